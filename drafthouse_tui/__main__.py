@@ -1,0 +1,3 @@
+from drafthouse_tui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,34 @@
+"""Events on their way into a commit, each folded as it is added."""
+
+from datetime import datetime
+from typing import Any, TypeVar
+
+from drafthouse_tui.debate.events import BaseEvent
+from drafthouse_tui.debate.fold import apply
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.vocabulary import Role
+
+_E = TypeVar("_E", bound=BaseEvent)
+
+
+class Draft:
+    def __init__(self, state: State, spec: str, role: Role, actor: str, round_number: int, time: datetime) -> None:
+        self.state = state
+        self.spec = spec
+        self.role = role
+        self.actor = actor
+        self.round = round_number
+        self.time = time
+        self.events: list[BaseEvent] = []
+
+    def stamp(self, kind: type[_E], /, **fields: Any) -> _E:
+        """The next event, not yet added."""
+        stamps = {"role": self.role, "actor": self.actor, "round": self.round, "time": self.time}
+        return kind(**{**stamps, "seq": self.state.seq + 1, **fields})
+
+    def add(self, kind: type[BaseEvent], /, **fields: Any) -> None:
+        self.append(self.stamp(kind, **fields))
+
+    def append(self, event: BaseEvent) -> None:
+        self.events.append(event)
+        self.state = apply(self.state, event)

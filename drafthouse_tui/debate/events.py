@@ -1,0 +1,271 @@
+"""The events of `debate.jsonl`. Their names and fields are a stored format: add to them, never change them."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from drafthouse_tui.debate.vocabulary import (
+    CallPurpose,
+    CallResult,
+    Decision,
+    FailureKind,
+    Outcome,
+    Priority,
+    Role,
+    Scope,
+    Signal,
+    SpeechAct,
+    Verdict,
+)
+from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.evidence import EvidenceVerdict
+
+SCHEMA_VERSION = 1
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Evidence(Frozen):
+    location: str
+    verdict: EvidenceVerdict
+
+
+class Usage(Frozen):
+    input_tokens: int = 0
+    """Cached tokens included."""
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+        )
+
+
+class BaseEvent(Frozen):
+    event: str
+    seq: int
+    """The line in `debate.jsonl`, counted from 1."""
+    round: int
+    role: Role
+    actor: str
+    time: datetime
+
+    @property
+    def speech_act(self) -> SpeechAct:
+        return _SPEECH_ACTS.get(self.event, SpeechAct.EVENT)
+
+
+_SPEECH_ACTS = {
+    "issue_raised": SpeechAct.QUERY,
+    "issue_fixed": SpeechAct.RESPONSE,
+    "issue_qualified": SpeechAct.RESPONSE,
+    "issue_rejected": SpeechAct.DECLINE,
+    "issue_escalated": SpeechAct.HANDOFF,
+}
+
+
+class SchemaVersion(BaseEvent):
+    event: Literal["schema_version"] = "schema_version"
+    version: int = SCHEMA_VERSION
+
+
+class Configured(BaseEvent):
+    """Settings that the outcome depends on. They are events so that the fold needs nothing else."""
+
+    event: Literal["review_configured"] = "review_configured"
+    spec_name: str
+    reviewers: tuple[str, ...]
+    implementer: str
+    rounds: int
+    fail_on: Priority
+
+
+class PointEvent(BaseEvent):
+    id: str
+
+
+class Raised(PointEvent):
+    event: Literal["issue_raised"] = "issue_raised"
+    title: str
+    body: str = ""
+    location: str = ""
+    priority: Priority = Priority.MEDIUM
+    scope: Scope | None = None
+    depends: tuple[str, ...] = ()
+    quotes: tuple[str, ...] = ()
+    """As they stand in the spec; those that were not found, as the agent gave them."""
+    grounded: bool = True
+
+
+class FixAttempt(PointEvent):
+    rationale: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    fault: str | None = None
+    """Why the fix is not proven."""
+    edits: tuple[AppliedEdit, ...] = ()
+    """Only those that were kept."""
+    diff: str = ""
+    relies_on: tuple[str, ...] = ()
+    """For a fix with no edits, the points whose edits prove it."""
+    undoes: str | None = None
+    """The point whose fix removed what this one puts back."""
+    edits_quotes_of: tuple[str, ...] = ()
+
+    @property
+    def proven(self) -> bool:
+        changed = [claim.verdict is EvidenceVerdict.CHANGED for claim in self.evidence]
+        return self.fault is None and bool(changed) and all(changed)
+
+
+class Fixed(FixAttempt):
+    event: Literal["issue_fixed"] = "issue_fixed"
+
+
+class Qualified(FixAttempt):
+    event: Literal["issue_qualified"] = "issue_qualified"
+
+
+class Rejected(PointEvent):
+    event: Literal["issue_rejected"] = "issue_rejected"
+    rationale: str = ""
+
+
+class Escalated(PointEvent):
+    event: Literal["issue_escalated"] = "issue_escalated"
+    rationale: str = ""
+    options: tuple[str, ...] = ()
+    """The first is recommended."""
+
+
+class Confirmation(PointEvent):
+    event: Literal["confirmation"] = "confirmation"
+    verdict: Verdict
+    reason: str = ""
+
+    @property
+    def speech_act(self) -> SpeechAct:
+        return SpeechAct.DECLINE if self.verdict is Verdict.CONTESTED else SpeechAct.DONE
+
+
+class Ruling(PointEvent):
+    event: Literal["ruling"] = "ruling"
+    decision: Decision
+    text: str = ""
+
+
+class Comment(PointEvent):
+    event: Literal["comment"] = "comment"
+    text: str
+
+
+class Reprioritised(PointEvent):
+    event: Literal["issue_reprioritised"] = "issue_reprioritised"
+    priority: Priority
+
+
+class Reopened(PointEvent):
+    event: Literal["issue_reopened"] = "issue_reopened"
+    reason: str = ""
+
+
+class SetAside(BaseEvent):
+    """Something an agent said that changes nothing."""
+
+    event: Literal["move_set_aside"] = "move_set_aside"
+    id: str | None = None
+    reason: str
+    text: str = ""
+
+
+class Assumption(BaseEvent):
+    event: Literal["assumption"] = "assumption"
+    text: str
+
+
+class SettledDecision(BaseEvent):
+    event: Literal["settled_decision"] = "settled_decision"
+    text: str
+    from_issue: str | None = None
+
+
+class Memo(BaseEvent):
+    event: Literal["memo"] = "memo"
+    text: str
+
+
+class RoundSignal(BaseEvent):
+    event: Literal["round_signal"] = "round_signal"
+    signal: Signal
+    description: str = ""
+
+
+class CallEnded(BaseEvent):
+    event: Literal["call_ended"] = "call_ended"
+    purpose: CallPurpose
+    result: CallResult
+    prompt_file: str
+    reply_file: str
+    request_sha256: str
+    """Of the prompt and of who was asked."""
+    usage: Usage = Usage()
+    seconds: float = 0
+    faults: tuple[str, ...] = ()
+
+
+class TurnCompleted(BaseEvent):
+    event: Literal["turn_completed"] = "turn_completed"
+    seen_seq: int
+    """The last event that the agent's prompt reflected."""
+
+
+class TurnFailed(BaseEvent):
+    event: Literal["turn_failed"] = "turn_failed"
+    kind: FailureKind
+    message: str
+
+
+class Stopped(BaseEvent):
+    """A note for readers of the record. The outcome itself is always computed afresh."""
+
+    event: Literal["review_stopped"] = "review_stopped"
+    outcome: Outcome
+    reason: str
+
+
+class Unreadable(BaseEvent):
+    """Stands in for a line of the record that is no known event. It is never written."""
+
+    event: Literal["unreadable"] = "unreadable"
+    problem: str
+
+
+StoredEvent = Annotated[
+    SchemaVersion
+    | Configured
+    | Raised
+    | Fixed
+    | Qualified
+    | Rejected
+    | Escalated
+    | Confirmation
+    | Ruling
+    | Comment
+    | Reprioritised
+    | Reopened
+    | SetAside
+    | Assumption
+    | SettledDecision
+    | Memo
+    | RoundSignal
+    | CallEnded
+    | TurnCompleted
+    | TurnFailed
+    | Stopped,
+    Field(discriminator="event"),
+]

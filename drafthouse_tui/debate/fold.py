@@ -1,0 +1,122 @@
+"""The projection from events to state: a pure left fold that never raises."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from types import MappingProxyType
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.points import advance, new_point, objection
+from drafthouse_tui.debate.state import Entry, Point, Settings, State
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Role, Status
+
+
+def identity() -> State:
+    return State()
+
+
+def apply(state: State, event: ev.BaseEvent) -> State:
+    state = replace(
+        state,
+        seq=max(state.seq, event.seq),
+        round=max(state.round, event.round),
+        last_entry=Entry(f"E{event.seq}", event),
+    )
+    match event:
+        case ev.PointEvent():
+            return _move_point(state, event)
+        case ev.SetAside():
+            return _warn(state, event, event.reason, event.id)
+        case ev.Configured():
+            settings = Settings(event.spec_name, event.reviewers, event.implementer, event.rounds, event.fail_on)
+            return replace(state, settings=settings)
+        case ev.Assumption():
+            return replace(state, assumptions=(*state.assumptions, event))
+        case ev.SettledDecision():
+            return replace(state, settled=(*state.settled, event))
+        case ev.Memo():
+            return replace(state, memos=(*state.memos, event))
+        case ev.CallEnded():
+            return _end_call(state, event)
+        case ev.TurnCompleted(role=Role.REVIEWER | Role.IMPLEMENTER):
+            return _complete_turn(state, event)
+        case ev.TurnFailed():
+            # A retry asks afresh where the reply was unreadable, but does not pay again for a usable one.
+            usable = state.saved_call is not None and state.saved_call.result is CallResult.FAULTY
+            return replace(state, failure=event, stopped=None, saved_call=state.saved_call if usable else None)
+        case ev.Stopped():
+            return replace(state, stopped=event, failure=None)
+        case ev.RoundSignal() | ev.SchemaVersion(version=ev.SCHEMA_VERSION):
+            return state
+        case ev.Unreadable():
+            return _warn(state, event, f"line {event.seq} of debate.jsonl was skipped: {event.problem}")
+    return _warn(state, event, f"a '{event.event}' event was not understood")
+
+
+def fold(state: State, events: Iterable[ev.BaseEvent]) -> tuple[State, tuple[Entry, ...]]:
+    """The state after these events, and an entry for each."""
+    entries = []
+    for event in events:
+        state = apply(state, event)
+        if state.last_entry:
+            entries.append(state.last_entry)
+    return state, tuple(entries)
+
+
+def _move_point(state: State, event: ev.PointEvent) -> State:
+    before = state.points.get(event.id)
+    if reason := objection(before, event):
+        return _warn(state, event, reason, event.id)
+    if isinstance(event, ev.Raised):
+        point = new_point(event)
+    elif before:
+        point = advance(before, event)
+    newly_flagged = point.status is Status.FLAGGED and (before is None or before.status is not Status.FLAGGED)
+    entry = Entry(_entry_id(point), event, point.id, point.status, point.flag_cause if newly_flagged else None)
+    state = _add_to_thread(state, point, entry)
+    return _keep_fix(state, event) if isinstance(event, ev.FixAttempt) and event.proven and event.edits else state
+
+
+def _keep_fix(state: State, fix: ev.FixAttempt) -> State:
+    edited = [state.points[known] for known in fix.edits_quotes_of if known in state.points]
+    state = _with_points(state, [replace(point, quote_edited_by=fix.id) for point in edited])
+    return replace(state, kept_fixes=(*state.kept_fixes, fix))
+
+
+def _warn(state: State, event: ev.BaseEvent, reason: str, point_id: str | None = None) -> State:
+    who = "" if event.role is Role.ENGINE else f"Round {event.round}, {event.role}: "
+    state = replace(state, warnings=(*state.warnings, who + reason))
+    if point := state.points.get(point_id or ""):
+        return _add_to_thread(state, point, Entry(_entry_id(point), event, point.id, point.status, warning=reason))
+    return replace(state, last_entry=Entry(f"E{event.seq}", event, warning=reason))
+
+
+def _end_call(state: State, call: ev.CallEnded) -> State:
+    state = replace(state, calls=state.calls + 1, usage=state.usage + call.usage)
+    if call.purpose is CallPurpose.REPAIR:
+        return state
+    awaits_repair = call.result in (CallResult.FAULTY, CallResult.UNREADABLE)
+    return replace(state, saved_call=call if awaits_repair else None, failure=None)
+
+
+def _complete_turn(state: State, turn: ev.TurnCompleted) -> State:
+    if turn.role is Role.IMPLEMENTER:
+        # A ruling made while the turn ran was not in its prompt, so it has not had its turn yet.
+        served = [point for point in state.points.values() if point.earned_turn and point.person_seq <= turn.seen_seq]
+        state = _with_points(state, [replace(point, earned_turn=False) for point in served])
+        state = replace(state, implementer_turns=state.implementer_turns + 1)
+    heard_from = state.heard_from | {(turn.role, turn.actor)}
+    return replace(state, last_turn=turn.role, heard_from=heard_from, saved_call=None, failure=None, stopped=None)
+
+
+def _entry_id(point: Point) -> str:
+    return f"{point.id}.{len(point.thread) + 1}" if point.thread else point.id
+
+
+def _add_to_thread(state: State, point: Point, entry: Entry) -> State:
+    return replace(_with_points(state, [replace(point, thread=(*point.thread, entry))]), last_entry=entry)
+
+
+def _with_points(state: State, points: list[Point]) -> State:
+    if not points:
+        return state
+    return replace(state, points=MappingProxyType(dict(state.points) | {point.id: point for point in points}))

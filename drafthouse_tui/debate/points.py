@@ -1,0 +1,109 @@
+"""The point rules: who may do what to a point, and where that leaves it."""
+
+from dataclasses import replace
+
+from drafthouse_tui.debate.events import (
+    Comment,
+    Confirmation,
+    Escalated,
+    FixAttempt,
+    PointEvent,
+    Qualified,
+    Raised,
+    Rejected,
+    Reopened,
+    Reprioritised,
+    Ruling,
+)
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role, Status, Verdict
+
+_STRIKES = 2
+_RULED_STATUS = {Decision.FIX: Status.OPEN, Decision.DISMISS: Status.DISMISSED, Decision.DEFER: Status.DEFERRED}
+
+
+def objection(point: Point | None, event: PointEvent) -> str | None:
+    """Why this event is illegal, or None."""
+    if isinstance(event, Raised):
+        return f"{event.id} already exists" if point else None
+    if point is None:
+        return f"there is no point {event.id}"
+    if isinstance(event, Ruling | Comment | Reprioritised | Reopened):
+        return None if event.role is Role.PERSON else "only a person may do that"
+    if isinstance(event, Escalated):
+        finished = point.status.finished and event.role is not Role.PERSON
+        return f"{point.id} is {point.status}, and only a person reopens a point" if finished else None
+    mover = Role.REVIEWER if isinstance(event, Confirmation) else Role.IMPLEMENTER
+    if event.role is not mover:
+        return f"only the {mover} may give that answer"
+    if point.status.waits_for is not mover:
+        return f"{point.id} is {point.status} and does not wait for the {mover}"
+    if isinstance(event, Rejected) and point.ruled_fix:
+        return f"a person ruled that {point.id} must be fixed, so it cannot be rejected"
+    return None
+
+
+def new_point(event: Raised) -> Point:
+    point = Point(event, event.priority, baseline_seq=event.seq)
+    return replace(point, person_seq=event.seq, earned_turn=True) if event.role is Role.PERSON else point
+
+
+def advance(point: Point, event: PointEvent) -> Point:
+    """The point after an event to which there is no `objection`."""
+    if event.role is Role.IMPLEMENTER:
+        point = replace(point, answered=True)
+    match event:
+        case FixAttempt():
+            return _after_fix(replace(point, last_fix=event), event)
+        case Rejected():
+            return replace(point, status=Status.DISPUTED)
+        case Confirmation(verdict=Verdict.CONTESTED):
+            point = replace(point, status=Status.CONTESTED, contests=point.contests + 1, baseline_seq=event.seq)
+            return _flag(point, FlagCause.CONTESTED_TWICE) if point.contests >= _STRIKES else point
+        case Confirmation():
+            # The status, not the reviewer's choice of word, says whether the text changed.
+            return replace(point, status=Status.RESOLVED if point.status is Status.ADDRESSED else Status.ACCEPTED)
+        case Escalated(role=Role.PERSON):
+            flagged = _flag(_set_by_person(point, event, Status.FLAGGED), FlagCause.PERSON)
+            return replace(flagged, flagged_by_person=True, options=point.options)
+        case Escalated():
+            return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
+        case Ruling():
+            ruled = _set_by_person(point, event, _RULED_STATUS[event.decision])
+            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset())
+        case Reopened():
+            reopened = _set_by_person(point, event, Status.OPEN)
+            return replace(reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset())
+        case Reprioritised():
+            return replace(point, priority=event.priority)
+    return point
+
+
+def _after_fix(point: Point, fix: FixAttempt) -> Point:
+    if fix.proven:
+        # A person who has ruled has already chosen between the two texts.
+        if fix.undoes and not point.ruled_fix:
+            return _flag(point, FlagCause.UNDOES_A_FIX)
+        return replace(point, status=Status.ADDRESSED)
+    if isinstance(fix, Qualified) and not point.ruled_fix:
+        return replace(point, status=Status.DISPUTED)
+    point = replace(point, unproven_rounds=point.unproven_rounds | {fix.round})
+    return _flag(point, FlagCause.UNPROVEN_TWICE) if len(point.unproven_rounds) >= _STRIKES else point
+
+
+def _flag(point: Point, cause: FlagCause) -> Point:
+    return replace(point, status=Status.FLAGGED, flag_cause=cause)
+
+
+def _set_by_person(point: Point, event: PointEvent, status: Status) -> Point:
+    reopens = point.status.finished and not status.finished
+    return replace(
+        point,
+        status=status,
+        flag_cause=None,
+        options=(),
+        person_seq=event.seq,
+        earned_turn=status is Status.OPEN,
+        baseline_seq=event.seq if reopens else point.baseline_seq,
+        ruling=point.ruling if point.ruled_fix else None,
+    )

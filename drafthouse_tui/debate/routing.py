@@ -1,0 +1,85 @@
+"""The stop rule: who goes next, and how the review stands when nobody does."""
+
+from dataclasses import dataclass
+
+from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome, Role, Status
+from drafthouse_tui.spec.text import count
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Role
+    round: int
+    owed: tuple[str, ...] = ()
+    """The points that it must answer."""
+    final_check: bool = False
+
+    @property
+    def is_first_review(self) -> bool:
+        return self.role is Role.REVIEWER and self.round == 1
+
+
+@dataclass(frozen=True)
+class Standing:
+    outcome: Outcome
+    reason: str
+
+
+def next_turn(state: State) -> Turn | None:
+    round_number = state.implementer_turns + 1
+    turns_left = state.implementer_turns < state.settings.rounds
+    to_confirm = state.waiting_for(Role.REVIEWER)
+    if state.last_turn is None or (state.last_turn is Role.IMPLEMENTER and to_confirm):
+        return Turn(Role.REVIEWER, round_number, _ids(to_confirm), final_check=not turns_left and round_number > 1)
+    to_answer = state.waiting_for(Role.IMPLEMENTER)
+    if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
+        return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
+    if earned := [point for point in to_answer if point.earned_turn]:
+        return Turn(Role.IMPLEMENTER, round_number, _ids(earned))
+    return None
+
+
+def _calls_for_a_turn(state: State, point: Point) -> bool:
+    unanswered_from_round_one = point.raised.round == 1 and not point.answered
+    return state.blocks(point) or point.ruled_fix or point.earned_turn or unanswered_from_round_one
+
+
+def standing(state: State) -> Standing:
+    if turn := next_turn(state):
+        name = f"The {turn.role}'s turn in round {turn.round}"
+        ending = f"failed: {state.failure.message}" if state.failure else "has not completed."
+        return Standing(Outcome.INCOMPLETE, f"{name} {ending}")
+    blocking = [point for point in state.points.values() if state.blocks(point)]
+    if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
+        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {_listed(flagged)}.")
+    if blocking:
+        unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
+        cause = "The reviewer gave no verdict on" if unconfirmed else "No implementer turns are left for"
+        return Standing(Outcome.UNRESOLVED, f"{cause} {_listed(blocking)}.")
+    if remaining := [point for point in state.points.values() if not point.status.finished]:
+        threshold = state.settings.fail_on
+        return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {_listed(remaining)}.")
+    if not state.points:
+        return Standing(Outcome.CLEAN, "The reviewer raised no points.")
+    return Standing(Outcome.CLEAN, f"{count(len(state.points), 'point')} raised, and none remains.")
+
+
+def model_notice(state: State) -> str | None:
+    """What must be said wherever a result is shown, if no model reviewed the spec."""
+    configured = {(Role.REVIEWER, name) for name in state.settings.reviewers}
+    took_part = state.heard_from or configured | {(Role.IMPLEMENTER, state.settings.implementer)}
+    roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}
+    if Role.REVIEWER in roles_with_models:
+        return None
+    verb = "reviewed" if roles_with_models else "read"
+    return f"No model {verb} this spec: the built-in rules make mechanical checks only."
+
+
+def _ids(points: list[Point]) -> tuple[str, ...]:
+    return tuple(point.id for point in points)
+
+
+def _listed(points: list[Point], most: int = 8) -> str:
+    more = f" and {len(points) - most} more" if len(points) > most else ""
+    return ", ".join(_ids(points[:most])) + more

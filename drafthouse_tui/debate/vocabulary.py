@@ -1,0 +1,132 @@
+"""The closed sets of words that events, state and replies share."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    REVIEWER = "reviewer"
+    IMPLEMENTER = "implementer"
+    PERSON = "person"
+    ENGINE = "engine"
+
+
+class Priority(StrEnum):
+    HIGH = "HIGH"
+    MEDIUM = "MEDIUM"
+    LOW = "LOW"
+
+    @property
+    def rank(self) -> int:
+        """Higher is more urgent."""
+        return {Priority.LOW: 0, Priority.MEDIUM: 1, Priority.HIGH: 2}[self]
+
+
+class Scope(StrEnum):
+    ISOLATED = "ISOLATED"
+    SYSTEMIC = "SYSTEMIC"
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    CONTESTED = "contested"
+    ADDRESSED = "addressed"
+    DISPUTED = "disputed"
+    FLAGGED = "flagged"
+    RESOLVED = "resolved"
+    ACCEPTED = "accepted"
+    DISMISSED = "dismissed"
+    DEFERRED = "deferred"
+
+    @property
+    def waits_for(self) -> Role | None:
+        return _WAITS_FOR.get(self)
+
+    @property
+    def finished(self) -> bool:
+        return self not in _WAITS_FOR
+
+
+_WAITS_FOR = {
+    Status.OPEN: Role.IMPLEMENTER,
+    Status.CONTESTED: Role.IMPLEMENTER,
+    Status.ADDRESSED: Role.REVIEWER,
+    Status.DISPUTED: Role.REVIEWER,
+    Status.FLAGGED: Role.PERSON,
+}
+
+
+class Verdict(StrEnum):
+    RESOLVED = "resolved"
+    ACCEPTED = "accepted"
+    CONTESTED = "contested"
+
+
+class Decision(StrEnum):
+    FIX = "fix"
+    DISMISS = "dismiss"
+    DEFER = "defer"
+
+
+class Signal(StrEnum):
+    CONTINUE = "CONTINUE"
+    APPROVED = "APPROVED"
+    DECISION_NEEDED = "DECISION_NEEDED"
+
+
+class FlagCause(StrEnum):
+    ESCALATED = "escalated"
+    PERSON = "person"
+    CONTESTED_TWICE = "contested_twice"
+    UNPROVEN_TWICE = "unproven_twice"
+    UNDOES_A_FIX = "undoes_a_fix"
+
+
+class Outcome(StrEnum):
+    INCOMPLETE = "incomplete"
+    NEEDS_HUMAN = "needs_human"
+    UNRESOLVED = "unresolved"
+    CLEAN = "clean"
+
+
+class CallPurpose(StrEnum):
+    TURN = "turn"
+    REPAIR = "repair"
+
+
+class CallResult(StrEnum):
+    USED = "used"
+    FAULTY = "faulty"
+    """Partly usable. It is kept while its repair is under way."""
+    UNREADABLE = "unreadable"
+    FAILED = "failed"
+
+
+class FailureKind(StrEnum):
+    AUTH = "auth"
+    RATE_LIMIT = "rate_limit"
+    SERVER = "server"
+    CONNECTION = "connection"
+    BAD_REQUEST = "bad_request"
+    CONTEXT_TOO_LONG = "context_too_long"
+    OUTPUT_LIMIT = "output_limit"
+    CUT_OFF = "cut_off"
+    REFUSED = "refused"
+    TIMEOUT = "timeout"
+    PROCESS = "process"
+    SETUP = "setup"
+    UNREADABLE = "unreadable"
+    INTERRUPTED = "interrupted"
+    INTERNAL = "internal"
+
+
+class SpeechAct(StrEnum):
+    QUERY = "QUERY"
+    RESPONSE = "RESPONSE"
+    DONE = "DONE"
+    DECLINE = "DECLINE"
+    HANDOFF = "HANDOFF"
+    EVENT = "EVENT"
+
+
+RULES_ACTOR = "rules"
+"""The actor name of the built-in agent, which uses no model."""

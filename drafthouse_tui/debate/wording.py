@@ -1,0 +1,145 @@
+"""Entries and points in words. The record, the summary, the prompts and the screen all use the same ones."""
+
+from dataclasses import dataclass
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Decision, FlagCause, Role, Status, Verdict
+from drafthouse_tui.spec.text import count
+
+GLYPHS = {
+    Status.OPEN: "○",
+    Status.CONTESTED: "✗",
+    Status.ADDRESSED: "◐",
+    Status.DISPUTED: "◑",
+    Status.FLAGGED: "⚑",
+    Status.RESOLVED: "✓",
+    Status.ACCEPTED: "≈",
+    Status.DISMISSED: "⊘",
+    Status.DEFERRED: "»",
+}
+FLAG_REASONS = {
+    FlagCause.ESCALATED: "an agent asked for your decision",
+    FlagCause.PERSON: "you flagged it",
+    FlagCause.CONTESTED_TWICE: "the reviewer has contested it twice",
+    FlagCause.UNPROVEN_TWICE: "two fixes could not be proven",
+    FlagCause.UNDOES_A_FIX: "its fix puts back what an earlier fix removed",
+}
+_RULINGS = {Decision.FIX: "ruled: fix", Decision.DISMISS: "dismissed", Decision.DEFER: "deferred"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Any of these may hold outside text."""
+
+    verb: str
+    body: str = ""
+    facts: tuple[tuple[str, str], ...] = ()
+    """Labels and values."""
+    diff: str = ""
+
+
+def describe(entry: Entry) -> Wording:
+    event = entry.event
+    wording = _describe_move(event, entry.status) if isinstance(event, ev.PointEvent) else _describe_note(event)
+    if entry.warning:
+        return Wording("set aside", wording.body, (("Why", entry.warning),))
+    if entry.flagged_for and not isinstance(event, ev.Escalated):
+        flagged = ("Flagged", FLAG_REASONS[entry.flagged_for])
+        return Wording(wording.verb, wording.body, (*wording.facts, flagged), wording.diff)
+    return wording
+
+
+def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
+    match event:
+        case ev.Raised():
+            return Wording("raised", event.body, _facts_of_raise(event))
+        case ev.FixAttempt():
+            return _describe_fix(event)
+        case ev.Rejected():
+            return Wording("rejected", event.rationale)
+        case ev.Escalated():
+            options = tuple((f"Option {number}", option) for number, option in enumerate(event.options, 1))
+            return Wording("flagged" if event.role is Role.PERSON else "escalated", event.rationale, options)
+        case ev.Confirmation():
+            return Wording("contested" if event.verdict is Verdict.CONTESTED else str(status), event.reason)
+        case ev.Ruling():
+            return Wording(_RULINGS[event.decision], event.text)
+        case ev.Comment():
+            return Wording("commented", event.text)
+        case ev.Reprioritised():
+            return Wording(f"set the priority to {event.priority}")
+        case ev.Reopened():
+            return Wording("reopened", event.reason)
+    return Wording(event.event)
+
+
+def _facts_of_raise(event: ev.Raised) -> tuple[tuple[str, str], ...]:
+    facts = [("Location", event.location), ("Scope", event.scope or ""), ("Depends on", ", ".join(event.depends))]
+    facts += [("Quote", quote) for quote in event.quotes]
+    if not event.grounded:
+        facts.append(("Not grounded", "a quote was not in the spec when this point was raised"))
+    return tuple((label, value) for label, value in facts if value)
+
+
+def _describe_fix(fix: ev.FixAttempt) -> Wording:
+    facts = [("Evidence", f"{claim.location}: {claim.verdict.replace('_', ' ')}") for claim in fix.evidence]
+    if fix.relies_on:
+        facts.append(("Relies on", "the edits of " + ", ".join(fix.relies_on)))
+    if fix.undoes:
+        facts.append(("Puts back", f"text that {fix.undoes} removed"))
+    if fix.fault:
+        facts.append(("Not proven", fix.fault))
+    if isinstance(fix, ev.Qualified):
+        verb = "qualified" if fix.proven else "qualified, with no change"
+    else:
+        verb = "fixed" if fix.proven else "fix not proven"
+    return Wording(verb, fix.rationale, tuple(facts), fix.diff)
+
+
+def _describe_note(event: ev.BaseEvent) -> Wording:
+    match event:
+        case ev.SchemaVersion():
+            return Wording(f"record format {event.version}")
+        case ev.Configured():
+            agents = (("Reviewer", ", ".join(event.reviewers)), ("Implementer", event.implementer))
+            limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
+            return Wording("settings", facts=(("Spec", event.spec_name), *agents, ("Limits", limits)))
+        case ev.SetAside():
+            return Wording("set aside", event.text)
+        case ev.Assumption():
+            return Wording("assumption", event.text)
+        case ev.SettledDecision():
+            return Wording("settled", event.text, (("From", event.from_issue),) if event.from_issue else ())
+        case ev.Memo():
+            return Wording("memo", event.text)
+        case ev.RoundSignal():
+            return Wording(f"signal {event.signal}", event.description)
+        case ev.CallEnded():
+            return _describe_call(event)
+        case ev.TurnFailed():
+            return Wording("turn failed", event.message)
+        case ev.Stopped():
+            return Wording(f"stopped: {event.outcome}", event.reason)
+    return Wording(event.event.replace("_", " "))
+
+
+def _describe_call(call: ev.CallEnded) -> Wording:
+    name = "repair" if call.purpose is CallPurpose.REPAIR else "reply"
+    verb = {CallResult.USED: "received", CallResult.FAULTY: "has faults"}.get(call.result, call.result)
+    return Wording(f"{name} {verb}", facts=tuple(("Fault", fault) for fault in call.faults))
+
+
+def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
+    """Points under their headings: what needs the person first, and the most urgent first within each."""
+    groups: dict[str, list[Point]] = {"Needs you": [], "Unfinished": [], "Finished": []}
+    for point in sorted(state.points.values(), key=lambda point: -point.priority.rank):
+        finished_or_not = "Finished" if point.status.finished else "Unfinished"
+        groups["Needs you" if point.status is Status.FLAGGED else finished_or_not].append(point)
+    return [(heading, points) for heading, points in groups.items() if points]
+
+
+def tally(entries: tuple[Entry, ...]) -> str:
+    """What a step did to the points, such as "5 fixed, 1 rejected"."""
+    verbs = [describe(entry).verb.split(",")[0] for entry in entries if entry.point_id or entry.warning]
+    return ", ".join(f"{verbs.count(verb)} {verb}" for verb in dict.fromkeys(verbs))

@@ -1,0 +1,134 @@
+"""From typed state to the text of a prompt. The words are in `templates/`.
+
+A prompt runs from what never changes to what changes every turn, so that its start can be cached: the ground
+rules, the spec (both the same for either role), the role's task, and the state of the debate.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.vocabulary import Decision, Role
+from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.protocol.json_form import MAX_POINTS
+from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.text import fenced, one_line, quoted
+
+_RULINGS = {
+    Decision.FIX: "must be fixed",
+    Decision.DISMISS: "dismissed; do not raise it again",
+    Decision.DEFER: "put off until later; do not raise it again",
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Everything that a turn starts from."""
+
+    turn: Turn
+    state: State
+    document: Document
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    spec: str
+    task: str
+
+    @property
+    def user(self) -> str:
+        return f"{self.spec}\n{self.task}"
+
+    @property
+    def text(self) -> str:
+        return f"{self.system}\n{self.user}"
+
+
+def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
+    turn, state = brief.turn, brief.state
+    name = "reviewer_first" if turn.is_first_review else str(turn.role)
+    parts = [
+        _fill(name, round=turn.round, what_is_a_point=_fill("point").strip()),
+        *([_fill("final_check")] if turn.final_check else []),
+        *_debate_so_far(brief),
+        _fill(f"format_{reply_format}_{name}", max_points=MAX_POINTS),
+    ]
+    if turn.owed:
+        parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
+    spec = _fill("spec", name=one_line(state.settings.spec_name), text=fenced(brief.document.text))
+    return Prompt(_fill("system"), spec, "\n\n".join(part.strip() for part in parts) + "\n")
+
+
+def repair_prompt(prompt: Prompt, reply: str, faults: Sequence[str], *, start_over: bool) -> Prompt:
+    """The first prompt whole, so that it is still cached, and then what to mend."""
+    listed = "\n".join(f"- {one_line(fault)}" for fault in faults)
+    repair = _fill("repair_all" if start_over else "repair_faults", reply=fenced(reply), faults=listed)
+    return replace(prompt, task=f"{prompt.task}\n{repair}")
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((files(__package__) / "templates" / f"{name}.md").read_text(encoding="utf-8"))
+
+
+def _fill(template: str, /, **values: object) -> str:
+    return _template(template).substitute(values)
+
+
+def _debate_so_far(brief: Brief) -> list[str]:
+    state, turn = brief.state, brief.turn
+    others = [point for point in state.points.values() if point.id not in turn.owed]
+    sections = {
+        "Rulings by the person (final, and above everything else here)": _rulings(state),
+        "Settled decisions": _bullets(decision.text for decision in state.settled),
+        "Assumptions made so far": _bullets(f"({note.role}) {note.text}" for note in state.assumptions),
+        "Closed points (do not answer them, or raise them again)": _titles(p for p in others if p.status.finished),
+        "Points that wait for someone else (leave them)": _titles(p for p in others if not p.status.finished),
+        "Your own memos from earlier turns": _bullets(memo.text for memo in state.memos if memo.role is turn.role),
+        "Points that wait for you": "\n\n".join(_thread(state.points[known]) for known in turn.owed),
+    }
+    return [f"# {heading}\n\n{text}" for heading, text in sections.items() if text]
+
+
+def _rulings(state: State) -> str:
+    return "\n\n".join(
+        f'On {point.id} ("{one_line(point.title)}"): {_RULINGS[ruling.decision]}.'
+        + (f"\n{quoted(ruling.text)}" if ruling.text else "")
+        for point in state.points.values()
+        if (ruling := point.ruling)
+    )
+
+
+def _titles(points: Iterable[Point]) -> str:
+    return _bullets(f'"{point.title}" ({point.id}, {point.status})' for point in points)
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {one_line(item)}" for item in items)
+
+
+def _thread(point: Point) -> str:
+    parts = [f'## Thread of {point.id} ({point.priority}, {point.status}): "{one_line(point.title)}"']
+    if point.quote_edited_by:
+        parts.append(f"The quoted text has since been edited by the fix for {point.quote_edited_by}.")
+    if point.ruled_fix:
+        parts.append("The person ruled that this must be fixed, in the way that the ruling says.")
+    return "\n\n".join(parts + [_entry(entry) for entry in point.thread])
+
+
+def _entry(entry: Entry) -> str:
+    event, wording = entry.event, describe(entry)
+    said = "\n".join([*(f"{label}: {value}" for label, value in wording.facts), wording.body]).strip()
+    parts = [f"The {event.role}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
+    if isinstance(event, ev.FixAttempt) and wording.diff:
+        parts += ["What really changed, as computed from the text:", fenced(wording.diff, "diff")]
+    elif event.role is Role.IMPLEMENTER:
+        parts.append("The spec was not changed by this answer.")
+    return "\n".join(part for part in parts if part)

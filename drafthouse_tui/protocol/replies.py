@@ -1,0 +1,54 @@
+"""Whole replies: reading one in either form, and mending it with the answer to a repair call."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from drafthouse_tui.protocol.json_form import looks_like_json, parse_json_reply
+from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal
+from drafthouse_tui.protocol.parser import parse_markdown_reply
+
+
+def read_reply(text: str) -> list[Move]:
+    """The reply's moves, with at most one answer for each point and one signal. Its own form decides the parser."""
+    moves: list[Move] = []
+    answer_at: dict[str, int] = {}
+    signal: list[Move] = []
+    for move in parse_json_reply(text) if looks_like_json(text) else parse_markdown_reply(text):
+        if isinstance(move, SendSignal):
+            signal = [move]
+        elif not isinstance(move, Answer):
+            moves.append(move)
+        elif (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
+            moves.append(move)
+        elif isinstance(earlier := moves[at], Answer):
+            moves[at] = _combined(earlier, move)
+    return moves + signal
+
+
+def _combined(first: Answer, second: Answer) -> Answer:
+    """Agents often repeat their verdicts in an overview. Two that differ are no verdict."""
+    bodies = dict.fromkeys(body for body in (first.body, second.body) if body)
+    return replace(
+        first,
+        stance=first.stance if first.stance is second.stance else None,
+        body="\n\n".join(bodies),
+        evidence=tuple(dict.fromkeys(first.evidence + second.evidence)),
+        edits=first.edits + tuple(edit for edit in second.edits if edit not in first.edits),
+        options=first.options or second.options,
+        flaw=first.flaw or second.flaw,
+    )
+
+
+def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]) -> list[Move]:
+    """`first`, with only its faulted moves replaced from `repair`."""
+    answers = {move.point_id: move for move in repair if isinstance(move, Answer) and move.point_id in faulted_points}
+    recovered: list[Move] = []
+    if any(isinstance(move, Garbled) for move in first):
+        titles = {move.title for move in first if isinstance(move, NewPoint)}
+        recovered = [move for move in repair if isinstance(move, NewPoint) and move.title not in titles]
+    mended = [
+        answers.pop(move.point_id, move) if isinstance(move, Answer) else move
+        for move in first
+        if not (recovered and isinstance(move, Garbled))
+    ]
+    return [*mended, *answers.values(), *recovered]

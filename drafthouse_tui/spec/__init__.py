@@ -1,0 +1,1 @@
+"""Pure functions over a spec: decode it, find sections and quotes, apply edits, check evidence."""

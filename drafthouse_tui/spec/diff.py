@@ -1,0 +1,69 @@
+"""What differs between two versions, and whether a change takes an earlier one back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.edits import AppliedEdit
+
+_CONTEXT_LINES = 1
+_CONTEXT_WORDS = 3
+
+
+def unified_diff(before: Document, after: Document, within: Sequence[range] | None = None) -> str:
+    """A diff whose hunks name their section. `within` keeps only the changes that touch those lines of `after`."""
+    old, new = before.lines, after.lines
+    # The matcher is quadratic at worst, so it sees only the stretch that differs.
+    head = max(0, _shared_prefix(old, new) - _CONTEXT_LINES)
+    tail = max(0, _shared_prefix(old[head:][::-1], new[head:][::-1]) - 2 * _CONTEXT_LINES)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    rows: list[str] = []
+    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
+        changes = [(head + start, head + end) for tag, _, _, start, end in group if tag != "equal"]
+        if within is not None and not any(s <= lines.stop and e >= lines.start for s, e in changes for lines in within):
+            continue
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
+        rows.append(
+            f"@@ -{head + old_start + 1},{old_end - old_start} +{head + new_start + 1},{new_end - new_start} @@ "
+            + after.section_at(changes[0][0]).heading
+        )
+        for tag, old_start, old_end, new_start, new_end in group:
+            rows += [(" " if tag == "equal" else "-") + line for line in old[old_start:old_end]]
+            rows += ["+" + line for line in new[new_start:new_end] if tag != "equal"]
+    return "\n".join(row.removesuffix("\n") for row in rows)
+
+
+def _shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+
+
+def puts_back(edit: AppliedEdit, earlier: AppliedEdit) -> bool:
+    """Whether `edit` restores words that `earlier` removed, in the place that it removed them from."""
+    was, now = (_phrase(_words(edit.text_before + text + edit.text_after)) for text in (edit.old, edit.new))
+    for removed, written in _rewordings(earlier):
+        returned = now.count(removed) > was.count(removed)
+        if returned and (written is None or now.count(written) < was.count(written)):
+            return True
+    return False
+
+
+def _rewordings(edit: AppliedEdit) -> Iterator[tuple[str, str | None]]:
+    """Each run of removed words and what replaced it, once with the words before it and once with those after."""
+    old, new = (_words(edit.text_before + text + edit.text_after) for text in (edit.old, edit.new))
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if tag not in ("replace", "delete"):
+            continue
+        removed, written = old[old_start:old_end], new[new_start:new_end]
+        left, right = old[max(0, old_start - _CONTEXT_WORDS) : old_start], old[old_end : old_end + _CONTEXT_WORDS]
+        for lead, trail in ((left, []), ([], right)):
+            if lead or trail or not (left or right):
+                yield _phrase(lead + removed + trail), _phrase(lead + written + trail) if written else None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", text.casefold())
+
+
+def _phrase(words: list[str]) -> str:
+    return f" {' '.join(words)} "

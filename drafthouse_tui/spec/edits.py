@@ -1,0 +1,84 @@
+"""Find-and-replace edits that match once or not at all."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from drafthouse_tui.spec.document import Document, Span, read_document
+from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.text import one_line
+
+_CONTEXT = 60
+
+
+@dataclass(frozen=True)
+class Edit:
+    find: str
+    replace: str
+
+
+@dataclass(frozen=True)
+class AppliedEdit:
+    """An edit as it landed. The text on each side identifies the place after lines have moved."""
+
+    old: str
+    new: str
+    section: str
+    line: int
+    """Counted from 1, in the text as it was just before this edit."""
+    text_before: str
+    text_after: str
+
+
+class EditError(Exception):
+    """Worded for the agent that has to mend the edit."""
+
+
+def apply_edits(
+    document: Document, edits: Sequence[Edit], locations: Sequence[str] = ()
+) -> tuple[Document, tuple[AppliedEdit, ...]]:
+    """Apply all of the edits in order, or raise. Each is looked for in `locations` first."""
+    applied = []
+    for number, edit in enumerate(edits, 1):
+        try:
+            (start, end), new = _place(document, edit, locations)
+        except EditError as error:
+            raise EditError(f'edit {number} ("{one_line(edit.find, 60)}"): {error}') from None
+        text, line = document.text, document.line_at(start)
+        section = name_of(document, document.section_at(line))
+        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        applied.append(AppliedEdit(text[start:end], new, section, line + 1, before, after))
+        document = read_document(text[:start] + new + text[end:], document.syntax)
+    return document, tuple(applied)
+
+
+def _place(document: Document, edit: Edit, locations: Sequence[str]) -> tuple[Span, str]:
+    if not edit.find.strip():
+        raise EditError("the text to find is empty. To insert, find the words next to the place and repeat them")
+    cited = [document.span(s.start, s.end) for location in locations for s in locate(document, location)]
+    exact = re.compile(re.escape(edit.find))
+    rewrapped = re.compile(r"\s+".join(map(re.escape, edit.find.split())))
+    for scope in (cited, [Span(0, len(document.text))]):
+        for pattern in (exact, rewrapped):
+            matches = {span for place in scope for span in islice(_matches(pattern, document.text, place), 2)}
+            if len(matches) > 1:
+                raise EditError("the text to find occurs more than once. Include more of the words around it")
+            if matches:
+                return matches.pop(), edit.replace if pattern is exact else _without_shared_margins(edit)
+    raise EditError("the text to find is not in the spec. Copy it exactly from the current text")
+
+
+def _matches(pattern: re.Pattern[str], text: str, place: Span) -> Iterator[Span]:
+    """Overlapping matches too: "aa" stands twice in "aaa"."""
+    start = place.start
+    while match := pattern.search(text, start, place.end):
+        yield Span(*match.span())
+        start = match.start() + 1
+
+
+def _without_shared_margins(edit: Edit) -> str:
+    """A rewrapped match leaves the whitespace around it in place, so the replacement must not bring it again."""
+    leading = edit.find[: len(edit.find) - len(edit.find.lstrip())]
+    trailing = edit.find[len(edit.find.rstrip()) :]
+    return edit.replace.removeprefix(leading).removesuffix(trailing)
