@@ -173,7 +173,7 @@ class MarkdownReplyParser:
         block = self._block
         if key in _POINT_FIELDS:
             plain_answer = block.stance is not None and not (block.headline and block.headline.remark)
-            if plain_answer or block.takes_edits and key == "quote":
+            if plain_answer or (block.takes_edits and key == "quote"):
                 return False
             if key in ("location", "priority", "scope") and block.fields[key]:
                 return False

@@ -16,9 +16,7 @@ def read_reply(text: str) -> list[Move]:
     for move in parse_json_reply(text) if looks_like_json(text) else parse_markdown_reply(text):
         if isinstance(move, SendSignal):
             signal = [move]
-        elif not isinstance(move, Answer):
-            moves.append(move)
-        elif (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
+        elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
             moves.append(move)
         elif isinstance(earlier := moves[at], Answer):
             moves[at] = _combined(earlier, move)

@@ -1,0 +1,80 @@
+"""The `compat` and `ollama` backends: any server that speaks OpenAI's Chat Completions."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import TYPE_CHECKING, Any
+
+from drafthouse_tui.agents import http, ollama
+from drafthouse_tui.agents.base import AgentSpec, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.openai_api import openai_client
+from drafthouse_tui.debate.events import Usage
+
+if TYPE_CHECKING:
+    from openai.types.chat import ChatCompletionChunk
+
+# Not OPENAI_API_KEY: that one must never reach somebody else's server.
+KEY = "DRAFTHOUSE_API_KEY"
+
+
+class CompatBackend:
+    def __init__(self, spec: AgentSpec) -> None:
+        self._spec = spec
+        self._key = http.optional_key(KEY)
+
+    async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        server = ollama.Server((self._spec.base_url or "").removesuffix("/v1"), self._key, KEY)
+        events = server.chat(self._spec.model, request) if await server.is_ollama() else self._chat(request)
+        async with aclosing(events):
+            async for event in events:
+                yield event
+
+    async def _chat(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        options: dict[str, Any] = {}
+        if request.schema:
+            form = {"name": "reply", "schema": request.schema, "strict": True}
+            options["response_format"] = {"type": "json_schema", "json_schema": form}
+        async with openai_client(self._key or "none", KEY, self._spec.base_url) as client:
+            client.organization = client.project = None
+            stream = await client.chat.completions.create(
+                model=self._spec.model,
+                messages=[
+                    {"role": "system", "content": request.prompt.system},
+                    {"role": "user", "content": request.prompt.user},
+                ],
+                stream=True,
+                stream_options={"include_usage": True},
+                **options,
+            )
+            stop_reason = None
+            async with stream:
+                async for chunk in stream:
+                    for event in _translated(chunk):
+                        yield event
+                    if stop_reason in (None, "stop"):
+                        stop_reason = _stop_reason(chunk) or stop_reason
+        # Judged only now, since the usage comes after the stop reason.
+        if stop_reason == "stop":
+            yield End()
+        elif stop_reason:
+            raise http.stop_failure(stop_reason)
+
+
+def _translated(chunk: "ChatCompletionChunk") -> list[StreamEvent]:
+    events: list[StreamEvent] = []
+    for delta in [choice.delta for choice in chunk.choices or [] if choice.delta]:
+        if thought := getattr(delta, "reasoning_content", None) or getattr(delta, "reasoning", None):
+            events.append(Thinking(str(thought)))
+        if delta.content:
+            events.append(Text(delta.content))
+    if usage := chunk.usage:
+        cached = getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0
+        sent, received = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        events.append(Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received))
+    return events
+
+
+def _stop_reason(chunk: "ChatCompletionChunk") -> str | None:
+    if not chunk.choices:
+        return None
+    choice = chunk.choices[0]
+    return "refusal" if choice.delta and choice.delta.refusal else choice.finish_reason

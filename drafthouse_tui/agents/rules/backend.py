@@ -1,0 +1,18 @@
+"""The `rules` backend."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+
+from drafthouse_tui.agents.base import AgentSpec, End, Request, StreamEvent, Text
+from drafthouse_tui.agents.rules.turns import reply_to
+
+
+class RulesBackend:
+    def __init__(self, spec: AgentSpec) -> None:
+        """The rules need nothing."""
+
+    async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        reply = await asyncio.to_thread(reply_to, request.brief)
+        yield Text(json.dumps(reply, indent=1, ensure_ascii=False))
+        yield End()

@@ -1,0 +1,160 @@
+"""How the rules play either seat. Replies are in the JSON form, so that no text of the spec can pass for a marker."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from drafthouse_tui.agents.rules import links, structure, wording
+from drafthouse_tui.agents.rules.findings import Change, Check, Finding
+from drafthouse_tui.agents.rules.prose import Prose
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
+from drafthouse_tui.protocol.moves import Stance
+from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.locations import name_of
+from drafthouse_tui.spec.text import count
+
+Json = dict[str, Any]
+
+CHECKS = (
+    wording.NOTES,
+    structure.EMPTY_SECTIONS,
+    links.DEAD_REFERENCES,
+    links.STALE_CONTENTS,
+    structure.NUMBERING,
+    wording.DOUBLED_WORDS,
+    wording.UNMEASURABLE,
+)
+_LISTED = 25
+_QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
+
+
+def reply_to(brief: Brief) -> Json:
+    return _review(brief) if brief.turn.role is Role.REVIEWER else _implement(brief)
+
+
+def _check_of(point: Point) -> Check | None:
+    own = point.raised.actor == RULES_ACTOR
+    return next((check for check in CHECKS if own and check.title == point.title), None)
+
+
+def _review(brief: Brief) -> Json:
+    prose = Prose(brief.document)
+    found = {check.title: list(check.find(prose)) for check in CHECKS}
+    answers = [_confirm(brief.state.points[known], found, brief.document) for known in brief.turn.owed]
+    # A check whose point is open, or was waved through, has said its piece. One that was fixed can break again.
+    spoken_for = [_check_of(point) for point in brief.state.points.values() if point.status is not Status.RESOLVED]
+    points = [
+        _point(check, found[check.title], brief.document)
+        for check in CHECKS
+        if found[check.title] and check not in spoken_for
+    ]
+    satisfied = not points and all(answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers)
+    return {"answers": answers, "points": points, "signal": Signal.APPROVED if satisfied else Signal.CONTINUE}
+
+
+def _point(check: Check, findings: list[Finding], document: Document) -> Json:
+    quotes = (document.text[slice(*finding.span)] for finding in findings[:_LISTED])
+    return {
+        "title": check.title,
+        "location": name_of(document, document.section_at(document.line_at(findings[0].span.start))),
+        "priority": check.priority,
+        "quotes": list(dict.fromkeys(quotes)),
+        "body": f"{check.harm}\n\n{_listing(findings, document)}",
+    }
+
+
+def _listing(findings: Sequence[Finding], document: Document) -> str:
+    rows = [f"- Line {document.line_at(f.span.start) + 1}: {f.problem}" for f in findings[:_LISTED]]
+    return "\n".join(rows + ([f"- and {len(findings) - _LISTED} more"] if len(findings) > _LISTED else []))
+
+
+def _confirm(point: Point, found: dict[str, list[Finding]], document: Document) -> Json:
+    check = _check_of(point)
+    if check is None:
+        return _answer(point, Stance.ESCALATED, "The rules use no model, so they cannot judge this answer. Can you?")
+    if remaining := found[check.title]:
+        return _answer(point, Stance.CONTESTED, f"The check still finds:\n\n{_listing(remaining, document)}")
+    stance = Stance.RESOLVED if point.status is Status.ADDRESSED else Stance.ACCEPTED
+    return _answer(point, stance, "The check was run again on the current text, and finds nothing.")
+
+
+def _implement(brief: Brief) -> Json:
+    document, answers = brief.document, []
+    points = [brief.state.points[known] for known in brief.turn.owed]
+    # The contents come last, to take in what the other fixes do to headings.
+    for point in sorted(points, key=lambda point: _check_of(point) is links.STALE_CONTENTS):
+        answer, document = _attend_to(point, document)
+        answers.append(answer)
+    return {"answers": answers, "signal": Signal.CONTINUE}
+
+
+def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
+    check = _check_of(point)
+    if check is None:
+        reason = "The rules use no model, so they cannot answer this point. Resume with --implementer and a model."
+        return _answer(point, Stance.ESCALATED, reason), document
+    findings = list(check.find(Prose(document)))
+    if not findings:
+        return _answer(point, Stance.REJECTED, "The check no longer finds this in the current text."), document
+    changes = _changes(check, findings, point)
+    if changes is None:
+        question = _question(check, findings, ruled=point.ruled_fix)
+        return _answer(point, Stance.ESCALATED, question, options=list(_options(check, findings))), document
+    edits, text = _as_edits(document.text, changes)
+    how = "as you ruled" if check.question else "in the one way that is right"
+    answer = _answer(point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits)
+    return answer, read_document(text, document.syntax)
+
+
+def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:
+    """The options that can be carried out at every place found."""
+    remedies = {option: [f.remedies[index] for f in findings] for index, option in enumerate(check.options)}
+    return {option: [change for change in changes if change] for option, changes in remedies.items() if all(changes)}
+
+
+def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change] | None:
+    """None where the person has not said what to do, in a way that can be followed with no model."""
+    ruling = point.ruling.text.strip() if point.ruling and point.ruled_fix else None
+    if check.question is None:
+        return None if ruling else [change for finding in findings for change in finding.remedies if change]
+    if ruling is None:
+        return None
+    options = _options(check, findings)
+    if ruling in options or not ruling:
+        return options.get(ruling) or next(iter(options.values()), None)
+    texts = [straight or curly for straight, curly in _QUOTED_WORDS.findall(ruling)]
+    only_quotes = not _QUOTED_WORDS.sub("", ruling).strip(" ,;\n")
+    if not only_quotes or len(texts) != len(findings):
+        return None
+    changes = [Change(f.slot, f.slot_form.format(text)) for f, text in zip(findings, texts, strict=True) if f.slot]
+    return changes or None
+
+
+def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
+    parts = ["The rules use no model, so they cannot follow that ruling."] if ruled else []
+    parts.append(check.question or "Side with the reviewer to have it mended in the usual way.")
+    if all(finding.slot for finding in findings):
+        each = f", one for each of the {len(findings)} places, in order" if len(findings) > 1 else ""
+        parts.append(f'To give the words yourself, write a ruling that is only the new text in "double quotes"{each}.')
+    return " ".join(parts)
+
+
+def _as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
+    """Each change as an edit that matches once. They run from the end, so that earlier offsets hold."""
+    edits, untouched = [], len(text)
+    for (start, end), new in sorted(changes, reverse=True):
+        end = min(end, untouched)
+        if start > end or text[start:end] == new:
+            continue
+        left, right, reach = start, end, 8
+        while not text[left:right].strip() or text.find(text[left:right]) != text.rfind(text[left:right]):
+            left, right, reach = max(0, start - reach), min(len(text), end + reach), reach * 2
+        edits.append({"find": text[left:right], "replace": text[left:start] + new + text[end:right]})
+        text, untouched = text[:start] + new + text[end:], start
+    return edits, text
+
+
+def _answer(point: Point, stance: Stance, reason: str, **more: object) -> Json:
+    return {"id": point.id, "verdict": stance, "reason": reason, **more}

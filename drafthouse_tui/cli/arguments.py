@@ -1,0 +1,108 @@
+"""The command line's grammar. It imports nothing heavy, so that help and usage errors come at once."""
+
+import argparse
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from drafthouse_tui import __version__
+from drafthouse_tui.errors import InputError
+
+_AGENTS = """\
+agents:
+  rules               built in and the default: mechanical checks, no model, no key
+  anthropic[:MODEL]   needs ANTHROPIC_API_KEY
+  openai[:MODEL]      needs OPENAI_API_KEY
+  ollama:MODEL        a model in your local Ollama
+  compat:MODEL        any OpenAI-compatible server, with --base-url
+  'command:CMDLINE'   any program: prompt on stdin, reply on stdout
+
+exit codes of a headless run:
+  0 clean, 1 unresolved, 2 bad input, 3 needs a person, 4 incomplete, 130 interrupted
+"""
+_COMMANDS = {
+    "review": "start a review of a spec (the word 'review' may be left out)",
+    "resume": "go on with a review, with other agents or more rounds if given",
+    "open": "look at a review, and rule on its points",
+    "list": "list reviews, latest first",
+    "show": "print a review's summary",
+    "decide": "rule on a point",
+    "evidence": "say whether sections differ between two versions of a spec",
+}
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    return build_parser().parse_args(_with_command(list(argv)))
+
+
+def _with_command(argv: list[str]) -> list[str]:
+    if not argv or argv[0] in (*_COMMANDS, "-h", "--help", "--version"):
+        return argv
+    if argv[0].isalpha() and not Path(argv[0]).exists():
+        meant = get_close_matches(argv[0], _COMMANDS, 1)
+        hint = f"Did you mean 'drafthouse {meant[0]}'?" if meant else "See 'drafthouse --help'."
+        raise InputError(f"'{argv[0]}' is neither a command nor a file. {hint}")
+    return ["review", *argv]
+
+
+def build_parser() -> argparse.ArgumentParser:
+    # No abbreviations: a flag added later would make one that a script relies on ambiguous.
+    parser = argparse.ArgumentParser(
+        prog="drafthouse",
+        description="Watch two agents debate your spec, and decide what they cannot.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"drafthouse {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = {
+        name: subparsers.add_parser(
+            name,
+            help=summary,
+            description=summary[0].upper() + summary[1:] + ".",
+            epilog=_AGENTS if name in ("review", "resume") else None,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        for name, summary in _COMMANDS.items()
+    }
+    commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review; it is never written")
+    for name in ("resume", "open", "show", "decide"):
+        commands[name].add_argument("id", metavar="ID", help="a review's ID, a unique prefix of it, or 'last'")
+    for name in ("review", "resume"):
+        _add_run_options(commands[name])
+    commands["show"].add_argument("--round", type=_count, metavar="N", help="as it stood at the end of round N")
+    commands["show"].add_argument("--json", action="store_true", help="print one JSON object")
+    _add_ruling_options(commands["decide"])
+    evidence = commands["evidence"]
+    evidence.add_argument("old", metavar="OLD", type=Path)
+    evidence.add_argument("new", metavar="NEW", type=Path)
+    evidence.add_argument("locations", metavar="LOCATION", nargs="+", help="a number, a title, or 'Parent > Child'")
+    evidence.add_argument("--json", action="store_true", help="print a JSON list")
+    return parser
+
+
+def _add_run_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--reviewer", action="append", default=[], metavar="AGENT", help="who criticises (at first: rules)")
+    add("--implementer", metavar="AGENT", help="who fixes or defends (at first: the reviewer's agent)")
+    add("--rounds", type=_count, metavar="N", help="implementer turns in all (at first: 3); 0 only comments")
+    add("--fail-on", type=str.lower, choices=("high", "medium", "low"), help="what blocks (at first: medium)")
+    add("--base-url", metavar="URL", help="the server's address, for an agent named on this command line")
+    add("--reply-format", choices=("markdown", "json"), help="default: json for local models, else markdown")
+    add("--headless", action="store_true", help="no screen: progress on stderr, the outcome as exit code")
+    add("--json", action="store_true", help="headless, and print one JSON object")
+
+
+def _add_ruling_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("point", metavar="POINT", help="such as R1-02")
+    add = command.add_mutually_exclusive_group(required=True).add_argument
+    add("--option", type=_count, metavar="N", help="have it fixed by the option that the agent offered")
+    add("--fix", metavar="TEXT", help="have it fixed as you say")
+    add("--dismiss", nargs="?", const="", metavar="WHY", help="close it with no change")
+    add("--defer", nargs="?", const="", metavar="WHY", help="put it off")
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 7):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to 999999")
+    return int(text)

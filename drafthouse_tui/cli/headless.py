@@ -1,0 +1,74 @@
+"""A run with no screen."""
+
+import asyncio
+import signal
+import sys
+from contextlib import suppress
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.routing import model_notice
+from drafthouse_tui.debate.vocabulary import CallPurpose
+from drafthouse_tui.debate.wording import GLYPHS, describe
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.review import Review
+from drafthouse_tui.engine.runner import Runner
+from drafthouse_tui.spec.text import one_line
+
+
+def run_headless(record: Record) -> bool:
+    """False if it was interrupted."""
+    _say(f"Review {record.folder.name} of {record.state.settings.spec_name}")
+    if notice := model_notice(record.state):
+        _say(f"{notice} For a model, use --reviewer.")
+    review = Review(record)
+    try:
+        asyncio.run(_run_until_signalled(Runner(review, _show_progress)))
+    except asyncio.CancelledError:
+        return False
+    finally:
+        review.finish()
+    return True
+
+
+async def _run_until_signalled(runner: Runner) -> None:
+    task = asyncio.create_task(runner.run())
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup the person has asked for a hang-up to be ignored.
+        if number is not signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    await task
+
+
+def _show_progress(notice: Notice) -> None:
+    if isinstance(notice, CallStarted):
+        turn = notice.turn
+        doing = "repairing its reply" if notice.purpose is CallPurpose.REPAIR else "writing"
+        _say(f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {turn.role} ({notice.actor}) {doing}")
+    elif isinstance(notice, Committed):
+        for line in _lines(notice.step):
+            _say(line, indent="  ")
+
+
+def _lines(step: Step) -> list[str]:
+    lines = []
+    for entry in step.entries:
+        event = entry.event
+        if entry.warning:
+            lines.append(f"! set aside: {entry.warning}")
+        elif entry.point_id and entry.status:
+            point = step.state.points[entry.point_id]
+            verb = f"raised, {point.priority}" if isinstance(event, ev.Raised) else describe(entry).verb
+            lines.append(f"{GLYPHS[entry.status]} {point.id} {verb}: {point.title}")
+        elif isinstance(event, ev.CallEnded):
+            lines += [f"! {fault}" for fault in event.faults]
+        elif isinstance(event, ev.TurnFailed):
+            lines.append(f"! failed: {event.message}")
+    return lines
+
+
+def _say(line: str, indent: str = "") -> None:
+    # Losing the progress (a closed pipe or terminal) is no reason to lose the turn.
+    with suppress(OSError):
+        print(indent + one_line(line), file=sys.stderr, flush=True)

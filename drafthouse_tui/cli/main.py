@@ -1,0 +1,65 @@
+"""The entry point: it runs one command, and turns every way of ending into a message and an exit code."""
+
+import io
+import os
+import sys
+import tempfile
+import traceback
+from collections.abc import Sequence
+
+from drafthouse_tui.cli.arguments import build_parser, parse_arguments
+from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.spec.text import one_line, visible
+
+BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except DraftHouseError as error:
+        print(f"drafthouse: {visible(str(error))}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else INTERNAL_ERROR
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Otherwise Python complains again when it flushes stdout on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except Exception as error:
+        _report_internal_error(error)
+        return INTERNAL_ERROR
+    return code
+
+
+def _run(argv: Sequence[str]) -> int:
+    arguments = parse_arguments(argv)
+    if arguments.command is None:
+        build_parser().print_help()
+        return 0
+    from drafthouse_tui.cli import running, stored
+
+    commands = {
+        "review": running.review,
+        "resume": running.resume,
+        "open": running.open_review,
+        "list": stored.list_reviews,
+        "show": stored.show,
+        "decide": stored.decide,
+        "evidence": stored.evidence,
+    }
+    return commands[arguments.command](arguments)
+
+
+def _report_internal_error(error: Exception) -> None:
+    message = f"drafthouse: internal error ({type(error).__name__}: {one_line(str(error), 200)})."
+    try:
+        with tempfile.NamedTemporaryFile("w", prefix="drafthouse-error-", suffix=".log", delete=False) as log:
+            log.write(visible("".join(traceback.format_exception(error))))
+        message += f" The details are in {log.name}."
+    except OSError:
+        pass
+    print(f"{message} Every finished turn is saved: 'drafthouse resume last' goes on.", file=sys.stderr)

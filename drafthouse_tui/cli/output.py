@@ -1,0 +1,43 @@
+"""What commands print on stdout."""
+
+import json
+
+from drafthouse_tui.debate.routing import model_notice, next_turn, standing
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.vocabulary import Outcome, Role
+from drafthouse_tui.debate.wording import GLYPHS, grouped_points
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.spec.text import one_line, visible
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_result(record: Record) -> None:
+    state, result = record.state, standing(record.state)
+    lines = [f"{result.outcome}: {result.reason}", *filter(None, [model_notice(state)])]
+    for _, points in grouped_points(state):
+        for point in points:
+            lines.append(
+                f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
+            )
+            lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
+    lines.append(f"Summary:      {record.folder / 'summary.md'}")
+    if state.kept_fixes:
+        lines.append(f"Revised spec: {record.folder / record.manifest.spec_file} (your own file is untouched)")
+    if command := next_command(state, record.folder.name):
+        lines.append(f"Next:         {command}")
+    print(visible("\n".join(lines)))
+
+
+def next_command(state: State, review_id: str) -> str | None:
+    if next_turn(state):
+        return f"drafthouse resume {review_id}"
+    if state.waiting_for(Role.PERSON):
+        return f"drafthouse open {review_id}"
+    if standing(state).outcome is not Outcome.UNRESOLVED:
+        return None
+    if any(map(state.blocks, state.waiting_for(Role.IMPLEMENTER))):
+        return f"drafthouse resume {review_id} --rounds {state.implementer_turns + 1}"
+    return f"drafthouse open {review_id}"

@@ -1,0 +1,102 @@
+"""The commands that call no agent: `list`, `show`, `decide` and `evidence`."""
+
+import sys
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from drafthouse_tui.cli.output import next_command, print_json
+from drafthouse_tui.debate.markdown import render_summary
+from drafthouse_tui.debate.routing import standing
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import Decision, Role
+from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.engine import person
+from drafthouse_tui.engine.history import last_step_of_round
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.report import report
+from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.document import read_document
+from drafthouse_tui.spec.evidence import check_evidence
+from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.catalog import all_reviews, find_review
+from drafthouse_tui.store.git import require_git
+from drafthouse_tui.store.lock import has_writer
+from drafthouse_tui.store.original import read_original
+
+
+def list_reviews(_: Namespace) -> int:
+    require_git()
+    rows = [_row(folder) for folder in all_reviews()]
+    if not rows:
+        print("There are no reviews yet. Start one: drafthouse review SPEC", file=sys.stderr)
+        return 0
+    rows.insert(0, ("ID", "OUTCOME", "ROUND", "POINTS", "FOR YOU", "STARTED", "SPEC"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return 0
+
+
+def _row(folder: Path) -> tuple[str, ...]:
+    try:
+        record = Record.open(folder, write=False)
+    except DraftHouseError as error:
+        return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(str(error)))
+    state = record.state
+    return (
+        one_line(folder.name),
+        standing(state).outcome + (" (in use)" if has_writer(folder) else ""),
+        str(state.round),
+        str(len(state.points)),
+        str(len(state.waiting_for(Role.PERSON))),
+        f"{record.manifest.created.astimezone():%Y-%m-%d %H:%M}",
+        one_line(state.settings.spec_name),
+    )
+
+
+def show(arguments: Namespace) -> int:
+    record = Record.open(find_review(arguments.id), write=False)
+    step = record.steps[-1] if arguments.round is None else last_step_of_round(record.steps, arguments.round)
+    if arguments.json:
+        print_json(report(record, step))
+    else:
+        print(render_summary(step.state), end="")
+    return 0
+
+
+def decide(arguments: Namespace) -> int:
+    with closing(Record.open(find_review(arguments.id), write=True)) as record:
+        point = person.find_point(record.state, arguments.point)
+        step = person.rule(record, point.id, *_ruling(arguments, point))
+    ruling = describe(step.entries[0])
+    print(one_line(f"{point.id} {ruling.verb}. {ruling.body}"))
+    command = next_command(step.state, record.folder.name)
+    print(f"Next: {command}" if command else f"The review is now {standing(step.state).outcome}.")
+    return 0
+
+
+def _ruling(arguments: Namespace, point: Point) -> tuple[Decision, str]:
+    if arguments.option is not None:
+        return Decision.FIX, person.option_text(point, arguments.option)
+    if arguments.fix is not None:
+        if not arguments.fix.strip():
+            raise InputError("--fix needs words that tell the implementer what to do.")
+        return Decision.FIX, arguments.fix
+    return (Decision.DEFER, arguments.defer) if arguments.dismiss is None else (Decision.DISMISS, arguments.dismiss)
+
+
+def evidence(arguments: Namespace) -> int:
+    paths = (arguments.old, arguments.new)
+    # A saved copy such as design.rst.orig has lost the extension that tells its markup.
+    syntax = next((found for path in paths if (found := Syntax.of(path.name)) is not Syntax.MARKDOWN), Syntax.MARKDOWN)
+    before, after = (read_document(read_original(path)[0], syntax) for path in paths)
+    rows = [
+        {"location": location, "verdict": check_evidence(before, after, location)} for location in arguments.locations
+    ]
+    if arguments.json:
+        print_json(rows)
+    else:
+        print("\n".join(f"{row['verdict']:10} {one_line(row['location'])}" for row in rows))
+    return 0

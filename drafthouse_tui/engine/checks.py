@@ -1,0 +1,198 @@
+"""From an agent's moves to events: each is checked against the state and the text as they are at commit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.points import objection
+from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.engine.fixes import JudgedFix, judge_claims, judge_edits
+from drafthouse_tui.protocol.moves import (
+    STANCES,
+    Answer,
+    Assume,
+    Garbled,
+    Move,
+    NewPoint,
+    Remember,
+    SendSignal,
+    Settle,
+    Stance,
+)
+from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.spec.text import one_line
+
+_EVENT_OF_STANCE: dict[Stance, type[ev.PointEvent]] = {
+    Stance.FIXED: ev.Fixed,
+    Stance.QUALIFIED: ev.Qualified,
+    Stance.REJECTED: ev.Rejected,
+    Stance.ESCALATED: ev.Escalated,
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that a repair call could mend."""
+
+    problem: str
+    point_id: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.point_id}: {self.problem}" if self.point_id else self.problem
+
+
+def why_unreadable(moves: Sequence[Move], brief: Brief) -> list[Fault]:
+    """Empty if the reply can count as a turn."""
+    garbled = [Fault(move.problem) for move in moves if isinstance(move, Garbled)]
+    signals = [move.signal for move in moves if isinstance(move, SendSignal)]
+    if brief.turn.is_first_review:
+        raises = any(isinstance(move, NewPoint) for move in moves) or Signal.DECISION_NEEDED in signals
+        # Approval beside a part that could not be read may hide a point.
+        if raises or (Signal.APPROVED in signals and not garbled):
+            return []
+        return garbled or [Fault("it raises no point with a location and a priority, and does not signal APPROVED")]
+    if signals or any(isinstance(move, NewPoint | Answer) for move in moves):
+        return []
+    return garbled or [Fault(f"it answers none of {', '.join(brief.turn.owed)}")]
+
+
+class MoveChecker:
+    """Adds a reply's events to a draft, and collects its faults."""
+
+    def __init__(self, draft: Draft, brief: Brief, document_at_seq: Callable[[int], Document]) -> None:
+        self._draft = draft
+        self._brief = brief
+        self._document_at_seq = document_at_seq
+        self._document = read_document(draft.spec, brief.document.syntax)
+        self._faults: list[Fault] = []
+
+    def check(self, moves: Sequence[Move]) -> list[Fault]:
+        draft = self._draft
+        judged = self._judge_fixes([move for move in moves if isinstance(move, Answer)])
+        draft.spec = self._document.text
+        raised = sum(isinstance(move, NewPoint) for move in moves)
+        new_ids = {f"#{n + 1}": draft.state.next_point_id(draft.round, skip=n) for n in range(raised)}
+        for move in moves:
+            match move:
+                case NewPoint():
+                    self._raise(move, new_ids)
+                case Answer():
+                    self._answer(move, judged.get(move.point_id))
+                case Assume():
+                    draft.add(ev.Assumption, text=move.text)
+                case Settle():
+                    draft.add(ev.SettledDecision, text=move.text, from_issue=move.from_point)
+                case Remember():
+                    draft.add(ev.Memo, text=move.text)
+                case Garbled():
+                    self._faults.append(Fault(move.problem))
+                    draft.add(ev.SetAside, reason=move.problem)
+        self._note_unanswered({move.point_id for move in moves if isinstance(move, Answer)})
+        for move in moves:
+            if isinstance(move, SendSignal):
+                self._signal(move, moves)
+        return self._faults
+
+    def _judge_fixes(self, answers: list[Answer]) -> dict[str, JudgedFix]:
+        """Edits first, in reply order, so that a fix with none can rest on an edit that comes after it."""
+        state = self._draft.state
+        fixes = [a for a in answers if a.stance and a.stance.takes_edits and not self._objection_to(a)]
+        judged, kept = {}, list(state.kept_fixes)
+        for answer in fixes:
+            if answer.edits or answer.flaw:
+                fix = judged[answer.point_id] = judge_edits(answer, self._document, state, kept)
+                self._document = fix.document
+                if fix.fault is None:
+                    kept.append(self._draft.stamp(ev.Fixed, id=answer.point_id, **fix.details))
+        for answer in fixes:
+            if answer.point_id not in judged:
+                point = state.points[answer.point_id]
+                if answer.evidence or answer.stance is Stance.FIXED or point.ruled_fix:
+                    since = [fix for fix in kept if fix.seq > point.baseline_seq]
+                    baseline = self._document_at_seq(point.baseline_seq)
+                    judged[point.id] = judge_claims(answer, baseline, self._document, since)
+        return judged
+
+    def _overtaken(self, point_id: str) -> bool:
+        """Whether a person changed the point while the agent was writing."""
+        point = self._draft.state.points.get(point_id)
+        return point is not None and point.person_seq > self._brief.state.seq
+
+    def _objection_to(self, answer: Answer) -> str | None:
+        if answer.point_id not in self._brief.state.points:
+            return f"there is no point {answer.point_id}"
+        if self._overtaken(answer.point_id):
+            return f"a person changed {answer.point_id} during this turn"
+        if answer.stance not in STANCES[self._draft.role]:
+            allowed = ", ".join(STANCES[self._draft.role])
+            if answer.stance is None:
+                return f"the answer to {answer.point_id} has no clear verdict; it needs exactly one of {allowed}"
+            return f"the {self._draft.role} cannot answer {answer.point_id} with {answer.stance}, only with {allowed}"
+        return objection(self._draft.state.points[answer.point_id], self._event_for(answer, None))
+
+    def _event_for(self, answer: Answer, fix: JudgedFix | None) -> ev.PointEvent:
+        draft, stance = self._draft, answer.stance
+        if stance not in _EVENT_OF_STANCE:
+            return draft.stamp(ev.Confirmation, id=answer.point_id, verdict=Verdict[str(stance)], reason=answer.body)
+        details = {"fault": fix.fault, **fix.details} if fix else {}
+        options = {"options": answer.options[:9]} if stance is Stance.ESCALATED else {}
+        return draft.stamp(_EVENT_OF_STANCE[stance], id=answer.point_id, rationale=answer.body, **details, **options)
+
+    def _answer(self, answer: Answer, fix: JudgedFix | None) -> None:
+        problem = self._objection_to(answer)
+        if problem is None:
+            self._draft.append(self._event_for(answer, fix))
+            problem = fix.fault if fix else None
+        else:
+            said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
+            self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said)
+            if answer.point_id not in self._brief.turn.owed or self._overtaken(answer.point_id):
+                return
+        if problem:
+            self._faults.append(Fault(problem, answer.point_id))
+
+    def _note_unanswered(self, answered: set[str]) -> None:
+        for point_id in self._brief.turn.owed:
+            if point_id not in answered and not self._overtaken(point_id):
+                self._faults.append(Fault("it was owed an answer, and got none", point_id))
+                self._draft.add(ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting")
+
+    def _raise(self, point: NewPoint, new_ids: dict[str, str]) -> None:
+        draft, document = self._draft, self._document
+        if draft.role is not Role.REVIEWER:
+            draft.add(ev.SetAside, reason="only a reviewer may raise a point", text=f"{point.title}\n{point.body}")
+            return
+        point_id = draft.state.next_point_id(draft.round)
+        spans = [find_quote(document, quote, point.location) for quote in point.quotes]
+        quotes = (document.text[slice(*span)] if span else said for span, said in zip(spans, point.quotes, strict=True))
+        depends = (new_ids.get(known) or (known if known in draft.state.points else None) for known in point.depends)
+        draft.add(
+            ev.Raised,
+            id=point_id,
+            title=point.title,
+            body=point.body,
+            location=point.location,
+            priority=point.priority,
+            scope=point.scope,
+            depends=tuple(known for known in depends if known and known != point_id),
+            quotes=tuple(quotes),
+            grounded=all(spans),
+        )
+
+    def _signal(self, move: SendSignal, moves: Sequence[Move]) -> None:
+        draft = self._draft
+        draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
+        # If the question was already before the person when the turn began, they may have answered it since.
+        seen = [*draft.state.points.values(), *self._brief.state.points.values()]
+        asked = any(point.status is Status.FLAGGED for point in seen) or any(
+            isinstance(other, Answer) and other.stance is Stance.ESCALATED and self._overtaken(other.point_id)
+            for other in moves
+        )
+        if move.signal is Signal.DECISION_NEEDED and not asked:
+            point_id = draft.state.next_point_id(draft.round)
+            question = move.description or f"The {draft.role} asks for a decision, and does not say which"
+            draft.add(ev.Raised, id=point_id, title=one_line(question, 120), priority=Priority.HIGH)
+            draft.add(ev.Escalated, id=point_id, rationale=question)

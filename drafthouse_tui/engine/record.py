@@ -1,0 +1,197 @@
+"""A stored review, and the one way to add to it. Everything here blocks, and belongs on the git thread."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.fold import fold, identity
+from drafthouse_tui.debate.jsonl import dump_events, load_events
+from drafthouse_tui.debate.markdown import DEBATE_HEADER, render_entries, render_summary
+from drafthouse_tui.debate.routing import next_turn, standing
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.wording import tally
+from drafthouse_tui.engine.history import Step, StepKind
+from drafthouse_tui.errors import InputError, StorageError
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.text import one_line, well_formed
+from drafthouse_tui.store.catalog import new_review_folder
+from drafthouse_tui.store.git import require_git
+from drafthouse_tui.store.lock import WriterLock
+from drafthouse_tui.store.manifest import Manifest, Setup, load_manifest
+from drafthouse_tui.store.original import read_original
+from drafthouse_tui.store.repository import Commit, Repository
+
+ENGINE_ACTOR = "drafthouse"
+
+_SUBJECTS = {
+    StepKind.START: "start the review",
+    StepKind.SETTINGS: "change the settings",
+    StepKind.REPAIR_ASKED: "reply needs repair",
+    StepKind.FAILURE: "turn failed",
+}
+
+
+class Record:
+    def __init__(self, folder: Path, manifest: Manifest, lock: WriterLock | None) -> None:
+        self.manifest = manifest
+        self.steps: tuple[Step, ...] = ()
+        """Replaced whole at each commit, so any thread may read it."""
+        self._repository = Repository(folder)
+        self._lock = lock
+        self._jsonl = ""
+        self._markdown = DEBATE_HEADER
+        self._spec = ""
+        self._read = lru_cache(maxsize=32)(self._repository.read)
+
+    @classmethod
+    def create(cls, spec_path: Path, setup: Setup) -> "Record":
+        text, original = read_original(spec_path)
+        require_git()
+        suffix = spec_path.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,12}", spec_path.suffix) else ".md"
+        manifest = Manifest(created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup)
+        with new_review_folder(spec_path.stem) as (staging, folder):
+            Repository(staging).initialise()
+            record = cls(staging, manifest, WriterLock(staging))
+            draft = record.draft(Role.ENGINE, ENGINE_ACTOR, 0)
+            draft.spec = text
+            draft.add(ev.SchemaVersion)
+            record._commit_setup(draft, StepKind.START, manifest)
+        record._repository.folder = folder
+        return record
+
+    @classmethod
+    def open(cls, folder: Path, *, write: bool) -> "Record":
+        require_git()
+        lock = WriterLock(folder) if write else None
+        try:
+            repository = Repository(folder)
+            commits = repository.log()
+            record = cls(folder, load_manifest(repository.read(commits[-1].sha, "review.json"), folder.name), lock)
+            record._load(commits)
+        except BaseException:
+            if lock:
+                lock.release()
+            raise
+        if write:
+            repository.refresh_files()
+        return record
+
+    @property
+    def folder(self) -> Path:
+        return self._repository.folder
+
+    @property
+    def writable(self) -> bool:
+        return self._lock is not None
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].state if self.steps else identity()
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.release()
+            self._lock = None
+
+    def document(self, text: str) -> Document:
+        return read_document(text, Syntax.of(self.manifest.spec_file))
+
+    def spec_at(self, step: Step) -> str:
+        return self._spec if step is self.steps[-1] else self.read(step, self.manifest.spec_file)
+
+    def document_at(self, step: Step) -> Document:
+        return self.document(self.spec_at(step))
+
+    def document_at_seq(self, seq: int) -> Document:
+        """The spec in the commit that holds this event."""
+        return self.document_at(next((step for step in self.steps if step.state.seq >= seq), self.steps[-1]))
+
+    def read(self, step: Step, name: str) -> str:
+        return self._read(step.commit, name)
+
+    def draft(self, role: Role, actor: str, round_number: int | None = None) -> Draft:
+        state = self.state
+        return Draft(state, self._spec, role, actor, state.round if round_number is None else round_number, _now())
+
+    def change_setup(self, setup: Setup) -> None:
+        if setup != self.manifest.setup:
+            manifest = self.manifest.model_copy(update={"setup": setup})
+            self._commit_setup(self.draft(Role.ENGINE, ENGINE_ACTOR), StepKind.SETTINGS, manifest)
+
+    def commit(self, draft: Draft, kind: StepKind, files: Mapping[str, str] | None = None) -> Step:
+        if not self.writable:
+            raise InputError("This review is open for reading only, because another process holds it.")
+        _note_ending(draft)
+        state, entries = fold(self.state, draft.events)
+        jsonl, markdown = self._jsonl + dump_events(draft.events), self._markdown + render_entries(entries)
+        files = {**(files or {}), "debate.jsonl": jsonl, "debate.md": markdown, "summary.md": render_summary(state)}
+        if draft.spec != self._spec:
+            files[self.manifest.spec_file] = draft.spec
+        what = _SUBJECTS.get(kind) or tally(entries) or "no moves"
+        subject = (
+            f"Round {draft.round}: {what}" if draft.role is Role.ENGINE else f"Round {draft.round} {draft.role}: {what}"
+        )
+        trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
+        parent = self.steps[-1].commit if self.steps else None
+        commit = self._repository.commit(
+            parent, subject, {key: one_line(str(value)) for key, value in trailers.items()}, files, draft.time
+        )
+        self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
+        self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
+        self._repository.refresh_files()
+        return self.steps[-1]
+
+    def _commit_setup(self, draft: Draft, kind: StepKind, manifest: Manifest) -> None:
+        setup = manifest.setup
+        draft.add(
+            ev.Configured,
+            spec_name=well_formed(Path(manifest.original.path).name),
+            reviewers=tuple(agent.label for agent in setup.reviewers),
+            implementer=setup.agent_for(Role.IMPLEMENTER).label,
+            rounds=setup.rounds,
+            fail_on=setup.fail_on,
+        )
+        self.commit(draft, kind, {"review.json": manifest.dump()})
+        self.manifest = manifest
+
+    def _load(self, commits: list[Commit]) -> None:
+        tip = commits[-1].sha
+        self._jsonl, self._markdown, self._spec = (
+            self._repository.read(tip, name) for name in ("debate.jsonl", "debate.md", self.manifest.spec_file)
+        )
+        events = load_events(self._jsonl)
+        if not events:
+            raise StorageError(f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit.")
+        steps, state, taken = [], identity(), 0
+        for commit in commits:
+            kind, round_number, role, actor, last_seq = _described(commit, state)
+            end = len(events) if commit is commits[-1] else max(taken, last_seq)
+            state, entries = fold(state, events[taken:end])
+            steps.append(Step(commit.sha, kind, round_number, role, actor, entries, state))
+            taken = end
+        self.steps = tuple(steps)
+
+
+def _described(commit: Commit, before: State) -> tuple[StepKind, int, Role, str, int]:
+    said = commit.trailers
+    try:
+        return StepKind(said["Step"]), int(said["Round"]), Role(said["Role"]), said["Actor"], int(said["Last-Seq"])
+    except (KeyError, ValueError):
+        return StepKind.OUTSIDE, before.round, Role.PERSON, "git", 0
+
+
+def _note_ending(draft: Draft) -> None:
+    if next_turn(draft.state) is None:
+        result, noted = standing(draft.state), draft.state.stopped
+        if noted is None or (noted.outcome, noted.reason) != (result.outcome, result.reason):
+            draft.add(ev.Stopped, role=Role.ENGINE, actor=ENGINE_ACTOR, outcome=result.outcome, reason=result.reason)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

@@ -1,0 +1,58 @@
+"""The object that `--json` prints. Programs depend on every field: add to it, never change it."""
+
+from typing import Any
+
+from drafthouse_tui.debate.routing import model_notice, standing
+from drafthouse_tui.debate.state import Entry, Point
+from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.store.lock import has_writer
+from drafthouse_tui.store.original import has_changed
+
+
+def report(record: Record, step: Step) -> dict[str, Any]:
+    state, result = step.state, standing(step.state)
+    return {
+        "id": record.folder.name,
+        "path": str(record.folder),
+        "outcome": result.outcome,
+        "reason": result.reason,
+        "notice": model_notice(state),
+        "round": state.round,
+        "points": [_point(point) for point in state.points.values()],
+        "running": not record.writable and has_writer(record.folder),
+        "unapplied_changes": record.spec_at(step) != record.spec_at(record.steps[0]),
+        "original_changed": has_changed(record.manifest.original),
+        "warnings": list(state.warnings),
+        "usage": {**state.usage.model_dump(), "cost_usd": None},
+    }
+
+
+def _point(point: Point) -> dict[str, Any]:
+    return {
+        "id": point.id,
+        "title": point.title,
+        "status": point.status,
+        "priority": point.priority,
+        "location": point.raised.location,
+        "quotes": list(point.raised.quotes),
+        "grounded": point.raised.grounded,
+        "evidence": [claim.model_dump() for claim in point.last_fix.evidence] if point.last_fix else [],
+        "options": list(point.options),
+        "thread": [_entry(entry) for entry in point.thread],
+    }
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    event = entry.event
+    return {
+        "id": entry.id,
+        "event": event.event,
+        "seq": event.seq,
+        "round": event.round,
+        "role": event.role,
+        "actor": event.actor,
+        "text": describe(entry).body,
+        "status": entry.status,
+    }

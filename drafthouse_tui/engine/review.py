@@ -1,0 +1,51 @@
+"""A record for async clients. One thread does all of its work, which also puts every change in one order."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.manifest import Setup
+
+_T = TypeVar("_T")
+
+
+class Review:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._git_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="git")
+
+    @property
+    def id(self) -> str:
+        return self._record.folder.name
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self._record.steps
+
+    @property
+    def state(self) -> State:
+        return self._record.state
+
+    @property
+    def setup(self) -> Setup:
+        return self._record.manifest.setup
+
+    @property
+    def writable(self) -> bool:
+        return self._record.writable
+
+    async def document_at(self, step: Step) -> Document:
+        return await self.run(lambda record: record.document_at(step))
+
+    def run(self, job: Callable[[Record], _T]) -> asyncio.Future[_T]:
+        """The job is carried out even if its caller is cancelled: what was paid for is always committed."""
+        return asyncio.shield(asyncio.wrap_future(self._git_thread.submit(job, self._record)))
+
+    def finish(self) -> None:
+        """Wait for every job that was handed in."""
+        self._git_thread.shutdown()

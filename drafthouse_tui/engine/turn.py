@@ -1,0 +1,180 @@
+"""One turn: a call, at most one repair call, and a commit for each."""
+
+import asyncio
+import hashlib
+import time
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from functools import partial
+
+from drafthouse_tui.agents.base import AgentFailure, Request, Text, Thinking
+from drafthouse_tui.agents.router import stream_reply
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
+from drafthouse_tui.engine.history import Step, StepKind
+from drafthouse_tui.engine.notices import CallStarted, Committed, Listener
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.review import Review
+from drafthouse_tui.protocol.json_form import reply_schema
+from drafthouse_tui.protocol.moves import Move, ReplyFormat
+from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
+from drafthouse_tui.protocol.replies import mend, read_reply
+from drafthouse_tui.spec.text import one_line, well_formed
+
+
+@dataclass
+class _Call:
+    purpose: CallPurpose
+    prompt: Prompt
+    chunks: list[str] = field(default_factory=list)
+    usage: ev.Usage = field(default_factory=ev.Usage)
+    seconds: float = 0
+    failure: AgentFailure | None = None
+    on_record: bool = False
+
+    @property
+    def reply(self) -> str:
+        return well_formed("".join(self.chunks))
+
+
+@dataclass(frozen=True)
+class _Faulted:
+    """A first reply that needs the repair call."""
+
+    moves: list[Move] | None
+    """None if nothing could be read."""
+    faults: list[Fault]
+
+
+class TurnTaker:
+    def __init__(self, review: Review, brief: Brief, tell: Listener) -> None:
+        self._review = review
+        self._brief = brief
+        self._tell = tell
+        self._agent = review.setup.agent_for(brief.turn.role)
+
+    @property
+    def _turn(self) -> Turn:
+        return self._brief.turn
+
+    async def take(self) -> bool:
+        """Whether the turn completed."""
+        prompt = build_prompt(self._brief, self._agent.reply_format)
+        call = await self._saved_call(prompt) or await self._call(CallPurpose.TURN, prompt)
+        step, faulted = await self._review.run(partial(self._settle_first, call))
+        if faulted:
+            if step:
+                self._tell(Committed(step))
+            faults = [str(fault) for fault in faulted.faults]
+            prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.moves is None)
+            repair = await self._call(CallPurpose.REPAIR, prompt)
+            step = await self._review.run(partial(self._settle_repair, repair, faulted))
+        if step:
+            self._tell(Committed(step))
+        return step is not None and step.kind is StepKind.TURN
+
+    async def _saved_call(self, prompt: Prompt) -> _Call | None:
+        saved = self._brief.state.saved_call
+        if saved is None or saved.request_sha256 != self._request_hash(prompt):
+            return None
+        reply = await self._review.run(lambda record: record.read(record.steps[-1], saved.reply_file))
+        return _Call(CallPurpose.TURN, prompt, [reply], on_record=True)
+
+    async def _call(self, purpose: CallPurpose, prompt: Prompt) -> _Call:
+        call, started = _Call(purpose, prompt), time.monotonic()
+        schema = reply_schema(self._turn) if self._agent.reply_format is ReplyFormat.JSON else None
+        self._tell(CallStarted(self._turn, self._agent.label, purpose))
+        try:
+            async with aclosing(stream_reply(self._agent, Request(prompt, self._brief, schema))) as events:
+                async for event in events:
+                    if isinstance(event, Text):
+                        call.chunks.append(event.text)
+                    if isinstance(event, Text | Thinking):
+                        self._tell(event)
+                    elif isinstance(event, ev.Usage):
+                        call.usage = event
+        except AgentFailure as failure:
+            call.failure = failure
+        except asyncio.CancelledError:
+            call.failure = AgentFailure(FailureKind.INTERRUPTED, "It was interrupted before the reply was finished.")
+            call.seconds = time.monotonic() - started
+            self._review.run(partial(self._fail, call, call.failure))
+            raise
+        call.seconds = time.monotonic() - started
+        return call
+
+    # What follows runs on the git thread, so no action of a person can come between a check and its commit.
+
+    def _settle_first(self, call: _Call, record: Record) -> tuple[Step | None, _Faulted | None]:
+        if call.failure:
+            return self._fail(call, call.failure, record), None
+        moves = read_reply(call.reply)
+        if faults := why_unreadable(moves, self._brief):
+            faulted, result = _Faulted(None, faults), CallResult.UNREADABLE
+        else:
+            draft, files, faults = self._checked(call, moves, record)
+            if not faults:
+                return self._complete(draft, files, record), None
+            faulted, result = _Faulted(moves, faults), CallResult.FAULTY
+        if call.on_record:
+            return None, faulted
+        draft, files = self._draft(call, result, record, faults)
+        return record.commit(draft, StepKind.REPAIR_ASKED, files), faulted
+
+    def _settle_repair(self, call: _Call, first: _Faulted, record: Record) -> Step:
+        if call.failure:
+            return self._fail(call, call.failure, record)
+        moves = read_reply(call.reply)
+        if first.moves is not None:
+            moves = mend(first.moves, moves, {fault.point_id for fault in first.faults if fault.point_id})
+        elif faults := why_unreadable(moves, self._brief):
+            said = one_line(call.reply, 160)
+            problem = f'{faults[0]}. It began: "{said}"' if said else "it was empty."
+            message = f"The reply could not be read, even after a repair call: {problem}"
+            return self._fail(call, AgentFailure(FailureKind.UNREADABLE, message), record)
+        draft, files, _ = self._checked(call, moves, record)
+        return self._complete(draft, files, record)
+
+    def _checked(self, call: _Call, moves: list[Move], record: Record) -> tuple[Draft, dict[str, str], list[Fault]]:
+        draft, files = self._draft(call, CallResult.USED, record)
+        return draft, files, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
+
+    def _complete(self, draft: Draft, files: dict[str, str], record: Record) -> Step:
+        draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
+        return record.commit(draft, StepKind.TURN, files)
+
+    def _fail(self, call: _Call, failure: AgentFailure, record: Record) -> Step:
+        draft, files = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)
+        draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
+        return record.commit(draft, StepKind.FAILURE, files)
+
+    def _draft(
+        self, call: _Call, result: CallResult, record: Record, faults: list[Fault] | None = None
+    ) -> tuple[Draft, dict[str, str]]:
+        """A draft that starts with the end of this call, and the call's files."""
+        turn = self._turn
+        draft = record.draft(turn.role, self._agent.label, turn.round)
+        if call.on_record:
+            return draft, {}
+        repair = "-repair" if call.purpose is CallPurpose.REPAIR else ""
+        stem = f"turns/{draft.state.calls + 1:03d}-round-{turn.round}-{turn.role}{repair}"
+        files = {f"{stem}.prompt.md": call.prompt.text, f"{stem}.reply.md": call.reply}
+        prompt_file, reply_file = files
+        draft.add(
+            ev.CallEnded,
+            purpose=call.purpose,
+            result=result,
+            prompt_file=prompt_file,
+            reply_file=reply_file,
+            request_sha256=self._request_hash(call.prompt),
+            usage=call.usage,
+            seconds=round(call.seconds, 2),
+            faults=tuple(map(str, faults or ())),
+        )
+        return draft, files
+
+    def _request_hash(self, prompt: Prompt) -> str:
+        return hashlib.sha256(f"{self._agent.label}\n{prompt.text}".encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""A review on disk: a git repository of its own."""

@@ -1,0 +1,46 @@
+"""Running git so that nothing about the person's own set-up can reach a review, or the reverse."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from drafthouse_tui.errors import InputError, StorageError
+
+_ISOLATION = {
+    # HOME covers a git too old for GIT_CONFIG_GLOBAL, and the default ignore and attributes files.
+    "HOME": os.devnull,
+    "XDG_CONFIG_HOME": os.devnull,
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "LC_ALL": "C",
+}
+_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+
+
+def require_git() -> None:
+    if shutil.which("git") is None:
+        raise InputError("git was not found on the PATH. Every review is kept in a git repository, so install git.")
+
+
+def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment = {**inherited, **_ISOLATION, "GIT_DIR": str(folder / ".git"), "GIT_WORK_TREE": str(folder)}
+    try:
+        # In a session of its own, so that Ctrl-C at the terminal cannot cut a commit short.
+        result = subprocess.run(
+            ["git", *_SETTINGS, *arguments],
+            cwd=folder,
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            check=False,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise StorageError(f"git could not run in {folder}: {error.strerror}.") from error
+    if result.returncode != 0:
+        reason = " ".join(result.stderr.decode(errors="replace").split())
+        raise StorageError(f"git {arguments[0]} failed in {folder}: {reason}")
+    return result.stdout

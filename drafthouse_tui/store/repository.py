@@ -1,0 +1,78 @@
+"""Commits on `main`, written and read as objects. Nothing here depends on what is checked out."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from drafthouse_tui.errors import StorageError
+from drafthouse_tui.store.git import run_git
+
+_MAIN = "refs/heads/main"
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    subject: str
+    trailers: Mapping[str, str]
+
+
+class Repository:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def initialise(self) -> None:
+        run_git(self.folder, "init", "--quiet", "--template=")
+        run_git(self.folder, "symbolic-ref", "HEAD", _MAIN)
+        # Without this the folder could not be moved, and a person's autocrlf would show every file as modified.
+        with suppress(StorageError):
+            run_git(self.folder, "config", "--unset", "core.worktree")
+        run_git(self.folder, "config", "core.autocrlf", "false")
+
+    def commit(
+        self, parent: str | None, subject: str, trailers: Mapping[str, str], files: Mapping[str, str], time: datetime
+    ) -> Commit:
+        """Adds or replaces `files`. One git process does it all or nothing, and refuses if `main` has moved on."""
+        message = f"{subject}\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
+        stream = [
+            f"feature done\ncommit {_MAIN}\nmark :1\ncommitter DraftHouse <> {int(time.timestamp())} +0000\n".encode(),
+            _data(message),
+            f"from {parent}\n".encode() if parent else b"",
+            *(f"M 100644 inline {name}\n".encode() + _data(text) for name, text in files.items()),
+            b"\nget-mark :1\ndone\n",
+        ]
+        sha = run_git(self.folder, "fast-import", "--quiet", stdin=b"".join(stream)).decode().strip()
+        return Commit(sha, subject, trailers)
+
+    def refresh_files(self) -> None:
+        """Bring the files that people read up to date, unless they have checked out or edited something there."""
+        with suppress(StorageError, OSError):
+            if (self.folder / ".git" / "HEAD").read_text().strip() != f"ref: {_MAIN}":
+                return
+            try:
+                run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
+            except StorageError:
+                # A copied folder has new timestamps, which git takes for edits until it looks again.
+                run_git(self.folder, "update-index", "-q", "--refresh")
+                run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
+
+    def log(self) -> list[Commit]:
+        """Oldest first."""
+        form = "--format=%H%n%s%n%(trailers:only,unfold)"
+        output = run_git(self.folder, "log", "-z", "--reverse", "--first-parent", form, _MAIN, "--")
+        commits = []
+        for record in filter(None, output.decode(errors="replace").split("\0")):
+            sha, subject, *lines = record.split("\n")
+            trailers = {key: value for key, _, value in (line.partition(": ") for line in lines if line)}
+            commits.append(Commit(sha, subject, trailers))
+        return commits
+
+    def read(self, sha: str, name: str) -> str:
+        return run_git(self.folder, "cat-file", "blob", f"{sha}:{name}").decode(errors="replace")
+
+
+def _data(text: str) -> bytes:
+    data = text.encode()
+    return b"data %d\n%b\n" % (len(data), data)
