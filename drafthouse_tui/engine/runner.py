@@ -55,6 +55,10 @@ class Runner:
         """The turn under way has been paid for, so it finishes."""
         self._set(Mode.PAUSED)
 
+    def hold(self) -> None:
+        self._step_allowed = False
+        self._set(Mode.HELD)
+
     def go_on(self) -> None:
         self._set(Mode.RUNNING)
 

@@ -1,0 +1,145 @@
+"""Markdown as rows, in the theme's colours."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from rich import box
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from drafthouse_tui.spec.text import visible
+from drafthouse_tui.tui.render.code import code_rows
+from drafthouse_tui.tui.render.rows import CONSOLE, Row, prefixed, styled, wrapped
+from drafthouse_tui.tui.themes import Palette
+
+_DOCUMENT_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# In what an agent says, a heading could pass for an entry of ours, and a definition or a tag would vanish.
+_SPEECH_PARSER = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .disable(["heading", "lheading", "hr", "reference", "link", "image", "entity"])
+)
+_EMPHASIS = {"strong": Style(bold=True), "em": Style(italic=True), "s": Style(strike=True)}
+
+
+class _KnownLabels(dict[str, dict[str, str]]):
+    """Stands in for a document's link definitions. Addresses are not shown, so only their names matter."""
+
+    def __init__(self, labels: frozenset[str]) -> None:
+        super().__init__()
+        self._labels = labels
+
+    def get(self, label: str, default: object = None) -> dict[str, str] | None:  # type: ignore[override]
+        return {"href": "#", "title": ""} if label in self._labels else None
+
+
+@dataclass(frozen=True)
+class MarkdownRenderer:
+    palette: Palette
+    link_labels: frozenset[str] = frozenset()
+    highlights: tuple[str, ...] = ()
+    """Passages to mark, as they stand in the source."""
+    is_speech: bool = False
+
+    def render(self, source: str, width: int, ordinal: int | None = None) -> list[Row]:
+        """`ordinal` numbers an item that was cut out of its list."""
+        parser = _SPEECH_PARSER if self.is_speech else _DOCUMENT_PARSER
+        nodes = SyntaxTreeNode(parser.parse(visible(source), {"references": _KnownLabels(self.link_labels)})).children
+        if ordinal is not None and nodes and nodes[0].type == "ordered_list":
+            nodes[0].attrs["start"] = ordinal
+        return self._blocks(nodes, width)
+
+    def heading(self, text: Text, level: int, width: int) -> list[Row]:
+        palette = self.palette
+        text.stylize_before((palette.primary if level <= 3 else palette.plain) + palette.bold)
+        rows = wrapped(text, width)
+        return rows + wrapped(styled((("━" if level == 1 else "─") * width, palette.faint)), width) * (level <= 2)
+
+    def marked(self, text: Text) -> Text:
+        for passage in self.highlights:
+            words = re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)", "", passage))
+            if words and (match := re.search(r"[\W_]*".join(map(re.escape, words)), text.plain)):
+                text.stylize(self.palette.passage, *match.span())
+        return text
+
+    def _blocks(self, nodes: Iterable[SyntaxTreeNode], width: int, *, tight: bool = False) -> list[Row]:
+        rows: list[Row] = []
+        for node in nodes:
+            rows += [[]] * bool(rows and not tight) + self._block(node, max(width, 4))
+        return rows
+
+    def _block(self, node: SyntaxTreeNode, width: int) -> list[Row]:
+        palette = self.palette
+        match node.type:
+            case "paragraph":
+                return wrapped(self._inline(node), width)
+            case "heading":
+                return self.heading(self._inline(node), int(node.tag[1]), width)
+            case "bullet_list" | "ordered_list":
+                return self._list(node, width)
+            case "blockquote":
+                bar = styled(("▎ ", palette.muted))
+                return prefixed(self._blocks(node.children, width - 2), bar, bar)
+            case "fence" | "code_block":
+                return code_rows(node.content, node.info, width, palette)
+            case "table":
+                return self._table(node, width)
+            case "hr":
+                return wrapped(styled(("─" * width, palette.faint)), width)
+        return wrapped(self.marked(styled((node.content.rstrip("\n"), palette.muted))), width)
+
+    def _list(self, node: SyntaxTreeNode, width: int) -> list[Row]:
+        rows: list[Row] = []
+        for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+            bullet = styled((f"{number}. " if node.type == "ordered_list" else "• ", self.palette.muted))
+            tight = all(child.hidden for child in item.children if child.type == "paragraph")
+            rows += prefixed(self._blocks(item.children, width - bullet.cell_len, tight=tight) or [[]], bullet)
+        return rows
+
+    def _table(self, node: SyntaxTreeNode, width: int) -> list[Row]:
+        header, *body = (row for part in node.children for row in part.children)
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style=self.palette.faint)
+        table.header_style = self.palette.bold
+        for cell in header.children:
+            right = "right" in str(cell.attrs.get("style"))
+            table.add_column(self._inline(cell), overflow="fold", justify="right" if right else "left")
+        for row in body:
+            table.add_row(*(self._inline(cell) for cell in row.children))
+        return CONSOLE.render_lines(table, CONSOLE.options.update_width(width), pad=False)
+
+    def _inline(self, node: SyntaxTreeNode) -> Text:
+        tokens = [token for child in node.children if child.token for token in child.token.children or []]
+        styles, parts = [self.palette.plain], list[tuple[str, Style]]()
+        for token in tokens:
+            if self.is_speech and "_" in token.markup and token.nesting:
+                # In speech `__init__` is far likelier a name than emphasis.
+                parts.append((token.markup, styles[-1]))
+            elif token.nesting > 0:
+                link = self.palette.primary + Style(underline=True)
+                styles.append(styles[-1] + _EMPHASIS.get(token.tag, link))
+            elif token.nesting < 0:
+                styles.pop()
+            else:
+                words, style = self._leaf(token)
+                parts.append((words, styles[-1] + style))
+        return self.marked(styled(*parts))
+
+    def _leaf(self, token: Token) -> tuple[str, Style]:
+        palette = self.palette
+        match token.type:
+            case "softbreak":
+                return "\n" if self.is_speech else " ", palette.plain
+            case "hardbreak":
+                return "\n", palette.plain
+            case "code_inline":
+                return token.content, palette.code
+            case "image":
+                return f"[image: {token.content}]" if token.content else "[image]", palette.muted
+            case "html_inline":
+                return "\n" if re.fullmatch(r"<br\s*/?>", token.content) else token.content, palette.muted
+        return token.content, palette.plain

@@ -1,0 +1,91 @@
+"""Rows of styled text, and the pieces that a pane is made of."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from io import StringIO
+from typing import Protocol
+
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+
+from drafthouse_tui.spec.text import visible
+from drafthouse_tui.tui.themes import Palette
+
+Row = list[Segment]
+
+CONSOLE = Console(file=StringIO(), markup=False, emoji=False, highlight=False, color_system="truecolor")
+
+
+class Piece(Protocol):
+    """Something a pane shows. It is rendered only when it comes into view, and cached by equality."""
+
+    def __hash__(self) -> int: ...
+
+    @property
+    def key(self) -> Hashable:
+        """What a view looks for, to keep its place when its pieces are replaced."""
+
+    @property
+    def point_id(self) -> str | None: ...
+
+    def render(self, width: int, palette: Palette) -> list[Row]: ...
+
+
+def styled(*parts: str | tuple[str, Style]) -> Text:
+    """Text that is shown as written: never read as markup, and with control characters made visible."""
+    text = Text(end="", tab_size=4)
+    for part in parts:
+        words, style = (part, None) if isinstance(part, str) else part
+        text.append(visible(words), style)
+    return text
+
+
+def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
+    """With `most`, the last row ends in an ellipsis if there were more."""
+    width = max(width, 2)
+    if most is not None:
+        text = text[: width * (most + 1)]
+    lines = list(text.wrap(CONSOLE, width, overflow="fold"))
+    if most is not None and len(lines) > most:
+        lines = lines[:most]
+        lines[-1].rstrip()
+        lines[-1].truncate(width - 1)
+        lines[-1].append("…")
+    return [list(line.render(CONSOLE)) for line in lines]
+
+
+def hanging(lead: Text, text: Text, width: int, *, most: int | None = None) -> list[Row]:
+    """`text` wrapped in a column of its own, to the right of `lead`."""
+    return prefixed(wrapped(text, width - lead.cell_len, most=most), lead)
+
+
+def prefixed(rows: Iterable[Row], first: Text, rest: Text | None = None) -> list[Row]:
+    lead = list(first.render(CONSOLE))
+    follow = [Segment(" " * first.cell_len)] if rest is None else list(rest.render(CONSOLE))
+    return [(follow if index else lead) + row for index, row in enumerate(rows)]
+
+
+def indented(rows: Iterable[Row], cells: int = 2) -> list[Row]:
+    return prefixed(rows, Text(" " * cells))
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A few words in one style, such as a heading within a pane."""
+
+    text: str
+    tone: str = "muted"
+    """The name of a style in the palette."""
+    bold: bool = False
+    gap: bool = False
+    point_id: None = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.text
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        style = getattr(palette, self.tone) + Style(bold=self.bold)
+        return [[]] * self.gap + wrapped(styled((self.text, style)), width)

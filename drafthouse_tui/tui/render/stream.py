@@ -1,0 +1,92 @@
+"""A reply that is still arriving, as pieces. It is only for looking at: nothing here has been checked."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from rich.style import Style
+
+from drafthouse_tui.debate.vocabulary import CallPurpose
+from drafthouse_tui.engine.notices import CallStarted
+from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
+from drafthouse_tui.protocol.moves import Answer, Move, NewPoint
+from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
+from drafthouse_tui.tui.render.entries import TurnHeading
+from drafthouse_tui.tui.render.rows import Piece, Row, hanging, styled, wrapped
+from drafthouse_tui.tui.themes import Palette
+
+_TAG = re.compile(r"</?(?:find|replace)>")
+_SNIFFED = 4000
+# Only the end of a line this long is shown while it grows, so that it cannot slow every repaint.
+_LONGEST_GROWING_LINE = 4000
+
+
+@dataclass(frozen=True)
+class LinePiece:
+    kind: Kind
+    text: str
+    cursor: bool = False
+    point_id: None = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.text
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        cursor = ("▍" * self.cursor, palette.primary)
+        if self.kind is Kind.HEADING:
+            return [[], *wrapped(styled((self.text.lstrip("# "), palette.bold), cursor), width)]
+        if self.kind in (Kind.FIND, Kind.REPLACE):
+            sign, style = ("  − ", palette.bad) if self.kind is Kind.FIND else ("  + ", palette.good)
+            return hanging(styled((sign, style)), styled((self.text, style), cursor), width)
+        tones = {Kind.TEXT: palette.plain, Kind.LITERAL: palette.code, Kind.THOUGHT: palette.muted + Style(italic=True)}
+        return hanging(styled("  "), styled((self.text, tones.get(self.kind, palette.muted)), cursor), width)
+
+
+class LiveReply:
+    def __init__(self, call: CallStarted) -> None:
+        note = "repairing" if call.purpose is CallPurpose.REPAIR else "final check" if call.turn.final_check else ""
+        self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note)
+        self._scanner = Scanner()
+        self._chunks: list[str] = []
+        self._opening = ""
+        self._thought = ""
+        self._lines: list[LinePiece] = []
+
+    def add_text(self, text: str) -> None:
+        self._chunks.append(text)
+        self._opening += text[: max(0, _SNIFFED - len(self._opening))]
+        self._lines += [piece for line in self._scanner.feed(text) if (piece := _piece(line))]
+
+    def add_thought(self, text: str) -> None:
+        self._thought = (self._thought + text)[-_LONGEST_GROWING_LINE:]
+
+    def pieces(self) -> list[Piece]:
+        lines = [LinePiece(Kind.THOUGHT, self._thought)] if self._thought else []
+        if looks_like_json(self._opening):
+            lines += [piece for move in preview_json_reply("".join(self._chunks)) for piece in _pieces_of(move)]
+        else:
+            partial = self._scanner.partial_line
+            lines += [
+                *self._lines,
+                *filter(None, [_piece(replace(partial, text=partial.text[-_LONGEST_GROWING_LINE:]))]),
+            ]
+        *written, last = lines or [LinePiece(Kind.TEXT, "")]
+        return [self._heading, *written, replace(last, cursor=True)]
+
+
+def _piece(line: Line) -> LinePiece | None:
+    text = _TAG.sub("", line.text) if line.kind in (Kind.FIND, Kind.REPLACE) else line.text
+    return LinePiece(line.kind, text) if text.strip() else None
+
+
+def _pieces_of(move: Move) -> list[LinePiece]:
+    lines: list[tuple[Kind, str]] = []
+    if isinstance(move, NewPoint):
+        lines = [(Kind.HEADING, move.title), (Kind.FIELD, move.location)]
+        lines += [*((Kind.FIELD, f"“{quote}”") for quote in move.quotes), (Kind.TEXT, move.body)]
+    elif isinstance(move, Answer):
+        lines = [(Kind.HEADING, f"{move.point_id}: {move.stance or ''}"), (Kind.TEXT, move.body)]
+        lines += [pair for edit in move.edits for pair in ((Kind.FIND, edit.find), (Kind.REPLACE, edit.replace))]
+        lines += [(Kind.FIELD, f"OPTION: {option}") for option in move.options]
+    return [LinePiece(kind, text) for kind, text in lines if text]

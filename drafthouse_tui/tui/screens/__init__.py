@@ -1,0 +1,1 @@
+"""Screens, which put widgets together."""

@@ -1,0 +1,90 @@
+"""The Debate pane: settled entries, and below them the reply that is streaming."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.notices import CallStarted
+from drafthouse_tui.tui.render.entries import step_pieces
+from drafthouse_tui.tui.render.rows import Piece
+from drafthouse_tui.tui.render.stream import LiveReply
+from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+
+FLUSH_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class _Transcript:
+    """The start of one list and then another, with no copying."""
+
+    settled: list[Piece]
+    count: int
+    live: list[Piece]
+
+    def __len__(self) -> int:
+        return self.count + len(self.live)
+
+    def __getitem__(self, index: int) -> Piece:
+        return self.settled[index] if index < self.count else self.live[index - self.count]
+
+
+class DebatePane(VirtualView):
+    def __init__(self) -> None:
+        super().__init__(id="debate", follows=True)
+        self._settled: list[Piece] = []
+        self._step_ends = [0]
+        self._scrubbed_to: int | None = None
+        self._reply: LiveReply | None = None
+        self._flush_due = False
+
+    def show(self, steps: Sequence[Step], scrubbed_to: int | None) -> None:
+        """Everything up to that step, or, for None, all of it and the live reply."""
+        for step in steps[len(self._step_ends) - 1 :]:
+            self._settled += step_pieces(step)
+            self._step_ends.append(len(self._settled))
+        moved, self._scrubbed_to = scrubbed_to != self._scrubbed_to, scrubbed_to
+        if moved:
+            self.following = scrubbed_to is None
+        self._update()
+        if moved and scrubbed_to is not None:
+            self.reveal(self._step_ends[scrubbed_to], at_top=True)
+
+    def select(self, point_id: str | None) -> None:
+        self.selected = point_id
+        latest_first = reversed(range(self._count)) if point_id else ()
+        index = next((index for index in latest_first if self._settled[index].point_id == point_id), None)
+        if index is None:
+            self.repaint()
+        else:
+            self.reveal(index)
+
+    def start_reply(self, call: CallStarted) -> None:
+        self._reply = LiveReply(call)
+        self._flush_soon()
+
+    def add_to_reply(self, text: str, *, is_thought: bool) -> None:
+        if self._reply:
+            (self._reply.add_thought if is_thought else self._reply.add_text)(text)
+            self._flush_soon()
+
+    def end_reply(self) -> None:
+        """Its text stays on screen until `show` replaces it with the settled entries."""
+        self._reply = None
+
+    @property
+    def _count(self) -> int:
+        return self._step_ends[-1 if self._scrubbed_to is None else self._scrubbed_to + 1]
+
+    def _flush_soon(self) -> None:
+        if not self._flush_due and self._scrubbed_to is None:
+            self._flush_due = True
+            self.set_timer(FLUSH_SECONDS, self._flush)
+
+    def _flush(self) -> None:
+        self._flush_due = False
+        if self._reply:
+            self._update()
+
+    def _update(self) -> None:
+        live = self._reply.pieces() if self._reply and self._scrubbed_to is None else []
+        self.set_pieces(_Transcript(self._settled, self._count, live))

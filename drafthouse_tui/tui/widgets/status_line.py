@@ -1,0 +1,111 @@
+"""The status line: what is happening, and whether anything waits for the person."""
+
+import time
+from dataclasses import dataclass
+
+from rich.style import Style
+from rich.text import Text
+from textual.widget import Widget
+
+from drafthouse_tui.debate.routing import Turn, model_notice, next_turn, standing
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.tui.render.rows import styled
+from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
+from drafthouse_tui.tui.themes import Palette, palette_named
+
+_GAP = "   "
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Always of the live review, even while the panes show an earlier step."""
+
+    state: State
+    mode: Mode
+    turn: Turn | None
+    writable: bool
+    scrubbed: bool
+    growth: float
+    """Of the text on show, against the original."""
+
+
+class StatusLine(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "StatusLine { height: 1; padding: 0 1; background: $panel; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._progress: Progress | None = None
+        self._turn_started = 0.0
+
+    def on_mount(self) -> None:
+        self._clock = self.set_interval(1, self.refresh, pause=True)
+
+    def show(self, progress: Progress) -> None:
+        if progress.turn is not (self._progress and self._progress.turn):
+            self._turn_started = time.monotonic()
+            if progress.turn:
+                self._clock.resume()
+            else:
+                self._clock.pause()
+        self._progress = progress
+        self.refresh()
+
+    def render(self) -> Text:
+        if self._progress is None:
+            return Text()
+        palette = palette_named(self.app.theme)
+        waiting = len(self._progress.state.waiting_for(Role.PERSON))
+        badge = styled((f" ⚑ {waiting} need{'s' * (waiting == 1)} you " if waiting else "", palette.alert))
+        room = self.size.width - badge.cell_len - 1
+        parts = [part for part in self._parts(self._progress, palette) if part[1]]
+        while len(parts) > 1 and len(_GAP.join(words for _, words, _ in parts)) > room:
+            parts.remove(min(parts, key=lambda part: part[0]))
+        text = Text(_GAP).join(styled((words, style)) for _, words, style in parts)
+        text.truncate(room + 1, overflow="ellipsis", pad=True)
+        return text.append_text(badge)
+
+    def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
+        """Each with its importance: on a narrow screen the least important go."""
+        state, usage = progress.state, progress.state.usage
+        tokens = f"{_short(usage.input_tokens)} in, {_short(usage.output_tokens)} out" if usage.input_tokens else ""
+        return [
+            (2, one_line(state.settings.spec_name, 40), palette.bold),
+            (3, _round(state, progress.turn), palette.plain),
+            (6, *self._activity(progress, palette)),
+            (5, "viewing the past" if progress.scrubbed else "", palette.reverse),
+            (4, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
+            (0, tokens, palette.muted),
+            (1, f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "", palette.muted),
+        ]
+
+    def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
+        if turn := progress.turn:
+            minutes, seconds = divmod(int(time.monotonic() - self._turn_started), 60)
+            then = ", then pausing" if progress.mode is Mode.PAUSED else ""
+            return f"{turn.role} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
+        if not progress.writable:
+            return "read-only: in use elsewhere", palette.warning
+        due = next_turn(progress.state)
+        if due is None:
+            outcome = standing(progress.state).outcome
+            return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold
+        if progress.mode is Mode.RUNNING:
+            return f"{due.role} next", palette.role(due.role)
+        if progress.state.failure:
+            return f"{due.role} failed", palette.bad + palette.bold
+        return f"paused, {due.role} next", palette.warning
+
+
+def _round(state: State, turn: Turn | None) -> str:
+    number, cap = turn.round if turn else max(1, state.round), state.settings.rounds
+    if turn and turn.final_check:
+        return "final check"
+    return f"round {number} of {cap}" if number <= cap else f"round {number}"
+
+
+def _short(tokens: int) -> str:
+    return f"{tokens / 1000:.1f}k" if tokens >= 1000 else str(tokens)

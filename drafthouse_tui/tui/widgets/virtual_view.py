@@ -1,0 +1,236 @@
+"""The one scrolling view behind every pane. Its cost depends on the size of the screen, not of the content.
+
+Its position is a piece and a row within it. So it needs no height for anything out of sight, and nothing jumps
+when a piece above turns out taller than was thought.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from drafthouse_tui.tui.render.rows import Piece, Row
+from drafthouse_tui.tui.themes import Palette, palette_named
+
+_CACHED_PIECES = 1024
+_SEARCH_REACH = 300
+_WHEEL_ROWS = 3
+
+
+class Pieces(Protocol):
+    """A list, or something that makes its pieces on demand."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> Piece: ...
+
+
+class Position(NamedTuple):
+    piece: int
+    row: int
+
+
+class VirtualView(Widget, can_focus=True):
+    ALLOW_SELECT = False
+    GUTTER: ClassVar[int] = 1
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "scroll_rows(-1)", "up", show=False, id="row_up", tooltip="Scroll up"),
+        Binding("down", "scroll_rows(1)", "down", show=False, id="row_down", tooltip="Scroll down"),
+        Binding("pageup", "scroll_pages(-1)", "page up", show=False, id="page_up", tooltip="Scroll up a page"),
+        Binding("pagedown", "scroll_pages(1)", "page down", show=False, id="page_down", tooltip="Scroll down a page"),
+        Binding("home", "to_start", "start", show=False, id="to_start", tooltip="Go to the start of the pane"),
+        Binding("end", "to_end", "end", show=False, id="to_end", tooltip="Go to the end, and follow what arrives"),
+    ]
+
+    @dataclass
+    class PointClicked(Message):
+        point_id: str
+
+    def __init__(self, *, id: str | None = None, follows: bool = False) -> None:
+        """A view that `follows` stays at its end as pieces arrive, for as long as the person leaves it there."""
+        super().__init__(id=id)
+        self.selected: str | None = None
+        self.following = follows
+        self._follows = follows
+        self._pieces: Pieces = []
+        self._top = Position(0, 0)
+        self._to_reveal: int | None = None
+        self._shown: list[Position] = []
+        self._strips: list[Strip] = []
+        self._rendered: LRUCache[tuple[Piece, int], list[Row]] = LRUCache(_CACHED_PIECES)
+
+    @property
+    def palette(self) -> Palette:
+        return palette_named(self.app.theme)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
+
+    def set_pieces(self, pieces: Pieces) -> None:
+        """Replace the content, keeping the piece at the top where it is if it is still there."""
+        if self._top != (0, 0) and not self.following and self._top.piece < len(self._pieces):
+            key, near = self._pieces[self._top.piece].key, self._top.piece
+            indexes = (near + offset * sign for offset in range(_SEARCH_REACH) for sign in (1, -1))
+            found = next((i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near)
+            self._top = Position(found, self._top.row)
+        self._pieces = pieces
+        self.repaint()
+
+    def reveal(self, index: int, *, at_top: bool = False) -> None:
+        """Scroll to a piece, unless all of it is in view already."""
+        self.following = False
+        if at_top:
+            self._top, self._to_reveal = Position(index, 0), None
+        else:
+            self._to_reveal = index
+        self.repaint()
+        self.following = self._follows and not at_top and bool(self._shown) and self._top == self._last_top()
+
+    def fit_height(self, width: int, most: int) -> None:
+        """Be as tall as the content is at this width, within a limit. For short content: it renders every piece."""
+        rows = sum(len(self._rows(index, width)) for index in range(len(self._pieces)))
+        self.styles.height = max(1, min(rows, most)) + self.styles.gutter.height
+
+    def point_at(self, index: int) -> str | None:
+        return self._pieces[index].point_id
+
+    def gutter_for(self, position: Position, first_row: bool) -> Row:
+        is_selected = self.selected is not None and self.point_at(position.piece) == self.selected
+        return [Segment("▌", self.palette.primary) if is_selected else Segment(" ")]
+
+    def repaint(self) -> None:
+        """Lay out the rows in view, and refresh those that differ from what is on screen."""
+        width, height = self.size
+        if not (width and height and self.display):
+            self._shown = []
+            return
+        self._top = self._settled_top()
+        self._shown = [position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)]
+        thumb = self._thumb()
+        old, self._strips = self._strips, [self._strip(y, y in thumb) for y in range(height)]
+        changed = [y for y, strip in enumerate(self._strips) if y >= len(old) or strip != old[y]]
+        if changed:
+            self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+
+    def on_resize(self) -> None:
+        self.repaint()
+
+    def on_show(self) -> None:
+        self.repaint()
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        event.stop()
+        self.action_scroll_rows(-_WHEEL_ROWS)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        event.stop()
+        self.action_scroll_rows(_WHEEL_ROWS)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y >= len(self._shown):
+            return
+        if offset.x >= self.size.width - 1 and self._thumb():
+            self._scroll_to_position(Position(offset.y * len(self._pieces) // max(1, self.size.height - 1), 0))
+        elif point_id := self.point_at(self._shown[offset.y].piece):
+            self.post_message(self.PointClicked(point_id))
+
+    def action_scroll_rows(self, rows: int) -> None:
+        if self._shown:
+            self._scroll_to_position(self._moved(self._top, rows))
+
+    def action_scroll_pages(self, pages: int) -> None:
+        self.action_scroll_rows(pages * max(1, self.size.height - 2))
+
+    def action_to_start(self) -> None:
+        self._scroll_to_position(Position(0, 0))
+
+    def action_to_end(self) -> None:
+        self._scroll_to_position(Position(len(self._pieces), 0))
+
+    def _scroll_to_position(self, position: Position) -> None:
+        self._top, self._to_reveal = position, None
+        at_end = position.piece >= len(self._pieces) or position >= self._last_top()
+        self.following = self._follows and at_end
+        self.repaint()
+
+    def _restyle(self) -> None:
+        self._rendered.clear()
+        # The widget's own colours change only with the next refresh.
+        self.call_after_refresh(self.repaint)
+
+    def _rows(self, index: int, width: int | None = None) -> list[Row]:
+        key = self._pieces[index], max(4, (width or self.size.width) - self.GUTTER - 2)
+        if (rows := self._rendered.get(key)) is None:
+            rows = self._rendered[key] = key[0].render(key[1], self.palette) or [[]]
+        return rows
+
+    def _rows_from(self, top: Position) -> Iterator[Position]:
+        for index in range(top.piece, len(self._pieces)):
+            for row in range(top.row if index == top.piece else 0, len(self._rows(index))):
+                yield Position(index, row)
+
+    def _moved(self, position: Position, rows: int) -> Position:
+        index, row = position.piece, position.row + rows
+        while row < 0 and index > 0:
+            index -= 1
+            row += len(self._rows(index))
+        while index < len(self._pieces) and row >= len(self._rows(index)):
+            row -= len(self._rows(index))
+            index += 1
+        return Position(index, max(0, row))
+
+    def _last_top(self) -> Position:
+        return self._moved(Position(len(self._pieces), 0), -self.size.height)
+
+    def _settled_top(self) -> Position:
+        top, height = self._top, self.size.height
+        if self.following or (top.piece >= len(self._pieces) and self._to_reveal is None):
+            return self._last_top()
+        if top.piece < len(self._pieces):
+            top = Position(top.piece, min(top.row, len(self._rows(top.piece)) - 1))
+        if self._to_reveal is not None and self._to_reveal < len(self._pieces):
+            start, end = Position(self._to_reveal, 0), Position(self._to_reveal + 1, 0)
+            if start < top or end > self._moved(top, height):
+                spare = max(0, height - len(self._rows(start.piece)))
+                top = self._moved(start, -min(spare // 3, height // 4))
+        self._to_reveal = None
+        # The end is laid out only if this page reaches it.
+        return self._last_top() if self._moved(top, height).piece >= len(self._pieces) else top
+
+    def _thumb(self) -> range:
+        """The scrollbar goes by pieces, since the heights of most are unknown."""
+        height, total = self.size.height, len(self._pieces)
+        if not self._shown:
+            return range(0)
+        first, last = self._shown[0], self._shown[-1]
+        start = (first.piece + first.row / len(self._rows(first.piece))) / total
+        end = (last.piece + (last.row + 1) / len(self._rows(last.piece))) / total
+        if (start, end) == (0, 1):
+            return range(0)
+        length = max(1, round((end - start) * height))
+        top = round(start / (1 - (end - start)) * (height - length))
+        return range(top, top + length)
+
+    def _strip(self, y: int, on_thumb: bool) -> Strip:
+        content: Row = []
+        if y < len(self._shown):
+            position = self._shown[y]
+            rows = self._rows(position.piece)
+            is_gap = position.row == 0 and not rows[0]
+            if not is_gap:
+                content = self.gutter_for(position, position.row == (0 if rows[0] else 1)) + rows[position.row]
+        line = Segment.adjust_line_length(content, self.size.width - 1)
+        line.append(Segment("▐", self.palette.faint) if on_thumb else Segment(" "))
+        return Strip(Segment.apply_style(line, self.rich_style), self.size.width)
