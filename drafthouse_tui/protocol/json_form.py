@@ -17,6 +17,7 @@ Schema = dict[str, Any]
 
 MAX_POINTS = 12
 _OPENING = re.compile(r"\ufeff?\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?\s*)?(?=\{)", re.DOTALL)
+_NOT_EMPTY = {"minLength": 1}
 _KEYS = {"answers", "points", "signal"}
 
 
@@ -27,10 +28,10 @@ def reply_schema(turn: Turn) -> Schema:
         properties["answers"] = _list(_answer_schema(turn), len(turn.owed))
     if turn.role is Role.REVIEWER:
         point = _object(
-            title=_text(120),
+            title=_text(120) | _NOT_EMPTY,
             location=_text(200),
             quotes=_list(_text(300), 3),
-            body=_text(1200),
+            body=_text(1200) | _NOT_EMPTY,
             priority=_choice(*Priority),
         )
         properties["points"] = _list(point, MAX_POINTS)
@@ -42,7 +43,11 @@ def reply_schema(turn: Turn) -> Schema:
 
 def _answer_schema(turn: Turn) -> Schema:
     # The reason comes before the verdict, so that a model has argued before it commits itself.
-    properties = {"id": _choice(*turn.owed), "reason": _text(1200), "verdict": _choice(*STANCES[turn.role])}
+    properties = {
+        "id": _choice(*turn.owed),
+        "reason": _text(1200) | _NOT_EMPTY,
+        "verdict": _choice(*STANCES[turn.role]),
+    }
     if turn.role is Role.IMPLEMENTER:
         edit = _object(find={"type": "string"}, replace={"type": "string"})
         properties |= {"evidence": _list(_text(200), 8), "edits": _list(edit, 8)}

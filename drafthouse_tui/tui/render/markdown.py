@@ -17,6 +17,9 @@ from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.rows import CONSOLE, Row, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
+RULED_LEVELS = 2
+"""Headings down to this level have a line under them."""
+
 _DOCUMENT_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # In what an agent says, a heading could pass for an entry of ours, and a definition or a tag would vanish.
 _SPEECH_PARSER = (
@@ -58,7 +61,9 @@ class MarkdownRenderer:
         palette = self.palette
         text.stylize_before((palette.primary if level <= 3 else palette.plain) + palette.bold)
         rows = wrapped(text, width)
-        return rows + wrapped(styled((("━" if level == 1 else "─") * width, palette.faint)), width) * (level <= 2)
+        return rows + wrapped(styled((("━" if level == 1 else "─") * width, palette.faint)), width) * (
+            level <= RULED_LEVELS
+        )
 
     def marked(self, text: Text) -> Text:
         for passage in self.highlights:

@@ -8,7 +8,7 @@ from textwrap import dedent
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui.render.code import code_rows
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
+from drafthouse_tui.tui.render.markdown import RULED_LEVELS, MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Row, hanging, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
@@ -32,8 +32,7 @@ class SpecPiece:
         block = document.blocks[index]
         start, end = document.span(block.start, block.end)
         inside = (document.text[max(start, span.start) : min(end, span.end)] for span in passages)
-        follows_item = block.kind is BlockKind.LIST_ITEM and bool(document.lines[block.start - 1].strip())
-        gap = index > 0 and not first and not (follows_item and document.blocks[index - 1].kind is block.kind)
+        gap = index > 0 and not first and _needs_gap(document, document.blocks[index - 1], block)
         source = document.text[start:end]
         labels = document.link_labels if "[" in source else frozenset()
         return cls(source, block.moved(-block.start), document.syntax, labels, gap, tuple(filter(None, inside)))
@@ -56,6 +55,13 @@ class SpecPiece:
         if kind is BlockKind.CODE or _LAID_OUT.search(source):
             return code_rows(dedent(source), "", width, renderer.palette)
         return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
+
+
+def _needs_gap(document: Document, previous: Block, block: Block) -> bool:
+    if previous.kind is BlockKind.HEADING:
+        return previous.level > RULED_LEVELS
+    in_one_list = previous.kind is block.kind is BlockKind.LIST_ITEM
+    return not (in_one_list and document.lines[block.start - 1].strip())
 
 
 def _reflowed(source: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from drafthouse_tui.debate.routing import model_notice, standing
+from drafthouse_tui.debate.routing import model_notice, next_turn, standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Outcome, Status
 from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points
@@ -60,7 +60,7 @@ class PointPiece:
         if self.expanded:
             lead.append_text(styled((f"  round {entry.event.round}", palette.muted)))
             return wrapped(lead, width) + indented(entry_details(entry, width - 2, palette, with_edits=False))
-        lead.append_text(styled((f" {one_line(entry.warning or wording.body, width * 2)}", palette.muted)))
+        lead.append_text(styled((f"  {one_line(entry.warning or wording.body, width * 2)}", palette.muted)))
         lead.truncate(width, overflow="ellipsis")
         return wrapped(lead, width, most=1)
 
@@ -76,12 +76,16 @@ def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
     return hanging(styled((f"{GLYPHS[point.status]} ", style + palette.bold)), text, width)
 
 
-def summary_pieces(state: State, selected: str | None) -> list[Piece]:
+def _standing_pieces(state: State) -> list[Piece]:
+    if (turn := next_turn(state)) and state.failure is None:
+        return [Caption("No result yet", bold=True), Caption(f"It is the {turn.role}'s turn in round {turn.round}.")]
     result = standing(state)
     tone = _OUTCOME_TONES.get(result.outcome, "warning")
-    if result.outcome is Outcome.INCOMPLETE and state.failure is None:
-        tone = "muted"
-    pieces: list[Piece] = [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
+    return [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
+
+
+def summary_pieces(state: State, selected: str | None) -> list[Piece]:
+    pieces = _standing_pieces(state)
     if notice := model_notice(state):
         pieces.append(Caption(notice, "warning"))
     for heading, points in grouped_points(state):

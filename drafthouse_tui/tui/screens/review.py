@@ -138,7 +138,7 @@ class ReviewScreen(Screen[None]):
     def _update_bars(self) -> None:
         review, runner, document = self.review, self.runner, self.panes.spec.document
         growth = len(document.text) / self._original_length - 1 if document else 0
-        scrubbed = self.scrubbed_to is not None
+        scrubbed = None if self.scrubbed_to is None else review.steps[self.scrubbed_to].round
         self.status.show(Progress(review.state, runner.mode, runner.turn, review.writable, scrubbed, growth))
         self.timeline.show(review.steps, self.scrubbed_to, runner.turn)
         problem = self._problem

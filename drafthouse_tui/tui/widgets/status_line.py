@@ -27,7 +27,7 @@ class Progress:
     mode: Mode
     turn: Turn | None
     writable: bool
-    scrubbed: bool
+    scrubbed_round: int | None
     growth: float
     """Of the text on show, against the original."""
 
@@ -70,13 +70,13 @@ class StatusLine(Widget):
 
     def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
         """Each with its importance: on a narrow screen the least important go."""
-        state, usage = progress.state, progress.state.usage
+        state, usage, past = progress.state, progress.state.usage, progress.scrubbed_round
         tokens = f"{_short(usage.input_tokens)} in, {_short(usage.output_tokens)} out" if usage.input_tokens else ""
         return [
             (2, one_line(state.settings.spec_name, 40), palette.bold),
             (3, _round(state, progress.turn), palette.plain),
             (6, *self._activity(progress, palette)),
-            (5, "viewing the past" if progress.scrubbed else "", palette.reverse),
+            (5, "" if past is None else f" viewing {f'round {past}' if past else 'the start'} ", palette.reverse),
             (4, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
             (0, tokens, palette.muted),
             (1, f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "", palette.muted),

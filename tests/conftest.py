@@ -1,0 +1,76 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.model_server import ModelServer
+from tests.support.reviews import SPEC, Agent, Cli
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+KEPT_VARIABLES = ("PATH", "TMPDIR", "PYTEST_", "PYTHONPYCACHEPREFIX", "DRAFTHOUSE_TEST_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the developer's keys, logins, proxies or git configuration."""
+    for name in list(os.environ):
+        if not name.startswith(KEPT_VARIABLES):
+            monkeypatch.delenv(name)
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home" / ".drafthouse"
+
+
+@pytest.fixture
+def spec(tmp_path):
+    path = tmp_path / "design.md"
+    path.write_text(SPEC)
+    return path
+
+
+@pytest.fixture
+def agent(tmp_path):
+    script = Path(__file__).parent / "support" / "scripted_agent.py"
+    (tmp_path / "agent").mkdir()
+    return Agent(
+        tmp_path / "agent", "command:" + shlex.join([sys.executable, "-S", str(script), str(tmp_path / "agent")])
+    )
+
+
+@pytest.fixture
+def cli(capsys):
+    return Cli(capsys)
+
+
+@pytest.fixture
+def review(cli, spec, agent):
+    """Runs a whole headless review of `spec`. Replies are named by role and round: r1, i1, r2..."""
+
+    def run(*flags, **replies):
+        agent.says(**replies)
+        return cli("review", spec, "--reviewer", agent.name, "--json", *flags)
+
+    return run
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "corpus").is_dir():
+        pytest.skip("the corpus of other people's documents is not beside this checkout, in ../shared")
+    return folder

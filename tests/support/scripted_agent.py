@@ -1,0 +1,31 @@
+"""A `command:` agent that answers from the files in a folder, and keeps every prompt there.
+
+A turn's nth call gets its nth reply, or the last. In a reply, <<WAIT name>> blocks until that file exists, and
+<<EXIT n>> exits.
+"""
+
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+folder = Path(sys.argv[1])
+turn = os.environ["DRAFTHOUSE_ROLE"][0] + os.environ["DRAFTHOUSE_ROUND"]
+earlier = len(list(folder.glob(f"{turn}.*.prompt")))
+(folder / f"{turn}.{earlier}.prompt").write_bytes(sys.stdin.buffer.read())
+(folder / "pid").write_text(str(os.getpid()))
+if not (folder / f"{turn}.json").exists():
+    sys.exit(f"no reply for {turn}")
+replies = json.loads((folder / f"{turn}.json").read_text())
+for part in re.split(r"(<<(?:WAIT|EXIT) \w+>>)", replies[min(earlier, len(replies) - 1)]):
+    if part.startswith("<<EXIT "):
+        sys.exit(int(part[7:-2]))
+    if part.startswith("<<WAIT "):
+        give_up = time.monotonic() + 100
+        while not (folder / part[7:-2]).exists() and time.monotonic() < give_up:
+            time.sleep(0.01)
+    else:
+        sys.stdout.buffer.write(part.encode())
+        sys.stdout.buffer.flush()

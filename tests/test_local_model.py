@@ -1,0 +1,37 @@
+"""A real model behind a real Ollama. It is far too small to review well: this proves the path, not the quality."""
+
+import os
+
+import pytest
+
+from tests.support.reviews import SPEC
+from tests.support.screen import new_record, on_screen
+
+URL = os.environ.get("DRAFTHOUSE_TEST_OLLAMA_URL")
+AGENT = "ollama:smol"
+
+pytestmark = [
+    pytest.mark.skipif(not URL, reason="no local model is being served; .ci/local-model installs and starts one"),
+    pytest.mark.timeout(1800),
+]
+
+
+async def test_a_real_model_raises_points_on_screen(spec):
+    # Sampling may give an approval, or a reply that runs out of room. Neither is a fault in the path.
+    for _ in range(6):
+        async with on_screen(record := new_record(spec, AGENT, URL, rounds=0)) as s:
+            await s.until(lambda: record.state.stopped or record.state.failure, seconds=600)
+            if record.state.points:
+                await s.press("j")
+                await s.sees(s.panes.selected, s.panes.summary)
+                break
+    assert record.state.points, record.state.failure
+    assert record.state.usage.input_tokens > len(SPEC) / 5
+    assert (record.folder / "turns/001-round-1-reviewer.reply.md").read_text().lstrip().startswith("{")
+
+
+@pytest.mark.parametrize("agent_name", [AGENT, "compat:smol"])
+def test_a_spec_too_long_for_the_model_is_refused_and_not_cut(cli, spec, agent_name):
+    spec.write_text(SPEC + "word " * 12_000)
+    result = cli(spec, "--reviewer", agent_name, "--base-url", f"{URL}/v1", "--json")
+    assert (result.outcome, result.events("turn_failed")[0]["kind"]) == ("incomplete", "context_too_long")

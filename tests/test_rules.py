@@ -1,0 +1,141 @@
+import pytest
+
+from drafthouse_tui.agents.rules.prose import Prose
+from drafthouse_tui.agents.rules.turns import CHECKS
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.document import read_document
+from tests.support.reviews import ROOT, point
+
+EXAMPLE = ROOT / "examples" / "payments.md"
+FRAME = "# Title\n\n## 1 One\n\nText.\n\n## 2 Two\n\n{}\n"
+
+
+def found(text, syntax=Syntax.MARKDOWN):
+    prose = Prose(read_document(text, syntax))
+    return [(check.title, finding.problem) for check in CHECKS for finding in check.find(prose)]
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "words"),
+    [
+        ("TODO: write this.", "TODO", "write this"),
+        ("The limit is TBD.", "TODO", "The limit is TBD"),
+        ("Text. [TODO: say how `N` is set.] More.", "TODO", "say how `N` is set"),
+        ("| a | b |\n|---|---|\n| x | TBD |", "TODO", "TBD"),
+        ("Text.\n\n## 3 Three", "Section with nothing", "is empty"),
+        ("<!-- Describe it. -->", "Section with nothing", "template"),
+        ("_[Describe the design here]_", "Section with nothing", "template"),
+        ("See [it](#1-onee).", "Reference", "nearest is #1-one"),
+        ("See [the other part][gone].", "Reference", "[gone] is never defined"),
+        ("As §7.2 explains.", "Reference", "no section 7.2"),
+        ("See Section 9.", "Reference", "no section 9"),
+        ("Text.\n\n## 2 Again\n\nText.", "Section number", "repeats"),
+        ("Text.\n\n## 4 Four\n\nText.", "Section number", "there is no 3"),
+        ("### 2.2 Sub\n\nText.", "Section number", "no 2.1"),
+        ("It is in the\nthe store.", "Doubled", "the the"),
+        ("The the store is big.", "Doubled", "The the"),
+        ("Search should be fast.", "Requirement", "should be fast"),
+        ("- It must be scalable and reliable\n- It has a cache", "Requirement", "scalable"),
+    ],
+)
+def test_true_findings(text, title, words):
+    ((check, problem),) = found(FRAME.format(text))
+    assert check.startswith(title)
+    assert words in problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\nTODO: the the [x](#gone) §9 should be fast.\n```",
+        "- item\n\n  ```\n  TODO: the the\n  ```",
+        "Use `TODO: the the` here. <!-- TODO: later -->",
+        'It flags "TODO" and “should be fast.” in prose.',
+        "The TODO list app stores TODO items, and finds TODO and TBD markers.",
+        "See https://example.org/TODO and TODO.md.",
+        "> What parts are still TBD?",
+        "### 2.1 Sub\n\nText.",
+        "[a]: https://example.org/a",
+        "See [one](#1-one), [top](#), [One](#1-One) and [x](#own). <a name='own'></a>",
+        "Index with a[i][j], or match [a-z][0-9], in [sig-node][Serial] tests.",
+        "See [the guide][g].\n\n[G]: https://example.org",
+        "See §1, RFC 9110 §15.5, §4 of the Licence, and Section 12 of [HTTP](https://example.org).",
+        "1. First\n2. Second, unlike §2.1.",
+        "We know that that is so; it had had no effect. What it is is plain.",
+        "Users log in in the morning, opt-in in bulk, and find the host it connects to to fetch it.",
+        "Run `a` a second time. Plan A a week.",
+        "Search should be fast: under 200 ms. It must be fast. The budget is 50 ms.",
+        "It should be fast enough to fill a frame, and should be faster than today.",
+        "Text.\n\n## History\n\n### 1.0 First\n\nText.\n\n### 1.5 Next\n\nText.",
+        "Text.\n\n## Errors\n\n### 404 Not Found\n\nText.\n\n### 500 Oops\n\nText.",
+    ],
+)
+def test_look_alikes_are_not_reported(text):
+    assert found(FRAME.format(text)) == []
+
+
+def test_restructuredtext():
+    text = "Title\n=====\n\nSee `Usage`_ and `Gone`_.\n\nUsage\n=====\n\n::\n\n  TODO: the the\n\n.. TODO: a comment\n"
+    assert found(text, Syntax.RST) == [("Reference to nowhere", 'no heading or target is called "Gone"')]
+
+
+def test_repeats_are_one_point_and_are_all_mended(cli, spec):
+    spec.write_text(FRAME.format("It is the the same.\n\nIt is the the same.\n\nOne of of two."))
+    result = cli(spec, "--json")
+    assert result.statuses == {"R1-01": "resolved"}
+    assert result.file("spec.md") == FRAME.format("It is the same.\n\nIt is the same.\n\nOne of two.")
+
+
+def test_a_result_always_says_that_no_model_read_the_spec(cli, spec):
+    result = cli(spec, "--json")
+    assert result.outcome == "clean"
+    for text in (result.err, result.json["notice"], result.file("summary.md"), cli("resume", "last").out):
+        assert "No model read this spec" in text
+    assert "No model read" in cli("resume", "last", "--reviewer", "command:cat", "--json").json["notice"]
+
+
+def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
+    result = cli(EXAMPLE, "--json")
+    assert [(p["title"].split()[0], p["priority"], p["status"]) for p in result.json["points"]] == [
+        ("TODO", "MEDIUM", "flagged"),
+        ("Section", "MEDIUM", "flagged"),
+        ("Reference", "MEDIUM", "flagged"),
+        ("Table", "MEDIUM", "resolved"),
+        ("Doubled", "LOW", "resolved"),
+        ("Requirement", "LOW", "flagged"),
+    ]
+    assert "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n- [7 Monitoring](#7-monitoring)\n\n" in result.file(
+        "spec.md"
+    )
+    cli("decide", "last", "R1-01", "--option", 1)
+    cli("decide", "last", "R1-02", "--option", 2)
+    cli("decide", "last", "R1-03", "--option", 1)
+    cli("decide", "last", "R1-06", "--fix", '"Checkout answers within 2 s."')
+    result = cli("resume", "last", "--json")
+    text = result.file("spec.md")
+    assert (result.outcome, set(result.statuses.values()), found(text)) == ("clean", {"resolved"}, [])
+    assert "row.\n\n### 4.4" in text
+    assert "raise an\nalert.\n" in text
+    assert "- Checkout answers within 2 s.\n" in text
+    assert "Monitoring" not in text
+
+
+def test_an_instruction_is_never_pasted_into_the_spec(cli):
+    cli(EXAMPLE, "--json")
+    cli("decide", "last", "R1-01", "--fix", 'Say something like "refund it"')
+    result = cli("resume", "last", "--json")
+    assert (result.statuses["R1-01"], "refund it" in result.file("spec.md")) == ("flagged", False)
+    assert "cannot follow that ruling" in result.json["points"][0]["thread"][-1]["text"]
+
+
+def test_the_rules_do_not_pretend_to_answer_a_model(cli, spec, agent):
+    agent.says(r1=point("Doubled word"))
+    assert cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json").statuses == {"R1-01": "flagged"}
+
+
+def test_the_rules_confirm_by_checking_again(cli, spec, agent):
+    spec.write_text(FRAME.format("TODO: write this."))
+    agent.says(i1="### R1-01: FIXED\n<find>write this</find><replace>write this soon</replace>")
+    result = cli(spec, "--implementer", agent.name, "--rounds", 1, "--json")
+    assert result.statuses == {"R1-01": "contested"}
+    assert result.json["notice"].startswith("No model reviewed")
