@@ -1,9 +1,7 @@
 """The real SDKs against a loopback server, and real processes."""
 
 import json
-import shlex
 import socket
-import sys
 
 import pytest
 
@@ -113,7 +111,7 @@ def test_a_server_that_is_down(cli, spec, monkeypatch, backend):
 
 def test_the_openai_key_never_goes_to_another_server(call, server, monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "x-gateway-token: private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "x-gateway-token: private\nauthorization: Bearer private")
     call("compat", APPROVE)
     monkeypatch.setenv("DRAFTHOUSE_API_KEY", "its-own")
     call("compat", APPROVE)
@@ -144,10 +142,6 @@ def test_a_bare_model_name_goes_to_its_vendor_else_to_compat():
     ]
 
 
-def python(script):
-    return "command:" + shlex.join([sys.executable, "-c", script])
-
-
 def test_a_command_has_no_shell_and_need_not_read_its_prompt(cli, spec, tmp_path):
     spec.write_text(SPEC + "word " * 100_000)
     result = cli(spec, "--reviewer", "command:printf '%s\\n' $HOME; 'SIGNAL: APPROVED' > out", "--json")
@@ -163,8 +157,8 @@ def test_a_command_runs_where_it_was_named_even_on_resume(cli, spec, tmp_path, m
 
 
 def test_what_a_command_leaves_running_is_ended(cli, spec, tmp_path):
-    script = "import subprocess; open('pid', 'w').write(str(subprocess.Popen(['sleep', '90']).pid)); print('SIGNAL: APPROVED')"
-    assert cli(spec, "--reviewer", python(script), "--json").outcome == "clean"
+    command = "command:sh -c 'sleep 90 & echo $! > pid; echo SIGNAL: APPROVED'"
+    assert cli(spec, "--reviewer", command, "--json").outcome == "clean"
     wait_for(lambda: not is_alive((tmp_path / "pid").read_text()))
 
 

@@ -1,12 +1,13 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from drafthouse_tui import __version__
-from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
+from tests.support.reviews import APPROVE, ROOT, SPEC, answer, escalate, fix, git, point
 
 
 def test_version(cli):
@@ -184,3 +185,14 @@ def test_heavy_imports_wait_until_they_are_needed(spec, arguments, unwanted):
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
     ).stdout
     assert unwanted.isdisjoint(loaded.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize(("option", "words"), [(1, "deleted 120 days"), (2, "up to 30 days")])
+def test_the_scripted_example_acts_on_either_ruling(cli, option, words):
+    examples = ROOT / "examples"
+    agent = "command:" + shlex.join([sys.executable, str(examples / "scripted_agent.py"), "--at-once"])
+    first = cli(examples / "payments.md", "--reviewer", agent, "--json")
+    assert (first.code, first.json["warnings"]) == (3, [])
+    cli("decide", "last", "R1-02", "--option", option)
+    result = cli("resume", "last", "--json")
+    assert (result.outcome, words in result.file("spec.md")) == ("clean", True)

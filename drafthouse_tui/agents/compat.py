@@ -10,6 +10,7 @@ from drafthouse_tui.agents.openai_api import openai_client
 from drafthouse_tui.debate.events import Usage
 
 if TYPE_CHECKING:
+    from openai import AsyncOpenAI, Omit
     from openai.types.chat import ChatCompletionChunk
 
 # Not OPENAI_API_KEY: that one must never reach somebody else's server.
@@ -34,7 +35,6 @@ class CompatBackend:
             form = {"name": "reply", "schema": request.schema, "strict": True}
             options["response_format"] = {"type": "json_schema", "json_schema": form}
         async with openai_client(self._key or "none", KEY, self._spec.base_url) as client:
-            client.organization = client.project = None
             stream = await client.chat.completions.create(
                 model=self._spec.model,
                 messages=[
@@ -43,6 +43,7 @@ class CompatBackend:
                 ],
                 stream=True,
                 stream_options={"include_usage": True},
+                extra_headers=self._headers(client),
                 **options,
             )
             stop_reason = None
@@ -57,6 +58,14 @@ class CompatBackend:
             yield End()
         elif stop_reason:
             raise http.stop_failure(stop_reason)
+
+    def _headers(self, client: "AsyncOpenAI") -> dict[str, "str | Omit"]:
+        """The SDK fills in headers from OPENAI_ variables, and those were not meant for this server either."""
+        from openai import omit
+
+        kept = ("accept", "content-type", "user-agent")
+        dropped: dict[str, str | Omit] = {name: omit for name in client.default_headers if name.lower() not in kept}
+        return dropped | {"Authorization": f"Bearer {client.api_key}"}
 
 
 def _translated(chunk: "ChatCompletionChunk") -> list[StreamEvent]:

@@ -1,6 +1,7 @@
 """A small spec, builders for replies about it, and handles on the command line."""
 
 import json
+import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -65,8 +66,12 @@ def wait_for(condition):
 
 
 def is_alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return bool(state) and not state.startswith("Z")
+    try:
+        os.kill(int(pid), 0)
+        # In a container, nobody may be there to reap an orphan.
+        return not Path("/proc").is_dir() or ") Z " not in Path(f"/proc/{int(pid)}/stat").read_text()
+    except (ProcessLookupError, FileNotFoundError):
+        return False
 
 
 @dataclass
