@@ -108,13 +108,38 @@ def test_a_fix_that_is_taken_back_is_flagged_once(review, agent, cli):
         i2=fix("R2-01", "timeout is 30 s for", "timeout is 5 s for"),
     )
     assert (result.outcome, result.statuses) == ("needs_human", {"R1-01": "resolved", "R2-01": "flagged"})
-    cli("decide", "last", "R2-01", "--fix", "Go back to 30 s.")
-    agent.says(i3=fix("R2-01", "5 s", "30 s"), r4=answer("R2-01", "RESOLVED"))
+    assert "timeout is 30 s" in result.file("spec.md")
+    assert agent.calls.count("i2") == 1
+    cli("decide", "last", "R2-01", "--fix", "Go back to 5 s.")
+    agent.says(i3=fix("R2-01", "30 s", "5 s"), r4=answer("R2-01", "RESOLVED"))
     result = cli("resume", "last", "--json")
     assert (result.outcome, [entry["status"] for entry in result.json["points"][1]["thread"]].count("flagged")) == (
         "clean",
         1,
     )
+
+
+def test_a_minor_fix_cannot_quietly_take_back_a_major_one(review):
+    result = review(
+        r1=point(quote="5 s") + point("Minor", "LOW"),
+        i1=fix(find="5 s", replace="30 s") + fix("R1-02", "30 s", "5 s"),
+        r2=RESOLVE,
+    )
+    assert result.statuses == {"R1-01": "resolved", "R1-02": "flagged"}
+    assert "timeout is 30 s" in result.file("spec.md")
+
+
+@pytest.mark.parametrize("turn", ["i1", "r2"])
+def test_a_refusal_with_a_sign_off_uses_up_no_round(review, agent, cli, turn):
+    replies = {"r1": point(), "i1": fix(), "r2": RESOLVE}
+    assert review("--rounds", 1, **replies | {turn: "I could not read the file.\nSIGNAL: CONTINUE"}).code == 4
+    agent.says(**replies)
+    assert cli("resume", "last", "--json").outcome == "clean"
+
+
+@pytest.mark.parametrize(("repair", "outcome"), [("", "incomplete"), ("Sorry.", "incomplete"), (REFUNDS, "unresolved")])
+def test_a_point_that_could_not_be_read_never_ends_clean(review, repair, outcome):
+    assert review("--rounds", 1, r1=point(), i1=fix(), r2=[RESOLVE + "```\n" + REFUNDS, repair]).outcome == outcome
 
 
 def test_a_new_blocker_in_every_round_stops_at_the_cap(review, agent, cli):

@@ -74,6 +74,11 @@ def test_every_kind_of_move():
         "accepted if a limit is added",
         "almost: resolved",
         "resolved in part",
+        "Resolved (incomplete)",
+        "RESOLVED (refund path only)",
+        "Resolved: still hangs on refunds",
+        "Cannot mark as: RESOLVED",
+        "RESOLVED → REOPENED",
     ],
 )
 def test_a_negated_or_hedged_verdict_never_closes(prefix, words):
@@ -195,6 +200,7 @@ def test_markers_in_quotes_fences_and_edits_are_text(wrapped):
     ("text", "edits"),
     [
         ("<find>a</find><replace>b</replace>", [("a", "b")]),
+        ("<FIND>\na\n</FIND>\n<REPLACE>\nb\n</REPLACE> (done)", [("a", "b")]),
         ("<find>\n\n a \n\n</find>\n\n<replace>\n</replace>", [("\n a \n", "")]),
         ("```xml\n" + edit("a", "b") + edit("c", "d") + "```", [("a", "b"), ("c", "d")]),
         ("```\n" + edit("```sh\nrun\n```", "b") + "```", [("```sh\nrun\n```", "b")]),
@@ -208,7 +214,17 @@ def test_edits(text, edits):
     assert (move.edits, move.flaw) == (tuple(Edit(*pair) for pair in expected), None)
 
 
-@pytest.mark.parametrize("text", ["<find>\na\n</find>", "<replace>\nb\n</replace>", edit("a", "b\n</replace>\nc")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<find>\na\n</find>",
+        "<replace>\nb\n</replace>",
+        edit("a", "b\n</replace>\nc"),
+        "<find>\na\n</find>\n<replace>\nb\n\n" + fix("R1-02"),
+        "<find>a</find><replace>b</find>\n" + edit("c", "d"),
+        edit("a", "b") + "### Second edit\n" + edit("c", "d"),
+    ],
+)
 def test_a_broken_edit_is_a_flaw_and_not_a_shorter_edit(text):
     assert read_reply(f"### R1-01: FIXED\n{text}")[0].flaw
 
@@ -225,8 +241,70 @@ def test_a_hedged_approval_is_no_signal(words):
     assert read_reply(f"SIGNAL: {words}") == []
 
 
-def test_fields_with_no_title_are_reported():
-    assert [type(move) for move in read_reply("LOCATION: §1\nPRIORITY: HIGH\nIt hangs.")] == [Garbled]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "### R1-01\n**Resolved:**\n- timeout\n\n**Still open:**\n- retries",
+        "- [ ] R1-01: resolved",
+        "R1-01 (resolved) covers the other case.",
+    ],
+)
+def test_a_mention_of_a_verdict_is_not_one(text):
+    assert stance_of(text) is None
+
+
+def test_a_verdict_may_give_its_reason_or_restate_its_point():
+    assert stance_of("- R1-01: resolved — it can no longer hang") is Stance.RESOLVED
+    assert [type(move) for move in read_reply("### R1-01: RESOLVED — Payment can hang\nPRIORITY: HIGH")] == [Answer]
+
+
+@pytest.mark.parametrize("before", ["", answer("R1-01", "RESOLVED"), point("First", "LOW")])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "**Regression:** it hangs\n",
+        "🔴 **It hangs**\n",
+        "**2. It hangs** (critical)\n",
+        "It hangs\n",
+        "**A**\nB.\n",
+        "",
+    ],
+)
+def test_a_location_and_a_priority_are_a_point_or_a_fault_and_never_lost(before, title):
+    last = read_reply(f"{before}{title}LOCATION: §1\nPRIORITY: HIGH\nBody.")[-1]
+    assert isinstance(last, Garbled) or last.priority is Priority.HIGH
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "**LOCATION:** §1 — **PRIORITY:** HIGH",
+        "LOCATION: §1  PRIORITY: HIGH",
+        "LOCATION:\n§1\nPRIORITY:\nHIGH",
+        "    LOCATION: §1\n    PRIORITY: HIGH",
+    ],
+)
+def test_the_layout_of_fields_does_not_matter(fields):
+    assert read_reply(f"### Title\n{fields}\nBody.") == [NewPoint("Title", "Body.", "§1", Priority.HIGH)]
+
+
+def test_several_claims_on_one_line_are_separate():
+    (move,) = read_reply(
+        "### R1-01: FIXED\nEVIDENCE: §1 Flow, §2 Refunds\nEVIDENCE: 3 and 4.1\nEVIDENCE: Risks, and more"
+    )
+    assert move.evidence == ("§1 Flow", "§2 Refunds", "3", "4.1", "Risks, and more")
+
+
+def test_a_sign_off_does_not_withdraw_a_question():
+    assert read_reply("SIGNAL: DECISION_NEEDED: Who?\nSIGNAL: APPROVED") == [SendSignal(Signal.DECISION_NEEDED, "Who?")]
+
+
+def test_findings_under_an_unknown_json_key_are_reported():
+    assert any(isinstance(move, Garbled) for move in read_reply('{"findings": [{"title": "T"}], "signal": "APPROVED"}'))
+
+
+def test_a_stray_fence_that_hides_nothing_is_harmless():
+    assert [type(move) for move in read_reply(point() + "```\nThanks")] == [NewPoint]
 
 
 FRAGMENTS = [

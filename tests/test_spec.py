@@ -102,6 +102,8 @@ def test_rst_and_asciidoc_headings():
         ),
         ("§9.9 Errors", [6]),
         ("§2", [14]),
+        ("§2 Serv (first paragraph)", [14]),
+        ("§2 Server and Client", []),
         ("Notes", [10, 16]),
         ("Server > Notes", [16]),
         ("Title > §1 > Notes", [10]),
@@ -205,6 +207,7 @@ def test_quotes(quote, found):
     [
         (("5 s", "30 s"), ("The timeout is 30 s.", "The timeout is 5 s, at most."), True),
         (("5 s", "30 s"), ("30 s", "10 s"), False),
+        (("is 5", "is < 5"), ("< 5", "<= 5"), False),
         (("5 s", "30 s"), ("Calls are logged.", "Calls are logged. The poll timeout is 5 s."), False),
         ((" Calls are logged.", ""), ("5 s.", "5 s. Calls are logged."), True),
     ],
@@ -212,6 +215,25 @@ def test_quotes(quote, found):
 def test_putting_back_what_was_removed(first, second, expected):
     _, edits = applied("# A\n\nThe timeout is 5 s. Calls are logged. That is all.\n", first, second)
     assert puts_back(edits[1], edits[0]) is expected
+
+
+def test_a_change_of_operator_can_be_put_back():
+    _, edits = applied("Retry while n < 3 holds.\n", ("n < 3", "n <= 3"), ("n <= 3", "n < 3"))
+    assert puts_back(edits[1], edits[0])
+
+
+def test_a_long_quote_that_just_misses_is_refused_without_a_search_of_every_wrapping():
+    lines = "".join(f"- field_{n}: string\n" for n in range(60))
+    assert find_quote(read_document(lines + "end"), lines + "other") is None
+
+
+def test_a_loose_match_keeps_the_indentation_of_the_spec():
+    text = "```\nretry:\n  max: 1\n  wait: 2\n```\n"
+    assert applied(text, ("max: 1\nwait: 2", "max: 1\nwait: 3"))[0].text == text.replace("2", "3")
+    assert applied("One\ntwo.\n", ("    One two.", "    One.\n\n    Two."))[0].text == "One.\n\nTwo.\n"
+    for flattened in (text, "max: 1\n\nwait: 2\n"):
+        with pytest.raises(EditError, match="line breaks"):
+            applied(flattened, ("max: 1 wait: 2", "max: 1 wait: 3"))
 
 
 def test_diffs_name_their_section():

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.points import advance, new_point, objection
 from drafthouse_tui.debate.state import Entry, Point, Settings, State
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Role, Status
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role, Status
 
 
 def identity() -> State:
@@ -42,7 +42,8 @@ def apply(state: State, event: ev.BaseEvent) -> State:
         case ev.TurnFailed():
             # A retry asks afresh where the reply was unreadable, but does not pay again for a usable one.
             usable = state.saved_call is not None and state.saved_call.result is CallResult.FAULTY
-            return replace(state, failure=event, stopped=None, saved_call=state.saved_call if usable else None)
+            keep = usable and event.kind is not FailureKind.UNREADABLE
+            return replace(state, failure=event, stopped=None, saved_call=state.saved_call if keep else None)
         case ev.Stopped():
             return replace(state, stopped=event, failure=None)
         case ev.RoundSignal() | ev.SchemaVersion(version=ev.SCHEMA_VERSION):

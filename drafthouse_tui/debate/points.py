@@ -80,10 +80,10 @@ def advance(point: Point, event: PointEvent) -> Point:
 
 
 def _after_fix(point: Point, fix: FixAttempt) -> Point:
+    # A person who has ruled has already chosen between the two texts.
+    if fix.undoes and not point.ruled_fix:
+        return _flag(point, FlagCause.UNDOES_A_FIX)
     if fix.proven:
-        # A person who has ruled has already chosen between the two texts.
-        if fix.undoes and not point.ruled_fix:
-            return _flag(point, FlagCause.UNDOES_A_FIX)
         return replace(point, status=Status.ADDRESSED)
     if isinstance(fix, Qualified) and not point.ruled_fix:
         return replace(point, status=Status.DISPUTED)

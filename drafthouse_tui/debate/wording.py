@@ -23,7 +23,7 @@ FLAG_REASONS = {
     FlagCause.PERSON: "you flagged it",
     FlagCause.CONTESTED_TWICE: "the reviewer has contested it twice",
     FlagCause.UNPROVEN_TWICE: "two fixes could not be proven",
-    FlagCause.UNDOES_A_FIX: "its fix puts back what an earlier fix removed",
+    FlagCause.UNDOES_A_FIX: "its fix would put back what an earlier fix removed",
 }
 _RULINGS = {Decision.FIX: "ruled: fix", Decision.DISMISS: "dismissed", Decision.DEFER: "deferred"}
 
@@ -86,11 +86,13 @@ def _describe_fix(fix: ev.FixAttempt) -> Wording:
     facts = [("Evidence", f"{claim.location}: {claim.verdict.replace('_', ' ')}") for claim in fix.evidence]
     if fix.relies_on:
         facts.append(("Relies on", "the edits of " + ", ".join(fix.relies_on)))
-    if fix.undoes:
+    if fix.undoes and fix.proven:
         facts.append(("Puts back", f"text that {fix.undoes} removed"))
     if fix.fault:
-        facts.append(("Not proven", fix.fault))
-    if isinstance(fix, ev.Qualified):
+        facts.append(("Held back" if fix.undoes else "Not proven", fix.fault))
+    if fix.undoes and not fix.proven:
+        verb = "fix held back"
+    elif isinstance(fix, ev.Qualified):
         verb = "qualified" if fix.proven else "qualified, with no change"
     else:
         verb = "fixed" if fix.proven else "fix not proven"

@@ -21,6 +21,7 @@ from drafthouse_tui.protocol.moves import (
     Stance,
 )
 from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.protocol.replies import garbled
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.spec.text import one_line
@@ -46,17 +47,19 @@ class Fault:
 
 def why_unreadable(moves: Sequence[Move], brief: Brief) -> list[Fault]:
     """Empty if the reply can count as a turn."""
-    garbled = [Fault(move.problem) for move in moves if isinstance(move, Garbled)]
+    problems = [Fault(problem) for problem in garbled(moves)]
     signals = [move.signal for move in moves if isinstance(move, SendSignal)]
     if brief.turn.is_first_review:
         raises = any(isinstance(move, NewPoint) for move in moves) or Signal.DECISION_NEEDED in signals
         # Approval beside a part that could not be read may hide a point.
-        if raises or (Signal.APPROVED in signals and not garbled):
+        if raises or (Signal.APPROVED in signals and not problems):
             return []
-        return garbled or [Fault("it raises no point with a location and a priority, and does not signal APPROVED")]
-    if signals or any(isinstance(move, NewPoint | Answer) for move in moves):
+        return problems or [Fault("it raises no point with a location and a priority, and does not signal APPROVED")]
+    # CONTINUE is only a sign-off, which an agent also puts under "I could not read the file".
+    approves = Signal.APPROVED in signals and brief.turn.role is Role.REVIEWER
+    if approves or Signal.DECISION_NEEDED in signals or any(isinstance(move, NewPoint | Answer) for move in moves):
         return []
-    return garbled or [Fault(f"it answers none of {', '.join(brief.turn.owed)}")]
+    return problems or [Fault(f"it answers none of {', '.join(brief.turn.owed)}")]
 
 
 class MoveChecker:
@@ -129,7 +132,7 @@ class MoveChecker:
         if answer.stance not in STANCES[self._draft.role]:
             allowed = ", ".join(STANCES[self._draft.role])
             if answer.stance is None:
-                return f"the answer to {answer.point_id} has no clear verdict; it needs exactly one of {allowed}"
+                return f"the answer to {answer.point_id} has no clear verdict; it needs one of {allowed}, alone"
             return f"the {self._draft.role} cannot answer {answer.point_id} with {answer.stance}, only with {allowed}"
         return objection(self._draft.state.points[answer.point_id], self._event_for(answer, None))
 
@@ -145,7 +148,7 @@ class MoveChecker:
         problem = self._objection_to(answer)
         if problem is None:
             self._draft.append(self._event_for(answer, fix))
-            problem = fix.fault if fix else None
+            problem = fix.fault if fix and not fix.held_back else None
         else:
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
             self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said)

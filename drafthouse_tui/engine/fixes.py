@@ -26,6 +26,8 @@ class JudgedFix:
     fault: str | None
     details: dict[str, Any] = field(default_factory=dict)
     """The other fields of its event."""
+    held_back: bool = False
+    """It is for the person to decide on, not for the agent to repair."""
 
 
 def judge_edits(answer: Answer, before: Document, state: State, earlier: list[FixAttempt]) -> JudgedFix:
@@ -44,13 +46,19 @@ def judge_edits(answer: Answer, before: Document, state: State, earlier: list[Fi
     if fault := _fault_in(evidence):
         return JudgedFix(before, fault, {"evidence": evidence})
     undone = (fix.id for fix in reversed(earlier) for old in fix.edits for new in edits if puts_back(new, old))
+    undoes = next(undone, None)
+    details = {"evidence": evidence, "diff": unified_diff(before, after), "undoes": undoes}
+    # Kept, the edit would leave the earlier point resolved with its fix gone. Only a ruling may do that.
+    if undoes and not state.points[answer.point_id].ruled_fix:
+        return JudgedFix(
+            before, f"its edits would take back the fix for {undoes}, so they were not made", details, True
+        )
     reworded = [
         point.id
         for point in state.points.values()
         if any(quote not in after.text and quote in before.text for quote in point.raised.quotes)
     ]
-    details = {"evidence": evidence, "edits": edits, "diff": unified_diff(before, after)}
-    return JudgedFix(after, None, details | {"undoes": next(undone, None), "edits_quotes_of": tuple(reworded)})
+    return JudgedFix(after, None, details | {"edits": edits, "edits_quotes_of": tuple(reworded)})
 
 
 def judge_claims(answer: Answer, baseline: Document, now: Document, fixes_since: list[FixAttempt]) -> JudgedFix:

@@ -3,26 +3,31 @@
 import asyncio
 import hashlib
 import time
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeVar
 
 from drafthouse_tui.agents.base import AgentFailure, Request, Text, Thinking
 from drafthouse_tui.agents.router import stream_reply
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.routing import Turn
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
 from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import CallStarted, Committed, Listener
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
+from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.protocol.json_form import reply_schema
 from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
-from drafthouse_tui.protocol.replies import mend, read_reply
+from drafthouse_tui.protocol.replies import garbled, mend, read_reply
 from drafthouse_tui.spec.text import one_line, well_formed
+
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -64,17 +69,28 @@ class TurnTaker:
         """Whether the turn completed."""
         prompt = build_prompt(self._brief, self._agent.reply_format)
         call = await self._saved_call(prompt) or await self._call(CallPurpose.TURN, prompt)
-        step, faulted = await self._review.run(partial(self._settle_first, call))
+        step, faulted = await self._settle(call, partial(self._settle_first, call))
         if faulted:
             if step:
                 self._tell(Committed(step))
             faults = [str(fault) for fault in faulted.faults]
             prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.moves is None)
             repair = await self._call(CallPurpose.REPAIR, prompt)
-            step = await self._review.run(partial(self._settle_repair, repair, faulted))
+            step = await self._settle(repair, partial(self._settle_repair, repair, faulted))
         if step:
             self._tell(Committed(step))
         return step is not None and step.kind is StepKind.TURN
+
+    async def _settle(self, call: _Call, job: Callable[[Record], _T]) -> _T:
+        """Whatever goes wrong in reading it, a reply that was paid for is kept."""
+        try:
+            return await self._review.run(job)
+        except DraftHouseError:
+            raise
+        except Exception as error:
+            failure = AgentFailure(FailureKind.INTERNAL, f"DraftHouse broke on the reply ({type(error).__name__}).")
+            await self._review.run(partial(self._fail, call, failure))
+            raise
 
     async def _saved_call(self, prompt: Prompt) -> _Call | None:
         saved = self._brief.state.saved_call
@@ -130,9 +146,13 @@ class TurnTaker:
         moves = read_reply(call.reply)
         if first.moves is not None:
             moves = mend(first.moves, moves, {fault.point_id for fault in first.faults if fault.point_id})
-        elif faults := why_unreadable(moves, self._brief):
+        faults = why_unreadable(moves, self._brief)
+        if self._turn.role is Role.REVIEWER:
+            # What is still unreadable may be a point, and a review that has lost one must not end clean.
+            faults = faults or [Fault(problem) for problem in garbled(moves)]
+        if faults:
             said = one_line(call.reply, 160)
-            problem = f'{faults[0]}. It began: "{said}"' if said else "it was empty."
+            problem = f'{faults[0]}. It began: "{said}"' if said else f"{faults[0]}. It was empty."
             message = f"The reply could not be read, even after a repair call: {problem}"
             return self._fail(call, AgentFailure(FailureKind.UNREADABLE, message), record)
         draft, files, _ = self._checked(call, moves, record)

@@ -11,7 +11,7 @@ from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
 from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.moves import STANCES, Answer, Assume, Garbled, Move, NewPoint, Remember, SendSignal
 from drafthouse_tui.spec.edits import Edit
-from drafthouse_tui.spec.text import unix_newlines, well_formed
+from drafthouse_tui.spec.text import one_line, unix_newlines, well_formed
 
 Schema = dict[str, Any]
 
@@ -83,7 +83,10 @@ def parse_json_reply(reply: str) -> list[Move]:
         return [Garbled(f"the reply is not valid JSON ({error})")]
     if not isinstance(data, dict) or not _KEYS & data.keys():
         return [Garbled('the JSON has none of the keys "points", "answers" and "signal"')]
-    return _moves(data)
+    unread = [
+        key for key, value in data.items() if key not in _KEYS and any(isinstance(v, dict) for v in _items(value))
+    ]
+    return _moves(data) + [Garbled(f'the key "{_string(key)}" is not part of the form') for key in unread]
 
 
 def preview_json_reply(partial: str) -> list[Move]:
@@ -109,7 +112,9 @@ def _moves(data: dict[str, Any]) -> list[Move]:
 
 
 def _point(item: object) -> Move:
-    if not isinstance(item, dict) or not (title := _string(item.get("title"))):
+    if not isinstance(item, dict) or not (
+        title := _string(item.get("title")) or one_line(_string(item.get("body")), 80)
+    ):
         return Garbled('an item of "points" has no "title"')
     return NewPoint(
         " ".join(title.split()),
@@ -130,7 +135,7 @@ def _answer(item: object) -> Move:
         ids[0],
         words.read_stance(_string(item.get("verdict"))),
         _string(item.get("reason")),
-        _strings(item.get("evidence")),
+        tuple(claim for value in _strings(item.get("evidence")) for claim in words.read_locations(value)),
         tuple(edit for edit in edits if edit),
         _strings(item.get("options")),
         None if all(edits) else 'an edit lacks the text for "find" or "replace"',

@@ -22,6 +22,10 @@ class Stance(StrEnum):
     ESCALATED = "ESCALATED"
 
     @property
+    def closes(self) -> bool:
+        return self in (Stance.RESOLVED, Stance.ACCEPTED)
+
+    @property
     def takes_edits(self) -> bool:
         return self in (Stance.FIXED, Stance.QUALIFIED)
 

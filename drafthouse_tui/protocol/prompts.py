@@ -128,7 +128,8 @@ def _entry(entry: Entry) -> str:
     said = "\n".join([*(f"{label}: {value}" for label, value in wording.facts), wording.body]).strip()
     parts = [f"The {event.role}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
     if isinstance(event, ev.FixAttempt) and wording.diff:
-        parts += ["What really changed, as computed from the text:", fenced(wording.diff, "diff")]
+        label = "What really changed, as computed from the text:" if event.proven else "The change that was NOT made:"
+        parts += [label, fenced(wording.diff, "diff")]
     elif event.role is Role.IMPLEMENTER:
         parts.append("The spec was not changed by this answer.")
     return "\n".join(part for part in parts if part)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol.json_form import looks_like_json, parse_json_reply
 from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal
 from drafthouse_tui.protocol.parser import parse_markdown_reply
@@ -12,15 +13,22 @@ def read_reply(text: str) -> list[Move]:
     """The reply's moves, with at most one answer for each point and one signal. Its own form decides the parser."""
     moves: list[Move] = []
     answer_at: dict[str, int] = {}
-    signal: list[Move] = []
+    signals: list[SendSignal] = []
     for move in parse_json_reply(text) if looks_like_json(text) else parse_markdown_reply(text):
         if isinstance(move, SendSignal):
-            signal = [move]
+            signals.append(move)
         elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
             moves.append(move)
         elif isinstance(earlier := moves[at], Answer):
             moves[at] = _combined(earlier, move)
-    return moves + signal
+    return [*moves, _most_cautious(signals)] if signals else moves
+
+
+def _most_cautious(signals: list[SendSignal]) -> SendSignal:
+    """A question for the person is not withdrawn by the sign-off after it."""
+    caution = [Signal.APPROVED, Signal.CONTINUE, Signal.DECISION_NEEDED]
+    questions = dict.fromkeys(move.description for move in signals if move.description)
+    return SendSignal(max((move.signal for move in signals), key=caution.index), " ".join(questions))
 
 
 def _combined(first: Answer, second: Answer) -> Answer:
@@ -40,13 +48,19 @@ def _combined(first: Answer, second: Answer) -> Answer:
 def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]) -> list[Move]:
     """`first`, with only its faulted moves replaced from `repair`."""
     answers = {move.point_id: move for move in repair if isinstance(move, Answer) and move.point_id in faulted_points}
-    recovered: list[Move] = []
-    if any(isinstance(move, Garbled) for move in first):
-        titles = {move.title for move in first if isinstance(move, NewPoint)}
-        recovered = [move for move in repair if isinstance(move, NewPoint) and move.title not in titles]
+    # The part that could not be read is cleared up by any repair that can be read whole.
+    cleared = any(isinstance(move, NewPoint | Answer | SendSignal) for move in repair) and not garbled(repair)
+    titles = {move.title for move in first if isinstance(move, NewPoint)}
+    recovered = (
+        [move for move in repair if isinstance(move, NewPoint) and move.title not in titles] if garbled(first) else []
+    )
     mended = [
         answers.pop(move.point_id, move) if isinstance(move, Answer) else move
         for move in first
-        if not (recovered and isinstance(move, Garbled))
+        if not (cleared and isinstance(move, Garbled))
     ]
     return [*mended, *answers.values(), *recovered]
+
+
+def garbled(moves: Sequence[Move]) -> list[str]:
+    return [move.problem for move in moves if isinstance(move, Garbled)]

@@ -11,7 +11,7 @@ from drafthouse_tui.protocol.words import LEAD_IN
 from drafthouse_tui.spec.edits import Edit
 
 _FENCE = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_CODE_INDENT = re.compile(r"(?: {4}|\t)\s*+(?![-*+] )")
+_CODE_INDENT = re.compile(r"(?: {4}|\t)\s*+(?![-*+] |\**(?:LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION)\b)")
 _HEADING = re.compile(r" {0,3}(?:\*\*)?(#{2,6}(?!#)|#(?=\s))")
 _KEYS = "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|verdict|status"
 _FIELD = re.compile(
@@ -19,11 +19,13 @@ _FIELD = re.compile(
     r"(?: \(recommended\))?[*_`\"”]*\s*(?:[:：]|[–—]|-(?=\s))(?:[*_`]{1,2}(?=\s|$)|\*\*(?=[^*]*$))?\s*(?P<value>.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_NEXT_FIELD = re.compile(r"\s*[|·,;]\s*(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)", re.IGNORECASE)
+_NEXT_FIELD = re.compile(
+    r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)", re.I
+)
 _ALIASES = {"severity": "priority", "depends on": "depends", "status": "verdict", "settled decision": "settled"}
 
 # A closing tag counts only where the next tag or the end of a line follows, so tags in the spec's own text pass.
-_EDIT = re.compile(r"\s*<find>(.*?)</find>\s*<replace>(.*?)</replace>(?=\s*(?:<find>|\Z))", re.DOTALL)
+_EDIT = re.compile(r"\s*<find>(.*?)</find>\s*<replace>(.*?)</replace>(?=\s*(?:<find>|\Z))", re.DOTALL | re.IGNORECASE)
 
 
 class Kind(Enum):
@@ -118,10 +120,13 @@ class Scanner:
         return Line(Kind.LITERAL, text)
 
     def _read_edit(self, text: str) -> Line:
-        self._edit.append(text)
-        self._replacing = self._replacing or "<replace>" in text
+        lowered = text.strip().lower()
+        # A remark after a closing tag that starts its line is chatter.
+        closes = self._replacing and lowered.startswith("</replace>") and not lowered.endswith("</replace>")
+        self._edit.append(text[: text.index(">") + 1] if closes and "<find>" not in lowered else text)
+        self._replacing = self._replacing or "<replace>" in lowered
         kind = Kind.REPLACE if self._replacing else Kind.FIND
-        edits = _whole_edits("\n".join(self._edit)) if text.rstrip().endswith("</replace>") else []
+        edits = _whole_edits("\n".join(self._edit)) if closes or lowered.endswith("</replace>") else []
         if edits:
             self._edit, self._replacing = [], False
         if self._fence:
@@ -132,7 +137,7 @@ class Scanner:
 
 def _starts_edit(text: str) -> bool:
     """Prose may begin with the tag ("<find> is never defined"); an edit has no space after it."""
-    return bool(re.match(r"\s*<find>(?:\S|\s*$|.*</find>)", text))
+    return bool(re.match(r"\s*<find>(?:\S|\s*$|.*</find>)", text, re.IGNORECASE))
 
 
 def _whole_edits(text: str) -> list[Edit]:

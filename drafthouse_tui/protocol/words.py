@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
 from drafthouse_tui.protocol.moves import SendSignal, Settle, Stance
+from drafthouse_tui.spec.document import SECTION_NUMBER
 
 _ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
 _POINT_ID = re.compile(rf"\b{_ID}\b", re.IGNORECASE)
@@ -26,6 +27,14 @@ _HEDGE_NEXT = re.compile(
     r"|partial\w*|partly|in part|mostly|almost|nearly|conditional\w*|tentative\w*|maybe|probably|or)\b|(?:no|false)$"
 )
 _HEDGE_ANYWHERE = re.compile(rf"\?|~~|\b(?:{_NOT_CLOSED}|(?:not|n['’]t) (?:\w+ )?(?:fixed|resolved|approved))\b")
+
+# What follows a closing verdict on its line can take it back in more ways than can be listed, so any word of doubt
+# there costs a repair call. Reasons belong in the body.
+_DOUBT = re.compile(
+    r"[(→]|[=-]>|\)\s*\w|n['’]t\b|\b(?:not|cannot|still|yet|but|however|though|although|except|unless|only|if|until"
+    r"|in(?:complete|sufficient|adequate)\w*|partial\w*|partly|remain\w*|re-?open\w*|open|needs?|missing|pending"
+    r"|caveats?|reservations?|concerns?|fails?|wrong)\b"
+)
 
 _PRIORITIES = {
     word: priority
@@ -56,6 +65,24 @@ def point_ids(text: str) -> list[str]:
 
 def without_lead_in(line: str) -> str:
     return _LEAD_IN.sub("", line, count=1).strip()
+
+
+def without_bullet(line: str) -> str:
+    return re.sub(r"^\s*[-*+•]\s+", "", line).strip()
+
+
+def unwrapped(value: str) -> str:
+    """Without emphasis or quotation marks around the whole of it."""
+    return re.sub(r"^(\*\*|[`\"“])([^*`\"“”]+)(?:\*\*|[`\"”])$", r"\2", value.strip())
+
+
+def read_locations(value: str) -> list[str]:
+    """One claim, or several that were put on one line. Each must be judged by itself."""
+    value = unwrapped(" ".join(value.split()))
+    parts = re.split(r" ?(?:, and|,|;|&|\band\b) ?", value)
+    if not all(re.fullmatch(rf"§? ?(?:{SECTION_NUMBER})", part) for part in parts):
+        parts = re.split(r"(?:, and|,|;| &| and) ?(?=§)", value)
+    return [part for part in parts if part]
 
 
 def bare(text: str) -> str:
@@ -94,6 +121,9 @@ def read_stance(text: str) -> Stance | None:
         return None
     if stance in (Stance.CONTESTED, Stance.ESCALATED):
         return stance
+    before, _, after = text.partition(stance.lower()) if _exact_stance(clauses[0]) else text.rpartition(stance.lower())
+    if stance.closes and (_DOUBT.search(after) or re.search(r"\b(?:as|be|not|yet|was|before)\W*$", before)):
+        return None
     neighbour = clauses[1:2] if _exact_stance(clauses[0]) else clauses[-2:-1]
     return None if _hedged(text, neighbour) else stance
 
@@ -141,7 +171,7 @@ def read_settled(text: str) -> Settle:
 
 def clean_title(line: str) -> str:
     """A new point's title, without heading marks, numbering or emphasis around the whole of it."""
-    title = re.sub(r"^\s*#+\s*|\s+#+\s*$", "", line).strip()
+    title = re.sub(r"^#+ ?| #+$", "", re.sub(r"[ \t]+", " ", line).strip())
     numbering = (
         rf"(?:[-*+•]\s+|[{_EMOJI}]+\s*|\(?\d{{1,3}}[.):]\s+|{_ID}\s*[:–—-]\s+|title:\s*"
         r"|(?:new )?(?:point|issue|finding)(?:\s*#?\d+\s*[:.–—-]|\s*:)\s*)"

@@ -62,7 +62,7 @@ def _rewordings(edit: AppliedEdit) -> Iterator[tuple[str, str | None]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", text.casefold())
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|[<>≤≥=!]=?", text.casefold())
 
 
 def _phrase(words: list[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Span, read_document
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.text import one_line
@@ -65,7 +66,8 @@ def _place(document: Document, edit: Edit, locations: Sequence[str]) -> tuple[Sp
             if len(matches) > 1:
                 raise EditError("the text to find occurs more than once. Include more of the words around it")
             if matches:
-                return matches.pop(), edit.replace if pattern is exact else _without_shared_margins(edit)
+                span = matches.pop()
+                return span, edit.replace if pattern is exact else _refitted(edit, document, span)
     raise EditError("the text to find is not in the spec. Copy it exactly from the current text")
 
 
@@ -77,8 +79,22 @@ def _matches(pattern: re.Pattern[str], text: str, place: Span) -> Iterator[Span]
         start = match.start() + 1
 
 
-def _without_shared_margins(edit: Edit) -> str:
-    """A rewrapped match leaves the whitespace around it in place, so the replacement must not bring it again."""
-    leading = edit.find[: len(edit.find) - len(edit.find.lstrip())]
-    trailing = edit.find[len(edit.find.rstrip()) :]
-    return edit.replace.removeprefix(leading).removesuffix(trailing)
+def _refitted(edit: Edit, document: Document, span: Span) -> str:
+    """The replacement, laid out for a match whose whitespace is not what the agent wrote."""
+    old, find = document.text[span.start : span.end], edit.find.strip()
+    line = document.line_at(span.start)
+    in_code = any(block.kind is BlockKind.CODE for block in document.blocks[document.block_index_at(line) :][:1])
+    breaks = r"\n" if in_code else r"\n\s*\n"
+    if len(re.findall(breaks, old)) != len(re.findall(breaks, find)):
+        raise EditError("the text to find is in the spec only with other line breaks, and they matter. Copy it exactly")
+    # The match leaves the whitespace around it in place, so the replacement must not bring that again.
+    leading, _, trailing = edit.find.partition(find)
+    new = edit.replace.removeprefix(leading).removesuffix(trailing)
+    hang = re.match(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?", document.lines[line])
+    wanted = _margin(old, re.sub(r"\S", " ", hang[0]) if hang else "")
+    return re.sub(rf"\n{_margin(find, _margin(new, ''))}(?=[^\n])", f"\n{wanted}", new)
+
+
+def _margin(text: str, default: str) -> str:
+    """The least indentation of the lines after the first."""
+    return min(re.findall(r"\n([ \t]*)\S", text), key=len, default=default)

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Section, split_number
@@ -67,6 +68,7 @@ def _path(document: Document, section: Section) -> list[str]:
     return [ancestor.title for ancestor in document.lineage(section)]
 
 
+@lru_cache(maxsize=1024)
 def _substance(document: Document, section: Section, own_text: bool) -> str:
     """The section's text without whitespace, heading depths, or the numbers of headings and lists."""
     end = section.own_end if own_text else section.end

@@ -7,7 +7,7 @@ from functools import lru_cache
 from drafthouse_tui.spec.document import PREAMBLE, SECTION_NUMBER, Document, Section
 from drafthouse_tui.spec.markdown import plain_title
 
-_NUMBER_FIRST = re.compile(rf"(§+\s*|(?i:section|sec\.)\s+)?({SECTION_NUMBER})[.):,]?(?:\s+[-–—:]?\s*(.*))?$")
+_NUMBER_FIRST = re.compile(rf"(?:§+\s*|(?i:section|sec\.)\s+)?({SECTION_NUMBER})[.):,]?(?:\s+[-–—:]?\s*(.*))?$")
 _NTH = re.compile(r"(.+) \[([1-9]\d{0,5})\]$")
 _DECORATION = str.maketrans("–—", "--", "[]`*\"'“”‘’")
 
@@ -70,14 +70,20 @@ def _by_name(document: Document, name: str) -> list[Section]:
     numbered = _NUMBER_FIRST.match(bare)
     if numbered is None or " > " in name:
         return []
-    sign, number, title = numbered.groups()
+    number, title = numbered.groups()
     by_number = index.by_number.get(number, [])
     if not title:
         return by_number
     # The title outranks the number, which an edit elsewhere may have moved.
     by_title = index.by_words.get(_words(title.strip("()")), [])
     both = [section for section in by_title if section.number == number]
-    return both or by_title or (by_number if sign or "." in number else [])
+    return both or by_title or [section for section in by_number if _only_narrows(title, section)]
+
+
+def _only_narrows(rest: str, section: Section) -> bool:
+    """Whether what follows a number is its title cut short, or a remark in brackets, and so names nothing else."""
+    named = _words(re.sub(r"\([^§]*\)$", "", rest))
+    return _words(section.title).startswith(named)
 
 
 def _by_path(document: Document, path: str) -> list[Section]:

@@ -7,7 +7,8 @@ from drafthouse_tui.spec.locations import locate
 
 _WRAPPERS = ('""', "“”", "''", "‘’", "«»", "``", "**", "__")
 _ALIKE = {mark: f"[{marks}]" for marks in ("'‘’", '"“”') for mark in marks}
-_LINE_WRAP = r"(?:\s*\n[ \t>]*|\s+)"
+# The two ways must not overlap, or a near miss takes exponential time.
+_LINE_WRAP = r"(?:[^\S\n]*+\n\s*+(?:>\s*+)*|[^\S\n]++)"
 
 
 def find_quote(document: Document, quote: str, location: str = "") -> Span | None:

@@ -19,7 +19,7 @@ from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indente
 from drafthouse_tui.tui.themes import Palette
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
-_ALARMING = ("Not proven", "Not grounded", "Flagged", "Fault", "Why", "Puts back")
+_ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Puts back")
 _EDITS_SHOWN = 12
 
 
