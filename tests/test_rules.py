@@ -63,6 +63,14 @@ def test_true_findings(text, title, words):
         "1. First\n2. Second, unlike §2.1.",
         "We know that that is so; it had had no effect. What it is is plain.",
         "Users log in in the morning, opt-in in bulk, and find the host it connects to to fetch it.",
+        "Leave it on on weekends. The team it is routed to to be triaged signed in with with SSO.",
+        "Use a logical or or a bitwise and and stop.",
+        "Cards start in TODO.\n\n- TODO: the card has not been started.",
+        "The subject is [Task Board][Urgent], and weights [source node][target node] are summed.",
+        "The lease (section 12) applies. We follow the OAuth framework, as section 6 describes.",
+        "The export should be fast.\n\n- p99 under 200 ms\n\n> Backups must be reliable.",
+        "Retries should be fast. We mean within fifty milliseconds.",
+        "### 1.0 release\n\nText.\n\n### 1.2 release\n\nText.",
         "Run `a` a second time. Plan A a week.",
         "Search should be fast: under 200 ms. It must be fast. The budget is 50 ms.",
         "It should be fast enough to fill a frame, and should be faster than today.",
@@ -72,6 +80,39 @@ def test_true_findings(text, title, words):
 )
 def test_look_alikes_are_not_reported(text):
     assert found(FRAME.format(text)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Keys are per tenant, and rotate as described in section 7.",
+        "Exports never include card numbers, and the download must be fast.",
+        "It is purged after 90 days by a job whose owner is TBD.",
+        "**TODO:** pick a codec. Candidates are zstd and gzip.",
+        "1. TODO: describe the transform\n   - a detail",
+        "- The API must be reliable.\n  - a detail",
+        "TODO：确定过期时间。缓存使用 LRU 淘汰。",
+        "<table><tr><td>Limit</td><td>TBD</td></tr></table>",
+    ],
+)
+def test_nothing_is_deleted_that_says_more_than_the_fault(cli, spec, text):
+    spec.write_text(FRAME.format(text))
+    assert cli(spec, "--json").json["points"][0]["options"] == []
+
+
+def test_a_link_is_not_pointed_at_another_number(cli, spec):
+    spec.write_text(FRAME.format("See [three](#3-two)."))
+    assert cli(spec, "--json").json["points"][0]["options"] == ["Remove the reference (a link keeps its words)"]
+
+
+def test_new_contents_entries_follow_their_neighbours(cli, spec):
+    sections = "## 1. A\n\nx\n\n## 2. B {#own}\n\nx\n\n## 3. C\n\nx\n"
+    spec.write_text(f"# T\n\nContents:\n\n1. [A](#1-a)\n2. [C](#3-c)\n\n{sections}")
+    assert "1. [A](#1-a)\n2. [B](#own)\n3. [C](#3-c)\n" in cli(spec, "--json").file("spec.md")
+
+
+def test_a_restructuredtext_table_is_left_alone():
+    assert found("+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n", Syntax.RST) == []
 
 
 def test_restructuredtext():
@@ -118,6 +159,7 @@ def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
     assert "raise an\nalert.\n" in text
     assert "- Checkout answers within 2 s.\n" in text
     assert "Monitoring" not in text
+    assert len(result.statuses) == 6
 
 
 def test_an_instruction_is_never_pasted_into_the_spec(cli):

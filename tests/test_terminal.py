@@ -53,7 +53,7 @@ def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
     where = [sys.executable, "-c", "import drafthouse_tui; print(drafthouse_tui.__file__)"]
     assert str(tmp_path) in subprocess.check_output(where, env={"PYTHONPATH": str(tmp_path / "site")}, text=True)
     with closing(Terminal(ROOT / "examples/payments.md", PYTHONPATH=str(tmp_path / "site"))) as terminal:
-        terminal.sees("Waiting for your decision on R1-01, R1-02, R1-03.")
+        terminal.sees("stopped: needs human")
         terminal.process.send("ne")
         terminal.sees("Your decision")
         terminal.process.send("1")

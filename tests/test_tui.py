@@ -87,7 +87,7 @@ async def test_each_key_of_the_decision_dialog(spec, agent, size, keys, decision
 
 
 async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
-    agent.says(r1=point(), i1=fix(), r2=RESOLVE)
+    agent.says(r1=point(priority="LOW"), i1=fix(), r2=answer("R1-01", "CONTESTED"))
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.stopped()
         await s.press("n")
@@ -97,6 +97,52 @@ async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
         assert "waits at most 30 s" in s.words(s.app.screen.query_one("VirtualView"))
         await s.press("escape")
         assert (s.statuses, s.screen.scrubbed_to) == ({"R1-01": "flagged"}, None)
+
+
+async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
+    agent.says(r1=point(), i1=fix(), r2=RESOLVE, i2=escalate())
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("j", "e", "escape")
+        assert s.statuses == {"R1-01": "resolved"}
+        await s.press("e", "r")
+        await s.until(lambda: s.statuses == {"R1-01": "flagged"})
+
+
+async def test_one_key_allows_another_round_at_the_cap(spec, agent):
+    agent.says(r1=point(), i1=fix(), r2=RESOLVE)
+    async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
+        await s.sees("one more round")
+        await s.press("+")
+        await s.until(lambda: s.statuses == {"R1-01": "resolved"})
+
+
+async def test_the_point_being_read_stays_in_view_when_its_turn_settles(spec, agent):
+    agent.says(r1="".join(point(f"Title {n}.") + "Long. " * 60 + "\n" for n in range(20)) + "<<WAIT go>>")
+    async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
+        await s.sees("Title 19.")
+        await s.press("home", "pagedown")
+        first = re.search(r"Title (\d+)", s.words(s.panes.debate))[1]
+        agent.release("go")
+        await s.stopped()
+        assert re.search(r"Title (\d+)", s.words(s.panes.debate))[1] in (first, str(int(first) - 1))
+
+
+async def test_a_passage_deep_in_a_wide_table_is_brought_into_view(spec, agent):
+    rows = [
+        [f"Column{n}" for n in range(14)],
+        ["---"] * 14,
+        *([f"row{r}cell{n}" for n in range(14)] for r in range(40)),
+    ]
+    spec.write_text("# Table\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+    agent.says(r1=point(location="Table", quote="row30cell13"), i1=escalate())
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("n")
+        assert "Column13 row30cell13" in s.words(s.panes.spec)
+        await s.press("e")
+        dialog = s.words(s.app.screen.query_one("VirtualView"))
+        assert all(words in dialog for words in ("Column13 row30cell13", "Which do you want?"))
 
 
 async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):

@@ -2,7 +2,7 @@
 
 import json
 
-from drafthouse_tui.debate.routing import model_notice, next_turn, standing
+from drafthouse_tui.debate.routing import model_notice, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Outcome, Role
 from drafthouse_tui.debate.wording import GLYPHS, grouped_points
@@ -38,6 +38,6 @@ def next_command(state: State, review_id: str) -> str | None:
         return f"drafthouse open {review_id}"
     if standing(state).outcome is not Outcome.UNRESOLVED:
         return None
-    if any(map(state.blocks, state.waiting_for(Role.IMPLEMENTER))):
-        return f"drafthouse resume {review_id} --rounds {state.implementer_turns + 1}"
+    if rounds := rounds_to_go_on(state):
+        return f"drafthouse resume {review_id} --rounds {rounds}"
     return f"drafthouse open {review_id}"

@@ -36,13 +36,20 @@ def next_turn(state: State) -> Turn | None:
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
         return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
     if earned := [point for point in to_answer if point.earned_turn]:
-        return Turn(Role.IMPLEMENTER, round_number, _ids(earned))
+        # A comments-only review stays that for every point but those that the person has ruled on.
+        return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer if state.settings.rounds else earned))
     return None
 
 
 def _calls_for_a_turn(state: State, point: Point) -> bool:
     unanswered_from_round_one = point.raised.round == 1 and not point.answered
     return state.blocks(point) or point.ruled_fix or point.earned_turn or unanswered_from_round_one
+
+
+def rounds_to_go_on(state: State) -> int | None:
+    """The cap that would give the implementer one more turn, if only the cap holds it back."""
+    held_back = any(_calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER))
+    return state.implementer_turns + 1 if held_back and next_turn(state) is None else None
 
 
 def standing(state: State) -> Standing:
@@ -52,7 +59,9 @@ def standing(state: State) -> Standing:
         return Standing(Outcome.INCOMPLETE, f"{name} {ending}")
     blocking = [point for point in state.points.values() if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
-        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {_listed(flagged)}.")
+        minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
+        also = f" Also flagged, but not blocking: {_listed(minor)}." if minor else ""
+        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {_listed(flagged)}.{also}")
     if blocking:
         unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
         cause = "The reviewer gave no verdict on" if unconfirmed else "No implementer turns are left for"

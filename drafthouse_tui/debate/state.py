@@ -17,7 +17,7 @@ from drafthouse_tui.debate.events import (
     TurnFailed,
     Usage,
 )
-from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Priority, Role, Status
+from drafthouse_tui.debate.vocabulary import Decision, FailureKind, FlagCause, Priority, Role, Status
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,11 @@ class State:
     failure: TurnFailed | None = None
     stopped: Stopped | None = None
     last_entry: Entry | None = None
+
+    @property
+    def breakdown(self) -> TurnFailed | None:
+        """The failure, unless it is only that the person quit."""
+        return self.failure if self.failure and self.failure.kind is not FailureKind.INTERRUPTED else None
 
     def waiting_for(self, role: Role) -> list[Point]:
         return [point for point in self.points.values() if point.status.waits_for is role]

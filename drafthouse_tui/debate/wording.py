@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Decision, FlagCause, Role, Status, Verdict
+from drafthouse_tui.debate.vocabulary import (
+    CallPurpose,
+    CallResult,
+    Decision,
+    FailureKind,
+    FlagCause,
+    Role,
+    Status,
+    Verdict,
+)
 from drafthouse_tui.spec.text import count
 
 GLYPHS = {
@@ -120,7 +129,9 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
         case ev.CallEnded():
             return _describe_call(event)
         case ev.TurnFailed():
-            return Wording("turn failed", event.message)
+            return Wording(
+                "turn interrupted" if event.kind is FailureKind.INTERRUPTED else "turn failed", event.message
+            )
         case ev.Stopped():
             return Wording(f"stopped: {event.outcome}", event.reason)
     return Wording(event.event.replace("_", " "))

@@ -1,8 +1,9 @@
-"""What a person may do to a point. Each action is one commit."""
+"""What a person may do in a review. Each action is one commit."""
 
 import getpass
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.routing import rounds_to_go_on
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Role, Status
 from drafthouse_tui.engine.history import Step, StepKind
@@ -30,9 +31,19 @@ def option_text(point: Point, number: int) -> str:
 
 
 def flag(record: Record, point_id: str) -> Step | None:
-    """None if it is flagged already."""
+    """None if it is flagged already, or finished: a ruling reopens that, and a look at it should not."""
     point = find_point(record.state, point_id)
-    return None if point.status is Status.FLAGGED else _act(record, ev.Escalated, id=point.id)
+    if point.status is Status.FLAGGED or point.status.finished:
+        return None
+    return _act(record, ev.Escalated, id=point.id)
+
+
+def add_round(record: Record) -> Step | None:
+    """None if the cap is not what holds the review back."""
+    if (rounds := rounds_to_go_on(record.state)) is None:
+        return None
+    record.change_setup(record.manifest.setup.model_copy(update={"rounds": rounds}))
+    return record.steps[-1]
 
 
 def rule(record: Record, point_id: str, decision: Decision, text: str = "") -> Step:

@@ -6,9 +6,11 @@ from drafthouse_tui.spec.blocks import Block, BlockKind
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+\s*$")
 _RST_CODE = re.compile(r"\.\.\s+(code|code-block|sourcecode|math|raw|parsed-literal|productionlist)::")
+# A doctest or a table: where columns matter, text is treated as code.
+_RST_LAID_OUT = re.compile(r"\s*(?:>>>|\+[-=]{2}|={2,} +={2})")
 _RST_DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+::|\[|\|)")
 _ASCIIDOC_HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]+(\S.*?)(?:[ \t]+\1)?\s*$")
-_ASCIIDOC_FENCE = re.compile(r"(-{4,}|\.{4,}|\+{4,}|/{4,}|```)[\w+-]*\s*$")
+_ASCIIDOC_FENCE = re.compile(r"(-{4,}|\.{4,}|\+{4,}|/{4,}|\|={3,}|```)[\w+-]*\s*$")
 _ASCIIDOC_METADATA = re.compile(r":[\w!-]+:|\[.*\]\s*$")
 
 
@@ -33,7 +35,7 @@ def parse_rst(lines: list[str]) -> tuple[Block, ...]:
         elif line.lstrip().startswith(".. ") or line.strip() == "..":
             block = _rst_explicit(lines, at)
         else:
-            kind = BlockKind.CODE if line.lstrip().startswith(">>>") else BlockKind.PROSE
+            kind = BlockKind.CODE if _RST_LAID_OUT.match(line) else BlockKind.PROSE
             block = Block(kind, at, _paragraph_end(lines, at))
         blocks.append(block)
         at = block.end

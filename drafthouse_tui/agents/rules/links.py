@@ -11,7 +11,7 @@ from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.document import Document, Section, Span
+from drafthouse_tui.spec.document import Document, Section, Span, split_number
 from drafthouse_tui.spec.text import one_line
 
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\]){1,400}"
@@ -27,7 +27,9 @@ _OTHER_DOCUMENT = re.compile(
     r"|\d\s+(?:of|in)\s+(?!this\b)|\b(?!See|In|Per|Also|And|But|As|From|Under)[A-Z][\w.-]+,?\s+(?:§|[Ss]ection)"
     r"|\b(?:spec|specification|paper|book|manual|guide|contract|policy)(?:'s)?,?\s+\(?(?:§|[Ss]ection)"
 )
-_CONTENTS_ENTRY = re.compile(rf"(?P<indent>[ \t]*)(?P<bullet>[-*+]|\d+\.)[ \t]+\[{_LABEL}\]\(#(?P<anchor>[^)\s]+)\)\s*")
+_CONTENTS_ENTRY = re.compile(
+    rf"(?P<indent>[ \t]*)(?P<bullet>[-*+]|\d+\.)[ \t]+\[(?P<label>{_LABEL})\]\(#(?P<anchor>[^)\s]+)\)\s*"
+)
 _CONTENTS_TITLE = re.compile(r"\b(?:contents|toc)\b", re.IGNORECASE)
 
 
@@ -46,6 +48,8 @@ class _Anchors:
             self.slugs[section] = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1
             self._sections[self.slugs[section]] = section
+            if own_id := re.search(r"\{#([\w:.-]+)\}", document.lines[section.start]):
+                self.slugs[section] = own_id[1]
         for section, slug in self.slugs.items():
             own = _explicit_anchors(document.source(max(0, section.start - 2), section.body_start))
             for name in (_loose(slug), *own, _loose(section.title)):
@@ -108,13 +112,23 @@ def _stale_contents(prose: Prose) -> Iterator[Finding]:
         left_out = "omit" in document.source(max(0, section.start - 1), section.body_start).partition("<!--")[2]
         if section.start >= contents.end and section.level in style and section not in listed and not left_out:
             problems.append(f'it leaves out "{section.heading}"')
-            like, label = style[section.level], re.sub(r"[\[\]]", r"\\\g<0>", section.heading)
+            like = style[section.level]
+            drops_numbers = not split_number(like["label"])[0] and any(s.number for s, e in listed.items() if e is like)
+            label = re.sub(r"[\[\]]", r"\\\g<0>", section.title if drops_numbers else section.heading)
             at = next((n for n, (other, _) in enumerate(rows) if other and other.start > section.start), len(rows))
             rows.insert(at, (section, f"{like['indent']}{like['bullet']} [{label}](#{anchors.slugs[section]})\n"))
     if problems and listed:
         whole, first = document.span(contents.start, contents.end), document.span(contents.start, contents.start + 1)
-        rebuilt = Change(whole, "".join(row for _, row in rows))
+        rebuilt = Change(whole, "".join(_renumbered([row for _, row in rows])))
         yield Finding(Span(first.start, first.end - 1), "; ".join(problems), (rebuilt,))
+
+
+def _renumbered(rows: list[str]) -> Iterator[str]:
+    counts: dict[int, int] = {}
+    for row in rows:
+        indent = len(row) - len(row.lstrip())
+        counts = {depth: n for depth, n in counts.items() if depth < indent} | {indent: counts.get(indent, 0) + 1}
+        yield re.sub(r"^(\s*)\d+\.", rf"\g<1>{counts[indent]}.", row)
 
 
 def _dead_references(prose: Prose) -> list[Finding]:
@@ -133,7 +147,7 @@ def _dead_markdown_links(prose: Prose) -> Iterator[Finding]:
         in_contents = contents and contents.start <= document.line_at(link.start()) < contents.end
         if anchors.is_dead(link[2]) and not in_contents:
             label = prose.source(Span(*link.span(1)))
-            nearest = get_close_matches(link[2], list(anchors.slugs.values()), 1, 0.75)
+            nearest = get_close_matches(link[2], _with_the_same_digits(link[2], anchors), 1, 0.75)
             hint = f" (the nearest is #{nearest[0]})" if nearest else ""
             repointed = f"[{label}](#{nearest[0]})" if nearest else None
             yield _dead(link, f"no heading has the anchor #{link[2]}{hint}", repointed, label)
@@ -146,10 +160,15 @@ def _dead_markdown_links(prose: Prose) -> Iterator[Finding]:
             yield _dead(link, f"the link label [{one_line(link[2])}] is never defined", None, label)
 
 
+def _with_the_same_digits(anchor: str, anchors: _Anchors) -> list[str]:
+    """#phase-3 is no misspelling of #phase-2."""
+    return [slug for slug in anchors.slugs.values() if re.findall(r"\d", slug) == re.findall(r"\d", anchor)]
+
+
 def _reads_as_link(document: Document, link: re.Match[str]) -> bool:
-    """Not "[row][column]", "[a-z][0-9]" or "[sig-node][Serial]", unless the spec does link in this style."""
+    """Not "[row][column]", "[a-z][0-9]" "[sig-node][Serial]" or "[source node][target node]"."""
     words = all(re.search(r"[^\W\d]{2}", part) for part in link.groups()) or link[2].isdigit()
-    in_style = " " in link[1] or "\0" in link[1]
+    in_style = (" " in link[1] or "\0" in link[1]) and bool(re.fullmatch(r"[#a-z\d._-]+", link[2]))
     return words and in_style and _key(link[1]) not in document.link_labels
 
 
@@ -180,14 +199,17 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
         if match[1] in numbers or _is_list_item_of_section(prose.document, match[1]):
             continue
         sentence = prose.sentence_at(Span(*match.span()))
-        if not _OTHER_DOCUMENT.search(prose.text, *sentence) and not prose.in_heading(match.start()):
-            bracketed = re.search(r" ?\((?:see |cf\. )?$", prose.text[sentence.start : match.start()])
-            if bracketed and prose.text[match.end() : match.end() + 1] == ")":
-                removal = Span(match.start() - len(bracketed[0]), match.end() + 1)
-            else:
-                removal = prose.removal(sentence)
-            span = Span(*match.span())
-            yield Finding(span, f"there is no section {match[1]}", (None, Change(removal, "")), slot=span)
+        span, lead = Span(*match.span()), prose.text[sentence.start : match.start()]
+        # The bare word is used loosely, often of a document that was named earlier in the paragraph.
+        in_words = not match[0].startswith("§")
+        context = Span(prose.block_at(span.start).start, sentence.end) if in_words else sentence
+        pointed_at = not in_words or re.search(r"\b(?:[Ss]ee(?: also)?|[Ii]n|[Pp]er)\s+$", lead)
+        if not pointed_at or _OTHER_DOCUMENT.search(prose.text, *context) or prose.in_heading(span.start):
+            continue
+        aside = re.search(r" ?\((?:see |cf\. )?$", lead) if prose.text.startswith(")", span.end) else None
+        removal = Change(Span(span.start - len(aside[0]), span.end + 1), "") if aside else None
+        problem = f'there is no section {match[1]}, in "{one_line(prose.source(sentence), 100)}"'
+        yield Finding(span, problem, (None, removal), slot=span)
 
 
 def _is_list_item_of_section(document: Document, number: str) -> bool:
@@ -209,7 +231,7 @@ DEAD_REFERENCES = Check(
     question="Only the author knows where it was meant to lead.",
     options=(
         "Point the link at the nearest heading",
-        "Remove the reference (a link keeps its words; a section number goes with its brackets or its sentence)",
+        "Remove the reference (a link keeps its words)",
     ),
 )
 STALE_CONTENTS = Check(

@@ -15,8 +15,12 @@ _CODE_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _ADDRESS = re.compile(r"(?<=\]\()[^)\n]*|\b[a-z]{2,12}://[^\s>)]+|^ {0,3}\[[^\]\n^]+\]:.*", re.MULTILINE)
-_SENTENCE_START = re.compile(r"[.!?][\"”')*_]*\s+|\n[ \t]*\n\s*|^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+|\|[ \t]*", re.M)
-_SENTENCE_END = re.compile(r"[.!?][\"”')*_]*(?=\s|$)|(?=[ \t]*\||\n[ \t]*(?:\n|[-*+] |\d+[.)] )|\s*\Z)")
+_SENTENCE_START = re.compile(
+    r"[.!?][\"”')*_]*\s+|[。！？]|<t[dh]>|<(?:li|p|br)>|\n[ \t]*\n\s*|^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+|\|[ \t]*", re.M
+)
+_SENTENCE_END = re.compile(
+    r"[.!?][\"”')*_]*(?=\s|$)|[。！？]|(?=</?[a-z]+>|[ \t]*\||\n[ \t]*(?:\n|[-*+] |\d+[.)] )|\s*\Z)"
+)
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|etc|cf|approx)$")
 
 
@@ -66,6 +70,10 @@ class Prose:
 
     def _stops(self, match: re.Match[str]) -> bool:
         return not (match[0].startswith(".") and _ABBREVIATION.search(self.text, match.start() - 8, match.start()))
+
+    def ends_its_block(self, span: Span) -> bool:
+        """If not, what follows may depend on it, and it cannot safely be deleted."""
+        return not self.document.text[span.end : self.block_at(span.start).end].strip()
 
     def removal(self, span: Span) -> Span:
         """`span`, with the space, the bullet or the blank line that would be left over without it."""

@@ -69,8 +69,9 @@ def _numbering(prose: Prose) -> Iterator[Finding]:
     for (parent_index, prefix), run in runs.items():
         parent = document.sections[parent_index or 0]
         under_its_parent = bool(prefix) and prefix == f"{parent.number}."
+        names_versions = any(_VERSION_LIST.search(section.heading) for section in (parent, *(s for _, s in run)))
         # Versions, sizes and counts start headings too. Numbering starts at 0 or 1, or follows its parent's.
-        if not under_its_parent and (run[0][0] > 1 or (prefix and _VERSION_LIST.search(parent.heading))):
+        if not under_its_parent and (run[0][0] > 1 or (prefix and names_versions)):
             continue
         if under_its_parent and run[0][0] > 1 and f"{prefix}1" not in used:
             yield Finding(heading_span(document, run[0][1]), f'"{run[0][1].heading}" has no {prefix}1 before it')

@@ -50,7 +50,10 @@ def _review(brief: Brief) -> Json:
         for check in CHECKS
         if found[check.title] and check not in spoken_for
     ]
-    satisfied = not points and all(answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers)
+    waiting = any(not p.status.finished and p.id not in brief.turn.owed for p in brief.state.points.values())
+    satisfied = not (points or waiting) and all(
+        answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers
+    )
     return {"answers": answers, "points": points, "signal": Signal.APPROVED if satisfied else Signal.CONTINUE}
 
 
@@ -66,8 +69,13 @@ def _point(check: Check, findings: list[Finding], document: Document) -> Json:
 
 
 def _listing(findings: Sequence[Finding], document: Document) -> str:
-    rows = [f"- Line {document.line_at(f.span.start) + 1}: {f.problem}" for f in findings[:_LISTED]]
+    rows = [f"- {_placed(finding, document)}" for finding in findings[:_LISTED]]
     return "\n".join(rows + ([f"- and {len(findings) - _LISTED} more"] if len(findings) > _LISTED else []))
+
+
+def _placed(finding: Finding, document: Document) -> str:
+    heading = document.section_at(document.line_at(finding.span.start)).heading
+    return finding.problem if finding.problem.startswith(f'"{heading}"') else f'In "{heading}": {finding.problem}'
 
 
 def _confirm(point: Point, found: dict[str, list[Finding]], document: Document) -> Json:
@@ -103,7 +111,12 @@ def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
         question = _question(check, findings, ruled=point.ruled_fix)
         return _answer(point, Stance.ESCALATED, question, options=list(_options(check, findings))), document
     edits, text = _as_edits(document.text, changes)
-    how = "as you ruled" if check.question else "in the one way that is right"
+    # A deleted section takes its line in the contents with it.
+    if not any(links.STALE_CONTENTS.find(Prose(document))):
+        stale = links.STALE_CONTENTS.find(Prose(read_document(text, document.syntax)))
+        more, text = _as_edits(text, [change for finding in stale for change in finding.remedies if change])
+        edits += more
+    how = "as you ruled" if check.question else "in the usual way"
     answer = _answer(point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits)
     return answer, read_document(text, document.syntax)
 
@@ -135,6 +148,8 @@ def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change
 def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
     parts = ["The rules use no model, so they cannot follow that ruling."] if ruled else []
     parts.append(check.question or "Side with the reviewer to have it mended in the usual way.")
+    if _options(check, findings):
+        parts.append("Siding with the reviewer picks option 1.")
     if all(finding.slot for finding in findings):
         each = f", one for each of the {len(findings)} places, in order" if len(findings) > 1 else ""
         parts.append(f'To give the words yourself, write a ruling that is only the new text in "double quotes"{each}.')

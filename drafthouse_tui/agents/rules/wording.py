@@ -10,6 +10,8 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.text import one_line
 
 _MARKER = re.compile(r"(?<![\w/.'‘-])(TODO|TBD|FIXME)(?![\w/'’-]|\.\w)")
+_LABEL = re.compile(r"[*_]*(?:\([\w@#. -]+\))?[*_]*[:：]")
+_OTHER_STATES = re.compile(r"\b(?:DOING|DONE|IN[_ ]PROGRESS)\b")
 _SPOKEN_OF_BEFORE = re.compile(
     r"\b(?:an?|the|each|every|any|no|one|as|like|word|called|named|of|their|your|TODO,?|TBD,?|FIXME,?|and|or)\s+[*_]*$",
     re.IGNORECASE,
@@ -19,25 +21,20 @@ _SPOKEN_OF_AFTER = re.compile(
     r"|states?|status|columns?|left)\b|TODO|TBD|FIXME|\([A-Z]\w+[ -][A-Za-z]+)",
 )
 
-# Only words that are never right twice running; "that that" and "had had" can be.
+# Only words that are never right twice running. "That that" can be, and so can any preposition: "it is on on Mondays".
 _DOUBLED = re.compile(
-    r"(?<![\w'’/.-])(the|an?|to|of|and|or|for|with|from|by|be|is|are|was|were|will|should|must|not|it|we|this|in|on"
-    r"|as|at|if|when|which|has|have|can|into|than|they|its|their|each)"
+    r"(?<![\w'’/.-])(the|an?|of|to|and|be|is|are|was|were|has|have|should|must|we|they|its|their|if|when|than)"
     r"(?:[ \t]+|[ \t]*\n[ \t]*)(?=(\w+)(?![\w'’/-]|\.\w))",
     re.IGNORECASE,
 )
-_PREPOSITIONS = ("in", "on", "to", "for", "with", "from", "by", "at", "of", "as", "into")
-# "The host it connects to to fetch it."
-_STRANDS_A_PREPOSITION = re.compile(r"\w\s+(?:it|they|we|you|that|which|what|whom?)(?:\s+\w+){1,3}\s+$")
-# "Users log in in the morning."
-_TAKES_A_PARTICLE = re.compile(
-    r"\b(?:(?:log|sign|opt|check|turn|switch|fill|plug|buil|pass|bring|come|kick|pull|swap|lock|dial|mov|go|carr|rel"
-    r"|depend|work|act|run|focus|agree|listen|sen|writ|wait|read|pu|tak|hand|hold|join|merg|link|compil|bak"
-    r"|later|early|from now|and so)\w*)\s+(?:(?:it|them)\s+)?$",
-    re.IGNORECASE,
-)
+_TAKES_AN_INFINITIVE = re.compile(r"\b(?:wants?|needs?|ha(?:s|ve)|able|in order|how|is|are|tr(?:y|ies))\s+$")
+_STRANDS_OF = re.compile(r"\b(?:think|thought|know|aware|heard?|speak|care|dispose|made|part|charge)\w*\s+$")
 _CLAUSE_ENDS_IN_VERB = re.compile(r"\b(?:what|whatever|where|who|which|how|whichever)\b", re.IGNORECASE)
 
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
+_FIGURE = re.compile(
+    r"\d|\b(?:(?:milli|micro)?seconds?|minutes?|hours?|percent|nines|concretely|that is|meaning)\b", re.I
+)
 _QUALITY = (
     r"fast|quick|speedy|performant|scalable|efficient|responsive|reliable|robust|intuitive|user[- ]friendly"
     r"|easy to use|highly available|lightweight|low[- ]latency"
@@ -52,25 +49,41 @@ _UNMEASURABLE = re.compile(
 
 
 def _notes(prose: Prose) -> Iterator[Finding]:
-    for match in prose.matches(_MARKER):
+    matches = [match for match in prose.matches(_MARKER) if not prose.in_heading(match.start())]
+    terms = {match[1] for match in matches if _is_a_term(prose, match)}
+    if _OTHER_STATES.search(prose.text):
+        terms.add("TODO")
+    for match in matches:
         marker, text = Span(*match.span()), prose.text
         sentence = prose.sentence_at(marker)
-        labelled = re.match(r"[*_]*(?:\([\w@#. -]+\))?[*_]*:", text[marker.end : sentence.end + 1])
-        spoken_of = _SPOKEN_OF_BEFORE.search(text, max(sentence.start, marker.start - 12), marker.start) or (
-            _SPOKEN_OF_AFTER.match(text, marker.end, sentence.end)
-        )
-        asked_about = text[sentence.end - 1 : sentence.end] == "?" and text[marker.start - 1 : marker.start] == " "
-        if ((spoken_of or asked_about) and not labelled) or prose.in_heading(marker.start):
+        note = _bracketed(prose, marker)
+        # Where the spec uses the word as a term of its own, only a note in brackets is surely a note.
+        if note is None and (match[1] in terms or _is_asked_about(prose, marker, sentence)):
             continue
-        if note := _bracketed(prose, marker):
-            whole = note
-        elif labelled or not text[sentence.start : marker.start].strip("*_ >\n"):
-            note = whole = Span(marker.start - _emphasis_before(text, marker.start), sentence.end)
-        else:
-            note, whole = marker, sentence
-        quote = whole if whole.end - whole.start > 12 else sentence
-        problem = f'"{one_line(prose.source(quote), 100)}"'
-        yield Finding(quote, problem, (Change(prose.removal(whole), ""),), slot=note)
+        removable = note is not None
+        if note is None and (_LABEL.match(text, marker.end) or not text[sentence.start : marker.start].strip("*_ >\n")):
+            note = Span(marker.start - _emphasis_before(text, marker.start), sentence.end)
+            removable = prose.ends_its_block(note)
+        quote = note if note and note.end - note.start > 12 else sentence
+        remedy = Change(prose.removal(note), "") if note and removable else None
+        yield Finding(quote, f'"{one_line(prose.source(quote), 100)}"', (remedy,), slot=note or marker)
+
+
+def _is_a_term(prose: Prose, match: re.Match[str]) -> bool:
+    """As in "the TODO list" and "cards start in TODO". Only TBD stands in for a word of a sentence."""
+    text, sentence = prose.text, prose.sentence_at(Span(*match.span()))
+    if _LABEL.match(text, match.end()) or _bracketed(prose, Span(*match.span())):
+        return False
+    lead = text[sentence.start : match.start()]
+    in_a_sentence = match[1] != "TBD" and bool(re.search(r"[a-z] [*_]*$", lead))
+    return in_a_sentence or bool(
+        _SPOKEN_OF_BEFORE.search(lead[-12:]) or _SPOKEN_OF_AFTER.match(text, match.end(), sentence.end)
+    )
+
+
+def _is_asked_about(prose: Prose, marker: Span, sentence: Span) -> bool:
+    is_question = prose.text[sentence.end - 1 : sentence.end] == "?"
+    return is_question and not _LABEL.match(prose.text, marker.end) and marker.start > sentence.start
 
 
 def _emphasis_before(text: str, offset: int) -> int:
@@ -110,25 +123,30 @@ def _may_be_meant(word: str, lead: str) -> bool:
         return bool(lead.strip("*_#> \n")) or (word.isupper() and len(word) > 1)
     if lead.count('"') % 2 or lead.count("“") > lead.count("”"):
         return True
-    if word in _PREPOSITIONS:
-        particle = word in ("in", "on") and _TAKES_A_PARTICLE.search(lead[-40:])
-        return bool(particle or _STRANDS_A_PREPOSITION.search(lead[-60:]))
-    if word in ("it", "this"):
-        # "If you need it it is there" lacks only a comma.
-        return bool(re.search(r"\b(?:if|when|once|after|before|without|to)\s+\w+", lead, re.IGNORECASE))
-    return word in ("is", "are", "was", "were", "has", "have", "can") and bool(_CLAUSE_ENDS_IN_VERB.search(lead))
+    if word == "to":
+        return not _TAKES_AN_INFINITIVE.search(lead[-20:])
+    if word == "of":
+        return bool(_STRANDS_OF.search(lead[-20:]))
+    if word in ("and", "if"):
+        return bool(re.search(r"\b(?:logical|bitwise|boolean|an|the)\s+$", lead[-20:]))
+    return word in ("is", "are", "was", "were", "has", "have") and bool(_CLAUSE_ENDS_IN_VERB.search(lead))
 
 
 def _unmeasurable(prose: Prose) -> Iterator[Finding]:
     for match in prose.matches(_UNMEASURABLE):
         sentence = prose.sentence_at(Span(*match.span()))
-        # A figure in this sentence or the next may well be the measure.
-        block_end = prose.block_at(sentence.start).end
-        following = prose.sentence_at(Span(sentence.start, min(sentence.end + 2, block_end)))
-        if re.search(r"\d", prose.source(following)) or prose.in_heading(sentence.start):
+        # A figure in the rest of the paragraph, or in a list under it, may well be the measure.
+        paragraph = prose.block_at(sentence.start)
+        following = prose.block_at(min(paragraph.end + 1, len(prose.text) - 1))
+        is_item = bool(_ITEM.match(prose.text, paragraph.start))
+        end = following.end if not is_item and _ITEM.match(prose.text, following.start) else paragraph.end
+        is_quoted = prose.text.startswith(">", paragraph.start)
+        if _FIGURE.search(prose.document.text, sentence.start, end) or is_quoted or prose.in_heading(sentence.start):
             continue
-        problem = f'"{one_line(prose.source(sentence), 100)}"'
-        yield Finding(sentence, problem, (Change(prose.removal(sentence), ""),), slot=sentence)
+        says_only_this = re.fullmatch(r"(?:[\w*`'’-]+\s+){1,4}", prose.source(Span(sentence.start, match.start())))
+        removable = says_only_this and (prose.ends_its_block(sentence) or not is_item)
+        remedy = Change(prose.removal(sentence), "") if removable else None
+        yield Finding(sentence, f'"{one_line(prose.source(sentence), 100)}"', (remedy,), slot=sentence)
 
 
 NOTES = Check(
@@ -137,7 +155,7 @@ NOTES = Check(
     "Whoever builds from the spec has to guess what belongs here.",
     _notes,
     question="Only the author knows what belongs here.",
-    options=("Delete the note (with its sentence, if it is part of one)",),
+    options=("Delete the note",),
 )
 DOUBLED_WORDS = Check(
     "Doubled word", Priority.LOW, "A reader stumbles, and wonders whether another word was meant.", _doubled_words

@@ -21,6 +21,8 @@ from drafthouse_tui.tui.themes import Palette
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
 _ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Puts back")
 _EDITS_SHOWN = 12
+# A break between paragraphs or items counts as a word. Other line breaks are only wrapping.
+_WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
 
 
 def speaker(role: Role) -> str:
@@ -116,18 +118,22 @@ def fact_rows(facts: Iterable[tuple[str, str]], width: int, palette: Palette) ->
 
 
 def _edit_rows(edit: AppliedEdit, width: int, palette: Palette) -> list[Row]:
-    """Only the words that differ, with a few on each side."""
-    old, new = (re.findall(r"\S+", text) for text in (edit.old, edit.new))
+    """Only the words that differ, with a few of the same paragraph on each side."""
+    old, new = (_WORD.findall(edit.text_before + text + edit.text_after) for text in (edit.old, edit.new))
     head = _shared(old, new)
     tail = _shared(old[head:][::-1], new[head:][::-1])
+    before, after = _spaced(old[:head][-3:]).rpartition("\n")[2], _spaced(old[len(old) - tail :][:3]).partition("\n")[0]
     rows = []
     for sign, words, style in (("− ", old, palette.bad), ("+ ", new, palette.good)):
-        if differing := words[head : len(words) - tail]:
-            before, after = words[:head][-3:], words[len(words) - tail :][:3]
+        differing = _spaced(words[head : len(words) - tail]).strip()
+        if differing or (before and after):
             parts = ((before, palette.muted), (differing, style), (after, palette.muted))
-            text = Text(" ").join(styled((" ".join(part), tone)) for part, tone in parts if part)
-            rows += hanging(styled((sign, style)), text, width)
+            rows += hanging(styled((sign, style)), Text(" ").join(styled(part) for part in parts if part[0]), width)
     return rows
+
+
+def _spaced(words: list[str]) -> str:
+    return re.sub(r" ?\n\s*", "\n", " ".join(words))
 
 
 def _shared(old: list[str], new: list[str]) -> int:
@@ -137,7 +143,9 @@ def _shared(old: list[str], new: list[str]) -> int:
 def step_pieces(step: Step) -> list[Piece]:
     if step.kind in (StepKind.START, StepKind.SETTINGS, StepKind.OUTSIDE):
         settings = step.state.settings
-        said = f"Reviewer: {', '.join(settings.reviewers)}\nImplementer: {settings.implementer}"
+        said = (
+            f"Reviewer: {', '.join(settings.reviewers)}\nImplementer: {settings.implementer}\nRounds: {settings.rounds}"
+        )
         said = "A commit made outside DraftHouse." if step.kind is StepKind.OUTSIDE else said
         pieces: list[Piece] = [Caption(said, gap=step.kind is not StepKind.START)]
     else:

@@ -8,13 +8,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from rich import box
+from rich.cells import cell_len
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
 from drafthouse_tui.spec.text import visible
 from drafthouse_tui.tui.render.code import code_rows
-from drafthouse_tui.tui.render.rows import CONSOLE, Row, prefixed, styled, wrapped
+from drafthouse_tui.tui.render.rows import CONSOLE, Row, hanging, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 RULED_LEVELS = 2
@@ -27,6 +28,7 @@ _SPEECH_PARSER = (
     .enable("table")
     .disable(["heading", "lheading", "hr", "reference", "link", "image", "entity"])
 )
+_LONGEST_UNBROKEN = 20
 _EMPHASIS = {"strong": Style(bold=True), "em": Style(italic=True), "s": Style(strike=True)}
 
 
@@ -107,15 +109,35 @@ class MarkdownRenderer:
         return rows
 
     def _table(self, node: SyntaxTreeNode, width: int) -> list[Row]:
-        header, *body = (row for part in node.children for row in part.children)
+        rows = [row for part in node.children for row in part.children]
+        header, *body = cells = [[self._inline(cell) for cell in row.children] for row in rows]
+        longest_words = (
+            max((cell_len(word) for cell in column for word in cell.plain.split()), default=1)
+            for column in zip(*cells, strict=True)
+        )
+        if body and sum(min(longest, _LONGEST_UNBROKEN) + 3 for longest in longest_words) - 3 > width:
+            return self._records(header, body, width)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style=self.palette.faint)
         table.header_style = self.palette.bold
-        for cell in header.children:
-            right = "right" in str(cell.attrs.get("style"))
-            table.add_column(self._inline(cell), overflow="fold", justify="right" if right else "left")
+        for text, cell in zip(header, rows[0].children, strict=True):
+            table.add_column(
+                text, overflow="fold", justify="right" if "right" in str(cell.attrs.get("style")) else "left"
+            )
         for row in body:
-            table.add_row(*(self._inline(cell) for cell in row.children))
+            table.add_row(*row)
         return CONSOLE.render_lines(table, CONSOLE.options.update_width(width), pad=False)
+
+    def _records(self, header: list[Text], body: list[list[Text]], width: int) -> list[Row]:
+        """A table too wide for its words, as one record after another."""
+        label_width = min(max(cell.cell_len for cell in header), width // 3) + 2
+        rows: list[Row] = []
+        for record in body:
+            rows += wrapped(styled(("─" * width, self.palette.faint)), width)
+            for name, value in zip(header, record, strict=True):
+                label = styled((name.plain, self.palette.muted))
+                label.truncate(label_width - 2, overflow="ellipsis", pad=True)
+                rows += hanging(label.append("  "), value, width)
+        return rows
 
     def _inline(self, node: SyntaxTreeNode) -> Text:
         tokens = [token for child in node.children if child.token for token in child.token.children or []]

@@ -71,6 +71,12 @@ def indented(rows: Iterable[Row], cells: int = 2) -> list[Row]:
     return prefixed(rows, Text(" " * cells))
 
 
+def highlighted_row(rows: list[Row], palette: Palette) -> int:
+    """The first row with a marked passage in it, or 0."""
+    marked = palette.passage.bgcolor
+    return next((y for y, row in enumerate(rows) if any(s.style and s.style.bgcolor == marked for s in row)), 0)
+
+
 @dataclass(frozen=True)
 class Caption:
     """A few words in one style, such as a heading within a pane."""

@@ -13,7 +13,6 @@ from drafthouse_tui.tui.render.rows import Row, hanging, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 _ITEM_START = re.compile(r"\s*(?:[-*+•]+|\d+\.|#\.|\.\.|[\w-]+:|:[\w -]+:)\s")
-_LAID_OUT = re.compile(r"^\s*(?:[+|]|={3,}|-{3,})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class SpecPiece:
             return renderer.render(source, width, self.block.ordinal)
         if kind is BlockKind.HEADING:
             return renderer.heading(styled(self.block.title), self.block.level, width)
-        if kind is BlockKind.CODE or _LAID_OUT.search(source):
+        if kind is BlockKind.CODE:
             return code_rows(dedent(source), "", width, renderer.palette)
         return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
 

@@ -77,7 +77,7 @@ def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
 
 
 def _standing_pieces(state: State) -> list[Piece]:
-    if (turn := next_turn(state)) and state.failure is None:
+    if (turn := next_turn(state)) and state.breakdown is None:
         return [Caption("No result yet", bold=True), Caption(f"It is the {turn.role}'s turn in round {turn.round}.")]
     result = standing(state)
     tone = _OUTCOME_TONES.get(result.outcome, "warning")

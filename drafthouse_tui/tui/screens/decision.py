@@ -20,13 +20,14 @@ from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.entries import entry_details, speech_rows
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled, wrapped
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, highlighted_row, styled, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.summary import point_headline
 from drafthouse_tui.tui.themes import Palette, palette_named
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 _PASSAGES_SHOWN = 4
+_EXCERPT_ROWS = 8
 _KEYS = (("r", "reviewer (fix)"), ("i", "implementer (dismiss)"), ("w", "write"), ("f", "defer"), ("esc", "later"))
 
 
@@ -54,6 +55,21 @@ class _Question:
             lead = styled((f" {number} ", palette.alert), " ")
             rows += [[]] * (number == 1) + hanging(lead, styled(one_line(option), note), width)
         return rows
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    """Of a long block, only the rows around the passage, so that the agents' words stay in sight."""
+
+    block: SpecPiece
+    point_id: None = None
+    key: Hashable = "excerpt"
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        rows = self.block.render(width, palette)
+        start = max(0, min(highlighted_row(rows, palette) - 2, len(rows) - _EXCERPT_ROWS))
+        cut = wrapped(styled(("⋮", palette.muted)), width)
+        return cut * (start > 0) + rows[start : start + _EXCERPT_ROWS] + cut * (start + _EXCERPT_ROWS < len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +114,7 @@ class DecisionDialog(ModalScreen[Choice | None]):
         ),
         Binding("w", "write", "write", id="write_ruling", tooltip="Write how it is to be fixed"),
         Binding("f", "rule('defer')", "defer", id="defer", tooltip="Put it off; it no longer blocks"),
-        Binding("escape", "back", "later", id="decide_later", tooltip="Close, and leave it flagged"),
+        Binding("escape", "back", "later", id="decide_later", tooltip="Close with no ruling"),
     ]
 
     def __init__(self, point: Point, state: State, document: Document) -> None:
@@ -171,7 +187,7 @@ def _passage_pieces(point: Point, state: State, document: Document) -> list[Piec
         # For an omission the mark is on the heading, and what is worth reading is the text under it.
         under_heading = block.kind is BlockKind.HEADING and document.blocks_in(block.end, section.own_end)
         if under_heading or block.kind is not BlockKind.HEADING:
-            pieces.append(SpecPiece.of(document, index + bool(under_heading), spans, first=True))
+            pieces.append(_Excerpt(SpecPiece.of(document, index + bool(under_heading), spans, first=True)))
     if point.quote_edited_by:
         pieces.append(Caption(f"The quoted text has since been edited by {point.quote_edited_by}."))
     if not point.raised.grounded:

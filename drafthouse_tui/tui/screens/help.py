@@ -1,7 +1,7 @@
 """Help, made from the bindings themselves."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -73,7 +73,7 @@ class HelpScreen(ModalScreen[None]):
     def _definitions(self, bindings: Sequence[BindingType]) -> list[Piece]:
         keys: dict[str, list[str]] = {}
         for binding in Binding.make_bindings(bindings):
-            keys.setdefault(binding.tooltip, []).append(self.app.get_key_display(binding))
+            keys.setdefault(binding.tooltip, []).append(self.app.get_key_display(replace(binding, key_display=None)))
         return [
             _Definition(f"{names[0]}–{names[-1]}" if len(names) > 2 else " ".join(names), tooltip)
             for tooltip, names in keys.items()

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from drafthouse_tui.agents.base import Text, Thinking
-from drafthouse_tui.debate.routing import next_turn
+from drafthouse_tui.debate.routing import next_turn, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import grouped_points
 from drafthouse_tui.engine import person
@@ -40,14 +40,17 @@ class ReviewScreen(Screen[None]):
     #trouble { display: none; height: auto; max-height: 5; padding: 0 1; color: $error; background: $error 12%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left_square_bracket", "scrub(-1)", "back", id="back", tooltip="Show the step before"),
-        Binding("right_square_bracket", "scrub(1)", "forward", id="forward", tooltip="Show the step after"),
+        Binding(
+            "left_square_bracket", "scrub(-1)", "scrub", key_display="[ ]", id="back", tooltip="Show the step before"
+        ),
+        _bind("right_square_bracket", "scrub(1)", "forward", id="forward", tooltip="Show the step after"),
         Binding("l", "live", "live", id="live", tooltip="Return to the live review, and follow it"),
         Binding("n", "next_for_you", "next for you", id="next_for_you", tooltip="Go to the next point that needs you"),
         Binding("e", "escalate", "escalate", id="escalate", tooltip="Flag the selected point, and decide it"),
         Binding("r", "retry", "retry", id="retry", tooltip="Try a failed turn again"),
         Binding("space", "pause", "pause", id="pause", tooltip="Pause once this turn has finished"),
         Binding("space", "go_on", "go on", id="go_on", tooltip="Go on after a pause"),
+        Binding("plus", "add_round", "one more round", id="add_round", tooltip="Allow one more round, once at the cap"),
         _bind("s", "step", "step", id="step", tooltip="Take a single turn, then pause"),
         _bind("j", "select(1)", "next point", id="next_point", tooltip="Select the next point"),
         _bind("k", "select(-1)", "previous point", id="previous_point", tooltip="Select the previous point"),
@@ -99,7 +102,7 @@ class ReviewScreen(Screen[None]):
         if isinstance(notice, Text | Thinking):
             self.panes.debate.add_to_reply(notice.text, is_thought=isinstance(notice, Thinking))
         elif isinstance(notice, Committed):
-            if notice.step.role is not Role.PERSON:
+            if notice.step.role in (Role.REVIEWER, Role.IMPLEMENTER):
                 self.panes.debate.end_reply()
             self._update_panes()
         else:
@@ -145,14 +148,14 @@ class ReviewScreen(Screen[None]):
         if problem or self._trouble.display:
             self._trouble.display = problem is not None
             self._trouble.update(styled(f"✗ Press r to retry. {problem}"))
-        offered = [self.check_action(action, ()) for action in ("live", "retry", "pause", "go_on")]
+        offered = [self.check_action(action, ()) for action in ("retry", "pause", "go_on", "add_round")]
         if offered != self._offered:
             self._offered = offered
             self.refresh_bindings()
 
     @property
     def _problem(self) -> str | None:
-        failure = self.review.state.failure
+        failure = self.review.state.breakdown
         if self.runner.turn or not self.review.writable:
             return None
         return self._storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
@@ -165,6 +168,7 @@ class ReviewScreen(Screen[None]):
             "pause": running and has_work,
             "go_on": not running and has_work,
             "step": has_work,
+            "add_round": self.review.writable and rounds_to_go_on(self.review.state) is not None,
         }
         return available.get(action, True)
 
@@ -201,6 +205,9 @@ class ReviewScreen(Screen[None]):
 
     def action_retry(self) -> None:
         self.runner.retry()
+
+    async def action_add_round(self) -> None:
+        await self._act(person.add_round, sets_going=True)
 
     def action_pane(self, by: int) -> None:
         self.panes.cycle(by)
@@ -251,7 +258,7 @@ class ReviewScreen(Screen[None]):
             return
         ruling = partial(person.rule, point_id=point_id, decision=choice.decision, text=choice.text)
         if await self._act(ruling, sets_going=True):
-            # Left selected, the point would be flagged afresh by an `e` that was meant for the next one.
+            # Left selected, the point would be taken up again by an `e` that was meant for the next one.
             self.panes.summary.action_to_start()
             self.panes.select(None)
             self.action_live()

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import CallStarted
+from drafthouse_tui.protocol.scanner import Kind
 from drafthouse_tui.tui.render.entries import step_pieces
 from drafthouse_tui.tui.render.rows import Piece
-from drafthouse_tui.tui.render.stream import LiveReply
+from drafthouse_tui.tui.render.stream import LinePiece, LiveReply
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 FLUSH_SECONDS = 0.05
@@ -39,6 +40,8 @@ class DebatePane(VirtualView):
 
     def show(self, steps: Sequence[Step], scrubbed_to: int | None) -> None:
         """Everything up to that step, or, for None, all of it and the live reply."""
+        reading = self._move_being_read()
+        settles = len(steps) >= len(self._step_ends) and steps[-1].kind is not StepKind.ACTION
         for step in steps[len(self._step_ends) - 1 :]:
             self._settled += step_pieces(step)
             self._step_ends.append(len(self._settled))
@@ -48,6 +51,15 @@ class DebatePane(VirtualView):
         self._update()
         if moved and scrubbed_to is not None:
             self.reveal(self._step_ends[scrubbed_to], at_top=True)
+        elif reading is not None and not moved and settles:
+            self.reveal(min(self._step_ends[-2] + reading, self._count - 1), at_top=True)
+
+    def _move_being_read(self) -> int | None:
+        """How many moves into the live reply the person has scrolled. Its entries will come in the same order."""
+        if self.following or not isinstance(self._pieces, _Transcript) or self._top.piece < self._pieces.count:
+            return None
+        above = self._pieces.live[: self._top.piece - self._pieces.count + 1]
+        return sum(isinstance(piece, LinePiece) and piece.kind is Kind.HEADING for piece in above)
 
     def select(self, point_id: str | None) -> None:
         self.selected = point_id

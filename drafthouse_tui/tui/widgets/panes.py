@@ -63,7 +63,7 @@ class Panes(Horizontal):
     def switch_to(self, pane: VirtualView) -> None:
         self._current = pane
         self._arrange_panes()
-        pane.focus()
+        self.screen.set_focus(pane)
 
     def cycle(self, by: int) -> None:
         index = next(index for index, pane in enumerate(self._all) if pane is self._current)

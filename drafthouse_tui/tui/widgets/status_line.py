@@ -95,7 +95,7 @@ class StatusLine(Widget):
             return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold
         if progress.mode is Mode.RUNNING:
             return f"{due.role} next", palette.role(due.role)
-        if progress.state.failure:
+        if progress.state.breakdown:
             return f"{due.role} failed", palette.bad + palette.bold
         return f"paused, {due.role} next", palette.warning
 

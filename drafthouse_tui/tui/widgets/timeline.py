@@ -96,7 +96,8 @@ def _stop_of(step: Step) -> _Stop:
         return _Stop("◆ you" if step.kind is StepKind.ACTION else f"● {step.kind}", step.role)
     name = f"R{step.round} {_SHORT_ROLE[step.role]}"
     if step.kind is StepKind.FAILURE:
-        return _Stop(f"✗ {name} failed", step.role, failed=True)
+        failed = step.state.breakdown is not None
+        return _Stop(f"✗ {name} {'failed' if failed else 'interrupted'}", step.role, failed)
     if step.kind is StepKind.REPAIR_ASKED:
         return _Stop(f"○ {name} draft", step.role)
     counted = [entry for entry in step.entries if entry.status and not entry.warning]

@@ -17,7 +17,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from drafthouse_tui.tui.render.rows import Piece, Row
+from drafthouse_tui.tui.render.rows import Piece, Row, highlighted_row
 from drafthouse_tui.tui.themes import Palette, palette_named
 
 _CACHED_PIECES = 1024
@@ -203,8 +203,10 @@ class VirtualView(Widget, can_focus=True):
         if self._to_reveal is not None and self._to_reveal < len(self._pieces):
             start, end = Position(self._to_reveal, 0), Position(self._to_reveal + 1, 0)
             if start < top or end > self._moved(top, height):
-                spare = max(0, height - len(self._rows(start.piece)))
-                top = self._moved(start, -min(spare // 3, height // 4))
+                rows = self._rows(start.piece)
+                passage = highlighted_row(rows, self.palette) if len(rows) > height else 0
+                margin = height // 4 if passage else min(max(0, height - len(rows)) // 3, height // 4)
+                top = self._moved(start, passage - margin)
         self._to_reveal = None
         # The end is laid out only if this page reaches it.
         return self._last_top() if self._moved(top, height).piece >= len(self._pieces) else top
