@@ -7,7 +7,7 @@ BIN := .venv/bin
 .PHONY: example debate test lint screenshots benchmarks
 
 example: .venv/app
-	$(BIN)/drafthouse review examples/payments.md $(HEADLESS_IS_FINE)
+	$(BIN)/drafthouse review examples/payments.md --reviewer rules $(HEADLESS_IS_FINE)
 
 debate: .venv/app
 	$(BIN)/drafthouse review examples/payments.md --reviewer command:examples/scripted_agent.py $(HEADLESS_IS_FINE)
@@ -29,6 +29,7 @@ screenshots: .venv/dev
 
 benchmarks: .venv/dev
 	$(BIN)/python benchmarks/panes.py
+	$(BIN)/python -m benchmarks.cache_share
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "DraftHouse needs Python 3.11 or newer. Install it, or run: make PYTHON=/its/path"; exit 1; }

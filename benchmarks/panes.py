@@ -15,6 +15,7 @@ from textual.pilot import Pilot
 from textual.widget import Widget
 from textual.widgets import Markdown
 
+from drafthouse_tui.agents.base import Text
 from drafthouse_tui.debate.events import Assumption
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry, State
@@ -93,8 +94,8 @@ async def per_token(entries: int) -> float:
     async def stream() -> None:
         for number in range(batches):
             for _ in range(batch):
-                pane.add_to_reply("word ", is_thought=False)
-            pane.add_to_reply("\n" * (number % 5 == 0), is_thought=False)
+                pane.add_to_reply(Text("word "))
+            pane.add_to_reply(Text("\n" * (number % 5 == 0)))
             await asyncio.sleep(FLUSH_SECONDS)
 
     async with Host(pane).run_test(size=(180, 50)) as pilot:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import resvg_py
 
-from drafthouse_tui.agents.router import resolve_agents
+from drafthouse_tui.agents.naming import AgentBook
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode
@@ -26,7 +26,7 @@ def save(app: DraftHouseApp, name: str) -> None:
 
 
 async def main() -> None:
-    setup = Setup(reviewers=tuple(resolve_agents(["command:examples/scripted_agent.py"])))
+    setup = Setup(reviewers=tuple(AgentBook().resolve(["command:examples/scripted_agent.py"])))
     with closing(Record.create(Path("examples/payments.md"), setup)) as record:
         app = DraftHouseApp(Review(record), Mode.RUNNING)
         async with app.run_test(size=(160, 42)) as pilot:

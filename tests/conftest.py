@@ -1,11 +1,14 @@
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from drafthouse_tui.agents import router
+from tests.support.agents import Seats
 from tests.support.model_server import ModelServer
 from tests.support.reviews import SPEC, Agent, Cli
 
@@ -14,17 +17,23 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-KEPT_VARIABLES = ("PATH", "TMPDIR", "PYTEST_", "PYTHONPYCACHEPREFIX", "DRAFTHOUSE_TEST_")
+KEPT_VARIABLES = ("TMPDIR", "PYTEST_", "PYTHONPYCACHEPREFIX", "DRAFTHOUSE_TEST_")
+PROGRAMS = {name: shutil.which(name) for name in ("cat", "env", "false", "git", "printf", "sh", "sleep", "yes")}
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the developer's keys, logins, proxies or git configuration."""
+    """No test sees the developer's keys, logins, agent CLIs, proxies or git configuration."""
     for name in list(os.environ):
         if not name.startswith(KEPT_VARIABLES):
             monkeypatch.delenv(name)
     (tmp_path / "home").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "bin").mkdir()
+    for name, path in PROGRAMS.items():
+        (tmp_path / "bin" / name).symlink_to(path)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setattr(router, "BACKOFF_SECONDS", (0.01, 0.01))
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home" / ".drafthouse"
@@ -66,6 +75,11 @@ def review(cli, spec, agent):
 def server():
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def seats(cli, spec, server, home, monkeypatch):
+    return Seats(cli, spec, server, home, monkeypatch)
 
 
 @pytest.fixture

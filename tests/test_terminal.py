@@ -1,48 +1,16 @@
 """The installed command in a real pseudo-terminal."""
 
-import os
 import signal
 import subprocess
 import sys
-import time
 import zipfile
 from contextlib import closing
 
 import pexpect
-import pyte
 import pytest
 
 from tests.support.reviews import ROOT, SPEC, is_alive, point, wait_for
-
-
-class Terminal:
-    def __init__(self, *arguments, **variables):
-        environment = {**os.environ, "TERM": "xterm-256color", **variables}
-        command = ["-m", "drafthouse_tui", *map(str, arguments)]
-        self.process = pexpect.spawn(sys.executable, command, env=environment, dimensions=(50, 180))
-        self.screen = pyte.Screen(180, 50)
-        self.stream = pyte.ByteStream(self.screen)
-        self.received = b""
-
-    def sees(self, words):
-        give_up = time.monotonic() + 60
-        while words not in "\n".join(self.screen.display):
-            assert time.monotonic() < give_up, "\n".join(self.screen.display)
-            try:
-                data = self.process.read_nonblocking(1 << 16, 0.1)
-            except pexpect.TIMEOUT:
-                continue
-            self.received += data
-            self.stream.feed(data)
-
-    def quit(self):
-        self.process.send("q")
-        self.process.expect(pexpect.EOF)
-        self.process.wait()
-        return self.process.exitstatus, self.process.before.decode()
-
-    def close(self):
-        self.process.close(force=True)
+from tests.support.terminal import Terminal
 
 
 def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
@@ -53,6 +21,8 @@ def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
     where = [sys.executable, "-c", "import drafthouse_tui; print(drafthouse_tui.__file__)"]
     assert str(tmp_path) in subprocess.check_output(where, env={"PYTHONPATH": str(tmp_path / "site")}, text=True)
     with closing(Terminal(ROOT / "examples/payments.md", PYTHONPATH=str(tmp_path / "site"))) as terminal:
+        terminal.sees("No agent with a model was found")
+        terminal.process.send("\r")
         terminal.sees("stopped: needs human")
         terminal.process.send("ne")
         terminal.sees("Your decision")

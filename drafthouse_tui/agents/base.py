@@ -2,13 +2,33 @@
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
-from typing import Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ConfigDict, NonNegativeFloat, PositiveInt
 
 from drafthouse_tui.debate.events import Frozen, Usage
 from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt
+
+if TYPE_CHECKING:
+    from drafthouse_tui.agents.tools.toolbox import Toolbox
+
+IDLE_SECONDS = 600.0
+
+
+class Price(Frozen):
+    """In US dollars for a million tokens."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cached_input: NonNegativeFloat | None = None
+    cache_write: NonNegativeFloat | None = None
+    context_window: PositiveInt | None = None
 
 
 class AgentSpec(Frozen):
@@ -17,12 +37,21 @@ class AgentSpec(Frozen):
     backend: str
     label: str
     """Its name in the record and on screen."""
+    config_name: str | None = None
     model: str = ""
+    effort: str | None = None
     base_url: str | None = None
+    key_variable: str | None = None
     command: tuple[str, ...] = ()
+    prefix: tuple[str, ...] = ()
+    """Put before the agent's command, to run it somewhere else."""
     directory: str | None = None
-    """Where the command runs."""
+    """Where a `command` agent runs."""
     reply_format: ReplyFormat = ReplyFormat.MARKDOWN
+    idle_timeout: float = IDLE_SECONDS
+    timeout: float | None = None
+    price: Price | None = None
+    """Overrides the price list."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +59,14 @@ class Request:
     prompt: Prompt
     brief: Brief
     """What the prompt was made from, for a backend that needs no text."""
+    workspace: Path
+    """A folder that nobody else has written to, for the backend to make, use and remove."""
+    cache_key: str
+    """The same for every request of one review."""
+    shares_spec: bool = False
+    """Whether the other seat's request starts with the same spec. If not, writing it to a cache only costs more."""
     schema: Schema | None = None
+    toolbox: "Toolbox | None" = None
 
 
 @dataclass(frozen=True)
@@ -44,25 +80,63 @@ class Thinking:
 
 
 @dataclass(frozen=True)
+class Activity:
+    """What the agent is doing, such as "reading src/pay.py". With no text, only a sign of life."""
+
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Reset:
+    """The text so far is void, and the reply starts again."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
 class End:
     """The agent finished its reply of its own accord. A stream that stops without this was cut off."""
 
 
-StreamEvent = Text | Thinking | Usage | End
+StreamEvent = Text | Thinking | Activity | Reset | Usage | End
 """A later `Usage` replaces an earlier one."""
 
 
 class AgentFailure(Exception):
     """The message names the cause and the way out."""
 
-    def __init__(self, kind: FailureKind, message: str) -> None:
+    def __init__(
+        self, kind: FailureKind, message: str, *, transient: bool = False, retry_after: float | None = None
+    ) -> None:
+        """The router tries a `transient` failure again, after `retry_after` seconds if the server named a time."""
         super().__init__(message)
         self.kind = kind
+        self.transient = transient
+        self.retry_after = retry_after
 
 
-class Backend(Protocol):
+@dataclass(frozen=True)
+class Account:
+    destination: str
+    """Finishes "The spec goes to ..."."""
+    payer: str
+    """Finishes "paid by ..."."""
+
+
+class Backend:
+    """One is made for each agent, and lasts until the review stops or pauses."""
+
     def __init__(self, spec: AgentSpec) -> None:
         """Raise `InputError` if a call cannot possibly work. This must be quick: no network, no SDK import."""
+        self.spec = spec
+
+    def account(self) -> Account:
+        """It may block for a moment, and raises `InputError` if there is no login."""
+        return Account(f"wherever the {self.spec.backend} backend sends it", "whoever that backend bills")
 
     def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        """Raise `AgentFailure` if the reply cannot count. Closing the stream releases all that it holds."""
+        """Raise `AgentFailure` if the reply cannot count. Closing the stream releases all that the call holds."""
+        raise NotImplementedError
+
+    async def close(self) -> None:
+        """Release what was kept from one call to the next."""

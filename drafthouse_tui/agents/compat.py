@@ -5,38 +5,49 @@ from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents import http, ollama
-from drafthouse_tui.agents.base import AgentSpec, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.base import Account, AgentSpec, Backend, End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.openai_api import openai_client
+from drafthouse_tui.agents.prices import is_free
 from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.errors import InputError
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, Omit
     from openai.types.chat import ChatCompletionChunk
 
 # Not OPENAI_API_KEY: that one must never reach somebody else's server.
-KEY = "DRAFTHOUSE_API_KEY"
+_KEY = "DRAFTHOUSE_API_KEY"
 
 
-class CompatBackend:
+class CompatBackend(Backend):
     def __init__(self, spec: AgentSpec) -> None:
-        self._spec = spec
-        self._key = http.optional_key(KEY)
+        super().__init__(spec)
+        self._key_variable = spec.key_variable or _KEY
+        self._key = http.read_key(self._key_variable)
+        if spec.key_variable and not self._key:
+            raise InputError(f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it.")
+
+    def account(self) -> Account:
+        keyless = "nobody" if is_free(self.spec) else "whoever runs that server"
+        return Account(
+            http.host_of(self.spec.base_url or ""), f"the key in {self._key_variable}" if self._key else keyless
+        )
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        server = ollama.Server((self._spec.base_url or "").removesuffix("/v1"), self._key, KEY)
-        events = server.chat(self._spec.model, request) if await server.is_ollama() else self._chat(request)
+        server = ollama.Server((self.spec.base_url or "").removesuffix("/v1"), self._key, self._key_variable)
+        events = server.chat(self.spec.model, request) if await server.is_ollama() else self._chat(request)
         async with aclosing(events):
             async for event in events:
                 yield event
 
     async def _chat(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        options: dict[str, Any] = {}
+        options: dict[str, Any] = {"reasoning_effort": self.spec.effort} if self.spec.effort else {}
         if request.schema:
             form = {"name": "reply", "schema": request.schema, "strict": True}
             options["response_format"] = {"type": "json_schema", "json_schema": form}
-        async with openai_client(self._key or "none", KEY, self._spec.base_url) as client:
+        async with openai_client(self._key or "none", self._key_variable, self.spec.base_url) as client:
             stream = await client.chat.completions.create(
-                model=self._spec.model,
+                model=self.spec.model,
                 messages=[
                     {"role": "system", "content": request.prompt.system},
                     {"role": "user", "content": request.prompt.user},

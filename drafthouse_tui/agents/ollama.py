@@ -42,6 +42,15 @@ class Server:
             return False
         return isinstance(answer, dict) and "models" in answer
 
+    def models(self) -> list[str]:
+        """Those that it has, or none if it does not answer. This blocks."""
+        import httpx2
+
+        try:
+            return [model["name"] for model in httpx2.get(f"{self._address}/api/tags", timeout=2).json()["models"]]
+        except (httpx2.HTTPError, ValueError, LookupError, TypeError):
+            return []
+
     async def chat(self, model: str, request: Request) -> AsyncGenerator[StreamEvent, None]:
         import httpx2
 
@@ -69,7 +78,7 @@ class Server:
                 body = response.json()
             except ValueError:
                 body = response.text
-            raise http.status_failure(response.status_code, body, self._key_variable)
+            raise http.status_failure(response.status_code, body, self._key_variable, response.headers)
 
 
 async def _lines(response: "httpx2.Response") -> AsyncGenerator[bytes, None]:

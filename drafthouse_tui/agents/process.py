@@ -3,13 +3,20 @@
 import asyncio
 import codecs
 import os
+import shlex
+import shutil
 import signal
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import cast
 
-_STDERR_KEPT = 2000
+from drafthouse_tui.agents.base import AgentFailure
+from drafthouse_tui.debate.vocabulary import FailureKind
+from drafthouse_tui.errors import InputError
+
+_STDERR_KEPT = 16_000
 _GRACE_SECONDS = 1.0
 
 
@@ -18,6 +25,14 @@ class Exited:
     code: int
     """Negative for a signal."""
     stderr_tail: str
+
+    @property
+    def last_words(self) -> str:
+        return "\n".join(self.stderr_tail.split("\n")[-4:])
+
+    def describe(self, program: str) -> str:
+        how = f"exited with code {self.code}" if self.code > 0 else f"was ended by signal {-self.code}"
+        return f"{program} {how}" + (f": {self.last_words}" if self.last_words else ".")
 
 
 class _Child(asyncio.SubprocessProtocol):
@@ -61,13 +76,41 @@ class _Child(asyncio.SubprocessProtocol):
             self.transport.close()
 
 
+def require_program(program: str, directory: Path = Path()) -> None:
+    if shutil.which(directory.absolute() / program if "/" in program else program) is None:
+        raise InputError(f"The agent's program '{program}' was not found, or is not executable. Check its path.")
+
+
+def _behind(prefix: Sequence[str], command: Sequence[str], variables: Mapping[str, str | None]) -> list[str]:
+    """A prefix carries no environment, so the variables go on the command line."""
+    assignments = [f"{name}={value}" for name, value in variables.items() if value is not None]
+    command = ["env", *assignments, *command] if assignments else command
+    # Unlike docker and kubectl, ssh joins its arguments and hands them to a shell.
+    return [*prefix, shlex.join(command)] if any(Path(word).name == "ssh" for word in prefix) else [*prefix, *command]
+
+
 async def run_process(
-    command: Sequence[str], stdin: str, *, directory: str | None, environment: Mapping[str, str]
+    command: Sequence[str],
+    stdin: str,
+    *,
+    directory: str | None,
+    variables: Mapping[str, str | None],
+    private_variables: Mapping[str, str | None] | None = None,
+    prefix: Sequence[str] = (),
 ) -> AsyncGenerator[str | Exited, None]:
-    """Stdout as it arrives, and then the exit. However this ends, the child's whole process group ends with it."""
-    transport, child = await asyncio.get_running_loop().subprocess_exec(
-        _Child, *command, cwd=directory, env=environment, start_new_session=True
-    )
+    """Stdout as it arrives, and then the exit. However this ends, the child's whole process group ends with it.
+
+    A variable set to None is removed. Private ones are never put on a command line, where others could read them.
+    """
+    merged = {**os.environ, **variables, **(private_variables or {})}
+    environment = {name: value for name, value in merged.items() if value is not None}
+    command = _behind(prefix, command, variables) if prefix else command
+    try:
+        transport, child = await asyncio.get_running_loop().subprocess_exec(
+            _Child, *command, cwd=directory, env=environment, start_new_session=True
+        )
+    except OSError as error:
+        raise AgentFailure(FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}.") from error
     try:
         pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
         pipe.write(stdin.encode())

@@ -1,9 +1,11 @@
 """The command line's grammar. It imports nothing heavy, so that help and usage errors come at once."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Literal
 
 from drafthouse_tui import __version__
 from drafthouse_tui.errors import InputError
@@ -11,11 +13,14 @@ from drafthouse_tui.errors import InputError
 _AGENTS = """\
 agents:
   rules               built in and the default: mechanical checks, no model, no key
+  claude[:MODEL]      Claude Code, with its login; likewise codex and gemini-cli
   anthropic[:MODEL]   needs ANTHROPIC_API_KEY
   openai[:MODEL]      needs OPENAI_API_KEY
+  gemini[:MODEL]      needs GEMINI_API_KEY
   ollama:MODEL        a model in your local Ollama
   compat:MODEL        any OpenAI-compatible server, with --base-url
   'command:CMDLINE'   any program: prompt on stdin, reply on stdout
+  NAME                an agent in your config; 'drafthouse doctor' lists what is ready
 
 exit codes of a headless run:
   0 clean, 1 unresolved, 2 bad input, 3 needs a person, 4 incomplete, 130 interrupted
@@ -28,6 +33,7 @@ _COMMANDS = {
     "show": "print a review's summary",
     "decide": "rule on a point",
     "evidence": "say whether sections differ between two versions of a spec",
+    "doctor": "check the set-up, and list the agents on this machine",
 }
 
 
@@ -70,6 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
         commands[name].add_argument("id", metavar="ID", help="a review's ID, a unique prefix of it, or 'last'")
     for name in ("review", "resume"):
         _add_run_options(commands[name])
+    commands["review"].add_argument("--estimate", action="store_true", help="say who pays and about how much, and stop")
     commands["show"].add_argument("--round", type=_count, metavar="N", help="as it stood at the end of round N")
     commands["show"].add_argument("--json", action="store_true", help="print one JSON object")
     _add_ruling_options(commands["decide"])
@@ -87,8 +94,17 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
     add("--implementer", metavar="AGENT", help="who fixes or defends (at first: the reviewer's agent)")
     add("--rounds", type=_count, metavar="N", help="implementer turns in all (at first: 3); 0 only comments")
     add("--fail-on", type=str.lower, choices=("high", "medium", "low"), help="what blocks (at first: medium)")
+    add("--budget", type=_budget, metavar="USD", help="make no more calls once this much is spent in all, or 'none'")
+    add("--brief", metavar="TEXT", help="goals and non-goals, for both agents")
+    add("--context", action="append", metavar="FILE", help="a related document, for both agents; may repeat")
+    add(
+        "--source",
+        type=_source,
+        metavar="DIR",
+        help="code that agent CLIs may read, or 'none' (at first: the repository)",
+    )
     add("--base-url", metavar="URL", help="the server's address, for an agent named on this command line")
-    add("--reply-format", choices=("markdown", "json"), help="default: json for local models, else markdown")
+    add("--reply-format", choices=("markdown", "json"), help="default: tools for CLIs, json if local, else markdown")
     add("--headless", action="store_true", help="no screen: progress on stderr, the outcome as exit code")
     add("--json", action="store_true", help="headless, and print one JSON object")
 
@@ -100,6 +116,18 @@ def _add_ruling_options(command: argparse.ArgumentParser) -> None:
     add("--fix", metavar="TEXT", help="have it fixed as you say")
     add("--dismiss", nargs="?", const="", metavar="WHY", help="close it with no change")
     add("--defer", nargs="?", const="", metavar="WHY", help="put it off")
+
+
+def _budget(text: str) -> float | Literal[False]:
+    if text.lower() == "none":
+        return False
+    if not re.fullmatch(r"\$?(\d{1,9}\.?\d*|\.\d+)", text) or float(text.lstrip("$")) == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not an amount of dollars above 0, such as 2.50, or 'none'")
+    return float(text.lstrip("$"))
+
+
+def _source(text: str) -> str | Literal[False]:
+    return False if text == "none" else text
 
 
 def _count(text: str) -> int:

@@ -5,10 +5,11 @@ import signal
 import sys
 from contextlib import suppress
 
+from drafthouse_tui.agents.base import Activity, Reset
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import model_notice
 from drafthouse_tui.debate.vocabulary import CallPurpose
-from drafthouse_tui.debate.wording import GLYPHS, describe
+from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
 from drafthouse_tui.engine.record import Record
@@ -17,11 +18,13 @@ from drafthouse_tui.engine.runner import Runner
 from drafthouse_tui.spec.text import one_line
 
 
-def run_headless(record: Record) -> bool:
+def run_headless(record: Record, notes: list[str]) -> bool:
     """False if it was interrupted."""
     _say(f"Review {record.folder.name} of {record.state.settings.spec_name}")
     if notice := model_notice(record.state):
         _say(f"{notice} For a model, use --reviewer.")
+    for note in notes:
+        _say(note)
     review = Review(record)
     try:
         asyncio.run(_run_until_signalled(Runner(review, _show_progress)))
@@ -46,6 +49,10 @@ def _show_progress(notice: Notice) -> None:
         turn = notice.turn
         doing = "repairing its reply" if notice.purpose is CallPurpose.REPAIR else "writing"
         _say(f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {turn.role} ({notice.actor}) {doing}")
+    elif isinstance(notice, Activity) and notice.text:
+        _say(f"· {notice.text}", indent="  ")
+    elif isinstance(notice, Reset):
+        _say(f"! {notice.reason}", indent="  ")
     elif isinstance(notice, Committed):
         for line in _lines(notice.step):
             _say(line, indent="  ")
@@ -65,7 +72,8 @@ def _lines(step: Step) -> list[str]:
             lines += [f"! {fault}" for fault in event.faults]
         elif isinstance(event, ev.TurnFailed):
             lines.append(f"! failed: {event.message}")
-    return lines
+    calls = [entry.event for entry in step.entries if isinstance(entry.event, ev.CallEnded)]
+    return lines + [f"= {usage_words(call.usage)}" for call in calls if call.usage.input_tokens]
 
 
 def _say(line: str, indent: str = "") -> None:

@@ -1,12 +1,14 @@
 """The entry point: it runs one command, and turns every way of ending into a message and an exit code."""
 
 import io
+import logging
 import os
 import sys
 import tempfile
 import traceback
 from collections.abc import Sequence
 
+from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.cli.arguments import build_parser, parse_arguments
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.spec.text import one_line, visible
@@ -17,11 +19,13 @@ BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A library's log line would land on top of the screen, and may hold a request's headers.
+    logging.lastResort = logging.NullHandler()
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except DraftHouseError as error:
-        print(f"drafthouse: {visible(str(error))}", file=sys.stderr)
+        print(f"drafthouse: {visible(Redactor().clean(str(error)))}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else INTERNAL_ERROR
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -40,7 +44,7 @@ def _run(argv: Sequence[str]) -> int:
     if arguments.command is None:
         build_parser().print_help()
         return 0
-    from drafthouse_tui.cli import running, stored
+    from drafthouse_tui.cli import doctor, running, stored
 
     commands = {
         "review": running.review,
@@ -50,15 +54,17 @@ def _run(argv: Sequence[str]) -> int:
         "show": stored.show,
         "decide": stored.decide,
         "evidence": stored.evidence,
+        "doctor": doctor.doctor,
     }
     return commands[arguments.command](arguments)
 
 
 def _report_internal_error(error: Exception) -> None:
-    message = f"drafthouse: internal error ({type(error).__name__}: {one_line(str(error), 200)})."
+    clean = Redactor().clean
+    message = f"drafthouse: internal error ({type(error).__name__}: {one_line(clean(str(error)), 200)})."
     try:
         with tempfile.NamedTemporaryFile("w", prefix="drafthouse-error-", suffix=".log", delete=False) as log:
-            log.write(visible("".join(traceback.format_exception(error))))
+            log.write(visible(clean("".join(traceback.format_exception(error)))))
         message += f" The details are in {log.name}."
     except OSError:
         pass

@@ -2,10 +2,10 @@
 
 import json
 
-from drafthouse_tui.debate.routing import model_notice, next_turn, rounds_to_go_on, standing
+from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Outcome, Role
-from drafthouse_tui.debate.wording import GLYPHS, grouped_points
+from drafthouse_tui.debate.wording import GLYPHS, grouped_points, usage_words
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.text import one_line, visible
 
@@ -23,6 +23,8 @@ def print_result(record: Record) -> None:
                 f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
             )
             lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
+    if state.usage.input_tokens:
+        lines.append(f"Used:         {usage_words(state.usage)}")
     lines.append(f"Summary:      {record.folder / 'summary.md'}")
     if state.kept_fixes:
         lines.append(f"Revised spec: {record.folder / record.manifest.spec_file} (your own file is untouched)")
@@ -33,7 +35,7 @@ def print_result(record: Record) -> None:
 
 def next_command(state: State, review_id: str) -> str | None:
     if next_turn(state):
-        return f"drafthouse resume {review_id}"
+        return f"drafthouse resume {review_id}" + (" --budget USD" if budget_stop(state) else "")
     if state.waiting_for(Role.PERSON):
         return f"drafthouse open {review_id}"
     if standing(state).outcome is not Outcome.UNRESOLVED:

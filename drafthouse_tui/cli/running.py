@@ -3,33 +3,66 @@
 import sys
 from argparse import Namespace
 from contextlib import closing
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from drafthouse_tui.agents.router import open_backend, resolve_agents
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
 from drafthouse_tui.debate.routing import standing
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome, Priority, Role
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome
+from drafthouse_tui.engine.outlook import outlook
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.report import report
 from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.engine.settings import Flags, plan_resume, plan_review
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.store.catalog import find_review
+from drafthouse_tui.store.config import Config, load_config, remember_reviewer
+from drafthouse_tui.store.git import require_git
 from drafthouse_tui.store.lock import ReviewBusyError
-from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.store.original import read_original
+
+if TYPE_CHECKING:
+    from drafthouse_tui.tui.screens.picker import Offer
 
 _EXIT_CODES = {Outcome.CLEAN: 0, Outcome.UNRESOLVED: 1, Outcome.NEEDS_HUMAN: 3, Outcome.INCOMPLETE: 4}
 
 
 def review(arguments: Namespace) -> int:
-    with closing(Record.create(arguments.spec, _setup(arguments, None))) as record:
-        return _run(record, arguments)
+    """Everything that can be wrong is found before anything is written."""
+    path, flags, config = arguments.spec, _flags(arguments), load_config()
+    spec, _ = read_original(path)
+    require_git()
+    if arguments.estimate and arguments.json:
+        raise InputError("--estimate prints sentences, not JSON. Leave out --json.")
+    planned = plan_review(path, flags, config)
+    nobody_named = not (flags.reviewer or flags.implementer or config.reviewer or config.implementer)
+    picked = None
+    if nobody_named and _on_screen(arguments) and not arguments.estimate:
+        from drafthouse_tui.tui.app import pick_agent
+
+        if (picked := pick_agent(path.name, partial(_offers, path, spec, flags, config))) is None:
+            return 0
+        planned = plan_review(path, replace(flags, reviewer=picked.name), config)
+    notes = planned.notes + outlook(planned.setup, spec).lines
+    if arguments.estimate:
+        print("\n".join(map(one_line, notes)) or "The built-in rules send the spec nowhere, and cost nothing.")
+        return 0
+    if picked and picked.remember:
+        remember_reviewer(picked.name)
+    with closing(Record.create(path, planned.setup)) as record:
+        return _run(record, arguments, notes)
 
 
 def resume(arguments: Namespace) -> int:
     with closing(Record.open(find_review(arguments.id), write=True)) as record:
-        record.change_setup(_setup(arguments, record.manifest.setup))
-        return _run(record, arguments)
+        setup = plan_resume(record.manifest.setup, _flags(arguments), load_config()).setup
+        notes = outlook(setup, record.spec_at(record.steps[-1]), record.state.implementer_turns).lines
+        record.change_setup(setup)
+        return _run(record, arguments, notes)
 
 
 def open_review(arguments: Namespace) -> int:
@@ -41,37 +74,35 @@ def open_review(arguments: Namespace) -> int:
     except ReviewBusyError:
         record = Record.open(folder, write=False)
     with closing(record):
-        return _show_on_screen(record, Mode.HELD)
+        return _show_on_screen(record, Mode.HELD, [])
 
 
-def _setup(arguments: Namespace, stored: Setup | None) -> Setup:
-    """The flags, over what the review already has. Every agent is checked before anything is written."""
+def _flags(arguments: Namespace) -> Flags:
     if len(arguments.reviewer) > 1:
         raise InputError("A review has one reviewer. Give --reviewer once.")
-    names = {"reviewer": next(iter(arguments.reviewer), None), "implementer": arguments.implementer}
-    if stored is None and names["reviewer"] is None:
-        names["reviewer"] = RULES_ACTOR
-    named = {seat: name for seat, name in names.items() if name is not None}
-    if arguments.reply_format and not named:
-        raise InputError("--reply-format is for an agent named beside it. Add --reviewer or --implementer.")
-    form = ReplyFormat(arguments.reply_format) if arguments.reply_format else None
-    agents = dict(zip(named, resolve_agents(list(named.values()), arguments.base_url, form), strict=True))
-    base = stored or Setup(reviewers=(agents["reviewer"],))
-    setup = Setup(
-        reviewers=(agents["reviewer"],) if "reviewer" in agents else base.reviewers,
-        implementer=agents.get("implementer", base.implementer),
-        rounds=base.rounds if arguments.rounds is None else arguments.rounds,
-        fail_on=Priority(arguments.fail_on.upper()) if arguments.fail_on else base.fail_on,
-    )
-    for agent in (*setup.reviewers, setup.agent_for(Role.IMPLEMENTER)):
-        open_backend(agent)
-    return setup
+    given = {field.name: getattr(arguments, field.name) for field in fields(Flags)}
+    return Flags(**given | {"reviewer": next(iter(arguments.reviewer), None)})
 
 
-def _run(record: Record, arguments: Namespace) -> int:
-    if _has_terminal() and not (arguments.headless or arguments.json):
-        return _show_on_screen(record, Mode.RUNNING)
-    finished = run_headless(record)
+def _offers(path: Path, spec: str, flags: Flags, config: Config) -> list["Offer"]:
+    from drafthouse_tui.engine.discovery import Found, find_agents
+    from drafthouse_tui.tui.screens.picker import Offer
+
+    offers = []
+    for agent in find_agents(config.book):
+        if isinstance(agent, Found) and agent.name != RULES_ACTOR:
+            try:
+                lines = outlook(plan_review(path, replace(flags, reviewer=agent.name), config).setup, spec).lines
+            except InputError as error:
+                lines = [str(error)]
+            offers.append(Offer(agent.name, tuple(lines)))
+    return offers
+
+
+def _run(record: Record, arguments: Namespace, notes: list[str]) -> int:
+    if _on_screen(arguments):
+        return _show_on_screen(record, Mode.RUNNING, notes)
+    finished = run_headless(record, notes)
     if arguments.json:
         print_json(report(record, record.steps[-1]))
     else:
@@ -81,12 +112,16 @@ def _run(record: Record, arguments: Namespace) -> int:
     return _EXIT_CODES[standing(record.state).outcome]
 
 
-def _show_on_screen(record: Record, mode: Mode) -> int:
+def _show_on_screen(record: Record, mode: Mode, notes: list[str]) -> int:
     from drafthouse_tui.tui.app import run_app
 
-    run_app(record, mode)
+    run_app(record, mode, notes)
     print_result(record)
     return 0
+
+
+def _on_screen(arguments: Namespace) -> bool:
+    return _has_terminal() and not (arguments.headless or arguments.json)
 
 
 def _has_terminal() -> bool:

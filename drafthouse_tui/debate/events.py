@@ -35,15 +35,23 @@ class Evidence(Frozen):
 
 class Usage(Frozen):
     input_tokens: int = 0
-    """Cached tokens included."""
+    """Those read from a cache, and those written to one, included."""
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    hour_cache_write_tokens: int = 0
+    """The part of `cache_write_tokens` that is billed at the higher rate."""
     output_tokens: int = 0
+    context_tokens: int = 0
+    """The input of the largest single request, where a call made several."""
+    cost_usd: float | None = None
+    """None if it is unknown."""
 
     def __add__(self, other: "Usage") -> "Usage":
+        counts = ("input_tokens", "cached_tokens", "cache_write_tokens", "hour_cache_write_tokens", "output_tokens")
         return Usage(
-            input_tokens=self.input_tokens + other.input_tokens,
-            cached_tokens=self.cached_tokens + other.cached_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
+            **{name: getattr(self, name) + getattr(other, name) for name in counts},
+            context_tokens=max(self.context_tokens, other.context_tokens),
+            cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
         )
 
 
@@ -84,6 +92,7 @@ class Configured(BaseEvent):
     implementer: str
     rounds: int
     fail_on: Priority
+    budget_usd: float | None = None
 
 
 class PointEvent(BaseEvent):
@@ -214,6 +223,7 @@ class CallEnded(BaseEvent):
     request_sha256: str
     """Of the prompt and of who was asked."""
     usage: Usage = Usage()
+    context_window: int | None = None
     seconds: float = 0
     faults: tuple[str, ...] = ()
 

@@ -27,7 +27,15 @@ def apply(state: State, event: ev.BaseEvent) -> State:
         case ev.SetAside():
             return _warn(state, event, event.reason, event.id)
         case ev.Configured():
-            settings = Settings(event.spec_name, event.reviewers, event.implementer, event.rounds, event.fail_on)
+            settings = Settings(
+                event.spec_name,
+                event.reviewers,
+                event.implementer,
+                event.rounds,
+                event.fail_on,
+                event.budget_usd,
+                event.seq,
+            )
             return replace(state, settings=settings)
         case ev.Assumption():
             return replace(state, assumptions=(*state.assumptions, event))
@@ -92,7 +100,7 @@ def _warn(state: State, event: ev.BaseEvent, reason: str, point_id: str | None =
 
 
 def _end_call(state: State, call: ev.CallEnded) -> State:
-    state = replace(state, calls=state.calls + 1, usage=state.usage + call.usage)
+    state = replace(state, calls=(*state.calls, call))
     if call.purpose is CallPurpose.REPAIR:
         return state
     awaits_repair = call.result in (CallResult.FAULTY, CallResult.UNREADABLE)

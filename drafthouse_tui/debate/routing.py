@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome, Role, Status
-from drafthouse_tui.spec.text import count
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, CallResult, Outcome, Role, Status
+from drafthouse_tui.spec.text import count, dollars
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,19 @@ def _calls_for_a_turn(state: State, point: Point) -> bool:
     return state.blocks(point) or point.ruled_fix or point.earned_turn or unanswered_from_round_one
 
 
+def budget_stop(state: State) -> str | None:
+    """Why no further call may be made, if so."""
+    budget = state.settings.budget_usd
+    if budget is None:
+        return None
+    if state.known_cost >= budget:
+        return f"{dollars(state.known_cost)} is spent, of a budget of {dollars(budget)}. Resume with a higher --budget."
+    for call in state.calls:
+        if call.seq > state.settings.seq and call.usage.cost_usd is None and call.result is not CallResult.FAILED:
+            return f"The budget cannot hold, because {call.actor} did not say what it used. Resume with --budget none."
+    return None
+
+
 def rounds_to_go_on(state: State) -> int | None:
     """The cap that would give the implementer one more turn, if only the cap holds it back."""
     held_back = any(_calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER))
@@ -56,6 +69,8 @@ def standing(state: State) -> Standing:
     if turn := next_turn(state):
         name = f"The {turn.role}'s turn in round {turn.round}"
         ending = f"failed: {state.failure.message}" if state.failure else "has not completed."
+        if stop := budget_stop(state):
+            ending = f"is on hold. {stop}"
         return Standing(Outcome.INCOMPLETE, f"{name} {ending}")
     blocking = [point for point in state.points.values() if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:

@@ -77,6 +77,9 @@ class Settings:
     implementer: str = ""
     rounds: int = 3
     fail_on: Priority = Priority.MEDIUM
+    budget_usd: float | None = None
+    seq: int = 0
+    """When they were set."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +95,7 @@ class State:
     settled: tuple[SettledDecision, ...] = ()
     memos: tuple[Memo, ...] = ()
     warnings: tuple[str, ...] = ()
-    usage: Usage = field(default_factory=Usage)
-    calls: int = 0
+    calls: tuple[CallEnded, ...] = ()
     implementer_turns: int = 0
     last_turn: Role | None = None
     """Whose turn completed last."""
@@ -104,6 +106,15 @@ class State:
     failure: TurnFailed | None = None
     stopped: Stopped | None = None
     last_entry: Entry | None = None
+
+    @property
+    def usage(self) -> Usage:
+        """Its cost is unknown if that of any call is."""
+        return sum((call.usage for call in self.calls), Usage(cost_usd=0))
+
+    @property
+    def known_cost(self) -> float:
+        return sum(call.usage.cost_usd or 0 for call in self.calls)
 
     @property
     def breakdown(self) -> TurnFailed | None:

@@ -104,6 +104,7 @@ class CallResult(StrEnum):
 class FailureKind(StrEnum):
     AUTH = "auth"
     RATE_LIMIT = "rate_limit"
+    QUOTA = "quota"
     SERVER = "server"
     CONNECTION = "connection"
     BAD_REQUEST = "bad_request"

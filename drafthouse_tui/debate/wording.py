@@ -14,7 +14,7 @@ from drafthouse_tui.debate.vocabulary import (
     Status,
     Verdict,
 )
-from drafthouse_tui.spec.text import count
+from drafthouse_tui.spec.text import count, dollars, short_count
 
 GLYPHS = {
     Status.OPEN: "○",
@@ -115,6 +115,7 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
         case ev.Configured():
             agents = (("Reviewer", ", ".join(event.reviewers)), ("Implementer", event.implementer))
             limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
+            limits += "" if event.budget_usd is None else f"; budget {dollars(event.budget_usd)}"
             return Wording("settings", facts=(("Spec", event.spec_name), *agents, ("Limits", limits)))
         case ev.SetAside():
             return Wording("set aside", event.text)
@@ -140,7 +141,26 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
 def _describe_call(call: ev.CallEnded) -> Wording:
     name = "repair" if call.purpose is CallPurpose.REPAIR else "reply"
     verb = {CallResult.USED: "received", CallResult.FAULTY: "has faults"}.get(call.result, call.result)
-    return Wording(f"{name} {verb}", facts=tuple(("Fault", fault) for fault in call.faults))
+    used = [("Used", usage_words(call.usage))] if call.usage.input_tokens else []
+    return Wording(f"{name} {verb}", facts=(*(("Fault", fault) for fault in call.faults), *used))
+
+
+def usage_words(usage: ev.Usage) -> str:
+    cached = (
+        f" ({usage.cached_tokens / usage.input_tokens:.0%} cached)"
+        if usage.cached_tokens and usage.input_tokens
+        else ""
+    )
+    cost = "cost unknown" if usage.cost_usd is None else dollars(usage.cost_usd)
+    return f"{short_count(usage.input_tokens)} tokens in{cached}, {short_count(usage.output_tokens)} out, {cost}"
+
+
+def cost_words(state: State, under_way: float = 0) -> str:
+    """The cost so far. Where a part is unknown it says so, and never passes that part off as nothing."""
+    known, budget = state.known_cost + under_way, state.settings.budget_usd
+    if any(call.usage.cost_usd is None for call in state.calls):
+        return f"{dollars(known)} + unknown" if known else "cost unknown"
+    return dollars(known) + ("" if budget is None else f" of {dollars(budget)}")
 
 
 def grouped_points(state: State) -> list[tuple[str, list[Point]]]:

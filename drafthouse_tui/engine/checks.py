@@ -71,6 +71,8 @@ class MoveChecker:
         self._document_at_seq = document_at_seq
         self._document = read_document(draft.spec, brief.document.syntax)
         self._faults: list[Fault] = []
+        self.objections: dict[str, str] = {}
+        """What the agent could still mend, by point ID for an answer and by title for a new point."""
 
     def check(self, moves: Sequence[Move]) -> list[Fault]:
         draft = self._draft
@@ -150,11 +152,13 @@ class MoveChecker:
             self._draft.append(self._event_for(answer, fix))
             problem = fix.fault if fix and not fix.held_back else None
         else:
+            self.objections[answer.point_id] = problem
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
             self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said)
             if answer.point_id not in self._brief.turn.owed or self._overtaken(answer.point_id):
                 return
         if problem:
+            self.objections[answer.point_id] = problem
             self._faults.append(Fault(problem, answer.point_id))
 
     def _note_unanswered(self, answered: set[str]) -> None:
@@ -166,10 +170,13 @@ class MoveChecker:
     def _raise(self, point: NewPoint, new_ids: dict[str, str]) -> None:
         draft, document = self._draft, self._document
         if draft.role is not Role.REVIEWER:
-            draft.add(ev.SetAside, reason="only a reviewer may raise a point", text=f"{point.title}\n{point.body}")
+            self.objections[point.title] = "only a reviewer may raise a point"
+            draft.add(ev.SetAside, reason=self.objections[point.title], text=f"{point.title}\n{point.body}")
             return
         point_id = draft.state.next_point_id(draft.round)
         spans = [find_quote(document, quote, point.location) for quote in point.quotes]
+        if missing := [quote for span, quote in zip(spans, point.quotes, strict=True) if span is None]:
+            self.objections[point.title] = f'the quote "{one_line(missing[0], 80)}" is not in the spec'
         quotes = (document.text[slice(*span)] if span else said for span, said in zip(spans, point.quotes, strict=True))
         depends = (new_ids.get(known) or (known if known in draft.state.points else None) for known in point.depends)
         draft.add(

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from drafthouse_tui.agents.base import Text, Thinking
+from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
+from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.engine.history import Step
@@ -14,6 +15,8 @@ class CallStarted:
     turn: Turn
     actor: str
     purpose: CallPurpose
+    context_share: float | None = None
+    """Roughly how much of the model's context the prompt takes."""
 
 
 @dataclass(frozen=True)
@@ -26,5 +29,5 @@ class RunnerChanged:
     """It paused, went on, or came to rest."""
 
 
-Notice = CallStarted | Text | Thinking | Committed | RunnerChanged
+Notice = CallStarted | Text | Thinking | Activity | Reset | Usage | Committed | RunnerChanged
 Listener = Callable[[Notice], None]

@@ -156,6 +156,7 @@ class Record:
             implementer=setup.agent_for(Role.IMPLEMENTER).label,
             rounds=setup.rounds,
             fail_on=setup.fail_on,
+            budget_usd=setup.budget_usd,
         )
         self.commit(draft, kind, {"review.json": manifest.dump()})
         self.manifest = manifest

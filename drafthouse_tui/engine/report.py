@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drafthouse_tui.debate.events import CallEnded, Usage
 from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point
 from drafthouse_tui.debate.wording import describe
@@ -25,8 +26,20 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         "unapplied_changes": record.spec_at(step) != record.spec_at(record.steps[0]),
         "original_changed": has_changed(record.manifest.original),
         "warnings": list(state.warnings),
-        "usage": {**state.usage.model_dump(), "cost_usd": None},
+        "usage": _usage(state.usage),
+        "budget_usd": state.settings.budget_usd,
+        "calls": [_call(call) for call in state.calls],
     }
+
+
+def _usage(usage: Usage) -> dict[str, Any]:
+    counts = usage.model_dump(include={"input_tokens", "cached_tokens", "output_tokens"})
+    return {**counts, "cost_usd": None if usage.cost_usd is None else round(usage.cost_usd, 6)}
+
+
+def _call(call: CallEnded) -> dict[str, Any]:
+    about = call.model_dump(include={"round", "role", "actor", "purpose", "result", "seconds", "context_window"})
+    return {**about, "context_tokens": call.usage.context_tokens, "usage": _usage(call.usage)}
 
 
 def _point(point: Point) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 from enum import Enum, auto
 
-from drafthouse_tui.debate.routing import Turn, next_turn
+from drafthouse_tui.agents.router import Router
+from drafthouse_tui.debate.routing import Turn, budget_stop, next_turn
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.notices import Committed, Listener, RunnerChanged
 from drafthouse_tui.engine.record import Record
@@ -32,17 +33,23 @@ class Runner:
         self._wake = asyncio.Event()
 
     async def run(self) -> None:
-        """Take turns until none is due, one fails, or the person pauses."""
-        while (self.mode is Mode.RUNNING or self._step_allowed) and (brief := await self._review.run(_next_brief)):
-            self.turn, self._step_allowed, completed = brief.turn, False, False
-            try:
-                completed = await TurnTaker(self._review, brief, self._tell).take()
-            finally:
-                self.turn = None
-                if not completed and self.mode is Mode.RUNNING:
-                    self.mode = Mode.HELD
-        self._step_allowed = False
+        """Take turns until none is due, one fails, the budget is spent, or the person pauses."""
+        router = Router()
+        try:
+            while (self.mode is Mode.RUNNING or self._step_allowed) and (brief := await self._review.run(_next_brief)):
+                await self._take(router, brief)
+        finally:
+            await router.close()
         self._tell(RunnerChanged())
+
+    async def _take(self, router: Router, brief: Brief) -> None:
+        self.turn, self._step_allowed, completed = brief.turn, False, False
+        try:
+            completed = await TurnTaker(self._review, router, brief, self._tell).take()
+        finally:
+            self.turn = None
+            if not completed and self.mode is Mode.RUNNING:
+                self.mode = Mode.HELD
 
     async def serve(self) -> None:
         """Run, and run again whenever the person's controls or rulings allow it."""
@@ -64,7 +71,7 @@ class Runner:
 
     def step(self) -> None:
         """Take one turn, or finish the one under way, and then pause."""
-        self._step_allowed = self.turn is None
+        self._step_allowed = self.turn is None and next_turn(self._review.state) is not None
         self._set(Mode.PAUSED)
 
     def retry(self) -> None:
@@ -86,5 +93,8 @@ class Runner:
 
 
 def _next_brief(record: Record) -> Brief | None:
-    turn = next_turn(record.state)
-    return Brief(turn, record.state, record.document_at(record.steps[-1])) if turn else None
+    turn, setup = next_turn(record.state), record.manifest.setup
+    if turn is None or budget_stop(record.state):
+        return None
+    document = record.document_at(record.steps[-1])
+    return Brief(turn, record.state, document, setup.brief, setup.context, has_source=setup.source is not None)

@@ -2,22 +2,25 @@
 
 import asyncio
 import hashlib
-import time
-from collections.abc import Callable
-from contextlib import aclosing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
-from drafthouse_tui.agents.base import AgentFailure, Request, Text, Thinking
-from drafthouse_tui.agents.router import stream_reply
+from drafthouse_tui.agents.base import Activity, AgentFailure, Request
+from drafthouse_tui.agents.router import Router
+from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.tools.source import Source
+from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.routing import Turn, budget_stop
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
+from drafthouse_tui.engine.call import Call
 from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.engine.notices import CallStarted, Committed, Listener
+from drafthouse_tui.engine.notices import Committed, Listener
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.errors import DraftHouseError
@@ -25,24 +28,10 @@ from drafthouse_tui.protocol.json_form import reply_schema
 from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
 from drafthouse_tui.protocol.replies import garbled, mend, read_reply
-from drafthouse_tui.spec.text import one_line, well_formed
+from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.catalog import home
 
 _T = TypeVar("_T")
-
-
-@dataclass
-class _Call:
-    purpose: CallPurpose
-    prompt: Prompt
-    chunks: list[str] = field(default_factory=list)
-    usage: ev.Usage = field(default_factory=ev.Usage)
-    seconds: float = 0
-    failure: AgentFailure | None = None
-    on_record: bool = False
-
-    @property
-    def reply(self) -> str:
-        return well_formed("".join(self.chunks))
 
 
 @dataclass(frozen=True)
@@ -53,9 +42,17 @@ class _Faulted:
     """None if nothing could be read."""
     faults: list[Fault]
 
+    @property
+    def points(self) -> set[str]:
+        return {fault.point_id for fault in self.faults if fault.point_id}
+
+    def mended_by(self, repair: Sequence[Move]) -> list[Move]:
+        return list(repair) if self.moves is None else mend(self.moves, repair, self.points)
+
 
 class TurnTaker:
-    def __init__(self, review: Review, brief: Brief, tell: Listener) -> None:
+    def __init__(self, review: Review, router: Router, brief: Brief, tell: Listener) -> None:
+        self._router = router
         self._review = review
         self._brief = brief
         self._tell = tell
@@ -73,15 +70,17 @@ class TurnTaker:
         if faulted:
             if step:
                 self._tell(Committed(step))
+            if budget_stop(self._review.state):
+                return False
             faults = [str(fault) for fault in faulted.faults]
             prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.moves is None)
-            repair = await self._call(CallPurpose.REPAIR, prompt)
+            repair = await self._call(CallPurpose.REPAIR, prompt, faulted)
             step = await self._settle(repair, partial(self._settle_repair, repair, faulted))
         if step:
             self._tell(Committed(step))
         return step is not None and step.kind is StepKind.TURN
 
-    async def _settle(self, call: _Call, job: Callable[[Record], _T]) -> _T:
+    async def _settle(self, call: Call, job: Callable[[Record], _T]) -> _T:
         """Whatever goes wrong in reading it, a reply that was paid for is kept."""
         try:
             return await self._review.run(job)
@@ -92,39 +91,54 @@ class TurnTaker:
             await self._review.run(partial(self._fail, call, failure))
             raise
 
-    async def _saved_call(self, prompt: Prompt) -> _Call | None:
+    async def _saved_call(self, prompt: Prompt) -> Call | None:
         saved = self._brief.state.saved_call
         if saved is None or saved.request_sha256 != self._request_hash(prompt):
             return None
         reply = await self._review.run(lambda record: record.read(record.steps[-1], saved.reply_file))
-        return _Call(CallPurpose.TURN, prompt, [reply], on_record=True)
+        return Call(CallPurpose.TURN, prompt, [reply], on_record=True)
 
-    async def _call(self, purpose: CallPurpose, prompt: Prompt) -> _Call:
-        call, started = _Call(purpose, prompt), time.monotonic()
-        schema = reply_schema(self._turn) if self._agent.reply_format is ReplyFormat.JSON else None
-        self._tell(CallStarted(self._turn, self._agent.label, purpose))
+    async def _call(self, purpose: CallPurpose, prompt: Prompt, first: _Faulted | None = None) -> Call:
+        form, review = self._agent.reply_format, self._review
+        call = Call(purpose, prompt, toolbox=self._toolbox(first) if form is ReplyFormat.TOOLS else None)
+        models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.seats.values()}
+        request = Request(
+            prompt,
+            self._brief,
+            workspace=home() / "work" / review.id,
+            cache_key=hashlib.sha256(review.id.encode()).hexdigest()[:32],
+            shares_spec=len(models) == 1 and not self._turn.final_check,
+            schema=reply_schema(self._turn) if form is ReplyFormat.JSON else None,
+            toolbox=call.toolbox,
+        )
         try:
-            async with aclosing(stream_reply(self._agent, Request(prompt, self._brief, schema))) as events:
-                async for event in events:
-                    if isinstance(event, Text):
-                        call.chunks.append(event.text)
-                    if isinstance(event, Text | Thinking):
-                        self._tell(event)
-                    elif isinstance(event, ev.Usage):
-                        call.usage = event
-        except AgentFailure as failure:
-            call.failure = failure
+            await call.make(self._router, self._agent, request, self._tell)
         except asyncio.CancelledError:
-            call.failure = AgentFailure(FailureKind.INTERRUPTED, "It was interrupted before the reply was finished.")
-            call.seconds = time.monotonic() - started
-            self._review.run(partial(self._fail, call, call.failure))
+            if call.failure:
+                review.run(partial(self._fail, call, call.failure))
             raise
-        call.seconds = time.monotonic() - started
         return call
+
+    def _toolbox(self, first: _Faulted | None) -> Toolbox:
+        source = self._review.setup.source
+        return Toolbox(
+            lambda moves: self._review.run(partial(self._objections, moves, first)),
+            self._turn.owed if first is None or first.moves is None else sorted(first.points),
+            Source(Path(source)) if source else None,
+            lambda doing: self._tell(Activity(doing)),
+            Redactor(self._agent.key_variable),
+        )
 
     # What follows runs on the git thread, so no action of a person can come between a check and its commit.
 
-    def _settle_first(self, call: _Call, record: Record) -> tuple[Step | None, _Faulted | None]:
+    def _objections(self, moves: Sequence[Move], first: _Faulted | None, record: Record) -> dict[str, str]:
+        """A dry run of the commit, for a tool to answer from."""
+        draft = record.draft(self._turn.role, self._agent.label, self._turn.round)
+        checker = MoveChecker(draft, self._brief, record.document_at_seq)
+        checker.check(first.mended_by(moves) if first else moves)
+        return checker.objections
+
+    def _settle_first(self, call: Call, record: Record) -> tuple[Step | None, _Faulted | None]:
         if call.failure:
             return self._fail(call, call.failure, record), None
         moves = read_reply(call.reply)
@@ -140,12 +154,10 @@ class TurnTaker:
         draft, files = self._draft(call, result, record, faults)
         return record.commit(draft, StepKind.REPAIR_ASKED, files), faulted
 
-    def _settle_repair(self, call: _Call, first: _Faulted, record: Record) -> Step:
+    def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step:
         if call.failure:
             return self._fail(call, call.failure, record)
-        moves = read_reply(call.reply)
-        if first.moves is not None:
-            moves = mend(first.moves, moves, {fault.point_id for fault in first.faults if fault.point_id})
+        moves = first.mended_by(read_reply(call.reply))
         faults = why_unreadable(moves, self._brief)
         if self._turn.role is Role.REVIEWER:
             # What is still unreadable may be a point, and a review that has lost one must not end clean.
@@ -158,7 +170,7 @@ class TurnTaker:
         draft, files, _ = self._checked(call, moves, record)
         return self._complete(draft, files, record)
 
-    def _checked(self, call: _Call, moves: list[Move], record: Record) -> tuple[Draft, dict[str, str], list[Fault]]:
+    def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, dict[str, str], list[Fault]]:
         draft, files = self._draft(call, CallResult.USED, record)
         return draft, files, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
 
@@ -166,13 +178,13 @@ class TurnTaker:
         draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
         return record.commit(draft, StepKind.TURN, files)
 
-    def _fail(self, call: _Call, failure: AgentFailure, record: Record) -> Step:
+    def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:
         draft, files = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)
         draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
         return record.commit(draft, StepKind.FAILURE, files)
 
     def _draft(
-        self, call: _Call, result: CallResult, record: Record, faults: list[Fault] | None = None
+        self, call: Call, result: CallResult, record: Record, faults: list[Fault] | None = None
     ) -> tuple[Draft, dict[str, str]]:
         """A draft that starts with the end of this call, and the call's files."""
         turn = self._turn
@@ -180,7 +192,7 @@ class TurnTaker:
         if call.on_record:
             return draft, {}
         repair = "-repair" if call.purpose is CallPurpose.REPAIR else ""
-        stem = f"turns/{draft.state.calls + 1:03d}-round-{turn.round}-{turn.role}{repair}"
+        stem = f"turns/{len(draft.state.calls) + 1:03d}-round-{turn.round}-{turn.role}{repair}"
         files = {f"{stem}.prompt.md": call.prompt.text, f"{stem}.reply.md": call.reply}
         prompt_file, reply_file = files
         draft.add(
@@ -191,6 +203,7 @@ class TurnTaker:
             reply_file=reply_file,
             request_sha256=self._request_hash(call.prompt),
             usage=call.usage,
+            context_window=call.context_window,
             seconds=round(call.seconds, 2),
             faults=tuple(map(str, faults or ())),
         )

@@ -32,21 +32,21 @@ def reply_schema(turn: Turn) -> Schema:
             location=_text(200),
             quotes=_list(_text(300), 3),
             body=_text(1200) | _NOT_EMPTY,
-            priority=_choice(*Priority),
+            priority=choice_of(*Priority),
         )
         properties["points"] = _list(point, MAX_POINTS)
     notes = _list(_text(300), 3)
     return _object(
-        **properties, assumptions=notes, settled=notes, memo=_text(400), signal=_choice(*Signal), question=_text(400)
+        **properties, assumptions=notes, settled=notes, memo=_text(400), signal=choice_of(*Signal), question=_text(400)
     )
 
 
 def _answer_schema(turn: Turn) -> Schema:
     # The reason comes before the verdict, so that a model has argued before it commits itself.
     properties = {
-        "id": _choice(*turn.owed),
+        "id": choice_of(*turn.owed),
         "reason": _text(1200) | _NOT_EMPTY,
-        "verdict": _choice(*STANCES[turn.role]),
+        "verdict": choice_of(*STANCES[turn.role]),
     }
     if turn.role is Role.IMPLEMENTER:
         edit = _object(find={"type": "string"}, replace={"type": "string"})
@@ -66,7 +66,7 @@ def _text(longest: int) -> Schema:
     return {"type": "string", "maxLength": longest}
 
 
-def _choice(*values: str) -> Schema:
+def choice_of(*values: str) -> Schema:
     return {"type": "string", "enum": [str(value) for value in values]}
 
 
@@ -76,9 +76,8 @@ def looks_like_json(reply: str) -> bool:
 
 
 def parse_json_reply(reply: str) -> list[Move]:
-    opening = _OPENING.match(reply)
     try:
-        data, _ = json.JSONDecoder(strict=False).raw_decode(reply, opening.end() if opening else 0)
+        data, _ = _decode(reply)
     except (ValueError, RecursionError) as error:
         return [Garbled(f"the reply is not valid JSON ({error})")]
     if not isinstance(data, dict) or not _KEYS & data.keys():
@@ -87,6 +86,24 @@ def parse_json_reply(reply: str) -> list[Move]:
         key for key, value in data.items() if key not in _KEYS and any(isinstance(v, dict) for v in _items(value))
     ]
     return _moves(data) + [Garbled(f'the key "{_string(key)}" is not part of the form') for key in unread]
+
+
+def text_after_json(reply: str) -> str:
+    """What an agent wrote beside its tool calls, or after its JSON."""
+    try:
+        _, end = _decode(reply)
+    except (ValueError, RecursionError):
+        return ""
+    return (
+        re.sub(r"^\s*```\s*$", "", reply[end:], count=1, flags=re.MULTILINE)
+        if "```" in reply[: reply.index("{")]
+        else reply[end:]
+    )
+
+
+def _decode(reply: str) -> tuple[object, int]:
+    opening = _OPENING.match(reply)
+    return json.JSONDecoder(strict=False).raw_decode(reply, opening.end() if opening else 0)
 
 
 def preview_json_reply(partial: str) -> list[Move]:

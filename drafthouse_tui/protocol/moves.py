@@ -10,6 +10,7 @@ from drafthouse_tui.spec.edits import Edit
 class ReplyFormat(StrEnum):
     MARKDOWN = "markdown"
     JSON = "json"
+    TOOLS = "tools"
 
 
 class Stance(StrEnum):

@@ -1,7 +1,7 @@
 """From typed state to the text of a prompt. The words are in `templates/`.
 
 A prompt runs from what never changes to what changes every turn, so that its start can be cached: the ground
-rules, the spec (both the same for either role), the role's task, and the state of the debate.
+rules, the background, the spec (all the same for either role), the role's task, and the state of the debate.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,17 +34,28 @@ class Brief:
     turn: Turn
     state: State
     document: Document
+    goals: str = ""
+    context: tuple[tuple[str, str], ...] = ()
+    """Related documents: their names and texts."""
+    has_source: bool = False
 
 
 @dataclass(frozen=True)
 class Prompt:
     system: str
+    background: str
+    """The same for the whole review, and often empty."""
     spec: str
     task: str
 
     @property
+    def shared(self) -> str:
+        """What either seat is sent, up to its own task."""
+        return self.background + self.spec
+
+    @property
     def user(self) -> str:
-        return f"{self.spec}\n{self.task}"
+        return self.shared + self.task
 
     @property
     def text(self) -> str:
@@ -57,13 +68,21 @@ def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
     parts = [
         _fill(name, round=turn.round, what_is_a_point=_fill("point").strip()),
         *([_fill("final_check")] if turn.final_check else []),
+        *([_fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
         *_debate_so_far(brief),
         _fill(f"format_{reply_format}_{name}", max_points=MAX_POINTS),
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
     spec = _fill("spec", name=one_line(state.settings.spec_name), text=fenced(brief.document.text))
-    return Prompt(_fill("system"), spec, "\n\n".join(part.strip() for part in parts) + "\n")
+    background = [_fill("brief", text=quoted(brief.goals))] if brief.goals else []
+    background += [_fill("context", name=one_line(name), text=fenced(text)) for name, text in brief.context]
+    return Prompt(
+        _fill("system"),
+        "".join(f"{part}\n" for part in background),
+        f"{spec}\n",
+        "\n\n".join(part.strip() for part in parts) + "\n",
+    )
 
 
 def repair_prompt(prompt: Prompt, reply: str, faults: Sequence[str], *, start_over: bool) -> Prompt:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Signal
-from drafthouse_tui.protocol.json_form import looks_like_json, parse_json_reply
+from drafthouse_tui.protocol.json_form import looks_like_json, parse_json_reply, text_after_json
 from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal
 from drafthouse_tui.protocol.parser import parse_markdown_reply
 
@@ -14,7 +14,7 @@ def read_reply(text: str) -> list[Move]:
     moves: list[Move] = []
     answer_at: dict[str, int] = {}
     signals: list[SendSignal] = []
-    for move in parse_json_reply(text) if looks_like_json(text) else parse_markdown_reply(text):
+    for move in _json_and_text(text) if looks_like_json(text) else parse_markdown_reply(text):
         if isinstance(move, SendSignal):
             signals.append(move)
         elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
@@ -22,6 +22,17 @@ def read_reply(text: str) -> list[Move]:
         elif isinstance(earlier := moves[at], Answer):
             moves[at] = _combined(earlier, move)
     return [*moves, _most_cautious(signals)] if signals else moves
+
+
+def _json_and_text(text: str) -> list[Move]:
+    """Moves made as JSON or by tools, and any that the text beside them adds. What it only repeats is dropped."""
+    moves = parse_json_reply(text)
+    made = {_subject(move) for move in moves} - {None}
+    return moves + [move for move in parse_markdown_reply(text_after_json(text)) if _subject(move) not in made]
+
+
+def _subject(move: Move) -> str | None:
+    return move.point_id if isinstance(move, Answer) else move.title.casefold() if isinstance(move, NewPoint) else None
 
 
 def _most_cautious(signals: list[SendSignal]) -> SendSignal:

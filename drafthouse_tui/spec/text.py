@@ -52,3 +52,12 @@ def quoted(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def dollars(amount: float) -> str:
+    """A cost too small for cents is not shown as nothing."""
+    return f"${amount:,.2f}" if amount == 0 or amount >= 0.01 else f"${max(amount, 0.0001):.4f}"
+
+
+def short_count(number: int) -> str:
+    return f"{number / 1000:.1f}k" if number >= 1000 else str(number)

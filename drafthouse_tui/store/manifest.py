@@ -28,6 +28,16 @@ class Setup(Frozen):
     """None follows the first reviewer, also when a resume names another."""
     rounds: int = 3
     fail_on: Priority = Priority.MEDIUM
+    budget_usd: float | None = None
+    brief: str = ""
+    context: tuple[tuple[str, str], ...] = ()
+    """Related documents: their names, and their texts as they were when given."""
+    source: str | None = None
+    """The folder of code that agent CLIs may read."""
+
+    @property
+    def seats(self) -> dict[Role, AgentSpec]:
+        return {role: self.agent_for(role) for role in (Role.REVIEWER, Role.IMPLEMENTER)}
 
     def agent_for(self, role: Role) -> AgentSpec:
         return self.implementer if role is Role.IMPLEMENTER and self.implementer else self.reviewers[0]

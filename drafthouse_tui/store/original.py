@@ -10,7 +10,7 @@ from drafthouse_tui.store.manifest import Original
 
 
 def read_original(path: Path) -> tuple[str, Original]:
-    data = _read(path)
+    data = read_bytes(path)
     spec = decode_spec(data, str(path))
     return spec.text, Original(
         path=str(path.absolute()),
@@ -24,12 +24,12 @@ def read_original(path: Path) -> tuple[str, Original]:
 def has_changed(original: Original) -> bool:
     """Since the review began. A file that is gone has changed."""
     try:
-        return hashlib.sha256(_read(Path(original.path))).hexdigest() != original.sha256
+        return hashlib.sha256(read_bytes(Path(original.path))).hexdigest() != original.sha256
     except InputError:
         return True
 
 
-def _read(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):

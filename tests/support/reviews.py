@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -137,3 +138,12 @@ class Cli:
         result = Result(code, *self.capsys.readouterr())
         assert "internal error" not in result.err
         return result
+
+
+def processes_under(folder):
+    """Those whose working directory is in this folder, or was before it was removed."""
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        with suppress(OSError):
+            found += [link.parent.name] * str(link.readlink()).startswith(str(folder))
+    return found

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager, closing
 
-from drafthouse_tui.agents.router import resolve_agents
+from drafthouse_tui.agents.naming import AgentBook
 from drafthouse_tui.debate.routing import next_turn
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
@@ -13,7 +13,7 @@ from drafthouse_tui.tui.app import DraftHouseApp
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
-    return Record.create(spec, Setup(reviewers=tuple(resolve_agents([agent_name], base_url)), **settings))
+    return Record.create(spec, Setup(reviewers=tuple(AgentBook().resolve([agent_name], base_url)), **settings))
 
 
 class Session:

@@ -10,7 +10,7 @@ from rich.text import Text
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.debate.wording import GLYPHS, describe
+from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.spec.edits import AppliedEdit
 from drafthouse_tui.spec.text import one_line
@@ -154,6 +154,10 @@ def step_pieces(step: Step) -> list[Piece]:
     for entry in filter(_is_worth_showing, step.entries):
         point = step.state.points.get(entry.point_id or "")
         pieces.append(EntryPiece(entry, one_line(point.title) if point else ""))
+    calls = [entry.event for entry in step.entries if isinstance(entry.event, ev.CallEnded)]
+    pieces += [
+        Caption(usage_words(call.usage), gap=True) for call in calls if call.usage.input_tokens and not call.faults
+    ]
     return pieces
 
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 from rich.style import Style
 
+from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint
 from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
+from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.entries import TurnHeading
 from drafthouse_tui.tui.render.rows import Piece, Row, hanging, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -47,22 +49,40 @@ class LiveReply:
     def __init__(self, call: CallStarted) -> None:
         note = "repairing" if call.purpose is CallPurpose.REPAIR else "final check" if call.turn.final_check else ""
         self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note)
+        self._before_text: list[LinePiece] = []
+        self._start_over()
+
+    def _start_over(self) -> None:
         self._scanner = Scanner()
         self._chunks: list[str] = []
         self._opening = ""
         self._thought = ""
         self._lines: list[LinePiece] = []
 
-    def add_text(self, text: str) -> None:
-        self._chunks.append(text)
-        self._opening += text[: max(0, _SNIFFED - len(self._opening))]
-        self._lines += [piece for line in self._scanner.feed(text) if (piece := _piece(line))]
+    def add(self, event: Text | Thinking | Activity | Reset) -> None:
+        match event:
+            case Text(text):
+                if text.strip():
+                    self._end_thought()
+                self._chunks.append(text)
+                self._opening += text[: max(0, _SNIFFED - len(self._opening))]
+                self._lines += [piece for line in self._scanner.feed(text) if (piece := _piece(line))]
+            case Thinking(text):
+                self._thought = (self._thought + text)[-_LONGEST_GROWING_LINE:]
+            case Activity(text):
+                self._end_thought()
+                self._lines.append(LinePiece(Kind.FIELD, f"› {one_line(text, 300)}"))
+            case Reset(reason):
+                self._start_over()
+                self._before_text = [LinePiece(Kind.FIELD, f"↻ {reason}")]
 
-    def add_thought(self, text: str) -> None:
-        self._thought = (self._thought + text)[-_LONGEST_GROWING_LINE:]
+    def _end_thought(self) -> None:
+        if self._thought.strip():
+            self._lines.append(LinePiece(Kind.THOUGHT, self._thought.strip()))
+        self._thought = ""
 
     def pieces(self) -> list[Piece]:
-        lines = [LinePiece(Kind.THOUGHT, self._thought)] if self._thought else []
+        lines = list(self._before_text)
         if looks_like_json(self._opening):
             lines += [piece for move in preview_json_reply("".join(self._chunks)) for piece in _pieces_of(move)]
         else:
@@ -71,6 +91,8 @@ class LiveReply:
                 *self._lines,
                 *filter(None, [_piece(replace(partial, text=partial.text[-_LONGEST_GROWING_LINE:]))]),
             ]
+        if self._thought.strip():
+            lines.append(LinePiece(Kind.THOUGHT, self._thought.strip()))
         *written, last = lines or [LinePiece(Kind.TEXT, "")]
         return [self._heading, *written, replace(last, cursor=True)]
 

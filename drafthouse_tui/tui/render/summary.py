@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from drafthouse_tui.debate.routing import model_notice, next_turn, standing
+from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Outcome, Status
 from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points
@@ -77,7 +77,7 @@ def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
 
 
 def _standing_pieces(state: State) -> list[Piece]:
-    if (turn := next_turn(state)) and state.breakdown is None:
+    if (turn := next_turn(state)) and state.breakdown is None and not budget_stop(state):
         return [Caption("No result yet", bold=True), Caption(f"It is the {turn.role}'s turn in round {turn.round}.")]
     result = standing(state)
     tone = _OUTCOME_TONES.get(result.outcome, "warning")

@@ -1,6 +1,8 @@
 """The review screen. It routes keys to the engine, and the engine's notices to the widgets."""
 
-from collections.abc import Callable
+import asyncio
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -10,18 +12,21 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from drafthouse_tui.agents.base import Text, Thinking
-from drafthouse_tui.debate.routing import next_turn, rounds_to_go_on
+from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
+from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import grouped_points
 from drafthouse_tui.engine import person
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
+from drafthouse_tui.engine.outlook import outlook
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode, Runner
-from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.spec.text import visible
+from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.spec.text import one_line, visible
+from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.screens.decision import Choice, DecisionDialog
 from drafthouse_tui.tui.screens.help import HelpScreen
@@ -37,6 +42,7 @@ _QUIT = "Quit; 'drafthouse resume' goes on later"
 class ReviewScreen(Screen[None]):
     AUTO_FOCUS = "#debate"
     DEFAULT_CSS = """
+    #payers { display: none; height: auto; max-height: 2; padding: 0 1; color: $muted; background: $panel; }
     #trouble { display: none; height: auto; max-height: 5; padding: 0 1; color: $error; background: $error 12%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -63,13 +69,16 @@ class ReviewScreen(Screen[None]):
         _bind("ctrl+c", "app.quit", "quit", id="interrupt", tooltip=_QUIT),
     ]
 
-    def __init__(self, review: Review, mode: Mode) -> None:
+    def __init__(self, review: Review, mode: Mode, notes: Sequence[str]) -> None:
         super().__init__()
         self.review = review
         self.runner = Runner(review, self._hear, mode)
         self.panes, self.status, self.timeline = Panes(), StatusLine(), Timeline()
         self.scrubbed_to: int | None = None
         self._trouble = Static(id="trouble", markup=False)
+        self._payers = Static(id="payers", markup=False)
+        self.panes.debate.notes = notes
+        self._meter = Meter()
         self._storage_error: str | None = None
         self._original_length = 0
         self._loading = False
@@ -77,13 +86,14 @@ class ReviewScreen(Screen[None]):
         self._offered: list[bool | None] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self.status, self.panes, self._trouble, self.timeline, Footer())
+        yield from (self.status, self._payers, self.panes, self._trouble, self.timeline, Footer())
 
     async def on_mount(self) -> None:
         self._original_length = len((await self.review.document_at(self.review.steps[0])).text)
         await self._load_panes()
         if self.review.writable:
             self.run_worker(self._serve(), name="engine")
+            self.run_worker(self._say_who_pays(), name="payers")
 
     async def _serve(self) -> None:
         while True:
@@ -98,16 +108,29 @@ class ReviewScreen(Screen[None]):
                 self.app.exit(error)
                 return
 
+    async def _say_who_pays(self) -> None:
+        """Also for a review that was only opened, since one key can set it going."""
+        try:
+            payers = (await asyncio.to_thread(outlook, self.review.setup, "")).payers
+        except InputError as error:
+            payers = str(error)
+        self._payers.display = bool(payers)
+        self._payers.update(styled(one_line(payers)))
+
     def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, Text | Thinking):
-            self.panes.debate.add_to_reply(notice.text, is_thought=isinstance(notice, Thinking))
+        if isinstance(notice, Text | Thinking | Activity | Reset):
+            self._meter.last_heard = time.monotonic()
+            self.panes.debate.add_to_reply(notice)
+        elif isinstance(notice, Usage):
+            self._meter.usage = notice
         elif isinstance(notice, Committed):
             if notice.step.role in (Role.REVIEWER, Role.IMPLEMENTER):
                 self.panes.debate.end_reply()
+                self._meter.usage = None
             self._update_panes()
         else:
             if isinstance(notice, CallStarted):
-                self._storage_error = None
+                self._storage_error, self._meter = None, Meter(notice.context_share)
                 self.panes.debate.start_reply(notice)
             self._update_bars()
 
@@ -142,12 +165,16 @@ class ReviewScreen(Screen[None]):
         review, runner, document = self.review, self.runner, self.panes.spec.document
         growth = len(document.text) / self._original_length - 1 if document else 0
         scrubbed = None if self.scrubbed_to is None else review.steps[self.scrubbed_to].round
-        self.status.show(Progress(review.state, runner.mode, runner.turn, review.writable, scrubbed, growth))
+        self.status.show(
+            Progress(review.state, runner.mode, runner.turn, review.writable, scrubbed, growth, self._meter)
+        )
         self.timeline.show(review.steps, self.scrubbed_to, runner.turn)
-        problem = self._problem
+        problem = self._problem and f"✗ Press r to retry. {self._problem}"
+        if runner.turn is None and next_turn(review.state) and (stop := budget_stop(review.state)):
+            problem = f"■ {stop}"
         if problem or self._trouble.display:
             self._trouble.display = problem is not None
-            self._trouble.update(styled(f"✗ Press r to retry. {problem}"))
+            self._trouble.update(styled(problem or ""))
         offered = [self.check_action(action, ()) for action in ("retry", "pause", "go_on", "add_round")]
         if offered != self._offered:
             self._offered = offered
@@ -156,12 +183,13 @@ class ReviewScreen(Screen[None]):
     @property
     def _problem(self) -> str | None:
         failure = self.review.state.breakdown
-        if self.runner.turn or not self.review.writable:
+        if self.runner.turn or not self.review.writable or budget_stop(self.review.state):
             return None
         return self._storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        has_work = self.review.writable and next_turn(self.review.state) is not None
+        state = self.review.state
+        has_work = self.review.writable and next_turn(state) is not None and not budget_stop(state)
         running = self.runner.mode is Mode.RUNNING
         available = {
             "retry": self._problem is not None,

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.scanner import Kind
 from drafthouse_tui.tui.render.entries import step_pieces
-from drafthouse_tui.tui.render.rows import Piece
+from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.render.stream import LinePiece, LiveReply
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
@@ -32,6 +33,8 @@ class _Transcript:
 class DebatePane(VirtualView):
     def __init__(self) -> None:
         super().__init__(id="debate", follows=True)
+        self.notes: Sequence[str] = ()
+        """Shown once, where this session takes the review up."""
         self._settled: list[Piece] = []
         self._step_ends = [0]
         self._scrubbed_to: int | None = None
@@ -44,6 +47,9 @@ class DebatePane(VirtualView):
         settles = len(steps) >= len(self._step_ends) and steps[-1].kind is not StepKind.ACTION
         for step in steps[len(self._step_ends) - 1 :]:
             self._settled += step_pieces(step)
+            if step is steps[-1]:
+                self._settled += [Caption(note, gap=True) for note in self.notes]
+                self.notes = ()
             self._step_ends.append(len(self._settled))
         moved, self._scrubbed_to = scrubbed_to != self._scrubbed_to, scrubbed_to
         if moved:
@@ -74,9 +80,9 @@ class DebatePane(VirtualView):
         self._reply = LiveReply(call)
         self._flush_soon()
 
-    def add_to_reply(self, text: str, *, is_thought: bool) -> None:
-        if self._reply:
-            (self._reply.add_thought if is_thought else self._reply.add_text)(text)
+    def add_to_reply(self, event: Text | Thinking | Activity | Reset) -> None:
+        if self._reply and event != Activity():
+            self._reply.add(event)
             self._flush_soon()
 
     def end_reply(self) -> None:

@@ -7,15 +7,19 @@ from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
 
-from drafthouse_tui.debate.routing import Turn, model_notice, next_turn, standing
+from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.wording import cost_words
 from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.spec.text import one_line, short_count
+from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette, palette_named
 
+QUIET_SECONDS = 10
 _GAP = "   "
 
 
@@ -30,6 +34,7 @@ class Progress:
     scrubbed_round: int | None
     growth: float
     """Of the text on show, against the original."""
+    meter: Meter
 
 
 class StatusLine(Widget):
@@ -39,14 +44,12 @@ class StatusLine(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._progress: Progress | None = None
-        self._turn_started = 0.0
 
     def on_mount(self) -> None:
         self._clock = self.set_interval(1, self.refresh, pause=True)
 
     def show(self, progress: Progress) -> None:
         if progress.turn is not (self._progress and self._progress.turn):
-            self._turn_started = time.monotonic()
             if progress.turn:
                 self._clock.resume()
             else:
@@ -70,22 +73,34 @@ class StatusLine(Widget):
 
     def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
         """Each with its importance: on a narrow screen the least important go."""
-        state, usage, past = progress.state, progress.state.usage, progress.scrubbed_round
-        tokens = f"{_short(usage.input_tokens)} in, {_short(usage.output_tokens)} out" if usage.input_tokens else ""
+        state, past, live = progress.state, progress.scrubbed_round, progress.meter.usage
+        usage = state.usage + live if live else state.usage
+        cached = (
+            f" ({usage.cached_tokens / usage.input_tokens:.0%} cached)"
+            if usage.cached_tokens and usage.input_tokens
+            else ""
+        )
+        tokens = f"{short_count(usage.input_tokens)} in{cached}, {short_count(usage.output_tokens)} out"
+        costs = bool(usage.input_tokens or state.usage.cost_usd is None or state.settings.budget_usd)
+        share = _context_share(progress)
         return [
-            (2, one_line(state.settings.spec_name, 40), palette.bold),
-            (3, _round(state, progress.turn), palette.plain),
-            (6, *self._activity(progress, palette)),
-            (5, "" if past is None else f" viewing {f'round {past}' if past else 'the start'} ", palette.reverse),
-            (4, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
-            (0, tokens, palette.muted),
+            (3, one_line(state.settings.spec_name, 40), palette.bold),
+            (4, _round(state, progress.turn), palette.plain),
+            (8, *self._activity(progress, palette)),
+            (7, "" if past is None else f" viewing {f'round {past}' if past else 'the start'} ", palette.reverse),
+            (6, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
+            (5, _cost(state, live) if costs else "", palette.plain),
+            (0, tokens if usage.input_tokens else "", palette.muted),
+            (2, f"context {max(share, 0.01):.0%}" if share else "", palette.warning if share > 0.8 else palette.muted),
             (1, f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "", palette.muted),
         ]
 
     def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
         if turn := progress.turn:
-            minutes, seconds = divmod(int(time.monotonic() - self._turn_started), 60)
+            minutes, seconds = divmod(int(time.monotonic() - progress.meter.started), 60)
             then = ", then pausing" if progress.mode is Mode.PAUSED else ""
+            if (quiet := int(time.monotonic() - progress.meter.last_heard)) >= QUIET_SECONDS:
+                return f"{turn.role} quiet for {quiet // 60}:{quiet % 60:02}{then}", palette.warning
             return f"{turn.role} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
         if not progress.writable:
             return "read-only: in use elsewhere", palette.warning
@@ -93,6 +108,8 @@ class StatusLine(Widget):
         if due is None:
             outcome = standing(progress.state).outcome
             return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold
+        if budget_stop(progress.state):
+            return "stopped by the budget", palette.warning + palette.bold
         if progress.mode is Mode.RUNNING:
             return f"{due.role} next", palette.role(due.role)
         if progress.state.breakdown:
@@ -107,5 +124,14 @@ def _round(state: State, turn: Turn | None) -> str:
     return f"round {number} of {cap}" if number <= cap else f"round {number}"
 
 
-def _short(tokens: int) -> str:
-    return f"{tokens / 1000:.1f}k" if tokens >= 1000 else str(tokens)
+def _cost(state: State, live: Usage | None) -> str:
+    unknown_so_far = live is not None and live.cost_usd is None and not state.calls
+    return "cost unknown" if unknown_so_far else cost_words(state, (live and live.cost_usd) or 0)
+
+
+def _context_share(progress: Progress) -> float:
+    """Of the call under way, or else the last. 0 if the model's context is of unknown size."""
+    if progress.turn or not progress.state.calls:
+        return progress.meter.context_share or 0
+    last = progress.state.calls[-1]
+    return last.usage.context_tokens / last.context_window if last.context_window else 0

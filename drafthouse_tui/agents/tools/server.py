@@ -1,0 +1,84 @@
+"""A toolbox served over MCP for the length of one call, on a socket that only this user can reach."""
+
+import asyncio
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+from typing import Any, cast
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from drafthouse_tui.agents.tools.toolbox import Toolbox, ToolError
+
+_LONGEST_MESSAGE = 16 * 1024 * 1024
+# A socket's whole path must fit in about a hundred bytes.
+_LONGEST_SOCKET_FOLDER = 60
+
+
+@asynccontextmanager
+async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
+    """Gives the command that a CLI starts as its MCP server."""
+    server, sessions = _server(toolbox), set[asyncio.Task[None]]()
+
+    def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        sessions.add(asyncio.create_task(_session(server, reader, writer)))
+
+    parent = None if len(tempfile.gettempdir()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="drafthouse-", dir=parent) as folder:
+        path = str(Path(folder, "tools"))
+        with closing(await asyncio.start_unix_server(accept, path, limit=_LONGEST_MESSAGE)):
+            try:
+                yield [sys.executable, "-I", "-S", str(Path(__file__).with_name("bridge.py")), path]
+            finally:
+                for session in sessions:
+                    session.cancel()
+                await asyncio.gather(*sessions, return_exceptions=True)
+
+
+def _server(toolbox: Toolbox) -> Server[Any]:
+    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(name=name, description=tool.description, input_schema=tool.schema)
+                for name, tool in toolbox.tools.items()
+            ]
+        )
+
+    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            text, failed = await toolbox.call(params.name, params.arguments or {}), False
+        except ToolError as error:
+            text, failed = str(error), True
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    return Server("drafthouse", on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+class _Connection:
+    """A socket, in the shape of the text files that the stdio transport expects."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        with suppress(ConnectionError):
+            async for line in self._reader:
+                yield line.decode(errors="replace")
+
+    async def write(self, text: str) -> None:
+        self._writer.write(text.encode())
+
+    async def flush(self) -> None:
+        with suppress(ConnectionError):
+            await self._writer.drain()
+
+
+async def _session(server: Server[Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    connection = cast(Any, _Connection(reader, writer))
+    with closing(writer):
+        async with stdio_server(connection, connection) as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())

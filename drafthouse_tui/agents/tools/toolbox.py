@@ -1,0 +1,121 @@
+"""One turn's tools. They collect moves in the JSON reply form, and say at once what the engine would object to."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.tools.source import Source, SourceError
+from drafthouse_tui.protocol import words
+from drafthouse_tui.protocol.json_form import Schema, parse_json_reply
+from drafthouse_tui.protocol.moves import Move
+from drafthouse_tui.protocol.tools import MOVE_TOOLS, SOURCE_TOOLS, Tool
+from drafthouse_tui.spec.text import one_line, well_formed
+
+Json = dict[str, Any]
+Check = Callable[[Sequence[Move]], Awaitable[Mapping[str, str]]]
+"""What is wrong with these moves, by point ID for an answer and by title for a new point."""
+
+
+class ToolError(Exception):
+    """Worded for the agent."""
+
+
+class Toolbox:
+    def __init__(
+        self, check: Check, owed: Sequence[str], source: Source | None, tell: Callable[[str], None], redactor: Redactor
+    ) -> None:
+        self.rewrite: Callable[[str], str] = str
+        """Undoes an escape that the prompt needed on its way to the agent."""
+        self._check, self._owed, self._source, self._tell, self._redactor = check, owed, source, tell, redactor
+        self._points: dict[str, Json] = {}
+        self._answers: dict[str, Json] = {}
+        self._ending: Json = {}
+        self._one_at_a_time = asyncio.Lock()
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        """The same for both seats, since tools come first in a cached prefix."""
+        return MOVE_TOOLS | (SOURCE_TOOLS if self._source else {})
+
+    @property
+    def reply(self) -> str:
+        """Empty if no move was made."""
+        moves = {"answers": list(self._answers.values()), "points": list(self._points.values()), **self._ending}
+        return json.dumps(moves, indent=1, ensure_ascii=False) + "\n\n" if any(moves.values()) else ""
+
+    def clear(self) -> None:
+        """For a run that starts again, and knows nothing of the moves of the one before."""
+        self._points, self._answers, self._ending = {}, {}, {}
+
+    async def call(self, name: str, arguments: Json) -> str:
+        if name not in self.tools:
+            raise ToolError(f"There is no tool called {name}.")
+        _validate(arguments, self.tools[name].schema)
+        arguments = self._cleaned(arguments)
+        if name in SOURCE_TOOLS:
+            return self._redactor.clean(well_formed(await self._read(name, arguments)))
+        async with self._one_at_a_time:
+            return await {"raise_point": self._raise, "answer_point": self._answer, "finish": self._finish}[name](
+                arguments
+            )
+
+    async def _raise(self, point: Json) -> str:
+        title = " ".join(point["title"].split())
+        self._points[title] = point
+        return await self._judged(title, f"raising “{one_line(title, 70)}”", "the same title")
+
+    async def _answer(self, answer: Json) -> str:
+        named = words.point_ids(answer["id"])
+        if len(named) != 1:
+            raise ToolError('"id" must be one point\'s ID, such as R1-01.')
+        self._answers[named[0]] = answer
+        return await self._judged(named[0], f"answering {named[0]}: {answer['verdict']}", "the same ID")
+
+    async def _judged(self, key: str, doing: str, same: str) -> str:
+        """A faulty move stays on record, so that one that is never mended is shown and not lost."""
+        problem = (await self._check(parse_json_reply(self.reply))).get(key)
+        self._tell(f"{doing} (sent back: {problem})" if problem else doing)
+        if problem:
+            raise ToolError(f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole.")
+        return "Recorded."
+
+    async def _finish(self, ending: Json) -> str:
+        self._ending = ending
+        if missing := [point_id for point_id in self._owed if point_id not in self._answers]:
+            raise ToolError(f"Not finished: {', '.join(missing)} still need answer_point.")
+        return "Recorded. End your turn now."
+
+    async def _read(self, name: str, arguments: Json) -> str:
+        source, pattern = self._source, arguments.get("pattern", "")
+        if source is None:
+            raise ToolError("This review has no code to read.")
+        try:
+            if name == "read_source":
+                self._tell(f"reading {arguments['path']}")
+                return await asyncio.to_thread(
+                    source.read_source, arguments["path"], int(arguments.get("first_line", 1))
+                )
+            if name == "search_source":
+                self._tell(f"searching the code for “{arguments['text']}”")
+                return await asyncio.to_thread(source.search, arguments["text"], pattern)
+            self._tell(f"listing {pattern or 'the files'}")
+            return await asyncio.to_thread(source.list_source, pattern)
+        except SourceError as error:
+            raise ToolError(str(error)) from None
+
+    def _cleaned(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._cleaned(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._cleaned(item) for item in value]
+        return self._redactor.clean(self.rewrite(well_formed(value))) if isinstance(value, str) else value
+
+
+def _validate(arguments: Json, schema: Schema) -> None:
+    from jsonschema import Draft202012Validator
+
+    errors = Draft202012Validator(schema).iter_errors(arguments)
+    if problems := [f"{error.json_path}: {one_line(error.message, 200)}" for error in errors]:
+        raise ToolError("Nothing was recorded. " + "; ".join(problems))

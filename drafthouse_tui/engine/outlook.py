@@ -1,0 +1,76 @@
+"""What a person should know before a review runs: where the spec goes, who pays, and about how much."""
+
+from dataclasses import dataclass
+
+from drafthouse_tui.agents import prices
+from drafthouse_tui.agents.base import Account, AgentSpec
+from drafthouse_tui.agents.registry import open_backend
+from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.spec.text import count, dollars, short_count
+from drafthouse_tui.store.config import config_path
+from drafthouse_tui.store.manifest import Setup
+
+# Assumptions, not measurements: the instructions and threads beside the spec, and a reply with its thinking.
+_SHORT_CALL = Usage(input_tokens=1500, output_tokens=1000)
+_LONG_CALL = Usage(input_tokens=6000, output_tokens=8000)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    accounts: dict[AgentSpec, Account]
+    source: str | None
+    estimate: str | None
+
+    @property
+    def payers(self) -> str:
+        """In one short line."""
+        return "; ".join(f"{agent.label}: paid by {account.payer}" for agent, account in self.accounts.items())
+
+    @property
+    def lines(self) -> list[str]:
+        lines = [f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()]
+        lines += [f"Agent CLIs may read the code in {self.source} (--source none stops that)."] if self.source else []
+        return lines + ([self.estimate] if self.estimate else [])
+
+
+def account_words(account: Account) -> str:
+    return f"the spec goes to {account.destination}; paid by {account.payer}."
+
+
+def outlook(setup: Setup, spec: str, turns_taken: int = 0) -> Outlook:
+    """It may block for a second. Raises `InputError` if an agent cannot work, or the budget cannot hold."""
+    agents = [agent for agent in dict.fromkeys(setup.seats.values()) if agent.backend != RULES_ACTOR]
+    accounts = {agent: open_backend(agent).account() for agent in agents}
+    for agent in agents:
+        if setup.budget_usd is not None and not prices.has_price(agent):
+            raise InputError(f"The budget cannot hold: the price of {agent.label} is unknown. {_how_to_price(agent)}")
+    reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in agents)
+    text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
+    estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if agents else None
+    return Outlook(accounts, setup.source if reads_code else None, estimate)
+
+
+def _how_to_price(agent: AgentSpec) -> str:
+    if agent.model:
+        return f'Give it under [prices."{agent.model}"] in {config_path()}, or use --budget none.'
+    return "Use --budget none" + ("." if agent.command else f", or name its model: {agent.backend}:MODEL.")
+
+
+def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
+    """From one short call to every round that is left, with long replies and no cache hit."""
+    rounds, seats, spec = max(0, setup.rounds - turns_taken), setup.seats, Usage(input_tokens=spec_tokens)
+    calls = {Role.REVIEWER: rounds + 1, Role.IMPLEMENTER: rounds}
+    tokens, turns = short_count(spec_tokens + _SHORT_CALL.input_tokens), count(2 * rounds + 1, "turn")
+    size = f"about {tokens} tokens a call, for up to {turns}"
+    low = prices.cost_of(seats[Role.REVIEWER], spec + _SHORT_CALL)
+    each = [(prices.cost_of(seats[role], spec + _LONG_CALL), number) for role, number in calls.items() if number]
+    if low is None or any(cost is None for cost, _ in each):
+        return f"Estimate: {size}; the price is not known in advance."
+    high = sum((cost or 0) * number for cost, number in each)
+    if high == 0:
+        return f"Estimate: {size}, at no charge."
+    extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in seats.values()) else ""
+    return f"Estimate: {dollars(low)} to {dollars(high)} at API prices ({size}).{extra}"

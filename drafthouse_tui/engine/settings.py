@@ -1,0 +1,136 @@
+"""The set-up of a review, from flags, then the repository's config file, then the person's own."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.agents.tools.source import is_shareable
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.text import well_formed
+from drafthouse_tui.store.config import (
+    PROJECT_FILE,
+    Config,
+    ProjectConfig,
+    config_path,
+    load_project_config,
+    repository_of,
+)
+from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.store.original import read_original
+
+
+@dataclass(frozen=True)
+class Flags:
+    """None is a flag that was not given, and False one that was given as "none"."""
+
+    reviewer: str | None = None
+    implementer: str | None = None
+    base_url: str | None = None
+    reply_format: str | None = None
+    rounds: int | None = None
+    fail_on: str | None = None
+    budget: float | Literal[False] | None = None
+    brief: str | None = None
+    context: list[str] | None = None
+    source: str | Literal[False] | None = None
+
+
+@dataclass
+class Planned:
+    setup: Setup
+    notes: list[str] = field(default_factory=list)
+    """Settings that were passed over, and why."""
+
+
+def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
+    names = {
+        "reviewer": _first(flags.reviewer, config.reviewer, RULES_ACTOR),
+        "implementer": _first(flags.implementer, config.implementer),
+    }
+    agents = _agents(names, flags, config)
+    repository = repository_of(spec_path)
+    setup = Setup(
+        reviewers=(agents["reviewer"],),
+        implementer=agents.get("implementer"),
+        source=str(repository) if repository else None,
+    )
+    planned = Planned(_overlaid(setup, config, config_path().parent))
+    if repository and (repository / PROJECT_FILE).exists():
+        _overlay_project(planned, repository)
+    planned.setup = _overlaid(planned.setup, flags, Path.cwd())
+    return planned
+
+
+def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
+    """A review keeps its settings, so that a budget holds. Only flags and the agents' definitions can change them."""
+    agents = _agents({"reviewer": flags.reviewer, "implementer": flags.implementer}, flags, config)
+    reviewer = agents.get("reviewer") or config.book.refreshed(stored.reviewers[0])
+    implementer = agents.get("implementer") or (stored.implementer and config.book.refreshed(stored.implementer))
+    seated = stored.model_copy(update={"reviewers": (reviewer,), "implementer": implementer})
+    return Planned(_overlaid(seated, flags, Path.cwd()))
+
+
+def _first(*choices: str | None) -> str | None:
+    return next((choice for choice in choices if choice is not None), None)
+
+
+def _agents(names: dict[str, str | None], flags: Flags, config: Config) -> dict[str, AgentSpec]:
+    named = {seat: name for seat, name in names.items() if name is not None}
+    if flags.reply_format and not named:
+        raise InputError("--reply-format is for an agent named beside it. Add --reviewer or --implementer.")
+    return dict(zip(named, config.book.resolve(list(named.values()), flags.base_url, flags.reply_format), strict=True))
+
+
+def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path) -> Setup:
+    """Paths in `layer` start from `folder`."""
+    changes: dict[str, Any] = {}
+    if layer.rounds is not None:
+        changes["rounds"] = layer.rounds
+    if layer.fail_on is not None:
+        changes["fail_on"] = Priority(layer.fail_on.upper())
+    if layer.budget is not None:
+        changes["budget_usd"] = layer.budget or None
+    if layer.brief is not None:
+        changes["brief"] = well_formed(layer.brief).strip()
+    if layer.context is not None:
+        paths = [_path(folder, name) for name in layer.context]
+        changes["context"] = tuple((well_formed(path.name), read_original(path)[0]) for path in paths)
+    if layer.source is not None:
+        changes["source"] = None if layer.source is False else _source_folder(_path(folder, layer.source))
+    return setup.model_copy(update=changes)
+
+
+def _path(folder: Path, name: str) -> Path:
+    try:
+        if "\0" not in name:
+            return folder / Path(name).expanduser()
+    except RuntimeError:
+        pass
+    raise InputError(f"'{name}' is not a path. Check the setting.")
+
+
+def _source_folder(path: Path) -> str:
+    if not path.is_dir():
+        raise InputError(f"The source {path} is not a folder. Name the code's folder, or use --source none.")
+    return str(path.resolve())
+
+
+def _overlay_project(planned: Planned, repository: Path) -> None:
+    """The file may be a stranger's: it can narrow a review, and nothing more."""
+    path, setup = repository / PROJECT_FILE, planned.setup
+    project, refused = load_project_config(path)
+    reasons = dict.fromkeys(refused, "only your own config can set that")
+    if (project.rounds or 0) > setup.rounds:
+        reasons["rounds"] = "it cannot raise that"
+    if project.budget and setup.budget_usd and project.budget > setup.budget_usd:
+        reasons["budget"] = "it cannot raise that"
+    for key, names in (("context", project.context or []), ("source", [project.source] if project.source else [])):
+        if not all(is_shareable(repository, _path(repository, name)) for name in names):
+            reasons[key] = "it names something outside the repository, or a file that may hold secrets"
+    if project.source and setup.source is None:
+        reasons["source"] = "your own config says to share no code"
+    planned.notes += [f"Ignored '{key}' in {path}: {reason}." for key, reason in reasons.items()]
+    allowed = project.model_copy(update={key: None for key in reasons if key not in refused})
+    planned.setup = _overlaid(setup, allowed, repository)

@@ -1,0 +1,129 @@
+"""The two settings files: the person's own, and one in the spec's repository, which may be a stranger's."""
+
+import json
+import re
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import ConfigDict, Field, PositiveFloat, ValidationError, field_validator
+from pydantic_core import ErrorDetails
+
+from drafthouse_tui.agents.base import IDLE_SECONDS, Price
+from drafthouse_tui.agents.naming import AgentBook, AgentSettings
+from drafthouse_tui.debate.events import Frozen
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.original import read_bytes
+
+PROJECT_FILE = ".drafthouse.toml"
+
+
+class ProjectConfig(Frozen):
+    """The settings that either file may have."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    rounds: int | None = Field(default=None, ge=0)
+    fail_on: Literal["high", "medium", "low"] | None = None
+    budget: PositiveFloat | None = None
+    brief: str | None = None
+    context: list[str] | None = None
+    source: str | Literal[False] | None = None
+
+    @field_validator("fail_on", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+
+class Config(ProjectConfig):
+    reviewer: str | None = None
+    implementer: str | None = None
+    idle_timeout: PositiveFloat = IDLE_SECONDS
+    timeout: PositiveFloat | None = None
+    agents: dict[str, AgentSettings] = Field(default_factory=dict)
+    prices: dict[str, Price] = Field(default_factory=dict)
+
+    @property
+    def book(self) -> AgentBook:
+        return AgentBook(self.agents, self.prices, self.idle_timeout, self.timeout)
+
+
+_C = TypeVar("_C", bound=ProjectConfig)
+
+
+def config_path() -> Path:
+    return home() / "config.toml"
+
+
+def load_config() -> Config:
+    return _validated(Config, _read(config_path()), config_path())
+
+
+def load_project_config(path: Path) -> tuple[ProjectConfig, list[str]]:
+    """Also the keys that were left out, because only the person's own file may set them."""
+    data = _read(path)
+    refused = [key for key in data if key in Config.model_fields and key not in ProjectConfig.model_fields]
+    return _validated(ProjectConfig, {key: data[key] for key in data if key not in refused}, path), refused
+
+
+def repository_of(path: Path) -> Path | None:
+    """A home folder that is kept in git does not count: it is no project, and is full of private files."""
+    root = next((folder for folder in path.resolve().parents if (folder / ".git").exists()), None)
+    return None if root is None or Path.home().resolve().is_relative_to(root) else root
+
+
+def remember_reviewer(name: str) -> None:
+    """At the top of the file, where it is in no table. The rest stays as the person wrote it."""
+    path = config_path().resolve()
+    try:
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        text = f"reviewer = {json.dumps(name, ensure_ascii=False)}\n{_text(path)}"
+        temporary = path.with_name(f".{path.name}.new")
+        temporary.touch(mode=0o600)
+        temporary.write_text(text, encoding="utf-8")
+        temporary.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot save the choice in {path}: {error.strerror}. Use --reviewer instead.") from error
+
+
+def _text(path: Path) -> str:
+    data = read_bytes(path) if path.exists() else b""
+    return decode_spec(data, str(path)).text if data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe") else ""
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Text values need straight double quotes.") from None
+
+
+def _validated(kind: type[_C], data: dict[str, Any], path: Path) -> _C:
+    try:
+        return kind.model_validate(data, strict=True)
+    except ValidationError as error:
+        # Values are never repeated: one may be a key that was put in the wrong place.
+        problems = dict.fromkeys(map(_problem, error.errors()))
+        raise InputError(f"{path}: {' '.join(problems)} See docs/config.md.") from None
+
+
+def _problem(error: ErrorDetails) -> str:
+    place = [str(part) for part in error["loc"]]
+    name = ".".join(place)
+    if error["type"] == "extra_forbidden":
+        table: type[Frozen] = AgentSettings if place[0] == "agents" else Price if place[0] == "prices" else Config
+        if re.search(r"key|token|secret", place[-1]):
+            return f"'{name}' is no setting. Keep a key in the environment, and name its variable with key_variable."
+        meant = get_close_matches(place[-1], list(table.model_fields), 1)
+        return f"'{name}' is no setting. " + (
+            f"Did you mean '{meant[0]}'?" if meant else f"These are: {', '.join(table.model_fields)}."
+        )
+    if place[-1] == "key_variable":
+        return f"'{name}' must be the name of an environment variable, in capitals, and not the key itself."
+    if place[0] == "source":
+        return "'source' must be a folder's path, or false."
+    return f"'{name}': {error['msg']}."
