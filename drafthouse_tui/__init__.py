@@ -1,3 +1,3 @@
-"""DraftHouse. The command line and its JSON are the public interface; these modules are private."""
+"""DraftHouse. Of these modules, only `backend` is public."""
 
 __version__ = "0.1.0"

@@ -155,3 +155,5 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
     assert (KEY in headers, "dummy-subscription-token" in headers) == (asked, not asked)
     payer = "the key in ANTHROPIC_API_KEY." if asked else "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
     assert f"paid by {payer}" in result.err
+    assert "Estimate: $" in result.err
+    assert result.json["calls"][0]["context_window"] >= 200_000

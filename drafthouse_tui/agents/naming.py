@@ -21,7 +21,7 @@ from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.text import well_formed
 
 # Each is in the price list, so that a budget can hold. Gemini CLI would otherwise spend a call on choosing one.
-_DEFAULT_MODELS = {
+DEFAULT_MODELS = {
     "anthropic": "claude-opus-5-5",
     "openai": "gpt-6.3-astra",
     "gemini": "gemini-3.8-flash",
@@ -125,7 +125,7 @@ def _spec(settings: AgentSettings) -> AgentSpec:
     for key, takers in _TAKEN_BY.items():
         if backend in BUILT_IN and backend not in takers and getattr(settings, key) is not None:
             raise InputError(f"The {backend} agent takes no {key}. Leave it out.")
-    model = settings.model or _DEFAULT_MODELS.get(backend, "")
+    model = settings.model or DEFAULT_MODELS.get(backend, "")
     if backend in SELF_HOSTED and not model:
         raise InputError(f"The {backend} agent needs a model: {backend}:MODEL.")
     command, prefix = _words(settings.command, "command"), _words(settings.prefix, "prefix")

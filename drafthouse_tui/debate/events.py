@@ -43,6 +43,8 @@ class Usage(Frozen):
     output_tokens: int = 0
     context_tokens: int = 0
     """The input of the largest single request, where a call made several."""
+    context_window: int | None = None
+    """Of the model, if known."""
     cost_usd: float | None = None
     """None if it is unknown."""
 
@@ -51,6 +53,7 @@ class Usage(Frozen):
         return Usage(
             **{name: getattr(self, name) + getattr(other, name) for name in counts},
             context_tokens=max(self.context_tokens, other.context_tokens),
+            context_window=other.context_window or self.context_window,
             cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
         )
 
@@ -223,7 +226,6 @@ class CallEnded(BaseEvent):
     request_sha256: str
     """Of the prompt and of who was asked."""
     usage: Usage = Usage()
-    context_window: int | None = None
     seconds: float = 0
     faults: tuple[str, ...] = ()
 

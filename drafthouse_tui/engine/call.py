@@ -72,4 +72,10 @@ class Call:
         # A CLI's count adds up all the requests of its turn, so the prompt alone is the best guess at their size.
         several = agent.backend in AGENT_CLIS
         context = usage.context_tokens or (prices.rough_tokens(self.prompt.text) if several else usage.input_tokens)
-        return usage.model_copy(update={"cost_usd": cost, "context_tokens": context})
+        return usage.model_copy(
+            update={
+                "cost_usd": cost,
+                "context_tokens": context,
+                "context_window": self.context_window or usage.context_window,
+            }
+        )

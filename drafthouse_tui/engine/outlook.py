@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
+from drafthouse_tui.agents.naming import DEFAULT_MODELS
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role
@@ -16,6 +17,8 @@ from drafthouse_tui.store.manifest import Setup
 # Assumptions, not measurements: the instructions and threads beside the spec, and a reply with its thinking.
 _SHORT_CALL = Usage(input_tokens=1500, output_tokens=1000)
 _LONG_CALL = Usage(input_tokens=6000, output_tokens=8000)
+# A CLI that is given no model chooses its own, and says which only once it runs.
+_LIKELY_MODELS = {"claude": DEFAULT_MODELS["anthropic"], "codex": DEFAULT_MODELS["openai"]}
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,11 @@ def _how_to_price(agent: AgentSpec) -> str:
 def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     """From one short call to every round that is left, with long replies and no cache hit."""
     rounds, seats, spec = max(0, setup.rounds - turns_taken), setup.seats, Usage(input_tokens=spec_tokens)
+    guessed = {role: agent for role, agent in seats.items() if not agent.model and agent.backend in _LIKELY_MODELS}
+    seats |= {
+        role: agent.model_copy(update={"model": _LIKELY_MODELS[agent.backend]}) for role, agent in guessed.items()
+    }
+    guess = f", if the model is {' and '.join(dict.fromkeys(seats[role].model for role in guessed))}" if guessed else ""
     calls = {Role.REVIEWER: rounds + 1, Role.IMPLEMENTER: rounds}
     tokens, turns = short_count(spec_tokens + _SHORT_CALL.input_tokens), count(2 * rounds + 1, "turn")
     size = f"about {tokens} tokens a call, for up to {turns}"
@@ -73,4 +81,4 @@ def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     if high == 0:
         return f"Estimate: {size}, at no charge."
     extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in seats.values()) else ""
-    return f"Estimate: {dollars(low)} to {dollars(high)} at API prices ({size}).{extra}"
+    return f"Estimate: {dollars(low)} to {dollars(high)} at API prices{guess} ({size}).{extra}"

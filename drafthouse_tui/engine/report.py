@@ -38,8 +38,8 @@ def _usage(usage: Usage) -> dict[str, Any]:
 
 
 def _call(call: CallEnded) -> dict[str, Any]:
-    about = call.model_dump(include={"round", "role", "actor", "purpose", "result", "seconds", "context_window"})
-    return {**about, "context_tokens": call.usage.context_tokens, "usage": _usage(call.usage)}
+    about = call.model_dump(include={"round", "role", "actor", "purpose", "result", "seconds"})
+    return {**about, **call.usage.model_dump(include={"context_tokens", "context_window"}), "usage": _usage(call.usage)}
 
 
 def _point(point: Point) -> dict[str, Any]:

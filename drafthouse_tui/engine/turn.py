@@ -203,7 +203,6 @@ class TurnTaker:
             reply_file=reply_file,
             request_sha256=self._request_hash(call.prompt),
             usage=call.usage,
-            context_window=call.context_window,
             seconds=round(call.seconds, 2),
             faults=tuple(map(str, faults or ())),
         )

@@ -94,7 +94,7 @@ class _Reader:
                 yield from self._reset("the stream was cut, and has started again")
             self._open = self._was_cut = True
             started = read_usage(event["message"].get("usage") or {})
-            self._usage += started.model_copy(update={"context_tokens": started.input_tokens})
+            self._usage += started.model_copy(update={"context_tokens": started.input_tokens, "output_tokens": 0})
             yield self._usage
         elif delta.get("type") == "text_delta":
             self._text += delta["text"]
@@ -104,6 +104,8 @@ class _Reader:
         elif (event.get("content_block") or {}).get("type") == "thinking":
             yield Activity("thinking")
         elif reason := delta.get("stop_reason"):
+            self._usage += Usage(output_tokens=(event.get("usage") or {}).get("output_tokens") or 0)
+            yield self._usage
             # It would ask the model to go on, or try another model: more money, for a reply in pieces.
             if reason in ("max_tokens", "refusal", "model_context_window_exceeded"):
                 raise http.stop_failure(reason)
@@ -121,9 +123,9 @@ class _Reader:
         usage = read_usage(result.get("usage") or {})
         if not usage.input_tokens:
             return self._usage
-        return usage.model_copy(
-            update={"cost_usd": result.get("total_cost_usd"), "context_tokens": self._usage.context_tokens}
-        )
+        windows = [model.get("contextWindow") or 0 for model in (result.get("modelUsage") or {}).values()]
+        context = {"context_tokens": self._usage.context_tokens, "context_window": max(windows, default=0) or None}
+        return usage.model_copy(update={"cost_usd": result.get("total_cost_usd"), **context})
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
         result = self._result

@@ -131,7 +131,7 @@ def _cost(state: State, live: Usage | None) -> str:
 
 def _context_share(progress: Progress) -> float:
     """Of the call under way, or else the last. 0 if the model's context is of unknown size."""
-    if progress.turn or not progress.state.calls:
+    if (progress.turn and progress.meter.context_share) or not progress.state.calls:
         return progress.meter.context_share or 0
-    last = progress.state.calls[-1]
-    return last.usage.context_tokens / last.context_window if last.context_window else 0
+    last = progress.state.calls[-1].usage
+    return last.context_tokens / last.context_window if last.context_window else 0
