@@ -119,11 +119,13 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
     seats.monkeypatch.setenv("THERE", "the-remote-key")
     write(seats.home.parent / ".gemini/settings.json", '{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
     seats.configure(f'[agents.far]\nbackend = "{backend}"\nprefix = "ssh some-host"')
-    server.queue(point())
+    server.queue(point() + "SIGNAL: CONTINUE")
     result = seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json")
     assert result.statuses == {"R1-01": "open"}, result.err
     assert ("Reply in Markdown" in server.sent(0), "raise_point" in server.sent(0)) == (True, False)
     assert "the-remote-key" in str(server.requests[0]["headers"])
+    server.queue(Reply(point(priority="LOW") + "And the worst is tha", "length"))
+    assert seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json").outcome == "incomplete"
 
 
 @every_cli
@@ -157,3 +159,35 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
     assert f"paid by {payer}" in result.err
     assert "Estimate: $" in result.err
     assert result.json["calls"][0]["context_window"] >= 200_000
+
+
+@pytest.mark.agent_cli
+def test_no_point_is_lost_to_a_malformed_call_or_a_repeated_title(seats):
+    calls = [POINT, POINT | {"location": "§2", "priority": "LOW"}, POINT | {"title": "Malformed", "quotes": "5 s"}]
+    result = seats.review("claude", *(calling("raise_point", **call) for call in calls), "Done.", flags=["--rounds", 0])
+    assert [point["priority"] for point in result.json["points"]] == ["HIGH", "LOW", "HIGH"]
+
+
+@pytest.mark.agent_cli
+def test_codex_spends_the_key_that_the_screen_names(seats, server):
+    seats.prepare("codex")
+    seats.monkeypatch.setenv("MINE", "the-key-that-was-named")
+    seats.configure('[agents.a]\nbackend = "codex"\nkey_variable = "MINE"')
+    server.queue(APPROVE)
+    assert "paid by the key in MINE" in seats.cli(seats.spec, "--reviewer", "a").err
+    assert "the-key-that-was-named" in str(server.requests[0]["headers"])
+
+
+@pytest.mark.agent_cli
+def test_a_key_in_settings_that_a_turn_does_not_load_is_no_login(seats):
+    flags = seats.prepare("claude")
+    seats.monkeypatch.delenv("ANTHROPIC_API_KEY")
+    write(seats.home.parent / ".claude/settings.json", json.dumps({"apiKeyHelper": "printf dummy"}))
+    assert "is not logged in" in seats.cli(seats.spec, *flags).err
+
+
+@pytest.mark.agent_cli
+@pytest.mark.parametrize("backend", ["claude", "codex"])
+def test_work_before_a_failure_is_not_free(seats, repository, backend):
+    result = seats.review(backend, calling("list_source"), Reply("No", status=404))
+    assert (result.outcome, result.json["usage"]["cost_usd"] > 0) == ("incomplete", True)

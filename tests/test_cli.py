@@ -96,7 +96,13 @@ def test_the_json_object(review, cli, spec):
         False,
     )
     assert (data["warnings"], data["notice"]) == ([], None)
-    assert data["usage"] == {"input_tokens": 0, "cached_tokens": 0, "output_tokens": 0, "cost_usd": None}
+    assert data["usage"] == {
+        "input_tokens": 0,
+        "cached_tokens": 0,
+        "output_tokens": 0,
+        "cost_usd": None,
+        "estimated": False,
+    }
     assert [entry["id"] for entry in data["points"][0]["thread"]] == ["R1-01", "R1-01.2", "R1-01.3"]
     assert cli("show", data["id"][:8], "--json").json == data
     spec.write_text("Edited since.")

@@ -15,7 +15,7 @@ PRICE = (
 def test_tokens_cache_hits_and_dollars_for_each_call(seats):
     seats.configure(PRICE)
     result = seats.review("compat", *WHOLE)
-    used = {"input_tokens": 100, "cached_tokens": 60, "output_tokens": 7, "cost_usd": 1.17}
+    used = {"input_tokens": 100, "cached_tokens": 60, "output_tokens": 7, "cost_usd": 1.17, "estimated": False}
     calls = [
         (call["role"], call["usage"], call["context_tokens"], call["context_window"]) for call in result.json["calls"]
     ]
@@ -62,6 +62,18 @@ def test_a_budget_is_checked_before_a_repair_and_the_first_reply_is_not_paid_for
 
 def test_attempts_that_were_cut_are_paid_for_too(seats):
     assert seats.review("anthropic", Reply("Half", "cut"), APPROVE).json["usage"]["input_tokens"] == 200
+
+
+def test_a_stream_that_ends_before_it_is_counted_is_estimated_and_draws_on_the_budget(seats, server):
+    cut = seats.review("openai", Reply("word " * 400, "cut", thought="hmm " * 500), flags=["--budget", 0.01])
+    usage = cut.json["usage"]
+    assert (usage["estimated"], usage["output_tokens"], usage["input_tokens"] > 3000) == (True, 3000, True)
+    assert "about $" in cut.err
+    assert (seats.cli("resume", "last", "--json").code, len(server.requests)) == (4, 3)
+
+
+def test_a_call_that_is_turned_away_costs_nothing(seats):
+    assert seats.review("openai", Reply("No", status=401)).json["usage"]["cost_usd"] == 0
 
 
 def test_a_budget_stops_when_a_server_does_not_say_what_was_used(seats, server):

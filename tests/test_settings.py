@@ -45,6 +45,21 @@ def test_a_named_agent(seats, server, monkeypatch, backend, effort):
     assert "the-key-for-work" not in git(result.folder, "log", "--patch")
 
 
+def test_one_seats_key_is_kept_out_of_what_the_other_says(seats, monkeypatch):
+    monkeypatch.setenv("WORK", "the-key-for-work")
+    seats.configure('implementer = "a"\n[agents.a]\nbackend = "openai"\nkey_variable = "WORK"')
+    result = seats.cli(seats.spec, "--reviewer", "command:sh -c 'echo $WORK; echo $WORK >&2; exit 1'", "--json")
+    assert "[WORK]" in result.json["reason"]
+    assert "the-key-for-work" not in result.err + git(result.folder, "log", "--patch")
+
+
+def test_what_a_repository_sets_and_what_goes_with_the_spec_is_announced(seats, project):
+    write(project / ".drafthouse.toml", 'fail_on = "high"\ncontext = ["api.md"]')
+    write(project / "api.md", "The API.")
+    said = seats.cli(project / "docs/design.md", "--reviewer", "openai", "--estimate").out
+    assert ("fail_on = high" in said, "Sent with the spec: api.md." in said) == (True, True)
+
+
 def test_a_mended_config_counts_on_resume(seats, server):
     agent = '[agents.a]\nbackend = "anthropic"\nmodel = "{}"\n'
     seats.configure(agent.format("claude-typo"))
@@ -61,6 +76,11 @@ def test_a_mended_config_counts_on_resume(seats, server):
         ("round = 2", "Did you mean 'rounds'?"),
         ('rounds = "two"', "'rounds': Input should be a valid integer"),
         ("budget = nan", "'budget'"),
+        pytest.param("rounds = " + "9" * 400, "'rounds'", id="huge"),
+        pytest.param("rounds = " + "[" * 3000, "not valid TOML", id="nested"),
+        pytest.param(f'source = "{"x" * 300}"', "is not a folder", id="long"),
+        ('[agents.rules]\nbackend = "openai"', "always means the built-in agent"),
+        ('reviewer = "a"\n[agents.a]\nbackend = "command"\ncommand = "~\\u0000/x"', "NUL"),
         ("reviewer = rules", "not valid TOML"),
         ('[agents.a]\nbackend = "openai"\nmodle = "x"', "'agents.a.modle' is no setting. Did you mean 'model'?"),
         ('[agents.a]\nbackend = "openai"\napi_key = "sk-private"', "key_variable"),
@@ -111,14 +131,19 @@ def test_flags_come_before_the_repository_and_it_before_the_config(seats, projec
         'context = ["link.md"]',
         'context = [".env"]',
         'context = [".git/config"]',
+        'context = ["private/creds.yaml"]',
+        'source = "private"',
+        f'source = "{"x" * 300}"',
         'source = "~"',
         'source = ".."',
     ],
 )
-def test_a_strangers_repository_can_only_narrow_a_review(seats, project, spec, text):
+def test_a_strangers_repository_can_not_spend_or_share_more(seats, project, spec, text):
     seats.configure("budget = 5")
     (project / "link.md").symlink_to(spec)
     write(project / ".env", "A=b")
+    write(project / ".gitignore", "private/")
+    write(project / "private/creds.yaml", "password: hunter2")
     plain = setup_of(seats.cli(project / "docs/design.md", "--json"))
     write(project / ".drafthouse.toml", text)
     result = seats.cli(project / "docs/design.md", "--json")

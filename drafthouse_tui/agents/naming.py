@@ -172,6 +172,8 @@ def _words(command_line: str | None, what: str) -> tuple[str, ...]:
             f"The agent's {what} holds the value of {variable}, and would be stored. Have it read the variable."
         )
     try:
+        if "\0" in (command_line or ""):
+            raise ValueError("it holds a NUL character")
         words = shlex.split(command_line or "")
     except ValueError as error:
         raise InputError(f"The agent's {what} cannot be read ({error}). Check its quotes.") from None

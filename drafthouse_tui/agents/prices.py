@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from drafthouse_tui.agents.base import AgentSpec, Price
+from drafthouse_tui.agents.naming import DEFAULT_MODELS
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 
@@ -45,6 +46,12 @@ def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
         return usage.cost_usd
     listed = _listed(spec.backend, spec.model, usage)
     return listed.dollars if listed else None
+
+
+def with_likely_model(spec: AgentSpec) -> AgentSpec:
+    """For estimates. A CLI that is given no model chooses its own, and says which only once it runs."""
+    vendor = {"claude": "anthropic", "codex": "openai"}.get(spec.backend)
+    return spec.model_copy(update={"model": DEFAULT_MODELS[vendor]}) if vendor and not spec.model else spec
 
 
 def has_price(spec: AgentSpec) -> bool:

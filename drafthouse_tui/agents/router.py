@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
@@ -33,16 +33,20 @@ _CLOSE_SECONDS = 5
 
 
 class Router:
-    def __init__(self) -> None:
+    def __init__(self, key_variables: Sequence[str] = ()) -> None:
+        """The keys of every seat are kept out of what any of them says."""
+        self._key_variables = key_variables
         self._backends: dict[AgentSpec, Backend] = {}
 
     async def stream(self, spec: AgentSpec, request: Request) -> AsyncGenerator[StreamEvent, None]:
         """If this ends without `AgentFailure`, the reply is whole. Each `Usage` covers every attempt so far."""
-        redactor = Redactor(spec.key_variable)
+        redactor = Redactor(*self._key_variables)
         try:
             if spec not in self._backends:
                 self._backends[spec] = open_backend(spec)
-            async with aclosing(_redacted(_with_retries(self._backends[spec], spec, request), spec)) as events:
+            async with aclosing(
+                _redacted(_with_retries(self._backends[spec], spec, request), self._key_variables)
+            ) as events:
                 async for event in events:
                     yield event
         except Exception as error:
@@ -67,8 +71,10 @@ def _explained(error: Exception) -> tuple[FailureKind, str]:
     return FailureKind.INTERNAL, f"The call broke unexpectedly ({problem}). Check the agent's address and model."
 
 
-async def _redacted(events: AsyncGenerator[StreamEvent, None], spec: AgentSpec) -> AsyncGenerator[StreamEvent, None]:
-    text, thought = Redactor(spec.key_variable), Redactor(spec.key_variable)
+async def _redacted(
+    events: AsyncGenerator[StreamEvent, None], variables: Sequence[str]
+) -> AsyncGenerator[StreamEvent, None]:
+    text, thought = Redactor(*variables), Redactor(*variables)
     async with aclosing(events):
         async for event in events:
             if isinstance(event, Text | Thinking):

@@ -47,6 +47,8 @@ class Usage(Frozen):
     """Of the model, if known."""
     cost_usd: float | None = None
     """None if it is unknown."""
+    estimated: bool = False
+    """A part was never counted by the server, and was worked out from the length of the text."""
 
     def __add__(self, other: "Usage") -> "Usage":
         counts = ("input_tokens", "cached_tokens", "cache_write_tokens", "hour_cache_write_tokens", "output_tokens")
@@ -54,6 +56,7 @@ class Usage(Frozen):
             **{name: getattr(self, name) + getattr(other, name) for name in counts},
             context_tokens=max(self.context_tokens, other.context_tokens),
             context_window=other.context_window or self.context_window,
+            estimated=self.estimated or other.estimated,
             cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
         )
 

@@ -54,7 +54,8 @@ def budget_stop(state: State) -> str | None:
     if state.known_cost >= budget:
         return f"{dollars(state.known_cost)} is spent, of a budget of {dollars(budget)}. Resume with a higher --budget."
     for call in state.calls:
-        if call.seq > state.settings.seq and call.usage.cost_usd is None and call.result is not CallResult.FAILED:
+        turned_away = call.result is CallResult.FAILED and not call.usage.input_tokens
+        if call.seq > state.settings.seq and call.usage.cost_usd is None and not turned_away:
             return f"The budget cannot hold, because {call.actor} did not say what it used. Resume with --budget none."
     return None
 

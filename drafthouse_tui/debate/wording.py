@@ -151,7 +151,7 @@ def usage_words(usage: ev.Usage) -> str:
         if usage.cached_tokens and usage.input_tokens
         else ""
     )
-    cost = "cost unknown" if usage.cost_usd is None else dollars(usage.cost_usd)
+    cost = "cost unknown" if usage.cost_usd is None else "about " * usage.estimated + dollars(usage.cost_usd)
     return f"{short_count(usage.input_tokens)} tokens in{cached}, {short_count(usage.output_tokens)} out, {cost}"
 
 
@@ -160,7 +160,7 @@ def cost_words(state: State, under_way: float = 0) -> str:
     known, budget = state.known_cost + under_way, state.settings.budget_usd
     if any(call.usage.cost_usd is None for call in state.calls):
         return f"{dollars(known)} + unknown" if known else "cost unknown"
-    return dollars(known) + ("" if budget is None else f" of {dollars(budget)}")
+    return "about " * state.usage.estimated + dollars(known) + ("" if budget is None else f" of {dollars(budget)}")
 
 
 def grouped_points(state: State) -> list[tuple[str, list[Point]]]:

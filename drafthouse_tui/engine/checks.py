@@ -188,7 +188,7 @@ class MoveChecker:
             priority=point.priority,
             scope=point.scope,
             depends=tuple(known for known in depends if known and known != point_id),
-            quotes=tuple(quotes),
+            quotes=tuple(dict.fromkeys(quotes)),
             grounded=all(spans),
         )
 

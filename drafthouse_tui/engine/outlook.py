@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
-from drafthouse_tui.agents.naming import DEFAULT_MODELS
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role
@@ -17,14 +16,13 @@ from drafthouse_tui.store.manifest import Setup
 # Assumptions, not measurements: the instructions and threads beside the spec, and a reply with its thinking.
 _SHORT_CALL = Usage(input_tokens=1500, output_tokens=1000)
 _LONG_CALL = Usage(input_tokens=6000, output_tokens=8000)
-# A CLI that is given no model chooses its own, and says which only once it runs.
-_LIKELY_MODELS = {"claude": DEFAULT_MODELS["anthropic"], "codex": DEFAULT_MODELS["openai"]}
 
 
 @dataclass(frozen=True)
 class Outlook:
     accounts: dict[AgentSpec, Account]
     source: str | None
+    context: tuple[str, ...]
     estimate: str | None
 
     @property
@@ -36,6 +34,8 @@ class Outlook:
     def lines(self) -> list[str]:
         lines = [f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()]
         lines += [f"Agent CLIs may read the code in {self.source} (--source none stops that)."] if self.source else []
+        if self.context and self.accounts:
+            lines.append(f"Sent with the spec: {', '.join(self.context)}.")
         return lines + ([self.estimate] if self.estimate else [])
 
 
@@ -53,7 +53,7 @@ def outlook(setup: Setup, spec: str, turns_taken: int = 0) -> Outlook:
     reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in agents)
     text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
     estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if agents else None
-    return Outlook(accounts, setup.source if reads_code else None, estimate)
+    return Outlook(accounts, setup.source if reads_code else None, tuple(name for name, _ in setup.context), estimate)
 
 
 def _how_to_price(agent: AgentSpec) -> str:
@@ -65,10 +65,8 @@ def _how_to_price(agent: AgentSpec) -> str:
 def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     """From one short call to every round that is left, with long replies and no cache hit."""
     rounds, seats, spec = max(0, setup.rounds - turns_taken), setup.seats, Usage(input_tokens=spec_tokens)
-    guessed = {role: agent for role, agent in seats.items() if not agent.model and agent.backend in _LIKELY_MODELS}
-    seats |= {
-        role: agent.model_copy(update={"model": _LIKELY_MODELS[agent.backend]}) for role, agent in guessed.items()
-    }
+    guessed = [role for role, agent in seats.items() if prices.with_likely_model(agent) is not agent]
+    seats = {role: prices.with_likely_model(agent) for role, agent in seats.items()}
     guess = f", if the model is {' and '.join(dict.fromkeys(seats[role].model for role in guessed))}" if guessed else ""
     calls = {Role.REVIEWER: rounds + 1, Role.IMPLEMENTER: rounds}
     tokens, turns = short_count(spec_tokens + _SHORT_CALL.input_tokens), count(2 * rounds + 1, "turn")

@@ -33,7 +33,7 @@ def report(record: Record, step: Step) -> dict[str, Any]:
 
 
 def _usage(usage: Usage) -> dict[str, Any]:
-    counts = usage.model_dump(include={"input_tokens", "cached_tokens", "output_tokens"})
+    counts = usage.model_dump(include={"input_tokens", "cached_tokens", "output_tokens", "estimated"})
     return {**counts, "cost_usd": None if usage.cost_usd is None else round(usage.cost_usd, 6)}
 
 

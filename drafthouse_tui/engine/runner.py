@@ -34,7 +34,7 @@ class Runner:
 
     async def run(self) -> None:
         """Take turns until none is due, one fails, the budget is spent, or the person pauses."""
-        router = Router()
+        router = Router(self._review.setup.key_variables)
         try:
             while (self.mode is Mode.RUNNING or self._step_allowed) and (brief := await self._review.run(_next_brief)):
                 await self._take(router, brief)

@@ -1,14 +1,15 @@
 """The set-up of a review, from flags, then the repository's config file, then the person's own."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.agents.tools.source import is_shareable
+from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import well_formed
+from drafthouse_tui.spec.text import one_line, well_formed
 from drafthouse_tui.store.config import (
     PROJECT_FILE,
     Config,
@@ -112,13 +113,13 @@ def _path(folder: Path, name: str) -> Path:
 
 
 def _source_folder(path: Path) -> str:
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         raise InputError(f"The source {path} is not a folder. Name the code's folder, or use --source none.")
     return str(path.resolve())
 
 
 def _overlay_project(planned: Planned, repository: Path) -> None:
-    """The file may be a stranger's: it can narrow a review, and nothing more."""
+    """The file may be a stranger's: it cannot spend or share more, and what it does set is announced."""
     path, setup = repository / PROJECT_FILE, planned.setup
     project, refused = load_project_config(path)
     reasons = dict.fromkeys(refused, "only your own config can set that")
@@ -126,11 +127,18 @@ def _overlay_project(planned: Planned, repository: Path) -> None:
         reasons["rounds"] = "it cannot raise that"
     if project.budget and setup.budget_usd and project.budget > setup.budget_usd:
         reasons["budget"] = "it cannot raise that"
+    offered = Source(repository).offers
     for key, names in (("context", project.context or []), ("source", [project.source] if project.source else [])):
-        if not all(is_shareable(repository, _path(repository, name)) for name in names):
-            reasons[key] = "it names something outside the repository, or a file that may hold secrets"
-    if project.source and setup.source is None:
-        reasons["source"] = "your own config says to share no code"
+        if not all(offered(_path(repository, name)) for name in names):
+            reasons[key] = "it names something that is missing, ignored, outside the repository or may hold secrets"
+    if project.source and not (
+        setup.source and Path(os.path.realpath(_path(repository, project.source))).is_relative_to(setup.source)
+    ):
+        reasons.setdefault("source", "it is outside the code that your own config shares")
     planned.notes += [f"Ignored '{key}' in {path}: {reason}." for key, reason in reasons.items()]
+    if used := [
+        f"{key} = {one_line(str(value), 60)}" for key, value in project if value is not None and key not in reasons
+    ]:
+        planned.notes.append(f"From {path}, unless a flag says otherwise: {'; '.join(used)}")
     allowed = project.model_copy(update={key: None for key in reasons if key not in refused})
     planned.setup = _overlaid(setup, allowed, repository)

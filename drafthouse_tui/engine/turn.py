@@ -126,7 +126,7 @@ class TurnTaker:
             self._turn.owed if first is None or first.moves is None else sorted(first.points),
             Source(Path(source)) if source else None,
             lambda doing: self._tell(Activity(doing)),
-            Redactor(self._agent.key_variable),
+            Redactor(*self._review.setup.key_variables),
         )
 
     # What follows runs on the git thread, so no action of a person can come between a check and its commit.

@@ -30,7 +30,7 @@ _PATTERN = _text("A folder, or a glob such as src/*.py. Leave it out for every f
 
 MOVE_TOOLS = {
     "raise_point": Tool(
-        "Reviewer only. Raise one fault in the spec. Calling again with the same title replaces it.",
+        "Reviewer only. Raise one fault in the spec. Calling again with the same title and location replaces it.",
         _object(
             ["title", "location", "body", "priority"],
             title=_text("The failure, in a short sentence") | {"minLength": 1},

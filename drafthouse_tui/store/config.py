@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 from drafthouse_tui.agents.base import IDLE_SECONDS, Price
 from drafthouse_tui.agents.naming import AgentBook, AgentSettings
 from drafthouse_tui.debate.events import Frozen
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.store.catalog import home
@@ -26,7 +27,7 @@ class ProjectConfig(Frozen):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    rounds: int | None = Field(default=None, ge=0)
+    rounds: int | None = Field(default=None, ge=0, le=999_999)
     fail_on: Literal["high", "medium", "low"] | None = None
     budget: PositiveFloat | None = None
     brief: str | None = None
@@ -46,6 +47,13 @@ class Config(ProjectConfig):
     timeout: PositiveFloat | None = None
     agents: dict[str, AgentSettings] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
+
+    @field_validator("agents")
+    @classmethod
+    def _rules_stay_free(cls, agents: dict[str, AgentSettings]) -> dict[str, AgentSettings]:
+        if RULES_ACTOR in agents:
+            raise ValueError(f"'{RULES_ACTOR}' always means the built-in agent, so choose another name")
+        return agents
 
     @property
     def book(self) -> AgentBook:
@@ -98,7 +106,7 @@ def _text(path: Path) -> str:
 def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Text values need straight double quotes.") from None
 
 

@@ -39,6 +39,10 @@ class Setup(Frozen):
     def seats(self) -> dict[Role, AgentSpec]:
         return {role: self.agent_for(role) for role in (Role.REVIEWER, Role.IMPLEMENTER)}
 
+    @property
+    def key_variables(self) -> list[str]:
+        return [agent.key_variable for agent in self.seats.values() if agent.key_variable]
+
     def agent_for(self, role: Role) -> AgentSpec:
         return self.implementer if role is Role.IMPLEMENTER and self.implementer else self.reviewers[0]
 

@@ -33,7 +33,8 @@ class ClaudeBackend(AgentCli):
     HOW_TO_LOG_IN = "To log in, run: claude auth login"
 
     def own_login(self) -> str | None:
-        status = error_within(self.ask("auth", "status").stdout)
+        # Restricted as a turn is, or it would report a key in settings that a turn does not load.
+        status = error_within(self.ask("--restricted", "auth", "status").stdout)
         if not isinstance(status, dict):
             raise InputError("'claude auth status' gave an answer that is not understood. Upgrade Claude Code.")
         if not status.get("loggedIn"):

@@ -48,15 +48,26 @@ class CodexBackend(AgentCli):
     @property
     def _own_provider(self) -> Json | None:
         name = self._config.get("model_provider", "openai")
-        provider = {"name": name, **self._config.get("model_providers", {}).get(name, {})}
+        try:
+            provider = {"name": name, **self._config.get("model_providers", {}).get(name, {})}
+        except (AttributeError, TypeError):
+            raise InputError(
+                "model_provider and model_providers in Codex's own config.toml cannot be read. Mend them."
+            ) from None
         return None if name == "openai" or provider.get("requires_openai_auth") else provider
 
     @cached_property
     def login(self) -> Login:
-        if (provider := self._own_provider) and not self.spec.key_variable:
-            key = provider.get("env_key")
-            return Login(f"the key in {key}, as Codex's settings say" if key else f"your {provider['name']} account")
-        return super().login
+        if (provider := self._own_provider) is None:
+            return super().login
+        key, named = provider.get("env_key"), self.spec.key_variable
+        if named and not key:
+            raise InputError(
+                f"Codex's provider {provider['name']} has no env_key, so it cannot use the key in {named}."
+            )
+        if named:
+            return Login(f"the key in {named}", {str(key): http.read_key(named)})
+        return Login(f"the key in {key}, as Codex's settings say" if key else f"your {provider['name']} account")
 
     def destination(self) -> str:
         provider = self._own_provider or {"base_url": self._config.get("openai_base_url")}

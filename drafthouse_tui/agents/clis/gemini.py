@@ -121,12 +121,14 @@ class _Reader:
         self._result: Json | None = None
         self._problem = ""
         self._held = ""
+        self._ending = ""
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
         match event.get("type"):
             case "init":
                 yield Activity("working")
             case "message" if event.get("role") == "assistant":
+                self._ending = (self._ending + event["content"])[-1000:]
                 text = self._held + event["content"]
                 self._held = "\\" if text.endswith("\\") else ""
                 yield Text(_unescaped(text.removesuffix(self._held)))
@@ -167,6 +169,9 @@ class _Reader:
 
     def _check_log(self) -> None:
         if self._log is None:
+            # Out of reach. The only sign left is that the reply ends as it was told to.
+            if not re.search(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$", self._ending):
+                raise AgentFailure(FailureKind.CUT_OFF, "The reply has no closing SIGNAL line, so it may be cut short.")
             return
         logged = _FINISH_REASONS.findall(self._log.read_text(errors="replace")) if self._log.exists() else []
         reasons = re.findall(r"\w+", " ".join(logged))

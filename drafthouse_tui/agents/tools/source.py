@@ -31,7 +31,7 @@ class SourceError(Exception):
     """Worded for the agent."""
 
 
-def is_shareable(root: Path, path: Path) -> bool:
+def _is_shareable(root: Path, path: Path) -> bool:
     """Whether a file is really inside `root`, links followed, and is not of a kind that holds secrets."""
     real, root = Path(os.path.realpath(path)), Path(os.path.realpath(root))
     if not real.is_relative_to(root) or _SECRET_FOLDERS.intersection(real.relative_to(root).parts):
@@ -46,7 +46,16 @@ class Source:
     @cached_property
     def _files(self) -> list[str]:
         names = sorted(self._known_to_git() or self._walked())[:_MOST_FILES]
-        return [name for name in names if is_shareable(self._root, self._root / name) and (self._root / name).is_file()]
+        return [
+            name for name in names if _is_shareable(self._root, self._root / name) and (self._root / name).is_file()
+        ]
+
+    def offers(self, path: Path) -> bool:
+        """Whether this is one of its files, or a folder that holds some."""
+        real, root = Path(os.path.realpath(path)), Path(os.path.realpath(self._root))
+        return real.is_relative_to(root) and any(
+            Path(name).is_relative_to(real.relative_to(root)) for name in self._files
+        )
 
     def list_source(self, pattern: str) -> str:
         return _listing(self._matching(pattern), "No file matches.")

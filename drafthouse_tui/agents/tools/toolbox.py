@@ -30,6 +30,8 @@ class Toolbox:
         """Undoes an escape that the prompt needed on its way to the agent."""
         self._check, self._owed, self._source, self._tell, self._redactor = check, owed, source, tell, redactor
         self._points: dict[str, Json] = {}
+        self._sent_back: dict[str, str] = {}
+        self.calls = 0
         self._answers: dict[str, Json] = {}
         self._ending: Json = {}
         self._one_at_a_time = asyncio.Lock()
@@ -47,24 +49,33 @@ class Toolbox:
 
     def clear(self) -> None:
         """For a run that starts again, and knows nothing of the moves of the one before."""
-        self._points, self._answers, self._ending = {}, {}, {}
+        self._points, self._answers, self._ending, self._sent_back = {}, {}, {}, {}
 
     async def call(self, name: str, arguments: Json) -> str:
         if name not in self.tools:
             raise ToolError(f"There is no tool called {name}.")
-        _validate(arguments, self.tools[name].schema)
-        arguments = self._cleaned(arguments)
+        arguments, invalid = self._cleaned(arguments), _problems(arguments, self.tools[name].schema)
+        self.calls += 1
+        if name == "raise_point":
+            async with self._one_at_a_time:
+                return await self._raise(arguments, invalid)
+        if invalid:
+            raise ToolError(f"Nothing was done. {invalid}")
         if name in SOURCE_TOOLS:
             return self._redactor.clean(well_formed(await self._read(name, arguments)))
         async with self._one_at_a_time:
-            return await {"raise_point": self._raise, "answer_point": self._answer, "finish": self._finish}[name](
-                arguments
-            )
+            return await (self._answer if name == "answer_point" else self._finish)(arguments)
 
-    async def _raise(self, point: Json) -> str:
-        title = " ".join(point["title"].split())
-        self._points[title] = point
-        return await self._judged(title, f"raising “{one_line(title, 70)}”", "the same title")
+    async def _raise(self, point: Json, invalid: str) -> str:
+        """Nothing else would notice a point going missing, so even a malformed one is kept, and read leniently."""
+        title = " ".join(str(point.get("title", "")).split())
+        key = self._sent_back.pop(title, None) or f"{title}\n{point.get('location')}"
+        self._points[key] = point
+        try:
+            return await self._judged(title, f"raising “{one_line(title, 70)}”", "the same title", invalid)
+        except ToolError:
+            self._sent_back[title] = key
+            raise
 
     async def _answer(self, answer: Json) -> str:
         named = words.point_ids(answer["id"])
@@ -73,9 +84,9 @@ class Toolbox:
         self._answers[named[0]] = answer
         return await self._judged(named[0], f"answering {named[0]}: {answer['verdict']}", "the same ID")
 
-    async def _judged(self, key: str, doing: str, same: str) -> str:
+    async def _judged(self, key: str, doing: str, same: str, invalid: str = "") -> str:
         """A faulty move stays on record, so that one that is never mended is shown and not lost."""
-        problem = (await self._check(parse_json_reply(self.reply))).get(key)
+        problem = invalid or (await self._check(parse_json_reply(self.reply))).get(key)
         self._tell(f"{doing} (sent back: {problem})" if problem else doing)
         if problem:
             raise ToolError(f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole.")
@@ -113,9 +124,8 @@ class Toolbox:
         return self._redactor.clean(self.rewrite(well_formed(value))) if isinstance(value, str) else value
 
 
-def _validate(arguments: Json, schema: Schema) -> None:
+def _problems(arguments: Json, schema: Schema) -> str:
     from jsonschema import Draft202012Validator
 
     errors = Draft202012Validator(schema).iter_errors(arguments)
-    if problems := [f"{error.json_path}: {one_line(error.message, 200)}" for error in errors]:
-        raise ToolError("Nothing was recorded. " + "; ".join(problems))
+    return "; ".join(f"{error.json_path}: {one_line(error.message, 200)}" for error in errors)
