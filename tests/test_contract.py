@@ -92,9 +92,11 @@ def test_text_from_a_cut_stream_is_dropped_when_it_starts_again(seats, backend):
     assert [point["title"] for point in result.json["points"]] == ["Fresh"], result.err
 
 
-def test_silence_times_out(seats, backend):
-    seats.configure(f"idle_timeout = {1 if backend in APIS else 15}")
-    assert failure(seats.review(backend, Reply("One line\n", "hang"))) == "timeout"
+def test_silence_times_out(seats, server, backend):
+    # A first call loads the SDK, so that the silence which is timed is the server's.
+    seats.review(backend, APPROVE)
+    seats.configure(f"idle_timeout = {3 if backend in APIS else 20}")
+    assert (failure(seats.review(backend, Reply("One line\n", "hang"))), len(server.requests)) == ("timeout", 2)
 
 
 def test_a_spec_too_long_for_the_model_says_so(seats, backend):
