@@ -15,8 +15,8 @@ def unified_diff(before: Document, after: Document, within: Sequence[range] | No
     """A diff whose hunks name their section. `within` keeps only the changes that touch those lines of `after`."""
     old, new = before.lines, after.lines
     # The matcher is quadratic at worst, so it sees only the stretch that differs.
-    head = max(0, _shared_prefix(old, new) - _CONTEXT_LINES)
-    tail = max(0, _shared_prefix(old[head:][::-1], new[head:][::-1]) - 2 * _CONTEXT_LINES)
+    head = max(0, shared_prefix(old, new) - _CONTEXT_LINES)
+    tail = max(0, shared_prefix(old[head:][::-1], new[head:][::-1]) - 2 * _CONTEXT_LINES)
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     rows: list[str] = []
     for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
@@ -34,7 +34,7 @@ def unified_diff(before: Document, after: Document, within: Sequence[range] | No
     return "\n".join(row.removesuffix("\n") for row in rows)
 
 
-def _shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
+def shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
     return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 

@@ -12,6 +12,7 @@ from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
 from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step, StepKind
+from drafthouse_tui.spec.diff import shared_prefix
 from drafthouse_tui.spec.edits import AppliedEdit
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
@@ -120,8 +121,8 @@ def fact_rows(facts: Iterable[tuple[str, str]], width: int, palette: Palette) ->
 def _edit_rows(edit: AppliedEdit, width: int, palette: Palette) -> list[Row]:
     """Only the words that differ, with a few of the same paragraph on each side."""
     old, new = (_WORD.findall(edit.text_before + text + edit.text_after) for text in (edit.old, edit.new))
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared_prefix(old, new)
+    tail = shared_prefix(old[head:][::-1], new[head:][::-1])
     before, after = _spaced(old[:head][-3:]).rpartition("\n")[2], _spaced(old[len(old) - tail :][:3]).partition("\n")[0]
     rows = []
     for sign, words, style in (("− ", old, palette.bad), ("+ ", new, palette.good)):
@@ -134,10 +135,6 @@ def _edit_rows(edit: AppliedEdit, width: int, palette: Palette) -> list[Row]:
 
 def _spaced(words: list[str]) -> str:
     return re.sub(r" ?\n\s*", "\n", " ".join(words))
-
-
-def _shared(old: list[str], new: list[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def step_pieces(step: Step) -> list[Piece]:
