@@ -9,7 +9,6 @@ from drafthouse_tui.agents.base import Account, AgentSpec, Backend, End, Request
 from drafthouse_tui.agents.openai_api import openai_client
 from drafthouse_tui.agents.prices import is_free
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.errors import InputError
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, Omit
@@ -24,8 +23,7 @@ class CompatBackend(Backend):
         super().__init__(spec)
         self._key_variable = spec.key_variable or _KEY
         self._key = http.read_key(self._key_variable)
-        if spec.key_variable and not self._key:
-            raise InputError(f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it.")
+        http.require_configured_key(spec)
 
     def account(self) -> Account:
         keyless = "nobody" if is_free(self.spec) else "whoever runs that server"

@@ -51,6 +51,12 @@ def read_key(variable: str) -> str:
     return key
 
 
+def require_configured_key(spec: AgentSpec) -> None:
+    """For an agent that can do without a key, unless its config names one."""
+    if spec.key_variable and not read_key(spec.key_variable):
+        raise InputError(f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it.")
+
+
 def host_of(url: str) -> str:
     try:
         return urlsplit(url).netloc.rpartition("@")[2] or "an address that is no URL"

@@ -72,8 +72,7 @@ def _lines(step: Step) -> list[str]:
             lines += [f"! {fault}" for fault in event.faults]
         elif isinstance(event, ev.TurnFailed):
             lines.append(f"! failed: {event.message}")
-    calls = [entry.event for entry in step.entries if isinstance(entry.event, ev.CallEnded)]
-    return lines + [f"= {usage_words(call.usage)}" for call in calls if call.usage.input_tokens]
+    return lines + [f"= {usage_words(call.usage)}" for call in step.calls if call.usage.input_tokens]
 
 
 def _say(line: str, indent: str = "") -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import MappingProxyType
 
 from drafthouse_tui.debate.events import (
@@ -107,7 +108,7 @@ class State:
     stopped: Stopped | None = None
     last_entry: Entry | None = None
 
-    @property
+    @cached_property
     def usage(self) -> Usage:
         """Its cost is unknown if that of any call is."""
         return sum((call.usage for call in self.calls), Usage(cost_usd=0))

@@ -145,14 +145,15 @@ def _describe_call(call: ev.CallEnded) -> Wording:
     return Wording(f"{name} {verb}", facts=(*(("Fault", fault) for fault in call.faults), *used))
 
 
+def input_words(usage: ev.Usage, unit: str = "") -> str:
+    """Such as "1.2k tokens in (60% cached)"."""
+    share = usage.cached_tokens / usage.input_tokens if usage.input_tokens else 0
+    return f"{short_count(usage.input_tokens)}{unit} in" + (f" ({share:.0%} cached)" if share else "")
+
+
 def usage_words(usage: ev.Usage) -> str:
-    cached = (
-        f" ({usage.cached_tokens / usage.input_tokens:.0%} cached)"
-        if usage.cached_tokens and usage.input_tokens
-        else ""
-    )
     cost = "cost unknown" if usage.cost_usd is None else "about " * usage.estimated + dollars(usage.cost_usd)
-    return f"{short_count(usage.input_tokens)} tokens in{cached}, {short_count(usage.output_tokens)} out, {cost}"
+    return f"{input_words(usage, ' tokens')}, {short_count(usage.output_tokens)} out, {cost}"
 
 
 def cost_words(state: State, under_way: float = 0) -> str:

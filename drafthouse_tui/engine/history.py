@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from drafthouse_tui.debate.events import CallEnded
 from drafthouse_tui.debate.state import Entry, State
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import InputError
@@ -32,6 +33,10 @@ class Step:
     entries: tuple[Entry, ...]
     """Only those that this step added."""
     state: State
+
+    @property
+    def calls(self) -> list[CallEnded]:
+        return [entry.event for entry in self.entries if isinstance(entry.event, CallEnded)]
 
 
 class History(Protocol):

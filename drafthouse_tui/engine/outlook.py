@@ -26,11 +26,6 @@ class Outlook:
     estimate: str | None
 
     @property
-    def payers(self) -> str:
-        """In one short line."""
-        return "; ".join(f"{agent.label}: paid by {account.payer}" for agent, account in self.accounts.items())
-
-    @property
     def lines(self) -> list[str]:
         lines = [f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()]
         lines += [f"Agent CLIs may read the code in {self.source} (--source none stops that)."] if self.source else []
@@ -43,16 +38,26 @@ def account_words(account: Account) -> str:
     return f"the spec goes to {account.destination}; paid by {account.payer}."
 
 
-def outlook(setup: Setup, spec: str, turns_taken: int = 0) -> Outlook:
-    """It may block for a second. Raises `InputError` if an agent cannot work, or the budget cannot hold."""
+def payers(setup: Setup) -> str:
+    """In one short line. It blocks and raises as `outlook` does."""
+    return "; ".join(f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items())
+
+
+def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
     agents = [agent for agent in dict.fromkeys(setup.seats.values()) if agent.backend != RULES_ACTOR]
     accounts = {agent: open_backend(agent).account() for agent in agents}
     for agent in agents:
         if setup.budget_usd is not None and not prices.has_price(agent):
             raise InputError(f"The budget cannot hold: the price of {agent.label} is unknown. {_how_to_price(agent)}")
-    reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in agents)
+    return accounts
+
+
+def outlook(setup: Setup, spec: str, turns_taken: int = 0) -> Outlook:
+    """It may block for a second. Raises `InputError` if an agent cannot work, or the budget cannot hold."""
+    accounts = _accounts(setup)
+    reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
     text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
-    estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if agents else None
+    estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if accounts else None
     return Outlook(accounts, setup.source if reads_code else None, tuple(name for name, _ in setup.context), estimate)
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.history import History, Step
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.manifest import Setup
@@ -14,7 +14,7 @@ from drafthouse_tui.store.manifest import Setup
 _T = TypeVar("_T")
 
 
-class Review:
+class Review(History):
     def __init__(self, record: Record) -> None:
         self._record = record
         self._git_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="git")

@@ -54,8 +54,12 @@ def _answer_schema(turn: Turn) -> Schema:
     return _object(**properties, options=_list(_text(300), 4))
 
 
+def object_of(required: list[str], **properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
 def _object(**properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return object_of(list(properties), **properties)
 
 
 def _list(items: Schema, most: int) -> Schema:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
-from drafthouse_tui.protocol.json_form import Schema, choice_of
+from drafthouse_tui.protocol.json_form import Schema, choice_of, object_of
 from drafthouse_tui.protocol.moves import Stance
 
 
@@ -11,10 +11,6 @@ from drafthouse_tui.protocol.moves import Stance
 class Tool:
     description: str
     schema: Schema
-
-
-def _object(required: list[str], **properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
 def _text(description: str) -> Schema:
@@ -25,13 +21,13 @@ def _texts(description: str) -> Schema:
     return {"type": "array", "items": {"type": "string"}, "description": description}
 
 
-_EDIT = _object(["find", "replace"], find=_text("Exact words that occur once"), replace=_text("Empty deletes them"))
+_EDIT = object_of(["find", "replace"], find=_text("Exact words that occur once"), replace=_text("Empty deletes them"))
 _PATTERN = _text("A folder, or a glob such as src/*.py. Leave it out for every file")
 
 MOVE_TOOLS = {
     "raise_point": Tool(
         "Reviewer only. Raise one fault in the spec. Calling again with the same title and location replaces it.",
-        _object(
+        object_of(
             ["title", "location", "body", "priority"],
             title=_text("The failure, in a short sentence") | {"minLength": 1},
             location=_text("A section's number, its whole title, or Parent > Child"),
@@ -44,7 +40,7 @@ MOVE_TOOLS = {
     ),
     "answer_point": Tool(
         "Answer one point that waits for you. Calling again with the same id replaces the answer and its edits.",
-        _object(
+        object_of(
             ["id", "reason", "verdict"],
             id=_text("Such as R1-01"),
             reason=_text("Why. For an escalation, the question for the person"),
@@ -56,7 +52,7 @@ MOVE_TOOLS = {
     ),
     "finish": Tool(
         "End your turn, once every move is made.",
-        _object(
+        object_of(
             ["signal"],
             signal=choice_of(*Signal),
             question=_text("With DECISION_NEEDED, the question for the person"),
@@ -68,13 +64,13 @@ MOVE_TOOLS = {
 }
 # Not "read_file": Gemini CLI hides a tool that has the name of one of its own.
 SOURCE_TOOLS = {
-    "list_source": Tool("List the files of the code that the spec is about.", _object([], pattern=_PATTERN)),
+    "list_source": Tool("List the files of the code that the spec is about.", object_of([], pattern=_PATTERN)),
     "read_source": Tool(
         "Read a file of that code, 400 lines at a time.",
-        _object(["path"], path=_text("As list_source gives it"), first_line={"type": "integer"}),
+        object_of(["path"], path=_text("As list_source gives it"), first_line={"type": "integer"}),
     ),
     "search_source": Tool(
         "Find the lines of that code that hold some text, ignoring case.",
-        _object(["text"], text=_text("Plain text, not a regular expression"), pattern=_PATTERN),
+        object_of(["text"], text=_text("Plain text, not a regular expression"), pattern=_PATTERN),
     ),
 }

@@ -91,9 +91,9 @@ class Document:
         """The innermost section that holds this line."""
         return self.sections[bisect_right(self.sections, line, key=lambda section: section.start) - 1]
 
-    def block_index_at(self, line: int) -> int:
-        """The block that holds this line, or the one before a line that is in none."""
-        return max(0, bisect_right(self.blocks, line, key=lambda block: block.start) - 1)
+    def block_index_of(self, offset: int) -> int:
+        """The block that holds this character, or the one before a character that is in none."""
+        return max(0, bisect_right(self.blocks, self.line_at(offset), key=lambda block: block.start) - 1)
 
     def blocks_in(self, start_line: int, end_line: int) -> tuple[Block, ...]:
         first, last = (bisect_right(self.blocks, n - 1, key=lambda block: block.start) for n in (start_line, end_line))

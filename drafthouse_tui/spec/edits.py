@@ -83,7 +83,7 @@ def _refitted(edit: Edit, document: Document, span: Span) -> str:
     """The replacement, laid out for a match whose whitespace is not what the agent wrote."""
     old, find = document.text[span.start : span.end], edit.find.strip()
     line = document.line_at(span.start)
-    in_code = any(block.kind is BlockKind.CODE for block in document.blocks[document.block_index_at(line) :][:1])
+    in_code = bool(document.blocks) and document.blocks[document.block_index_of(span.start)].kind is BlockKind.CODE
     breaks = r"\n" if in_code else r"\n\s*\n"
     if len(re.findall(breaks, old)) != len(re.findall(breaks, find)):
         raise EditError("the text to find is in the spec only with other line breaks, and they matter. Copy it exactly")

@@ -64,8 +64,7 @@ class AgentCli(Backend):
             require_program(spec.prefix[0])
         elif shutil.which(self.PROGRAM) is None:
             raise InputError(f"{self.PROGRAM} was not found on the PATH. Install it: npm install -g {self.PACKAGE}")
-        if spec.key_variable and not http.read_key(spec.key_variable):
-            raise InputError(f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it.")
+        http.require_configured_key(spec)
 
     def own_login(self) -> str | None:
         """Who pays when the CLI is given no key, or None if it is not logged in."""

@@ -54,7 +54,7 @@ class Prose:
                 yield match
 
     def block_at(self, offset: int) -> Span:
-        block = self.document.blocks[self.document.block_index_at(self.document.line_at(offset))]
+        block = self.document.blocks[self.document.block_index_of(offset)]
         start, end = self.document.span(block.start, block.end)
         return Span(min(start, offset), max(end, offset))
 

@@ -151,9 +151,8 @@ def step_pieces(step: Step) -> list[Piece]:
     for entry in filter(_is_worth_showing, step.entries):
         point = step.state.points.get(entry.point_id or "")
         pieces.append(EntryPiece(entry, one_line(point.title) if point else ""))
-    calls = [entry.event for entry in step.entries if isinstance(entry.event, ev.CallEnded)]
     pieces += [
-        Caption(usage_words(call.usage), gap=True) for call in calls if call.usage.input_tokens and not call.faults
+        Caption(usage_words(call.usage), gap=True) for call in step.calls if call.usage.input_tokens and not call.faults
     ]
     return pieces
 

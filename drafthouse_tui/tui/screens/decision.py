@@ -178,7 +178,7 @@ class DecisionDialog(ModalScreen[Choice | None]):
 
 def _passage_pieces(point: Point, state: State, document: Document) -> list[Piece]:
     spans = passages(point, state, document) if document.blocks else []
-    indexes = list(dict.fromkeys(document.block_index_at(document.line_at(span.start)) for span in spans))
+    indexes = list(dict.fromkeys(document.block_index_of(span.start) for span in spans))
     pieces: list[Piece] = []
     for index in indexes[:_PASSAGES_SHOWN]:
         block = document.blocks[index]

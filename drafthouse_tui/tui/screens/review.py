@@ -20,7 +20,7 @@ from drafthouse_tui.debate.wording import grouped_points
 from drafthouse_tui.engine import person
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
-from drafthouse_tui.engine.outlook import outlook
+from drafthouse_tui.engine.outlook import payers
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode, Runner
@@ -111,11 +111,11 @@ class ReviewScreen(Screen[None]):
     async def _say_who_pays(self) -> None:
         """Also for a review that was only opened, since one key can set it going."""
         try:
-            payers = (await asyncio.to_thread(outlook, self.review.setup, "")).payers
+            line = await asyncio.to_thread(payers, self.review.setup)
         except InputError as error:
-            payers = str(error)
-        self._payers.display = bool(payers)
-        self._payers.update(styled(one_line(payers)))
+            line = str(error)
+        self._payers.display = bool(line)
+        self._payers.update(styled(one_line(line)))
 
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, Text | Thinking | Activity | Reset):
@@ -188,17 +188,24 @@ class ReviewScreen(Screen[None]):
         return self._storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Asked on every key, so each answer is worked out only for its own action."""
+        match action:
+            case "retry":
+                return self._problem is not None
+            case "pause":
+                return self.runner.mode is Mode.RUNNING and self._has_work
+            case "go_on":
+                return self.runner.mode is not Mode.RUNNING and self._has_work
+            case "step":
+                return self._has_work
+            case "add_round":
+                return self.review.writable and rounds_to_go_on(self.review.state) is not None
+        return True
+
+    @property
+    def _has_work(self) -> bool:
         state = self.review.state
-        has_work = self.review.writable and next_turn(state) is not None and not budget_stop(state)
-        running = self.runner.mode is Mode.RUNNING
-        available = {
-            "retry": self._problem is not None,
-            "pause": running and has_work,
-            "go_on": not running and has_work,
-            "step": has_work,
-            "add_round": self.review.writable and rounds_to_go_on(self.review.state) is not None,
-        }
-        return available.get(action, True)
+        return self.review.writable and next_turn(state) is not None and not budget_stop(state)
 
     def action_scrub(self, by: int) -> None:
         self._scrub_to((self._live_position if self.scrubbed_to is None else self.scrubbed_to) + by)

@@ -41,7 +41,7 @@ class SpecPane(VirtualView):
         for _, points in grouped_points(state):
             for point in points:
                 self._passages[point.id] = passages(point, state, document)
-                for index in {_block_of(document, span) for span in self._passages[point.id]}:
+                for index in {document.block_index_of(span.start) for span in self._passages[point.id]}:
                     self._marks.setdefault(index, []).append(point)
         self._update()
 
@@ -49,7 +49,7 @@ class SpecPane(VirtualView):
         self.selected = point_id
         self._update()
         if self.document and (spans := self._passages.get(point_id or "")):
-            self.reveal(_block_of(self.document, spans[0]))
+            self.reveal(self.document.block_index_of(spans[0].start))
 
     def point_at(self, index: int) -> str | None:
         """Clicking again goes on to the block's next point."""
@@ -68,7 +68,3 @@ class SpecPane(VirtualView):
     def _update(self) -> None:
         if self.document:
             self.set_pieces(_Blocks(self.document, self._passages.get(self.selected or "", [])))
-
-
-def _block_of(document: Document, span: Span) -> int:
-    return document.block_index_at(document.line_at(span.start))

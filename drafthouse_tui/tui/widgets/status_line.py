@@ -11,7 +11,7 @@ from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.debate.wording import cost_words
+from drafthouse_tui.debate.wording import cost_words, input_words
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.spec.text import one_line, short_count
 from drafthouse_tui.tui.meter import Meter
@@ -75,12 +75,7 @@ class StatusLine(Widget):
         """Each with its importance: on a narrow screen the least important go."""
         state, past, live = progress.state, progress.scrubbed_round, progress.meter.usage
         usage = state.usage + live if live else state.usage
-        cached = (
-            f" ({usage.cached_tokens / usage.input_tokens:.0%} cached)"
-            if usage.cached_tokens and usage.input_tokens
-            else ""
-        )
-        tokens = f"{short_count(usage.input_tokens)} in{cached}, {short_count(usage.output_tokens)} out"
+        tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
         costs = bool(usage.input_tokens or state.usage.cost_usd is None or state.settings.budget_usd)
         share = _context_share(progress)
         return [
