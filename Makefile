@@ -4,13 +4,13 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; 
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: example debate test lint screenshots benchmarks
+.PHONY: example demo test lint screenshots benchmarks
 
 example: .venv/app
 	$(BIN)/drafthouse review examples/payments.md --reviewer rules $(HEADLESS_IS_FINE)
 
-debate: .venv/app
-	$(BIN)/drafthouse review examples/payments.md --reviewer command:examples/scripted_agent.py $(HEADLESS_IS_FINE)
+demo: .venv/app
+	$(BIN)/drafthouse demo
 
 # With no terminal the review runs headless, and exit 3 ("needs a person") is what the example should give.
 HEADLESS_IS_FINE := || [ $$? -eq 3 ]
@@ -28,7 +28,7 @@ screenshots: .venv/dev
 	$(BIN)/python screenshots/make.py
 
 benchmarks: .venv/dev
-	$(BIN)/python benchmarks/panes.py
+	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.cache_share
 
 $(BIN)/pip:

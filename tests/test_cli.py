@@ -1,13 +1,12 @@
 import json
 import os
-import shlex
 import subprocess
 import sys
 
 import pytest
 
 from drafthouse_tui import __version__
-from tests.support.reviews import APPROVE, ROOT, SPEC, answer, escalate, fix, git, point
+from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
 
 
 def test_version(cli):
@@ -194,11 +193,14 @@ def test_heavy_imports_wait_until_they_are_needed(spec, arguments, unwanted):
 
 
 @pytest.mark.parametrize(("option", "words"), [(1, "deleted 120 days"), (2, "up to 30 days")])
-def test_the_scripted_example_acts_on_either_ruling(cli, option, words):
-    examples = ROOT / "examples"
-    agent = "command:" + shlex.join([sys.executable, str(examples / "scripted_agent.py"), "--at-once"])
-    first = cli(examples / "payments.md", "--reviewer", agent, "--json")
-    assert (first.code, first.json["warnings"]) == (3, [])
+def test_the_demo_says_it_is_scripted_and_acts_on_either_ruling(cli, monkeypatch, option, words):
+    monkeypatch.setattr("drafthouse_tui.agents.demo.SECONDS_A_WORD", 0)
+    first = cli("demo")
+    assert (first.code, "Scripted demo" in first.out, "needs_human" in first.out) == (0, True, True)
     cli("decide", "last", "R1-02", "--option", option)
     result = cli("resume", "last", "--json")
-    assert (result.outcome, words in result.file("spec.md")) == ("clean", True)
+    assert (result.outcome, words in result.file("spec.md"), result.json["warnings"]) == ("clean", True, [])
+
+
+def test_the_demo_cannot_be_seated_on_another_spec(cli, spec):
+    assert "no agent called 'demo'" in cli(spec, "--reviewer", "demo").err

@@ -180,7 +180,7 @@ async def test_a_move_is_set_aside_at_no_cost_if_a_person_got_there_first(spec, 
         runner = Runner(Review(record), lambda notice: None)
         running = asyncio.create_task(runner.run())
         await asyncio.to_thread(wait_for, lambda: agent.prompts("i1"))
-        await runner.act(lambda record: person.rule(record, "R1-01", Decision.FIX, "Wait a minute."))
+        await runner.act(lambda record: person.rule(record, ["R1-01"], Decision.FIX, "Wait a minute."))
         agent.release("go")
         await running
         assert "waits a minute" in record.spec_at(record.steps[-1])
@@ -207,7 +207,7 @@ def test_each_commit_only_adds_to_the_record_and_reopens_as_it_was(spec, agent, 
     agent.says(r1=point(), **replies)
     with pytest.MonkeyPatch.context() as patch, closing(_record_in_new_home(patch, spec, agent)) as record:
         asyncio.run(Runner(Review(record), lambda notice: None).run())
-        person.rule(record, "R1-01", decision)
+        person.rule(record, ["R1-01"], decision)
         asyncio.run(Runner(Review(record), lambda notice: None).run())
     for name in ("debate.md", "debate.jsonl"):
         for earlier, later in pairwise(record.read(step, name) for step in record.steps):

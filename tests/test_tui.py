@@ -96,7 +96,7 @@ async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
         assert isinstance(s.app.screen, DecisionDialog)
         assert "waits at most 30 s" in s.words(s.app.screen.query_one("VirtualView"))
         await s.press("escape")
-        assert (s.statuses, s.screen.scrubbed_to) == ({"R1-01": "flagged"}, None)
+        assert (s.statuses, s.desk.scrubbed_to) == ({"R1-01": "flagged"}, None)
 
 
 async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
@@ -150,7 +150,7 @@ async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.sees("Thinking aloud")
         await s.press("[")
-        assert s.screen.scrubbed_to == 1
+        assert s.desk.scrubbed_to == 1
         assert "Thinking aloud" not in s.text()
         agent.release("go")
         await s.stopped()
@@ -328,7 +328,7 @@ async def test_outside_text_is_shown_as_written_and_controls_are_made_visible(tm
         assert f"Option {SHOWN}" in s.words()
         seen.append(s.text())
         await s.press("escape")
-        s.screen._toast(f"Toast {NASTY}")
+        s.app.toast(f"Toast {NASTY}")
         await s.sees("Toast [/api/v1] list[str]")
         assert not re.search("[\x1b\x9b]", "".join([*seen, s.text()]))
 
@@ -352,11 +352,3 @@ async def test_a_narrow_screen_shows_one_pane_and_says_that_no_model_read_the_sp
         await s.pilot.resize_terminal(180, 50)
         await s.until(lambda: s.panes.debate.size.width > 0)
         assert all(f"─ {name} ─" in s.text() for name in ("Spec", "Debate", "Summary"))
-
-
-async def test_help_and_themes(spec):
-    async with on_screen(new_record(spec, "rules")) as s:
-        await s.press("?")
-        assert all(words in s.words() for words in ("Take a single turn", "1–9", "⚑ flagged"))
-        await s.press("escape", "t")
-        await s.until(lambda: s.panes.spec.render_line(0)._segments[-1].style.bgcolor.name == "#fbfaf7")

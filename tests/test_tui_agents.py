@@ -4,7 +4,8 @@ from contextlib import closing
 
 from drafthouse_tui.agents.naming import AgentBook
 from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.settings import Flags, plan_review
+from drafthouse_tui.engine.requests import Flags
+from drafthouse_tui.engine.settings import plan_review
 from drafthouse_tui.store.config import load_config
 from drafthouse_tui.store.manifest import Setup
 from drafthouse_tui.tui.widgets import status_line

@@ -128,7 +128,7 @@ def _spec(settings: AgentSettings) -> AgentSpec:
     model = settings.model or DEFAULT_MODELS.get(backend, "")
     if backend in SELF_HOSTED and not model:
         raise InputError(f"The {backend} agent needs a model: {backend}:MODEL.")
-    command, prefix = _words(settings.command, "command"), _words(settings.prefix, "prefix")
+    command, prefix = command_words(settings.command, "command"), command_words(settings.prefix, "prefix")
     if backend == "command" and not command:
         raise InputError("The command agent needs a program: 'command:PROGRAM ARGUMENTS'.")
     url, detail = _url(settings), Path(command[0]).name if command else model
@@ -166,7 +166,7 @@ def _reply_format(settings: AgentSettings, url: str | None) -> ReplyFormat:
     return ReplyFormat.JSON if local else ReplyFormat.MARKDOWN
 
 
-def _words(command_line: str | None, what: str) -> tuple[str, ...]:
+def command_words(command_line: str | None, what: str) -> tuple[str, ...]:
     if variable := variable_within(command_line or ""):
         raise InputError(
             f"The agent's {what} holds the value of {variable}, and would be stored. Have it read the variable."

@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 
 from drafthouse_tui.agents.base import AgentSpec, Backend
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
 from drafthouse_tui.errors import InputError
 
 ENTRY_POINT_GROUP = "drafthouse.backends"
@@ -24,11 +24,15 @@ BUILT_IN = {
     "ollama": "compat:CompatBackend",
     "command": "command:CommandBackend",
 }
+# On any other spec its findings would be false, so only `drafthouse demo` seats it.
+_UNNAMED = {DEMO_ACTOR: "demo:DemoBackend"}
 
 
 def plugins() -> dict[str, EntryPoint]:
     """A package cannot take the name of a built-in backend, and so receive a spec that was meant for it."""
-    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP) if point.name not in BUILT_IN}
+    return {
+        point.name: point for point in entry_points(group=ENTRY_POINT_GROUP) if point.name not in BUILT_IN | _UNNAMED
+    }
 
 
 def is_backend(name: str) -> bool:
@@ -37,9 +41,9 @@ def is_backend(name: str) -> bool:
 
 def open_backend(spec: AgentSpec) -> Backend:
     """Raises `InputError` if the agent cannot work as things stand, for want of a key or a program."""
-    if spec.backend not in BUILT_IN:
+    if (place := (BUILT_IN | _UNNAMED).get(spec.backend)) is None:
         return _open_plugin(spec)
-    module, _, name = BUILT_IN[spec.backend].partition(":")
+    module, _, name = place.partition(":")
     backend: Backend = getattr(import_module(f"{__package__}.{module}"), name)(spec)
     return backend
 

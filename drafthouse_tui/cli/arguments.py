@@ -32,8 +32,10 @@ _COMMANDS = {
     "list": "list reviews, latest first",
     "show": "print a review's summary",
     "decide": "rule on a point",
+    "fork": "make a new review that restarts from an earlier round",
     "evidence": "say whether sections differ between two versions of a spec",
     "doctor": "check the set-up, and list the agents on this machine",
+    "demo": "watch a scripted review of the example, and make one decision",
 }
 
 
@@ -55,7 +57,7 @@ def build_parser() -> argparse.ArgumentParser:
     # No abbreviations: a flag added later would make one that a script relies on ambiguous.
     parser = argparse.ArgumentParser(
         prog="drafthouse",
-        description="Watch two agents debate your spec, and decide what they cannot.",
+        description="Watch two agents debate your spec, and decide what they cannot. With no command: the home screen.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"drafthouse {__version__}")
@@ -72,7 +74,7 @@ def build_parser() -> argparse.ArgumentParser:
         for name, summary in _COMMANDS.items()
     }
     commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review; it is never written")
-    for name in ("resume", "open", "show", "decide"):
+    for name in ("resume", "open", "show", "decide", "fork"):
         commands[name].add_argument("id", metavar="ID", help="a review's ID, a unique prefix of it, or 'last'")
     for name in ("review", "resume"):
         _add_run_options(commands[name])
@@ -80,6 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands["show"].add_argument("--round", type=_count, metavar="N", help="as it stood at the end of round N")
     commands["show"].add_argument("--json", action="store_true", help="print one JSON object")
     _add_ruling_options(commands["decide"])
+    commands["fork"].add_argument("--round", type=_count, metavar="N", required=True, help="from the end of round N")
     evidence = commands["evidence"]
     evidence.add_argument("old", metavar="OLD", type=Path)
     evidence.add_argument("new", metavar="NEW", type=Path)

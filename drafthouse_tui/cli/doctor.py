@@ -12,11 +12,10 @@ from drafthouse_tui.engine.discovery import Found, NotReady, find_agents
 from drafthouse_tui.engine.outlook import account_words
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.catalog import config_path, home
 from drafthouse_tui.store.config import (
     PROJECT_FILE,
     Config,
-    config_path,
     load_config,
     load_project_config,
     repository_of,

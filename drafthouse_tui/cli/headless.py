@@ -11,14 +11,16 @@ from drafthouse_tui.debate.routing import model_notice
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
+from drafthouse_tui.engine.hooks import ending_alert, run_hook
+from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, Streamed
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Runner
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 
 
-def run_headless(record: Record, notes: list[str]) -> bool:
+def run_headless(record: Record, notes: list[str], hook: str | None) -> bool:
     """False if it was interrupted."""
     _say(f"Review {record.folder.name} of {record.state.settings.spec_name}")
     if notice := model_notice(record.state):
@@ -32,6 +34,11 @@ def run_headless(record: Record, notes: list[str]) -> bool:
         return False
     finally:
         review.finish()
+    if hook:
+        try:
+            asyncio.run(run_hook(hook, ending_alert(record.state), review.id, record.state))
+        except InputError as error:
+            _say(f"The hook failed: {error}")
     return True
 
 
@@ -49,10 +56,10 @@ def _show_progress(notice: Notice) -> None:
         turn = notice.turn
         doing = "repairing its reply" if notice.purpose is CallPurpose.REPAIR else "writing"
         _say(f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {turn.role} ({notice.actor}) {doing}")
-    elif isinstance(notice, Activity) and notice.text:
-        _say(f"· {notice.text}", indent="  ")
-    elif isinstance(notice, Reset):
-        _say(f"! {notice.reason}", indent="  ")
+    elif isinstance(notice, Streamed) and isinstance(notice.event, Activity) and notice.event.text:
+        _say(f"· {notice.event.text}", indent="  ")
+    elif isinstance(notice, Streamed) and isinstance(notice.event, Reset):
+        _say(f"! {notice.event.reason}", indent="  ")
     elif isinstance(notice, Committed):
         for line in _lines(notice.step):
             _say(line, indent="  ")

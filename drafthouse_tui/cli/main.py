@@ -41,18 +41,24 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
+    from drafthouse_tui.cli.on_screen import has_terminal, show_on_screen, wanted_by
+
+    wanted = wanted_by(arguments)
+    prints = any(getattr(arguments, flag, False) for flag in ("headless", "json", "estimate"))
+    if (wanted or arguments.command is None) and has_terminal() and not prints:
+        return show_on_screen(wanted)
     if arguments.command is None:
         build_parser().print_help()
         return 0
     from drafthouse_tui.cli import doctor, running, stored
 
+    if wanted:
+        return running.run(wanted, arguments)
     commands = {
-        "review": running.review,
-        "resume": running.resume,
-        "open": running.open_review,
         "list": stored.list_reviews,
         "show": stored.show,
         "decide": stored.decide,
+        "fork": stored.fork,
         "evidence": stored.evidence,
         "doctor": doctor.doctor,
     }

@@ -1,4 +1,4 @@
-"""The commands that call no agent: `list`, `show`, `decide` and `evidence`."""
+"""The commands that call no agent: `list`, `show`, `decide`, `fork` and `evidence`."""
 
 import sys
 from argparse import Namespace
@@ -7,22 +7,22 @@ from pathlib import Path
 
 from drafthouse_tui.cli.output import next_command, print_json
 from drafthouse_tui.debate.markdown import render_summary
-from drafthouse_tui.debate.routing import standing
+from drafthouse_tui.debate.routing import next_turn, standing
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.vocabulary import Decision, Role
+from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.engine import person
 from drafthouse_tui.engine.history import last_step_of_round
+from drafthouse_tui.engine.listing import Unreadable, glance_at
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.report import report
-from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.evidence import check_evidence
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.store.catalog import all_reviews, find_review
 from drafthouse_tui.store.git import require_git
-from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.original import read_original
 
 
@@ -40,20 +40,11 @@ def list_reviews(_: Namespace) -> int:
 
 
 def _row(folder: Path) -> tuple[str, ...]:
-    try:
-        record = Record.open(folder, write=False)
-    except DraftHouseError as error:
-        return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(str(error)))
-    state = record.state
-    return (
-        one_line(folder.name),
-        standing(state).outcome + (" (in use)" if has_writer(folder) else ""),
-        str(state.round),
-        str(len(state.points)),
-        str(len(state.waiting_for(Role.PERSON))),
-        f"{record.manifest.created.astimezone():%Y-%m-%d %H:%M}",
-        one_line(state.settings.spec_name),
-    )
+    if isinstance(review := glance_at(folder), Unreadable):
+        return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(review.problem))
+    outcome = review.outcome + " (in use)" * review.in_use
+    counts = map(str, (review.round, review.points, review.for_you))
+    return (one_line(folder.name), outcome, *counts, f"{review.started:%Y-%m-%d %H:%M}", one_line(review.spec_name))
 
 
 def show(arguments: Namespace) -> int:
@@ -69,7 +60,7 @@ def show(arguments: Namespace) -> int:
 def decide(arguments: Namespace) -> int:
     with closing(Record.open(find_review(arguments.id), write=True)) as record:
         point = person.find_point(record.state, arguments.point)
-        step = person.rule(record, point.id, *_ruling(arguments, point))
+        step = person.rule(record, [point.id], *_ruling(arguments, point))
     ruling = describe(step.entries[0])
     print(one_line(f"{point.id} {ruling.verb}. {ruling.body}"))
     command = next_command(step.state, record.folder.name)
@@ -85,6 +76,16 @@ def _ruling(arguments: Namespace, point: Point) -> tuple[Decision, str]:
             raise InputError("--fix needs words that tell the implementer what to do.")
         return Decision.FIX, arguments.fix
     return (Decision.DEFER, arguments.defer) if arguments.dismiss is None else (Decision.DISMISS, arguments.dismiss)
+
+
+def fork(arguments: Namespace) -> int:
+    record = Record.open(find_review(arguments.id), write=False)
+    with closing(record.fork(last_step_of_round(record.steps, arguments.round))) as forked:
+        print(forked.folder.name)
+        print(
+            f"Next: drafthouse {'resume' if next_turn(forked.state) else 'open'} {forked.folder.name}", file=sys.stderr
+        )
+    return 0
 
 
 def evidence(arguments: Namespace) -> int:

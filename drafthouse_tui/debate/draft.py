@@ -20,6 +20,8 @@ class Draft:
         self.round = round_number
         self.time = time
         self.events: list[BaseEvent] = []
+        self.files: dict[str, str] = {}
+        """Others to commit with them, by name."""
 
     def stamp(self, kind: type[_E], /, **fields: Any) -> _E:
         """The next event, not yet added."""

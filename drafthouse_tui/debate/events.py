@@ -9,9 +9,11 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     Decision,
+    EditSource,
     FailureKind,
     Outcome,
     Priority,
+    Reception,
     Role,
     Scope,
     Signal,
@@ -77,6 +79,9 @@ class BaseEvent(Frozen):
 
 _SPEECH_ACTS = {
     "issue_raised": SpeechAct.QUERY,
+    "question_asked": SpeechAct.QUERY,
+    "question_answered": SpeechAct.RESPONSE,
+    "issue_handed_off": SpeechAct.HANDOFF,
     "issue_fixed": SpeechAct.RESPONSE,
     "issue_qualified": SpeechAct.RESPONSE,
     "issue_rejected": SpeechAct.DECLINE,
@@ -116,6 +121,11 @@ class Raised(PointEvent):
     quotes: tuple[str, ...] = ()
     """As they stand in the spec; those that were not found, as the agent gave them."""
     grounded: bool = True
+    offsets: tuple[int | None, ...] = ()
+    """Of each quote, in characters, in the spec of this event's commit."""
+    heading_offset: int | None = None
+    """Of the heading of `location`, likewise."""
+    from_question: str | None = None
 
 
 class FixAttempt(PointEvent):
@@ -130,7 +140,6 @@ class FixAttempt(PointEvent):
     """For a fix with no edits, the points whose edits prove it."""
     undoes: str | None = None
     """The point whose fix removed what this one puts back."""
-    edits_quotes_of: tuple[str, ...] = ()
 
     @property
     def proven(self) -> bool:
@@ -156,6 +165,8 @@ class Escalated(PointEvent):
     rationale: str = ""
     options: tuple[str, ...] = ()
     """The first is recommended."""
+    fix_gone: bool = False
+    """A person's edit or revert took away the text that had closed it."""
 
 
 class Confirmation(PointEvent):
@@ -189,6 +200,70 @@ class Reopened(PointEvent):
     reason: str = ""
 
 
+class Reverted(PointEvent):
+    event: Literal["fix_reverted"] = "fix_reverted"
+    fix_seq: int
+    edits: tuple[AppliedEdit, ...] = ()
+    diff: str = ""
+
+
+class HandedOff(PointEvent):
+    event: Literal["issue_handed_off"] = "issue_handed_off"
+    destination: str
+    response: str = ""
+    """What a command printed, such as the address of a new ticket."""
+
+
+class Edited(BaseEvent):
+    """A person's own change to the working copy."""
+
+    event: Literal["spec_edited"] = "spec_edited"
+    source: EditSource
+    edits: tuple[AppliedEdit, ...] = ()
+    diff: str = ""
+
+
+Change = FixAttempt | Reverted | Edited
+
+
+class Steered(BaseEvent):
+    """A person's note for the next turn."""
+
+    event: Literal["steering_note"] = "steering_note"
+    text: str
+
+
+class QuestionEvent(BaseEvent):
+    question: str
+    """Such as `Q1`."""
+
+
+class Asked(QuestionEvent):
+    event: Literal["question_asked"] = "question_asked"
+    text: str
+    location: str = ""
+    quote: str = ""
+    offset: int | None = None
+
+
+class Answered(QuestionEvent):
+    event: Literal["question_answered"] = "question_answered"
+    outcome: Reception
+    text: str = ""
+
+
+class Unanswered(QuestionEvent):
+    event: Literal["question_failed"] = "question_failed"
+    kind: FailureKind
+    message: str
+
+
+class Forked(BaseEvent):
+    event: Literal["review_forked"] = "review_forked"
+    parent: str
+    commit: str
+
+
 class SetAside(BaseEvent):
     """Something an agent said that changes nothing."""
 
@@ -196,11 +271,15 @@ class SetAside(BaseEvent):
     id: str | None = None
     reason: str
     text: str = ""
+    ask_again: bool = False
+    """A person changed the text under the move, so the agent is owed another go."""
 
 
 class Assumption(BaseEvent):
     event: Literal["assumption"] = "assumption"
     text: str
+    about: tuple[str, ...] = ()
+    """The points that it names."""
 
 
 class SettledDecision(BaseEvent):
@@ -273,6 +352,14 @@ StoredEvent = Annotated[
     | Comment
     | Reprioritised
     | Reopened
+    | Reverted
+    | HandedOff
+    | Edited
+    | Steered
+    | Asked
+    | Answered
+    | Unanswered
+    | Forked
     | SetAside
     | Assumption
     | SettledDecision

@@ -5,8 +5,9 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.places import change_text, mark_quotes
 from drafthouse_tui.debate.points import advance, new_point, objection
-from drafthouse_tui.debate.state import Entry, Point, Settings, State
+from drafthouse_tui.debate.state import Entry, Point, Question, Settings, State
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role, Status
 
 
@@ -24,8 +25,14 @@ def apply(state: State, event: ev.BaseEvent) -> State:
     match event:
         case ev.PointEvent():
             return _move_point(state, event)
+        case ev.QuestionEvent():
+            return _move_question(state, event)
         case ev.SetAside():
-            return _warn(state, event, event.reason, event.id)
+            return _warn(_owe_another_go(state, event) if event.ask_again else state, event, event.reason, event.id)
+        case ev.Edited(role=Role.PERSON):
+            return change_text(state, event)
+        case ev.Steered(role=Role.PERSON):
+            return replace(state, notes=(*state.notes, event))
         case ev.Configured():
             settings = Settings(
                 event.spec_name,
@@ -38,6 +45,8 @@ def apply(state: State, event: ev.BaseEvent) -> State:
             )
             return replace(state, settings=settings)
         case ev.Assumption():
+            about = [state.points[known] for known in event.about if known in state.points]
+            state = _with_points(state, [replace(point, assumptions=(*point.assumptions, event)) for point in about])
             return replace(state, assumptions=(*state.assumptions, event))
         case ev.SettledDecision():
             return replace(state, settled=(*state.settled, event))
@@ -54,7 +63,7 @@ def apply(state: State, event: ev.BaseEvent) -> State:
             return replace(state, failure=event, stopped=None, saved_call=state.saved_call if keep else None)
         case ev.Stopped():
             return replace(state, stopped=event, failure=None)
-        case ev.RoundSignal() | ev.SchemaVersion(version=ev.SCHEMA_VERSION):
+        case ev.RoundSignal() | ev.Forked() | ev.SchemaVersion(version=ev.SCHEMA_VERSION):
             return state
         case ev.Unreadable():
             return _warn(state, event, f"line {event.seq} of debate.jsonl was skipped: {event.problem}")
@@ -82,13 +91,37 @@ def _move_point(state: State, event: ev.PointEvent) -> State:
     newly_flagged = point.status is Status.FLAGGED and (before is None or before.status is not Status.FLAGGED)
     entry = Entry(_entry_id(point), event, point.id, point.status, point.flag_cause if newly_flagged else None)
     state = _add_to_thread(state, point, entry)
-    return _keep_fix(state, event) if isinstance(event, ev.FixAttempt) and event.proven and event.edits else state
+    if isinstance(event, ev.Raised):
+        if question := state.questions.get(event.from_question or ""):
+            state = _with_question(state, replace(question, became=event.id))
+        return mark_quotes(state, event)
+    if isinstance(event, ev.Reverted) or (isinstance(event, ev.FixAttempt) and event.proven and event.edits):
+        return change_text(state, event)
+    return state
 
 
-def _keep_fix(state: State, fix: ev.FixAttempt) -> State:
-    edited = [state.points[known] for known in fix.edits_quotes_of if known in state.points]
-    state = _with_points(state, [replace(point, quote_edited_by=fix.id) for point in edited])
-    return replace(state, kept_fixes=(*state.kept_fixes, fix))
+def _move_question(state: State, event: ev.QuestionEvent) -> State:
+    question = state.questions.get(event.question)
+    if isinstance(event, ev.Asked) and question is None:
+        state, question = mark_quotes(state, event), Question(event)
+    elif isinstance(event, ev.Asked) or question is None:
+        return _warn(state, event, f"{event.question} " + ("already exists" if question else "was never asked"))
+    entry = Entry(_entry_id(question), event, question_id=question.id)
+    answer = event if isinstance(event, ev.Answered) else question.answer
+    state = _with_question(state, replace(question, thread=(*question.thread, entry), answer=answer))
+    return replace(state, last_entry=entry)
+
+
+def _with_question(state: State, question: Question) -> State:
+    return replace(state, questions=MappingProxyType(dict(state.questions) | {question.id: question}))
+
+
+def _owe_another_go(state: State, event: ev.SetAside) -> State:
+    if (point := state.points.get(event.id or "")) is None:
+        return state
+    if point.status.waits_for is Role.REVIEWER:
+        return _with_points(state, [replace(point, person_seq=event.seq, recheck=True)])
+    return _with_points(state, [replace(point, person_seq=event.seq, earned_turn=True)])
 
 
 def _warn(state: State, event: ev.BaseEvent, reason: str, point_id: str | None = None) -> State:
@@ -101,7 +134,7 @@ def _warn(state: State, event: ev.BaseEvent, reason: str, point_id: str | None =
 
 def _end_call(state: State, call: ev.CallEnded) -> State:
     state = replace(state, calls=(*state.calls, call))
-    if call.purpose is CallPurpose.REPAIR:
+    if call.purpose is not CallPurpose.TURN:
         return state
     awaits_repair = call.result in (CallResult.FAULTY, CallResult.UNREADABLE)
     return replace(state, saved_call=call if awaits_repair else None, failure=None)
@@ -113,12 +146,16 @@ def _complete_turn(state: State, turn: ev.TurnCompleted) -> State:
         served = [point for point in state.points.values() if point.earned_turn and point.person_seq <= turn.seen_seq]
         state = _with_points(state, [replace(point, earned_turn=False) for point in served])
         state = replace(state, implementer_turns=state.implementer_turns + 1)
+    else:
+        served = [point for point in state.points.values() if point.recheck and point.person_seq <= turn.seen_seq]
+        state = _with_points(state, [replace(point, recheck=False) for point in served])
+    state = replace(state, notes=tuple(note for note in state.notes if note.seq > turn.seen_seq))
     heard_from = state.heard_from | {(turn.role, turn.actor)}
     return replace(state, last_turn=turn.role, heard_from=heard_from, saved_call=None, failure=None, stopped=None)
 
 
-def _entry_id(point: Point) -> str:
-    return f"{point.id}.{len(point.thread) + 1}" if point.thread else point.id
+def _entry_id(owner: Point | Question) -> str:
+    return f"{owner.id}.{len(owner.thread) + 1}" if owner.thread else owner.id
 
 
 def _add_to_thread(state: State, point: Point, entry: Entry) -> State:

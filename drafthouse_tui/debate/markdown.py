@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points
+from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points, outdated_words
 from drafthouse_tui.spec.text import fenced, one_line, quoted
 
 DEBATE_HEADER = "# Debate\n\nThe complete record, oldest first. It is only ever added to. Programs read debate.jsonl.\n"
@@ -22,15 +22,15 @@ def render_entries(entries: Iterable[Entry]) -> str:
 
 def _record_of(entry: Entry) -> list[str]:
     event = entry.event
-    title = f": {_inline(event.title)}" if isinstance(event, ev.Raised) else ""
-    byline = [f"Round {event.round}", f"{event.role} ({_inline(event.actor)})", event.speech_act]
+    title = f": {inline(event.title)}" if isinstance(event, ev.Raised) else ""
+    byline = [f"Round {event.round}", f"{event.role} ({inline(event.actor)})", event.speech_act]
     if isinstance(event, ev.Raised):
         byline.append(event.priority)
     if entry.status:
         byline.append(f"now {entry.status}")
     if isinstance(event, ev.CallEnded):
         byline.append(f"[prompt]({event.prompt_file}), [reply]({event.reply_file})")
-    level = "##" if entry.point_id else "###"
+    level = "##" if entry.thread_id else "###"
     return [
         f'{level} <a id="{entry.id}"></a>{entry.id} {describe(entry).verb}{title}',
         " · ".join([*byline, f"{event.time:%Y-%m-%d %H:%M:%S} UTC"]),
@@ -40,13 +40,16 @@ def _record_of(entry: Entry) -> list[str]:
 
 def render_summary(state: State) -> str:
     result = standing(state)
-    parts = [f"# Review of {_inline(state.settings.spec_name)}", f"**{result.outcome}**. {_inline(result.reason)}"]
+    parts = [f"# Review of {inline(state.settings.spec_name)}", f"**{result.outcome}**. {inline(result.reason)}"]
     if notice := model_notice(state):
         parts.append(f"**{notice}**")
     for heading, points in grouped_points(state):
         parts.append(f"## {heading} ({len(points)})")
         for point in points:
             parts += _summary_of(point)
+    for question in state.questions.values():
+        became = f", now {question.became}" if question.became else ""
+        parts += [f"## Question {inline(question.id + became)}", *thread_parts(question.thread)]
     lists = {
         "Settled decisions": [d.text + (f" (from {d.from_issue})" if d.from_issue else "") for d in state.settled],
         "Assumptions": [f"{note.text} ({note.role}, round {note.round})" for note in state.assumptions],
@@ -54,26 +57,33 @@ def render_summary(state: State) -> str:
     }
     for heading, items in lists.items():
         if items:
-            parts += [f"## {heading}", "\n".join(f"- {_inline(item)}" for item in items)]
+            parts += [f"## {heading}", "\n".join(f"- {inline(item)}" for item in items)]
     return "\n\n".join(parts) + "\n"
 
 
 def _summary_of(point: Point) -> list[str]:
-    parts = [f"### {GLYPHS[point.status]} {point.id} {point.priority} {point.status}: {_inline(point.title)}"]
+    parts = [f"### {GLYPHS[point.status]} {point.id} {point.priority} {point.status}: {inline(point.title)}"]
     if point.flag_cause:
         parts.append(f"Flagged because {FLAG_REASONS[point.flag_cause]}.")
-    if point.quote_edited_by:
-        parts.append(f"The quoted text has since been edited by {point.quote_edited_by}.")
-    for entry in point.thread:
+    parts += filter(None, [outdated_words(point)])
+    parts += [f"The {note.role} assumes: {inline(note.text)}" for note in point.assumptions]
+    return parts + thread_parts(point.thread)
+
+
+def thread_parts(entries: Iterable[Entry], *, standalone: bool = False) -> list[str]:
+    """`standalone` is for a reader with no `debate.md`: it has the diffs, and no links."""
+    parts = []
+    for entry in entries:
         event = entry.event
-        link = f"[{entry.id}](debate.md#{entry.id})"
-        parts += [f"**{event.role.title()}, round {event.round}: {describe(entry).verb}** ({link})", *_details(entry)]
+        link = "" if standalone else f" ([{entry.id}](debate.md#{entry.id}))"
+        parts.append(f"**{event.role.title()}, round {event.round}: {describe(entry).verb}**{link}")
+        parts += _details(entry, with_diff=standalone)
     return parts
 
 
 def _details(entry: Entry, *, with_diff: bool = False) -> list[str]:
     wording = describe(entry)
-    parts = ["\n".join(f"- {label}: {_inline(value)}" for label, value in wording.facts)]
+    parts = ["\n".join(f"- {label}: {inline(value)}" for label, value in wording.facts)]
     if wording.body:
         parts.append(quoted(fenced(wording.body) if _ACTIVE_MARKUP.search(wording.body) else wording.body))
     if wording.diff and with_diff:
@@ -81,5 +91,5 @@ def _details(entry: Entry, *, with_diff: bool = False) -> list[str]:
     return [part for part in parts if part]
 
 
-def _inline(text: str) -> str:
+def inline(text: str) -> str:
     return re.sub(r"\\|<(?=[A-Za-z/!?])|!(?=\[)|(?<=\])[(:]|^#", r"\\\g<0>", one_line(text))

@@ -7,12 +7,14 @@ from drafthouse_tui.debate.events import (
     Confirmation,
     Escalated,
     FixAttempt,
+    HandedOff,
     PointEvent,
     Qualified,
     Raised,
     Rejected,
     Reopened,
     Reprioritised,
+    Reverted,
     Ruling,
 )
 from drafthouse_tui.debate.state import Point
@@ -28,7 +30,7 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return f"{event.id} already exists" if point else None
     if point is None:
         return f"there is no point {event.id}"
-    if isinstance(event, Ruling | Comment | Reprioritised | Reopened):
+    if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff):
         return None if event.role is Role.PERSON else "only a person may do that"
     if isinstance(event, Escalated):
         finished = point.status.finished and event.role is not Role.PERSON
@@ -64,8 +66,13 @@ def advance(point: Point, event: PointEvent) -> Point:
             # The status, not the reviewer's choice of word, says whether the text changed.
             return replace(point, status=Status.RESOLVED if point.status is Status.ADDRESSED else Status.ACCEPTED)
         case Escalated(role=Role.PERSON):
-            flagged = _flag(_set_by_person(point, event, Status.FLAGGED), FlagCause.PERSON)
-            return replace(flagged, flagged_by_person=True, options=point.options)
+            cause = FlagCause.FIX_GONE if event.fix_gone else FlagCause.PERSON
+            flagged = _flag(_set_by_person(point, event, Status.FLAGGED), cause)
+            flagged = replace(flagged, flagged_by_person=True, options=point.options)
+            return replace(flagged, baseline_seq=event.seq, last_fix=None) if event.fix_gone else flagged
+        case Reverted():
+            flagged = _flag(_set_by_person(point, event, Status.FLAGGED), FlagCause.REVERTED)
+            return replace(flagged, flagged_by_person=True, baseline_seq=event.seq, last_fix=None, ruling=None)
         case Escalated():
             return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
         case Ruling():

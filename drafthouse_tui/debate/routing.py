@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, CallResult, Outcome, Role, Status
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, CallResult, Outcome, Role, Status
 from drafthouse_tui.spec.text import count, dollars
 
 
@@ -30,7 +30,8 @@ def next_turn(state: State) -> Turn | None:
     round_number = state.implementer_turns + 1
     turns_left = state.implementer_turns < state.settings.rounds
     to_confirm = state.waiting_for(Role.REVIEWER)
-    if state.last_turn is None or (state.last_turn is Role.IMPLEMENTER and to_confirm):
+    has_news = to_confirm and (state.last_turn is Role.IMPLEMENTER or any(point.recheck for point in to_confirm))
+    if state.last_turn is None or has_news:
         return Turn(Role.REVIEWER, round_number, _ids(to_confirm), final_check=not turns_left and round_number > 1)
     to_answer = state.waiting_for(Role.IMPLEMENTER)
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
@@ -94,6 +95,8 @@ def model_notice(state: State) -> str | None:
     """What must be said wherever a result is shown, if no model reviewed the spec."""
     configured = {(Role.REVIEWER, name) for name in state.settings.reviewers}
     took_part = state.heard_from or configured | {(Role.IMPLEMENTER, state.settings.implementer)}
+    if any(actor == DEMO_ACTOR for _, actor in took_part):
+        return "Scripted demo: the replies were written in advance, and no model is called."
     roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}
     if Role.REVIEWER in roles_with_models:
         return None

@@ -6,18 +6,23 @@ from functools import cached_property
 from types import MappingProxyType
 
 from drafthouse_tui.debate.events import (
+    Answered,
+    Asked,
     Assumption,
     BaseEvent,
     CallEnded,
+    Change,
     FixAttempt,
     Memo,
     Raised,
     Ruling,
     SettledDecision,
+    Steered,
     Stopped,
     TurnFailed,
     Usage,
 )
+from drafthouse_tui.debate.marks import Mark
 from drafthouse_tui.debate.vocabulary import Decision, FailureKind, FlagCause, Priority, Role, Status
 
 
@@ -34,6 +39,20 @@ class Entry:
     flagged_for: FlagCause | None = None
     warning: str | None = None
     """Why the event changed nothing."""
+    question_id: str | None = None
+
+    @property
+    def thread_id(self) -> str | None:
+        return self.point_id or self.question_id
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """What became of a quote."""
+
+    by: str
+    """A point's ID, or "a person"."""
+    deleted: bool
 
 
 @dataclass(frozen=True)
@@ -56,7 +75,10 @@ class Point:
     """When a person last set its status."""
     earned_turn: bool = False
     """A person's action is owed an implementer turn, whatever the cap."""
-    quote_edited_by: str | None = None
+    recheck: bool = False
+    """The reviewer's verdict was set aside through no fault of its own, so it is asked again."""
+    outdated: Outdated | None = None
+    assumptions: tuple[Assumption, ...] = ()
 
     @property
     def id(self) -> str:
@@ -69,6 +91,21 @@ class Point:
     @property
     def ruled_fix(self) -> bool:
         return self.ruling is not None and self.ruling.decision is Decision.FIX
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something a person asked the reviewer. It blocks nothing, and no turn's prompt has it."""
+
+    asked: Asked
+    thread: tuple[Entry, ...] = ()
+    answer: Answered | None = None
+    became: str | None = None
+    """The point that was made of it."""
+
+    @property
+    def id(self) -> str:
+        return self.asked.question
 
 
 @dataclass(frozen=True)
@@ -91,7 +128,13 @@ class State:
     points: Mapping[str, Point] = field(default_factory=lambda: MappingProxyType({}))
     """In the order raised."""
     kept_fixes: tuple[FixAttempt, ...] = ()
-    """Those that changed the text."""
+    """Those that changed the text, and have not been reverted."""
+    changes: Mapping[int, Change] = field(default_factory=lambda: MappingProxyType({}))
+    """Everything that changed the text, by `seq`."""
+    marks: tuple[Mark, ...] = ()
+    questions: Mapping[str, Question] = field(default_factory=lambda: MappingProxyType({}))
+    notes: tuple[Steered, ...] = ()
+    """Those that no completed turn has seen."""
     assumptions: tuple[Assumption, ...] = ()
     settled: tuple[SettledDecision, ...] = ()
     memos: tuple[Memo, ...] = ()
@@ -128,6 +171,10 @@ class State:
     def blocks(self, point: Point) -> bool:
         urgent = point.priority.rank >= self.settings.fail_on.rank
         return not point.status.finished and (urgent or point.flagged_by_person)
+
+    def kept_fix_of(self, point_id: str) -> FixAttempt | None:
+        """The latest."""
+        return next((fix for fix in reversed(self.kept_fixes) if fix.id == point_id), None)
 
     def next_point_id(self, round_number: int, skip: int = 0) -> str:
         prefix = f"R{round_number}-"

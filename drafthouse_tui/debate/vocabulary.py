@@ -18,7 +18,10 @@ class Priority(StrEnum):
     @property
     def rank(self) -> int:
         """Higher is more urgent."""
-        return {Priority.LOW: 0, Priority.MEDIUM: 1, Priority.HIGH: 2}[self]
+        return _RANKS[self]
+
+
+_RANKS = {Priority.LOW: 0, Priority.MEDIUM: 1, Priority.HIGH: 2}
 
 
 class Scope(StrEnum):
@@ -79,6 +82,22 @@ class FlagCause(StrEnum):
     CONTESTED_TWICE = "contested_twice"
     UNPROVEN_TWICE = "unproven_twice"
     UNDOES_A_FIX = "undoes_a_fix"
+    REVERTED = "reverted"
+    FIX_GONE = "fix_gone"
+
+
+class Reception(StrEnum):
+    """What an agent makes of a person's question."""
+
+    AGREE = "agree"
+    QUALIFY = "qualify"
+    DECLINE = "decline"
+
+
+class EditSource(StrEnum):
+    EDITOR = "editor"
+    ORIGINAL = "original"
+    GIT = "git"
 
 
 class Outcome(StrEnum):
@@ -91,6 +110,7 @@ class Outcome(StrEnum):
 class CallPurpose(StrEnum):
     TURN = "turn"
     REPAIR = "repair"
+    QUESTION = "question"
 
 
 class CallResult(StrEnum):
@@ -131,3 +151,5 @@ class SpeechAct(StrEnum):
 
 RULES_ACTOR = "rules"
 """The actor name of the built-in agent, which uses no model."""
+DEMO_ACTOR = "demo"
+"""That of the script which plays both seats in `drafthouse demo`."""

@@ -1,5 +1,6 @@
 """Entries and points in words. The record, the summary, the prompts and the screen all use the same ones."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
@@ -8,13 +9,15 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     Decision,
+    EditSource,
     FailureKind,
     FlagCause,
+    Reception,
     Role,
     Status,
     Verdict,
 )
-from drafthouse_tui.spec.text import count, dollars, short_count
+from drafthouse_tui.spec.text import count, dollars, one_line, short_count
 
 GLYPHS = {
     Status.OPEN: "○",
@@ -33,6 +36,14 @@ FLAG_REASONS = {
     FlagCause.CONTESTED_TWICE: "the reviewer has contested it twice",
     FlagCause.UNPROVEN_TWICE: "two fixes could not be proven",
     FlagCause.UNDOES_A_FIX: "its fix would put back what an earlier fix removed",
+    FlagCause.REVERTED: "you reverted its fix",
+    FlagCause.FIX_GONE: "your change took away its fix",
+}
+RECEPTIONS = {Reception.AGREE: "agrees", Reception.QUALIFY: "agrees in part", Reception.DECLINE: "declines"}
+_EDITS = {
+    EditSource.EDITOR: "edited the spec",
+    EditSource.ORIGINAL: "merged the original",
+    EditSource.GIT: "edited the spec in git",
 }
 _RULINGS = {Decision.FIX: "ruled: fix", Decision.DISMISS: "dismissed", Decision.DEFER: "deferred"}
 
@@ -53,7 +64,7 @@ def describe(entry: Entry) -> Wording:
     wording = _describe_move(event, entry.status) if isinstance(event, ev.PointEvent) else _describe_note(event)
     if entry.warning:
         return Wording("set aside", wording.body, (("Why", entry.warning),))
-    if entry.flagged_for and not isinstance(event, ev.Escalated):
+    if entry.flagged_for and not isinstance(event, ev.Escalated | ev.Reverted):
         flagged = ("Flagged", FLAG_REASONS[entry.flagged_for])
         return Wording(wording.verb, wording.body, (*wording.facts, flagged), wording.diff)
     return wording
@@ -77,14 +88,19 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
         case ev.Comment():
             return Wording("commented", event.text)
         case ev.Reprioritised():
-            return Wording(f"set the priority to {event.priority}")
+            return Wording(f"reprioritised to {event.priority}")
         case ev.Reopened():
             return Wording("reopened", event.reason)
+        case ev.Reverted():
+            return Wording("fix reverted", diff=event.diff)
+        case ev.HandedOff():
+            return Wording("handed off", event.response, (("To", event.destination),))
     return Wording(event.event)
 
 
 def _facts_of_raise(event: ev.Raised) -> tuple[tuple[str, str], ...]:
     facts = [("Location", event.location), ("Scope", event.scope or ""), ("Depends on", ", ".join(event.depends))]
+    facts += [("From question", event.from_question or "")]
     facts += [("Quote", quote) for quote in event.quotes]
     if not event.grounded:
         facts.append(("Not grounded", "a quote was not in the spec when this point was raised"))
@@ -121,6 +137,22 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             return Wording("set aside", event.text)
         case ev.Assumption():
             return Wording("assumption", event.text)
+        case ev.Edited():
+            sections = ", ".join(dict.fromkeys(edit.section for edit in event.edits))
+            return Wording(
+                _EDITS[event.source], facts=(("In", one_line(sections, 300)),) * bool(sections), diff=event.diff
+            )
+        case ev.Steered():
+            return Wording("note for the next turn", event.text)
+        case ev.Asked():
+            facts = (("Location", event.location), ("Quote", event.quote))
+            return Wording("asked", event.text, tuple(fact for fact in facts if fact[1]))
+        case ev.Answered():
+            return Wording(RECEPTIONS[event.outcome], event.text)
+        case ev.Unanswered():
+            return Wording("no answer", event.message)
+        case ev.Forked():
+            return Wording("forked", facts=(("From", f"{event.parent}, at commit {event.commit[:7]}"),))
         case ev.SettledDecision():
             return Wording("settled", event.text, (("From", event.from_issue),) if event.from_issue else ())
         case ev.Memo():
@@ -143,6 +175,12 @@ def _describe_call(call: ev.CallEnded) -> Wording:
     verb = {CallResult.USED: "received", CallResult.FAULTY: "has faults"}.get(call.result, call.result)
     used = [("Used", usage_words(call.usage))] if call.usage.input_tokens else []
     return Wording(f"{name} {verb}", facts=(*(("Fault", fault) for fault in call.faults), *used))
+
+
+def outdated_words(point: Point) -> str | None:
+    if point.outdated is None:
+        return None
+    return f"The quoted text has since been {'deleted' if point.outdated.deleted else 'edited'} by {point.outdated.by}."
 
 
 def input_words(usage: ev.Usage, unit: str = "") -> str:
@@ -175,5 +213,10 @@ def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
 
 def tally(entries: tuple[Entry, ...]) -> str:
     """What a step did to the points, such as "5 fixed, 1 rejected"."""
-    verbs = [describe(entry).verb.split(",")[0] for entry in entries if entry.point_id or entry.warning]
-    return ", ".join(f"{verbs.count(verb)} {verb}" for verb in dict.fromkeys(verbs))
+    verbs = Counter(describe(entry).verb.split(",")[0] for entry in entries if entry.point_id or entry.warning)
+    others = [
+        f"{entry.question_id or ''} {describe(entry).verb}".strip()
+        for entry in entries
+        if isinstance(entry.event, ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked) and not entry.warning
+    ]
+    return ", ".join([*others, *(f"{number} {verb}" for verb, number in verbs.items())])

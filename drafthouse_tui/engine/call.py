@@ -1,7 +1,9 @@
 """One call to an agent: what is sent, what comes back, and what it costs."""
 
 import asyncio
+import hashlib
 import time
+from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
@@ -9,20 +11,28 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.tools.toolbox import Toolbox
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import CallPurpose, FailureKind
-from drafthouse_tui.engine.notices import CallStarted, Listener
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.events import CallEnded, Usage
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.engine.notices import CallStarted, Listener, Streamed
 from drafthouse_tui.engine.tab import Tab
-from drafthouse_tui.protocol.prompts import Prompt
+from drafthouse_tui.protocol.json_form import Schema
+from drafthouse_tui.protocol.prompts import Brief, Prompt
 from drafthouse_tui.spec.text import well_formed
+from drafthouse_tui.store.catalog import home
+
+TURN_KEY = "turn"
 
 
 @dataclass
 class Call:
+    agent: AgentSpec
     purpose: CallPurpose
     prompt: Prompt
+    key: str = TURN_KEY
     chunks: list[str] = field(default_factory=list)
     toolbox: Toolbox | None = None
+    schema: Schema | None = None
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0
     failure: AgentFailure | None = None
@@ -33,17 +43,28 @@ class Call:
         """The moves made by tools, if any, and then the text."""
         return well_formed((self.toolbox.reply if self.toolbox else "") + "".join(self.chunks))
 
-    async def make(self, router: Router, agent: AgentSpec, request: Request, tell: Listener) -> None:
+    @property
+    def request_sha256(self) -> str:
+        return hashlib.sha256(f"{self.agent.label}\n{self.prompt.text}".encode()).hexdigest()
+
+    async def make(self, router: Router, review_id: str, brief: Brief, tell: Listener, *, shares_spec: bool) -> None:
         """However it ends, even by cancellation, the call is left ready to be put on record."""
+        agent = self.agent
+        request = Request(
+            self.prompt,
+            brief,
+            workspace=home() / "work" / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
+            cache_key=hashlib.sha256(review_id.encode()).hexdigest()[:32],
+            shares_spec=shares_spec,
+            schema=self.schema,
+            toolbox=self.toolbox,
+        )
         started, tab = time.monotonic(), Tab(agent, prices.rough_tokens(self.prompt.text))
         try:
             # On a thread, because the first use loads the price list.
             window = tab.context_window = await asyncio.to_thread(prices.context_window, agent)
-            tell(
-                CallStarted(
-                    request.brief.turn, agent.label, self.purpose, tab.prompt_tokens / window if window else None
-                )
-            )
+            share = tab.prompt_tokens / window if window else None
+            tell(CallStarted(self.key, brief.turn, agent.label, self.purpose, share))
             async with aclosing(router.stream(agent, request)) as events:
                 async for event in events:
                     if isinstance(event, Text | Thinking):
@@ -57,7 +78,7 @@ class Call:
                         tab.report(event)
                         event = tab.total(replied=False)
                     if not isinstance(event, End):
-                        tell(event)
+                        tell(Streamed(self.key, event))
         except AgentFailure as failure:
             self.failure = failure
         except asyncio.CancelledError:
@@ -68,6 +89,25 @@ class Call:
             if self.failure:
                 tab.abandon_attempt(self._tool_calls)
             self.usage = tab.total(replied=self.failure is None)
+
+    def put_on_record(self, draft: Draft, result: CallResult, faults: Iterable[object] = ()) -> None:
+        if self.on_record:
+            return
+        purpose = "" if self.purpose is CallPurpose.TURN else f"-{self.purpose}"
+        stem = f"turns/{len(draft.state.calls) + 1:03d}-round-{draft.round}-{draft.role}{purpose}"
+        prompt_file, reply_file = f"{stem}.prompt.md", f"{stem}.reply.md"
+        draft.files |= {prompt_file: self.prompt.text, reply_file: self.reply}
+        draft.add(
+            CallEnded,
+            purpose=self.purpose,
+            result=result,
+            prompt_file=prompt_file,
+            reply_file=reply_file,
+            request_sha256=self.request_sha256,
+            usage=self.usage,
+            seconds=round(self.seconds, 2),
+            faults=tuple(map(str, faults)),
+        )
 
     @property
     def _tool_calls(self) -> int:

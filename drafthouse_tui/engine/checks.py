@@ -1,6 +1,8 @@
 """From an agent's moves to events: each is checked against the state and the text as they are at commit."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
@@ -22,7 +24,11 @@ from drafthouse_tui.protocol.moves import (
 )
 from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.protocol.replies import garbled
+from drafthouse_tui.protocol.words import point_ids
 from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.edits import EditError, apply_edits
+from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
+from drafthouse_tui.spec.locations import heading_offset
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.spec.text import one_line
 
@@ -70,6 +76,8 @@ class MoveChecker:
         self._brief = brief
         self._document_at_seq = document_at_seq
         self._document = read_document(draft.spec, brief.document.syntax)
+        self._live = self._document
+        """Before this reply's edits."""
         self._faults: list[Fault] = []
         self.objections: dict[str, str] = {}
         """What the agent could still mend, by point ID for an answer and by title for a new point."""
@@ -87,7 +95,7 @@ class MoveChecker:
                 case Answer():
                     self._answer(move, judged.get(move.point_id))
                 case Assume():
-                    draft.add(ev.Assumption, text=move.text)
+                    self._assume(move.text, new_ids)
                 case Settle():
                     draft.add(ev.SettledDecision, text=move.text, from_issue=move.from_point)
                 case Remember():
@@ -126,11 +134,28 @@ class MoveChecker:
         point = self._draft.state.points.get(point_id)
         return point is not None and point.person_seq > self._brief.state.seq
 
+    def _edited_under(self, answer: Answer) -> str | None:
+        """A section that the answer rests on, and that a person changed while the agent was writing."""
+        seen = self._brief.document
+        if seen.text == self._live.text or answer.point_id not in self._brief.turn.owed:
+            return None
+        point = self._brief.state.points[answer.point_id]
+        sections = [
+            *answer.evidence,
+            *(claim.location for claim in (point.last_fix.evidence if point.last_fix else ())),
+        ]
+        with suppress(EditError):
+            sections += [edit.section for edit in apply_edits(seen, answer.edits, answer.evidence)[1]]
+        verdicts = {name: check_evidence(seen, self._live, name) for name in [*sections, point.raised.location]}
+        return next((name for name, verdict in verdicts.items() if verdict is EvidenceVerdict.CHANGED), None)
+
     def _objection_to(self, answer: Answer) -> str | None:
         if answer.point_id not in self._brief.state.points:
             return f"there is no point {answer.point_id}"
         if self._overtaken(answer.point_id):
             return f"a person changed {answer.point_id} during this turn"
+        if section := self._edited_under(answer):
+            return f'a person edited "{section}" during this turn, so {answer.point_id} will be asked about again'
         if answer.stance not in STANCES[self._draft.role]:
             allowed = ", ".join(STANCES[self._draft.role])
             if answer.stance is None:
@@ -154,7 +179,8 @@ class MoveChecker:
         else:
             self.objections[answer.point_id] = problem
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
-            self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said)
+            again = not self._overtaken(answer.point_id) and self._edited_under(answer) is not None
+            self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said, ask_again=again)
             if answer.point_id not in self._brief.turn.owed or self._overtaken(answer.point_id):
                 return
         if problem:
@@ -177,7 +203,10 @@ class MoveChecker:
         spans = [find_quote(document, quote, point.location) for quote in point.quotes]
         if missing := [quote for span, quote in zip(spans, point.quotes, strict=True) if span is None]:
             self.objections[point.title] = f'the quote "{one_line(missing[0], 80)}" is not in the spec'
-        quotes = (document.text[slice(*span)] if span else said for span, said in zip(spans, point.quotes, strict=True))
+        quotes = {
+            document.text[slice(*span)] if span else said: span and span.start
+            for span, said in zip(spans, point.quotes, strict=True)
+        }
         depends = (new_ids.get(known) or (known if known in draft.state.points else None) for known in point.depends)
         draft.add(
             ev.Raised,
@@ -188,9 +217,18 @@ class MoveChecker:
             priority=point.priority,
             scope=point.scope,
             depends=tuple(known for known in depends if known and known != point_id),
-            quotes=tuple(dict.fromkeys(quotes)),
+            quotes=tuple(quotes),
             grounded=all(spans),
+            offsets=tuple(quotes.values()),
+            heading_offset=heading_offset(document, point.location),
         )
+
+    def _assume(self, text: str, new_ids: dict[str, str]) -> None:
+        numbered = [new_ids.get(number, "") for number in re.findall(r"(?<=for )#\d+(?=\))", text)]
+        about = [known for known in (*point_ids(text), *numbered) if known in self._draft.state.points]
+        if numbered and all(numbered):
+            text = re.sub(r"(?<=for )#\d+(?=\))", lambda number: new_ids[number[0]], text)
+        self._draft.add(ev.Assumption, text=text, about=tuple(dict.fromkeys(about)))
 
     def _signal(self, move: SendSignal, moves: Sequence[Move]) -> None:
         draft = self._draft

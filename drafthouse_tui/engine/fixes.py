@@ -53,12 +53,7 @@ def judge_edits(answer: Answer, before: Document, state: State, earlier: list[Fi
         return JudgedFix(
             before, f"its edits would take back the fix for {undoes}, so they were not made", details, True
         )
-    reworded = [
-        point.id
-        for point in state.points.values()
-        if any(quote not in after.text and quote in before.text for quote in point.raised.quotes)
-    ]
-    return JudgedFix(after, None, details | {"edits": edits, "edits_quotes_of": tuple(reworded)})
+    return JudgedFix(after, None, details | {"edits": edits})
 
 
 def judge_claims(answer: Answer, baseline: Document, now: Document, fixes_since: list[FixAttempt]) -> JudgedFix:

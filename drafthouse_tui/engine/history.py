@@ -19,6 +19,8 @@ class StepKind(StrEnum):
     REPAIR_ASKED = "repair-asked"
     FAILURE = "failure"
     ACTION = "action"
+    ANSWER = "answer"
+    FORK = "fork"
     OUTSIDE = "outside"
     """A commit that DraftHouse did not make."""
 

@@ -12,6 +12,8 @@ from drafthouse_tui.engine.history import Step
 
 @dataclass(frozen=True)
 class CallStarted:
+    key: str
+    """Tells it from the other calls under way."""
     turn: Turn
     actor: str
     purpose: CallPurpose
@@ -20,8 +22,16 @@ class CallStarted:
 
 
 @dataclass(frozen=True)
+class Streamed:
+    key: str
+    event: Text | Thinking | Activity | Reset | Usage
+
+
+@dataclass(frozen=True)
 class Committed:
     step: Step
+    key: str | None = None
+    """Of the call that it puts on record."""
 
 
 @dataclass(frozen=True)
@@ -29,5 +39,5 @@ class RunnerChanged:
     """It paused, went on, or came to rest."""
 
 
-Notice = CallStarted | Text | Thinking | Activity | Reset | Usage | Committed | RunnerChanged
+Notice = CallStarted | Streamed | Committed | RunnerChanged
 Listener = Callable[[Notice], None]

@@ -6,11 +6,11 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.text import count, dollars, short_count
-from drafthouse_tui.store.config import config_path
+from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.store.manifest import Setup
 
 # Assumptions, not measurements: the instructions and threads beside the spec, and a reply with its thinking.
@@ -44,7 +44,7 @@ def payers(setup: Setup) -> str:
 
 
 def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
-    agents = [agent for agent in dict.fromkeys(setup.seats.values()) if agent.backend != RULES_ACTOR]
+    agents = [agent for agent in dict.fromkeys(setup.seats.values()) if agent.backend not in (RULES_ACTOR, DEMO_ACTOR)]
     accounts = {agent: open_backend(agent).account() for agent in agents}
     for agent in agents:
         if setup.budget_usd is not None and not prices.has_price(agent):

@@ -1,16 +1,26 @@
-"""What a person may do in a review. Each action is one commit."""
+"""What a person may say in a review. Each action is one commit."""
 
 import getpass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after, passages
 from drafthouse_tui.debate.routing import rounds_to_go_on
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import Decision, Role, Status
+from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Status
+from drafthouse_tui.debate.wording import RECEPTIONS
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.words import point_ids
-from drafthouse_tui.spec.text import count, well_formed
+from drafthouse_tui.spec.document import Span
+from drafthouse_tui.spec.locations import heading_offset, name_of
+from drafthouse_tui.spec.text import count, one_line, well_formed
+
+_LONGEST_TITLE = 120
 
 
 def find_point(state: State, name: str) -> Point:
@@ -46,20 +56,116 @@ def add_round(record: Record) -> Step | None:
     return record.steps[-1]
 
 
-def rule(record: Record, point_id: str, decision: Decision, text: str = "") -> Step:
+def rule(record: Record, point_ids: list[str], decision: Decision, text: str = "") -> Step:
     """A fix ruling with no text sides with the reviewer."""
+    draft = new_draft(record)
+    for point_id in point_ids:
+        draft.add(ev.Ruling, id=find_point(record.state, point_id).id, decision=decision, text=_words(text))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def comment(record: Record, point_id: str, text: str) -> Step:
+    return _act(record, ev.Comment, id=find_point(record.state, point_id).id, text=_words(text))
+
+
+def reprioritise(record: Record, point_id: str, priority: Priority) -> Step | None:
     point = find_point(record.state, point_id)
-    return _act(record, ev.Ruling, id=point.id, decision=decision, text=well_formed(text).strip())
+    return None if point.priority is priority else _act(record, ev.Reprioritised, id=point.id, priority=priority)
 
 
-def _act(record: Record, kind: type[ev.PointEvent], **fields: object) -> Step:
-    draft = record.draft(Role.PERSON, _user_name())
+def reopen(record: Record, point_id: str, reason: str = "") -> Step:
+    point = find_point(record.state, point_id)
+    if not point.status.finished:
+        raise InputError(f"{point.id} is {point.status}, and only a finished point can be reopened.")
+    return _act(record, ev.Reopened, id=point.id, reason=_words(reason))
+
+
+def hand_off(record: Record, point_id: str, destination: str, response: str = "") -> Step:
+    return _act(record, ev.HandedOff, id=point_id, destination=_words(destination), response=_words(response))
+
+
+def steer(record: Record, note: str) -> Step:
+    return _act(record, ev.Steered, text=_words(note))
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What a person selected, in the version that they were looking at."""
+
+    step: Step
+    span: Span
+
+
+def raise_point(record: Record, passage: Passage | None, title: str, priority: Priority) -> Step:
+    """A title that runs on is cut at its first sentence, and the rest is the body."""
+    location, quote, offset = _placed(record, passage)
+    first, *rest = re.split(r"(?<=[.?!])\s+(?=[A-Z])|\n", _words(title), maxsplit=1)
+    body = "".join(rest) if len(first) <= _LONGEST_TITLE else _words(title)
+    return _raise(record, first, location, {quote: offset} if quote else {}, priority=priority, body=body)
+
+
+def ask(record: Record, passage: Passage | None, text: str) -> Step:
+    location, quote, offset = _placed(record, passage)
+    name = f"Q{len(record.state.questions) + 1}"
+    return _act(record, ev.Asked, question=name, text=_words(text), location=location, quote=quote, offset=offset)
+
+
+def raise_question(record: Record, question_id: str, title: str, priority: Priority) -> Step:
+    question, text = record.state.questions[question_id], record.spec_at(record.steps[-1])
+    if question.became:
+        raise InputError(f"{question.id} has already become {question.became}.")
+    body = f"The person asked: {question.asked.text}"
+    if answer := question.answer:
+        body += f"\n\nThe reviewer {RECEPTIONS[answer.outcome]}: {answer.text}"
+    spans = passages(record.state.marks).get(question.id, [])
+    quotes: dict[str, int | None] = {text[slice(*span)]: span.start for span in spans}
+    location = question.asked.location
+    return _raise(record, _words(title), location, quotes, priority=priority, body=body, from_question=question.id)
+
+
+def _raise(record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: object) -> Step:
+    draft = new_draft(record)
+    draft.round = max(1, draft.round)
+    draft.add(
+        ev.Raised,
+        id=draft.state.next_point_id(draft.round),
+        title=one_line(title, _LONGEST_TITLE),
+        location=location,
+        quotes=tuple(quotes),
+        offsets=tuple(quotes.values()),
+        grounded=None not in quotes.values(),
+        heading_offset=heading_offset(record.document(draft.spec), location),
+        **fields,
+    )
+    return record.commit(draft, StepKind.ACTION)
+
+
+def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | None]:
+    """Its location, its words, and where they are now, unless they have been changed since."""
+    if passage is None:
+        return "", "", None
+    seen, (start, end) = record.document_at(passage.step), passage.span
+    marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
+    for seq, change in list(record.state.changes.items())[len(passage.step.state.changes) :]:
+        marks = marks_after(marks[:1], change.edits, None, seq)
+    offset = None if marks[0].edited_by else marks[0].start
+    quote = seen.text[start:end] if offset is None else record.spec_at(record.steps[-1])[slice(*marks[0].span)]
+    return name_of(seen, seen.section_at(seen.line_at(start))), quote, offset
+
+
+def new_draft(record: Record) -> Draft:
+    try:
+        name = well_formed(getpass.getuser())
+    except (KeyError, OSError):
+        name = "person"
+    return record.draft(Role.PERSON, name)
+
+
+def _act(record: Record, kind: type[ev.BaseEvent], **fields: object) -> Step:
+    draft = new_draft(record)
     draft.add(kind, **fields)
     return record.commit(draft, StepKind.ACTION)
 
 
-def _user_name() -> str:
-    try:
-        return well_formed(getpass.getuser())
-    except (KeyError, OSError):
-        return "person"
+def _words(text: str) -> str:
+    return well_formed(text).strip()

@@ -1,7 +1,6 @@
 """A stored review, and the one way to add to it. Everything here blocks, and belongs on the git thread."""
 
 import re
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -11,14 +10,17 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import fold, identity
 from drafthouse_tui.debate.jsonl import dump_events, load_events
 from drafthouse_tui.debate.markdown import DEBATE_HEADER, render_entries, render_summary
-from drafthouse_tui.debate.routing import next_turn, standing
+from drafthouse_tui.debate.routing import Turn, next_turn, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import EditSource, Role
 from drafthouse_tui.debate.wording import tally
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.errors import InputError, StorageError
+from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.edits import edits_between
 from drafthouse_tui.spec.text import one_line, well_formed
 from drafthouse_tui.store.catalog import new_review_folder
 from drafthouse_tui.store.git import require_git
@@ -47,7 +49,7 @@ class Record:
         self._jsonl = ""
         self._markdown = DEBATE_HEADER
         self._spec = ""
-        self._read = lru_cache(maxsize=32)(self._repository.read)
+        self._read = lru_cache(maxsize=8)(self._repository.read)
 
     @classmethod
     def create(cls, spec_path: Path, setup: Setup) -> "Record":
@@ -82,6 +84,18 @@ class Record:
             repository.refresh_files()
         return record
 
+    def fork(self, step: Step) -> "Record":
+        """A new review whose history is this one's up to that step. This one is only read."""
+        with new_review_folder(Path(self.manifest.original.path).stem) as (staging, folder):
+            Repository(staging).initialise()
+            self._repository.copy_history(step.commit, Repository(staging))
+            record = Record.open(staging, write=True)
+            draft = record.draft(Role.ENGINE, ENGINE_ACTOR)
+            draft.add(ev.Forked, parent=self.folder.name, commit=step.commit)
+            record.commit_manifest(draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()}))
+        record._repository.folder = folder
+        return record
+
     @property
     def folder(self) -> Path:
         return self._repository.folder
@@ -112,6 +126,15 @@ class Record:
         """The spec in the commit that holds this event."""
         return self.document_at(next((step for step in self.steps if step.state.seq >= seq), self.steps[-1]))
 
+    def original_text(self) -> str:
+        """The person's file as the review last took it in."""
+        copy = self.manifest.original.copy_file
+        return self.read(self.steps[-1], copy) if copy else self.spec_at(self.steps[0])
+
+    def brief(self, turn: Turn, question: ev.Asked | None = None) -> Brief:
+        setup, document = self.manifest.setup, self.document(self._spec)
+        return Brief(turn, self.state, document, setup.brief, setup.context, setup.source is not None, question)
+
     def read(self, step: Step, name: str) -> str:
         return self._read(step.commit, name)
 
@@ -124,13 +147,13 @@ class Record:
             manifest = self.manifest.model_copy(update={"setup": setup})
             self._commit_setup(self.draft(Role.ENGINE, ENGINE_ACTOR), StepKind.SETTINGS, manifest)
 
-    def commit(self, draft: Draft, kind: StepKind, files: Mapping[str, str] | None = None) -> Step:
+    def commit(self, draft: Draft, kind: StepKind) -> Step:
         if not self.writable:
             raise InputError("This review is open for reading only, because another process holds it.")
         _note_ending(draft)
         state, entries = fold(self.state, draft.events)
         jsonl, markdown = self._jsonl + dump_events(draft.events), self._markdown + render_entries(entries)
-        files = {**(files or {}), "debate.jsonl": jsonl, "debate.md": markdown, "summary.md": render_summary(state)}
+        files = {**draft.files, "debate.jsonl": jsonl, "debate.md": markdown, "summary.md": render_summary(state)}
         if draft.spec != self._spec:
             files[self.manifest.spec_file] = draft.spec
         what = _SUBJECTS.get(kind) or tally(entries) or "no moves"
@@ -147,6 +170,12 @@ class Record:
         self._repository.refresh_files()
         return self.steps[-1]
 
+    def commit_manifest(self, draft: Draft, kind: StepKind, manifest: Manifest) -> Step:
+        draft.files["review.json"] = manifest.dump()
+        step = self.commit(draft, kind)
+        self.manifest = manifest
+        return step
+
     def _commit_setup(self, draft: Draft, kind: StepKind, manifest: Manifest) -> None:
         setup = manifest.setup
         draft.add(
@@ -158,8 +187,7 @@ class Record:
             fail_on=setup.fail_on,
             budget_usd=setup.budget_usd,
         )
-        self.commit(draft, kind, {"review.json": manifest.dump()})
-        self.manifest = manifest
+        self.commit_manifest(draft, kind, manifest)
 
     def _load(self, commits: list[Commit]) -> None:
         tip = commits[-1].sha
@@ -169,14 +197,28 @@ class Record:
         events = load_events(self._jsonl)
         if not events:
             raise StorageError(f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit.")
-        steps, state, taken = [], identity(), 0
+        steps, state, taken = list[Step](), identity(), 0
         for commit in commits:
             kind, round_number, role, actor, last_seq = _described(commit, state)
             end = len(events) if commit is commits[-1] else max(taken, last_seq)
-            state, entries = fold(state, events[taken:end])
+            outside = self._edit_made_in_git(steps[-1], commit) if kind is StepKind.OUTSIDE and steps else []
+            state, entries = fold(state, [*outside, *events[taken:end]])
             steps.append(Step(commit.sha, kind, round_number, role, actor, entries, state))
             taken = end
         self.steps = tuple(steps)
+
+    def _edit_made_in_git(self, before: Step, commit: Commit) -> list[ev.BaseEvent]:
+        """It is in no file, and is made up at each load, so that marks still follow the text."""
+        try:
+            old, new = (self.document(self._read(sha, self.manifest.spec_file)) for sha in (before.commit, commit.sha))
+        except StorageError:
+            return []
+        draft = Draft(before.state, old.text, Role.PERSON, "git", before.round, self.manifest.created)
+        # Below 1, so that it is no event's number.
+        seq, edits = -len(before.state.changes) - 1, edits_between(old, new.text)
+        return [
+            draft.stamp(ev.Edited, seq=seq, source=EditSource.GIT, edits=edits, diff=unified_diff(old, new))
+        ] * bool(edits)
 
 
 def _described(commit: Commit, before: State) -> tuple[StepKind, int, Role, str, int]:

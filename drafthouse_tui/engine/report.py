@@ -4,7 +4,7 @@ from typing import Any
 
 from drafthouse_tui.debate.events import CallEnded, Usage
 from drafthouse_tui.debate.routing import model_notice, standing
-from drafthouse_tui.debate.state import Entry, Point
+from drafthouse_tui.debate.state import Entry, Point, Question
 from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.record import Record
@@ -22,8 +22,9 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         "notice": model_notice(state),
         "round": state.round,
         "points": [_point(point) for point in state.points.values()],
+        "questions": [_question(question) for question in state.questions.values()],
         "running": not record.writable and has_writer(record.folder),
-        "unapplied_changes": record.spec_at(step) != record.spec_at(record.steps[0]),
+        "unapplied_changes": record.spec_at(step) != record.original_text(),
         "original_changed": has_changed(record.manifest.original),
         "warnings": list(state.warnings),
         "usage": _usage(state.usage),
@@ -52,8 +53,18 @@ def _point(point: Point) -> dict[str, Any]:
         "quotes": list(point.raised.quotes),
         "grounded": point.raised.grounded,
         "evidence": [claim.model_dump() for claim in point.last_fix.evidence] if point.last_fix else [],
+        "outdated": point.outdated is not None,
         "options": list(point.options),
         "thread": [_entry(entry) for entry in point.thread],
+    }
+
+
+def _question(question: Question) -> dict[str, Any]:
+    return {
+        "id": question.id,
+        "outcome": question.answer and question.answer.outcome,
+        "point": question.became,
+        "thread": [_entry(entry) for entry in question.thread],
     }
 
 

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.engine.history import History, Step
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.store.manifest import Manifest, Setup
 
 _T = TypeVar("_T")
 
@@ -22,6 +23,14 @@ class Review(History):
     @property
     def id(self) -> str:
         return self._record.folder.name
+
+    @property
+    def folder(self) -> Path:
+        return self._record.folder
+
+    @property
+    def manifest(self) -> Manifest:
+        return self._record.manifest
 
     @property
     def steps(self) -> Sequence[Step]:
@@ -49,3 +58,7 @@ class Review(History):
     def finish(self) -> None:
         """Wait for every job that was handed in."""
         self._git_thread.shutdown()
+
+    def close(self) -> None:
+        self.finish()
+        self._record.close()

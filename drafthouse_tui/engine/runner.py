@@ -80,11 +80,12 @@ class Runner:
         else:
             self.go_on()
 
-    async def act(self, action: Callable[[Record], Step | None], *, sets_going: bool = False) -> None:
+    async def act(self, action: Callable[[Record], Step | None], *, sets_going: bool = False) -> Step | None:
         """Commit something that the person did. It does not wait for the turn under way."""
         if step := await self._review.run(action):
             self._tell(Committed(step))
         self._set(Mode.RUNNING if sets_going and self.mode is Mode.HELD else self.mode)
+        return step
 
     def _set(self, mode: Mode) -> None:
         self.mode = mode
@@ -93,8 +94,5 @@ class Runner:
 
 
 def _next_brief(record: Record) -> Brief | None:
-    turn, setup = next_turn(record.state), record.manifest.setup
-    if turn is None or budget_stop(record.state):
-        return None
-    document = record.document_at(record.steps[-1])
-    return Brief(turn, record.state, document, setup.brief, setup.context, has_source=setup.source is not None)
+    turn = next_turn(record.state)
+    return None if turn is None or budget_stop(record.state) else record.brief(turn)

@@ -3,39 +3,24 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
+from drafthouse_tui.engine.requests import Flags
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line, well_formed
+from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.store.config import (
     PROJECT_FILE,
     Config,
     ProjectConfig,
-    config_path,
     load_project_config,
     repository_of,
 )
 from drafthouse_tui.store.manifest import Setup
 from drafthouse_tui.store.original import read_original
-
-
-@dataclass(frozen=True)
-class Flags:
-    """None is a flag that was not given, and False one that was given as "none"."""
-
-    reviewer: str | None = None
-    implementer: str | None = None
-    base_url: str | None = None
-    reply_format: str | None = None
-    rounds: int | None = None
-    fail_on: str | None = None
-    budget: float | Literal[False] | None = None
-    brief: str | None = None
-    context: list[str] | None = None
-    source: str | Literal[False] | None = None
 
 
 @dataclass

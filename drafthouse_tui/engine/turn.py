@@ -1,14 +1,13 @@
 """One turn: a call, at most one repair call, and a commit for each."""
 
 import asyncio
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from drafthouse_tui.agents.base import Activity, AgentFailure, Request
+from drafthouse_tui.agents.base import Activity, AgentFailure
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source
@@ -17,10 +16,10 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.routing import Turn, budget_stop
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
-from drafthouse_tui.engine.call import Call
+from drafthouse_tui.engine.call import TURN_KEY, Call
 from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.engine.notices import Committed, Listener
+from drafthouse_tui.engine.notices import Committed, Listener, Streamed
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.errors import DraftHouseError
@@ -29,7 +28,6 @@ from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
 from drafthouse_tui.protocol.replies import garbled, mend, read_reply
 from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.store.catalog import home
 
 _T = TypeVar("_T")
 
@@ -69,7 +67,7 @@ class TurnTaker:
         step, faulted = await self._settle(call, partial(self._settle_first, call))
         if faulted:
             if step:
-                self._tell(Committed(step))
+                self._tell(Committed(step, TURN_KEY))
             if budget_stop(self._review.state):
                 return False
             faults = [str(fault) for fault in faulted.faults]
@@ -77,7 +75,7 @@ class TurnTaker:
             repair = await self._call(CallPurpose.REPAIR, prompt, faulted)
             step = await self._settle(repair, partial(self._settle_repair, repair, faulted))
         if step:
-            self._tell(Committed(step))
+            self._tell(Committed(step, TURN_KEY))
         return step is not None and step.kind is StepKind.TURN
 
     async def _settle(self, call: Call, job: Callable[[Record], _T]) -> _T:
@@ -92,27 +90,20 @@ class TurnTaker:
             raise
 
     async def _saved_call(self, prompt: Prompt) -> Call | None:
-        saved = self._brief.state.saved_call
-        if saved is None or saved.request_sha256 != self._request_hash(prompt):
+        saved, call = self._brief.state.saved_call, Call(self._agent, CallPurpose.TURN, prompt, on_record=True)
+        if saved is None or saved.request_sha256 != call.request_sha256:
             return None
-        reply = await self._review.run(lambda record: record.read(record.steps[-1], saved.reply_file))
-        return Call(CallPurpose.TURN, prompt, [reply], on_record=True)
+        call.chunks = [await self._review.run(lambda record: record.read(record.steps[-1], saved.reply_file))]
+        return call
 
     async def _call(self, purpose: CallPurpose, prompt: Prompt, first: _Faulted | None = None) -> Call:
-        form, review = self._agent.reply_format, self._review
-        call = Call(purpose, prompt, toolbox=self._toolbox(first) if form is ReplyFormat.TOOLS else None)
+        form, review, call = self._agent.reply_format, self._review, Call(self._agent, purpose, prompt)
+        call.toolbox = self._toolbox(first) if form is ReplyFormat.TOOLS else None
+        call.schema = reply_schema(self._turn) if form is ReplyFormat.JSON else None
         models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.seats.values()}
-        request = Request(
-            prompt,
-            self._brief,
-            workspace=home() / "work" / review.id,
-            cache_key=hashlib.sha256(review.id.encode()).hexdigest()[:32],
-            shares_spec=len(models) == 1 and not self._turn.final_check,
-            schema=reply_schema(self._turn) if form is ReplyFormat.JSON else None,
-            toolbox=call.toolbox,
-        )
+        shares_spec = len(models) == 1 and not self._turn.final_check
         try:
-            await call.make(self._router, self._agent, request, self._tell)
+            await call.make(self._router, review.id, self._brief, self._tell, shares_spec=shares_spec)
         except asyncio.CancelledError:
             if call.failure:
                 review.run(partial(self._fail, call, call.failure))
@@ -125,7 +116,7 @@ class TurnTaker:
             lambda moves: self._review.run(partial(self._objections, moves, first)),
             self._turn.owed if first is None or first.moves is None else sorted(first.points),
             Source(Path(source)) if source else None,
-            lambda doing: self._tell(Activity(doing)),
+            lambda doing: self._tell(Streamed(TURN_KEY, Activity(doing))),
             Redactor(*self._review.setup.key_variables),
         )
 
@@ -145,14 +136,13 @@ class TurnTaker:
         if faults := why_unreadable(moves, self._brief):
             faulted, result = _Faulted(None, faults), CallResult.UNREADABLE
         else:
-            draft, files, faults = self._checked(call, moves, record)
+            draft, faults = self._checked(call, moves, record)
             if not faults:
-                return self._complete(draft, files, record), None
+                return self._complete(draft, record), None
             faulted, result = _Faulted(moves, faults), CallResult.FAULTY
         if call.on_record:
             return None, faulted
-        draft, files = self._draft(call, result, record, faults)
-        return record.commit(draft, StepKind.REPAIR_ASKED, files), faulted
+        return record.commit(self._draft(call, result, record, faults), StepKind.REPAIR_ASKED), faulted
 
     def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step:
         if call.failure:
@@ -167,46 +157,23 @@ class TurnTaker:
             problem = f'{faults[0]}. It began: "{said}"' if said else f"{faults[0]}. It was empty."
             message = f"The reply could not be read, even after a repair call: {problem}"
             return self._fail(call, AgentFailure(FailureKind.UNREADABLE, message), record)
-        draft, files, _ = self._checked(call, moves, record)
-        return self._complete(draft, files, record)
+        return self._complete(self._checked(call, moves, record)[0], record)
 
-    def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, dict[str, str], list[Fault]]:
-        draft, files = self._draft(call, CallResult.USED, record)
-        return draft, files, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
+    def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
+        draft = self._draft(call, CallResult.USED, record)
+        return draft, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
 
-    def _complete(self, draft: Draft, files: dict[str, str], record: Record) -> Step:
+    def _complete(self, draft: Draft, record: Record) -> Step:
         draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
-        return record.commit(draft, StepKind.TURN, files)
+        return record.commit(draft, StepKind.TURN)
 
     def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:
-        draft, files = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)
+        draft = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)
         draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
-        return record.commit(draft, StepKind.FAILURE, files)
+        return record.commit(draft, StepKind.FAILURE)
 
-    def _draft(
-        self, call: Call, result: CallResult, record: Record, faults: list[Fault] | None = None
-    ) -> tuple[Draft, dict[str, str]]:
-        """A draft that starts with the end of this call, and the call's files."""
-        turn = self._turn
-        draft = record.draft(turn.role, self._agent.label, turn.round)
-        if call.on_record:
-            return draft, {}
-        repair = "-repair" if call.purpose is CallPurpose.REPAIR else ""
-        stem = f"turns/{len(draft.state.calls) + 1:03d}-round-{turn.round}-{turn.role}{repair}"
-        files = {f"{stem}.prompt.md": call.prompt.text, f"{stem}.reply.md": call.reply}
-        prompt_file, reply_file = files
-        draft.add(
-            ev.CallEnded,
-            purpose=call.purpose,
-            result=result,
-            prompt_file=prompt_file,
-            reply_file=reply_file,
-            request_sha256=self._request_hash(call.prompt),
-            usage=call.usage,
-            seconds=round(call.seconds, 2),
-            faults=tuple(map(str, faults or ())),
-        )
-        return draft, files
-
-    def _request_hash(self, prompt: Prompt) -> str:
-        return hashlib.sha256(f"{self._agent.label}\n{prompt.text}".encode()).hexdigest()
+    def _draft(self, call: Call, result: CallResult, record: Record, faults: Sequence[Fault] = ()) -> Draft:
+        """One that starts with the end of this call."""
+        draft = record.draft(self._turn.role, self._agent.label, self._turn.round)
+        call.put_on_record(draft, result, faults)
+        return draft

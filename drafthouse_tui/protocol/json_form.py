@@ -105,18 +105,28 @@ def text_after_json(reply: str) -> str:
     )
 
 
+def decode_object(reply: str) -> dict[str, Any] | None:
+    try:
+        data, _ = _decode(reply)
+    except (ValueError, RecursionError):
+        return None
+    return data if isinstance(data, dict) else None
+
+
 def _decode(reply: str) -> tuple[object, int]:
     opening = _OPENING.match(reply)
     return json.JSONDecoder(strict=False).raw_decode(reply, opening.end() if opening else 0)
 
 
-def preview_json_reply(partial: str) -> list[Move]:
-    """The moves in a reply that is still arriving. For display only."""
+def preview_json_reply(partial: str) -> list[Move] | str:
+    """The moves, or the reason for a choice, in a reply that is still arriving. For display only."""
     opening = _OPENING.match(partial)
     try:
         data = from_json(well_formed(partial[opening.end() if opening else 0 :]), allow_partial="trailing-strings")
     except ValueError:
         return []
+    if isinstance(data, dict) and "reason" in data:
+        return _string(data["reason"])
     return [move for move in _moves(data) if not isinstance(move, Garbled)] if isinstance(data, dict) else []
 
 

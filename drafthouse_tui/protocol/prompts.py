@@ -13,8 +13,9 @@ from string import Template
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.vocabulary import Decision, Role
-from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.debate.vocabulary import Decision, Reception, Role
+from drafthouse_tui.debate.wording import describe, outdated_words
+from drafthouse_tui.protocol.choices import choice_instructions
 from drafthouse_tui.protocol.json_form import MAX_POINTS
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.document import Document
@@ -38,6 +39,8 @@ class Brief:
     context: tuple[tuple[str, str], ...] = ()
     """Related documents: their names and texts."""
     has_source: bool = False
+    question: ev.Asked | None = None
+    """With one, the call is no turn: it only answers the person."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Prompt:
 
 
 def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
-    turn, state = brief.turn, brief.state
+    turn = brief.turn
     name = "reviewer_first" if turn.is_first_review else str(turn.role)
     parts = [
         _fill(name, round=turn.round, what_is_a_point=_fill("point").strip()),
@@ -74,7 +77,28 @@ def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
-    spec = _fill("spec", name=one_line(state.settings.spec_name), text=fenced(brief.document.text))
+    return _prompt(brief, parts)
+
+
+def question_prompt(brief: Brief, asked: ev.Asked, reply_format: ReplyFormat) -> Prompt:
+    passage = (
+        f"It is about this passage, in {one_line(asked.location)}:\n\n{quoted(asked.quote)}" if asked.quote else ""
+    )
+    state = brief.state
+    known = {"Rulings by the person": _rulings(state), "Points raised so far": _titles(state.points.values())}
+    return _prompt(
+        brief,
+        [
+            _fill("question", question=quoted(asked.text), passage=passage),
+            *([_fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
+            *(f"# {heading}\n\n{text}" for heading, text in known.items() if text),
+            choice_instructions(Reception, as_json=reply_format is ReplyFormat.JSON),
+        ],
+    )
+
+
+def _prompt(brief: Brief, parts: list[str]) -> Prompt:
+    spec = _fill("spec", name=one_line(brief.state.settings.spec_name), text=fenced(brief.document.text))
     background = [_fill("brief", text=quoted(brief.goals))] if brief.goals else []
     background += [_fill("context", name=one_line(name), text=fenced(text)) for name, text in brief.context]
     return Prompt(
@@ -106,6 +130,7 @@ def _debate_so_far(brief: Brief) -> list[str]:
     others = [point for point in state.points.values() if point.id not in turn.owed]
     sections = {
         "Rulings by the person (final, and above everything else here)": _rulings(state),
+        "The person's notes for this turn (follow them)": "\n\n".join(quoted(note.text) for note in state.notes),
         "Settled decisions": _bullets(decision.text for decision in state.settled),
         "Assumptions made so far": _bullets(f"({note.role}) {note.text}" for note in state.assumptions),
         "Closed points (do not answer them, or raise them again)": _titles(p for p in others if p.status.finished),
@@ -135,8 +160,7 @@ def _bullets(items: Iterable[str]) -> str:
 
 def _thread(point: Point) -> str:
     parts = [f'## Thread of {point.id} ({point.priority}, {point.status}): "{one_line(point.title)}"']
-    if point.quote_edited_by:
-        parts.append(f"The quoted text has since been edited by the fix for {point.quote_edited_by}.")
+    parts += filter(None, [outdated_words(point)])
     if point.ruled_fix:
         parts.append("The person ruled that this must be fixed, in the way that the ruling says.")
     return "\n\n".join(parts + [_entry(entry) for entry in point.thread])
@@ -146,7 +170,9 @@ def _entry(entry: Entry) -> str:
     event, wording = entry.event, describe(entry)
     said = "\n".join([*(f"{label}: {value}" for label, value in wording.facts), wording.body]).strip()
     parts = [f"The {event.role}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
-    if isinstance(event, ev.FixAttempt) and wording.diff:
+    if isinstance(event, ev.Reverted):
+        parts += ["The fix was taken out again:", fenced(wording.diff, "diff")]
+    elif isinstance(event, ev.FixAttempt) and wording.diff:
         label = "What really changed, as computed from the text:" if event.proven else "The change that was NOT made:"
         parts += [label, fenced(wording.diff, "diff")]
     elif event.role is Role.IMPLEMENTER:

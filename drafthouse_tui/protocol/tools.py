@@ -56,7 +56,7 @@ MOVE_TOOLS = {
             ["signal"],
             signal=choice_of(*Signal),
             question=_text("With DECISION_NEEDED, the question for the person"),
-            assumptions=_texts("What you took to be true"),
+            assumptions=_texts("What you took to be true, each ending in its point: (for R1-02), or (for #2)"),
             settled=_texts("Design decisions that both sides now accept"),
             memo=_text("A private note for your next turn"),
         ),

@@ -1,5 +1,6 @@
 """The top-level pieces of a document, whatever its markup."""
 
+from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from pathlib import PurePath
 from typing import NamedTuple
@@ -43,3 +44,15 @@ class Block(NamedTuple):
 
     def moved(self, lines: int) -> "Block":
         return Block(self.kind, self.start + lines, self.end + lines, *self[3:])
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """A stretch of a document that can be parsed alone. It is the same object in every version that has its text."""
+
+    text: str
+    lines: int
+    blocks: tuple[Block, ...]
+    """Their lines are counted from the start of the chunk."""
+    link_labels: frozenset[str] = frozenset()
+    """Of its link reference definitions, in upper case."""

@@ -2,13 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.splices import shared_prefix
 
 _CONTEXT_LINES = 1
 _CONTEXT_WORDS = 3
+_HUNK_HEADER = re.compile(r"^@@ -\d+,\d+ \+(\d+),(\d+) @@ (.*)\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Hunk:
+    section: str
+    lines: range
+    """In the new text, counted from 0."""
+    old: str
+    new: str
 
 
 def unified_diff(before: Document, after: Document, within: Sequence[range] | None = None) -> str:
@@ -34,8 +46,14 @@ def unified_diff(before: Document, after: Document, within: Sequence[range] | No
     return "\n".join(row.removesuffix("\n") for row in rows)
 
 
-def shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+def hunks_of(diff: str) -> list[Hunk]:
+    """Reads back what `unified_diff` wrote."""
+    parts, hunks = _HUNK_HEADER.split(diff)[1:], []
+    for start, size, section, body in zip(*[iter(parts)] * 4, strict=True):
+        rows = [row for row in body.split("\n") if row]
+        old, new = ("".join(f"{row[1:]}\n" for row in rows if row[0] != other) for other in "+-")
+        hunks.append(Hunk(section, range(int(start) - 1, int(start) - 1 + int(size)), old, new))
+    return hunks
 
 
 def puts_back(edit: AppliedEdit, earlier: AppliedEdit) -> bool:

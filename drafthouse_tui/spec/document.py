@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.markdown import parse_markdown
 from drafthouse_tui.spec.markup import parse_asciidoc, parse_rst
 from drafthouse_tui.spec.text import split_lines
@@ -43,15 +43,32 @@ class Section:
 
 
 class Document:
+    """All but the chunks is worked out on first use, since showing a version needs none of it."""
+
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text
         self.syntax = syntax
-        self.lines = split_lines(text)
-        self.link_labels: frozenset[str] = frozenset()
         if syntax is Syntax.MARKDOWN:
-            self.blocks, self.link_labels = parse_markdown(text)
+            self.chunks = parse_markdown(text)
         else:
-            self.blocks = (parse_rst if syntax is Syntax.RST else parse_asciidoc)(self.lines)
+            self.chunks = [
+                Chunk(text, len(self.lines), (parse_rst if syntax is Syntax.RST else parse_asciidoc)(self.lines))
+            ]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        first_lines = accumulate((chunk.lines for chunk in self.chunks), initial=0)
+        return tuple(
+            block.moved(line) for chunk, line in zip(self.chunks, first_lines, strict=False) for block in chunk.blocks
+        )
+
+    @cached_property
+    def link_labels(self) -> frozenset[str]:
+        return frozenset(label for chunk in self.chunks for label in chunk.link_labels)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:

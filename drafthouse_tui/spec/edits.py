@@ -1,13 +1,14 @@
 """Find-and-replace edits that match once or not at all."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Span, read_document
 from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.spec.text import one_line
 
 _CONTEXT = 60
@@ -21,13 +22,15 @@ class Edit:
 
 @dataclass(frozen=True)
 class AppliedEdit:
-    """An edit as it landed. The text on each side identifies the place after lines have moved."""
+    """An edit as it landed. The text on each side tells whether a later edit puts the old words back."""
 
     old: str
     new: str
     section: str
     line: int
     """Counted from 1, in the text as it was just before this edit."""
+    offset: int
+    """Of `old`, in characters, in that same text."""
     text_before: str
     text_after: str
 
@@ -46,12 +49,34 @@ def apply_edits(
             (start, end), new = _place(document, edit, locations)
         except EditError as error:
             raise EditError(f'edit {number} ("{one_line(edit.find, 60)}"): {error}') from None
-        text, line = document.text, document.line_at(start)
-        section = name_of(document, document.section_at(line))
-        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
-        applied.append(AppliedEdit(text[start:end], new, section, line + 1, before, after))
-        document = read_document(text[:start] + new + text[end:], document.syntax)
+        applied.append(_landed(document, Splice(start, end, new)))
+        document = read_document(replayed(document.text, applied[-1:]), document.syntax)
     return document, tuple(applied)
+
+
+def edits_between(before: Document, after: str) -> tuple[AppliedEdit, ...]:
+    """Edits that would turn one text into the other, for a change that was not made by finding and replacing."""
+    edits, characters, lines = [], 0, 0
+    for splice in splices_between(before.text, after):
+        edit = _landed(before, splice)
+        edits.append(replace(edit, offset=edit.offset + characters, line=edit.line + lines))
+        characters += len(edit.new) - len(edit.old)
+        lines += edit.new.count("\n") - edit.old.count("\n")
+    return tuple(edits)
+
+
+def replayed(text: str, edits: Iterable[AppliedEdit]) -> str:
+    for edit in edits:
+        text = text[: edit.offset] + edit.new + text[edit.offset + len(edit.old) :]
+    return text
+
+
+def _landed(document: Document, splice: Splice) -> AppliedEdit:
+    (start, end, new), text, line = splice, document.text, document.line_at(splice.start)
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    return AppliedEdit(
+        text[start:end], new, name_of(document, document.section_at(line)), line + 1, start, before, after
+    )
 
 
 def _place(document: Document, edit: Edit, locations: Sequence[str]) -> tuple[Span, str]:

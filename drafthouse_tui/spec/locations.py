@@ -41,6 +41,12 @@ def locate(document: Document, location: str) -> list[Section]:
     return []
 
 
+def heading_offset(document: Document, location: str) -> int | None:
+    """Where the one section that `location` means begins."""
+    sections = locate(document, location)
+    return document.span(sections[0].start, sections[0].end).start if len(sections) == 1 else None
+
+
 def name_of(document: Document, section: Section) -> str:
     """The shortest location that means this section alone."""
     headings = [ancestor.heading for ancestor in document.lineage(section)]

@@ -2,52 +2,43 @@
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from drafthouse_tui.spec.blocks import Block, BlockKind
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
 
 _BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=#.*\n|[\w\"'-][^\n]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
-_POSSIBLE_HEADING = re.compile(r"^#{1,6}[ \t]", re.MULTILINE)
+_POSSIBLE_HEADING = re.compile(r"\n#{1,6}[ \t]")
 _LINK_LABEL = re.compile(r"\[([^\[\]]*)\](?:\[[^\[\]]*\])")
 _HEADING_ID = re.compile(r"\s*\{#[\w:.-]+\}$")
 _SENTINEL = "# end\n"
 
 
-class Parsed(NamedTuple):
-    blocks: tuple[Block, ...]
-    link_labels: frozenset[str]
-    """Labels of the link reference definitions, in upper case."""
-
-
-def parse_markdown(text: str) -> Parsed:
+def parse_markdown(text: str) -> list[Chunk]:
     text = text if text.endswith("\n") else text + "\n"
     start = _front_matter_end(text)
-    line = text.count("\n", 0, start)
-    blocks = [Block(BlockKind.METADATA, 0, line)] if start else []
-    labels: set[str] = set()
-    cuts = [start, *(match.start() for match in _POSSIBLE_HEADING.finditer(text, start + 1)), len(text)]
+    lines = text.count("\n", 0, start)
+    chunks = [Chunk(text[:start], lines, (Block(BlockKind.METADATA, 0, lines),))] if start else []
+    cuts = [start, *(match.start() + 1 for match in _POSSIBLE_HEADING.finditer(text, start)), len(text)]
     at, last = 0, len(cuts) - 1
     while at < last:
         # A cut inside a fence or an HTML block is no cut. Doubling keeps a long one linear.
         reach = 1
         while True:
             end = min(at + reach, last)
-            chunk = text[cuts[at] : cuts[end]]
-            parsed, ends_cleanly = _parse_chunk(chunk)
+            chunk, ends_cleanly = _parse_chunk(text[cuts[at] : cuts[end]])
             if ends_cleanly or end == last:
                 break
             reach *= 2
-        blocks.extend(block.moved(line) for block in parsed.blocks)
-        labels |= parsed.link_labels
-        at, line = end, line + chunk.count("\n")
-    return Parsed(tuple(blocks), frozenset(labels))
+        chunks.append(chunk)
+        at = end
+    return chunks
 
 
 def _front_matter_end(text: str) -> int:
@@ -62,8 +53,8 @@ def _front_matter_end(text: str) -> int:
 
 
 @lru_cache(maxsize=16384)
-def _parse_chunk(chunk: str) -> tuple[Parsed, bool]:
-    """The chunk's blocks, and whether a heading that follows it is really a heading."""
+def _parse_chunk(chunk: str) -> tuple[Chunk, bool]:
+    """The chunk, and whether a heading that follows it is really a heading."""
     lines = chunk.count("\n")
     environment: dict[str, Any] = {}
     tokens = _BLOCK_PARSER.parse(chunk + _SENTINEL, environment)
@@ -89,7 +80,7 @@ def _parse_chunk(chunk: str) -> tuple[Parsed, bool]:
     ends_cleanly = bool(blocks) and blocks[-1].start == lines
     if ends_cleanly:
         blocks.pop()
-    return Parsed(tuple(blocks), frozenset(environment.get("references", ()))), ends_cleanly
+    return Chunk(chunk, lines, tuple(blocks), frozenset(environment.get("references", ()))), ends_cleanly
 
 
 def _kind_of(token: Token) -> BlockKind:

@@ -16,6 +16,10 @@ def home() -> Path:
     return Path(os.environ.get("DRAFTHOUSE_HOME") or "~/.drafthouse").expanduser().absolute()
 
 
+def config_path() -> Path:
+    return home() / "config.toml"
+
+
 def all_reviews() -> list[Path]:
     """The one most recently written to comes first."""
     written = {}

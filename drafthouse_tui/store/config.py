@@ -2,7 +2,7 @@
 
 import json
 import re
-import tomllib
+import shlex
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -15,9 +15,8 @@ from drafthouse_tui.agents.naming import AgentBook, AgentSettings
 from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.decode import decode_spec
-from drafthouse_tui.store.catalog import home
-from drafthouse_tui.store.original import read_bytes
+from drafthouse_tui.store.catalog import config_path, home
+from drafthouse_tui.store.files import read_text, read_toml, write_private
 
 PROJECT_FILE = ".drafthouse.toml"
 
@@ -45,6 +44,11 @@ class Config(ProjectConfig):
     implementer: str | None = None
     idle_timeout: PositiveFloat = IDLE_SECONDS
     timeout: PositiveFloat | None = None
+    theme: str | None = None
+    notify: bool = True
+    hook: str | None = None
+    handoff: str | None = None
+    keys: dict[str, str] = Field(default_factory=dict)
     agents: dict[str, AgentSettings] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
 
@@ -55,6 +59,13 @@ class Config(ProjectConfig):
             raise ValueError(f"'{RULES_ACTOR}' always means the built-in agent, so choose another name")
         return agents
 
+    @field_validator("hook", "handoff")
+    @classmethod
+    def _is_a_command(cls, command_line: str | None) -> str | None:
+        if command_line is not None and ("\0" in command_line or not shlex.split(command_line)):
+            raise ValueError("it must be a program and its arguments")
+        return command_line
+
     @property
     def book(self) -> AgentBook:
         return AgentBook(self.agents, self.prices, self.idle_timeout, self.timeout)
@@ -63,17 +74,13 @@ class Config(ProjectConfig):
 _C = TypeVar("_C", bound=ProjectConfig)
 
 
-def config_path() -> Path:
-    return home() / "config.toml"
-
-
 def load_config() -> Config:
-    return _validated(Config, _read(config_path()), config_path())
+    return _validated(Config, read_toml(config_path()), config_path())
 
 
 def load_project_config(path: Path) -> tuple[ProjectConfig, list[str]]:
     """Also the keys that were left out, because only the person's own file may set them."""
-    data = _read(path)
+    data = read_toml(path)
     refused = [key for key in data if key in Config.model_fields and key not in ProjectConfig.model_fields]
     return _validated(ProjectConfig, {key: data[key] for key in data if key not in refused}, path), refused
 
@@ -89,25 +96,9 @@ def remember_reviewer(name: str) -> None:
     path = config_path().resolve()
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        text = f"reviewer = {json.dumps(name, ensure_ascii=False)}\n{_text(path)}"
-        temporary = path.with_name(f".{path.name}.new")
-        temporary.touch(mode=0o600)
-        temporary.write_text(text, encoding="utf-8")
-        temporary.replace(path)
+        write_private(path, f"reviewer = {json.dumps(name, ensure_ascii=False)}\n{read_text(path)}")
     except OSError as error:
         raise InputError(f"Cannot save the choice in {path}: {error.strerror}. Use --reviewer instead.") from error
-
-
-def _text(path: Path) -> str:
-    data = read_bytes(path) if path.exists() else b""
-    return decode_spec(data, str(path)).text if data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe") else ""
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(_text(path))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Text values need straight double quotes.") from None
 
 
 def _validated(kind: type[_C], data: dict[str, Any], path: Path) -> _C:
@@ -124,7 +115,7 @@ def _problem(error: ErrorDetails) -> str:
     name = ".".join(place)
     if error["type"] == "extra_forbidden":
         table: type[Frozen] = AgentSettings if place[0] == "agents" else Price if place[0] == "prices" else Config
-        if re.search(r"key|token|secret", place[-1]):
+        if re.search(r"key(?!map|s$|bind)|token|secret", place[-1]):
             return f"'{name}' is no setting. Keep a key in the environment, and name its variable with key_variable."
         meant = get_close_matches(place[-1], list(table.model_fields), 1)
         return f"'{name}' is no setting. " + (

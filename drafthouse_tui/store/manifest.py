@@ -20,6 +20,8 @@ class Original(Frozen):
     encoding: str
     bom: bool
     line_ends: LineEnds
+    copy_file: str | None = None
+    """Holds its text, once that is no longer the text of the first commit."""
 
 
 class Setup(Frozen):

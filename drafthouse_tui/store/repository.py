@@ -46,6 +46,11 @@ class Repository:
         sha = run_git(self.folder, "fast-import", "--quiet", stdin=b"".join(stream)).decode().strip()
         return Commit(sha, subject, trailers)
 
+    def copy_history(self, sha: str, empty: "Repository") -> None:
+        pack = run_git(self.folder, "pack-objects", "--quiet", "--revs", "--stdout", stdin=f"{sha}\n".encode())
+        run_git(empty.folder, "index-pack", "--stdin", stdin=pack)
+        run_git(empty.folder, "update-ref", _MAIN, sha)
+
     def refresh_files(self) -> None:
         """Bring the files that people read up to date, unless they have checked out or edited something there."""
         with suppress(StorageError, OSError):

@@ -1,80 +1,81 @@
-"""The app. It only composes and routes."""
+"""The app. It only composes and routes, and imports nothing heavy until its first frame is up."""
 
 import asyncio
 import signal
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from textual.app import App
 from textual.screen import Screen
 
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.tui.screens.picker import Offer, Picked, PickerScreen
-from drafthouse_tui.tui.screens.review import ReviewScreen
-from drafthouse_tui.tui.themes import DARK, LIGHT, bundled_themes
+from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.catalog import config_path
+from drafthouse_tui.store.files import read_toml
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.screens.opening import OpeningScreen
+from drafthouse_tui.tui.themes import DARK
 
-_Result = TypeVar("_Result")
-
-
-class _ThemedApp(App[_Result]):
-    TITLE = "DraftHouse"
-    ENABLE_COMMAND_PALETTE = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        for theme in bundled_themes().values():
-            self.register_theme(theme)
-        self.theme = DARK
-
-    def get_theme_variable_defaults(self) -> dict[str, str]:
-        return dict(bundled_themes()[DARK].variables)
-
-    def action_switch_theme(self) -> None:
-        self.theme = LIGHT if self.theme == DARK else DARK
+if TYPE_CHECKING:
+    from drafthouse_tui.engine.record import Record
+    from drafthouse_tui.engine.requests import Wanted
+    from drafthouse_tui.engine.starting import Ready
 
 
-class DraftHouseApp(_ThemedApp[Exception]):
-    """It exits with an exception if the engine raised one that it could not explain."""
+class DraftHouseApp(BaseApp):
+    """It exits with the exception that stopped it, if one did."""
 
-    def __init__(self, review: Review, mode: Mode, notes: Sequence[str] = ()) -> None:
-        super().__init__()
-        self._first_screen = partial(ReviewScreen, review, mode, notes)
+    def __init__(self, wanted: "Wanted | Ready | None", preview: Document | None = None) -> None:
+        super().__init__(_configured_theme())
+        self.last_record: Record | None = None
+        self.leftovers = ExitStack()
+        """What must be closed however the app ends."""
+        self._wanted, self._preview = wanted, preview
 
     def get_default_screen(self) -> Screen[None]:
-        return self._first_screen()
+        return OpeningScreen(self._preview)
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(lambda: self.run_worker(self._follow(), name="flow"))
+
+    async def _follow(self) -> None:
+        try:
+            await asyncio.to_thread(import_module, "drafthouse_tui.tui.flow")
+            from drafthouse_tui.tui.flow import follow
+
+            await follow(self, self._wanted)
+        except Exception as error:
+            self.exit(error)
+        else:
+            self.exit()
+
+    def on_unmount(self) -> None:
+        self.terminal.restore_title()
 
 
-class PickerApp(_ThemedApp[Picked]):
-    def __init__(self, spec_name: str, find: Callable[[], list[Offer]]) -> None:
-        super().__init__()
-        self._first_screen = partial(PickerScreen, spec_name, find)
-
-    def get_default_screen(self) -> Screen[None]:
-        return self._first_screen()
+def _configured_theme() -> str:
+    """What is wrong with the config is reported when it is read in full."""
+    with suppress(InputError):
+        return str(read_toml(config_path()).get("theme", DARK))
+    return DARK
 
 
-def pick_agent(spec_name: str, find: Callable[[], list[Offer]]) -> Picked | None:
-    return asyncio.run(_run_until_signalled(PickerApp(spec_name, find)))
-
-
-def run_app(record: Record, mode: Mode, notes: Sequence[str]) -> None:
-    review = Review(record)
-    app = DraftHouseApp(review, mode, notes)
-    try:
+def run_app(wanted: "Wanted | None", preview: Document | None) -> "Record | None":
+    """Gives the review that was open last."""
+    app = DraftHouseApp(wanted, preview)
+    with app.leftovers:
         error = asyncio.run(_run_until_signalled(app))
-    finally:
-        review.finish()
     if error:
         raise error
     if app.return_code:
-        raise DraftHouseError(f"The screen failed. Every finished turn is saved: drafthouse resume {review.id}")
+        raise DraftHouseError("The screen failed. Every finished turn is saved: drafthouse resume last")
+    return app.last_record
 
 
-async def _run_until_signalled(app: App[_Result]) -> _Result | None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, app.exit)
+async def _run_until_signalled(app: DraftHouseApp) -> Exception | None:
+    loop = asyncio.get_running_loop()
+    # While an editor has the terminal, Ctrl-C is meant for it.
+    loop.add_signal_handler(signal.SIGINT, lambda: None if app.terminal.is_lent else app.exit())
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        loop.add_signal_handler(number, app.exit)
     return await app.run_async()

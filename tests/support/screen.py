@@ -3,13 +3,17 @@
 import asyncio
 from contextlib import asynccontextmanager, closing
 
+from rich.cells import cell_len
+
 from drafthouse_tui.agents.naming import AgentBook
 from drafthouse_tui.debate.routing import next_turn
 from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.engine.starting import Ready
 from drafthouse_tui.store.manifest import Setup
 from drafthouse_tui.tui.app import DraftHouseApp
+from drafthouse_tui.tui.screens.review import ReviewScreen
+from tests.support.reviews import git
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
@@ -17,10 +21,52 @@ def new_record(spec, agent_name, base_url=None, **settings):
 
 
 class Session:
-    def __init__(self, pilot, review):
-        self.pilot, self.app, self.review = pilot, pilot.app, review
-        self.screen = pilot.app.screen
-        self.panes = self.screen.panes
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def screen(self):
+        return next((screen for screen in self.app.screen_stack if isinstance(screen, ReviewScreen)), None)
+
+    @property
+    def desk(self):
+        return self.screen.desk
+
+    @property
+    def review(self):
+        return self.desk.review
+
+    @property
+    def panes(self):
+        return self.desk.panes
+
+    @property
+    def spec(self):
+        """The working copy, as committed."""
+        return git(self.review.folder, "show", "main:spec.md")
+
+    async def opened(self):
+        await self.until(lambda: self.screen and self.panes.spec.document is not None)
+
+    async def type(self, text):
+        await self.press(*text, "enter")
+
+    async def click(self, words, widget=None, **options):
+        await self.pilot.click(offset=self.place_of(words, widget), **options)
+        await self.loaded()
+
+    async def drag(self, first, last, widget=None):
+        """From the start of some words to the end of others."""
+        start, (x, y) = self.place_of(first, widget), self.place_of(last, widget)
+        await self.pilot.mouse_down(offset=start)
+        await self.pilot.hover(offset=(x + cell_len(last) - 1, y))
+        await self.pilot.mouse_up(offset=(x + cell_len(last) - 1, y))
+        await self.loaded()
+
+    def place_of(self, words, widget=None):
+        left, top = widget.content_region.offset if widget else (0, 0)
+        y, line = next((y, line) for y, line in enumerate(self.text(widget).split("\n")) if words in line)
+        return left + cell_len(line[: line.index(words)]), top + y
 
     async def press(self, *keys):
         for key in keys:
@@ -43,7 +89,7 @@ class Session:
         await self.until(lambda: words in self.words(widget))
 
     async def stopped(self):
-        await self.until(lambda: next_turn(self.review.state) is None and self.screen.runner.turn is None)
+        await self.until(lambda: next_turn(self.review.state) is None and self.desk.runner.turn is None)
         await self.loaded()
 
     def text(self, widget=None):
@@ -64,17 +110,20 @@ class Session:
 
 
 @asynccontextmanager
+async def running(wanted=None, size=(180, 50)):
+    app = DraftHouseApp(wanted)
+    with app.leftovers:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield (session := Session(pilot))
+            if session.screen:
+                await session.desk.close()
+    if app.return_value:
+        raise app.return_value
+
+
+@asynccontextmanager
 async def on_screen(record, mode=Mode.RUNNING, size=(180, 50)):
     with closing(record):
-        review = Review(record)
-        app = DraftHouseApp(review, mode)
-        try:
-            async with app.run_test(size=size, notifications=True) as pilot:
-                session = Session(pilot, review)
-                await session.until(lambda: session.panes.spec.document is not None)
-                engine = [worker._task for worker in app.workers]
-                yield session
-            await asyncio.gather(*engine, return_exceptions=True)
-        finally:
-            review.finish()
-        assert app.return_value is None
+        async with running(Ready(record, mode), size) as session:
+            await session.opened()
+            yield session

@@ -24,8 +24,14 @@ class ToolError(Exception):
 
 class Toolbox:
     def __init__(
-        self, check: Check, owed: Sequence[str], source: Source | None, tell: Callable[[str], None], redactor: Redactor
+        self,
+        check: Check | None,
+        owed: Sequence[str],
+        source: Source | None,
+        tell: Callable[[str], None],
+        redactor: Redactor,
     ) -> None:
+        """With no `check` there are no moves to make, and only the code to read."""
         self.rewrite: Callable[[str], str] = str
         """Undoes an escape that the prompt needed on its way to the agent."""
         self._check, self._owed, self._source, self._tell, self._redactor = check, owed, source, tell, redactor
@@ -39,7 +45,7 @@ class Toolbox:
     @property
     def tools(self) -> Mapping[str, Tool]:
         """The same for both seats, since tools come first in a cached prefix."""
-        return MOVE_TOOLS | (SOURCE_TOOLS if self._source else {})
+        return (MOVE_TOOLS if self._check else {}) | (SOURCE_TOOLS if self._source else {})
 
     @property
     def reply(self) -> str:
@@ -86,7 +92,7 @@ class Toolbox:
 
     async def _judged(self, key: str, doing: str, same: str, invalid: str = "") -> str:
         """A faulty move stays on record, so that one that is never mended is shown and not lost."""
-        problem = invalid or (await self._check(parse_json_reply(self.reply))).get(key)
+        problem = invalid or (self._check and (await self._check(parse_json_reply(self.reply))).get(key))
         self._tell(f"{doing} (sent back: {problem})" if problem else doing)
         if problem:
             raise ToolError(f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole.")

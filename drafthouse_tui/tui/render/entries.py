@@ -12,8 +12,8 @@ from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
 from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.spec.diff import shared_prefix
 from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.splices import shared_prefix
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
@@ -31,16 +31,18 @@ def speaker(role: Role) -> str:
 
 
 @dataclass(frozen=True)
-class TurnHeading:
+class TurnHeading(Piece):
     round: int
     role: Role
     actor: str
     note: str = ""
-    point_id: None = None
 
     @property
     def key(self) -> Hashable:
         return self.round, self.role
+
+    def plain(self) -> str:
+        return f"Round {self.round} · {speaker(self.role)} {self.note} {self.actor}"
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         name = f"Round {self.round} · {speaker(self.role).title()}"
@@ -54,50 +56,76 @@ class TurnHeading:
 
 
 @dataclass(frozen=True, eq=False)
-class EntryPiece:
+class EntryPiece(Piece):
     entry: Entry
     title: str
+    folded: bool = False
+    with_edits: bool = True
+
+    def __hash__(self) -> int:
+        return id(self.entry)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, EntryPiece) and other.entry is self.entry and other.folded == self.folded
 
     @property
     def key(self) -> Hashable:
         return self.entry.id
 
     @property
-    def point_id(self) -> str | None:
-        return self.entry.point_id
+    def subject(self) -> str | None:
+        return self.entry.thread_id
+
+    def plain(self) -> str:
+        edits = self.entry.event.edits[:_EDITS_SHOWN] if isinstance(self.entry.event, ev.Change) else ()
+        return " ".join(
+            [self.entry.thread_id or "", self.title, entry_words(self.entry), *(f"{e.old} {e.new}" for e in edits)]
+        )
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        return [[], *self._headline(width, palette), *indented(entry_details(self.entry, width - 2, palette))]
+        if self.folded:
+            return self._headline(width, palette)
+        details = entry_details(self.entry, width - 2, palette, with_edits=self.with_edits)
+        return [[], *self._headline(width, palette), *indented(details)]
 
     def _headline(self, width: int, palette: Palette) -> list[Row]:
-        entry, event, verb = self.entry, self.entry.event, describe(self.entry).verb
-        if entry.warning or isinstance(event, ev.TurnFailed):
+        entry, event, verb, title = self.entry, self.entry.event, describe(self.entry).verb, one_line(self.title)
+        if entry.warning or isinstance(event, ev.TurnFailed | ev.Unanswered):
             style = palette.warning if entry.warning else palette.bad
-            return wrapped(styled((f"! {entry.point_id or ''} {verb}".replace("  ", " "), style + palette.bold)), width)
+            return wrapped(
+                styled((f"! {entry.thread_id or ''} {verb}".replace("  ", " "), style + palette.bold)), width
+            )
         if isinstance(event, ev.Stopped):
             return wrapped(
                 styled((f"■ {verb.replace('_', ' ')}", palette.outcome(event.outcome) + palette.bold)), width
             )
+        if entry.question_id:
+            return wrapped(styled((f"? {entry.question_id} {verb}", palette.role(event.role) + palette.bold)), width)
         if entry.status is None:
-            return wrapped(styled((f"· {verb}", palette.muted)), width)
+            style = palette.role(Role.PERSON) + palette.bold if event.role is Role.PERSON else palette.muted
+            return wrapped(styled((f"· {verb}", style)), width)
         style = palette.status(entry.status) + palette.bold
         lead = styled((f"{GLYPHS[entry.status]} ", style))
         if isinstance(event, ev.Raised):
             priority = (SHORT_PRIORITY[event.priority], palette.priority(event.priority))
-            return hanging(lead, styled((f"{event.id} ", style), priority, (f" {self.title}", palette.bold)), width)
-        text = styled((f"{entry.point_id} {verb}", style), (f"  {self.title}", palette.muted))
-        return hanging(lead, text, width, most=1)
+            return hanging(lead, styled((f"{event.id} ", style), priority, (f" {title}", palette.bold)), width)
+        return hanging(lead, styled((f"{entry.point_id} {verb}", style), (f"  {title}", palette.muted)), width, most=1)
+
+
+def entry_words(entry: Entry) -> str:
+    wording = describe(entry)
+    return " ".join([wording.verb, wording.body, *(value for _, value in wording.facts)])
 
 
 def entry_details(entry: Entry, width: int, palette: Palette, *, with_edits: bool = True) -> list[Row]:
     wording, event = describe(entry), entry.event
     body = speech_rows(wording.body, width, palette)
     facts = fact_rows(wording.facts, width, palette)
-    if isinstance(event, ev.FixAttempt) and with_edits:
+    if isinstance(event, ev.Change) and with_edits:
         facts += [row for edit in event.edits[:_EDITS_SHOWN] for row in _edit_rows(edit, width, palette)]
         if len(event.edits) > _EDITS_SHOWN:
             facts += wrapped(styled((f"and {len(event.edits) - _EDITS_SHOWN} more edits", palette.muted)), width)
-    return facts + body if isinstance(event, ev.Raised) else body + facts
+    return facts + body if isinstance(event, ev.Raised | ev.Asked) else body + facts
 
 
 def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
@@ -146,11 +174,11 @@ def step_pieces(step: Step) -> list[Piece]:
         said = "A commit made outside DraftHouse." if step.kind is StepKind.OUTSIDE else said
         pieces: list[Piece] = [Caption(said, gap=step.kind is not StepKind.START)]
     else:
-        note = "sent back for repair" if step.kind is StepKind.REPAIR_ASKED else ""
-        pieces = [TurnHeading(step.round, step.role, step.actor, note)]
+        note = {StepKind.REPAIR_ASKED: "sent back for repair", StepKind.ANSWER: "answering you"}.get(step.kind, "")
+        pieces = [] if step.kind is StepKind.FORK else [TurnHeading(step.round, step.role, step.actor, note)]
     for entry in filter(_is_worth_showing, step.entries):
         point = step.state.points.get(entry.point_id or "")
-        pieces.append(EntryPiece(entry, one_line(point.title) if point else ""))
+        pieces.append(EntryPiece(entry, point.title if point else ""))
     pieces += [
         Caption(usage_words(call.usage), gap=True) for call in step.calls if call.usage.input_tokens and not call.faults
     ]

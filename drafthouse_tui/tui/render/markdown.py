@@ -15,7 +15,7 @@ from rich.text import Text
 
 from drafthouse_tui.spec.text import visible
 from drafthouse_tui.tui.render.code import code_rows
-from drafthouse_tui.tui.render.rows import CONSOLE, Row, hanging, prefixed, styled, wrapped
+from drafthouse_tui.tui.render.rows import CONSOLE, Row, hanging, marked, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 RULED_LEVELS = 2
@@ -50,6 +50,7 @@ class MarkdownRenderer:
     highlights: tuple[str, ...] = ()
     """Passages to mark, as they stand in the source."""
     is_speech: bool = False
+    colours_code: bool = True
 
     def render(self, source: str, width: int, ordinal: int | None = None) -> list[Row]:
         """`ordinal` numbers an item that was cut out of its list."""
@@ -68,11 +69,7 @@ class MarkdownRenderer:
         )
 
     def marked(self, text: Text) -> Text:
-        for passage in self.highlights:
-            words = re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)", "", passage))
-            if words and (match := re.search(r"[\W_]*".join(map(re.escape, words)), text.plain)):
-                text.stylize(self.palette.passage, *match.span())
-        return text
+        return marked(text, self.highlights, self.palette)
 
     def _blocks(self, nodes: Iterable[SyntaxTreeNode], width: int, *, tight: bool = False) -> list[Row]:
         rows: list[Row] = []
@@ -93,7 +90,7 @@ class MarkdownRenderer:
                 bar = styled(("▎ ", palette.muted))
                 return prefixed(self._blocks(node.children, width - 2), bar, bar)
             case "fence" | "code_block":
-                return code_rows(node.content, node.info, width, palette)
+                return code_rows(node.content, node.info * self.colours_code, width, palette, self.highlights)
             case "table":
                 return self._table(node, width)
             case "hr":
@@ -103,7 +100,9 @@ class MarkdownRenderer:
     def _list(self, node: SyntaxTreeNode, width: int) -> list[Row]:
         rows: list[Row] = []
         for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
-            bullet = styled((f"{number}. " if node.type == "ordered_list" else "• ", self.palette.muted))
+            bullet = styled(
+                (f"{number}. " if node.type == "ordered_list" else "•◦▪"[item.level // 2 % 3] + " ", self.palette.muted)
+            )
             tight = all(child.hidden for child in item.children if child.type == "paragraph")
             rows += prefixed(self._blocks(item.children, width - bullet.cell_len, tight=tight) or [[]], bullet)
         return rows

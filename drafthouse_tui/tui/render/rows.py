@@ -1,9 +1,9 @@
 """Rows of styled text, and the pieces that a pane is made of."""
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from io import StringIO
-from typing import Protocol
 
 from rich.console import Console
 from rich.segment import Segment
@@ -18,19 +18,25 @@ Row = list[Segment]
 CONSOLE = Console(file=StringIO(), markup=False, emoji=False, highlight=False, color_system="truecolor")
 
 
-class Piece(Protocol):
+class Piece:
     """Something a pane shows. It is rendered only when it comes into view, and cached by equality."""
-
-    def __hash__(self) -> int: ...
 
     @property
     def key(self) -> Hashable:
         """What a view looks for, to keep its place when its pieces are replaced."""
+        return self
 
     @property
-    def point_id(self) -> str | None: ...
+    def subject(self) -> str | None:
+        """What a click on it selects, such as a point's ID."""
+        return None
 
-    def render(self, width: int, palette: Palette) -> list[Row]: ...
+    def plain(self) -> str:
+        """What a search looks through."""
+        return ""
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        raise NotImplementedError
 
 
 def styled(*parts: str | tuple[str, Style]) -> Text:
@@ -39,6 +45,15 @@ def styled(*parts: str | tuple[str, Style]) -> Text:
     for part in parts:
         words, style = (part, None) if isinstance(part, str) else part
         text.append(visible(words), style)
+    return text
+
+
+def marked(text: Text, passages: Iterable[str], palette: Palette) -> Text:
+    """The passages are as they stand in the source, so only their words are looked for."""
+    for passage in passages:
+        words = re.findall(r"[^\W_]+", re.sub(r"^\s*\d+[.)] |\]\([^)]*\)|(?<=\])\[[^\]]*\]", "", passage))
+        if words and (match := re.search(r"[\W_]*".join(map(re.escape, words)), text.plain)):
+            text.stylize(palette.passage, *match.span())
     return text
 
 
@@ -56,6 +71,12 @@ def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
     return [list(line.render(CONSOLE)) for line in lines]
 
 
+def one_row(text: Text, width: int) -> Row:
+    """`text` has no line breaks, and is cut short in place."""
+    text.truncate(max(width, 2), overflow="ellipsis")
+    return list(text.render(CONSOLE))
+
+
 def hanging(lead: Text, text: Text, width: int, *, most: int | None = None) -> list[Row]:
     """`text` wrapped in a column of its own, to the right of `lead`."""
     return prefixed(wrapped(text, width - lead.cell_len, most=most), lead)
@@ -71,14 +92,30 @@ def indented(rows: Iterable[Row], cells: int = 2) -> list[Row]:
     return prefixed(rows, Text(" " * cells))
 
 
+def text_of(row: Row) -> str:
+    return "".join(segment.text for segment in row)
+
+
+def restyled(row: Row, start: int, end: int, style: Style) -> Row:
+    """With `style` over the characters from `start` up to `end`."""
+    result, at = [], 0
+    for text, own, _ in row:
+        left, right = max(0, start - at), max(0, end - at)
+        parts = ((text[:left], own), (text[left:right], own + style if own else style), (text[right:], own))
+        result += [Segment(*part) for part in parts if part[0]]
+        at += len(text)
+    return result
+
+
 def highlighted_row(rows: list[Row], palette: Palette) -> int:
     """The first row with a marked passage in it, or 0."""
-    marked = palette.passage.bgcolor
-    return next((y for y, row in enumerate(rows) if any(s.style and s.style.bgcolor == marked for s in row)), 0)
+    return next(
+        (y for y, row in enumerate(rows) if any(s.style and s.style + palette.passage == s.style for s in row)), 0
+    )
 
 
 @dataclass(frozen=True)
-class Caption:
+class Caption(Piece):
     """A few words in one style, such as a heading within a pane."""
 
     text: str
@@ -86,10 +123,8 @@ class Caption:
     """The name of a style in the palette."""
     bold: bool = False
     gap: bool = False
-    point_id: None = None
 
-    @property
-    def key(self) -> Hashable:
+    def plain(self) -> str:
         return self.text
 
     def render(self, width: int, palette: Palette) -> list[Row]:

@@ -6,61 +6,56 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
-from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui.render.code import code_rows
-from drafthouse_tui.tui.render.markdown import RULED_LEVELS, MarkdownRenderer
-from drafthouse_tui.tui.render.rows import Row, hanging, styled, wrapped
+from drafthouse_tui.tui.render.markdown import MarkdownRenderer
+from drafthouse_tui.tui.render.rows import Piece, Row, hanging, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 _ITEM_START = re.compile(r"\s*(?:[-*+•]+|\d+\.|#\.|\.\.|[\w-]+:|:[\w -]+:)\s")
 
 
 @dataclass(frozen=True)
-class SpecPiece:
+class SpecPiece(Piece):
     source: str
     block: Block
-    """Moved to line 0, so that the same text is the same piece wherever it stands."""
+    """With no lines, so that the same text is the same piece wherever it stands."""
     syntax: Syntax
     link_labels: frozenset[str]
     gap: bool
     highlights: tuple[str, ...] = ()
-    point_id: None = None
-
-    @classmethod
-    def of(cls, document: Document, index: int, passages: list[Span], *, first: bool = False) -> "SpecPiece":
-        block = document.blocks[index]
-        start, end = document.span(block.start, block.end)
-        inside = (document.text[max(start, span.start) : min(end, span.end)] for span in passages)
-        gap = index > 0 and not first and _needs_gap(document, document.blocks[index - 1], block)
-        source = document.text[start:end]
-        labels = document.link_labels if "[" in source else frozenset()
-        return cls(source, block.moved(-block.start), document.syntax, labels, gap, tuple(filter(None, inside)))
+    colours_code: bool = True
 
     @property
     def key(self) -> Hashable:
         return self.source
 
+    def plain(self) -> str:
+        return self.source
+
     def render(self, width: int, palette: Palette) -> list[Row]:
-        return [[]] * self.gap + self._body(MarkdownRenderer(palette, self.link_labels, self.highlights), width)
+        renderer = MarkdownRenderer(palette, self.link_labels, self.highlights, colours_code=self.colours_code)
+        return [[]] * self.gap + self._body(renderer, width)
 
     def _body(self, renderer: MarkdownRenderer, width: int) -> list[Row]:
         kind, source = self.block.kind, self.source.rstrip("\n")
+        if kind is BlockKind.METADATA and source.startswith(("---", "+++")):
+            return _front_matter_rows(source, renderer, width)
         if kind in (BlockKind.COMMENT, BlockKind.METADATA):
             return wrapped(renderer.marked(styled((source, renderer.palette.muted))), width)
         if self.syntax is Syntax.MARKDOWN:
-            return renderer.render(source, width, self.block.ordinal)
+            return renderer.render(source if kind is BlockKind.CODE else dedent(source), width, self.block.ordinal)
         if kind is BlockKind.HEADING:
             return renderer.heading(styled(self.block.title), self.block.level, width)
         if kind is BlockKind.CODE:
-            return code_rows(dedent(source), "", width, renderer.palette)
+            return code_rows(dedent(source), "", width, renderer.palette, self.highlights)
         return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
 
 
-def _needs_gap(document: Document, previous: Block, block: Block) -> bool:
-    if previous.kind is BlockKind.HEADING:
-        return previous.level > RULED_LEVELS
-    in_one_list = previous.kind is block.kind is BlockKind.LIST_ITEM
-    return not (in_one_list and document.lines[block.start - 1].strip())
+def _front_matter_rows(source: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
+    palette, bar = renderer.palette, styled(("┆ ", renderer.palette.faint))
+    text = styled(re.sub(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z", "", source))
+    text.highlight_regex(r"(?m)^[\w \"'.-]+[:=]", palette.muted)
+    return prefixed(wrapped(renderer.marked(text), width - 2), bar, bar)
 
 
 def _reflowed(source: str) -> list[str]:

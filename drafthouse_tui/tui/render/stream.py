@@ -24,14 +24,16 @@ _LONGEST_GROWING_LINE = 4000
 
 
 @dataclass(frozen=True)
-class LinePiece:
+class LinePiece(Piece):
     kind: Kind
     text: str
     cursor: bool = False
-    point_id: None = None
 
     @property
     def key(self) -> Hashable:
+        return self.text
+
+    def plain(self) -> str:
         return self.text
 
     def render(self, width: int, palette: Palette) -> list[Row]:
@@ -47,7 +49,8 @@ class LinePiece:
 
 class LiveReply:
     def __init__(self, call: CallStarted) -> None:
-        note = "repairing" if call.purpose is CallPurpose.REPAIR else "final check" if call.turn.final_check else ""
+        notes = {CallPurpose.REPAIR: "repairing", CallPurpose.QUESTION: f"answering {call.key}"}
+        note = notes.get(call.purpose, "final check" * call.turn.final_check)
         self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note)
         self._before_text: list[LinePiece] = []
         self._start_over()
@@ -84,7 +87,12 @@ class LiveReply:
     def pieces(self) -> list[Piece]:
         lines = list(self._before_text)
         if looks_like_json(self._opening):
-            lines += [piece for move in preview_json_reply("".join(self._chunks)) for piece in _pieces_of(move)]
+            said = preview_json_reply("".join(self._chunks))
+            lines += (
+                [LinePiece(Kind.TEXT, said)]
+                if isinstance(said, str)
+                else [p for move in said for p in _pieces_of(move)]
+            )
         else:
             partial = self._scanner.partial_line
             lines += [

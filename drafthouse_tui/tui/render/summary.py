@@ -1,15 +1,17 @@
 """The pieces of the Summary pane: how the review stands, and each point with its thread."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from enum import Enum, auto
 
+from drafthouse_tui.debate.events import Qualified
 from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, standing
-from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.vocabulary import Outcome, Status
-from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points
-from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, speaker
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
+from drafthouse_tui.debate.state import Entry, Point, Question, State
+from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
+from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, RECEPTIONS, describe, outdated_words
+from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, entry_words, speaker
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, one_row, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 OUTCOME_NAMES = {
@@ -21,48 +23,86 @@ OUTCOME_NAMES = {
 _OUTCOME_TONES = {Outcome.CLEAN: "good", Outcome.UNRESOLVED: "bad"}
 
 
-@dataclass(frozen=True, eq=False)
-class PointPiece:
-    """A line for each entry of the thread, or, when it is the selected point, the entries whole."""
+class Detail(Enum):
+    FOLDED = auto()
+    BRIEF = auto()
+    """A line for each entry."""
+    WHOLE = auto()
 
-    point: Point
-    expanded: bool
+
+class ThreadPiece(Piece):
+    __slots__ = ("detail", "owner")
+
+    def __init__(self, owner: Point | Question, detail: Detail) -> None:
+        self.owner, self.detail = owner, detail
 
     # The fold keeps an unchanged point as the same object, which spares comparing whole threads.
     def __hash__(self) -> int:
-        return hash((id(self.point), self.expanded))
+        return id(self.owner)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, PointPiece) and other.point is self.point and other.expanded == self.expanded
+        return isinstance(other, ThreadPiece) and other.owner is self.owner and other.detail is self.detail
 
     @property
     def key(self) -> Hashable:
-        return self.point.id
+        return self.owner.id
 
     @property
-    def point_id(self) -> str:
-        return self.point.id
+    def subject(self) -> str:
+        return self.owner.id
+
+    def plain(self) -> str:
+        owner = self.owner
+        about = [owner.title, *(note.text for note in owner.assumptions)] if isinstance(owner, Point) else []
+        return " ".join([owner.id, *about, *map(entry_words, owner.thread)])
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        point, inner = self.point, width - 2
-        notes = [(f"Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.warning)] if point.flag_cause else []
-        if not point.raised.grounded:
-            notes.append(("Its quote was not in the spec.", palette.warning))
-        if point.quote_edited_by and self.expanded:
-            notes.append((f"Quoted text since edited by {point.quote_edited_by}.", palette.muted))
-        rows = [row for note in notes for row in wrapped(styled(note), inner)]
-        rows += [row for entry in point.thread for row in self._entry_rows(entry, inner, palette)]
-        return [[], *point_headline(point, width, palette), *indented(rows)]
+        owner, inner = self.owner, width - 2
+        headline = (
+            point_headline(owner, width, palette)
+            if isinstance(owner, Point)
+            else _question_headline(owner, width, palette)
+        )
+        if self.detail is Detail.FOLDED:
+            return headline
+        rows = (
+            note_rows(owner, inner, palette, most=2 if self.detail is Detail.BRIEF else None)
+            if isinstance(owner, Point)
+            else []
+        )
+        rows += [row for entry in owner.thread for row in self._entry_rows(entry, inner, palette)]
+        return [[], *headline, *indented(rows)]
 
     def _entry_rows(self, entry: Entry, width: int, palette: Palette) -> list[Row]:
         role, wording = entry.event.role, describe(entry)
         lead = styled((f"{speaker(role):12}", palette.role(role)), wording.verb)
-        if self.expanded:
+        if self.detail is Detail.WHOLE:
             lead.append_text(styled((f"  round {entry.event.round}", palette.muted)))
             return wrapped(lead, width) + indented(entry_details(entry, width - 2, palette, with_edits=False))
-        lead.append_text(styled((f"  {one_line(entry.warning or wording.body, width * 2)}", palette.muted)))
-        lead.truncate(width, overflow="ellipsis")
-        return wrapped(lead, width, most=1)
+        lead.append_text(styled((f"  {one_line((entry.warning or wording.body)[: width * 3])}", palette.muted)))
+        return [one_row(lead, width)]
+
+
+def note_rows(point: Point, width: int, palette: Palette, *, most: int | None = None) -> list[Row]:
+    """What someone who reads only the headline would miss."""
+    notes = [(f"Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.warning)] if point.flag_cause else []
+    if not point.raised.grounded:
+        notes.append(("Its quote was not in the spec.", palette.warning))
+    # That a point's own fix changed its quote is no news.
+    if point.outdated and (most is None or point.outdated.by != point.id):
+        notes.append((f"Outdated. {outdated_words(point)}", palette.muted))
+    if isinstance(point.last_fix, Qualified):
+        notes.append((f"Qualified: {one_line(point.last_fix.rationale)}", palette.code))
+    notes += [(f"Assumes: {one_line(note.text)}", palette.code) for note in point.assumptions]
+    return [row for note in notes for row in wrapped(styled(note), width, most=most)]
+
+
+def _question_headline(question: Question, width: int, palette: Palette) -> list[Row]:
+    style = palette.role(Role.PERSON) + palette.bold
+    standing = RECEPTIONS[question.answer.outcome] if question.answer else "no answer yet"
+    note = f" · {standing}" + (f", now {question.became}" if question.became else "")
+    text = styled((f"{question.id} ", style), one_line(question.asked.text, 120), (note, palette.role(Role.REVIEWER)))
+    return hanging(styled(("? ", style)), text, width)
 
 
 def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
@@ -84,17 +124,24 @@ def _standing_pieces(state: State) -> list[Piece]:
     return [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
 
 
-def summary_pieces(state: State, selected: str | None) -> list[Piece]:
-    pieces = _standing_pieces(state)
+def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str], Detail]) -> list[Piece]:
+    pieces, groups = _standing_pieces(state), wanted.groups(state)
     if notice := model_notice(state):
         pieces.append(Caption(notice, "warning"))
-    for heading, points in grouped_points(state):
+    if str(wanted):
+        shown = sum(len(points) for _, points in groups)
+        pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {count(len(state.points), 'point')}.", "primary"))
+    pieces += [Caption(f"For the next turn: {note.text}", "warning") for note in state.notes]
+    for heading, points in groups:
         tone = "warning" if points[0].status is Status.FLAGGED else "muted"
         pieces.append(Caption(f"{heading.upper()} · {len(points)}", tone, bold=True, gap=True))
-        pieces += [PointPiece(point, point.id == selected) for point in points]
+        pieces += [ThreadPiece(point, detail_of(point.id)) for point in points]
+    if state.questions:
+        pieces.append(Caption(f"YOUR QUESTIONS · {len(state.questions)}", bold=True, gap=True))
+        pieces += [ThreadPiece(question, detail_of(name)) for name, question in state.questions.items()]
     notes = {
         "SETTLED": [decision.text for decision in state.settled],
-        "ASSUMPTIONS": [assumption.text for assumption in state.assumptions],
+        "ASSUMPTIONS": [assumption.text for assumption in state.assumptions if not assumption.about],
         "WARNINGS": list(state.warnings),
     }
     for heading, texts in notes.items():

@@ -1,319 +1,241 @@
-"""The review screen. It routes keys to the engine, and the engine's notices to the widgets."""
+"""The review screen. It routes keys to the controls, and keeps the bars around the panes up to date."""
 
 import asyncio
-import time
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import ClassVar
+from collections.abc import Iterable
+from inspect import isawaitable
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
-from textual.widgets import Footer, Static
 
-from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on
-from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.debate.wording import grouped_points
-from drafthouse_tui.engine import person
-from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.notices import CallStarted, Committed, Notice
+from drafthouse_tui.debate.routing import budget_stop, next_turn
 from drafthouse_tui.engine.outlook import payers
-from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Mode, Runner
-from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.spec.text import one_line, visible
-from drafthouse_tui.tui.meter import Meter
-from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.screens.decision import Choice, DecisionDialog
-from drafthouse_tui.tui.screens.help import HelpScreen
-from drafthouse_tui.tui.widgets.panes import Panes
-from drafthouse_tui.tui.widgets.status_line import Progress, StatusLine
+from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.engine.starting import Ready
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.config import Config
+from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.controls.passages import PassageControls
+from drafthouse_tui.tui.controls.points import PointControls
+from drafthouse_tui.tui.controls.revising import RevisingControls
+from drafthouse_tui.tui.controls.run import RunControls
+from drafthouse_tui.tui.controls.time import TimeControls
+from drafthouse_tui.tui.controls.view import ViewControls
+from drafthouse_tui.tui.desk import Desk
+from drafthouse_tui.tui.screens.menu import Finder, Item, Menu
+from drafthouse_tui.tui.widgets.banner import Banner
+from drafthouse_tui.tui.widgets.hints import Hint, Hints
+from drafthouse_tui.tui.widgets.search_bar import SearchBar
+from drafthouse_tui.tui.widgets.status_line import Progress, StatusLine, window_title
+from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.timeline import Timeline
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
-_bind = partial(Binding, show=False)
-_QUIT = "Quit; 'drafthouse resume' goes on later"
+_FOR_A_POINT = ("escalate", "diff", "comment", "priority", "reopen", "revert", "ask", "edit", "copy", "fold")
+_FOR_A_PASSAGE = ("raise_point", "ask", "diff", "edit", "copy")
+_FOR_A_QUESTION = ("raise_point", "ask", "copy", "fold")
 
 
-class ReviewScreen(Screen[None]):
+class ReviewScreen(Screen[Ready | None]):
+    """It closes with the review to open next, if there is one."""
+
     AUTO_FOCUS = "#debate"
     DEFAULT_CSS = """
-    #payers { display: none; height: auto; max-height: 2; padding: 0 1; color: $muted; background: $panel; }
-    #trouble { display: none; height: auto; max-height: 5; padding: 0 1; color: $error; background: $error 12%; }
+    ReviewScreen { layers: base search; }
+    #payers { max-height: 2; color: $muted; background: $panel; }
+    #trouble { color: $error; background: $error 12%; }
+    #offer { color: $warning; background: $warning 12%; }
+    #trouble:ansi, #offer:ansi { background: transparent; text-style: bold; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "left_square_bracket", "scrub(-1)", "scrub", key_display="[ ]", id="back", tooltip="Show the step before"
-        ),
-        _bind("right_square_bracket", "scrub(1)", "forward", id="forward", tooltip="Show the step after"),
-        Binding("l", "live", "live", id="live", tooltip="Return to the live review, and follow it"),
-        Binding("n", "next_for_you", "next for you", id="next_for_you", tooltip="Go to the next point that needs you"),
-        Binding("e", "escalate", "escalate", id="escalate", tooltip="Flag the selected point, and decide it"),
-        Binding("r", "retry", "retry", id="retry", tooltip="Try a failed turn again"),
-        Binding("space", "pause", "pause", id="pause", tooltip="Pause once this turn has finished"),
-        Binding("space", "go_on", "go on", id="go_on", tooltip="Go on after a pause"),
-        Binding("plus", "add_round", "one more round", id="add_round", tooltip="Allow one more round, once at the cap"),
-        _bind("s", "step", "step", id="step", tooltip="Take a single turn, then pause"),
-        _bind("j", "select(1)", "next point", id="next_point", tooltip="Select the next point"),
-        _bind("k", "select(-1)", "previous point", id="previous_point", tooltip="Select the previous point"),
-        _bind("escape", "deselect", "deselect", id="deselect", tooltip="Select no point"),
-        _bind("tab", "pane(1)", "next pane", id="next_pane", tooltip="Go to the next pane"),
-        _bind("shift+tab", "pane(-1)", "previous pane", id="previous_pane", tooltip="Go to the previous pane"),
-        _bind("t", "app.switch_theme", "theme", id="theme", tooltip="Switch between dark and light"),
-        Binding("question_mark", "help", "help", id="help", tooltip="Show this help"),
-        Binding("q", "app.quit", "quit", id="quit", tooltip=_QUIT),
-        _bind("ctrl+c", "app.quit", "quit", id="interrupt", tooltip=_QUIT),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.REVIEW, "do('{}')", at_once=True)
 
-    def __init__(self, review: Review, mode: Mode, notes: Sequence[str]) -> None:
+    def __init__(self, review: Review, mode: Mode, notes: list[str], config: Config) -> None:
         super().__init__()
-        self.review = review
-        self.runner = Runner(review, self._hear, mode)
-        self.panes, self.status, self.timeline = Panes(), StatusLine(), Timeline()
-        self.scrubbed_to: int | None = None
-        self._trouble = Static(id="trouble", markup=False)
-        self._payers = Static(id="payers", markup=False)
-        self.panes.debate.notes = notes
-        self._meter = Meter()
-        self._storage_error: str | None = None
+        self.desk = desk = Desk(self, review, mode, config, self._update_bars)
+        self.status, self.timeline, self.hints = StatusLine(), Timeline(), Hints()
+        self._search = SearchBar()
+        self._payers, self._trouble, self._offer = Banner("payers"), Banner("trouble"), Banner("offer")
+        self._time, self._run, self._points = TimeControls(desk), RunControls(desk), PointControls(desk)
+        self._revising = RevisingControls(desk)
+        self._controls = (
+            self,
+            self._time,
+            self._run,
+            self._points,
+            self._revising,
+            ViewControls(desk),
+            PassageControls(desk),
+        )
         self._original_length = 0
-        self._loading = False
-        self._stale = False
-        self._offered: list[bool | None] = []
+        desk.panes.debate.notes = notes
 
     def compose(self) -> ComposeResult:
-        yield from (self.status, self._payers, self.panes, self._trouble, self.timeline, Footer())
+        yield from (
+            self.status,
+            self._payers,
+            self.desk.panes,
+            self._trouble,
+            self._offer,
+            self.timeline,
+            self.hints,
+            self._search,
+        )
 
     async def on_mount(self) -> None:
-        self._original_length = len((await self.review.document_at(self.review.steps[0])).text)
-        await self._load_panes()
-        if self.review.writable:
-            self.run_worker(self._serve(), name="engine")
-            self.run_worker(self._say_who_pays(), name="payers")
+        await self.desk.guarded(self._open())
 
-    async def _serve(self) -> None:
-        while True:
-            try:
-                await self.runner.serve()
-            except DraftHouseError as error:
-                self._storage_error = str(error)
-                self.panes.debate.end_reply()
-                self.runner.hold()
-                self._update_panes()
-            except Exception as error:
-                self.app.exit(error)
-                return
+    async def _open(self) -> None:
+        desk, review = self.desk, self.desk.review
+        self._original_length = len(await review.run(lambda record: record.spec_at(record.steps[0])))
+        await desk.load_panes()
+        if review.writable:
+            desk.start(desk.serve(), "engine")
+            desk.start(self._say_who_pays(), "payers")
+            desk.start(self._revising.watch_original(), "original")
+            self._offer_unsent()
 
     async def _say_who_pays(self) -> None:
         """Also for a review that was only opened, since one key can set it going."""
         try:
-            line = await asyncio.to_thread(payers, self.review.setup)
+            line = await asyncio.to_thread(payers, self.desk.review.setup)
         except InputError as error:
             line = str(error)
-        self._payers.display = bool(line)
-        self._payers.update(styled(one_line(line)))
+        self._payers.show(one_line(line))
 
-    def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, Text | Thinking | Activity | Reset):
-            self._meter.last_heard = time.monotonic()
-            self.panes.debate.add_to_reply(notice)
-        elif isinstance(notice, Usage):
-            self._meter.usage = notice
-        elif isinstance(notice, Committed):
-            if notice.step.role in (Role.REVIEWER, Role.IMPLEMENTER):
-                self.panes.debate.end_reply()
-                self._meter.usage = None
-            self._update_panes()
+    def _offer_unsent(self) -> None:
+        desk, app = self.desk, self.desk.app
+        unsent = [f"your {name}" for name in desk.drafts.texts] + ["your edit"] * self._revising.scratch.has_edits
+        if unsent:
+            app.toast(f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back.")
+        for name in desk.drafts.texts:
+            if (point_id := name.rpartition(" ")[2]) in desk.review.state.points:
+                desk.panes.select(point_id)
+
+    def _method(self, name: str) -> Any:
+        return next((getattr(controls, name) for controls in self._controls if hasattr(controls, name)), None)
+
+    def can(self, action: str) -> bool:
+        return (check := self._method(f"can_{action}")) is None or check()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._search.display
+
+    async def action_do(self, action: str) -> None:
+        async def do() -> None:
+            if isawaitable(result := self._method(f"do_{action}")()):
+                await result
+            await self.desk.dialog_is_up()
+
+        await self.desk.guarded(do())
+
+    def do_palette(self) -> None:
+        actions = (key.id for key in keys.REVIEW if key.id != "palette")
+        self.desk.show(Finder("Commands", self._items(actions, named=True)), self.action_do)
+
+    def do_actions(self) -> None:
+        panes = self.desk.panes
+        if panes.spec.cursor:
+            heading, actions = "The passage", list(_FOR_A_PASSAGE)
+        elif panes.selected:
+            heading, actions = panes.selected, list(_FOR_A_POINT if self.desk.live_point else _FOR_A_QUESTION)
         else:
-            if isinstance(notice, CallStarted):
-                self._storage_error, self._meter = None, Meter(notice.context_share)
-                self.panes.debate.start_reply(notice)
-            self._update_bars()
+            self.do_palette()
+            return
+        self.desk.show(Menu(heading, self._items(actions)), self.action_do)
 
-    def _update_panes(self) -> None:
-        """The marker moves at once. Keys repeat faster than a step loads, so only the last one asked for is loaded."""
-        self._update_bars()
-        self._stale = True
-        if not self._loading:
-            self._loading = True
-            self.run_worker(self._load_while_stale(), name="load")
-
-    async def _load_while_stale(self) -> None:
-        try:
-            while self._stale:
-                self._stale = False
-                await self._load_panes()
-        except DraftHouseError as error:
-            self._toast(str(error))
-        finally:
-            self._loading = False
-
-    async def _load_panes(self) -> None:
-        steps, index = self.review.steps, self.scrubbed_to
-        document = await self.review.document_at(steps[-1 if index is None else index])
-        if steps is self.review.steps or index is not None:
-            self.panes.show(steps, index, document)
-            self._update_bars()
-        else:
-            self._update_panes()
-
-    def _update_bars(self) -> None:
-        review, runner, document = self.review, self.runner, self.panes.spec.document
-        growth = len(document.text) / self._original_length - 1 if document else 0
-        scrubbed = None if self.scrubbed_to is None else review.steps[self.scrubbed_to].round
-        self.status.show(
-            Progress(review.state, runner.mode, runner.turn, review.writable, scrubbed, growth, self._meter)
-        )
-        self.timeline.show(review.steps, self.scrubbed_to, runner.turn)
-        problem = self._problem and f"✗ Press r to retry. {self._problem}"
-        if runner.turn is None and next_turn(review.state) and (stop := budget_stop(review.state)):
-            problem = f"■ {stop}"
-        if problem or self._trouble.display:
-            self._trouble.display = problem is not None
-            self._trouble.update(styled(problem or ""))
-        offered = [self.check_action(action, ()) for action in ("retry", "pause", "go_on", "add_round")]
-        if offered != self._offered:
-            self._offered = offered
-            self.refresh_bindings()
-
-    @property
-    def _problem(self) -> str | None:
-        failure = self.review.state.breakdown
-        if self.runner.turn or not self.review.writable or budget_stop(self.review.state):
-            return None
-        return self._storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """Asked on every key, so each answer is worked out only for its own action."""
-        match action:
-            case "retry":
-                return self._problem is not None
-            case "pause":
-                return self.runner.mode is Mode.RUNNING and self._has_work
-            case "go_on":
-                return self.runner.mode is not Mode.RUNNING and self._has_work
-            case "step":
-                return self._has_work
-            case "add_round":
-                return self.review.writable and rounds_to_go_on(self.review.state) is not None
-        return True
-
-    @property
-    def _has_work(self) -> bool:
-        state = self.review.state
-        return self.review.writable and next_turn(state) is not None and not budget_stop(state)
-
-    def action_scrub(self, by: int) -> None:
-        self._scrub_to((self._live_position if self.scrubbed_to is None else self.scrubbed_to) + by)
+    def _items(self, actions: Iterable[str], *, named: bool = False) -> list[Item]:
+        app = self.desk.app
+        return [
+            Item(action, keys.BY_ID[action].does, action.replace("_", " ") * named, app.keys_for(action))
+            for action in actions
+            if self.can(action)
+        ]
 
     @on(Timeline.Chosen)
     def _scrub_to_click(self, message: Timeline.Chosen) -> None:
-        self._scrub_to(message.step)
+        self._time.scrub_to(message.step)
 
-    @property
-    def _live_position(self) -> int:
-        """While a turn streams, it is a stop of its own after the last commit."""
-        return len(self.review.steps) - (self.runner.turn is None)
+    @on(VirtualView.Clicked)
+    async def _select_clicked(self, message: VirtualView.Clicked) -> None:
+        self.desk.panes.select(message.subject)
+        await self.action_do("actions") if message.double else self._update_bars()
 
-    def _scrub_to(self, position: int) -> None:
-        position = max(0, position)
-        self.scrubbed_to = position if position < self._live_position else None
-        self._update_panes()
+    @on(TextView.SelectionChanged)
+    def _follow_selection(self) -> None:
+        panes = self.desk.panes
+        if panes.spec.cursor and panes.selected:
+            panes.spec.selected = None
+            panes.debate.select(None)
+            panes.summary.select(None)
+        self._update_bars()
 
-    def action_live(self) -> None:
-        self.scrubbed_to = None
-        self.panes.debate.action_to_end()
-        self._update_panes()
-
-    def action_pause(self) -> None:
-        self.runner.pause()
-
-    def action_go_on(self) -> None:
-        self.runner.go_on()
-
-    def action_step(self) -> None:
-        self.runner.step()
-
-    def action_retry(self) -> None:
-        self.runner.retry()
-
-    async def action_add_round(self) -> None:
-        await self._act(person.add_round, sets_going=True)
-
-    def action_pane(self, by: int) -> None:
-        self.panes.cycle(by)
-
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen([*self.BINDINGS, *VirtualView.BINDINGS], DecisionDialog.BINDINGS))
-
-    def action_select(self, by: int) -> None:
-        ids = [point.id for _, points in grouped_points(self.panes.state) for point in points]
-        self.panes.select(_neighbour(ids, self.panes.selected, by))
-
-    def action_deselect(self) -> None:
-        self.panes.select(None)
-
-    @on(VirtualView.PointClicked)
-    def _select_clicked(self, message: VirtualView.PointClicked) -> None:
-        self.panes.select(message.point_id)
-
-    async def action_next_for_you(self) -> None:
-        point_id = _neighbour(self._waiting_ids, self.panes.selected, 1)
-        if point_id is None:
-            self._toast("Nothing needs you. To step in anyway, select a point with j or k, and press e.")
-        else:
-            await self._select_live(point_id)
-
-    @property
-    def _waiting_ids(self) -> list[str]:
-        waiting = self.review.state.waiting_for(Role.PERSON)
-        return [point.id for point in sorted(waiting, key=lambda point: -point.priority.rank)]
-
-    async def _select_live(self, point_id: str) -> None:
-        self.scrubbed_to = None
-        await self._load_panes()
-        self.panes.select(point_id)
-
-    async def action_escalate(self) -> None:
-        point_id = self.panes.selected or next(iter(self._waiting_ids), None)
-        if point_id is None:
-            self._toast("Select a point first, with j, k or a click.")
-        elif await self._act(partial(person.flag, point_id=point_id)):
-            await self._select_live(point_id)
-            state = self.review.state
-            document = await self.review.document_at(self.review.steps[-1])
-            self.app.push_screen(DecisionDialog(state.points[point_id], state, document), partial(self._rule, point_id))
-
-    async def _rule(self, point_id: str, choice: Choice | None) -> None:
-        if choice is None:
+    def _update_bars(self) -> None:
+        desk, review, app = self.desk, self.desk.review, self.desk.app
+        if not self.is_attached:
             return
-        ruling = partial(person.rule, point_id=point_id, decision=choice.decision, text=choice.text)
-        if await self._act(ruling, sets_going=True):
-            # Left selected, the point would be taken up again by an `e` that was meant for the next one.
-            self.panes.summary.action_to_start()
-            self.panes.select(None)
-            self.action_live()
+        document, turn = desk.panes.spec.document, desk.runner.turn
+        progress = Progress(
+            review.state,
+            desk.runner.mode,
+            turn,
+            review.writable,
+            None if desk.scrubbed_to is None else review.steps[desk.scrubbed_to].round,
+            len(document.text) / self._original_length - 1 if document else 0,
+            desk.meter,
+            self._time.speed if self._time.playing else None,
+            bool(desk.answering),
+        )
+        self.status.show(progress)
+        app.terminal.set_title(window_title(progress))
+        self.timeline.show(review.steps, desk.scrubbed_to, turn, desk.panes.selected)
+        problem = self._run.problem and f"✗ Press {app.key('retry')} to retry. {self._run.problem}"
+        if turn is None and (stop := budget_stop(review.state)) and next_turn(review.state):
+            problem = f"■ {stop}"
+        self._trouble.show(problem or "")
+        changed = (
+            f"Your file, {one_line(review.state.settings.spec_name)}, has changed. {app.key('merge')} merges that in."
+        )
+        self._offer.show(changed * self._revising.original_changed)
+        self.hints.show([*self._hints_now(), ("help", "help")])
 
-    async def _act(self, action: Callable[[Record], Step | None], *, sets_going: bool = False) -> bool:
-        if not self.review.writable:
-            self._toast("Another process holds this review, so it is read-only here. Decide there, or quit it.")
-            return False
-        try:
-            await self.runner.act(action, sets_going=sets_going)
-        except DraftHouseError as error:
-            self._toast(str(error))
-            return False
-        return True
-
-    def _toast(self, message: str) -> None:
-        self.notify(visible(message), markup=False)
-
-
-def _neighbour(ids: list[str], current: str | None, by: int) -> str | None:
-    if not ids:
-        return None
-    return ids[(ids.index(current) + by) % len(ids)] if current in ids else ids[0 if by > 0 else -1]
+    def _hints_now(self) -> list[Hint]:
+        """The most useful first."""
+        desk, panes = self.desk, self.desk.panes
+        if self._time.playing:
+            return [("play", "stop"), ("slower faster", "speed"), ("diff", "diff"), ("live", "live")]
+        if panes.spec.cursor:
+            moves = [("row_up row_down", "block"), ("previous_sentence next_sentence", "sentence")]
+            return [
+                ("raise_point", "raise point"),
+                ("ask", "ask"),
+                ("diff", "why changed"),
+                *moves,
+                ("copy", "copy"),
+                ("deselect", "done"),
+            ]
+        question = desk.review.state.questions.get(panes.selected or "")
+        offered = (
+            ("copy", "copy", panes.current.dragged),
+            ("retry", "retry", self.can("retry")),
+            ("back forward", "scrub", True),
+            ("live", "live", desk.scrubbed_to is not None),
+            ("next_for_you", "next for you", self._points.waiting_ids),
+            ("next_point previous_point", "points", panes.state.points and not self._points.waiting_ids),
+            (
+                "escalate",
+                "escalate" if desk.live_point and desk.live_point.id not in self._points.waiting_ids else "decide",
+                self.can("escalate"),
+            ),
+            ("raise_point", "make it a point", question and question.answer and not question.became),
+            ("ask", "ask again", question and not question.answer and question.id not in desk.answering),
+            ("pause", "pause" if desk.runner.mode is Mode.RUNNING else "go on", self.can("pause")),
+            ("add_round", "one more round", self.can("add_round")),
+            ("diff", "diff", panes.state.changes),
+            ("actions", "more" if panes.selected else "commands", True),
+            ("quit", "quit", True),
+        )
+        return [(actions, label) for actions, label, is_on in offered if is_on]

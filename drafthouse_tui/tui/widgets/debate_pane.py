@@ -1,16 +1,17 @@
-"""The Debate pane: settled entries, and below them the reply that is streaming."""
+"""The Debate pane: settled entries, and below them the replies that are streaming."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.scanner import Kind
-from drafthouse_tui.tui.render.entries import step_pieces
+from drafthouse_tui.tui.folds import Folds
+from drafthouse_tui.tui.render.entries import EntryPiece, step_pieces
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.render.stream import LinePiece, LiveReply
-from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+from drafthouse_tui.tui.widgets.text_view import TextView
 
 FLUSH_SECONDS = 0.05
 
@@ -22,15 +23,17 @@ class _Transcript:
     settled: list[Piece]
     count: int
     live: list[Piece]
+    folds: Folds
 
     def __len__(self) -> int:
         return self.count + len(self.live)
 
     def __getitem__(self, index: int) -> Piece:
-        return self.settled[index] if index < self.count else self.live[index - self.count]
+        piece = self.settled[index] if index < self.count else self.live[index - self.count]
+        return replace(piece, folded=True) if isinstance(piece, EntryPiece) and piece.subject in self.folds else piece
 
 
-class DebatePane(VirtualView):
+class DebatePane(TextView):
     def __init__(self) -> None:
         super().__init__(id="debate", follows=True)
         self.notes: Sequence[str] = ()
@@ -38,7 +41,8 @@ class DebatePane(VirtualView):
         self._settled: list[Piece] = []
         self._step_ends = [0]
         self._scrubbed_to: int | None = None
-        self._reply: LiveReply | None = None
+        self._replies: dict[str, LiveReply] = {}
+        self._folds = Folds()
         self._flush_due = False
 
     def show(self, steps: Sequence[Step], scrubbed_to: int | None) -> None:
@@ -67,27 +71,35 @@ class DebatePane(VirtualView):
         above = self._pieces.live[: self._top.piece - self._pieces.count + 1]
         return sum(isinstance(piece, LinePiece) and piece.kind is Kind.HEADING for piece in above)
 
-    def select(self, point_id: str | None) -> None:
-        self.selected = point_id
-        latest_first = reversed(range(self._count)) if point_id else ()
-        index = next((index for index in latest_first if self._settled[index].point_id == point_id), None)
+    def select(self, subject: str | None) -> None:
+        self.selected = subject
+        latest_first = reversed(range(self._count)) if subject else ()
+        index = next((index for index in latest_first if self._settled[index].subject == subject), None)
         if index is None:
             self.repaint()
         else:
             self.reveal(index)
 
+    def set_folds(self, folds: Folds) -> None:
+        self._folds = folds
+        self._update()
+
+    def unfold_piece(self, index: int) -> None:
+        if (subject := self.subject_at(index)) and subject in self._folds:
+            self.set_folds(self._folds.toggled(subject))
+
     def start_reply(self, call: CallStarted) -> None:
-        self._reply = LiveReply(call)
+        self._replies[call.key] = LiveReply(call)
         self._flush_soon()
 
-    def add_to_reply(self, event: Text | Thinking | Activity | Reset) -> None:
-        if self._reply and event != Activity():
-            self._reply.add(event)
+    def add_to_reply(self, key: str, event: Text | Thinking | Activity | Reset) -> None:
+        if key in self._replies and event != Activity():
+            self._replies[key].add(event)
             self._flush_soon()
 
-    def end_reply(self) -> None:
+    def end_reply(self, key: str) -> None:
         """Its text stays on screen until `show` replaces it with the settled entries."""
-        self._reply = None
+        self._replies.pop(key, None)
 
     @property
     def _count(self) -> int:
@@ -100,9 +112,10 @@ class DebatePane(VirtualView):
 
     def _flush(self) -> None:
         self._flush_due = False
-        if self._reply:
+        if self._replies:
             self._update()
 
     def _update(self) -> None:
-        live = self._reply.pieces() if self._reply and self._scrubbed_to is None else []
-        self.set_pieces(_Transcript(self._settled, self._count, live))
+        replies = self._replies.values() if self._scrubbed_to is None else ()
+        live = [piece for reply in replies for piece in reply.pieces()]
+        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds))

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual.widget import Widget
@@ -14,10 +15,11 @@ from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import cost_words, input_words
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.spec.text import one_line, short_count
+from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
-from drafthouse_tui.tui.themes import Palette, palette_named
+from drafthouse_tui.tui.themes import Palette
 
 QUIET_SECONDS = 10
 _GAP = "   "
@@ -35,6 +37,9 @@ class Progress:
     growth: float
     """Of the text on show, against the original."""
     meter: Meter
+    speed: float | None = None
+    """Of the playback, if there is one."""
+    answering: bool = False
 
 
 class StatusLine(Widget):
@@ -60,12 +65,12 @@ class StatusLine(Widget):
     def render(self) -> Text:
         if self._progress is None:
             return Text()
-        palette = palette_named(self.app.theme)
+        palette = app_of(self).palette
         waiting = len(self._progress.state.waiting_for(Role.PERSON))
         badge = styled((f" ⚑ {waiting} need{'s' * (waiting == 1)} you " if waiting else "", palette.alert))
         room = self.size.width - badge.cell_len - 1
         parts = [part for part in self._parts(self._progress, palette) if part[1]]
-        while len(parts) > 1 and len(_GAP.join(words for _, words, _ in parts)) > room:
+        while len(parts) > 1 and cell_len(_GAP.join(words for _, words, _ in parts)) > room:
             parts.remove(min(parts, key=lambda part: part[0]))
         text = Text(_GAP).join(styled((words, style)) for _, words, style in parts)
         text.truncate(room + 1, overflow="ellipsis", pad=True)
@@ -77,13 +82,14 @@ class StatusLine(Widget):
         usage = state.usage + live if live else state.usage
         tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
         costs = bool(usage.input_tokens or state.usage.cost_usd is None or state.settings.budget_usd)
-        share = _context_share(progress)
+        share, doing = _context_share(progress), f"▶ {progress.speed:g}×" if progress.speed else "viewing"
         return [
             (3, one_line(state.settings.spec_name, 40), palette.bold),
             (4, _round(state, progress.turn), palette.plain),
             (8, *self._activity(progress, palette)),
-            (7, "" if past is None else f" viewing {f'round {past}' if past else 'the start'} ", palette.reverse),
-            (6, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
+            (7, "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ", palette.reverse),
+            (4, "answering you" * progress.answering, palette.role(Role.REVIEWER)),
+            (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
             (5, _cost(state, live) if costs else "", palette.plain),
             (0, tokens if usage.input_tokens else "", palette.muted),
             (2, f"context {max(share, 0.01):.0%}" if share else "", palette.warning if share > 0.8 else palette.muted),
@@ -110,6 +116,17 @@ class StatusLine(Widget):
         if progress.state.breakdown:
             return f"{due.role} failed", palette.bad + palette.bold
         return f"paused, {due.role} next", palette.warning
+
+
+def window_title(progress: Progress) -> str:
+    state = progress.state
+    if waiting := len(state.waiting_for(Role.PERSON)):
+        how = f"⚑ {waiting} need{'s' * (waiting == 1)} you"
+    elif progress.turn or (progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)):
+        how = "reviewing"
+    else:
+        how = OUTCOME_NAMES[standing(state).outcome]
+    return f"{how} · {state.settings.spec_name} · DraftHouse"
 
 
 def _round(state: State, turn: Turn | None) -> str:

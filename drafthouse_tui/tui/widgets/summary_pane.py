@@ -1,22 +1,43 @@
 """The Summary pane: point by point, with what needs the person first."""
 
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.tui.render.summary import summary_pieces
-from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+from drafthouse_tui.tui.folds import Folds
+from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.summary import Detail, summary_pieces
+from drafthouse_tui.tui.widgets.text_view import TextView
 
 
-class SummaryPane(VirtualView):
+class SummaryPane(TextView):
     def __init__(self) -> None:
         super().__init__(id="summary")
-        self._state = State()
+        self._state, self._filter, self._folds = State(), PointFilter(), Folds()
+        self._found: str | None = None
 
-    def show(self, state: State) -> None:
-        self._state = state
-        self.set_pieces(summary_pieces(state, self.selected))
+    @property
+    def subjects(self) -> list[str]:
+        """In the order shown."""
+        return [subject for index in range(len(self._pieces)) if (subject := self.subject_at(index))]
 
-    def select(self, point_id: str | None) -> None:
-        self.selected = point_id
-        self.show(self._state)
-        index = next((index for index in range(len(self._pieces)) if self.point_at(index) == point_id), None)
-        if point_id and index is not None:
+    def show(self, state: State, wanted: PointFilter, folds: Folds) -> None:
+        self._found = self._found if folds == self._folds else None
+        self._state, self._filter, self._folds = state, wanted, folds
+        self._update()
+
+    def select(self, subject: str | None) -> None:
+        self.selected, self._found = subject, None
+        self._update()
+        index = next((index for index in range(len(self._pieces)) if self.subject_at(index) == subject), None)
+        if subject and index is not None:
             self.reveal(index)
+
+    def unfold_piece(self, index: int) -> None:
+        self._found = self.subject_at(index)
+        self._update()
+
+    def _update(self) -> None:
+        self.set_pieces(summary_pieces(self._state, self._filter, self._detail_of))
+
+    def _detail_of(self, subject: str) -> Detail:
+        if subject != self._found and subject in self._folds:
+            return Detail.FOLDED
+        return Detail.WHOLE if subject in (self.selected, self._found) else Detail.BRIEF

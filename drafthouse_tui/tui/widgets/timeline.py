@@ -1,4 +1,4 @@
-"""The timeline: one stop for each commit."""
+"""The timeline: one stop for each commit. Under it, the trend of open points, and the step or the point in view."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from rich.text import Text
 from textual import events
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.wording import GLYPHS, describe
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.themes import palette_named
+from drafthouse_tui.tui.base_app import app_of
+from drafthouse_tui.tui.render.rows import one_row, styled
+from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name, step_words
+from drafthouse_tui.tui.themes import Palette
 
-_SHORT_ROLE = {Role.REVIEWER: "rev", Role.IMPLEMENTER: "imp"}
 _LINK = " ─ "
 _MORE_CELLS = 2
+_LEVELS = "▁▂▃▄▅▆▇█"
+_LONGEST_TREND = 16
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class _Stop:
 
 class Timeline(Widget):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Timeline { height: 1; padding: 0 1; }"
+    DEFAULT_CSS = "Timeline { height: 2; padding: 0 1; }"
 
     @dataclass
     class Chosen(Message):
@@ -37,40 +43,91 @@ class Timeline(Widget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._steps: Sequence[Step] = ()
         self._stops: list[_Stop] = []
-        self._turn: Turn | None = None
-        self._scrubbed_to: int | None = None
-        self.columns: dict[int, range] = {}
-        """Where each stop that fits was drawn."""
+        self._open: list[int] = []
+        self._threads: dict[str, list[tuple[int, Entry]]] = {}
+        self._view: tuple[int | None, Turn | None, str | None] = (None, None, None)
+        self._targets: list[list[tuple[int, range]]] = [[], []]
+        """For each row, where each step that fits was drawn."""
 
-    def show(self, steps: Sequence[Step], scrubbed_to: int | None, turn: Turn | None) -> None:
-        self._stops += map(_stop_of, steps[len(self._stops) :])
-        self._turn, self._scrubbed_to = turn, scrubbed_to
+    def show(self, steps: Sequence[Step], scrubbed_to: int | None, turn: Turn | None, selected: str | None) -> None:
+        if len(steps) == len(self._steps) and self._view == (scrubbed_to, turn, selected):
+            return
+        for index, step in enumerate(steps[len(self._stops) :], len(self._stops)):
+            self._stops.append(_stop_of(step))
+            self._open.append(sum(not point.status.finished for point in step.state.points.values()))
+            for entry in step.entries:
+                if entry.thread_id:
+                    self._threads.setdefault(entry.thread_id, []).append((index, entry))
+        self._steps, self._view = steps, (scrubbed_to, turn, selected)
         self.refresh()
 
-    def render(self) -> Text:
-        palette, stops = palette_named(self.app.theme), list(self._stops)
-        if self._turn:
-            stops.append(_Stop(f"◌ R{self._turn.round} {_SHORT_ROLE[self._turn.role]} (live)", self._turn.role))
-        current = len(stops) - 1 if self._scrubbed_to is None else self._scrubbed_to
-        shown = _window([len(stop.label) + len(_LINK) for stop in stops], current, self.size.width - 2 * _MORE_CELLS)
-        text, self.columns = styled(("‹ " if shown and shown.start else "", palette.muted)), {}
+    def render_line(self, y: int) -> Strip:
+        palette, width = app_of(self).palette, self.size.width
+        text = (self._caption if y else self._track)(palette) if self._steps else Text()
+        return Strip(one_row(text, width)).adjust_cell_length(width).apply_style(self.rich_style)
+
+    def _track(self, palette: Palette) -> Text:
+        (scrubbed_to, turn, selected), stops = self._view, list(self._stops)
+        if turn:
+            stops.append(_Stop(f"◌ R{turn.round} {SHORT_ROLE[turn.role]} (live)", turn.role))
+        moves = {index: entry.status for index, entry in self._threads.get(selected or "", []) if entry.status}
+        current = len(stops) - 1 if scrubbed_to is None else scrubbed_to
+        widths = [len(stop.label) + len(_LINK) + 2 * (index in moves) for index, stop in enumerate(stops)]
+        shown = _window(widths, current, self.size.width - 2 * _MORE_CELLS)
+        text, self._targets[0] = styled(("‹ " if shown and shown.start else "", palette.muted)), []
         for index in shown:
-            stop = stops[index]
+            stop, start = stops[index], text.cell_len
             label, style = stop.label, palette.bad if stop.failed else palette.role(stop.role)
             if index == current:
-                label, style = (
-                    f"◉{label[1:]}",
-                    palette.reverse if self._scrubbed_to is not None else style + palette.bold,
+                label, style = f"◉{label[1:]}", style + palette.bold if scrubbed_to is None else palette.reverse
+            text.append(_LINK * (index > shown.start), palette.faint).append(label, style)
+            if status := moves.get(index):
+                text.append(f" {GLYPHS[status]}", palette.status(status) + palette.bold)
+            self._targets[0].append((index, range(start + 2 * (index > shown.start), text.cell_len + 2)))
+        return text.append(" ›" * (shown.stop < len(stops)), palette.muted)
+
+    def _caption(self, palette: Palette) -> Text:
+        scrubbed_to, _, selected = self._view
+        current, highest = len(self._steps) - 1 if scrubbed_to is None else scrubbed_to, max(1, *self._open)
+        text, self._targets[1] = Text(), []
+        for index in _window([1] * len(self._open), current, _LONGEST_TREND - len(_LINK)):
+            level = -(-self._open[index] * (len(_LEVELS) - 1) // highest)
+            text.append(
+                _LEVELS[level],
+                palette.primary if index == current else palette.muted if index < current else palette.faint,
+            )
+            self._targets[1].append((index, range(text.cell_len - 1, text.cell_len)))
+        text.append(f" {self._open[current]} open   ", palette.muted)
+        if selected not in self._threads:
+            step = self._steps[current]
+            return text.append_text(styled((step_name(step), palette.role(step.role)), f"  {step_words(step)}"))
+        text.append(f"{selected} ", palette.bold)
+        thread = self._threads[selected]
+        labels = [f"{describe(entry).verb.split(',')[0]} R{entry.event.round}" for _, entry in thread]
+        reached = max((n for n, (index, _) in enumerate(thread) if index <= current), default=0)
+        shown = _window([len(label) + len(_LINK) for label in labels], reached, self.size.width - text.cell_len - 4)
+        for n in shown:
+            (index, entry), start = thread[n], text.cell_len
+            style = palette.status(entry.status) if entry.status else palette.role(entry.event.role)
+            text.append(" → " if n > shown.start else "‹ " * (n > 0), palette.muted)
+            text.append_text(
+                styled(
+                    (
+                        labels[n],
+                        palette.reverse if index == scrubbed_to else style if index <= current else palette.muted,
+                    )
                 )
-            text.append_text(styled((_LINK if index > shown.start else "", palette.faint), (label, style)))
-            self.columns[index] = range(text.cell_len - len(label) - 1, text.cell_len + 2)
-        return text.append_text(styled((" ›" if shown.stop < len(stops) else "", palette.muted)))
+            )
+            self._targets[1].append((index, range(start, text.cell_len)))
+        return text.append(" ›" * (shown.stop < len(thread)), palette.muted)
 
     def on_click(self, event: events.Click) -> None:
-        x = event.x - self.gutter.left
-        if (step := next((index for index, columns in self.columns.items() if x in columns), None)) is not None:
-            self.post_message(self.Chosen(step))
+        for step, columns in self._targets[min(event.y, 1)]:
+            if event.x - self.gutter.left in columns:
+                self.post_message(self.Chosen(step))
+                return
 
 
 def _window(widths: list[int], current: int, room: int) -> range:
@@ -92,9 +149,9 @@ def _window(widths: list[int], current: int, room: int) -> range:
 
 
 def _stop_of(step: Step) -> _Stop:
-    if step.role not in _SHORT_ROLE:
-        return _Stop("◆ you" if step.kind is StepKind.ACTION else f"● {step.kind}", step.role)
-    name = f"R{step.round} {_SHORT_ROLE[step.role]}"
+    name = step_name(step)
+    if step.role not in SHORT_ROLE or step.kind is StepKind.ANSWER:
+        return _Stop(f"{'◆' if step.kind is StepKind.ACTION else '●'} {name}", step.role)
     if step.kind is StepKind.FAILURE:
         failed = step.state.breakdown is not None
         return _Stop(f"✗ {name} {'failed' if failed else 'interrupted'}", step.role, failed)

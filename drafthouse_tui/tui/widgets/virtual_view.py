@@ -10,17 +10,19 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from rich.segment import Segment
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.cache import LRUCache
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Piece, Row, highlighted_row
-from drafthouse_tui.tui.themes import Palette, palette_named
+from drafthouse_tui.tui.themes import Palette
 
-_CACHED_PIECES = 1024
+_CACHED_PIECES = 400
 _SEARCH_REACH = 300
 _WHEEL_ROWS = 3
 
@@ -41,18 +43,12 @@ class Position(NamedTuple):
 class VirtualView(Widget, can_focus=True):
     ALLOW_SELECT = False
     GUTTER: ClassVar[int] = 1
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "scroll_rows(-1)", "up", show=False, id="row_up", tooltip="Scroll up"),
-        Binding("down", "scroll_rows(1)", "down", show=False, id="row_down", tooltip="Scroll down"),
-        Binding("pageup", "scroll_pages(-1)", "page up", show=False, id="page_up", tooltip="Scroll up a page"),
-        Binding("pagedown", "scroll_pages(1)", "page down", show=False, id="page_down", tooltip="Scroll down a page"),
-        Binding("home", "to_start", "start", show=False, id="to_start", tooltip="Go to the start of the pane"),
-        Binding("end", "to_end", "end", show=False, id="to_end", tooltip="Go to the end, and follow what arrives"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.SCROLL)
 
     @dataclass
-    class PointClicked(Message):
-        point_id: str
+    class Clicked(Message):
+        subject: str
+        double: bool = False
 
     def __init__(self, *, id: str | None = None, follows: bool = False) -> None:
         """A view that `follows` stays at its end as pieces arrive, for as long as the person leaves it there."""
@@ -65,11 +61,15 @@ class VirtualView(Widget, can_focus=True):
         self._to_reveal: int | None = None
         self._shown: list[Position] = []
         self._strips: list[Strip] = []
+        self._contents: list[tuple[Row, bool]] = []
+        self._at_hand: dict[int, list[Row]] = {}
+        """The rows of pieces by index, for as long as the pieces and the width stay the same."""
+        self._width = 0
         self._rendered: LRUCache[tuple[Piece, int], list[Row]] = LRUCache(_CACHED_PIECES)
 
     @property
     def palette(self) -> Palette:
-        return palette_named(self.app.theme)
+        return app_of(self).palette
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
@@ -81,7 +81,7 @@ class VirtualView(Widget, can_focus=True):
             indexes = (near + offset * sign for offset in range(_SEARCH_REACH) for sign in (1, -1))
             found = next((i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near)
             self._top = Position(found, self._top.row)
-        self._pieces = pieces
+        self._pieces, self._at_hand = pieces, {}
         self.repaint()
 
     def reveal(self, index: int, *, at_top: bool = False) -> None:
@@ -95,16 +95,20 @@ class VirtualView(Widget, can_focus=True):
         self.following = self._follows and not at_top and bool(self._shown) and self._top == self._last_top()
 
     def fit_height(self, width: int, most: int) -> None:
-        """Be as tall as the content is at this width, within a limit. For short content: it renders every piece."""
-        rows = sum(len(self._rows(index, width)) for index in range(len(self._pieces)))
+        """Be as tall as the content is at this width, within a limit."""
+        rows = sum(len(self._rows_at(index, width)) for index in range(min(most, len(self._pieces))))
         self.styles.height = max(1, min(rows, most)) + self.styles.gutter.height
 
-    def point_at(self, index: int) -> str | None:
-        return self._pieces[index].point_id
+    def subject_at(self, index: int) -> str | None:
+        return self._pieces[index].subject
 
     def gutter_for(self, position: Position, first_row: bool) -> Row:
-        is_selected = self.selected is not None and self.point_at(position.piece) == self.selected
-        return [Segment("▌", self.palette.primary) if is_selected else Segment(" ")]
+        is_selected = self.selected is not None and self.subject_at(position.piece) == self.selected
+        return [Segment("▌", self.palette.primary) if is_selected else Segment(" "), Segment(" " * (self.GUTTER - 1))]
+
+    def painted(self, position: Position, row: Row) -> Row:
+        """The row with whatever lies over it for the moment."""
+        return row
 
     def repaint(self) -> None:
         """Lay out the rows in view, and refresh those that differ from what is on screen."""
@@ -112,11 +116,20 @@ class VirtualView(Widget, can_focus=True):
         if not (width and height and self.display):
             self._shown = []
             return
+        if width != self._width or len(self._at_hand) > _CACHED_PIECES:
+            self._at_hand, self._contents, self._width = {}, [], width
         self._top = self._settled_top()
         self._shown = [position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)]
         thumb = self._thumb()
-        old, self._strips = self._strips, [self._strip(y, y in thumb) for y in range(height)]
-        changed = [y for y, strip in enumerate(self._strips) if y >= len(old) or strip != old[y]]
+        old, self._contents = self._contents, [(self._content(y), y in thumb) for y in range(height)]
+        changed = [y for y, content in enumerate(self._contents) if y >= len(old) or content != old[y]]
+        self._strips = (self._strips + [Strip([])] * height)[:height]
+        style = self.rich_style
+        for y in changed:
+            content, on_thumb = self._contents[y]
+            line = Segment.adjust_line_length(content, width - 1)
+            line.append(Segment("▐", self.palette.faint) if on_thumb else Segment(" "))
+            self._strips[y] = Strip(Segment.apply_style(line, style), width)
         if changed:
             self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
 
@@ -131,27 +144,43 @@ class VirtualView(Widget, can_focus=True):
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()
-        self.action_scroll_rows(-_WHEEL_ROWS)
+        self.scroll_rows(-_WHEEL_ROWS)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()
-        self.action_scroll_rows(_WHEEL_ROWS)
+        self.scroll_rows(_WHEEL_ROWS)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is None or offset.y >= len(self._shown):
             return
         if offset.x >= self.size.width - 1 and self._thumb():
-            self._scroll_to_position(Position(offset.y * len(self._pieces) // max(1, self.size.height - 1), 0))
-        elif point_id := self.point_at(self._shown[offset.y].piece):
-            self.post_message(self.PointClicked(point_id))
+            self._scroll_to_bar(offset.y)
+        else:
+            self.click_piece(self._shown[offset.y].piece, double=event.chain > 1)
 
-    def action_scroll_rows(self, rows: int) -> None:
+    def click_piece(self, index: int, *, double: bool) -> None:
+        if subject := self.subject_at(index):
+            self.post_message(self.Clicked(subject, double))
+
+    def _scroll_to_bar(self, y: int) -> None:
+        self._scroll_to_position(Position(max(0, y) * len(self._pieces) // max(1, self.size.height - 1), 0))
+
+    def scroll_rows(self, rows: int) -> None:
         if self._shown:
             self._scroll_to_position(self._moved(self._top, rows))
 
-    def action_scroll_pages(self, pages: int) -> None:
-        self.action_scroll_rows(pages * max(1, self.size.height - 2))
+    def action_row_up(self) -> None:
+        self.scroll_rows(-1)
+
+    def action_row_down(self) -> None:
+        self.scroll_rows(1)
+
+    def action_page_up(self) -> None:
+        self.scroll_rows(-max(1, self.size.height - 2))
+
+    def action_page_down(self) -> None:
+        self.scroll_rows(max(1, self.size.height - 2))
 
     def action_to_start(self) -> None:
         self._scroll_to_position(Position(0, 0))
@@ -168,10 +197,19 @@ class VirtualView(Widget, can_focus=True):
     def _restyle(self) -> None:
         self._rendered.clear()
         # The widget's own colours change only with the next refresh.
-        self.call_after_refresh(self.repaint)
+        self.call_after_refresh(self._repaint_all)
 
-    def _rows(self, index: int, width: int | None = None) -> list[Row]:
-        key = self._pieces[index], max(4, (width or self.size.width) - self.GUTTER - 2)
+    def _repaint_all(self) -> None:
+        self._width = 0
+        self.repaint()
+
+    def _rows(self, index: int) -> list[Row]:
+        if (rows := self._at_hand.get(index)) is None:
+            rows = self._at_hand[index] = self._rows_at(index, self._width or self.size.width)
+        return rows
+
+    def _rows_at(self, index: int, width: int) -> list[Row]:
+        key = self._pieces[index], max(4, width - self.GUTTER - 2)
         if (rows := self._rendered.get(key)) is None:
             rows = self._rendered[key] = key[0].render(key[1], self.palette) or [[]]
         return rows
@@ -225,14 +263,13 @@ class VirtualView(Widget, can_focus=True):
         top = round(start / (1 - (end - start)) * (height - length))
         return range(top, top + length)
 
-    def _strip(self, y: int, on_thumb: bool) -> Strip:
-        content: Row = []
-        if y < len(self._shown):
-            position = self._shown[y]
-            rows = self._rows(position.piece)
-            is_gap = position.row == 0 and not rows[0]
-            if not is_gap:
-                content = self.gutter_for(position, position.row == (0 if rows[0] else 1)) + rows[position.row]
-        line = Segment.adjust_line_length(content, self.size.width - 1)
-        line.append(Segment("▐", self.palette.faint) if on_thumb else Segment(" "))
-        return Strip(Segment.apply_style(line, self.rich_style), self.size.width)
+    def _content(self, y: int) -> Row:
+        if y >= len(self._shown):
+            return []
+        position = self._shown[y]
+        rows = self._rows(position.piece)
+        if position.row == 0 and not rows[0]:
+            return []
+        return self.gutter_for(position, position.row == (0 if rows[0] else 1)) + self.painted(
+            position, rows[position.row]
+        )

@@ -1,0 +1,71 @@
+"""The commands that open the screen. Nothing heavy is imported before the spec is on it."""
+
+import re
+import sys
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+from drafthouse_tui.engine.requests import Flags, OpenReview, StartDemo, StartReview, Wanted
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.bundled import bundled
+from drafthouse_tui.store.catalog import find_review
+from drafthouse_tui.store.files import read_bytes
+
+_PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
+
+
+def wanted_by(arguments: Namespace) -> Wanted | None:
+    """None for a command that runs no review."""
+    match arguments.command:
+        case "review":
+            return StartReview(arguments.spec, _flags(arguments))
+        case "resume":
+            return OpenReview(find_review(arguments.id), _flags(arguments))
+        case "open":
+            return OpenReview(find_review(arguments.id))
+        case "demo":
+            return StartDemo()
+    return None
+
+
+def _flags(arguments: Namespace) -> Flags:
+    if len(arguments.reviewer) > 1:
+        raise InputError("A review has one reviewer. Give --reviewer once.")
+    given = {field.name: getattr(arguments, field.name) for field in fields(Flags)}
+    return Flags(**given | {"reviewer": next(iter(arguments.reviewer), None)})
+
+
+def has_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
+def show_on_screen(wanted: Wanted | None) -> int:
+    preview = _preview(wanted)
+    from drafthouse_tui.tui.app import run_app
+
+    if record := run_app(wanted, preview):
+        from drafthouse_tui.cli.output import print_result
+
+        print_result(record)
+    return 0
+
+
+def _preview(wanted: Wanted | None) -> Document | None:
+    """A spec that cannot be read is refused here, before the screen opens."""
+    if isinstance(wanted, StartReview):
+        return _top_of(wanted.spec)
+    with suppress(InputError, StopIteration):
+        if isinstance(wanted, OpenReview):
+            return _top_of(next(wanted.folder.glob("spec.*")))
+        return _top_of(bundled("examples") / "payments.md") if wanted else None
+    return None
+
+
+def _top_of(path: Path) -> Document:
+    top = _PREVIEW.match(decode_spec(read_bytes(path), str(path)).text)
+    return Document(top[0] if top else "", Syntax.of(path.name))

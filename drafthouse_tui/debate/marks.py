@@ -1,0 +1,106 @@
+"""Stretches of the spec, carried through every edit by position. Nothing is searched for, so nothing is guessed."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from drafthouse_tui.spec.document import Span
+from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.splices import Splice, word_splices
+
+
+class MarkKind(Enum):
+    QUOTE = auto()
+    HEADING = auto()
+    WRITTEN = auto()
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    kind: MarkKind
+    owner: str | None
+    """A point or a question, or None for what a person wrote."""
+    seq: int
+    text: str
+    """As it was when marked."""
+    edited_by: tuple[int, ...] = ()
+    """The `seq` of each change that has touched it since."""
+    replaced_by: int | None = None
+    """That of the change which left none of its words."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+def marks_after(
+    marks: Iterable[Mark], edits: Sequence[AppliedEdit], owner: str | None, seq: int, undoes: int | None = None
+) -> tuple[Mark, ...]:
+    """With a mark for what the change wrote. A change that `undoes` an earlier one erases every trace of that."""
+    carried = [mark for mark in marks if not (mark.seq == undoes and mark.kind is MarkKind.WRITTEN)]
+    for edit in edits:
+        for splice in reversed(word_splices(edit.old, edit.new)):
+            spaces = splice.only_spaces(edit.old)
+            start, _, text = splice = splice.moved(edit.offset)
+            carried = [
+                mark if mark.end < start else _carried(mark, splice, None if spaces else seq) for mark in carried
+            ]
+            if not spaces:
+                carried.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text))
+    written = [mark for mark in carried if mark.seq == seq and mark.kind is MarkKind.WRITTEN and not mark.edited_by]
+    settled = [_settled(mark, written, undoes) if seq in mark.edited_by else mark for mark in carried]
+    return tuple(mark for mark in settled if undoes is None or mark.seq != seq)
+
+
+def _carried(mark: Mark, splice: Splice, seq: int | None) -> Mark:
+    start, end, text = splice
+    growth = len(text) - (end - start)
+    if mark.start >= end:
+        return Mark(mark.start + growth, mark.end + growth, *mark[2:])
+    if mark.end <= start:
+        return mark
+    grown = mark._replace(start=min(mark.start, start), end=max(mark.end, end) + growth)
+    if seq is None or seq == mark.seq:
+        return grown._replace(text="") if mark.kind is MarkKind.WRITTEN else grown
+    replaced = seq if start <= mark.start < mark.end <= end else None
+    return grown._replace(
+        edited_by=tuple(dict.fromkeys((*mark.edited_by, seq))), replaced_by=mark.replaced_by or replaced
+    )
+
+
+def _settled(mark: Mark, written: list[Mark], undoes: int | None) -> Mark:
+    """Words that one change both took out and wrote again, just once, have only moved."""
+    if undoes in mark.edited_by:
+        mark = mark._replace(
+            edited_by=tuple(seq for seq in mark.edited_by[:-1] if seq != undoes),
+            replaced_by=None if mark.replaced_by == undoes else mark.replaced_by,
+        )
+    homes = [home for home in written if mark.text in home.text] if len(mark.text.split()) > 1 else []
+    if len(mark.edited_by) > 1 or len(homes) != 1 or homes[0].text.count(mark.text) != 1:
+        return mark
+    start = homes[0].start + homes[0].text.index(mark.text)
+    return mark._replace(start=start, end=start + len(mark.text), edited_by=(), replaced_by=None)
+
+
+def passages(marks: Iterable[Mark]) -> dict[str, list[Span]]:
+    """Where each point and question sits: on its quotes, else on what its fixes wrote, else on its heading."""
+    found: dict[MarkKind, dict[str, list[Span]]] = {kind: {} for kind in MarkKind}
+    quotes, headings, written = found.values()
+    for start, end, kind, owner, *_ in marks:
+        if owner is None:
+            continue
+        if kind is MarkKind.WRITTEN:
+            written.setdefault(owner, []).append(Span(start, end))
+        elif end > start and kind is MarkKind.QUOTE:
+            quotes.setdefault(owner, []).append(Span(start, end))
+        elif end > start:
+            headings[owner] = [Span(start, start)]
+    return headings | written | quotes
+
+
+def changes_within(marks: Iterable[Mark], span: Span) -> list[int]:
+    """The `seq` of each change that wrote text here, or deleted some here or right beside it."""
+    start, end = span
+    near = (mark for mark in marks if mark.start <= end and start <= mark.end and mark.kind is MarkKind.WRITTEN)
+    return list(dict.fromkeys(m.seq for m in near if m.start == m.end or (m.start < end and start < m.end)))

@@ -1,0 +1,42 @@
+"""What a person asks for on the command line. It imports nothing heavy, because it exists before the first frame."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Flags:
+    """None is a flag that was not given, and False one that was given as "none"."""
+
+    reviewer: str | None = None
+    implementer: str | None = None
+    base_url: str | None = None
+    reply_format: str | None = None
+    rounds: int | None = None
+    fail_on: str | None = None
+    budget: float | Literal[False] | None = None
+    brief: str | None = None
+    context: list[str] | None = None
+    source: str | Literal[False] | None = None
+
+
+@dataclass(frozen=True)
+class StartReview:
+    spec: Path
+    flags: Flags = Flags()
+
+
+@dataclass(frozen=True)
+class OpenReview:
+    folder: Path
+    resume_with: Flags | None = None
+    """None only looks at it."""
+
+
+@dataclass(frozen=True)
+class StartDemo:
+    pass
+
+
+Wanted = StartReview | OpenReview | StartDemo

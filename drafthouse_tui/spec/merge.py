@@ -1,0 +1,75 @@
+"""A three-way merge, by words, so that two changes to one long line need not conflict."""
+
+from dataclasses import dataclass
+
+from drafthouse_tui.spec.splices import Splice, spliced, splices_between
+
+
+@dataclass(frozen=True)
+class Conflict:
+    line: int
+    """In the base, counted from 1."""
+    ours: str
+    theirs: str
+
+
+@dataclass(frozen=True)
+class Merged:
+    favouring_ours: str
+    favouring_theirs: str
+    """The same text, where there is no conflict."""
+    conflicts: tuple[Conflict, ...] = ()
+
+
+def merge(base: str, ours: str, theirs: str) -> Merged:
+    if base == ours or ours == theirs:
+        return Merged(theirs, theirs)
+    if base == theirs:
+        return Merged(ours, ours)
+    results: tuple[list[Splice], list[Splice]] = ([], [])
+    conflicts = []
+    for start, end, sides in _clusters(base, splices_between(base, ours), splices_between(base, theirs)):
+        was = base[start:end]
+        mine, other = (spliced(was, [splice.moved(-start) for splice in side]) for side in sides)
+        if mine == was or (_only_rewrapped(mine, was) and other != was):
+            mine = other
+        elif other == was or _only_rewrapped(other, was) or _only_rewrapped(other, mine):
+            other = mine
+        else:
+            conflicts.append(Conflict(base.count("\n", 0, start) + 1, mine, other))
+        results[0].append(Splice(start, end, mine))
+        results[1].append(Splice(start, end, other))
+    return Merged(spliced(base, results[0]), spliced(base, results[1]), tuple(conflicts))
+
+
+def _only_rewrapped(text: str, was: str) -> bool:
+    """Line breaks among words that the other side has replaced have nothing left to break."""
+    return bool(was.strip()) and text.split() == was.split() and text.count("\n\n") == was.count("\n\n")
+
+
+_Cluster = tuple[int, int, tuple[list[Splice], list[Splice]]]
+
+
+def _clusters(base: str, ours: list[Splice], theirs: list[Splice]) -> list[_Cluster]:
+    """Stretches of the base, each with the changes of either side that cannot be told apart from one another."""
+    clusters: list[_Cluster] = []
+    last: Splice | None = None
+    for splice, side in sorted([*((splice, 0) for splice in ours), *((splice, 1) for splice in theirs)]):
+        if last is None or not _collide(last, splice, base):
+            clusters.append((splice.start, splice.end, ([], [])))
+            last = splice
+        start, end, sides = clusters[-1]
+        sides[side].append(splice)
+        clusters[-1] = (start, max(end, splice.end), sides)
+        last = splice if splice.end > last.end else last
+    return clusters
+
+
+def _collide(first: Splice, second: Splice, base: str) -> bool:
+    if second.start < first.end or first.start == first.end == second.start == second.end:
+        return True
+    # Changes to neighbouring words, as to a number and its unit, may each be right and together be wrong.
+    between = base[first.end : second.start]
+    neighbours = not between.strip() and "\n" not in between
+    on_separate_lines = first.end == 0 or base[first.end - 1] == "\n"
+    return neighbours and not on_separate_lines and not (first.only_spaces(base) or second.only_spaces(base))

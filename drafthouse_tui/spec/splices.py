@@ -1,0 +1,110 @@
+"""The difference between two texts, word by word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from drafthouse_tui.spec.text import split_lines
+
+# Scripts with no spaces between their words go a character at a time.
+_WORD = re.compile(r"[^\W\u2e80-\ua4cf]+|\S")
+_SAME_PARAGRAPH_GAP = re.compile(r"(?!.*\n\s*\n)\W*(?:[^\W\u2e80-\ua4cf]{1,4}|\w)?\W*", re.DOTALL)
+_LONGEST_GAP_JOINED = 8
+# The matcher is quadratic in repeated words. Past this it ignores the commonest, and past ten times it gives up.
+_MOST_WORDS_EXACT = 1500
+
+
+class Splice(NamedTuple):
+    """`text` in place of the old text's characters from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def moved(self, by: int) -> "Splice":
+        return Splice(self.start + by, self.end + by, self.text)
+
+    def only_spaces(self, old: str) -> bool:
+        return not (self.text.strip() or old[self.start : self.end].strip())
+
+
+def spliced(old: str, splices: Sequence[Splice]) -> str:
+    parts, at = [], 0
+    for start, end, text in splices:
+        parts += [old[at:start], text]
+        at = end
+    return "".join([*parts, old[at:]])
+
+
+def splices_between(old: str, new: str) -> list[Splice]:
+    """In order, and such that `spliced(old, splices) == new`."""
+    old_lines, new_lines = split_lines(old), split_lines(new)
+    old_at, new_at = ([0, *accumulate(map(len, lines))] for lines in (old_lines, new_lines))
+    return [
+        splice.moved(old_at[a])
+        for a, b, c, d in changed_lines(old_lines, new_lines)
+        for splice in word_splices(old[old_at[a] : old_at[b]], new[new_at[c] : new_at[d]])
+    ]
+
+
+def changed_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
+    """The start and end in `old`, and then in `new`, of each run of lines that differs."""
+    head = shared_prefix(old, new)
+    tail = shared_prefix(old[head:][::-1], new[head:][::-1])
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    return [(head + a, head + b, head + c, head + d) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+
+
+def shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+
+
+def word_splices(old: str, new: str) -> list[Splice]:
+    """Changes with only a small word between them are one: that word is more likely chance than something kept."""
+    splices: list[Splice] = []
+    for splice in _between_shared_words(old, new):
+        at = len(splices) - 1
+        while at >= 0 and splices[at].only_spaces(old) and splice.start - splices[at].end <= _LONGEST_GAP_JOINED:
+            at -= 1
+        if at >= 0 and _belong_together(splices[at], splice, old):
+            first, joined = splices[at].start, [*splices[at:], splice]
+            text = spliced(old[first : splice.end], [part.moved(-first) for part in joined])
+            splices[at:] = [Splice(first, splice.end, text)]
+        else:
+            splices.append(splice)
+    return splices
+
+
+def _belong_together(first: Splice, second: Splice, old: str) -> bool:
+    near = second.start - first.end <= _LONGEST_GAP_JOINED
+    in_words = not (first.only_spaces(old) or second.only_spaces(old))
+    return near and in_words and bool(_SAME_PARAGRAPH_GAP.fullmatch(old[first.end : second.start]))
+
+
+def _between_shared_words(old: str, new: str) -> Iterator[Splice]:
+    old_words, new_words = list(_WORD.finditer(old)), list(_WORD.finditer(new))
+    most = max(len(old_words), len(new_words))
+    ours, theirs = ([word[0] for word in words] for words in (old_words, new_words))
+    head = shared_prefix(ours, theirs)
+    tail = shared_prefix(ours[head:][::-1], theirs[head:][::-1])
+    runs = [(0, 0, head)]
+    if most - head - tail <= 10 * _MOST_WORDS_EXACT:
+        middles = ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
+        matcher = SequenceMatcher(None, *middles, autojunk=most - head - tail > _MOST_WORDS_EXACT)
+        runs += [(head + a, head + b, size) for a, b, size in matcher.get_matching_blocks()]
+    runs.append((len(ours) - tail, len(theirs) - tail, tail))
+    shared = [(old_words[a + n].span(), new_words[b + n].span()) for a, b, size in runs for n in range(size)]
+    old_at = new_at = 0
+    for (old_start, old_end), (new_start, new_end) in [*shared, ((len(old),) * 2, (len(new),) * 2)]:
+        if (was := old[old_at:old_start]) != (now := new[new_at:new_start]):
+            yield _without_shared_spaces(was, now).moved(old_at)
+        old_at, new_at = old_end, new_end
+
+
+def _without_shared_spaces(old: str, new: str) -> Splice:
+    head = shared_prefix(old[: len(old) - len(old.lstrip())], new)
+    rest = old[head:]
+    tail = shared_prefix(rest[len(rest.rstrip()) :][::-1], new[head:][::-1])
+    return Splice(head, len(old) - tail, new[head : len(new) - tail])

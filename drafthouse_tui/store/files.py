@@ -1,0 +1,45 @@
+"""Reading and writing the person's files. It imports nothing heavy, because it runs before the first frame."""
+
+import stat
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{path} is a folder. Name the one file in it that you want reviewed.")
+        if not stat.S_ISREG(mode):
+            raise InputError(f"{path} is a pipe or a device. Save the spec as a file, and name that.")
+        with path.open("rb") as file:
+            return file.read(MAX_SPEC_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"There is no file called {path}. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+
+
+def read_text(path: Path) -> str:
+    """A file that is missing or blank is empty."""
+    data = read_bytes(path) if path.exists() else b""
+    return decode_spec(data, str(path)).text if data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe") else ""
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Text values need straight double quotes.") from None
+
+
+def write_private(path: Path, text: str) -> None:
+    """Whole or not at all, and readable only by its owner."""
+    temporary = path.with_name(f".{path.name}.new")
+    temporary.touch(mode=0o600)
+    temporary.write_text(text, encoding="utf-8", errors="replace")
+    temporary.replace(path)

@@ -1,0 +1,159 @@
+"""What the person does to a point."""
+
+from functools import partial
+
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
+from drafthouse_tui.engine import person, revisions
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.diff import hunks_of
+from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.controls.handoff import offer_handoff
+from drafthouse_tui.tui.controls.view import neighbour
+from drafthouse_tui.tui.render.decision import decision_pieces
+from drafthouse_tui.tui.render.diffs import HunkPiece
+from drafthouse_tui.tui.render.rows import Caption, Piece
+from drafthouse_tui.tui.screens.batch import BatchDialog, is_a_question
+from drafthouse_tui.tui.screens.decision import Choice, DecisionDialog, HandOff
+from drafthouse_tui.tui.screens.menu import Item, Menu
+from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
+from drafthouse_tui.tui.widgets.composer import Composer
+
+_RULED = {Decision.FIX: "To be fixed", Decision.DISMISS: "Dismissed", Decision.DEFER: "Deferred"}
+
+
+class PointControls(Controls):
+    @property
+    def waiting_ids(self) -> list[str]:
+        """Questions come before what could go in a batch."""
+        waiting = self.review.state.waiting_for(Role.PERSON)
+        return [
+            point.id for point in sorted(waiting, key=lambda point: (not is_a_question(point), -point.priority.rank))
+        ]
+
+    async def do_next_for_you(self) -> None:
+        if (point_id := neighbour(self.waiting_ids, self.panes.selected, 1)) is None:
+            key = self.app.key
+            self.app.toast(
+                f"Nothing needs you. To step in, select a point ({key('next_point')}) and press {key('escalate')}."
+            )
+        else:
+            await self.desk.select_live(point_id)
+
+    def can_escalate(self) -> bool:
+        return self.can_comment() or (self.review.writable and not self.panes.selected and bool(self.waiting_ids))
+
+    async def do_escalate(self) -> None:
+        desk = self.desk
+        point_id = self.waiting_ids[0] if self.waiting_ids and not self.panes.selected else desk.need_point().id
+        await desk.act(partial(person.flag, point_id=point_id))
+        await desk.select_live(point_id)
+        state, document = desk.on_show.state, await self.review.document_at(desk.on_show)
+        point = state.points[point_id]
+        composer = Composer(desk.drafts, f"ruling on {point_id}", "How should it be fixed?")
+        desk.show(
+            DecisionDialog(point, decision_pieces(point, state, document), composer), partial(self._decided, point_id)
+        )
+
+    async def _decided(self, point_id: str, choice: Choice | HandOff) -> None:
+        if isinstance(choice, HandOff):
+            await offer_handoff(self.desk, point_id)
+        else:
+            await self._rule([point_id], choice.decision, choice.text)
+
+    async def _rule(self, point_ids: list[str], decision: Decision, text: str = "") -> None:
+        await self.desk.act(partial(person.rule, point_ids=point_ids, decision=decision, text=text), sets_going=True)
+        for point_id in point_ids:
+            self.desk.drafts.keep(f"ruling on {point_id}", "")
+        # Left selected, the point would be taken up again by an `e` that was meant for the next one.
+        await self.desk.select_live(None)
+        self.panes.summary.action_to_start()
+        self.panes.debate.action_to_end()
+
+    def can_comment(self) -> bool:
+        return self.review.writable and self.desk.live_point is not None
+
+    can_priority = can_comment
+
+    def do_comment(self) -> None:
+        point = self.desk.need_point()
+        draft = f"comment on {point.id}"
+        composer = Composer(self.desk.drafts, draft, "An agent reads it when the point next comes to it")
+
+        async def send(written: Written) -> None:
+            await self.desk.act(partial(person.comment, point_id=point.id, text=written.text), draft=draft)
+            await self.desk.select_live(point.id)
+
+        self.desk.show(PromptDialog(f"Comment on {point.id}", _about(point), composer), send)
+
+    def do_priority(self) -> None:
+        point, lowest = self.desk.need_point(), self.review.state.settings.fail_on
+
+        async def change(name: str) -> None:
+            await self.desk.act(partial(person.reprioritise, point_id=point.id, priority=Priority(name)))
+            await self.desk.select_live(point.id)
+
+        items = [Item(level, level, "blocks" * (level.rank >= lowest.rank), level[0].lower()) for level in Priority]
+        self.desk.show(Menu(f"Priority of {point.id}", items, _about(point), point.priority), change)
+
+    def can_reopen(self) -> bool:
+        return self.can_comment() and bool(self.desk.live_point and self.desk.live_point.status.finished)
+
+    def do_reopen(self) -> None:
+        point = self.desk.need_point()
+        if not point.status.finished:
+            raise InputError(f"{point.id} is {point.status}, and only a finished point can be reopened.")
+        draft = f"reason to reopen {point.id}"
+
+        async def send(written: Written) -> None:
+            await self.desk.act(
+                partial(person.reopen, point_id=point.id, reason=written.text), sets_going=True, draft=draft
+            )
+            await self.desk.select_live(point.id)
+
+        composer = Composer(self.desk.drafts, draft, "Why? It goes back to the implementer")
+        self.desk.show(PromptDialog(f"Reopen {point.id}", _about(point), composer, may_be_empty=True), send)
+
+    def can_revert(self) -> bool:
+        return self.can_comment() and self.review.state.kept_fix_of(self.panes.selected or "") is not None
+
+    def do_revert(self) -> None:
+        point = self.desk.need_point()
+        if (fix := self.review.state.kept_fix_of(point.id)) is None:
+            raise InputError(f"{point.id} has no edit of its own in the text, so there is nothing to revert.")
+
+        async def revert(_: str) -> None:
+            await self.desk.act(partial(revisions.revert, point_id=point.id))
+            await self.desk.select_live(point.id)
+
+        hunks = [HunkPiece(hunk) for hunk in hunks_of(fix.diff)]
+        item = Item("revert", "Take this change out, and flag the point", hotkey="y")
+        self.desk.show(
+            Menu(f"Revert the fix for {point.id}, of round {fix.round}", [item], [*hunks, Caption("")]), revert
+        )
+
+    def can_batch(self) -> bool:
+        return self.review.writable and bool(self._unfinished())
+
+    def _unfinished(self) -> list[Point]:
+        return [p for _, points in self.panes.filter.groups(self.review.state) for p in points if not p.status.finished]
+
+    def do_batch(self) -> None:
+        self.desk.need_writable()
+        if not (points := self._unfinished()):
+            raise InputError("No point is unfinished" + (" under this filter." if str(self.panes.filter) else "."))
+
+        async def rule(ruling: tuple[list[str], Decision]) -> None:
+            # An agent may have closed some while the dialog was open, and a ruling would reopen or relabel those.
+            left = [name for name in ruling[0] if not self.review.state.points[name].status.finished]
+            if left:
+                await self._rule(left, ruling[1])
+            closed = f" {len(ruling[0]) - len(left)} had been closed meanwhile." * (left != ruling[0])
+            self.app.toast(f"{_RULED[ruling[1]]}: {count(len(left), 'point')}.{closed}")
+
+        self.desk.show(BatchDialog(points), rule)
+
+
+def _about(point: Point) -> list[Piece]:
+    return [Caption(one_line(point.title), "plain", bold=True), Caption("")]

@@ -1,0 +1,65 @@
+"""Steering the agents."""
+
+from functools import partial
+
+from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on
+from drafthouse_tui.engine import person
+from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.render.rows import Caption
+from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
+from drafthouse_tui.tui.widgets.composer import Composer
+
+
+class RunControls(Controls):
+    @property
+    def problem(self) -> str | None:
+        desk, failure = self.desk, self.review.state.breakdown
+        if desk.runner.turn or not self.review.writable or budget_stop(self.review.state):
+            return None
+        return desk.storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
+
+    def can_pause(self) -> bool:
+        return self.desk.has_work
+
+    can_step = can_pause
+
+    def do_pause(self) -> None:
+        if self.can_pause():
+            (self.desk.runner.pause if self.desk.runner.mode is Mode.RUNNING else self.desk.runner.go_on)()
+
+    def do_step(self) -> None:
+        if self.can_step():
+            self.desk.runner.step()
+
+    def can_retry(self) -> bool:
+        return self.problem is not None
+
+    def do_retry(self) -> None:
+        if self.can_retry():
+            self.desk.runner.retry()
+
+    def can_add_round(self) -> bool:
+        return self.review.writable and rounds_to_go_on(self.review.state) is not None
+
+    async def do_add_round(self) -> None:
+        if self.can_add_round():
+            await self.desk.act(person.add_round, sets_going=True)
+
+    def do_note(self) -> None:
+        self.desk.need_writable()
+
+        async def send(written: Written) -> None:
+            await self.desk.act(partial(person.steer, note=written.text), draft="note")
+            if next_turn(self.review.state) is None:
+                self.app.toast("No turn is due, so the note waits for one.")
+
+        about = [Caption("The next turn to start will read it, whichever agent's that is.")]
+        self.desk.show(
+            PromptDialog(
+                "A note for the next turn",
+                about,
+                Composer(self.desk.drafts, "note", "Such as: keep edits to one sentence"),
+            ),
+            send,
+        )

@@ -1,0 +1,200 @@
+"""One open review: the engine behind it, the step on show, and the widgets that show it."""
+
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from textual.screen import Screen
+from textual.worker import Worker, WorkerError
+
+from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.debate.routing import budget_stop, next_turn
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.engine.call import TURN_KEY
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.hooks import alert_for, run_hook
+from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, Streamed
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.review import Review
+from drafthouse_tui.engine.runner import Mode, Runner
+from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.store.config import Config
+from drafthouse_tui.store.drafts import Drafts
+from drafthouse_tui.tui.base_app import app_of
+from drafthouse_tui.tui.meter import Meter
+from drafthouse_tui.tui.widgets.panes import Panes
+
+_T = TypeVar("_T")
+
+
+class Desk:
+    def __init__(
+        self, screen: Screen[Any], review: Review, mode: Mode, config: Config, changed: Callable[[], None]
+    ) -> None:
+        """`changed` is called whenever anything but the panes may need drawing again."""
+        self.screen, self.review, self.config, self.changed = screen, review, config, changed
+        self.app = app_of(screen)
+        self.runner = Runner(review, self.hear, mode)
+        self.panes, self.meter, self.drafts = Panes(), Meter(), Drafts(review.folder)
+        self.scrubbed_to: int | None = None
+        self.on_show = review.steps[-1]
+        """The step that the panes hold. It lags `scrubbed_to` while one loads."""
+        self.storage_error: str | None = None
+        self.answering: set[str] = set()
+        self._workers: list[Worker[None]] = []
+        self._loading = self._stale = False
+        self._mounting: Awaitable[None] | None = None
+
+    def start(self, job: Coroutine[Any, Any, object], name: str) -> Worker[None]:
+        """In the background, until the review is closed."""
+        worker = self.screen.run_worker(self.guarded(job), name=name)
+        self._workers = [*(other for other in self._workers if not other.is_finished), worker]
+        return worker
+
+    async def guarded(self, job: Awaitable[object]) -> None:
+        try:
+            await job
+        except DraftHouseError as error:
+            self.app.toast(str(error), trouble=True)
+        except Exception as error:
+            self.app.exit(error)
+        self.changed()
+
+    async def close(self) -> None:
+        """A call under way is ended, and put on record."""
+        for worker in self._workers:
+            worker.cancel()
+        for worker in self._workers:
+            with suppress(WorkerError):
+                await worker.wait()
+
+    def show(self, dialog: Screen[_T | None], then: Callable[[_T], Awaitable[object]]) -> None:
+        """`then` is called unless the dialog is cancelled."""
+
+        async def closed(result: _T | None) -> None:
+            if result is not None:
+                await self.guarded(then(result))
+
+        self._mounting = self.app.push_screen(dialog, closed)
+
+    async def dialog_is_up(self) -> None:
+        mounting, self._mounting = self._mounting, None
+        if mounting is not None:
+            await mounting
+
+    async def serve(self) -> None:
+        while True:
+            try:
+                await self.runner.serve()
+            except DraftHouseError as error:
+                self.storage_error = str(error)
+                self.panes.debate.end_reply(TURN_KEY)
+                self.runner.hold()
+                self.update_panes()
+
+    def hear(self, notice: Notice) -> None:
+        match notice:
+            case Streamed(key, Usage() as usage):
+                self.meter.usage = usage if key == TURN_KEY else self.meter.usage
+            case Streamed(key, event) if not isinstance(event, Usage):
+                self.meter.last_heard = time.monotonic() if key == TURN_KEY else self.meter.last_heard
+                self.panes.debate.add_to_reply(key, event)
+            case Committed(step, key):
+                self.panes.debate.end_reply(key or "")
+                self.meter.usage = None if key == TURN_KEY else self.meter.usage
+                self._alert(step)
+                self.update_panes()
+            case CallStarted():
+                if notice.key == TURN_KEY:
+                    self.storage_error, self.meter = None, Meter(notice.context_share)
+                self.panes.debate.start_reply(notice)
+                self.changed()
+            case _:
+                self.changed()
+
+    def _alert(self, step: Step) -> None:
+        if alert := alert_for(step):
+            if self.config.notify:
+                self.app.terminal.call_person(alert.message)
+            if self.config.hook:
+                self.start(run_hook(self.config.hook, alert, self.review.id, step.state), "hook")
+
+    @property
+    def position(self) -> int:
+        return self.live_position if self.scrubbed_to is None else self.scrubbed_to
+
+    @property
+    def live_position(self) -> int:
+        """While a turn streams, it is a stop of its own after the last commit."""
+        return len(self.review.steps) - (self.runner.turn is None)
+
+    @property
+    def step_index(self) -> int:
+        return min(self.position, len(self.review.steps) - 1)
+
+    def scrub_to(self, position: int) -> None:
+        self.scrubbed_to = max(0, position) if max(0, position) < self.live_position else None
+        self.update_panes()
+
+    def update_panes(self) -> None:
+        """The marker moves at once. Keys repeat faster than a step loads, so only the last one asked for is loaded."""
+        self.changed()
+        self._stale = True
+        if not self._loading:
+            self._loading = True
+            self.start(self._load_while_stale(), "load")
+
+    async def _load_while_stale(self) -> None:
+        try:
+            while self._stale:
+                self._stale = False
+                await self.load_panes()
+        finally:
+            self._loading = False
+
+    async def load_panes(self) -> None:
+        while True:
+            steps, index = self.review.steps, self.scrubbed_to
+            step = steps[-1 if index is None else index]
+            document = await self.review.document_at(step)
+            if index is not None or steps is self.review.steps:
+                break
+        self.on_show = step
+        self.panes.show(steps, index, document)
+
+    async def select_live(self, subject: str | None) -> None:
+        self.scrubbed_to = None
+        await self.load_panes()
+        self.panes.select(subject)
+
+    @property
+    def has_work(self) -> bool:
+        state = self.review.state
+        return self.review.writable and next_turn(state) is not None and not budget_stop(state)
+
+    @property
+    def live_point(self) -> Point | None:
+        """The selected one, as it stands now."""
+        return self.review.state.points.get(self.panes.selected or "")
+
+    def need_point(self) -> Point:
+        self.need_writable()
+        if self.live_point is None:
+            raise InputError(
+                f"Select a point first, with {self.app.key('next_point')}, {self.app.key('previous_point')} or a click."
+            )
+        return self.live_point
+
+    def need_writable(self) -> None:
+        if not self.review.writable:
+            raise InputError("Another process holds this review, so it is read-only here. Act there, or quit it.")
+
+    async def act(
+        self, action: Callable[[Record], Step | None], *, sets_going: bool = False, draft: str = ""
+    ) -> Step | None:
+        """The `draft` is dropped only once its words are on record."""
+        self.need_writable()
+        step = await self.runner.act(action, sets_going=sets_going)
+        self.drafts.keep(draft, "")
+        return step

@@ -1,0 +1,91 @@
+"""What a person needs in order to decide a point: the options, the passage, and both sides' last words."""
+
+from dataclasses import dataclass, replace
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.marks import passages
+from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.vocabulary import FlagCause
+from drafthouse_tui.debate.wording import FLAG_REASONS, describe, outdated_words
+from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.tui.render.entries import entry_details, speaker, speech_rows
+from drafthouse_tui.tui.render.pages import Pages
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, highlighted_row, styled, wrapped
+from drafthouse_tui.tui.render.spec import SpecPiece
+from drafthouse_tui.tui.render.summary import point_headline
+from drafthouse_tui.tui.themes import Palette
+
+_PASSAGES_SHOWN = 4
+_EXCERPT_ROWS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class _Question(Piece):
+    """The point and its options. They come first, so that a small screen needs no scrolling to rule."""
+
+    point: Point
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        point = self.point
+        rows = point_headline(point, width, palette)
+        if point.flag_cause and point.flag_cause is not FlagCause.ESCALATED:
+            rows += wrapped(styled((f"  Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.muted)), width)
+        for number, option in enumerate(point.options, 1):
+            note = (" (recommended)" if number == 1 and len(point.options) > 1 else "", palette.muted)
+            lead = styled((f" {number} ", palette.alert), " ")
+            rows += [[]] * (number == 1) + hanging(lead, styled(one_line(option), note), width)
+        return rows
+
+
+@dataclass(frozen=True)
+class _Excerpt(Piece):
+    """Of a long block, only the rows around the passage, so that the agents' words stay in sight."""
+
+    block: SpecPiece
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        rows = self.block.render(width, palette)
+        start = max(0, min(highlighted_row(rows, palette) - 2, len(rows) - _EXCERPT_ROWS))
+        cut = wrapped(styled(("⋮", palette.muted)), width)
+        return cut * (start > 0) + rows[start : start + _EXCERPT_ROWS] + cut * (start + _EXCERPT_ROWS < len(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class _LastWords(Piece):
+    entry: Entry
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        event, wording = self.entry.event, describe(self.entry)
+        name = (speaker(event.role).title(), palette.role(event.role) + palette.bold)
+        heading = styled(name, (f"  {wording.verb}, round {event.round}", palette.muted))
+        # The options and the quoted passage are on show already.
+        brief = isinstance(event, ev.Raised | ev.Escalated) and wording.body
+        body = speech_rows(wording.body, width, palette) if brief else entry_details(self.entry, width, palette)
+        return [[], *wrapped(heading, width), *body]
+
+
+def decision_pieces(point: Point, state: State, document: Document) -> list[Piece]:
+    pieces = [_Question(point), *passage_pieces(document, passages(state.marks).get(point.id, []))]
+    if outdated := outdated_words(point):
+        pieces.append(Caption(outdated, gap=len(pieces) == 1))
+    if not point.raised.grounded:
+        pieces.append(Caption("Its quote was not in the spec.", "warning", gap=len(pieces) == 1))
+    spoken = {entry.event.role: entry for entry in point.thread if not entry.warning and describe(entry).body}
+    pieces += [_LastWords(entry) for entry in sorted(spoken.values(), key=lambda entry: entry.event.seq)]
+    return pieces + [Caption(f"The {note.role} assumes: {note.text}", "code", gap=True) for note in point.assumptions]
+
+
+def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
+    pages, pieces = Pages(document, spans), list[Piece]()
+    for index in list(dict.fromkeys(pages.index_of(span.start) for span in spans if pages))[:_PASSAGES_SHOWN]:
+        line = document.line_at(pages.span(index).start)
+        pieces.append(
+            Caption(f"Spec  {document.section_at(line).heading}, line {line + 1}", "primary", bold=True, gap=True)
+        )
+        # For an omission the mark is on the heading, and what is worth reading is the text under it.
+        index += pages[index].block.kind is BlockKind.HEADING
+        if index < len(pages) and pages[index].block.kind is not BlockKind.HEADING:
+            pieces.append(_Excerpt(replace(pages[index], gap=False)))
+    return pieces

@@ -1,0 +1,99 @@
+"""One ruling for many points. Those that put a question to the person start unticked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import on
+from textual.binding import BindingType
+
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause
+from drafthouse_tui.debate.wording import GLYPHS
+from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.render.entries import SHORT_PRIORITY
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
+from drafthouse_tui.tui.screens.decision import DECISIONS
+from drafthouse_tui.tui.screens.dialog import Dialog
+from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.widgets.list_view import ListView
+from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+
+_HINTS = [
+    ("tick", "tick"),
+    ("tick_all", "all"),
+    ("side_reviewer", "have fixed"),
+    ("side_implementer", "dismiss"),
+    ("defer", "defer"),
+    ("escape", "cancel"),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class _Line(Piece):
+    point: Point
+    ticked: bool
+
+    @property
+    def key(self) -> str:
+        return self.point.id
+
+    @property
+    def subject(self) -> str:
+        return self.point.id
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        point = self.point
+        text = styled(
+            ("[x] ", palette.good) if self.ticked else ("[ ] ", palette.muted),
+            (f"{GLYPHS[point.status]} {point.id} ", palette.status(point.status)),
+            (f"{SHORT_PRIORITY[point.priority]:5}", palette.priority(point.priority)),
+            one_line(point.title),
+        )
+        return [one_row(text, width)]
+
+
+def is_a_question(point: Point) -> bool:
+    return point.flag_cause is FlagCause.ESCALATED or bool(point.options)
+
+
+class BatchDialog(Dialog[tuple[list[str], Decision]]):
+    WIDTH = 100
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(keys.BATCH), *keys.bindings(keys.RULE, "rule('{}')")]
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self._list = ListView()
+        super().__init__("Rule on many points", self._list, _HINTS)
+        self._points = points
+        self._ticked = {point.id for point in points if not is_a_question(point)}
+        self._show()
+
+    def _show(self) -> None:
+        questions = [point for point in self._points if is_a_question(point)]
+        pieces: list[Piece] = [
+            Caption(f"{len(self._ticked)} of {count(len(self._points), 'point')} ticked", "plain", bold=True)
+        ]
+        if questions:
+            pieces.append(
+                Caption(
+                    f"{count(len(questions), 'question')} for you, best answered one at a time", "warning", gap=True
+                )
+            )
+            pieces += [_Line(point, point.id in self._ticked) for point in questions]
+            pieces += [Caption("The rest", gap=True)] * (len(questions) < len(self._points))
+        pieces += [_Line(point, point.id in self._ticked) for point in self._points if not is_a_question(point)]
+        self._list.show(pieces, self._list.selected)
+
+    @on(VirtualView.Clicked)
+    def action_tick(self) -> None:
+        self._ticked ^= {str(self._list.selected)}
+        self._show()
+
+    def action_tick_all(self) -> None:
+        self._ticked = set() if self._ticked else {point.id for point in self._points}
+        self._show()
+
+    def action_rule(self, action: str) -> None:
+        if self._ticked:
+            self.close(([point.id for point in self._points if point.id in self._ticked], DECISIONS[action]))

@@ -1,0 +1,30 @@
+"""A box to write in. What is typed is kept as a draft until it has been sent."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+from textual.widgets import TextArea
+
+from drafthouse_tui.spec.text import visible
+from drafthouse_tui.store.drafts import Drafts
+
+
+class Composer(TextArea):
+    DEFAULT_CSS = "Composer, Composer:focus { height: 4; padding: 0 1; border: none; background: $panel; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j,shift+enter", "new_line", show=False)]
+
+    def __init__(self, drafts: Drafts, name: str, placeholder: str, text: str = "") -> None:
+        super().__init__(visible(drafts.texts.get(name, text)), placeholder=placeholder, highlight_cursor_line=False)
+        self._drafts, self._draft_name = drafts, name
+        self.cursor_blink = False
+
+    def on_mount(self) -> None:
+        self.move_cursor(self.document.end)
+
+    def action_new_line(self) -> None:
+        self.insert("\n")
+
+    @on(TextArea.Changed)
+    def _keep_draft(self) -> None:
+        self._drafts.keep(self._draft_name, self.text)
