@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import sys
 import time
 from pathlib import Path
@@ -25,7 +26,9 @@ class Running:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._child.close(force=True)
+        self._child.kill(signal.SIGKILL)
+        self._child.wait()
+        self._child.close()
 
     def read(self, seconds: float) -> bool:
         if not select.select([self._child.child_fd], [], [], seconds)[0]:

@@ -105,9 +105,7 @@ def scrub() -> None:
     report(
         "Scrub one step, p95", percentile(times, 95), "bare repaint, p95", percentile(bare_repaint(), 95), "target 3x"
     )
-    print(
-        f"That review opens in {opened:.1f} s. Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150"
-    )
+    print(f"That review opens in {opened:.1f} s. Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150")
     print(f"Idle: {idle:.2%} of a core, target under 1%")
 
 

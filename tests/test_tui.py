@@ -13,11 +13,9 @@ from drafthouse_tui.tui.render.stream import LiveReply
 from drafthouse_tui.tui.screens.decision import DecisionDialog
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, ROOT, SPEC, answer, escalate, fix, is_alive, point
-from tests.support.screen import new_record, on_screen
+from tests.support.screen import REFUNDS, both_sizes, new_record, on_screen
 
 RESOLVE = answer("R1-01", "RESOLVED")
-REFUNDS = point("Nobody owns refunds", location="§2", quote="Refunds are handled later.")
-both_sizes = pytest.mark.parametrize("size", [(180, 50), (80, 24)])
 
 
 def filler(sections, start=0):

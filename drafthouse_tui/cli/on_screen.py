@@ -1,5 +1,6 @@
 """The commands that open the screen. Nothing heavy is imported before the spec is on it."""
 
+import gc
 import re
 import sys
 from argparse import Namespace
@@ -45,6 +46,8 @@ def has_terminal() -> bool:
 
 
 def show_on_screen(wanted: Wanted | None) -> int:
+    # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
+    gc.set_threshold(4000, 2, 300)
     preview = _preview(wanted)
     from drafthouse_tui.tui.app import run_app
 

@@ -25,7 +25,7 @@ def handoff_brief(point: Point, state: State, document: Document) -> str:
     if point.options:
         options = (f"{number}. {inline(option)}" for number, option in enumerate(point.options, 1))
         parts += ["## To decide", "Which of these should the spec say? The first is recommended.", "\n".join(options)]
-    for index in dict.fromkeys(document.block_index_of(span.start) for span in passages(state.marks).get(point.id, [])):
+    for index in dict.fromkeys(document.block_index_of(span.start) for span in passages(state.marks, point.id)):
         section = document.section_at(document.blocks[index].start)
         start = max(section.start, document.blocks[index].start - _MOST_LINES // 2)
         end = min(section.own_end, start + _MOST_LINES)

@@ -83,20 +83,14 @@ def _settled(mark: Mark, written: list[Mark], undoes: int | None) -> Mark:
     return mark._replace(start=start, end=start + len(mark.text), edited_by=(), replaced_by=None)
 
 
-def passages(marks: Iterable[Mark]) -> dict[str, list[Span]]:
-    """Where each point and question sits: on its quotes, else on what its fixes wrote, else on its heading."""
-    found: dict[MarkKind, dict[str, list[Span]]] = {kind: {} for kind in MarkKind}
-    quotes, headings, written = found.values()
-    for start, end, kind, owner, *_ in marks:
-        if owner is None:
-            continue
-        if kind is MarkKind.WRITTEN:
-            written.setdefault(owner, []).append(Span(start, end))
-        elif end > start and kind is MarkKind.QUOTE:
-            quotes.setdefault(owner, []).append(Span(start, end))
-        elif end > start:
-            headings[owner] = [Span(start, start)]
-    return headings | written | quotes
+def passages(marks: Iterable[Mark], owner: str | None) -> list[Span]:
+    """Where a point or a question sits: on its quotes, else on what its fixes wrote, else on its heading."""
+    own = [mark for mark in marks if mark.owner == owner] if owner else []
+    return (
+        [mark.span for mark in own if mark.kind is MarkKind.QUOTE and mark.end > mark.start]
+        or [mark.span for mark in own if mark.kind is MarkKind.WRITTEN]
+        or [Span(mark.start, mark.start) for mark in own if mark.kind is MarkKind.HEADING and mark.end > mark.start]
+    )
 
 
 def changes_within(marks: Iterable[Mark], span: Span) -> list[int]:

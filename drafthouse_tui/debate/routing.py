@@ -74,7 +74,7 @@ def standing(state: State) -> Standing:
         if stop := budget_stop(state):
             ending = f"is on hold. {stop}"
         return Standing(Outcome.INCOMPLETE, f"{name} {ending}")
-    blocking = [point for point in state.points.values() if state.blocks(point)]
+    blocking = [point for point in state.unfinished if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
         minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
         also = f" Also flagged, but not blocking: {_listed(minor)}." if minor else ""
@@ -83,7 +83,7 @@ def standing(state: State) -> Standing:
         unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
         cause = "The reviewer gave no verdict on" if unconfirmed else "No implementer turns are left for"
         return Standing(Outcome.UNRESOLVED, f"{cause} {_listed(blocking)}.")
-    if remaining := [point for point in state.points.values() if not point.status.finished]:
+    if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
         return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {_listed(remaining)}.")
     if not state.points:

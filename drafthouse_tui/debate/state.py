@@ -165,8 +165,12 @@ class State:
         """The failure, unless it is only that the person quit."""
         return self.failure if self.failure and self.failure.kind is not FailureKind.INTERRUPTED else None
 
+    @cached_property
+    def unfinished(self) -> tuple[Point, ...]:
+        return tuple(point for point in self.points.values() if not point.status.finished)
+
     def waiting_for(self, role: Role) -> list[Point]:
-        return [point for point in self.points.values() if point.status.waits_for is role]
+        return [point for point in self.unfinished if point.status.waits_for is role]
 
     def blocks(self, point: Point) -> bool:
         urgent = point.priority.rank >= self.settings.fail_on.rank

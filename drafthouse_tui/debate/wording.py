@@ -12,6 +12,7 @@ from drafthouse_tui.debate.vocabulary import (
     EditSource,
     FailureKind,
     FlagCause,
+    Priority,
     Reception,
     Role,
     Status,
@@ -204,10 +205,14 @@ def cost_words(state: State, under_way: float = 0) -> str:
 
 def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
     """Points under their headings: what needs the person first, and the most urgent first within each."""
-    groups: dict[str, list[Point]] = {"Needs you": [], "Unfinished": [], "Finished": []}
-    for point in sorted(state.points.values(), key=lambda point: -point.priority.rank):
-        finished_or_not = "Finished" if point.status.finished else "Unfinished"
-        groups["Needs you" if point.status is Status.FLAGGED else finished_or_not].append(point)
+    waiting = state.waiting_for(Role.PERSON)
+    others = [point for point in state.unfinished if point.status is not Status.FLAGGED]
+    unfinished = set(map(id, state.unfinished))
+    finished = [point for point in state.points.values() if id(point) not in unfinished]
+    groups = {
+        heading: [point for level in Priority for point in points if point.priority is level]
+        for heading, points in (("Needs you", waiting), ("Unfinished", others), ("Finished", finished))
+    }
     return [(heading, points) for heading, points in groups.items() if points]
 
 

@@ -37,6 +37,11 @@ class Step:
     state: State
 
     @property
+    def version(self) -> int:
+        """Steps of one review that have the same version have the same text."""
+        return len(self.state.changes)
+
+    @property
     def calls(self) -> list[CallEnded]:
         return [entry.event for entry in self.entries if isinstance(entry.event, CallEnded)]
 

@@ -117,7 +117,7 @@ def raise_question(record: Record, question_id: str, title: str, priority: Prior
     body = f"The person asked: {question.asked.text}"
     if answer := question.answer:
         body += f"\n\nThe reviewer {RECEPTIONS[answer.outcome]}: {answer.text}"
-    spans = passages(record.state.marks).get(question.id, [])
+    spans = passages(record.state.marks, question.id)
     quotes: dict[str, int | None] = {text[slice(*span)]: span.start for span in spans}
     location = question.asked.location
     return _raise(record, _words(title), location, quotes, priority=priority, body=body, from_question=question.id)
@@ -146,7 +146,7 @@ def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | No
         return "", "", None
     seen, (start, end) = record.document_at(passage.step), passage.span
     marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
-    for seq, change in list(record.state.changes.items())[len(passage.step.state.changes) :]:
+    for seq, change in list(record.state.changes.items())[passage.step.version :]:
         marks = marks_after(marks[:1], change.edits, None, seq)
     offset = None if marks[0].edited_by else marks[0].start
     quote = seen.text[start:end] if offset is None else record.spec_at(record.steps[-1])[slice(*marks[0].span)]

@@ -1,11 +1,14 @@
 """One open review: the engine behind it, the step on show, and the widgets that show it."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from textual.cache import LRUCache
 from textual.screen import Screen
+from textual.timer import Timer
 from textual.worker import Worker, WorkerError
 
 from drafthouse_tui.debate.events import Usage
@@ -19,6 +22,7 @@ from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode, Runner
 from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.config import Config
 from drafthouse_tui.store.drafts import Drafts
 from drafthouse_tui.tui.base_app import app_of
@@ -26,6 +30,7 @@ from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.widgets.panes import Panes
 
 _T = TypeVar("_T")
+_PAINTING_SECONDS = 0.04
 
 
 class Desk:
@@ -43,7 +48,9 @@ class Desk:
         self.storage_error: str | None = None
         self.answering: set[str] = set()
         self._workers: list[Worker[None]] = []
-        self._loading = self._stale = False
+        self._loading, self._direction = False, -1
+        self._looking_ahead: Timer | None = None
+        self._documents: LRUCache[int, Document] = LRUCache(4)
         self._mounting: Awaitable[None] | None = None
 
     def start(self, job: Coroutine[Any, Any, object], name: str) -> Worker[None]:
@@ -134,34 +141,55 @@ class Desk:
         return min(self.position, len(self.review.steps) - 1)
 
     def scrub_to(self, position: int) -> None:
+        self._direction = 1 if position > self.position else -1
         self.scrubbed_to = max(0, position) if max(0, position) < self.live_position else None
         self.update_panes()
 
     def update_panes(self) -> None:
         """The marker moves at once. Keys repeat faster than a step loads, so only the last one asked for is loaded."""
-        self.changed()
-        self._stale = True
-        if not self._loading:
+        if not (self._loading or self._show_if_at_hand()):
             self._loading = True
-            self.start(self._load_while_stale(), "load")
+            self.start(self._load(), "load")
+        self.changed()
 
-    async def _load_while_stale(self) -> None:
+    async def _load(self) -> None:
         try:
-            while self._stale:
-                self._stale = False
-                await self.load_panes()
+            await self.load_panes()
         finally:
             self._loading = False
 
     async def load_panes(self) -> None:
-        while True:
-            steps, index = self.review.steps, self.scrubbed_to
-            step = steps[-1 if index is None else index]
-            document = await self.review.document_at(step)
-            if index is not None or steps is self.review.steps:
-                break
+        while not self._show_if_at_hand():
+            await self._fetch(self.review.steps[self.step_index])
+
+    def _show_if_at_hand(self) -> bool:
+        steps, index = self.review.steps, self.scrubbed_to
+        step = steps[-1 if index is None else index]
+        if (document := self._documents.get(step.version)) is None:
+            return False
         self.on_show = step
         self.panes.show(steps, index, document)
+        if self._looking_ahead:
+            self._looking_ahead.stop()
+        if index is not None:
+            self._looking_ahead = self.screen.set_timer(
+                _PAINTING_SECONDS, lambda: self.start(self._look_ahead(index), "ahead")
+            )
+        return True
+
+    async def _fetch(self, step: Step) -> Document:
+        if (document := self._documents.get(step.version)) is None:
+            document = self._documents[step.version] = await self.review.document_at(step)
+        return document
+
+    async def _look_ahead(self, index: int) -> None:
+        """While the person reads one step, the next in their direction is made ready."""
+        with suppress(DraftHouseError):
+            if 0 <= (ahead := index + self._direction) < len(steps := self.review.steps):
+                for _ in self.panes.prepare(steps, ahead, await self._fetch(steps[ahead])):
+                    await asyncio.sleep(0)
+                    if self.scrubbed_to != index:
+                        return
 
     async def select_live(self, subject: str | None) -> None:
         self.scrubbed_to = None

@@ -1,6 +1,7 @@
 """Which screen follows which: home, the picker, a review, a fork of it. Importing this imports the whole engine."""
 
 import asyncio
+import gc
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -48,7 +49,12 @@ async def _review(app: "DraftHouseApp", wanted: Wanted | Ready, config: Config) 
         app.leftovers.callback(review.close)
         # The first parse of a long spec, while the screen before this one is still up.
         await review.document_at(review.steps[-1])
-        ready = await app.push_screen_wait(ReviewScreen(review, ready.mode, ready.notes, config))
+        # A collection that walks a long review's history would hold up a key for a tenth of a second.
+        gc.freeze()
+        try:
+            ready = await app.push_screen_wait(ReviewScreen(review, ready.mode, ready.notes, config))
+        finally:
+            gc.unfreeze()
         await asyncio.to_thread(app.leftovers.close)
 
 

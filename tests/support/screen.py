@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager, closing
 
+import pytest
 from rich.cells import cell_len
 
 from drafthouse_tui.agents.naming import AgentBook
@@ -13,7 +14,7 @@ from drafthouse_tui.engine.starting import Ready
 from drafthouse_tui.store.manifest import Setup
 from drafthouse_tui.tui.app import DraftHouseApp
 from drafthouse_tui.tui.screens.review import ReviewScreen
-from tests.support.reviews import git
+from tests.support.reviews import answer, escalate, fix, git, point
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
@@ -49,7 +50,21 @@ class Session:
         await self.until(lambda: self.screen and self.panes.spec.document is not None)
 
     async def type(self, text):
-        await self.press(*text, "enter")
+        await self.pilot.press(*text)
+        await self.press("enter")
+
+    async def select(self, subject):
+        while self.panes.selected != subject:
+            await self.press("j")
+
+    def styled_as(self, style):
+        """The text on screen that has all of a style."""
+        strips = self.app.screen._compositor.render_strips()
+        rows = ("".join(s.text for s in strip if s.style and s.style + style == s.style) for strip in strips)
+        return " ".join(" ".join(rows).split())
+
+    def events(self, kind):
+        return [entry.event for step in self.review.steps for entry in step.entries if entry.event.event == kind]
 
     async def click(self, words, widget=None, **options):
         await self.pilot.click(offset=self.place_of(words, widget), **options)
@@ -127,3 +142,36 @@ async def on_screen(record, mode=Mode.RUNNING, size=(180, 50)):
         async with running(Ready(record, mode), size) as session:
             await session.opened()
             yield session
+
+
+REFUNDS = point("Nobody owns refunds", location="§2", quote="Refunds are handled later.")
+TIMEOUT = point("The timeout is short", "LOW", quote="5 s")
+
+
+@asynccontextmanager
+async def debated(spec, agent, size=(180, 50), **replies):
+    """A review that has stopped: R1-01 is resolved, R1-02 flagged, and R1-03 qualified and resolved."""
+    qualified = fix("R1-03", "5 s", "9 s", verb="QUALIFIED") + "ASSUMPTION: Gateways are slow (for R1-03)\n"
+    script = {
+        "r1": point() + REFUNDS + TIMEOUT,
+        "i1": fix() + escalate("R1-02") + qualified,
+        "r2": answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED"),
+    }
+    agent.says(**script | replies)
+    async with on_screen(new_record(spec, agent.name), size=size) as session:
+        await session.stopped()
+        yield session
+
+
+def configure(home, text):
+    home.mkdir(exist_ok=True)
+    (home / "config.toml").write_text(text)
+
+
+def script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+both_sizes = pytest.mark.parametrize("size", [(180, 50), (80, 24)])

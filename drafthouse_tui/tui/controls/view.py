@@ -54,8 +54,8 @@ class ViewControls(Controls):
         if (document := spec.document) is None or len(document.sections) == 1:
             raise InputError("This spec has no headings.")
         marks: dict[int, Counter[str]] = {}
-        for name, spans in passages(state.marks).items():
-            if (point := state.points.get(name)) and self.panes.filter.admits(point):
+        for point in filter(self.panes.filter.admits, state.points.values()):
+            if spans := passages(state.marks, point.id):
                 section = document.section_at(document.line_at(spans[0].start))
                 marks.setdefault(section.start, Counter())[GLYPHS[point.status]] += 1
         items = [

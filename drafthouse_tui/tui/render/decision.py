@@ -67,7 +67,7 @@ class _LastWords(Piece):
 
 
 def decision_pieces(point: Point, state: State, document: Document) -> list[Piece]:
-    pieces = [_Question(point), *passage_pieces(document, passages(state.marks).get(point.id, []))]
+    pieces = [_Question(point), *passage_pieces(document, passages(state.marks, point.id))]
     if outdated := outdated_words(point):
         pieces.append(Caption(outdated, gap=len(pieces) == 1))
     if not point.raised.grounded:

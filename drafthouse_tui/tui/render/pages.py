@@ -35,9 +35,7 @@ class _Part(NamedTuple):
 class Pages:
     def __init__(self, document: Document, highlighted: Sequence[Span] = (), *, colours_code: bool = True) -> None:
         self.document, self.highlighted, self._colours_code = document, highlighted, colours_code
-        self._parts = [_parts_of(chunk) for chunk in document.chunks]
-        self._firsts = [0, *accumulate(map(len, self._parts))]
-        self._offsets = [0, *accumulate(len(chunk.text) for chunk in document.chunks)]
+        self._parts, self._firsts, self._offsets = _index_of(document)
 
     def __len__(self) -> int:
         return self._firsts[-1]
@@ -75,6 +73,13 @@ class Pages:
     def _part(self, index: int) -> tuple[_Part, int]:
         chunk = bisect_right(self._firsts, index) - 1
         return self._parts[chunk][index - self._firsts[chunk]], self._offsets[chunk]
+
+
+@lru_cache(maxsize=4)
+def _index_of(document: Document) -> tuple[list[tuple[_Part, ...]], list[int], list[int]]:
+    """For each chunk: its parts, how many come before them, and its offset."""
+    parts = [_parts_of(chunk) for chunk in document.chunks]
+    return parts, [0, *accumulate(map(len, parts))], [0, *accumulate(len(chunk.text) for chunk in document.chunks)]
 
 
 @lru_cache(maxsize=16384)

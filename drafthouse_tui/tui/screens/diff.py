@@ -1,7 +1,8 @@
 """The diff screen: of a point or a passage, of a step, or between any two steps."""
 
 import asyncio
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -59,7 +60,8 @@ class DiffScreen(Screen[None]):
         self._reload()
 
     def _reload(self) -> None:
-        self.run_worker(self._load, name="load", exclusive=True)  # type: ignore[arg-type]
+        load: Callable[[], Any] = self._load
+        self.run_worker(load, name="load", exclusive=True)
 
     async def _load(self) -> None:
         if self._shows_selection and self._of_selection:
@@ -127,7 +129,7 @@ class DiffScreen(Screen[None]):
 
     def _one_step(self, last: int) -> tuple[int, int]:
         """The latest step, up to this one, that changed the text; and the one before it."""
-        sizes = [len(step.state.changes) for step in self._history.steps[: last + 1]]
+        sizes = [step.version for step in self._history.steps[: last + 1]]
         step = sizes.index(sizes[-1])
         return max(0, step - 1), step
 

@@ -1,6 +1,6 @@
 """The Debate pane: settled entries, and below them the replies that are streaming."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
@@ -58,11 +58,20 @@ class DebatePane(TextView):
         moved, self._scrubbed_to = scrubbed_to != self._scrubbed_to, scrubbed_to
         if moved:
             self.following = scrubbed_to is None
-        self._update()
         if moved and scrubbed_to is not None:
-            self.reveal(self._step_ends[scrubbed_to], at_top=True)
+            self._update(self._step_ends[scrubbed_to])
         elif reading is not None and not moved and settles:
-            self.reveal(min(self._step_ends[-2] + reading, self._count - 1), at_top=True)
+            self._update(min(self._step_ends[-2] + reading, self._count - 1))
+        else:
+            self._update()
+
+    def prepare_step(self, index: int) -> Iterator[None]:
+        if index + 1 < len(self._step_ends):
+            start, end = self._step_ends[index : index + 2]
+            yield from self.prepare(_Transcript(self._settled, end, [], self._folds), start)
+            # A short step leaves room above it.
+            earlier = self._settled[max(0, end - self.size.height) : end][::-1]
+            yield from self.prepare(_Transcript(earlier, len(earlier), [], self._folds), 0)
 
     def _move_being_read(self) -> int | None:
         """How many moves into the live reply the person has scrolled. Its entries will come in the same order."""
@@ -115,7 +124,7 @@ class DebatePane(TextView):
         if self._replies:
             self._update()
 
-    def _update(self) -> None:
+    def _update(self, top: int | None = None) -> None:
         replies = self._replies.values() if self._scrubbed_to is None else ()
         live = [piece for reply in replies for piece in reply.pieces()]
-        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds))
+        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds), top)

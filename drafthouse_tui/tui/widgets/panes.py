@@ -1,7 +1,7 @@
 """The three panes, kept on the same step and the same point. A narrow screen shows one at a time."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from rich.text import Text
@@ -15,6 +15,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.tui.base_app import SIDE_BY_SIDE_FROM, app_of
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.widgets.debate_pane import DebatePane
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
@@ -62,6 +63,12 @@ class Panes(Horizontal):
         self.spec.show(document, self.state, self.filter)
         self.debate.show(steps, scrubbed_to)
         self.summary.show(self.state, self.filter, self.folds)
+
+    def prepare(self, steps: Sequence[Step], index: int, document: Document) -> Iterator[None]:
+        """Render, in small steps, what showing this one would need."""
+        yield from self.debate.prepare_step(index)
+        yield from self.summary.prepare_state(steps[index].state)
+        yield from self.spec.prepare(Pages(document))
 
     def select(self, subject: str | None) -> None:
         if (point := self.state.points.get(subject or "")) and not self.filter.admits(point):

@@ -1,14 +1,13 @@
 """The Spec pane: the document, a mark where each point sits, a bar by what has changed, and the person's selection."""
 
 import re
-from bisect import bisect_left
 from difflib import SequenceMatcher
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual.binding import BindingType
 
-from drafthouse_tui.debate.marks import changes_within, passages
+from drafthouse_tui.debate.marks import Mark, MarkKind, changes_within, passages
 from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Role, Status
 from drafthouse_tui.debate.wording import GLYPHS
@@ -21,6 +20,7 @@ from drafthouse_tui.tui.widgets.text_view import Spot, TextView
 from drafthouse_tui.tui.widgets.virtual_view import Position
 
 _WORD = re.compile(r"[^\W_\u2e80-\ua4cf]+|[\u2e80-\ua4cf]")
+_PAGE_CHARACTERS = 4000
 
 
 class SpecPane(TextView):
@@ -33,8 +33,7 @@ class SpecPane(TextView):
         self.cursor: Span | None = None
         """The passage that the person has selected."""
         self._state, self._filter = State(), PointFilter()
-        self._passages: dict[str, list[Span]] = {}
-        self._places: list[tuple[int, str]] = []
+        self._around: tuple[int, int, list[Mark]] | None = None
         self._gutters: dict[int, tuple[list[Point | Question], bool]] = {}
 
     @property
@@ -45,9 +44,7 @@ class SpecPane(TextView):
         if self.pages is None or self.pages.document.text != document.text:
             self._keep_cursor(document)
             self.pages = Pages(document)
-        self._state, self._filter, self._gutters = state, wanted, {}
-        self._passages = passages(state.marks)
-        self._places = sorted((span.start, owner) for owner, spans in self._passages.items() for span in spans)
+        self._state, self._filter, self._gutters, self._around = state, wanted, {}, None
         self._update()
 
     def _keep_cursor(self, document: Document) -> None:
@@ -61,7 +58,7 @@ class SpecPane(TextView):
     def select(self, subject: str | None) -> None:
         self.selected, self.cursor, self.dragged = subject, None, None
         self._update()
-        if spans := self._passages.get(subject or ""):
+        if spans := passages(self._state.marks, subject):
             self.reveal_offset(spans[0].start)
 
     def reveal_offset(self, offset: int, *, at_top: bool = False) -> None:
@@ -71,7 +68,7 @@ class SpecPane(TextView):
     @property
     def passage(self) -> Span | None:
         """The selected one, or else that of the selected point."""
-        return self.cursor or next(iter(self._passages.get(self.selected or "", [])), None)
+        return self.cursor or next(iter(passages(self._state.marks, self.selected)), None)
 
     @property
     def offset_in_view(self) -> int:
@@ -109,12 +106,13 @@ class SpecPane(TextView):
         if index not in self._gutters and self.pages:
             state, start = self._state, self.pages.span(index).start if index else 0
             end = self.pages.span(index + 1).start if index + 1 < len(self.pages) else len(self.pages.document.text) + 1
-            names = dict.fromkeys(
+            here = [mark for mark in self._marks_around(start, end) if mark.start < end and start <= mark.end]
+            quoted = {m.owner for m in here if m.kind is MarkKind.QUOTE and m.end > m.start >= start}
+            names = [
                 name
-                for _, name in self._places[
-                    bisect_left(self._places, (start, "")) : bisect_left(self._places, (end, ""))
-                ]
-            )
+                for name in dict.fromkeys(mark.owner for mark in here if mark.owner)
+                if name in quoted or any(start <= span.start < end for span in passages(state.marks, name))
+            ]
             points = [
                 state.points[name] for name in names if name in state.points and self._filter.admits(state.points[name])
             ]
@@ -122,8 +120,15 @@ class SpecPane(TextView):
                 key=lambda point: (point.status is not Status.FLAGGED, point.status.finished, -point.priority.rank)
             )
             questions = [state.questions[name] for name in names if name in state.questions]
-            self._gutters[index] = [*points, *questions], bool(changes_within(state.marks, Span(start, end - 1)))
+            self._gutters[index] = [*points, *questions], bool(changes_within(here, Span(start, end - 1)))
         return self._gutters.get(index, ([], False))
+
+    def _marks_around(self, start: int, end: int) -> list[Mark]:
+        """One pass over all the marks serves a whole page."""
+        if not (self._around and self._around[0] <= start and end <= self._around[1]):
+            low, high = start - _PAGE_CHARACTERS, end + _PAGE_CHARACTERS
+            self._around = low, high, [mark for mark in self._state.marks if mark.start < high and low <= mark.end]
+        return self._around[2]
 
     def start_selecting(self) -> None:
         if self.pages:
@@ -227,7 +232,7 @@ class SpecPane(TextView):
         if self.pages is None:
             return
         if not self.dragged:
-            self.pages.highlighted = [self.cursor] if self.cursor else self._passages.get(self.selected or "", [])
+            self.pages.highlighted = [self.cursor] if self.cursor else passages(self._state.marks, self.selected)
         self.set_pieces(self.pages)
         if self.cursor or self.border_subtitle:
             self.border_subtitle = styled(self._provenance(self.cursor)) if self.cursor else None

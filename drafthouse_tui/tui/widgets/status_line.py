@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
-from textual.widget import Widget
 
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, next_turn, standing
@@ -15,11 +14,11 @@ from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import cost_words, input_words
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.spec.text import one_line, short_count
-from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.widgets.canvas import Canvas
 
 QUIET_SECONDS = 10
 _GAP = "   "
@@ -42,16 +41,16 @@ class Progress:
     answering: bool = False
 
 
-class StatusLine(Widget):
-    ALLOW_SELECT = False
-    DEFAULT_CSS = "StatusLine { height: 1; padding: 0 1; background: $panel; }"
+class StatusLine(Canvas):
+    DEFAULT_CSS = "StatusLine { height: 1; padding: 0 0 0 1; background: $panel; }"
 
     def __init__(self) -> None:
         super().__init__()
         self._progress: Progress | None = None
 
     def on_mount(self) -> None:
-        self._clock = self.set_interval(1, self.refresh, pause=True)
+        self._clock = self.set_interval(1, self._draw, pause=True)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())
 
     def show(self, progress: Progress) -> None:
         if progress.turn is not (self._progress and self._progress.turn):
@@ -60,15 +59,21 @@ class StatusLine(Widget):
             else:
                 self._clock.pause()
         self._progress = progress
-        self.refresh()
+        self._draw()
 
-    def render(self) -> Text:
+    def on_resize(self) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        self.paint_text([self._text()])
+
+    def _text(self) -> Text:
         if self._progress is None:
             return Text()
-        palette = app_of(self).palette
+        palette = self.palette
         waiting = len(self._progress.state.waiting_for(Role.PERSON))
         badge = styled((f" ⚑ {waiting} need{'s' * (waiting == 1)} you " if waiting else "", palette.alert))
-        room = self.size.width - badge.cell_len - 1
+        room = self.size.width - badge.cell_len - 2
         parts = [part for part in self._parts(self._progress, palette) if part[1]]
         while len(parts) > 1 and cell_len(_GAP.join(words for _, words, _ in parts)) > room:
             parts.remove(min(parts, key=lambda part: part[0]))

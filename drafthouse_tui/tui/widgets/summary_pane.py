@@ -1,5 +1,7 @@
 """The Summary pane: point by point, with what needs the person first."""
 
+from collections.abc import Iterator
+
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter
@@ -23,6 +25,9 @@ class SummaryPane(TextView):
         self._state, self._filter, self._folds = state, wanted, folds
         self._update()
 
+    def prepare_state(self, state: State) -> Iterator[None]:
+        return self.prepare(summary_pieces(state, self._filter, self._detail_of))
+
     def select(self, subject: str | None) -> None:
         self.selected, self._found = subject, None
         self._update()
@@ -38,6 +43,6 @@ class SummaryPane(TextView):
         self.set_pieces(summary_pieces(self._state, self._filter, self._detail_of))
 
     def _detail_of(self, subject: str) -> Detail:
-        if subject != self._found and subject in self._folds:
+        if self._folds and subject != self._found and subject in self._folds:
             return Detail.FOLDED
         return Detail.WHOLE if subject in (self.selected, self._found) else Detail.BRIEF

@@ -35,11 +35,11 @@ class TextView(VirtualView):
         self._hit: tuple[int, int] | None = None
         """A piece, and which of its matches."""
 
-    def set_pieces(self, pieces: Pieces) -> None:
+    def set_pieces(self, pieces: Pieces, top: int | None = None) -> None:
         if self.dragged and not all(self._stays(spot.position.piece, pieces) for spot in self.dragged):
             self.dragged = self._pressed = None
         self._haystack = None
-        super().set_pieces(pieces)
+        super().set_pieces(pieces, top)
 
     def _stays(self, index: int, pieces: Pieces) -> bool:
         return index < min(len(pieces), len(self._pieces)) and pieces[index] == self._pieces[index]

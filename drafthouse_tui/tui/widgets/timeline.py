@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from rich.text import Text
 from textual import events
 from textual.message import Message
-from textual.strip import Strip
-from textual.widget import Widget
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import Turn
@@ -15,10 +13,10 @@ from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import GLYPHS, describe
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.tui.base_app import app_of
-from drafthouse_tui.tui.render.rows import one_row, styled
+from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name, step_words
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.widgets.canvas import Canvas
 
 _LINK = " ─ "
 _MORE_CELLS = 2
@@ -33,9 +31,8 @@ class _Stop:
     failed: bool = False
 
 
-class Timeline(Widget):
-    ALLOW_SELECT = False
-    DEFAULT_CSS = "Timeline { height: 2; padding: 0 1; }"
+class Timeline(Canvas):
+    DEFAULT_CSS = "Timeline { height: 2; padding: 0 0 0 1; }"
 
     @dataclass
     class Chosen(Message):
@@ -56,17 +53,22 @@ class Timeline(Widget):
             return
         for index, step in enumerate(steps[len(self._stops) :], len(self._stops)):
             self._stops.append(_stop_of(step))
-            self._open.append(sum(not point.status.finished for point in step.state.points.values()))
+            self._open.append(len(step.state.unfinished))
             for entry in step.entries:
                 if entry.thread_id:
                     self._threads.setdefault(entry.thread_id, []).append((index, entry))
         self._steps, self._view = steps, (scrubbed_to, turn, selected)
-        self.refresh()
+        self._draw()
 
-    def render_line(self, y: int) -> Strip:
-        palette, width = app_of(self).palette, self.size.width
-        text = (self._caption if y else self._track)(palette) if self._steps else Text()
-        return Strip(one_row(text, width)).adjust_cell_length(width).apply_style(self.rich_style)
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        if self._steps:
+            self.paint_text([self._track(self.palette), self._caption(self.palette)])
 
     def _track(self, palette: Palette) -> Text:
         (scrubbed_to, turn, selected), stops = self._view, list(self._stops)

@@ -12,15 +12,11 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 from textual.cache import LRUCache
-from textual.geometry import Region
 from textual.message import Message
-from textual.strip import Strip
-from textual.widget import Widget
 
 from drafthouse_tui.tui import keys
-from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Piece, Row, highlighted_row
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.widgets.canvas import Canvas
 
 _CACHED_PIECES = 400
 _SEARCH_REACH = 300
@@ -40,8 +36,7 @@ class Position(NamedTuple):
     row: int
 
 
-class VirtualView(Widget, can_focus=True):
-    ALLOW_SELECT = False
+class VirtualView(Canvas, can_focus=True):
     GUTTER: ClassVar[int] = 1
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.SCROLL)
 
@@ -60,23 +55,19 @@ class VirtualView(Widget, can_focus=True):
         self._top = Position(0, 0)
         self._to_reveal: int | None = None
         self._shown: list[Position] = []
-        self._strips: list[Strip] = []
-        self._contents: list[tuple[Row, bool]] = []
         self._at_hand: dict[int, list[Row]] = {}
         """The rows of pieces by index, for as long as the pieces and the width stay the same."""
         self._width = 0
         self._rendered: LRUCache[tuple[Piece, int], list[Row]] = LRUCache(_CACHED_PIECES)
 
-    @property
-    def palette(self) -> Palette:
-        return app_of(self).palette
-
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
 
-    def set_pieces(self, pieces: Pieces) -> None:
-        """Replace the content, keeping the piece at the top where it is if it is still there."""
-        if self._top != (0, 0) and not self.following and self._top.piece < len(self._pieces):
+    def set_pieces(self, pieces: Pieces, top: int | None = None) -> None:
+        """Replace the content. Unless another is named, the piece at the top stays there if it still exists."""
+        if top is not None:
+            self._top, self._to_reveal, self.following = Position(top, 0), None, False
+        elif self._top != (0, 0) and not self.following and self._top.piece < len(self._pieces):
             key, near = self._pieces[self._top.piece].key, self._top.piece
             indexes = (near + offset * sign for offset in range(_SEARCH_REACH) for sign in (1, -1))
             found = next((i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near)
@@ -96,7 +87,9 @@ class VirtualView(Widget, can_focus=True):
 
     def fit_height(self, width: int, most: int) -> None:
         """Be as tall as the content is at this width, within a limit."""
-        rows = sum(len(self._rows_at(index, width)) for index in range(min(most, len(self._pieces))))
+        rows = sum(
+            len(self._rendered_rows(self._pieces[index], width)) for index in range(min(most, len(self._pieces)))
+        )
         self.styles.height = max(1, min(rows, most)) + self.styles.gutter.height
 
     def subject_at(self, index: int) -> str | None:
@@ -117,24 +110,21 @@ class VirtualView(Widget, can_focus=True):
             self._shown = []
             return
         if width != self._width or len(self._at_hand) > _CACHED_PIECES:
-            self._at_hand, self._contents, self._width = {}, [], width
+            self._at_hand, self._width = {}, width
         self._top = self._settled_top()
         self._shown = [position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)]
         thumb = self._thumb()
-        old, self._contents = self._contents, [(self._content(y), y in thumb) for y in range(height)]
-        changed = [y for y, content in enumerate(self._contents) if y >= len(old) or content != old[y]]
-        self._strips = (self._strips + [Strip([])] * height)[:height]
-        style = self.rich_style
-        for y in changed:
-            content, on_thumb = self._contents[y]
-            line = Segment.adjust_line_length(content, width - 1)
-            line.append(Segment("▐", self.palette.faint) if on_thumb else Segment(" "))
-            self._strips[y] = Strip(Segment.apply_style(line, style), width)
-        if changed:
-            self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
+        edges = Segment(" "), Segment("▐", self.palette.faint)
+        self.paint([(self._content(y), edges[y in thumb]) for y in range(height)])
 
-    def render_line(self, y: int) -> Strip:
-        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+    def prepare(self, pieces: Pieces, first: int | None = None) -> Iterator[None]:
+        """Render a page of pieces that may be shown next, a piece at each step of the iterator."""
+        room = self.size.height + self._top.row * (first is None) if self._shown else 0
+        for index in range(self._top.piece if first is None else first, len(pieces)):
+            if room <= 0:
+                return
+            room -= len(self._rendered_rows(pieces[index], self._width))
+            yield
 
     def on_resize(self) -> None:
         self.repaint()
@@ -205,11 +195,11 @@ class VirtualView(Widget, can_focus=True):
 
     def _rows(self, index: int) -> list[Row]:
         if (rows := self._at_hand.get(index)) is None:
-            rows = self._at_hand[index] = self._rows_at(index, self._width or self.size.width)
+            rows = self._at_hand[index] = self._rendered_rows(self._pieces[index], self._width or self.size.width)
         return rows
 
-    def _rows_at(self, index: int, width: int) -> list[Row]:
-        key = self._pieces[index], max(4, width - self.GUTTER - 2)
+    def _rendered_rows(self, piece: Piece, width: int) -> list[Row]:
+        key = piece, max(4, width - self.GUTTER - 2)
         if (rows := self._rendered.get(key)) is None:
             rows = self._rendered[key] = key[0].render(key[1], self.palette) or [[]]
         return rows
