@@ -92,7 +92,7 @@ def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(spec, agent, hom
         agent.release("go")
         terminal.sees("stopped: needs human")
         terminal.sees("2 need you")
-        assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a")) == (calls, calls)
+        assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a\x1b]9;")) == (calls, calls)
         assert terminal.screen.title == "⚑ 2 need you · design.md · DraftHouse"
         wait_for(lambda: (tmp_path / "heard").exists() and len((tmp_path / "heard").read_text().split()) == 2)
         assert "\x1b[23;0t" in terminal.quit()[1]

@@ -40,14 +40,16 @@ def marks_after(
     """With a mark for what the change wrote. A change that `undoes` an earlier one erases every trace of that."""
     carried = [mark for mark in marks if not (mark.seq == undoes and mark.kind is MarkKind.WRITTEN)]
     for edit in edits:
+        first, last, growth = edit.offset, edit.offset + len(edit.old), len(edit.new) - len(edit.old)
+        near = [mark for mark in carried if mark.start <= last and first <= mark.end]
         for splice in reversed(word_splices(edit.old, edit.new)):
-            spaces = splice.only_spaces(edit.old)
-            start, _, text = splice = splice.moved(edit.offset)
-            carried = [
-                mark if mark.end < start else _carried(mark, splice, None if spaces else seq) for mark in carried
-            ]
+            spaces, (start, _, text) = splice.only_spaces(edit.old), splice.moved(first)
+            near = [_carried(mark, splice.moved(first), None if spaces else seq) for mark in near]
             if not spaces:
-                carried.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text))
+                near.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text))
+        # Opening a long review does this a quarter of a million times, so it goes around `Mark.__new__`.
+        later = [tuple.__new__(Mark, (m[0] + growth, m[1] + growth) + m[2:]) for m in carried if m[0] > last]  # noqa: RUF005
+        carried = [mark for mark in carried if mark.end < first] + near + later
     written = [mark for mark in carried if mark.seq == seq and mark.kind is MarkKind.WRITTEN and not mark.edited_by]
     settled = [_settled(mark, written, undoes) if seq in mark.edited_by else mark for mark in carried]
     return tuple(mark for mark in settled if undoes is None or mark.seq != seq)

@@ -27,13 +27,13 @@ def change_text(state: State, change: ev.Change) -> State:
     # Only a revert can make a quote whole again.
     touched = {m.owner for m in (state.marks if undoes else marks) if (undoes or change.seq) in m.edited_by}
     points = dict(state.points)
-    for point in (points[owner] for owner in touched if owner in points):
-        quotes = [mark for mark in marks if mark.owner == point.id and mark.kind is MarkKind.QUOTE]
+    for owner in filter(points.__contains__, filter(None, touched)):
+        quotes = [mark for mark in marks if mark.owner == owner and mark.kind is MarkKind.QUOTE]
         editors = {seq for mark in quotes for seq in mark.edited_by}
         latest = next((seq for seq in reversed(changes) if seq in editors), None)
         deleted = all(mark.start == mark.end for mark in quotes)
         outdated = None if latest is None else Outdated(_author(changes[latest]) or "a person", deleted)
-        points[point.id] = replace(point, outdated=outdated)
+        points[owner] = replace(points[owner], outdated=outdated)
     return replace(
         state,
         points=MappingProxyType(points),

@@ -147,7 +147,7 @@ def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | No
     seen, (start, end) = record.document_at(passage.step), passage.span
     marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
     for seq, change in list(record.state.changes.items())[passage.step.version :]:
-        marks = marks_after(marks[:1], change.edits, None, seq)
+        marks = [mark for mark in marks_after(marks, change.edits, None, seq) if mark.kind is MarkKind.QUOTE]
     offset = None if marks[0].edited_by else marks[0].start
     quote = seen.text[start:end] if offset is None else record.spec_at(record.steps[-1])[slice(*marks[0].span)]
     return name_of(seen, seen.section_at(seen.line_at(start))), quote, offset

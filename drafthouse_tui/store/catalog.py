@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import unicodedata
 from collections.abc import Iterator
@@ -53,7 +52,7 @@ def new_review_folder(spec_stem: str) -> Iterator[tuple[Path, Path]]:
     """A hidden folder to fill, and the one that it becomes if nothing goes wrong. So no review is ever half made."""
     plain = unicodedata.normalize("NFKD", spec_stem).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall("[a-z0-9]+", plain))[:32].strip("-") or "spec"
-    final = home() / "reviews" / f"{slug}-{secrets.token_hex(3)}"
+    final = home() / "reviews" / f"{slug}-{os.urandom(3).hex()}"
     staging = final.with_name(f".{final.name}")
     try:
         for folder in (home(), final.parent, staging):

@@ -60,7 +60,7 @@ class Session:
     def styled_as(self, style):
         """The text on screen that has all of a style."""
         strips = self.app.screen._compositor.render_strips()
-        rows = ("".join(s.text for s in strip if s.style and s.style + style == s.style) for strip in strips)
+        rows = ("".join(s.text if s.style and s.style + style == s.style else " " for s in strip) for strip in strips)
         return " ".join(" ".join(rows).split())
 
     def events(self, kind):

@@ -62,7 +62,7 @@ def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
     width = max(width, 2)
     if most is not None:
         text = text[: width * (most + 1)]
-    lines = list(text.wrap(CONSOLE, width, overflow="fold"))
+    lines = list(text.wrap(CONSOLE, width, overflow="fold", tab_size=4))
     if most is not None and len(lines) > most:
         lines = lines[:most]
         lines[-1].rstrip()

@@ -64,16 +64,15 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
 
     def __init__(self, points: Sequence[Point]) -> None:
         self._list = ListView()
-        super().__init__("Rule on many points", self._list, _HINTS)
+        super().__init__("", self._list, _HINTS)
         self._points = points
         self._ticked = {point.id for point in points if not is_a_question(point)}
         self._show()
 
     def _show(self) -> None:
         questions = [point for point in self._points if is_a_question(point)]
-        pieces: list[Piece] = [
-            Caption(f"{len(self._ticked)} of {count(len(self._points), 'point')} ticked", "plain", bold=True)
-        ]
+        self.set_heading(f"One ruling for many: {len(self._ticked)} of {count(len(self._points), 'point')} ticked")
+        pieces: list[Piece] = []
         if questions:
             pieces.append(
                 Caption(

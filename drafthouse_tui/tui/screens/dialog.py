@@ -37,16 +37,20 @@ class Dialog(ModalScreen[_T | None]):
     def __init__(self, heading: str, view: VirtualView, hints: Sequence[Hint]) -> None:
         super().__init__()
         self.view, self.hints = view, Hints(hints)
-        self._heading = heading
+        self._box = Vertical()
+        self.set_heading(heading)
         self._has_closed = False
+
+    def set_heading(self, heading: str) -> None:
+        self._box.border_title = styled(one_line(heading))
 
     def parts(self) -> Sequence[Widget]:
         """What stands above the keys. Apart from the view, each has a fixed height."""
         return [self.view]
 
     def compose(self) -> ComposeResult:
-        with Vertical() as box:
-            box.border_title, box.styles.width = styled(one_line(self._heading)), self.WIDTH
+        self._box.styles.width = self.WIDTH
+        with self._box:
             yield from (*self.parts(), self.hints)
 
     def on_mount(self) -> None:

@@ -12,7 +12,9 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 from textual.cache import LRUCache
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.strip import Strip
 
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import Piece, Row, highlighted_row
@@ -58,6 +60,7 @@ class VirtualView(Canvas, can_focus=True):
         self._at_hand: dict[int, list[Row]] = {}
         """The rows of pieces by index, for as long as the pieces and the width stay the same."""
         self._width = 0
+        self._laid_out = Size()
         self._rendered: LRUCache[tuple[Piece, int], list[Row]] = LRUCache(_CACHED_PIECES)
 
     def on_mount(self) -> None:
@@ -105,7 +108,7 @@ class VirtualView(Canvas, can_focus=True):
 
     def repaint(self) -> None:
         """Lay out the rows in view, and refresh those that differ from what is on screen."""
-        width, height = self.size
+        width, height = self._laid_out = self.size
         if not (width and height and self.display):
             self._shown = []
             return
@@ -125,6 +128,12 @@ class VirtualView(Canvas, can_focus=True):
                 return
             room -= len(self._rendered_rows(pieces[index], self._width))
             yield
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # The message about a new size comes only after a frame has been drawn at it.
+        if self._laid_out != self.size:
+            self.repaint()
+        return super().render_lines(crop)
 
     def on_resize(self) -> None:
         self.repaint()
