@@ -203,7 +203,7 @@ async def test_an_edit_that_failed_or_conflicts_is_never_lost(spec, agent, tmp_p
         await s.press("E", "t")
         await s.sees("The review: at most 30 s Yours: a minute", s.app.screen.view)
         await s.press("escape", "E", "t", "y")
-        await s.sees("took away the fix for R1-01")
+        await s.sees("1 needs you")
         assert ("waits a minute" in s.spec, s.statuses) == (True, {"R1-01": "flagged"})
 
 
