@@ -29,6 +29,7 @@ screenshots: .venv/dev
 
 benchmarks: .venv/dev
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.panel
 	$(BIN)/python -m benchmarks.cache_share
 
 $(BIN)/pip:

@@ -47,12 +47,20 @@ def spec(tmp_path):
 
 
 @pytest.fixture
-def agent(tmp_path):
-    script = Path(__file__).parent / "support" / "scripted_agent.py"
-    (tmp_path / "agent").mkdir()
-    return Agent(
-        tmp_path / "agent", "command:" + shlex.join([sys.executable, "-S", str(script), str(tmp_path / "agent")])
-    )
+def new_agent(tmp_path):
+    def make(name, **replies):
+        script, folder = Path(__file__).parent / "support" / "scripted_agent.py", tmp_path / name
+        folder.mkdir()
+        agent = Agent(folder, "command:" + shlex.join([sys.executable, "-S", str(script), str(folder)]))
+        agent.says(**replies)
+        return agent
+
+    return make
+
+
+@pytest.fixture
+def agent(new_agent):
+    return new_agent("agent")
 
 
 @pytest.fixture

@@ -68,6 +68,52 @@ def test_a_merge_keeps_both_changes_or_says_that_it_cannot(ours, theirs, result)
         assert (merged.favouring_ours, merged.favouring_theirs) == (BASE.replace(*ours), BASE.replace(*theirs))
 
 
+ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s |\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        (
+            "Log it.\nstore the card.\nCharge it.\n",
+            "Log it.\nNever store the card.\nCharge it.\n",
+            "Log it.\nCharge it.\n",
+        ),
+        ("- a\n- b\n- c\n", "- a\n- b\n  - under b\n- c\n", "- a\n- c\n"),
+        ("It is 1.5 here.\n", "It is 2.5 here.\n", "It is 1.0 here.\n"),
+        ("It is 10,000 here.\n", "It is 20,000 here.\n", "It is 10,500 here.\n"),
+        ("Wait 5\nseconds here.\n", "Wait 30\nseconds here.\n", "Wait 5\nminutes here.\n"),
+        (
+            ROWS,
+            ROWS.replace("read | 5", "read | 30"),
+            "| op | new | limit |\n|---|---|---|\n| write | y | 5 s |\n| read | n | 5 s |\n| list | n | 5 s |\n",
+        ),
+        (
+            "def f():\n    a()\n    b()\n",
+            "def f():\n    a()\n    c()\n    b()\n",
+            "def f():\n    if x:\n        a()\n        b()\n",
+        ),
+        (
+            "One thing. Another thing\nhere.\n",
+            "One thing.\n\nAnother thing\nhere.\n",
+            "One thing.\nAnother thing here.\n",
+        ),
+    ],
+)
+def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, ours, theirs):
+    assert merge(base, ours, theirs).conflicts
+    assert merge(base, theirs, ours).conflicts
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other"),
+    [(ROWS, ("read | 5", "read | 9"), ("write | 5", "write | 7")), ("- a b\n- c d\n", ("b", "x"), ("c", "y"))],
+)
+def test_changes_to_neighbouring_rows_merge(base, one, other):
+    merged = merge(base, base.replace(*one), base.replace(*other))
+    assert (merged.favouring_ours, merged.conflicts) == (base.replace(*one).replace(*other), ())
+
+
 @given(TEXTS, TEXTS, st.data())
 def test_a_mark_that_is_not_called_edited_still_covers_its_own_words(old, new, data):
     start = data.draw(st.integers(0, len(old)))

@@ -174,6 +174,7 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
         agent.release("go")
         await running
     assert (agent.calls, statuses(record), len(record.state.warnings)) == (calls, ["resolved"], len(calls) - 3)
+    assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (turn == "r2")
     assert ("my own words" in text(record), "at most 30 s" in text(record)) == (True, True)
 
 
@@ -213,3 +214,81 @@ def test_a_batch_is_one_commit_or_none(reviewed):
 def test_the_outcome_of_an_answer_is_never_guessed(reply, outcome):
     chosen = read_choice(reply, Reception)
     assert (chosen and chosen.choice) == outcome
+
+
+AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
+NOTES = SPEC[SPEC.index("## Notes") :]
+
+
+@pytest.mark.parametrize(
+    ("find", "replace", "evidence"),
+    [
+        ("gateway answers.", "gateway answers. Each retry waits 2 s.", "§1"),
+        ("Support can see", "Support can not see", "§2"),
+        ("see them.", "see them.\n\nA new paragraph.", "§2"),
+        (" Support can see them.", "", "§2"),
+        ("is 5 s", "is -5 s", "§1"),
+        (NOTES, "", "Notes"),
+    ],
+)
+@pytest.mark.parametrize("how", ["editor", "git commit", "git revert"])
+def test_however_a_fix_is_taken_back_its_point_is_flagged(reviewed, cli, find, replace, evidence, how):
+    record = reviewed(r1=point(), i1=fix(find=find, replace=replace, evidence=evidence), r2=answer("R1-01", "RESOLVED"))
+    assert statuses(record) == ["resolved"]
+    if how == "editor":
+        revisions.edit(record, text(record), SPEC)
+    else:
+        (record.folder / "spec.md").write_text(SPEC)
+        if how == "git revert":
+            git(record.folder, "checkout", "HEAD~2", "--", ".")
+        git(record.folder, *AS_SOMEONE, "commit", "-qam", "Back")
+    record.close()
+    assert cli("show", "last", "--json").outcome == "needs_human"
+    cli("decide", "last", "R1-01", "--dismiss")
+    shown = cli("show", "last", "--json")
+    assert (shown.outcome, shown.json["warnings"]) == ("clean", [])
+    assert [event["seq"] for event in shown.events()] == list(range(1, len(shown.events()) + 1))
+
+
+def test_undoing_an_edit_of_your_own_flags_the_fix_that_relied_on_it(reviewed, cli, agent):
+    record = reviewed("--rounds", 0, r1=point())
+    edit(record, "until the gateway answers", "a minute at most")
+    record.close()
+    agent.says(i1=fix(find=None), r2=answer("R1-01", "RESOLVED"))
+    assert cli("resume", "last", "--rounds", 1, "--json").outcome == "clean"
+    with closing(Record.open(record.folder, write=True)) as record:
+        revisions.edit(record, text(record), SPEC)
+        assert statuses(record) == ["flagged"]
+
+
+def test_moving_a_paragraph_takes_no_fix_away(reviewed):
+    record = reviewed(r1=point(), i1=fix(find="5 s", replace="9 s"), r2=answer("R1-01", "RESOLVED"))
+    paragraph = text(record).split("\n")[4] + "\n"
+    revisions.edit(record, text(record), text(record).replace(paragraph, "") + "\n" + paragraph)
+    assert statuses(record) == ["resolved"]
+
+
+def test_a_fix_that_deletes_what_an_earlier_one_added_is_held_back_until_the_person_has_seen_it(review, cli, agent):
+    added, undo = " Retries stop after three tries.", fix("R1-02", " Retries stop after three tries.", "")
+    first = review(
+        r1=point() + TIMEOUT,
+        i1=fix(find="each call.", replace=f"each call.{added}") + escalate("R1-02"),
+        r2=answer("R1-01", "RESOLVED"),
+    )
+    agent.says(i2=undo, i3=undo, r4=answer("R1-02", "RESOLVED"))
+    for status in ("flagged", "resolved"):
+        cli("decide", "last", "R1-02", "--fix", "Go on.")
+        result = cli("resume", "last", "--json")
+        assert (result.statuses["R1-02"], added in first.file("spec.md")) == (status, status == "flagged")
+
+
+async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
+    agent.says(r1="<<WAIT go>>" + point())
+    with closing(new_record(spec, agent.name, rounds=0)) as record:
+        running = asyncio.create_task(Runner(Review(record), lambda notice: None).run())
+        await asyncio.to_thread(wait_for, lambda: agent.calls)
+        (record.folder / "spec.md").write_text(f"Mine.\n\n{SPEC}")
+        git(record.folder, *AS_SOMEONE, "commit", "-qam", "By hand")
+        agent.release("go")
+        await running
+    assert (marked(record), text(record).startswith("Mine."), agent.calls) == ([QUOTE], True, ["r1"])

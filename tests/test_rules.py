@@ -181,3 +181,17 @@ def test_the_rules_confirm_by_checking_again(cli, spec, agent):
     result = cli(spec, "--implementer", agent.name, "--rounds", 1, "--json")
     assert result.statuses == {"R1-01": "contested"}
     assert result.json["notice"].startswith("No model reviewed")
+
+
+def test_a_ruling_covers_only_the_places_that_the_person_was_told_of(cli, spec):
+    spec.write_text("# T\n\nText.\n\n## Notes\n\nTODO: write this.\n\n## Empty\n\n## End\n\nText.\n")
+    ids = {point["title"]: point for point in cli(spec, "--json").json["points"]}
+    for word in ("TODO", "Empty"):
+        point = next(point for point in ids.values() if word in str(point["quotes"]))
+        option = next(n for n, text in enumerate(point["options"], 1) if text.startswith("Delete"))
+        cli("decide", "last", point["id"], "--option", option)
+        result = cli("resume", "last", "--json")
+    assert ("## Notes" in result.file("spec.md"), result.statuses[point["id"]]) == (True, "flagged")
+    assert '"Notes"' in result.events("issue_escalated")[-1]["rationale"]
+    cli("decide", "last", point["id"], "--option", option)
+    assert "## Notes" not in cli("resume", "last", "--json").file("spec.md")

@@ -76,7 +76,7 @@ def test_a_half_typed_ruling_is_back_after_a_kill(spec, agent, cli):
         terminal.process.kill(signal.SIGKILL)
     with closing(Terminal("resume", "last")) as terminal:
         terminal.sees("your ruling on R1-01")
-        terminal.process.send("ets\r")
+        terminal.process.send("ewts\r")
         terminal.sees("R1-01 ruled: fix")
     assert [event["text"] for event in cli("show", "last", "--json").events("ruling")] == ["Refund if it fits"]
 
@@ -164,3 +164,13 @@ def test_bad_input_found_after_the_first_frame_still_exits_2_and_makes_no_review
         terminal.process.expect(pexpect.EOF)
         assert (terminal.process.wait(), says in terminal.process.before.decode()) == (2, True)
     assert not (home / "reviews").exists()
+
+
+def test_keys_typed_ahead_through_a_menu_reach_the_box_that_it_opens(spec, agent):
+    agent.says(r1=point(), i1=escalate())
+    with closing(Terminal(spec, "--reviewer", agent.name)) as terminal:
+        terminal.sees("stopped: needs human")
+        terminal.process.send(":steer\rquite brief\r")
+        terminal.sees("For the next turn: quite brief")
+        terminal.process.send("n\rcnice idea\r")
+        terminal.sees("commented  nice idea")

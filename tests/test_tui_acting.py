@@ -70,7 +70,9 @@ async def test_every_backend_answers_a_question(seats, server, spec, backend):
     flags = iter(seats.prepare(backend))
     named = {name.removeprefix("--").replace("-", "_"): value for name, value in zip(flags, flags, strict=True)}
     server.queue(APPROVE, '{"reason": "It holds.", "outcome": "AGREE"}')
-    async with running(StartReview(spec, Flags(**named, source=str(spec.parent)))) as s:
+    async with running(
+        StartReview(spec, Flags(**named | {"reviewer": [named["reviewer"]]}, source=str(spec.parent)))
+    ) as s:
         await s.opened()
         await s.stopped()
         await s.press("A")
@@ -107,7 +109,7 @@ async def test_a_revert_shows_the_change_and_waits_for_a_yes(spec, agent, size):
     async with debated(spec, agent, size) as s:
         await s.select("R1-03")
         await s.press("u")
-        assert s.styled_as(s.app.palette.added) == "9"
+        assert s.styled_as(s.app.palette.added) == "5"
         await s.press("escape")
         assert "9 s" in s.spec
         await s.press("u", "y")
@@ -250,3 +252,16 @@ async def test_a_reader_can_change_nothing(spec, agent):
         for key in "ec!OubPAEMN":
             await s.press(key)
             assert (s.app.screen is s.screen, "Another process holds" in s.text()) == (True, True), key
+
+
+async def test_a_draft_stays_with_its_passage_and_never_takes_over_a_one_key_ruling(spec, agent):
+    async with debated(spec, agent) as s:
+        await s.press("v", "P", "tab", *"mine", "escape", "down", "P")
+        assert ("mine" in s.text(), "priority: MEDIUM" in s.text()) == (False, True)
+        await s.press("escape", "up", "P")
+        assert ("mine" in s.text(), "priority: HIGH" in s.text()) == (True, True)
+        await s.press("escape", "escape", "e", "w", *"half", "escape", "escape", "e")
+        assert "a draft is kept: half" in s.text()
+        await s.click("Hold for review", s.app.screen.view, times=2)
+        await s.until(lambda: s.events("ruling"))
+        assert s.events("ruling")[0].text == "Hold for review"

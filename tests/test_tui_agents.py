@@ -41,7 +41,7 @@ async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a
     setup = Setup(reviewers=tuple(AgentBook(idle_timeout=5).resolve([agent.name])))
     async with on_screen(Record.create(spec, setup)) as s:
         await s.sees("reviewer quiet for 0:0")
-        await s.sees("Press r to retry. The reviewer's turn failed: The agent sent nothing for 5 s.")
+        await s.sees("Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s.")
         await s.press("r")
         await s.stopped()
         assert "cost unknown" in s.text(s.screen.status)
@@ -49,7 +49,7 @@ async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a
 
 async def test_a_spent_budget_is_said_and_no_key_spends_more(seats, server, spec):
     server.queue(point())
-    setup = plan_review(spec, Flags(reviewer="anthropic", budget=0.0001), load_config()).setup
+    setup = plan_review(spec, Flags(reviewer=["anthropic"], budget=0.0001), load_config()).setup
     async with on_screen(Record.create(spec, setup)) as s:
         await s.sees("Resume with a higher --budget", s.screen.query_one("#trouble"))
         await s.press("space", "s", "r")

@@ -65,7 +65,7 @@ async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_
 async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, copied):
     async with debated(spec, agent, size) as s:
         await s.press("[", "d")
-        assert "From R1 rev (step 1) to R1 imp (step 2)" in s.text()
+        assert "From step 1 (R1 rev) to step 2 (R1 imp)" in s.text()
         assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == (
             "until the gateway answers 5",
             "at most 30 s 9",
@@ -75,9 +75,9 @@ async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, c
         assert "+The service waits at most 30 s." in copied[0]
         await s.sees("The text is the same in both")
         await s.press("{", "{")
-        await s.sees("From start (step 0) to R2 rev (step 3)")
+        await s.sees("From step 0 (start) to step 3 (R2 rev)")
         await s.press("}", "[")
-        await s.sees("From R1 rev (step 1) to R1 imp (step 2)")
+        await s.sees("From step 1 (R1 rev) to step 2 (R1 imp)")
 
 
 async def test_next_and_previous_change(spec, agent):
@@ -102,7 +102,7 @@ async def test_a_point_shows_only_its_own_diff_with_its_verdicts_and_reservation
         assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == ("5", "9")
         assert all(words in s.words() for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways"))
         await s.press("tab")
-        await s.sees("From R1 rev")
+        await s.sees("From step 1")
         await s.press("tab", "tab")
         await s.sees("R1-03 resolved: The timeout")
 
@@ -196,6 +196,9 @@ async def test_the_palette_the_action_list_and_the_footer_run_the_same_actions(s
         assert ("Comment on the point" in s.text(), "Revert" in s.text()) == (True, False)
         await s.press("!", "l")
         await s.until(lambda: s.review.state.points["R1-02"].priority == "LOW")
+        for key, position in (("[", 3), ("]", None)):
+            await s.click(key, s.screen.hints)
+            assert s.desk.scrubbed_to == position
         await s.click("decide", s.screen.hints)
         await s.sees("Your decision")
 

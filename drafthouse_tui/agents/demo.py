@@ -36,7 +36,7 @@ def _script() -> dict[str, str]:
 
 
 def _reply(brief: Brief) -> str:
-    if brief.question:
+    if brief.is_aside:
         return f"{_NO_ANSWER}\nOUTCOME: DECLINE"
     if brief.turn.is_first_review:
         return _script()["first"]

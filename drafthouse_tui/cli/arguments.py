@@ -22,6 +22,9 @@ agents:
   'command:CMDLINE'   any program: prompt on stdin, reply on stdout
   NAME                an agent in your config; 'drafthouse doctor' lists what is ready
 
+lenses:
+  coherence, completeness, failure-modes, security, operability, simplicity, or a Markdown file
+
 exit codes of a headless run:
   0 clean, 1 unresolved, 2 bad input, 3 needs a person, 4 incomplete, 130 interrupted
 """
@@ -33,6 +36,7 @@ _COMMANDS = {
     "show": "print a review's summary",
     "decide": "rule on a point",
     "fork": "make a new review that restarts from an earlier round",
+    "verify": "check that a review's record has not been altered",
     "evidence": "say whether sections differ between two versions of a spec",
     "doctor": "check the set-up, and list the agents on this machine",
     "demo": "watch a scripted review of the example, and make one decision",
@@ -74,7 +78,7 @@ def build_parser() -> argparse.ArgumentParser:
         for name, summary in _COMMANDS.items()
     }
     commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review; it is never written")
-    for name in ("resume", "open", "show", "decide", "fork"):
+    for name in ("resume", "open", "show", "decide", "fork", "verify"):
         commands[name].add_argument("id", metavar="ID", help="a review's ID, a unique prefix of it, or 'last'")
     for name in ("review", "resume"):
         _add_run_options(commands[name])
@@ -93,7 +97,23 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _add_run_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--reviewer", action="append", default=[], metavar="AGENT", help="who criticises (at first: rules)")
+    add(
+        "--reviewer",
+        action="append",
+        default=[],
+        metavar="AGENT",
+        help="who criticises (at first: rules); repeat it for a panel",
+    )
+    add("--pattern", choices=("debate", "panel", "sequence", "supervisor"), help="how several reviewers work")
+    add("--lens", action="append", default=[], metavar="LENS", help="what a reviewer looks for (see below); may repeat")
+    add("--preset", choices=("quick", "standard", "deep"), help="a bundle of pattern, lenses, rounds and judge")
+    add("--supervisor", metavar="AGENT", help="who picks the agent to go next")
+    add(
+        "--judge",
+        type=_or_none,
+        metavar="AGENT",
+        help="who advises you, and may end a debate that has converged; or 'none'",
+    )
     add("--implementer", metavar="AGENT", help="who fixes or defends (at first: the reviewer's agent)")
     add("--rounds", type=_count, metavar="N", help="implementer turns in all (at first: 3); 0 only comments")
     add("--fail-on", type=str.lower, choices=("high", "medium", "low"), help="what blocks (at first: medium)")
@@ -102,7 +122,7 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
     add("--context", action="append", metavar="FILE", help="a related document, for both agents; may repeat")
     add(
         "--source",
-        type=_source,
+        type=_or_none,
         metavar="DIR",
         help="code that agent CLIs may read, or 'none' (at first: the repository)",
     )
@@ -129,7 +149,7 @@ def _budget(text: str) -> float | Literal[False]:
     return float(text.lstrip("$"))
 
 
-def _source(text: str) -> str | Literal[False]:
+def _or_none(text: str) -> str | Literal[False]:
     return False if text == "none" else text
 
 

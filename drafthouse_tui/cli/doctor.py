@@ -41,8 +41,8 @@ def _check_configs() -> Config:
     config = Config()
     try:
         config = load_config()
-        config.book.resolve([name for name in (config.reviewer, config.implementer) if name is not None])
-        default = f"The reviewer is {config.reviewer}." if config.reviewer else "No reviewer is chosen."
+        config.book.resolve([*config.reviewers, *filter(None, [config.implementer, config.supervisor, config.judge])])
+        default = f"The reviewer is {' and '.join(config.reviewers)}." if config.reviewer else "No reviewer is chosen."
         _row(True, "config", f"{config_path()}{'' if config_path().exists() else ' (none yet)'}. {default}")
     except InputError as error:
         _row(False, "config", str(error))

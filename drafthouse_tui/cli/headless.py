@@ -55,7 +55,9 @@ def _show_progress(notice: Notice) -> None:
     if isinstance(notice, CallStarted):
         turn = notice.turn
         doing = "repairing its reply" if notice.purpose is CallPurpose.REPAIR else "writing"
-        _say(f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {turn.role} ({notice.actor}) {doing}")
+        _say(
+            f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {notice.name} ({notice.actor}) {doing}"
+        )
     elif isinstance(notice, Streamed) and isinstance(notice.event, Activity) and notice.event.text:
         _say(f"· {notice.event.text}", indent="  ")
     elif isinstance(notice, Streamed) and isinstance(notice.event, Reset):
@@ -78,7 +80,9 @@ def _lines(step: Step) -> list[str]:
         elif isinstance(event, ev.CallEnded):
             lines += [f"! {fault}" for fault in event.faults]
         elif isinstance(event, ev.TurnFailed):
-            lines.append(f"! failed: {event.message}")
+            lines.append(f"! {step.state.settings.name_of(event.role, event.seat)} failed: {event.message}")
+        elif isinstance(event, ev.Linked | ev.Judged | ev.Routed):
+            lines.append(f"· {describe(entry).verb}: {event.reason}")
     return lines + [f"= {usage_words(call.usage)}" for call in step.calls if call.usage.input_tokens]
 
 

@@ -59,6 +59,7 @@ def _run(argv: Sequence[str]) -> int:
         "show": stored.show,
         "decide": stored.decide,
         "fork": stored.fork,
+        "verify": stored.verify,
         "evidence": stored.evidence,
         "doctor": doctor.doctor,
     }

@@ -35,10 +35,7 @@ def wanted_by(arguments: Namespace) -> Wanted | None:
 
 
 def _flags(arguments: Namespace) -> Flags:
-    if len(arguments.reviewer) > 1:
-        raise InputError("A review has one reviewer. Give --reviewer once.")
-    given = {field.name: getattr(arguments, field.name) for field in fields(Flags)}
-    return Flags(**given | {"reviewer": next(iter(arguments.reviewer), None)})
+    return Flags(**{field.name: getattr(arguments, field.name) for field in fields(Flags)})
 
 
 def has_terminal() -> bool:

@@ -3,9 +3,9 @@
 import json
 
 from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
-from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.state import Entry, State
 from drafthouse_tui.debate.vocabulary import Outcome, Role
-from drafthouse_tui.debate.wording import GLYPHS, grouped_points, usage_words
+from drafthouse_tui.debate.wording import GIVEN_UP, GLYPHS, describe, finders_words, grouped_points, usage_words
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.text import one_line, visible
 
@@ -23,6 +23,10 @@ def print_result(record: Record) -> None:
                 f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
             )
             lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
+            notes = [finders_words(point, state) if point.duplicates else None, GIVEN_UP * state.was_given_up(point)]
+            if point.advice:
+                notes.append(f"Judge: {describe(Entry('', point.advice)).verb} {point.advice.option}")
+            lines += [f"      {one_line(note)}" for note in notes if note]
     if state.usage.input_tokens:
         lines.append(f"Used:         {usage_words(state.usage)}")
     lines.append(f"Summary:      {record.folder / 'summary.md'}")

@@ -1,4 +1,4 @@
-"""The commands that call no agent: `list`, `show`, `decide`, `fork` and `evidence`."""
+"""The commands that call no agent: `list`, `show`, `decide`, `fork`, `verify` and `evidence`."""
 
 import sys
 from argparse import Namespace
@@ -16,11 +16,12 @@ from drafthouse_tui.engine.history import last_step_of_round
 from drafthouse_tui.engine.listing import Unreadable, glance_at
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.report import report
+from drafthouse_tui.engine.verify import verify as verify_record
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.evidence import check_evidence
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.store.catalog import all_reviews, find_review
 from drafthouse_tui.store.git import require_git
 from drafthouse_tui.store.original import read_original
@@ -86,6 +87,31 @@ def fork(arguments: Namespace) -> int:
             f"Next: drafthouse {'resume' if next_turn(forked.state) else 'open'} {forked.folder.name}", file=sys.stderr
         )
     return 0
+
+
+def verify(arguments: Namespace) -> int:
+    require_git()
+    folder = find_review(arguments.id)
+    result = verify_record(folder)
+    if commit := result.first_altered:
+        print(
+            f"Altered at commit {commit.sha[:12]} ({one_line(commit.subject)}). "
+            f"Intact before it: {count(result.commits, 'commit')}."
+        )
+    elif result.problems:
+        print(
+            f"The commits are intact, and DraftHouse reads only those. To restore the files: git -C {folder} restore ."
+        )
+    else:
+        checked = (
+            count(result.commits, "commit"),
+            count(result.calls, "call"),
+            count(result.verdicts, "evidence verdict"),
+        )
+        print(f"Intact: {', '.join(checked)}. The last commit is {result.tip}.")
+    for problem in result.problems:
+        print(f"  {one_line(problem)}")
+    return 1 if result.problems else 0
 
 
 def evidence(arguments: Namespace) -> int:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from drafthouse_tui.debate.events import BaseEvent
 from drafthouse_tui.debate.fold import apply
+from drafthouse_tui.debate.ledger import Decided
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Role
 
@@ -19,13 +20,16 @@ class Draft:
         self.actor = actor
         self.round = round_number
         self.time = time
+        self.seat: int | None = None
         self.events: list[BaseEvent] = []
+        self.decisions: list[Decided] = []
+        """For the ledger, beside those that the events imply."""
         self.files: dict[str, str] = {}
         """Others to commit with them, by name."""
 
     def stamp(self, kind: type[_E], /, **fields: Any) -> _E:
         """The next event, not yet added."""
-        stamps = {"role": self.role, "actor": self.actor, "round": self.round, "time": self.time}
+        stamps = {"role": self.role, "actor": self.actor, "seat": self.seat, "round": self.round, "time": self.time}
         return kind(**{**stamps, "seq": self.state.seq + 1, **fields})
 
     def add(self, kind: type[BaseEvent], /, **fields: Any) -> None:

@@ -6,18 +6,22 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from drafthouse_tui.debate.vocabulary import (
+    Advice,
     CallPurpose,
     CallResult,
+    Convergence,
     Decision,
     EditSource,
     FailureKind,
     Outcome,
+    Pattern,
     Priority,
     Reception,
     Role,
     Scope,
     Signal,
     SpeechAct,
+    Support,
     Verdict,
 )
 from drafthouse_tui.spec.edits import AppliedEdit
@@ -70,6 +74,8 @@ class BaseEvent(Frozen):
     round: int
     role: Role
     actor: str
+    seat: int | None = None
+    """Which of the reviewers, from 1."""
     time: datetime
 
     @property
@@ -100,6 +106,12 @@ class Configured(BaseEvent):
     event: Literal["review_configured"] = "review_configured"
     spec_name: str
     reviewers: tuple[str, ...]
+    """The agent of each seat."""
+    lenses: tuple[tuple[str, ...], ...] = ()
+    """The names of each seat's."""
+    pattern: Pattern = Pattern.DEBATE
+    judge: str | None = None
+    supervisor: str | None = None
     implementer: str
     rounds: int
     fail_on: Priority
@@ -214,6 +226,46 @@ class HandedOff(PointEvent):
     """What a command printed, such as the address of a new ticket."""
 
 
+class Recommended(PointEvent):
+    """For the person alone. It moves nothing, and no agent is told of it."""
+
+    event: Literal["recommendation"] = "recommendation"
+    advice: Advice
+    option: str = ""
+    reasons: tuple[str, ...] = ()
+    """One for each order in which the sides were put."""
+
+
+class ClaimChecked(PointEvent):
+    event: Literal["claim_checked"] = "claim_checked"
+    claim: str
+    support: Support
+    text: str = ""
+
+
+class Linked(BaseEvent):
+    event: Literal["issues_linked"] = "issues_linked"
+    id: str
+    same_as: str
+    reason: str
+
+
+class Judged(BaseEvent):
+    event: Literal["round_judged"] = "round_judged"
+    verdict: Convergence
+    reason: str
+
+
+class Routed(BaseEvent):
+    """Who goes next, as the supervisor chose, or as the fixed order did in its place."""
+
+    event: Literal["turn_routed"] = "turn_routed"
+    next_seat: int | None
+    """None is the implementer."""
+    reason: str
+    fallback: bool = False
+
+
 class Edited(BaseEvent):
     """A person's own change to the working copy."""
 
@@ -307,6 +359,9 @@ class CallEnded(BaseEvent):
     reply_file: str
     request_sha256: str
     """Of the prompt and of who was asked."""
+    dispatch: int | None = None
+    """Its line in the ledger."""
+    failure: str | None = None
     usage: Usage = Usage()
     seconds: float = 0
     faults: tuple[str, ...] = ()
@@ -354,6 +409,11 @@ StoredEvent = Annotated[
     | Reopened
     | Reverted
     | HandedOff
+    | Recommended
+    | ClaimChecked
+    | Linked
+    | Judged
+    | Routed
     | Edited
     | Steered
     | Asked

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, describe, grouped_points, outdated_words
+from drafthouse_tui.debate.wording import (
+    FLAG_REASONS,
+    GIVEN_UP,
+    GLYPHS,
+    describe,
+    finders_words,
+    grouped_points,
+    outdated_words,
+)
 from drafthouse_tui.spec.text import fenced, one_line, quoted
 
 DEBATE_HEADER = "# Debate\n\nThe complete record, oldest first. It is only ever added to. Programs read debate.jsonl.\n"
@@ -23,7 +31,11 @@ def render_entries(entries: Iterable[Entry]) -> str:
 def _record_of(entry: Entry) -> list[str]:
     event = entry.event
     title = f": {inline(event.title)}" if isinstance(event, ev.Raised) else ""
-    byline = [f"Round {event.round}", f"{event.role} ({inline(event.actor)})", event.speech_act]
+    byline = [
+        f"Round {event.round}",
+        f"{event.role}{f' {event.seat}' * bool(event.seat)} ({inline(event.actor)})",
+        event.speech_act,
+    ]
     if isinstance(event, ev.Raised):
         byline.append(event.priority)
     if entry.status:
@@ -43,10 +55,12 @@ def render_summary(state: State) -> str:
     parts = [f"# Review of {inline(state.settings.spec_name)}", f"**{result.outcome}**. {inline(result.reason)}"]
     if notice := model_notice(state):
         parts.append(f"**{notice}**")
+    if state.converged:
+        parts.append(f"The judge ended the debate as converged: {inline(state.converged.reason)}")
     for heading, points in grouped_points(state):
         parts.append(f"## {heading} ({len(points)})")
         for point in points:
-            parts += _summary_of(point)
+            parts += _summary_of(point, state)
     for question in state.questions.values():
         became = f", now {question.became}" if question.became else ""
         parts += [f"## Question {inline(question.id + became)}", *thread_parts(question.thread)]
@@ -61,11 +75,12 @@ def render_summary(state: State) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _summary_of(point: Point) -> list[str]:
+def _summary_of(point: Point, state: State) -> list[str]:
     parts = [f"### {GLYPHS[point.status]} {point.id} {point.priority} {point.status}: {inline(point.title)}"]
     if point.flag_cause:
         parts.append(f"Flagged because {FLAG_REASONS[point.flag_cause]}.")
-    parts += filter(None, [outdated_words(point)])
+    notes = [finders_words(point, state), GIVEN_UP * state.was_given_up(point), outdated_words(point)]
+    parts += map(inline, filter(None, notes))
     parts += [f"The {note.role} assumes: {inline(note.text)}" for note in point.assumptions]
     return parts + thread_parts(point.thread)
 

@@ -8,6 +8,8 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.edits import AppliedEdit
 from drafthouse_tui.spec.splices import Splice, word_splices
 
+_CONTEXT = 12
+
 
 class MarkKind(Enum):
     QUOTE = auto()
@@ -26,8 +28,10 @@ class Mark(NamedTuple):
     """As it was when marked."""
     edited_by: tuple[int, ...] = ()
     """The `seq` of each change that has touched it since."""
-    replaced_by: int | None = None
-    """That of the change which left none of its words."""
+    was: str = ""
+    """For written text, what it replaced."""
+    between: tuple[str, str] = ("", "")
+    """For written text, a few characters on each side."""
 
     @property
     def span(self) -> Span:
@@ -46,7 +50,9 @@ def marks_after(
             spaces, (start, _, text) = splice.only_spaces(edit.old), splice.moved(first)
             near = [_carried(mark, splice.moved(first), None if spaces else seq) for mark in near]
             if not spaces:
-                near.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text))
+                left, right = edit.text_before + edit.old[: splice.start], edit.old[splice.end :] + edit.text_after
+                was, between = edit.old[splice.start : splice.end], (left[-_CONTEXT:], right[:_CONTEXT])
+                near.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text, (), was, between))
         # Opening a long review does this a quarter of a million times, so it goes around `Mark.__new__`.
         later = [tuple.__new__(Mark, (m[0] + growth, m[1] + growth) + m[2:]) for m in carried if m[0] > last]  # noqa: RUF005
         carried = [mark for mark in carried if mark.end < first] + near + later
@@ -64,25 +70,22 @@ def _carried(mark: Mark, splice: Splice, seq: int | None) -> Mark:
         return mark
     grown = mark._replace(start=min(mark.start, start), end=max(mark.end, end) + growth)
     if seq is None or seq == mark.seq:
-        return grown._replace(text="") if mark.kind is MarkKind.WRITTEN else grown
-    replaced = seq if start <= mark.start < mark.end <= end else None
-    return grown._replace(
-        edited_by=tuple(dict.fromkeys((*mark.edited_by, seq))), replaced_by=mark.replaced_by or replaced
-    )
+        return grown
+    return grown._replace(edited_by=tuple(dict.fromkeys((*mark.edited_by, seq))))
 
 
 def _settled(mark: Mark, written: list[Mark], undoes: int | None) -> Mark:
     """Words that one change both took out and wrote again, just once, have only moved."""
     if undoes in mark.edited_by:
-        mark = mark._replace(
-            edited_by=tuple(seq for seq in mark.edited_by[:-1] if seq != undoes),
-            replaced_by=None if mark.replaced_by == undoes else mark.replaced_by,
-        )
-    homes = [home for home in written if mark.text in home.text] if len(mark.text.split()) > 1 else []
-    if len(mark.edited_by) > 1 or len(homes) != 1 or homes[0].text.count(mark.text) != 1:
-        return mark
-    start = homes[0].start + homes[0].text.index(mark.text)
-    return mark._replace(start=start, end=start + len(mark.text), edited_by=(), replaced_by=None)
+        return mark._replace(edited_by=tuple(seq for seq in mark.edited_by[:-1] if seq != undoes))
+    # A word or two could stand anywhere, so those must have brought their neighbours.
+    for left, right in [("", "")] if len(mark.text) >= _CONTEXT else [(mark.between[0], ""), ("", mark.between[1])]:
+        words = left + mark.text + right
+        homes = [home for home in written if len(words) >= _CONTEXT and words in home.text]
+        if len(mark.edited_by) == 1 and len(homes) == 1 and homes[0].text.count(words) == 1:
+            start = homes[0].start + homes[0].text.index(words) + len(left)
+            return mark._replace(start=start, end=start + len(mark.text), edited_by=())
+    return mark
 
 
 def passages(marks: Iterable[Mark], owner: str | None) -> list[Span]:
@@ -90,7 +93,7 @@ def passages(marks: Iterable[Mark], owner: str | None) -> list[Span]:
     own = [mark for mark in marks if mark.owner == owner] if owner else []
     return (
         [mark.span for mark in own if mark.kind is MarkKind.QUOTE and mark.end > mark.start]
-        or [mark.span for mark in own if mark.kind is MarkKind.WRITTEN]
+        or [mark.span for mark in own if mark.kind is MarkKind.WRITTEN and mark.text.strip() and mark.end > mark.start]
         or [Span(mark.start, mark.start) for mark in own if mark.kind is MarkKind.HEADING and mark.end > mark.start]
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from drafthouse_tui.debate.events import (
+    ClaimChecked,
     Comment,
     Confirmation,
     Escalated,
@@ -11,6 +12,7 @@ from drafthouse_tui.debate.events import (
     PointEvent,
     Qualified,
     Raised,
+    Recommended,
     Rejected,
     Reopened,
     Reprioritised,
@@ -32,7 +34,11 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return f"there is no point {event.id}"
     if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff):
         return None if event.role is Role.PERSON else "only a person may do that"
-    if isinstance(event, Escalated):
+    if isinstance(event, Recommended | ClaimChecked):
+        return None if event.role is Role.JUDGE else "only a judge may do that"
+    if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:
+        return f"{point.id} is for another reviewer to answer"
+    if isinstance(event, Escalated) and event.role in (Role.REVIEWER, Role.IMPLEMENTER, Role.PERSON):
         finished = point.status.finished and event.role is not Role.PERSON
         return f"{point.id} is {point.status}, and only a person reopens a point" if finished else None
     mover = Role.REVIEWER if isinstance(event, Confirmation) else Role.IMPLEMENTER
@@ -45,8 +51,8 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
     return None
 
 
-def new_point(event: Raised) -> Point:
-    point = Point(event, event.priority, baseline_seq=event.seq)
+def new_point(event: Raised, *, from_first_pass: bool) -> Point:
+    point = Point(event, event.priority, baseline_seq=event.seq, from_first_pass=from_first_pass)
     return replace(point, person_seq=event.seq, earned_turn=True) if event.role is Role.PERSON else point
 
 
@@ -81,14 +87,15 @@ def advance(point: Point, event: PointEvent) -> Point:
         case Reopened():
             reopened = _set_by_person(point, event, Status.OPEN)
             return replace(reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset())
+        case Recommended():
+            return replace(point, advice=event)
         case Reprioritised():
             return replace(point, priority=event.priority)
     return point
 
 
 def _after_fix(point: Point, fix: FixAttempt) -> Point:
-    # A person who has ruled has already chosen between the two texts.
-    if fix.undoes and not point.ruled_fix:
+    if fix.undoes and not (point.ruled_fix and fix.proven):
         return _flag(point, FlagCause.UNDOES_A_FIX)
     if fix.proven:
         return replace(point, status=Status.ADDRESSED)
@@ -99,7 +106,7 @@ def _after_fix(point: Point, fix: FixAttempt) -> Point:
 
 
 def _flag(point: Point, cause: FlagCause) -> Point:
-    return replace(point, status=Status.FLAGGED, flag_cause=cause)
+    return replace(point, status=Status.FLAGGED, flag_cause=cause, advice=None)
 
 
 def _set_by_person(point: Point, event: PointEvent, status: Status) -> Point:
@@ -108,6 +115,7 @@ def _set_by_person(point: Point, event: PointEvent, status: Status) -> Point:
         point,
         status=status,
         flag_cause=None,
+        advice=None,
         options=(),
         person_seq=event.seq,
         earned_turn=status is Status.OPEN,

@@ -2,8 +2,18 @@
 
 from dataclasses import dataclass
 
+from drafthouse_tui.debate.events import TurnFailed
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, CallResult, Outcome, Role, Status
+from drafthouse_tui.debate.vocabulary import (
+    DEMO_ACTOR,
+    RULES_ACTOR,
+    CallResult,
+    FlagCause,
+    Momentum,
+    Outcome,
+    Role,
+    Status,
+)
 from drafthouse_tui.spec.text import count, dollars
 
 
@@ -14,10 +24,8 @@ class Turn:
     owed: tuple[str, ...] = ()
     """The points that it must answer."""
     final_check: bool = False
-
-    @property
-    def is_first_review(self) -> bool:
-        return self.role is Role.REVIEWER and self.round == 1
+    seat: int | None = None
+    is_first_review: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,24 +35,36 @@ class Standing:
 
 
 def next_turn(state: State) -> Turn | None:
-    round_number = state.implementer_turns + 1
-    turns_left = state.implementer_turns < state.settings.rounds
-    to_confirm = state.waiting_for(Role.REVIEWER)
-    has_news = to_confirm and (state.last_turn is Role.IMPLEMENTER or any(point.recheck for point in to_confirm))
-    if state.last_turn is None or has_news:
-        return Turn(Role.REVIEWER, round_number, _ids(to_confirm), final_check=not turns_left and round_number > 1)
-    to_answer = state.waiting_for(Role.IMPLEMENTER)
+    """In the fixed order. Under any pattern, the review is over exactly when there is none."""
+    return next(iter(reviewer_turns(state)), None) or implementer_turn(state)
+
+
+def reviewer_turns(state: State) -> list[Turn]:
+    round_number, to_confirm, turns = state.implementer_turns + 1, state.waiting_for(Role.REVIEWER), []
+    is_last = round_number > max(1, state.settings.rounds)
+    for seat in state.settings.seats:
+        own = [point for point in to_confirm if point.seat == seat]
+        if seat not in state.has_read:
+            turns.append(Turn(Role.REVIEWER, round_number, seat=seat, is_first_review=True))
+        elif own and (seat not in state.has_checked or any(point.recheck for point in own)):
+            turns.append(Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat))
+    return turns
+
+
+def implementer_turn(state: State) -> Turn | None:
+    round_number, to_answer = state.implementer_turns + 1, state.waiting_for(Role.IMPLEMENTER)
+    turns_left = state.implementer_turns < state.settings.rounds and state.converged is None
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
         return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
     if earned := [point for point in to_answer if point.earned_turn]:
-        # A comments-only review stays that for every point but those that the person has ruled on.
-        return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer if state.settings.rounds else earned))
+        # A review that only comments, or that the judge has ended, stays so for every point but the person's.
+        only_theirs = state.settings.rounds == 0 or state.converged
+        return Turn(Role.IMPLEMENTER, round_number, _ids(earned if only_theirs else to_answer))
     return None
 
 
 def _calls_for_a_turn(state: State, point: Point) -> bool:
-    unanswered_from_round_one = point.raised.round == 1 and not point.answered
-    return state.blocks(point) or point.ruled_fix or point.earned_turn or unanswered_from_round_one
+    return state.blocks(point) or point.ruled_fix or point.earned_turn or (point.from_first_pass and not point.answered)
 
 
 def budget_stop(state: State) -> str | None:
@@ -64,31 +84,62 @@ def budget_stop(state: State) -> str | None:
 def rounds_to_go_on(state: State) -> int | None:
     """The cap that would give the implementer one more turn, if only the cap holds it back."""
     held_back = any(_calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER))
-    return state.implementer_turns + 1 if held_back and next_turn(state) is None else None
+    return max(state.implementer_turns, state.settings.rounds) + 1 if held_back and next_turn(state) is None else None
 
 
 def standing(state: State) -> Standing:
     if turn := next_turn(state):
-        name = f"The {turn.role}'s turn in round {turn.round}"
-        ending = f"failed: {state.failure.message}" if state.failure else "has not completed."
-        if stop := budget_stop(state):
-            ending = f"is on hold. {stop}"
-        return Standing(Outcome.INCOMPLETE, f"{name} {ending}")
+        stop = budget_stop(state)
+        if state.failures and not stop:
+            return Standing(Outcome.INCOMPLETE, " ".join(failure_words(state, failure) for failure in state.failures))
+        ending = f"is on hold. {stop}" if stop else "has not completed."
+        return Standing(
+            Outcome.INCOMPLETE, f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round} {ending}"
+        )
     blocking = [point for point in state.unfinished if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
         minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
-        also = f" Also flagged, but not blocking: {_listed(minor)}." if minor else ""
-        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {_listed(flagged)}.{also}")
+        also = f" Also flagged, but not blocking: {listed(minor)}." if minor else ""
+        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {listed(flagged)}.{also}")
     if blocking:
         unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
         cause = "The reviewer gave no verdict on" if unconfirmed else "No implementer turns are left for"
-        return Standing(Outcome.UNRESOLVED, f"{cause} {_listed(blocking)}.")
+        if state.converged and not unconfirmed:
+            cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
+        return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
     if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
-        return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {_listed(remaining)}.")
+        return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.")
     if not state.points:
         return Standing(Outcome.CLEAN, "The reviewer raised no points.")
     return Standing(Outcome.CLEAN, f"{count(len(state.points), 'point')} raised, and none remains.")
+
+
+def failure_words(state: State, failure: TurnFailed) -> str:
+    return f"{_whose_turn(state, failure.role, failure.seat)} in round {failure.round} failed: {failure.message}"
+
+
+def _whose_turn(state: State, role: Role, seat: int | None) -> str:
+    name = state.settings.name_of(role, seat)
+    return f"The {role}'s turn" if name == role else f"The turn of {name}, {state.settings.agent_of(seat)},"
+
+
+def momentum(state: State) -> Momentum:
+    """From the points alone, with no model."""
+    blocking = [point for point in state.unfinished if state.blocks(point)]
+    if blocking and all(map(_is_stuck, blocking)):
+        return Momentum.DEADLOCKED
+    if next_turn(state) is None:
+        return Momentum.DONE
+    return Momentum.CONVERGING if 0 < len(state.points) >= 2 * len(state.unfinished) else Momentum.PROGRESSING
+
+
+def _is_stuck(point: Point) -> bool:
+    if point.status is Status.FLAGGED:
+        return point.flag_cause in (FlagCause.CONTESTED_TWICE, FlagCause.UNPROVEN_TWICE, FlagCause.UNDOES_A_FIX)
+    rejected_again = point.status is Status.DISPUTED and point.contests > 0
+    was_rejected = point.status is Status.CONTESTED and not (point.last_fix and point.last_fix.proven)
+    return rejected_again or was_rejected
 
 
 def model_notice(state: State) -> str | None:
@@ -108,6 +159,6 @@ def _ids(points: list[Point]) -> tuple[str, ...]:
     return tuple(point.id for point in points)
 
 
-def _listed(points: list[Point], most: int = 8) -> str:
+def listed(points: list[Point], most: int = 8) -> str:
     more = f" and {len(points) - most} more" if len(points) > most else ""
     return ", ".join(_ids(points[:most])) + more

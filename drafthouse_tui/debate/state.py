@@ -13,8 +13,11 @@ from drafthouse_tui.debate.events import (
     CallEnded,
     Change,
     FixAttempt,
+    Judged,
     Memo,
     Raised,
+    Recommended,
+    Routed,
     Ruling,
     SettledDecision,
     Steered,
@@ -23,7 +26,7 @@ from drafthouse_tui.debate.events import (
     Usage,
 )
 from drafthouse_tui.debate.marks import Mark
-from drafthouse_tui.debate.vocabulary import Decision, FailureKind, FlagCause, Priority, Role, Status
+from drafthouse_tui.debate.vocabulary import Decision, FailureKind, FlagCause, Pattern, Priority, Role, Status
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,16 @@ class Point:
     """The reviewer's verdict was set aside through no fault of its own, so it is asked again."""
     outdated: Outdated | None = None
     assumptions: tuple[Assumption, ...] = ()
+    from_first_pass: bool = False
+    duplicates: tuple[str, ...] = ()
+    """Other reviewers' points that look like the same finding."""
+    advice: Recommended | None = None
+    """On its present flag."""
+
+    @property
+    def seat(self) -> int:
+        """Of the reviewer who confirms it."""
+        return self.raised.seat or 1
 
     @property
     def id(self) -> str:
@@ -118,6 +131,26 @@ class Settings:
     budget_usd: float | None = None
     seq: int = 0
     """When they were set."""
+    lenses: tuple[tuple[str, ...], ...] = ()
+    pattern: Pattern = Pattern.DEBATE
+    judge: str | None = None
+    supervisor: str | None = None
+
+    @property
+    def seats(self) -> range:
+        return range(1, max(1, len(self.reviewers)) + 1)
+
+    def lenses_of(self, seat: int) -> tuple[str, ...]:
+        return self.lenses[seat - 1] if 0 < seat <= len(self.lenses) else ()
+
+    def name_of(self, role: Role, seat: int | None) -> str:
+        """Such as "reviewer 2 (security)", where there are several."""
+        if role is not Role.REVIEWER or len(self.seats) == 1 or seat is None:
+            return role
+        return f"reviewer {seat}" + (f" ({', '.join(self.lenses_of(seat))})" if self.lenses_of(seat) else "")
+
+    def agent_of(self, seat: int | None) -> str:
+        return self.implementer if seat is None else "".join(self.reviewers[seat - 1 : seat])
 
 
 @dataclass(frozen=True)
@@ -141,13 +174,21 @@ class State:
     warnings: tuple[str, ...] = ()
     calls: tuple[CallEnded, ...] = ()
     implementer_turns: int = 0
-    last_turn: Role | None = None
-    """Whose turn completed last."""
+    has_read: frozenset[int] = frozenset()
+    """The seats that have made their first pass."""
+    has_checked: frozenset[int] = frozenset()
+    """Those that have given their verdicts since the implementer last went."""
+    judged: Judged | None = None
+    """Since the implementer last went."""
+    converged: Judged | None = None
+    routed: Routed | None = None
+    """A choice that no turn has followed yet."""
     heard_from: frozenset[tuple[Role, str]] = frozenset()
     """The role and actor of every completed turn."""
-    saved_call: CallEnded | None = None
-    """A reply that was paid for, and whose turn has not completed."""
-    failure: TurnFailed | None = None
+    saved_calls: tuple[CallEnded, ...] = ()
+    """Replies that were paid for, and have not been used yet."""
+    failures: tuple[TurnFailed, ...] = ()
+    """Of turns that are still due, in order of seat."""
     stopped: Stopped | None = None
     last_entry: Entry | None = None
 
@@ -163,7 +204,20 @@ class State:
     @property
     def breakdown(self) -> TurnFailed | None:
         """The failure, unless it is only that the person quit."""
-        return self.failure if self.failure and self.failure.kind is not FailureKind.INTERRUPTED else None
+        return next((failure for failure in self.failures if failure.kind is not FailureKind.INTERRUPTED), None)
+
+    @property
+    def failure(self) -> TurnFailed | None:
+        return self.breakdown or next(iter(self.failures), None)
+
+    def is_hidden_from(self, seat: int | None, event: BaseEvent) -> bool:
+        """The members of a panel work blind."""
+        return self.settings.pattern is Pattern.PANEL and seat is not None and event.seat not in (None, seat)
+
+    def was_given_up(self, point: Point) -> bool:
+        """A blocker that was closed with no change to the text."""
+        closed = point.status.finished and point.status is not Status.RESOLVED
+        return closed and point.priority.rank >= self.settings.fail_on.rank and self.kept_fix_of(point.id) is None
 
     @cached_property
     def unfinished(self) -> tuple[Point, ...]:

@@ -6,6 +6,8 @@ from enum import StrEnum
 class Role(StrEnum):
     REVIEWER = "reviewer"
     IMPLEMENTER = "implementer"
+    JUDGE = "judge"
+    SUPERVISOR = "supervisor"
     PERSON = "person"
     ENGINE = "engine"
 
@@ -94,6 +96,43 @@ class Reception(StrEnum):
     DECLINE = "decline"
 
 
+class Pattern(StrEnum):
+    DEBATE = "debate"
+    PANEL = "panel"
+    SEQUENCE = "sequence"
+    SUPERVISOR = "supervisor"
+
+
+class Convergence(StrEnum):
+    CONVERGED = "converged"
+    CONTINUE = "continue"
+    NO_VERDICT = "no_verdict"
+
+
+class Advice(StrEnum):
+    OPTION = "option"
+    FIX = "fix"
+    DISMISS = "dismiss"
+    SPLIT = "split"
+    NO_VERDICT = "no_verdict"
+
+
+class Support(StrEnum):
+    """What the spec makes of a claim."""
+
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNSTATED = "unstated"
+    NO_VERDICT = "no_verdict"
+
+
+class Momentum(StrEnum):
+    PROGRESSING = "progressing"
+    CONVERGING = "converging"
+    DEADLOCKED = "deadlocked"
+    DONE = "done"
+
+
 class EditSource(StrEnum):
     EDITOR = "editor"
     ORIGINAL = "original"
@@ -111,10 +150,16 @@ class CallPurpose(StrEnum):
     TURN = "turn"
     REPAIR = "repair"
     QUESTION = "question"
+    ROUTING = "routing"
+    CONVERGENCE = "convergence"
+    ADVICE = "advice"
+    CHECK = "check"
 
 
 class CallResult(StrEnum):
     USED = "used"
+    HELD = "held"
+    """Usable, and kept until the calls that go with it have ended."""
     FAULTY = "faulty"
     """Partly usable. It is kept while its repair is under way."""
     UNREADABLE = "unreadable"

@@ -2,20 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import (
+    Advice,
     CallPurpose,
     CallResult,
+    Convergence,
     Decision,
     EditSource,
     FailureKind,
     FlagCause,
+    Pattern,
     Priority,
     Reception,
     Role,
     Status,
+    Support,
     Verdict,
 )
 from drafthouse_tui.spec.text import count, dollars, one_line, short_count
@@ -36,11 +42,30 @@ FLAG_REASONS = {
     FlagCause.PERSON: "you flagged it",
     FlagCause.CONTESTED_TWICE: "the reviewer has contested it twice",
     FlagCause.UNPROVEN_TWICE: "two fixes could not be proven",
-    FlagCause.UNDOES_A_FIX: "its fix would put back what an earlier fix removed",
+    FlagCause.UNDOES_A_FIX: "its fix would take back an earlier fix",
     FlagCause.REVERTED: "you reverted its fix",
     FlagCause.FIX_GONE: "your change took away its fix",
 }
 RECEPTIONS = {Reception.AGREE: "agrees", Reception.QUALIFY: "agrees in part", Reception.DECLINE: "declines"}
+_ADVICE = {
+    Advice.OPTION: "recommends",
+    Advice.FIX: "recommends a fix",
+    Advice.DISMISS: "recommends dismissing it",
+    Advice.SPLIT: "split",
+    Advice.NO_VERDICT: "gave no recommendation",
+}
+_SUPPORT = {
+    Support.SUPPORTED: "the spec supports the claim",
+    Support.CONTRADICTED: "the spec contradicts the claim",
+    Support.UNSTATED: "the spec does not settle the claim",
+    Support.NO_VERDICT: "could not check the claim",
+}
+_CONVERGENCE = {
+    Convergence.CONVERGED: "ended the debate as converged",
+    Convergence.CONTINUE: "let the debate go on",
+    Convergence.NO_VERDICT: "gave no verdict, so the debate goes on",
+}
+GIVEN_UP = "A blocker, given up with no change to the text."
 _EDITS = {
     EditSource.EDITOR: "edited the spec",
     EditSource.ORIGINAL: "merged the original",
@@ -94,6 +119,12 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             return Wording("reopened", event.reason)
         case ev.Reverted():
             return Wording("fix reverted", diff=event.diff)
+        case ev.Recommended():
+            orders = ("Asked one way", "Asked the other way") if len(event.reasons) == 2 else ("Why",)
+            facts = tuple(zip(orders, event.reasons, strict=False))
+            return Wording(_ADVICE[event.advice], event.option, facts)
+        case ev.ClaimChecked():
+            return Wording(_SUPPORT[event.support], event.text, (("Claim", event.claim),))
         case ev.HandedOff():
             return Wording("handed off", event.response, (("To", event.destination),))
     return Wording(event.event)
@@ -113,7 +144,7 @@ def _describe_fix(fix: ev.FixAttempt) -> Wording:
     if fix.relies_on:
         facts.append(("Relies on", "the edits of " + ", ".join(fix.relies_on)))
     if fix.undoes and fix.proven:
-        facts.append(("Puts back", f"text that {fix.undoes} removed"))
+        facts.append(("Takes back", f"the fix for {fix.undoes}"))
     if fix.fault:
         facts.append(("Held back" if fix.undoes else "Not proven", fix.fault))
     if fix.undoes and not fix.proven:
@@ -130,7 +161,7 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
         case ev.SchemaVersion():
             return Wording(f"record format {event.version}")
         case ev.Configured():
-            agents = (("Reviewer", ", ".join(event.reviewers)), ("Implementer", event.implementer))
+            agents = _agents(event)
             limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
             limits += "" if event.budget_usd is None else f"; budget {dollars(event.budget_usd)}"
             return Wording("settings", facts=(("Spec", event.spec_name), *agents, ("Limits", limits)))
@@ -143,6 +174,13 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             return Wording(
                 _EDITS[event.source], facts=(("In", one_line(sections, 300)),) * bool(sections), diff=event.diff
             )
+        case ev.Linked():
+            return Wording(f"{event.id} looks the same as {event.same_as}", facts=(("Because", event.reason),))
+        case ev.Judged():
+            return Wording(_CONVERGENCE[event.verdict], event.reason)
+        case ev.Routed():
+            name = "the implementer" if event.next_seat is None else f"reviewer {event.next_seat}"
+            return Wording(f"{name} goes next" + " by the fixed order" * event.fallback, event.reason)
         case ev.Steered():
             return Wording("note for the next turn", event.text)
         case ev.Asked():
@@ -171,9 +209,25 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
     return Wording(event.event.replace("_", " "))
 
 
+def _agents(settings: ev.Configured) -> list[tuple[str, str]]:
+    seats = zip_longest(settings.reviewers, settings.lenses[: len(settings.reviewers)], fillvalue=())
+    agents = [
+        (
+            f"Reviewer {seat}" if len(settings.reviewers) > 1 else "Reviewer",
+            f"{agent}" + f" ({', '.join(lenses)})" * bool(lenses),
+        )
+        for seat, (agent, lenses) in enumerate(seats, 1)
+    ]
+    others = {"Implementer": settings.implementer, "Supervisor": settings.supervisor, "Judge": settings.judge}
+    pattern = [("Pattern", str(settings.pattern))] * (settings.pattern is not Pattern.DEBATE)
+    return [*pattern, *agents, *((role, agent) for role, agent in others.items() if agent)]
+
+
 def _describe_call(call: ev.CallEnded) -> Wording:
     name = "repair" if call.purpose is CallPurpose.REPAIR else "reply"
-    verb = {CallResult.USED: "received", CallResult.FAULTY: "has faults"}.get(call.result, call.result)
+    verb = {CallResult.USED: "received", CallResult.HELD: "kept", CallResult.FAULTY: "has faults"}.get(
+        call.result, call.result
+    )
     used = [("Used", usage_words(call.usage))] if call.usage.input_tokens else []
     return Wording(f"{name} {verb}", facts=(*(("Fault", fault) for fault in call.faults), *used))
 
@@ -182,6 +236,15 @@ def outdated_words(point: Point) -> str | None:
     if point.outdated is None:
         return None
     return f"The quoted text has since been {'deleted' if point.outdated.deleted else 'edited'} by {point.outdated.by}."
+
+
+def finders_words(point: Point, state: State) -> str | None:
+    """Who found it, where several reviewers could have."""
+    if len(state.settings.seats) == 1 or point.raised.seat is None:
+        return None
+    name = partial(state.settings.name_of, Role.REVIEWER)
+    others = [f"{name(state.points[known].seat)} as {known}" for known in point.duplicates]
+    return f"Found by {name(point.seat)}" + (f", and by {' and '.join(others)}." if others else " alone.")
 
 
 def input_words(usage: ev.Usage, unit: str = "") -> str:
@@ -222,6 +285,7 @@ def tally(entries: tuple[Entry, ...]) -> str:
     others = [
         f"{entry.question_id or ''} {describe(entry).verb}".strip()
         for entry in entries
-        if isinstance(entry.event, ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked) and not entry.warning
+        if isinstance(entry.event, ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked | ev.Judged | ev.Routed)
+        and not entry.warning
     ]
     return ", ".join([*others, *(f"{number} {verb}" for verb, number in verbs.items())])

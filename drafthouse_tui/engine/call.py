@@ -1,11 +1,11 @@
 """One call to an agent: what is sent, what comes back, and what it costs."""
 
 import asyncio
-import hashlib
 import time
 from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from typing import Any
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
@@ -13,8 +13,11 @@ from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, Usage
+from drafthouse_tui.debate.ledger import Dispatched, sha256
+from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
 from drafthouse_tui.engine.notices import CallStarted, Listener, Streamed
+from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.tab import Tab
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.prompts import Brief, Prompt
@@ -22,6 +25,11 @@ from drafthouse_tui.spec.text import well_formed
 from drafthouse_tui.store.catalog import home
 
 TURN_KEY = "turn"
+
+
+def key_of(turn: Turn) -> str:
+    """The implementer shares the first seat's, and so its folder, whose path an agent CLI puts in its cached prefix."""
+    return TURN_KEY if (turn.seat or 1) == 1 else f"seat-{turn.seat}"
 
 
 @dataclass
@@ -37,6 +45,7 @@ class Call:
     seconds: float = 0
     failure: AgentFailure | None = None
     on_record: bool = False
+    dispatch: int | None = None
 
     @property
     def reply(self) -> str:
@@ -45,16 +54,42 @@ class Call:
 
     @property
     def request_sha256(self) -> str:
-        return hashlib.sha256(f"{self.agent.label}\n{self.prompt.text}".encode()).hexdigest()
+        return sha256(f"{self.agent.label}\n{self.prompt.text}")
 
-    async def make(self, router: Router, review_id: str, brief: Brief, tell: Listener, *, shares_spec: bool) -> None:
+    async def reuse(self, review: Review, brief: Brief) -> bool:
+        """Take the reply from the record, if this very request has been paid for and not yet used."""
+        request, seat = self.request_sha256, brief.turn.seat
+        for saved in reversed(brief.state.saved_calls):
+            if (saved.request_sha256, saved.seat) == (request, seat):
+                self.chunks = [await review.run(lambda record: record.read(record.steps[-1], saved.reply_file))]  # noqa: B023
+                self.on_record, self.dispatch = True, saved.dispatch
+                break
+        return self.on_record
+
+    async def make(
+        self, review: Review, router: Router, brief: Brief, tell: Listener, cause: int, *, shares_spec: bool = False
+    ) -> None:
         """However it ends, even by cancellation, the call is left ready to be put on record."""
-        agent = self.agent
+        agent, review_id, turn = self.agent, review.id, brief.turn
+        who = {
+            "actor": agent.label,
+            "backend": agent.backend,
+            "model": agent.model,
+            "role": turn.role,
+            "seat": turn.seat,
+        }
+        facts: dict[str, Any] = {
+            **who,
+            "round": turn.round,
+            "purpose": self.purpose,
+            "prompt_sha256": sha256(self.prompt.text),
+        }
+        self.dispatch = await review.announce(Dispatched(cause=cause, **facts))
         request = Request(
             self.prompt,
             brief,
             workspace=home() / "work" / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
-            cache_key=hashlib.sha256(review_id.encode()).hexdigest()[:32],
+            cache_key=sha256(review_id)[:32],
             shares_spec=shares_spec,
             schema=self.schema,
             toolbox=self.toolbox,
@@ -64,7 +99,11 @@ class Call:
             # On a thread, because the first use loads the price list.
             window = tab.context_window = await asyncio.to_thread(prices.context_window, agent)
             share = tab.prompt_tokens / window if window else None
-            tell(CallStarted(self.key, brief.turn, agent.label, self.purpose, share))
+            tell(
+                CallStarted(
+                    self.key, turn, agent.label, self.purpose, share, brief.state.settings.name_of(turn.role, turn.seat)
+                )
+            )
             async with aclosing(router.stream(agent, request)) as events:
                 async for event in events:
                     if isinstance(event, Text | Thinking):
@@ -104,6 +143,8 @@ class Call:
             prompt_file=prompt_file,
             reply_file=reply_file,
             request_sha256=self.request_sha256,
+            dispatch=self.dispatch,
+            failure=self.failure and str(self.failure),
             usage=self.usage,
             seconds=round(self.seconds, 2),
             faults=tuple(map(str, faults)),

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.places import change_text
 from drafthouse_tui.debate.points import objection
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status, Verdict
 from drafthouse_tui.engine.fixes import JudgedFix, judge_claims, judge_edits
@@ -111,20 +113,22 @@ class MoveChecker:
 
     def _judge_fixes(self, answers: list[Answer]) -> dict[str, JudgedFix]:
         """Edits first, in reply order, so that a fix with none can rest on an edit that comes after it."""
-        state = self._draft.state
+        state, seqs = self._draft.state, count(self._draft.state.seq + 1)
         fixes = [a for a in answers if a.stance and a.stance.takes_edits and not self._objection_to(a)]
-        judged, kept = {}, list(state.kept_fixes)
+        judged = {}
         for answer in fixes:
             if answer.edits or answer.flaw:
-                fix = judged[answer.point_id] = judge_edits(answer, self._document, state, kept)
+                fix = judged[answer.point_id] = judge_edits(answer, self._document, state)
                 self._document = fix.document
                 if fix.fault is None:
-                    kept.append(self._draft.stamp(ev.Fixed, id=answer.point_id, **fix.details))
+                    state = change_text(
+                        state, self._draft.stamp(ev.Fixed, id=answer.point_id, seq=next(seqs), **fix.details)
+                    )
         for answer in fixes:
             if answer.point_id not in judged:
                 point = state.points[answer.point_id]
                 if answer.evidence or answer.stance is Stance.FIXED or point.ruled_fix:
-                    since = [fix for fix in kept if fix.seq > point.baseline_seq]
+                    since = [fix for fix in state.kept_fixes if fix.seq > point.baseline_seq]
                     baseline = self._document_at_seq(point.baseline_seq)
                     judged[point.id] = judge_claims(answer, baseline, self._document, since)
         return judged
@@ -235,6 +239,7 @@ class MoveChecker:
         draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
         # If the question was already before the person when the turn began, they may have answered it since.
         seen = [*draft.state.points.values(), *self._brief.state.points.values()]
+        seen = [point for point in seen if not draft.state.is_hidden_from(draft.seat, point.raised)]
         asked = any(point.status is Status.FLAGGED for point in seen) or any(
             isinstance(other, Answer) and other.stance is Stance.ESCALATED and self._overtaken(other.point_id)
             for other in moves

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from drafthouse_tui.debate.events import Evidence, FixAttempt
+from drafthouse_tui.debate.marks import marks_after
 from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.undoing import deleted_insertion
 from drafthouse_tui.protocol.moves import Answer
 from drafthouse_tui.spec.diff import puts_back, unified_diff
 from drafthouse_tui.spec.document import Document
@@ -12,6 +14,7 @@ from drafthouse_tui.spec.edits import EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
 from drafthouse_tui.spec.locations import locate
 
+_THIS_FIX = 0
 _PROBLEMS = {
     EvidenceVerdict.UNCHANGED: "did not change (whitespace and renumbering do not count)",
     EvidenceVerdict.NOT_FOUND: "is not a section of the spec",
@@ -30,8 +33,8 @@ class JudgedFix:
     """It is for the person to decide on, not for the agent to repair."""
 
 
-def judge_edits(answer: Answer, before: Document, state: State, earlier: list[FixAttempt]) -> JudgedFix:
-    """A fix with edits is judged on those alone."""
+def judge_edits(answer: Answer, before: Document, state: State) -> JudgedFix:
+    """A fix with edits is judged on those alone. `state` has every edit so far."""
     if answer.flaw:
         return JudgedFix(before, answer.flaw)
     try:
@@ -45,11 +48,13 @@ def judge_edits(answer: Answer, before: Document, state: State, earlier: list[Fi
         evidence = tuple(Evidence(location=claim, verdict=check_evidence(before, after, claim)) for claim in claims)
     if fault := _fault_in(evidence):
         return JudgedFix(before, fault, {"evidence": evidence})
-    undone = (fix.id for fix in reversed(earlier) for old in fix.edits for new in edits if puts_back(new, old))
-    undoes = next(undone, None)
+    undone = (fix.id for fix in reversed(state.kept_fixes) for old in fix.edits for new in edits if puts_back(new, old))
+    marks = marks_after(state.marks, edits, answer.point_id, _THIS_FIX)
+    undoes = next(undone, None) or deleted_insertion(marks, after.text, _THIS_FIX, answer.point_id)
+    point = state.points[answer.point_id]
     details = {"evidence": evidence, "diff": unified_diff(before, after), "undoes": undoes}
-    # Kept, the edit would leave the earlier point resolved with its fix gone. Only a ruling may do that.
-    if undoes and not state.points[answer.point_id].ruled_fix:
+    # Kept, the edit would leave the earlier point resolved with its fix gone. Only a person who saw that may allow it.
+    if undoes and not (point.ruled_fix and point.last_fix and point.last_fix.undoes):
         return JudgedFix(
             before, f"its edits would take back the fix for {undoes}, so they were not made", details, True
         )

@@ -19,7 +19,10 @@ class StepKind(StrEnum):
     REPAIR_ASKED = "repair-asked"
     FAILURE = "failure"
     ACTION = "action"
+    HELD = "held"
+    """A reply that waits for others before it is used."""
     ANSWER = "answer"
+    """To a question, or of the judge or the supervisor."""
     FORK = "fork"
     OUTSIDE = "outside"
     """A commit that DraftHouse did not make."""
@@ -35,6 +38,10 @@ class Step:
     entries: tuple[Entry, ...]
     """Only those that this step added."""
     state: State
+
+    @property
+    def seat(self) -> int | None:
+        return next((entry.event.seat for entry in self.entries if entry.event.seat), None)
 
     @property
     def version(self) -> int:

@@ -11,10 +11,10 @@ from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.agents.naming import command_words
 from drafthouse_tui.agents.process import run_process
 from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.debate.events import Judged
 from drafthouse_tui.debate.routing import budget_stop, next_turn, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 
@@ -34,10 +34,10 @@ class Alert:
 
 def alert_for(step: Step) -> Alert | None:
     """What is worth calling the person back for. Nothing that they did themselves is."""
-    if step.role not in (Role.REVIEWER, Role.IMPLEMENTER) or any(entry.question_id for entry in step.entries):
+    state, judged = step.state, any(isinstance(entry.event, Judged) for entry in step.entries)
+    if step.kind not in (StepKind.TURN, StepKind.FAILURE, StepKind.REPAIR_ASKED) and not judged:
         return None
-    state = step.state
-    if next_turn(state) is None or state.breakdown or budget_stop(state):
+    if next_turn(state) is None or step.kind is StepKind.FAILURE or budget_stop(state):
         return ending_alert(state)
     if flagged := [entry.point_id for entry in step.entries if entry.flagged_for and entry.point_id]:
         return Alert(

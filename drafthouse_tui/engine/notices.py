@@ -19,6 +19,8 @@ class CallStarted:
     purpose: CallPurpose
     context_share: float | None = None
     """Roughly how much of the model's context the prompt takes."""
+    name: str = ""
+    """Such as "reviewer 2 (security)"."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Committed:
     step: Step
     key: str | None = None
     """Of the call that it puts on record."""
+    held: bool = False
+    """The reply has ended well, and waits for the rest of its panel."""
 
 
 @dataclass(frozen=True)

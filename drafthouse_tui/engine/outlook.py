@@ -6,7 +6,7 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, Role
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, Pattern, Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.text import count, dollars, short_count
@@ -44,7 +44,7 @@ def payers(setup: Setup) -> str:
 
 
 def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
-    agents = [agent for agent in dict.fromkeys(setup.seats.values()) if agent.backend not in (RULES_ACTOR, DEMO_ACTOR)]
+    agents = [agent for agent in setup.agents if agent.backend not in (RULES_ACTOR, DEMO_ACTOR)]
     accounts = {agent: open_backend(agent).account() for agent in agents}
     for agent in agents:
         if setup.budget_usd is not None and not prices.has_price(agent):
@@ -68,20 +68,27 @@ def _how_to_price(agent: AgentSpec) -> str:
 
 
 def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
-    """From one short call to every round that is left, with long replies and no cache hit."""
-    rounds, seats, spec = max(0, setup.rounds - turns_taken), setup.seats, Usage(input_tokens=spec_tokens)
-    guessed = [role for role, agent in seats.items() if prices.with_likely_model(agent) is not agent]
-    seats = {role: prices.with_likely_model(agent) for role, agent in seats.items()}
-    guess = f", if the model is {' and '.join(dict.fromkeys(seats[role].model for role in guessed))}" if guessed else ""
-    calls = {Role.REVIEWER: rounds + 1, Role.IMPLEMENTER: rounds}
-    tokens, turns = short_count(spec_tokens + _SHORT_CALL.input_tokens), count(2 * rounds + 1, "turn")
-    size = f"about {tokens} tokens a call, for up to {turns}"
-    low = prices.cost_of(seats[Role.REVIEWER], spec + _SHORT_CALL)
-    each = [(prices.cost_of(seats[role], spec + _LONG_CALL), number) for role, number in calls.items() if number]
+    """From one short call for each reviewer to every round that is left, with long replies and no cache hit."""
+    rounds, spec = max(0, setup.rounds - turns_taken), Usage(input_tokens=spec_tokens)
+    calls = [(setup.agent_for(Role.REVIEWER, seat), rounds + 1) for seat in range(1, len(setup.seats) + 1)]
+    first_passes, turns = calls[:], count((rounds + 1) * len(setup.seats) + rounds, "turn")
+    calls += [(setup.agent_for(Role.IMPLEMENTER), rounds)]
+    calls += [(setup.judge, max(0, rounds - 1))] if setup.judge else []
+    if setup.pattern is Pattern.SUPERVISOR:
+        calls += [(setup.agent_for(Role.SUPERVISOR), (rounds + 1) * len(setup.seats))]
+    guessed = dict.fromkeys(
+        likely.model for agent, _ in calls if (likely := prices.with_likely_model(agent)) is not agent
+    )
+    guess = f", if the model is {' and '.join(guessed)}" if guessed else ""
+    size = f"about {short_count(spec_tokens + _SHORT_CALL.input_tokens)} tokens a call, for up to {turns}"
+    size += ", and two calls for each flagged point" * bool(setup.judge)
+    lows = [prices.cost_of(prices.with_likely_model(agent), spec + _SHORT_CALL) for agent, _ in first_passes]
+    low = None if None in lows else sum(filter(None, lows))
+    each = [(prices.cost_of(prices.with_likely_model(agent), spec + _LONG_CALL), n) for agent, n in calls if n]
     if low is None or any(cost is None for cost, _ in each):
         return f"Estimate: {size}; the price is not known in advance."
     high = sum((cost or 0) * number for cost, number in each)
     if high == 0:
         return f"Estimate: {size}, at no charge."
-    extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in seats.values()) else ""
+    extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents) else ""
     return f"Estimate: {dollars(low)} to {dollars(high)} at API prices{guess} ({size}).{extra}"

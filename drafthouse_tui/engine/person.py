@@ -153,12 +153,15 @@ def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | No
     return name_of(seen, seen.section_at(seen.line_at(start))), quote, offset
 
 
-def new_draft(record: Record) -> Draft:
+def user_name() -> str:
     try:
-        name = well_formed(getpass.getuser())
+        return well_formed(getpass.getuser())
     except (KeyError, OSError):
-        name = "person"
-    return record.draft(Role.PERSON, name)
+        return "person"
+
+
+def new_draft(record: Record) -> Draft:
+    return record.draft(Role.PERSON, user_name())
 
 
 def _act(record: Record, kind: type[ev.BaseEvent], **fields: object) -> Step:

@@ -9,11 +9,14 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import fold, identity
 from drafthouse_tui.debate.jsonl import dump_events, load_events
+from drafthouse_tui.debate.ledger import LEDGER_FILE, Decided, Stage
 from drafthouse_tui.debate.markdown import DEBATE_HEADER, render_entries, render_summary
 from drafthouse_tui.debate.routing import Turn, next_turn, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.vocabulary import EditSource, Role
+from drafthouse_tui.debate.undoing import make_change
+from drafthouse_tui.debate.vocabulary import EditSource, Pattern, Role
 from drafthouse_tui.debate.wording import tally
+from drafthouse_tui.engine.audit import Audit
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.protocol.prompts import Brief
@@ -35,6 +38,7 @@ _SUBJECTS = {
     StepKind.START: "start the review",
     StepKind.SETTINGS: "change the settings",
     StepKind.REPAIR_ASKED: "reply needs repair",
+    StepKind.HELD: "reply kept",
     StepKind.FAILURE: "turn failed",
 }
 
@@ -46,6 +50,7 @@ class Record:
         """Replaced whole at each commit, so any thread may read it."""
         self._repository = Repository(folder)
         self._lock = lock
+        self.audit = Audit(lambda: self.folder)
         self._jsonl = ""
         self._markdown = DEBATE_HEADER
         self._spec = ""
@@ -63,6 +68,7 @@ class Record:
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR, 0)
             draft.spec = text
             draft.add(ev.SchemaVersion)
+            draft.decisions.append(Decided(stage=Stage.SPLIT, reason=setup.seats_reason))
             record._commit_setup(draft, StepKind.START, manifest)
         record._repository.folder = folder
         return record
@@ -108,6 +114,11 @@ class Record:
     def state(self) -> State:
         return self.steps[-1].state if self.steps else identity()
 
+    def catch_up(self) -> None:
+        """Take in commits that were made from outside while this was open."""
+        if self._repository.has_moved_from(self.steps[-1].commit):
+            self._load(self._repository.log())
+
     def close(self) -> None:
         if self._lock:
             self._lock.release()
@@ -131,9 +142,10 @@ class Record:
         copy = self.manifest.original.copy_file
         return self.read(self.steps[-1], copy) if copy else self.spec_at(self.steps[0])
 
-    def brief(self, turn: Turn, question: ev.Asked | None = None) -> Brief:
+    def brief(self, turn: Turn, *, is_aside: bool = False) -> Brief:
         setup, document = self.manifest.setup, self.document(self._spec)
-        return Brief(turn, self.state, document, setup.brief, setup.context, setup.source is not None, question)
+        lenses = tuple((lens.name, lens.text) for lens in setup.seats[turn.seat - 1].lenses) if turn.seat else ()
+        return Brief(turn, self.state, document, setup.brief, setup.context, setup.source is not None, lenses, is_aside)
 
     def read(self, step: Step, name: str) -> str:
         return self._read(step.commit, name)
@@ -141,6 +153,11 @@ class Record:
     def draft(self, role: Role, actor: str, round_number: int | None = None) -> Draft:
         state = self.state
         return Draft(state, self._spec, role, actor, state.round if round_number is None else round_number, _now())
+
+    def draft_of(self, turn: Turn, actor: str) -> Draft:
+        draft = self.draft(turn.role, actor, turn.round)
+        draft.seat = turn.seat
+        return draft
 
     def change_setup(self, setup: Setup) -> None:
         if setup != self.manifest.setup:
@@ -158,13 +175,15 @@ class Record:
             files[self.manifest.spec_file] = draft.spec
         what = _SUBJECTS.get(kind) or tally(entries) or "no moves"
         subject = (
-            f"Round {draft.round}: {what}" if draft.role is Role.ENGINE else f"Round {draft.round} {draft.role}: {what}"
+            f"Round {draft.round}: {what}"
+            if draft.role is Role.ENGINE
+            else f"Round {draft.round} {one_line(state.settings.name_of(draft.role, draft.seat))}: {what}"
         )
         trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
         parent = self.steps[-1].commit if self.steps else None
-        commit = self._repository.commit(
-            parent, subject, {key: one_line(str(value)) for key, value in trailers.items()}, files, draft.time
-        )
+        said = {key: one_line(str(value)) for key, value in trailers.items()}
+        with self.audit.committing(draft, files) as ledger:
+            commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
         self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
         self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
         self._repository.refresh_files()
@@ -181,7 +200,11 @@ class Record:
         draft.add(
             ev.Configured,
             spec_name=well_formed(Path(manifest.original.path).name),
-            reviewers=tuple(agent.label for agent in setup.reviewers),
+            reviewers=tuple(setup.reviewers[seat.reviewer].label for seat in setup.seats),
+            lenses=tuple(tuple(lens.name for lens in seat.lenses) for seat in setup.seats),
+            pattern=setup.pattern,
+            judge=setup.judge and setup.judge.label,
+            supervisor=setup.agent_for(Role.SUPERVISOR).label if setup.pattern is Pattern.SUPERVISOR else None,
             implementer=setup.agent_for(Role.IMPLEMENTER).label,
             rounds=setup.rounds,
             fail_on=setup.fail_on,
@@ -190,11 +213,15 @@ class Record:
         self.commit_manifest(draft, kind, manifest)
 
     def _load(self, commits: list[Commit]) -> None:
-        tip = commits[-1].sha
-        self._jsonl, self._markdown, self._spec = (
-            self._repository.read(tip, name) for name in ("debate.jsonl", "debate.md", self.manifest.spec_file)
-        )
-        events = load_events(self._jsonl)
+        read, tip = self._repository.read, commits[-1].sha
+        self.manifest = load_manifest(read(tip, "review.json"), self.folder.name)
+        self._spec, events = read(tip, self.manifest.spec_file), load_events(read(tip, "debate.jsonl"))
+        ours = next((commit for commit in reversed(commits) if commit.trailers.get("Last-Seq", "").isdecimal()), None)
+        if ours and len(events) < int(ours.trailers["Last-Seq"]):
+            # As after `git revert`. The record is only ever added to, so that counts as an edit of the spec alone.
+            tip, events = ours.sha, load_events(read(ours.sha, "debate.jsonl"))
+        self._jsonl, self._markdown = read(tip, "debate.jsonl"), read(tip, "debate.md")
+        self.audit.load(read(ours.sha if ours else tip, LEDGER_FILE))
         if not events:
             raise StorageError(f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit.")
         steps, state, taken = list[Step](), identity(), 0
@@ -215,10 +242,10 @@ class Record:
             return []
         draft = Draft(before.state, old.text, Role.PERSON, "git", before.round, self.manifest.created)
         # Below 1, so that it is no event's number.
-        seq, edits = -len(before.state.changes) - 1, edits_between(old, new.text)
-        return [
-            draft.stamp(ev.Edited, seq=seq, source=EditSource.GIT, edits=edits, diff=unified_diff(old, new))
-        ] * bool(edits)
+        if edits := edits_between(old, new.text):
+            facts = {"seq": -before.version - 1, "source": EditSource.GIT, "diff": unified_diff(old, new)}
+            make_change(draft, draft.stamp(ev.Edited, edits=edits, **facts), new.text)
+        return draft.events
 
 
 def _described(commit: Commit, before: State) -> tuple[StepKind, int, Role, str, int]:
@@ -233,7 +260,14 @@ def _note_ending(draft: Draft) -> None:
     if next_turn(draft.state) is None:
         result, noted = standing(draft.state), draft.state.stopped
         if noted is None or (noted.outcome, noted.reason) != (result.outcome, result.reason):
-            draft.add(ev.Stopped, role=Role.ENGINE, actor=ENGINE_ACTOR, outcome=result.outcome, reason=result.reason)
+            draft.add(
+                ev.Stopped,
+                role=Role.ENGINE,
+                actor=ENGINE_ACTOR,
+                seat=None,
+                outcome=result.outcome,
+                reason=result.reason,
+            )
 
 
 def _now() -> datetime:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from drafthouse_tui.debate.events import CallEnded, Usage
-from drafthouse_tui.debate.routing import model_notice, standing
-from drafthouse_tui.debate.state import Entry, Point, Question
+from drafthouse_tui.debate.routing import model_notice, momentum, standing
+from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.record import Record
@@ -21,7 +21,14 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         "reason": result.reason,
         "notice": model_notice(state),
         "round": state.round,
-        "points": [_point(point) for point in state.points.values()],
+        "pattern": state.settings.pattern,
+        "progress": momentum(state),
+        "converged": state.converged and state.converged.reason,
+        "reviewers": [
+            {"seat": seat, "actor": state.settings.agent_of(seat), "lenses": list(state.settings.lenses_of(seat))}
+            for seat in state.settings.seats
+        ],
+        "points": [_point(point, state) for point in state.points.values()],
         "questions": [_question(question) for question in state.questions.values()],
         "running": not record.writable and has_writer(record.folder),
         "unapplied_changes": record.spec_at(step) != record.original_text(),
@@ -39,11 +46,11 @@ def _usage(usage: Usage) -> dict[str, Any]:
 
 
 def _call(call: CallEnded) -> dict[str, Any]:
-    about = call.model_dump(include={"round", "role", "actor", "purpose", "result", "seconds"})
+    about = call.model_dump(include={"round", "role", "seat", "actor", "purpose", "result", "seconds"})
     return {**about, **call.usage.model_dump(include={"context_tokens", "context_window"}), "usage": _usage(call.usage)}
 
 
-def _point(point: Point) -> dict[str, Any]:
+def _point(point: Point, state: State) -> dict[str, Any]:
     return {
         "id": point.id,
         "title": point.title,
@@ -54,6 +61,10 @@ def _point(point: Point) -> dict[str, Any]:
         "grounded": point.raised.grounded,
         "evidence": [claim.model_dump() for claim in point.last_fix.evidence] if point.last_fix else [],
         "outdated": point.outdated is not None,
+        "seat": point.raised.seat,
+        "duplicates": list(point.duplicates),
+        "given_up": state.was_given_up(point),
+        "recommendation": point.advice and point.advice.model_dump(include={"advice", "option", "reasons"}),
         "options": list(point.options),
         "thread": [_entry(entry) for entry in point.thread],
     }

@@ -1,5 +1,6 @@
 """What a person asks for on the command line. It imports nothing heavy, because it exists before the first frame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,12 @@ from typing import Literal
 class Flags:
     """None is a flag that was not given, and False one that was given as "none"."""
 
-    reviewer: str | None = None
+    reviewer: Sequence[str] = ()
+    lens: Sequence[str] = ()
+    pattern: str | None = None
+    preset: str | None = None
+    supervisor: str | None = None
+    judge: str | Literal[False] | None = None
     implementer: str | None = None
     base_url: str | None = None
     reply_format: str | None = None

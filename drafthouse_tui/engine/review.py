@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from drafthouse_tui.debate.ledger import Line
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.engine.history import History, Step
 from drafthouse_tui.engine.record import Record
@@ -51,9 +52,18 @@ class Review(History):
     async def document_at(self, step: Step) -> Document:
         return await self.run(lambda record: record.document_at(step))
 
+    def announce(self, line: Line) -> asyncio.Future[int]:
+        """Tell the audit's listeners. It gives the line's number in the ledger."""
+        return self.run(lambda record: record.audit.tell(line))
+
     def run(self, job: Callable[[Record], _T]) -> asyncio.Future[_T]:
         """The job is carried out even if its caller is cancelled: what was paid for is always committed."""
-        return asyncio.shield(asyncio.wrap_future(self._git_thread.submit(job, self._record)))
+        return asyncio.shield(asyncio.wrap_future(self._git_thread.submit(self._do, job)))
+
+    def _do(self, job: Callable[[Record], _T]) -> _T:
+        if self._record.writable:
+            self._record.catch_up()
+        return job(self._record)
 
     def finish(self) -> None:
         """Wait for every job that was handed in."""

@@ -6,12 +6,13 @@ from typing import Literal
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.marks import MarkKind
-from drafthouse_tui.debate.vocabulary import EditSource, Status
+from drafthouse_tui.debate.undoing import make_change
+from drafthouse_tui.debate.vocabulary import EditSource
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.person import find_point, new_draft
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.diff import puts_back, unified_diff
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.edits import edits_between, replayed
 from drafthouse_tui.spec.merge import Conflict, merge
 from drafthouse_tui.spec.text import count
@@ -19,8 +20,6 @@ from drafthouse_tui.store.original import read_original
 
 Side = Literal["review", "person"]
 """Whose words to keep where both changed the same ones."""
-
-_FIXED = (Status.ADDRESSED, Status.RESOLVED)
 
 
 class ConflictError(InputError):
@@ -59,20 +58,32 @@ def _merged(record: Record, base: str, theirs: str, favour: Side | None, source:
 
 def revert(record: Record, point_id: str) -> Step:
     """Take the point's latest fix out of the text, and leave every other change in."""
-    point = find_point(record.state, point_id)
-    if (fix := record.state.kept_fix_of(point.id)) is None:
-        raise InputError(f"{point.id} has no edit of its own in the text, so there is nothing to revert.")
-    draft, before = new_draft(record), _text_before(record, fix)
-    merged = merge(replayed(before, fix.edits), draft.spec, before)
-    if merged.conflicts or merged.favouring_ours == draft.spec:
-        later = {seq for mark in record.state.marks if mark.seq == fix.seq for seq in mark.edited_by}
-        names = (getattr(change, "id", "your edit") for seq, change in record.state.changes.items() if seq in later)
-        raise InputError(
-            f"The fix for {point.id} cannot be reverted, because a later change overlaps it "
-            f"({', '.join(dict.fromkeys(names)) or 'in the words next to it'}). Revert that first, or edit the spec."
-        )
-    _change(draft, record, merged.favouring_ours, ev.Reverted, id=point.id, fix_seq=fix.seq)
+    (fix, text), draft = without_fix(record, point_id), new_draft(record)
+    _change(draft, record, text, ev.Reverted, id=fix.id, fix_seq=fix.seq)
     return record.commit(draft, StepKind.ACTION)
+
+
+def without_fix(record: Record, point_id: str) -> tuple[ev.FixAttempt, str]:
+    state, now = record.state, record.spec_at(record.steps[-1])
+    if (fix := state.kept_fix_of(find_point(state, point_id).id)) is None:
+        raise InputError(f"{point_id} has no edit of its own in the text, so there is nothing to revert.")
+    before = _text_before(record, fix)
+    merged = merge(replayed(before, fix.edits), now, before)
+    if not merged.conflicts and merged.favouring_ours != now:
+        return fix, merged.favouring_ours
+    order, written = list(state.changes), [mark for mark in state.marks if mark.kind is MarkKind.WRITTEN]
+    own, later = [mark for mark in written if mark.seq == fix.seq], set(order[order.index(fix.seq) + 1 :])
+    gaps = [
+        (max(0, min(max(m.start - o.end, o.start - m.end) for o in own)), m.seq)
+        for m in written
+        if own and m.seq in later
+    ]
+    nearest = (state.changes[seq] for gap, seq in gaps if gap <= min(gaps)[0] + 2)
+    names = ", ".join(dict.fromkeys(getattr(change, "id", "your edit") for change in nearest)) or "a revert"
+    raise InputError(
+        f"The fix for {fix.id} cannot be reverted: a later change overlaps it ({names}). "
+        "Undo that first, or edit the spec."
+    )
 
 
 def _text_before(record: Record, fix: ev.FixAttempt) -> str:
@@ -83,19 +94,6 @@ def _text_before(record: Record, fix: ev.FixAttempt) -> str:
 
 
 def _change(draft: Draft, record: Record, text: str, kind: type[ev.Edited | ev.Reverted], **fields: object) -> None:
-    """A point must not stay closed on the strength of text that has gone, so each such point is flagged."""
     before = record.document(draft.spec)
-    change = draft.stamp(
-        kind, edits=edits_between(before, text), diff=unified_diff(before, record.document(text)), **fields
-    )
-    draft.append(change)
-    draft.spec, state = text, draft.state
-    replaced = {mark.seq for mark in state.marks if mark.kind is MarkKind.WRITTEN and mark.replaced_by == change.seq}
-    gone = {change.id} if isinstance(change, ev.Reverted) else set()
-    for fix in {fix.id: fix for fix in state.kept_fixes}.values() if isinstance(change, ev.Edited) else ():
-        nearby = (new for new in change.edits if any(new.section == old.section for old in fix.edits))
-        if fix.seq in replaced or any(puts_back(new, old) for new in nearby for old in fix.edits):
-            gone.add(fix.id)
-    for point in state.points.values():
-        if point.status in _FIXED and gone & {point.id, *(point.last_fix.relies_on if point.last_fix else ())}:
-            draft.add(ev.Escalated, id=point.id, fix_gone=True, rationale="The text that fixed it is no longer there.")
+    diff = unified_diff(before, record.document(text))
+    make_change(draft, draft.stamp(kind, edits=edits_between(before, text), diff=diff, **fields), text)

@@ -1,14 +1,14 @@
 """The set-up of a review, from flags, then the repository's config file, then the person's own."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
 from drafthouse_tui.engine.requests import Flags
+from drafthouse_tui.engine.seating import checked, refuse_reseating, seated, with_preset
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line, well_formed
 from drafthouse_tui.store.catalog import config_path
@@ -22,6 +22,8 @@ from drafthouse_tui.store.config import (
 from drafthouse_tui.store.manifest import Setup
 from drafthouse_tui.store.original import read_original
 
+_SINGLE_SEATS = ("implementer", "supervisor", "judge")
+
 
 @dataclass
 class Planned:
@@ -31,18 +33,27 @@ class Planned:
 
 
 def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
-    names = {
-        "reviewer": _first(flags.reviewer, config.reviewer, RULES_ACTOR),
-        "implementer": _first(flags.implementer, config.implementer),
-    }
-    agents = _agents(names, flags, config)
-    repository = repository_of(spec_path)
-    setup = Setup(
-        reviewers=(agents["reviewer"],),
-        implementer=agents.get("implementer"),
-        source=str(repository) if repository else None,
+    flags, notes, lens_folder = with_preset(flags), [], Path.cwd()
+    configured = {"pattern": config.pattern, "lens": config.lens, "supervisor": config.supervisor}
+    # These make sense only together, so flags replace the config's as a whole.
+    if flags.pattern or flags.lens or flags.supervisor or flags.reviewer:
+        notes = [
+            f"The config's '{key}' is not used, since flags seat this review."
+            for key, value in configured.items()
+            if value
+        ]
+    else:
+        flags = replace(flags, pattern=config.pattern, lens=config.lens or (), supervisor=config.supervisor)
+        lens_folder = config_path().parent
+    named = replace(
+        flags,
+        reviewer=flags.reviewer or config.reviewers or [RULES_ACTOR],
+        implementer=config.implementer if flags.implementer is None else flags.implementer,
+        judge=config.judge if flags.judge is None else flags.judge,
     )
-    planned = Planned(_overlaid(setup, config, config_path().parent))
+    repository = repository_of(spec_path)
+    setup = Setup(**_agents(named, config), source=str(repository) if repository else None)
+    planned = Planned(_overlaid(seated(setup, flags, lens_folder), config, config_path().parent), notes)
     if repository and (repository / PROJECT_FILE).exists():
         _overlay_project(planned, repository)
     planned.setup = _overlaid(planned.setup, flags, Path.cwd())
@@ -51,22 +62,21 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
 
 def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
     """A review keeps its settings, so that a budget holds. Only flags and the agents' definitions can change them."""
-    agents = _agents({"reviewer": flags.reviewer, "implementer": flags.implementer}, flags, config)
-    reviewer = agents.get("reviewer") or config.book.refreshed(stored.reviewers[0])
-    implementer = agents.get("implementer") or (stored.implementer and config.book.refreshed(stored.implementer))
-    seated = stored.model_copy(update={"reviewers": (reviewer,), "implementer": implementer})
-    return Planned(_overlaid(seated, flags, Path.cwd()))
+    refuse_reseating(stored, flags)
+    agents: dict[str, Any] = {"reviewers": tuple(map(config.book.refreshed, stored.reviewers))}
+    agents |= {role: config.book.refreshed(agent) for role in _SINGLE_SEATS if (agent := getattr(stored, role))}
+    agents |= _agents(flags, config) | ({"judge": None} if flags.judge is False else {})
+    return Planned(_overlaid(checked(stored.model_copy(update=agents)), flags, Path.cwd()))
 
 
-def _first(*choices: str | None) -> str | None:
-    return next((choice for choice in choices if choice is not None), None)
-
-
-def _agents(names: dict[str, str | None], flags: Flags, config: Config) -> dict[str, AgentSpec]:
-    named = {seat: name for seat, name in names.items() if name is not None}
-    if flags.reply_format and not named:
+def _agents(flags: Flags, config: Config) -> dict[str, Any]:
+    """The fields of a `Setup` for those that the flags name."""
+    others = {role: name for role in _SINGLE_SEATS if isinstance(name := getattr(flags, role), str)}
+    if flags.reply_format and not (flags.reviewer or others):
         raise InputError("--reply-format is for an agent named beside it. Add --reviewer or --implementer.")
-    return dict(zip(named, config.book.resolve(list(named.values()), flags.base_url, flags.reply_format), strict=True))
+    agents = config.book.resolve([*others.values(), *flags.reviewer], flags.base_url, flags.reply_format)
+    reviewers = {"reviewers": tuple(agents[len(others) :])} if flags.reviewer else {}
+    return {**dict(zip(others, agents, strict=False)), **reviewers}
 
 
 def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path) -> Setup:

@@ -31,6 +31,13 @@ def names_nobody(flags: Flags, config: Config) -> bool:
     return not (flags.reviewer or flags.implementer or config.reviewer or config.implementer)
 
 
+def wants_a_model(flags: Flags) -> bool:
+    """Whether these flags would be refused with the built-in rules as the reviewer."""
+    return bool(
+        flags.lens or flags.supervisor or flags.pattern not in (None, "debate") or flags.preset not in (None, "quick")
+    )
+
+
 def plan(wanted: StartReview, config: Config) -> Planned:
     """Everything that can be wrong is found here, before anything is written."""
     spec, _ = read_original(wanted.spec)
@@ -49,7 +56,7 @@ def prepare(wanted: Wanted, config: Config) -> Ready:
 def start(wanted: StartReview, config: Config, *, remember: bool = False) -> Ready:
     planned = plan(wanted, config)
     if remember and wanted.flags.reviewer:
-        remember_reviewer(wanted.flags.reviewer)
+        remember_reviewer(wanted.flags.reviewer[0])
     return Ready(Record.create(wanted.spec, planned.setup), notes=planned.notes)
 
 
@@ -62,7 +69,7 @@ def offers(wanted: StartReview, config: Config) -> dict[str, list[str]]:
         if isinstance(agent, Found) and agent.name != RULES_ACTOR:
             try:
                 found[agent.name] = plan(
-                    replace(wanted, flags=replace(wanted.flags, reviewer=agent.name)), config
+                    replace(wanted, flags=replace(wanted.flags, reviewer=[agent.name])), config
                 ).notes
             except InputError as error:
                 found[agent.name] = [str(error)]

@@ -14,13 +14,15 @@ from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.routing import Turn, budget_stop
+from drafthouse_tui.debate.ledger import Decided, Stage
+from drafthouse_tui.debate.routing import budget_stop
+from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
-from drafthouse_tui.engine.call import TURN_KEY, Call
+from drafthouse_tui.engine.call import Call, key_of
 from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import Committed, Listener, Streamed
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.record import ENGINE_ACTOR, Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.protocol.json_form import reply_schema
@@ -49,34 +51,50 @@ class _Faulted:
 
 
 class TurnTaker:
-    def __init__(self, review: Review, router: Router, brief: Brief, tell: Listener) -> None:
+    def __init__(self, review: Review, router: Router, brief: Brief, tell: Listener, strategies: Strategies) -> None:
         self._router = router
         self._review = review
         self._brief = brief
         self._tell = tell
-        self._agent = review.setup.agent_for(brief.turn.role)
+        self._combine = strategies.combine
+        self._turn, self._key = brief.turn, key_of(brief.turn)
+        self._agent = review.setup.agent_for(brief.turn.role, brief.turn.seat)
+        self._holds = False
+        self._held: tuple[Call, list[Move]] | None = None
 
-    @property
-    def _turn(self) -> Turn:
-        return self._brief.turn
-
-    async def take(self) -> bool:
-        """Whether the turn completed."""
-        prompt = build_prompt(self._brief, self._agent.reply_format)
-        call = await self._saved_call(prompt) or await self._call(CallPurpose.TURN, prompt)
+    async def take(self, cause: int, *, hold: bool = False) -> bool:
+        """Whether the turn completed. With `hold`, a usable reply is only put on record, and `release` completes it."""
+        self._holds, prompt = hold, build_prompt(self._brief, self._agent.reply_format)
+        call = await self._call(CallPurpose.TURN, prompt, cause)
         step, faulted = await self._settle(call, partial(self._settle_first, call))
         if faulted:
-            if step:
-                self._tell(Committed(step, TURN_KEY))
+            self._report(step)
             if budget_stop(self._review.state):
                 return False
             faults = [str(fault) for fault in faulted.faults]
             prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.moves is None)
-            repair = await self._call(CallPurpose.REPAIR, prompt, faulted)
+            why = Decided(
+                stage=Stage.ROUTING,
+                reason=one_line(f"Its reply needs repair: {'; '.join(faults)}", 600),
+                cause=call.dispatch,
+            )
+            repair = await self._call(CallPurpose.REPAIR, prompt, await self._review.announce(why), faulted)
             step = await self._settle(repair, partial(self._settle_repair, repair, faulted))
+        self._report(step)
+        return self._held is not None or (step is not None and step.kind is StepKind.TURN)
+
+    def release(self, record: Record) -> Committed | None:
+        """On the git thread."""
+        if self._held is None:
+            return None
+        (call, moves), self._holds = self._held, False
+        step = self._complete(call, moves, self._checked(call, moves, record)[0], record)
+        return Committed(step, self._key) if step else None
+
+    def _report(self, step: Step | None) -> None:
         if step:
-            self._tell(Committed(step, TURN_KEY))
-        return step is not None and step.kind is StepKind.TURN
+            # A held reply stays on screen beside those that are still being written.
+            self._tell(Committed(step, self._key, held=step.kind is StepKind.HELD))
 
     async def _settle(self, call: Call, job: Callable[[Record], _T]) -> _T:
         """Whatever goes wrong in reading it, a reply that was paid for is kept."""
@@ -89,21 +107,16 @@ class TurnTaker:
             await self._review.run(partial(self._fail, call, failure))
             raise
 
-    async def _saved_call(self, prompt: Prompt) -> Call | None:
-        saved, call = self._brief.state.saved_call, Call(self._agent, CallPurpose.TURN, prompt, on_record=True)
-        if saved is None or saved.request_sha256 != call.request_sha256:
-            return None
-        call.chunks = [await self._review.run(lambda record: record.read(record.steps[-1], saved.reply_file))]
-        return call
-
-    async def _call(self, purpose: CallPurpose, prompt: Prompt, first: _Faulted | None = None) -> Call:
-        form, review, call = self._agent.reply_format, self._review, Call(self._agent, purpose, prompt)
+    async def _call(self, purpose: CallPurpose, prompt: Prompt, cause: int, first: _Faulted | None = None) -> Call:
+        form, review, call = self._agent.reply_format, self._review, Call(self._agent, purpose, prompt, self._key)
+        if await call.reuse(review, self._brief):
+            return call
         call.toolbox = self._toolbox(first) if form is ReplyFormat.TOOLS else None
         call.schema = reply_schema(self._turn) if form is ReplyFormat.JSON else None
-        models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.seats.values()}
+        models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.agents}
         shares_spec = len(models) == 1 and not self._turn.final_check
         try:
-            await call.make(self._router, review.id, self._brief, self._tell, shares_spec=shares_spec)
+            await call.make(review, self._router, self._brief, self._tell, cause, shares_spec=shares_spec)
         except asyncio.CancelledError:
             if call.failure:
                 review.run(partial(self._fail, call, call.failure))
@@ -116,7 +129,7 @@ class TurnTaker:
             lambda moves: self._review.run(partial(self._objections, moves, first)),
             self._turn.owed if first is None or first.moves is None else sorted(first.points),
             Source(Path(source)) if source else None,
-            lambda doing: self._tell(Streamed(TURN_KEY, Activity(doing))),
+            lambda doing: self._tell(Streamed(self._key, Activity(doing))),
             Redactor(*self._review.setup.key_variables),
         )
 
@@ -124,8 +137,7 @@ class TurnTaker:
 
     def _objections(self, moves: Sequence[Move], first: _Faulted | None, record: Record) -> dict[str, str]:
         """A dry run of the commit, for a tool to answer from."""
-        draft = record.draft(self._turn.role, self._agent.label, self._turn.round)
-        checker = MoveChecker(draft, self._brief, record.document_at_seq)
+        checker = MoveChecker(record.draft_of(self._turn, self._agent.label), self._brief, record.document_at_seq)
         checker.check(first.mended_by(moves) if first else moves)
         return checker.objections
 
@@ -138,13 +150,13 @@ class TurnTaker:
         else:
             draft, faults = self._checked(call, moves, record)
             if not faults:
-                return self._complete(draft, record), None
+                return self._complete(call, moves, draft, record), None
             faulted, result = _Faulted(moves, faults), CallResult.FAULTY
         if call.on_record:
             return None, faulted
         return record.commit(self._draft(call, result, record, faults), StepKind.REPAIR_ASKED), faulted
 
-    def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step:
+    def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step | None:
         if call.failure:
             return self._fail(call, call.failure, record)
         moves = first.mended_by(read_reply(call.reply))
@@ -157,13 +169,26 @@ class TurnTaker:
             problem = f'{faults[0]}. It began: "{said}"' if said else f"{faults[0]}. It was empty."
             message = f"The reply could not be read, even after a repair call: {problem}"
             return self._fail(call, AgentFailure(FailureKind.UNREADABLE, message), record)
-        return self._complete(self._checked(call, moves, record)[0], record)
+        return self._complete(call, moves, self._checked(call, moves, record)[0], record)
 
     def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
         draft = self._draft(call, CallResult.USED, record)
         return draft, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
 
-    def _complete(self, draft: Draft, record: Record) -> Step:
+    def _complete(self, call: Call, moves: list[Move], draft: Draft, record: Record) -> Step | None:
+        if self._holds:
+            step = None if call.on_record else record.commit(self._draft(call, CallResult.HELD, record), StepKind.HELD)
+            self._held, call.on_record = (call, moves), True
+            return step
+        raised = [name for name in draft.state.points if name not in record.state.points]
+        for link in self._combine(draft.state, raised) if self._turn.seat else ():
+            (name, same_as), stamps = link.value, {"role": Role.ENGINE, "actor": ENGINE_ACTOR, "seat": None}
+            draft.add(ev.Linked, id=name, same_as=same_as, reason=link.reason, **stamps)
+        if self._held:
+            reason = (
+                f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
+            )
+            draft.decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
         draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
         return record.commit(draft, StepKind.TURN)
 
@@ -174,6 +199,6 @@ class TurnTaker:
 
     def _draft(self, call: Call, result: CallResult, record: Record, faults: Sequence[Fault] = ()) -> Draft:
         """One that starts with the end of this call."""
-        draft = record.draft(self._turn.role, self._agent.label, self._turn.round)
+        draft = record.draft_of(self._turn, self._agent.label)
         call.put_on_record(draft, result, faults)
         return draft

@@ -34,13 +34,17 @@ def read_choice(reply: str, choices: Iterable[str]) -> Chosen | None:
     """None unless it gives a reason and exactly one of the choices. A hedge, or two that differ, is no choice."""
     if looks_like_json(reply):
         data = decode_object(reply) or {}
-        said, reason = {str(data.get("outcome")).strip().casefold()}, data.get("reason")
+        said, reason = {str(data.get("outcome"))}, data.get("reason")
     else:
         lines = [line for line in Scanner().feed(reply + "\n") if line.kind is not Kind.THOUGHT]
         matches = [None if line.kind is Kind.LITERAL else _OUTCOME_LINE.match(line.text) for line in lines]
-        said = {match[1].casefold() for match in matches if match}
+        said = {match[1] for match in matches if match}
         reason = "\n".join(line.text for line, match in zip(lines, matches, strict=True) if not match)
-    choice = next((choice for choice in choices if said == {choice.casefold()}), None)
+    choice = next((choice for choice in choices if set(map(_plain, said)) == {_plain(choice)}), None)
     return (
         Chosen(choice, well_formed(reason).strip()) if choice and isinstance(reason, str) and reason.strip() else None
     )
+
+
+def _plain(choice: str) -> str:
+    return re.sub(r"[\s_-]+", "", choice).casefold()

@@ -6,18 +6,18 @@ rules, the background, the spec (all the same for either role), the role's task,
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from string import Template
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.vocabulary import Decision, Reception, Role
+from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.debate.wording import describe, outdated_words
-from drafthouse_tui.protocol.choices import choice_instructions
 from drafthouse_tui.protocol.json_form import MAX_POINTS
 from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.text import fenced, one_line, quoted
 
@@ -39,8 +39,10 @@ class Brief:
     context: tuple[tuple[str, str], ...] = ()
     """Related documents: their names and texts."""
     has_source: bool = False
-    question: ev.Asked | None = None
-    """With one, the call is no turn: it only answers the person."""
+    lenses: tuple[tuple[str, str], ...] = ()
+    """Their names and texts."""
+    is_aside: bool = False
+    """The call is no turn: it gives one answer, and makes no moves."""
 
 
 @dataclass(frozen=True)
@@ -69,40 +71,24 @@ def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
     turn = brief.turn
     name = "reviewer_first" if turn.is_first_review else str(turn.role)
     parts = [
-        _fill(name, round=turn.round, what_is_a_point=_fill("point").strip()),
-        *([_fill("final_check")] if turn.final_check else []),
-        *([_fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
+        fill(name, round=turn.round, what_is_a_point=fill("point").strip()),
+        *(fill("lens", name=name, text=text.strip()) for name, text in brief.lenses),
+        *([fill("final_check")] if turn.final_check else []),
+        *([fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
         *_debate_so_far(brief),
-        _fill(f"format_{reply_format}_{name}", max_points=MAX_POINTS),
+        fill(f"format_{reply_format}_{name}", max_points=MAX_POINTS),
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
-    return _prompt(brief, parts)
+    return assemble(brief, parts)
 
 
-def question_prompt(brief: Brief, asked: ev.Asked, reply_format: ReplyFormat) -> Prompt:
-    passage = (
-        f"It is about this passage, in {one_line(asked.location)}:\n\n{quoted(asked.quote)}" if asked.quote else ""
-    )
-    state = brief.state
-    known = {"Rulings by the person": _rulings(state), "Points raised so far": _titles(state.points.values())}
-    return _prompt(
-        brief,
-        [
-            _fill("question", question=quoted(asked.text), passage=passage),
-            *([_fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
-            *(f"# {heading}\n\n{text}" for heading, text in known.items() if text),
-            choice_instructions(Reception, as_json=reply_format is ReplyFormat.JSON),
-        ],
-    )
-
-
-def _prompt(brief: Brief, parts: list[str]) -> Prompt:
-    spec = _fill("spec", name=one_line(brief.state.settings.spec_name), text=fenced(brief.document.text))
-    background = [_fill("brief", text=quoted(brief.goals))] if brief.goals else []
-    background += [_fill("context", name=one_line(name), text=fenced(text)) for name, text in brief.context]
+def assemble(brief: Brief, parts: list[str], system: str = "system") -> Prompt:
+    spec = fill("spec", name=one_line(brief.state.settings.spec_name), text=fenced(brief.document.text))
+    background = [fill("brief", text=quoted(brief.goals))] if brief.goals else []
+    background += [fill("context", name=one_line(name), text=fenced(text)) for name, text in brief.context]
     return Prompt(
-        _fill("system"),
+        fill(system),
         "".join(f"{part}\n" for part in background),
         f"{spec}\n",
         "\n\n".join(part.strip() for part in parts) + "\n",
@@ -112,7 +98,7 @@ def _prompt(brief: Brief, parts: list[str]) -> Prompt:
 def repair_prompt(prompt: Prompt, reply: str, faults: Sequence[str], *, start_over: bool) -> Prompt:
     """The first prompt whole, so that it is still cached, and then what to mend."""
     listed = "\n".join(f"- {one_line(fault)}" for fault in faults)
-    repair = _fill("repair_all" if start_over else "repair_faults", reply=fenced(reply), faults=listed)
+    repair = fill("repair_all" if start_over else "repair_faults", reply=fenced(reply), faults=listed)
     return replace(prompt, task=f"{prompt.task}\n{repair}")
 
 
@@ -121,27 +107,39 @@ def _template(name: str) -> Template:
     return Template((files(__package__) / "templates" / f"{name}.md").read_text(encoding="utf-8"))
 
 
-def _fill(template: str, /, **values: object) -> str:
+def fill(template: str, /, **values: object) -> str:
     return _template(template).substitute(values)
 
 
 def _debate_so_far(brief: Brief) -> list[str]:
     state, turn = brief.state, brief.turn
-    others = [point for point in state.points.values() if point.id not in turn.owed]
+    hidden = partial(state.is_hidden_from, turn.seat)
+    others = [point for point in state.points.values() if point.id not in turn.owed and not hidden(point.raised)]
+    earlier = [point for point in others if turn.is_first_review and not point.status.finished]
+    settled = [decision for decision in state.settled if decision.round < turn.round or not hidden(decision)]
     sections = {
-        "Rulings by the person (final, and above everything else here)": _rulings(state),
+        "Rulings by the person (final, and above everything else here)": rulings(state),
         "The person's notes for this turn (follow them)": "\n\n".join(quoted(note.text) for note in state.notes),
-        "Settled decisions": _bullets(decision.text for decision in state.settled),
-        "Assumptions made so far": _bullets(f"({note.role}) {note.text}" for note in state.assumptions),
-        "Closed points (do not answer them, or raise them again)": _titles(p for p in others if p.status.finished),
-        "Points that wait for someone else (leave them)": _titles(p for p in others if not p.status.finished),
-        "Your own memos from earlier turns": _bullets(memo.text for memo in state.memos if memo.role is turn.role),
-        "Points that wait for you": "\n\n".join(_thread(state.points[known]) for known in turn.owed),
+        "Settled decisions": _bullets(decision.text for decision in settled),
+        "Assumptions made so far": _bullets(
+            f"({note.role}) {note.text}" for note in state.assumptions if not hidden(note)
+        ),
+        "Closed points (do not answer them, or raise them again)": titles(p for p in others if p.status.finished),
+        "Points that wait for someone else (leave them)": titles(
+            p for p in others if not (p.status.finished or earlier)
+        ),
+        "Found before you (do not raise these again)": "\n\n".join(map(_finding, earlier)),
+        "Your own memos from earlier turns": _bullets(
+            memo.text for memo in state.memos if (memo.role, memo.seat) == (turn.role, turn.seat)
+        ),
+        "Points that wait for you": "\n\n".join(
+            thread_of(state.points[known], state, turn.role) for known in turn.owed
+        ),
     }
     return [f"# {heading}\n\n{text}" for heading, text in sections.items() if text]
 
 
-def _rulings(state: State) -> str:
+def rulings(state: State) -> str:
     return "\n\n".join(
         f'On {point.id} ("{one_line(point.title)}"): {_RULINGS[ruling.decision]}.'
         + (f"\n{quoted(ruling.text)}" if ruling.text else "")
@@ -150,7 +148,7 @@ def _rulings(state: State) -> str:
     )
 
 
-def _titles(points: Iterable[Point]) -> str:
+def titles(points: Iterable[Point]) -> str:
     return _bullets(f'"{point.title}" ({point.id}, {point.status})' for point in points)
 
 
@@ -158,12 +156,24 @@ def _bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {one_line(item)}" for item in items)
 
 
-def _thread(point: Point) -> str:
+def _finding(point: Point) -> str:
+    return f'"{one_line(point.title)}" ({point.id}, in {one_line(point.raised.location)})\n{quoted(point.raised.body)}'
+
+
+def thread_of(point: Point, state: State, reader: Role) -> str:
     parts = [f'## Thread of {point.id} ({point.priority}, {point.status}): "{one_line(point.title)}"']
     parts += filter(None, [outdated_words(point)])
+    if point.duplicates and reader is Role.IMPLEMENTER:
+        parts.append(fill("duplicates", others=", ".join(point.duplicates)).strip())
     if point.ruled_fix:
         parts.append("The person ruled that this must be fixed, in the way that the ruling says.")
-    return "\n\n".join(parts + [_entry(entry) for entry in point.thread])
+    parts += [_entry(entry) for entry in point.thread if entry.event.role is not Role.JUDGE]
+    if fix := point.last_fix:
+        sections = {hunk.section for hunk in hunks_of(fix.diff)}
+        later = (change for change in state.changes.values() if change.seq > fix.seq and isinstance(change, ev.Edited))
+        diffs = [change.diff for change in later if any(hunk.section in sections for hunk in hunks_of(change.diff))]
+        parts += [f"The person has edited that text since:\n{fenced(diff, 'diff')}" for diff in diffs]
+    return "\n\n".join(parts)
 
 
 def _entry(entry: Entry) -> str:

@@ -1,8 +1,15 @@
 """A three-way merge, by words, so that two changes to one long line need not conflict."""
 
+import re
 from dataclasses import dataclass
+from itertools import groupby
 
-from drafthouse_tui.spec.splices import Splice, spliced, splices_between
+from drafthouse_tui.spec.splices import Splice, spliced, splices_between, word_splices
+
+# A blank line, or the indentation and marker that give a line its place. A table's row is known by its first cell.
+_LEAD = re.compile(r"^(?:[ \t]*$|[ \t]*(?:[-*+] |\d+[.)] |>|#+ |\|[^|\n]*\|)?)", re.MULTILINE)
+_WHOLE_WORD = re.compile(r"\s\S+\s|[\u2e80-\ua4cf]{2}|\|")
+_NEW_BLOCK = re.compile(r"\n(?:[ \t]*\n|[ \t]*(?:[-*+] |\d+[.)] |\|))")
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,7 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         return Merged(ours, ours)
     results: tuple[list[Splice], list[Splice]] = ([], [])
     conflicts = []
-    for start, end, sides in _clusters(base, splices_between(base, ours), splices_between(base, theirs)):
+    for start, end, sides in _clusters(base, *(splices_between(base, side, _splices) for side in (ours, theirs))):
         was = base[start:end]
         mine, other = (spliced(was, [splice.moved(-start) for splice in side]) for side in sides)
         if mine == was or (_only_rewrapped(mine, was) and other != was):
@@ -42,9 +49,20 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
     return Merged(spliced(base, results[0]), spliced(base, results[1]), tuple(conflicts))
 
 
+def _splices(old: str, new: str) -> list[Splice]:
+    """Where lines have been added, moved or indented, a word cannot be trusted to be the same word: those go whole."""
+    return word_splices(old, new) if _layout(old) == _layout(new) else [Splice(0, len(old), new)]
+
+
+def _layout(text: str) -> list[str]:
+    """Wrapping a paragraph differently does not change it."""
+    leads = [match[0] if line.strip() else "¶" for line in text.split("\n")[:-1] if (match := _LEAD.match(line))]
+    return [lead for lead, same in groupby(leads) for _ in (same if lead.strip() else [lead])]
+
+
 def _only_rewrapped(text: str, was: str) -> bool:
     """Line breaks among words that the other side has replaced have nothing left to break."""
-    return bool(was.strip()) and text.split() == was.split() and text.count("\n\n") == was.count("\n\n")
+    return bool(was.strip()) and text.split() == was.split() and _layout(f"{text}\n") == _layout(f"{was}\n")
 
 
 _Cluster = tuple[int, int, tuple[list[Splice], list[Splice]]]
@@ -66,10 +84,13 @@ def _clusters(base: str, ours: list[Splice], theirs: list[Splice]) -> list[_Clus
 
 
 def _collide(first: Splice, second: Splice, base: str) -> bool:
-    if second.start < first.end or first.start == first.end == second.start == second.end:
+    if second.start < first.end:
         return True
+    if first.end == second.start and (first.start == first.end or second.start == second.end):
+        # What was inserted beside changed text would end up attached to something else.
+        return True
+    if first.only_spaces(base) or second.only_spaces(base):
+        return False
     # Changes to neighbouring words, as to a number and its unit, may each be right and together be wrong.
     between = base[first.end : second.start]
-    neighbours = not between.strip() and "\n" not in between
-    on_separate_lines = first.end == 0 or base[first.end - 1] == "\n"
-    return neighbours and not on_separate_lines and not (first.only_spaces(base) or second.only_spaces(base))
+    return not (_WHOLE_WORD.search(between) or _NEW_BLOCK.search(base, max(0, first.end - 1), second.start + 2))

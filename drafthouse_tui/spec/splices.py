@@ -1,7 +1,7 @@
 """The difference between two texts, word by word."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from drafthouse_tui.spec.text import split_lines
 
 # Scripts with no spaces between their words go a character at a time.
-_WORD = re.compile(r"[^\W\u2e80-\ua4cf]+|\S")
+_WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W\u2e80-\ua4cf]+|\S")
 _SAME_PARAGRAPH_GAP = re.compile(r"(?!.*\n\s*\n)\W*(?:[^\W\u2e80-\ua4cf]{1,4}|\w)?\W*", re.DOTALL)
 _LONGEST_GAP_JOINED = 8
 # The matcher is quadratic in repeated words. Past this it ignores the commonest, and past ten times it gives up.
@@ -30,6 +30,10 @@ class Splice(NamedTuple):
         return not (self.text.strip() or old[self.start : self.end].strip())
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
 def spliced(old: str, splices: Sequence[Splice]) -> str:
     parts, at = [], 0
     for start, end, text in splices:
@@ -38,14 +42,14 @@ def spliced(old: str, splices: Sequence[Splice]) -> str:
     return "".join([*parts, old[at:]])
 
 
-def splices_between(old: str, new: str) -> list[Splice]:
-    """In order, and such that `spliced(old, splices) == new`."""
+def splices_between(old: str, new: str, within_lines: Callable[[str, str], list[Splice]] | None = None) -> list[Splice]:
+    """In order, and such that `spliced(old, splices) == new`. By default, lines that differ are compared by words."""
     old_lines, new_lines = split_lines(old), split_lines(new)
     old_at, new_at = ([0, *accumulate(map(len, lines))] for lines in (old_lines, new_lines))
     return [
         splice.moved(old_at[a])
         for a, b, c, d in changed_lines(old_lines, new_lines)
-        for splice in word_splices(old[old_at[a] : old_at[b]], new[new_at[c] : new_at[d]])
+        for splice in (within_lines or word_splices)(old[old_at[a] : old_at[b]], new[new_at[c] : new_at[d]])
     ]
 
 

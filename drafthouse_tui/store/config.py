@@ -40,7 +40,11 @@ class ProjectConfig(Frozen):
 
 
 class Config(ProjectConfig):
-    reviewer: str | None = None
+    reviewer: str | list[str] | None = None
+    pattern: Literal["debate", "panel", "sequence", "supervisor"] | None = None
+    lens: list[str] | None = None
+    supervisor: str | None = None
+    judge: str | None = None
     implementer: str | None = None
     idle_timeout: PositiveFloat = IDLE_SECONDS
     timeout: PositiveFloat | None = None
@@ -65,6 +69,10 @@ class Config(ProjectConfig):
         if command_line is not None and ("\0" in command_line or not shlex.split(command_line)):
             raise ValueError("it must be a program and its arguments")
         return command_line
+
+    @property
+    def reviewers(self) -> list[str]:
+        return [self.reviewer] if isinstance(self.reviewer, str) else self.reviewer or []
 
     @property
     def book(self) -> AgentBook:
@@ -123,6 +131,8 @@ def _problem(error: ErrorDetails) -> str:
         )
     if place[-1] == "key_variable":
         return f"'{name}' must be the name of an environment variable, in capitals, and not the key itself."
+    if place[0] == "reviewer":
+        return "'reviewer' must be an agent's name, or a list of them."
     if place[0] == "source":
         return "'source' must be a folder's path, or false."
     return f"'{name}': {error['msg']}."

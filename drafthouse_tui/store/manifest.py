@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.debate.events import Frozen
-from drafthouse_tui.debate.vocabulary import Priority, Role
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.spec.decode import LineEnds
 
@@ -24,10 +24,28 @@ class Original(Frozen):
     """Holds its text, once that is no longer the text of the first commit."""
 
 
+class Lens(Frozen):
+    name: str
+    text: str
+    """As it was when given."""
+
+
+class Seat(Frozen):
+    reviewer: int = 0
+    """An index into `Setup.reviewers`."""
+    lenses: tuple[Lens, ...] = ()
+
+
 class Setup(Frozen):
     reviewers: tuple[AgentSpec, ...]
+    seats: tuple[Seat, ...] = (Seat(),)
+    seats_reason: str = "There is one reviewer."
+    pattern: Pattern = Pattern.DEBATE
     implementer: AgentSpec | None = None
     """None follows the first reviewer, also when a resume names another."""
+    supervisor: AgentSpec | None = None
+    """None follows the first reviewer that has a model."""
+    judge: AgentSpec | None = None
     rounds: int = 3
     fail_on: Priority = Priority.MEDIUM
     budget_usd: float | None = None
@@ -38,15 +56,21 @@ class Setup(Frozen):
     """The folder of code that agent CLIs may read."""
 
     @property
-    def seats(self) -> dict[Role, AgentSpec]:
-        return {role: self.agent_for(role) for role in (Role.REVIEWER, Role.IMPLEMENTER)}
+    def agents(self) -> list[AgentSpec]:
+        """Every one that may be called."""
+        return list(dict.fromkeys(filter(None, [*self.reviewers, self.implementer, self.supervisor, self.judge])))
 
     @property
     def key_variables(self) -> list[str]:
-        return [agent.key_variable for agent in self.seats.values() if agent.key_variable]
+        return [agent.key_variable for agent in self.agents if agent.key_variable]
 
-    def agent_for(self, role: Role) -> AgentSpec:
-        return self.implementer if role is Role.IMPLEMENTER and self.implementer else self.reviewers[0]
+    def agent_for(self, role: Role, seat: int | None = None) -> AgentSpec:
+        if seat is not None:
+            return self.reviewers[self.seats[seat - 1].reviewer]
+        if role is Role.IMPLEMENTER:
+            return self.implementer or self.reviewers[0]
+        own = {Role.SUPERVISOR: self.supervisor, Role.JUDGE: self.judge}.get(role)
+        return own or next((agent for agent in self.reviewers if agent.backend != RULES_ACTOR), self.reviewers[0])
 
 
 class Manifest(Frozen):

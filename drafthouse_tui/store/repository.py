@@ -63,6 +63,13 @@ class Repository:
                 run_git(self.folder, "update-index", "-q", "--refresh")
                 run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
 
+    def has_moved_from(self, sha: str) -> bool:
+        """With no process. A branch that git has packed has not moved since."""
+        try:
+            return (self.folder / ".git" / _MAIN).read_text().strip() != sha
+        except OSError:
+            return False
+
     def log(self) -> list[Commit]:
         """Oldest first."""
         form = "--format=%H%n%s%n%(trailers:only,unfold)"
@@ -76,6 +83,19 @@ class Repository:
 
     def read(self, sha: str, name: str) -> str:
         return run_git(self.folder, "cat-file", "blob", f"{sha}:{name}").decode(errors="replace")
+
+    def tree(self, sha: str) -> dict[str, str]:
+        """The ID of each file's blob."""
+        entries = run_git(self.folder, "ls-tree", "-r", "-z", sha).decode(errors="replace").split("\0")[:-1]
+        return {name: about.split()[2] for about, _, name in (entry.partition("\t") for entry in entries)}
+
+    def blob(self, blob_id: str) -> bytes:
+        return run_git(self.folder, "cat-file", "blob", blob_id)
+
+    def edited_files(self) -> list[str]:
+        """Those in the folder that differ from the commit that is checked out."""
+        names = run_git(self.folder, "diff", "--no-ext-diff", "--no-textconv", "--name-only", "-z", "--")
+        return names.decode(errors="replace").split("\0")[:-1]
 
 
 def _data(text: str) -> bytes:

@@ -1,5 +1,6 @@
 """What every screen and widget asks of the app: its palette, its keys, and its terminal."""
 
+import asyncio
 import os
 from collections.abc import Mapping
 from typing import ClassVar, cast
@@ -15,17 +16,18 @@ from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.terminal import Terminal
 from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme
 
+_MOST_HOPS = 12
 SIDE_BY_SIDE_FROM = 120
 """In fewer columns, the panes fold into tabs."""
 
 
-class BaseApp(App[Exception]):
+class BaseApp(App[Exception], inherit_bindings=False):
     TITLE = "DraftHouse"
     # Textual's palette reads markup in what it lists, and knows nothing of `keys`.
     ENABLE_COMMAND_PALETTE = False
     CSS = """
-    Toast { width: 60; max-width: 90%; }
-    ToastRack { margin-bottom: 3; }
+    Toast { width: 60; max-width: 90%; padding: 0 1; border: round $primary; &.-warning { border: round $warning; } }
+    ToastRack { margin-bottom: 4; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
@@ -78,6 +80,12 @@ class BaseApp(App[Exception]):
         elif isinstance(event, events.Key | events.MouseDown):
             self.terminal.note_presence()
         await super().on_event(event)
+        if isinstance(event, events.Key) and self.screen_stack:
+            # Keys arrive in bursts over a slow link, and this one may yet open the box that the next is meant for.
+            nodes = (self.focused or self.screen).ancestors_with_self[:-1]
+            for _ in range(_MOST_HOPS):
+                if any(node.message_queue_size for node in nodes):
+                    await asyncio.sleep(0)
 
 
 def app_of(node: MessagePump) -> BaseApp:

@@ -12,12 +12,11 @@ from textual.timer import Timer
 from textual.worker import Worker, WorkerError
 
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.routing import budget_stop, next_turn
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.engine.call import TURN_KEY
+from drafthouse_tui.engine.asides import Consulter
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.hooks import alert_for, run_hook
-from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, Streamed
+from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, RunnerChanged, Streamed
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Mode, Runner
@@ -41,7 +40,9 @@ class Desk:
         self.screen, self.review, self.config, self.changed = screen, review, config, changed
         self.app = app_of(screen)
         self.runner = Runner(review, self.hear, mode)
-        self.panes, self.meter, self.drafts = Panes(), Meter(), Drafts(review.folder)
+        self.panes, self.drafts = Panes(), Drafts(review.folder)
+        self.meters: dict[str, Meter] = {}
+        """For each call under way."""
         self.scrubbed_to: int | None = None
         self.on_show = review.steps[-1]
         """The step that the panes hold. It lags `scrubbed_to` while one loads."""
@@ -83,6 +84,7 @@ class Desk:
             if result is not None:
                 await self.guarded(then(result))
 
+        self.app.clear_notifications()
         self._mounting = self.app.push_screen(dialog, closed)
 
     async def dialog_is_up(self) -> None:
@@ -96,29 +98,53 @@ class Desk:
                 await self.runner.serve()
             except DraftHouseError as error:
                 self.storage_error = str(error)
-                self.panes.debate.end_reply(TURN_KEY)
+                for key in self.meters.keys() - self.answering:
+                    self._end_call(key)
                 self.runner.hold()
                 self.update_panes()
 
+    def consult(self, key: str, reason: str, job: Callable[[Consulter, int], Awaitable[None]]) -> None:
+        """A call that the person asked for, beside whatever the loop is doing."""
+
+        async def run() -> None:
+            consulter = Consulter(self.review, self.hear, key)
+            try:
+                await job(consulter, await consulter.at_request(reason))
+            finally:
+                self.answering.discard(key)
+                self._end_call(key)
+
+        self.answering.add(key)
+        self.start(run(), "aside")
+        self.panes.bring_into_view(self.panes.debate)
+        self.panes.debate.action_to_end()
+        self.scrub_to(self.live_position)
+
     def hear(self, notice: Notice) -> None:
         match notice:
-            case Streamed(key, Usage() as usage):
-                self.meter.usage = usage if key == TURN_KEY else self.meter.usage
-            case Streamed(key, event) if not isinstance(event, Usage):
-                self.meter.last_heard = time.monotonic() if key == TURN_KEY else self.meter.last_heard
+            case Streamed(key, Usage() as usage) if key in self.meters:
+                self.meters[key].usage = usage
+            case Streamed(key, event) if key in self.meters and not isinstance(event, Usage):
+                self.meters[key].last_heard = time.monotonic()
                 self.panes.debate.add_to_reply(key, event)
-            case Committed(step, key):
-                self.panes.debate.end_reply(key or "")
-                self.meter.usage = None if key == TURN_KEY else self.meter.usage
+            case Committed(step, key, held):
+                if key:
+                    self._end_call(key, held=held)
                 self._alert(step)
                 self.update_panes()
             case CallStarted():
-                if notice.key == TURN_KEY:
-                    self.storage_error, self.meter = None, Meter(notice.context_share)
+                self.storage_error = None
+                self.meters[notice.key] = Meter(notice.name, notice.key in self.answering, notice.context_share)
                 self.panes.debate.start_reply(notice)
                 self.changed()
-            case _:
+            case RunnerChanged():
+                if self.runner.turn is None and self.panes.debate.end_turns():
+                    self.update_panes()
                 self.changed()
+
+    def _end_call(self, key: str, *, held: bool = False) -> None:
+        self.meters.pop(key, None)
+        self.panes.debate.end_reply(key, held=held)
 
     def _alert(self, step: Step) -> None:
         if alert := alert_for(step):
@@ -198,8 +224,7 @@ class Desk:
 
     @property
     def has_work(self) -> bool:
-        state = self.review.state
-        return self.review.writable and next_turn(state) is not None and not budget_stop(state)
+        return self.review.writable and self.runner.has_work
 
     @property
     def live_point(self) -> Point | None:

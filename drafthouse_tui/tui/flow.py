@@ -61,9 +61,10 @@ async def _review(app: "DraftHouseApp", wanted: Wanted | Ready, config: Config) 
 async def _prepare(app: "DraftHouseApp", wanted: Wanted, config: Config) -> Ready | None:
     if not (isinstance(wanted, StartReview) and starting.names_nobody(wanted.flags, config)):
         return await asyncio.to_thread(starting.prepare, wanted, config)
-    await asyncio.to_thread(starting.plan, wanted, config)
+    if not starting.wants_a_model(wanted.flags):
+        await asyncio.to_thread(starting.plan, wanted, config)
     picked = await app.push_screen_wait(PickerScreen(wanted.spec.name, partial(starting.offers, wanted, config)))
     if picked is None:
         return None
-    wanted = replace(wanted, flags=replace(wanted.flags, reviewer=picked.name))
+    wanted = replace(wanted, flags=replace(wanted.flags, reviewer=[picked.name]))
     return await asyncio.to_thread(starting.start, wanted, config, remember=picked.remember)

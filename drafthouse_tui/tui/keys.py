@@ -37,6 +37,7 @@ TIME = (
     Key("play", "p", "Play the review back, or stop"),
     Key("slower", "<", "Play more slowly"),
     Key("faster", ">", "Play faster"),
+    Key("audit", "w", "Show why each agent ran, with its prompt and reply"),
     Key("fork", "F", "Restart from the step in view, as a new review"),
 )
 POINT = (
@@ -46,6 +47,8 @@ POINT = (
     Key("priority", "!", "Change the point's priority"),
     Key("reopen", "O", "Reopen the point"),
     Key("revert", "u", "Revert the point's fix"),
+    Key("arbitrate", "J", "Ask a fresh agent to arbitrate the point"),
+    Key("check_claim", "C", "Ask a fresh agent to check a claim against the spec"),
     Key("batch", "b", "Rule on many points at once"),
 )
 SPEC = (

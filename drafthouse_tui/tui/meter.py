@@ -1,4 +1,4 @@
-"""What is known about the call under way."""
+"""What is known about a call under way."""
 
 import time
 from dataclasses import dataclass, field
@@ -8,6 +8,9 @@ from drafthouse_tui.debate.events import Usage
 
 @dataclass
 class Meter:
+    name: str
+    is_aside: bool
+    """The person asked for it."""
     context_share: float | None = None
     usage: Usage | None = None
     started: float = field(default_factory=time.monotonic)

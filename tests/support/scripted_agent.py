@@ -1,7 +1,7 @@
 """A `command:` agent that answers from the files in a folder, and keeps every prompt there.
 
 A turn's nth call gets its nth reply, or the last. In a reply, <<WAIT name>> blocks until that file exists, and
-<<EXIT n>> exits.
+<<EXIT n>> exits. <<PICK words>> is the letter of the position that has those words.
 """
 
 import json
@@ -14,12 +14,14 @@ from pathlib import Path
 folder = Path(sys.argv[1])
 turn = os.environ["DRAFTHOUSE_ROLE"][0] + os.environ["DRAFTHOUSE_ROUND"]
 earlier = len(list(folder.glob(f"{turn}.*.prompt")))
-(folder / f"{turn}.{earlier}.prompt").write_bytes(sys.stdin.buffer.read())
+(folder / f"{turn}.{earlier}.prompt").write_bytes(prompt := sys.stdin.buffer.read())
 (folder / "pid").write_text(str(os.getpid()))
 if not (folder / f"{turn}.json").exists():
     sys.exit(f"no reply for {turn}")
 replies = json.loads((folder / f"{turn}.json").read_text())
-for part in re.split(r"(<<(?:WAIT|EXIT) \w+>>)", replies[min(earlier, len(replies) - 1)]):
+reply = replies[min(earlier, len(replies) - 1)]
+reply = re.sub("<<PICK (.*?)>>", lambda pick: re.search(rf"## (\w)\n\n>.*{pick[1]}", prompt.decode())[1], reply)
+for part in re.split(r"(<<(?:WAIT|EXIT) \w+>>)", reply):
     if part.startswith("<<EXIT "):
         sys.exit(int(part[7:-2]))
     if part.startswith("<<WAIT "):

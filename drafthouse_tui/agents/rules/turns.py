@@ -1,6 +1,7 @@
 """How the rules play either seat. Replies are in the JSON form, so that no text of the spec can pass for a marker."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
+from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.spec.document import Document, read_document
@@ -106,6 +108,9 @@ def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
     findings = list(check.find(Prose(document)))
     if not findings:
         return _answer(point, Stance.REJECTED, "The check no longer finds this in the current text."), document
+    if check.question and point.ruled_fix and (unseen := _unseen(findings, point, document)):
+        question = f"{check.question} Since you were asked, there is more:\n\n{_listing(unseen, document)}"
+        return _answer(point, Stance.ESCALATED, question, options=list(_options(check, findings))), document
     changes = _changes(check, findings, point)
     if changes is None:
         question = _question(check, findings, ruled=point.ruled_fix)
@@ -119,6 +124,18 @@ def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
     how = "as you ruled" if check.question else "in the usual way"
     answer = _answer(point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits)
     return answer, read_document(text, document.syntax)
+
+
+def _unseen(findings: list[Finding], point: Point, document: Document) -> list[Finding]:
+    """A ruling covers only the places that the person was told of."""
+    said = "\n".join(describe(entry).body for entry in point.thread if entry.event.role is not Role.PERSON)
+    unlisted = sum(map(int, re.findall(r"^- and (\d+) more$", said, re.MULTILINE)))
+    told = Counter(said.split("\n"))
+    unseen = []
+    for finding in findings:
+        told[row := f"- {_placed(finding, document)}"] -= 1
+        unseen += [finding] * (told[row] < 0)
+    return unseen if len(unseen) > unlisted else []
 
 
 def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:

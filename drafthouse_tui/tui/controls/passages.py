@@ -5,8 +5,8 @@ from functools import partial
 from drafthouse_tui.debate.state import Question
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.engine import person
+from drafthouse_tui.engine.asides import require_model
 from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.questions import answer_question, require_answerer
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.controls.base import Controls
@@ -38,12 +38,17 @@ class PassageControls(Controls):
             ]
         return person.Passage(self.desk.on_show, span), [*passage_pieces(spec.document, [span]), Caption("")]
 
+    def _on(self, passage: person.Passage | None) -> str:
+        """A draft belongs to its passage, and is named by its first words."""
+        document = self.panes.spec.document
+        return f" on “{one_line(document.text[slice(*passage.span)], 40)}”" if passage and document else ""
+
     def do_raise_point(self) -> None:
         self.desk.need_writable()
         question, (passage, about) = self._question, self._selection(or_point=False)
         if question and question.became:
             raise InputError(f"{question.id} has already become {question.became}.")
-        draft = f"point from {question.id}" if question else "point"
+        draft = f"point from {question.id}" if question else f"point{self._on(passage)}"
 
         async def send(written: Written) -> None:
             source = (
@@ -64,21 +69,22 @@ class PassageControls(Controls):
 
     def do_ask(self) -> None:
         self.desk.need_writable()
-        require_answerer(self.review)
+        require_model(self.review, Role.REVIEWER)
         if (question := self._question) and question.answer is None:
             if question.id in self.desk.answering:
                 raise InputError(f"{question.id} is being answered.")
             self._get_answer(question.id)
             return
         passage, about = self._selection(or_point=True)
+        draft = f"question{self._on(passage)}"
 
         async def send(written: Written) -> None:
-            require_answerer(self.review)
-            step = await self.desk.act(partial(person.ask, passage=passage, text=written.text), draft="question")
+            require_model(self.review, Role.REVIEWER)
+            step = await self.desk.act(partial(person.ask, passage=passage, text=written.text), draft=draft)
             if question_id := await self._show_thread(step):
                 self._get_answer(question_id)
 
-        composer = Composer(self.desk.drafts, "question", "It costs one call, and changes nothing")
+        composer = Composer(self.desk.drafts, draft, "It costs one call, and changes nothing")
         self.desk.show(PromptDialog(f"Ask {self.review.setup.agent_for(Role.REVIEWER).label}", about, composer), send)
 
     async def _show_thread(self, step: Step | None) -> str | None:
@@ -89,12 +95,5 @@ class PassageControls(Controls):
         return thread_id
 
     def _get_answer(self, question_id: str) -> None:
-        async def answer() -> None:
-            try:
-                await answer_question(self.review, question_id, self.desk.hear)
-            finally:
-                self.desk.answering.discard(question_id)
-                self.panes.debate.end_reply(question_id)
-
-        self.desk.answering.add(question_id)
-        self.desk.start(answer(), "question")
+        reason = f"The person asked {question_id}."
+        self.desk.consult(question_id, reason, lambda consulter, cause: consulter.answer_question(question_id, cause))

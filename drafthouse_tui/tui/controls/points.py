@@ -5,8 +5,9 @@ from functools import partial
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
 from drafthouse_tui.engine import person, revisions
+from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.diff import hunks_of
+from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.controls.handoff import offer_handoff
@@ -118,19 +119,23 @@ class PointControls(Controls):
     def can_revert(self) -> bool:
         return self.can_comment() and self.review.state.kept_fix_of(self.panes.selected or "") is not None
 
-    def do_revert(self) -> None:
+    async def do_revert(self) -> None:
         point = self.desk.need_point()
-        if (fix := self.review.state.kept_fix_of(point.id)) is None:
-            raise InputError(f"{point.id} has no edit of its own in the text, so there is nothing to revert.")
+
+        def preview(record: Record) -> tuple[int, str]:
+            fix, text = revisions.without_fix(record, point.id)
+            return fix.round, unified_diff(record.document_at(record.steps[-1]), record.document(text))
+
+        round_number, diff = await self.review.run(preview)
 
         async def revert(_: str) -> None:
             await self.desk.act(partial(revisions.revert, point_id=point.id))
             await self.desk.select_live(point.id)
 
-        hunks = [HunkPiece(hunk) for hunk in hunks_of(fix.diff)]
-        item = Item("revert", "Take this change out, and flag the point", hotkey="y")
+        hunks = [HunkPiece(hunk) for hunk in hunks_of(diff)]
+        item = Item("revert", "Make this change, and flag the point", hotkey="y")
         self.desk.show(
-            Menu(f"Revert the fix for {point.id}, of round {fix.round}", [item], [*hunks, Caption("")]), revert
+            Menu(f"Revert the fix for {point.id}, of round {round_number}", [item], [*hunks, Caption("")]), revert
         )
 
     def can_batch(self) -> bool:

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on
+from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.engine import person
 from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
@@ -17,7 +18,7 @@ class RunControls(Controls):
         desk, failure = self.desk, self.review.state.breakdown
         if desk.runner.turn or not self.review.writable or budget_stop(self.review.state):
             return None
-        return desk.storage_error or (f"The {failure.role}'s turn failed: {failure.message}" if failure else None)
+        return desk.storage_error or (standing(self.review.state).reason if failure else None)
 
     def can_pause(self) -> bool:
         return self.desk.has_work
@@ -25,26 +26,32 @@ class RunControls(Controls):
     can_step = can_pause
 
     def do_pause(self) -> None:
-        if self.can_pause():
-            (self.desk.runner.pause if self.desk.runner.mode is Mode.RUNNING else self.desk.runner.go_on)()
+        self._need_work()
+        (self.desk.runner.pause if self.desk.runner.mode is Mode.RUNNING else self.desk.runner.go_on)()
 
     def do_step(self) -> None:
-        if self.can_step():
-            self.desk.runner.step()
+        self._need_work()
+        self.desk.runner.step()
+
+    def _need_work(self) -> None:
+        self.desk.need_writable()
+        if not self.desk.has_work:
+            raise InputError(budget_stop(self.review.state) or "No turn is due.")
 
     def can_retry(self) -> bool:
         return self.problem is not None
 
     def do_retry(self) -> None:
-        if self.can_retry():
-            self.desk.runner.retry()
+        if not self.can_retry():
+            raise InputError("No turn has failed.")
+        self.desk.runner.retry()
 
     def can_add_round(self) -> bool:
         return self.review.writable and rounds_to_go_on(self.review.state) is not None
 
     async def do_add_round(self) -> None:
-        if self.can_add_round():
-            await self.desk.act(person.add_round, sets_going=True)
+        if not await self.desk.act(person.add_round, sets_going=self.can_add_round()):
+            raise InputError("No point is held back for want of a round.")
 
     def do_note(self) -> None:
         self.desk.need_writable()

@@ -7,11 +7,13 @@ from textual.worker import Worker
 from drafthouse_tui.debate.marks import MarkKind
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.engine.starting import Ready
+from drafthouse_tui.engine.trail import trail
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.render.changes import changes_of_passage, changes_of_point
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.render.steps import step_name
+from drafthouse_tui.tui.screens.audit import AuditScreen
 from drafthouse_tui.tui.screens.diff import DiffScreen
 from drafthouse_tui.tui.screens.menu import Item, Menu
 
@@ -114,6 +116,11 @@ class TimeControls(Controls):
             changes = changes_of_point(point)
         self.app.push_screen(DiffScreen(self.review, self.desk.step_index, changes))
 
+    async def do_audit(self) -> None:
+        self._stop()
+        items = await self.review.run(lambda record: trail(record.audit.ledger.lines))
+        await self.app.push_screen(AuditScreen(self.review, items, self.review.steps[self.desk.step_index]))
+
     def do_fork(self) -> None:
         self._stop()
         index = self.desk.step_index
@@ -132,6 +139,6 @@ class TimeControls(Controls):
                 self.desk.screen.dismiss(Ready(record, Mode.HELD, [note]))
 
         about = Caption(
-            f"A new review starts from step {index}, {step_name(step)}. This one stays as it is.\n", "plain"
+            f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n", "plain"
         )
         self.desk.show(Menu("Restart from here", [Item("fork", "Make the new review", hotkey="y")], [about]), fork)

@@ -40,7 +40,7 @@ def changes_between(heading: str, was: State, before: Document, now: State, afte
         authors += [
             revert for revert in reverts if any(hunk.section == other.section for other in hunks_of(revert.diff))
         ]
-        pieces.append(HunkPiece(hunk, str(number), "\n".join(_why(change, now) for change in authors)))
+        pieces.append(HunkPiece(hunk, str(number), "\n".join(dict.fromkeys(_why(change, now) for change in authors))))
     return Changes(heading, pieces or [Caption("The text is the same in both.", gap=True)], diff)
 
 

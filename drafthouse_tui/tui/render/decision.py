@@ -6,7 +6,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import FlagCause
-from drafthouse_tui.debate.wording import FLAG_REASONS, describe, outdated_words
+from drafthouse_tui.debate.wording import FLAG_REASONS, describe, finders_words, outdated_words
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.text import one_line
@@ -23,7 +23,7 @@ _EXCERPT_ROWS = 8
 
 @dataclass(frozen=True, eq=False)
 class _Question(Piece):
-    """The point and its options. They come first, so that a small screen needs no scrolling to rule."""
+    """It and the options come first, so that a small screen needs no scrolling to rule."""
 
     point: Point
 
@@ -32,11 +32,22 @@ class _Question(Piece):
         rows = point_headline(point, width, palette)
         if point.flag_cause and point.flag_cause is not FlagCause.ESCALATED:
             rows += wrapped(styled((f"  Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.muted)), width)
-        for number, option in enumerate(point.options, 1):
-            note = (" (recommended)" if number == 1 and len(point.options) > 1 else "", palette.muted)
-            lead = styled((f" {number} ", palette.alert), " ")
-            rows += [[]] * (number == 1) + hanging(lead, styled(one_line(option), note), width)
         return rows
+
+
+@dataclass(frozen=True)
+class _Option(Piece):
+    number: int
+    text: str
+    is_recommended: bool
+
+    @property
+    def subject(self) -> str:
+        return f"option_{self.number}"
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        text = styled(one_line(self.text), (" (recommended)" * self.is_recommended, palette.muted))
+        return [[]] * (self.number == 1) + hanging(styled((f" {self.number} ", palette.alert), " "), text, width)
 
 
 @dataclass(frozen=True)
@@ -67,12 +78,20 @@ class _LastWords(Piece):
 
 
 def decision_pieces(point: Point, state: State, document: Document) -> list[Piece]:
-    pieces = [_Question(point), *passage_pieces(document, passages(state.marks, point.id))]
+    advice = [_LastWords(entry) for entry in point.thread if entry.event is point.advice]
+    options = [_Option(n, text, n == 1 < len(point.options)) for n, text in enumerate(point.options, 1)]
+    pieces = [_Question(point), *options, *advice, *passage_pieces(document, passages(state.marks, point.id))]
+    if point.duplicates:
+        pieces.append(Caption(f"{finders_words(point, state)} Each is ruled on separately.", gap=True))
     if outdated := outdated_words(point):
-        pieces.append(Caption(outdated, gap=len(pieces) == 1))
+        pieces.append(Caption(outdated, gap=True))
     if not point.raised.grounded:
-        pieces.append(Caption("Its quote was not in the spec.", "warning", gap=len(pieces) == 1))
-    spoken = {entry.event.role: entry for entry in point.thread if not entry.warning and describe(entry).body}
+        pieces.append(Caption("Its quote was not in the spec.", "warning", gap=True))
+    spoken = {
+        entry.event.role: entry
+        for entry in point.thread
+        if not entry.warning and describe(entry).body and entry.event is not point.advice
+    }
     pieces += [_LastWords(entry) for entry in sorted(spoken.values(), key=lambda entry: entry.event.seq)]
     return pieces + [Caption(f"The {note.role} assumes: {note.text}", "code", gap=True) for note in point.assumptions]
 

@@ -20,7 +20,7 @@ from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indente
 from drafthouse_tui.tui.themes import Palette
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
-_ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Puts back")
+_ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Takes back")
 _EDITS_SHOWN = 12
 # A break between paragraphs or items counts as a word. Other line breaks are only wrapping.
 _WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
@@ -36,16 +36,19 @@ class TurnHeading(Piece):
     role: Role
     actor: str
     note: str = ""
+    name: str = ""
+    """Where the role alone does not say who."""
 
     @property
     def key(self) -> Hashable:
-        return self.round, self.role
+        return self.round, self.role, self.name
 
     def plain(self) -> str:
-        return f"Round {self.round} · {speaker(self.role)} {self.note} {self.actor}"
+        return f"Round {self.round} · {self.name or speaker(self.role)} {self.note} {self.actor}"
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        name = f"Round {self.round} · {speaker(self.role).title()}"
+        who = self.name or speaker(self.role)
+        name = f"Round {self.round} · " * (width > 36) + who[0].upper() + who[1:]
         detail = " · ".join(filter(None, [self.note, "" if self.role is Role.PERSON else self.actor]))
         text = styled(
             (name, palette.role(self.role) + palette.bold), (f"  {detail} " if detail else " ", palette.muted)
@@ -101,6 +104,8 @@ class EntryPiece(Piece):
             )
         if entry.question_id:
             return wrapped(styled((f"? {entry.question_id} {verb}", palette.role(event.role) + palette.bold)), width)
+        if event.role in (Role.JUDGE, Role.SUPERVISOR):
+            return wrapped(styled((f"◇ {entry.point_id or ''} {verb}".replace("  ", " "), palette.bold)), width)
         if entry.status is None:
             style = palette.role(Role.PERSON) + palette.bold if event.role is Role.PERSON else palette.muted
             return wrapped(styled((f"· {verb}", style)), width)
@@ -166,21 +171,25 @@ def _spaced(words: list[str]) -> str:
 
 
 def step_pieces(step: Step) -> list[Piece]:
-    if step.kind in (StepKind.START, StepKind.SETTINGS, StepKind.OUTSIDE):
-        settings = step.state.settings
-        said = (
-            f"Reviewer: {', '.join(settings.reviewers)}\nImplementer: {settings.implementer}\nRounds: {settings.rounds}"
-        )
-        said = "A commit made outside DraftHouse." if step.kind is StepKind.OUTSIDE else said
-        pieces: list[Piece] = [Caption(said, gap=step.kind is not StepKind.START)]
-    else:
-        note = {StepKind.REPAIR_ASKED: "sent back for repair", StepKind.ANSWER: "answering you"}.get(step.kind, "")
-        pieces = [] if step.kind is StepKind.FORK else [TurnHeading(step.round, step.role, step.actor, note)]
+    pieces: list[Piece] = []
+    if step.kind is StepKind.OUTSIDE:
+        pieces = [Caption("A commit made outside DraftHouse.", gap=True)]
+    elif step.kind in (StepKind.START, StepKind.SETTINGS):
+        facts = (fact for e in step.entries if isinstance(e.event, ev.Configured) for fact in describe(e).facts[1:])
+        pieces = [
+            Caption("\n".join(f"{label}: {value}" for label, value in facts), gap=step.kind is not StepKind.START)
+        ]
+    elif step.kind not in (StepKind.FORK, StepKind.HELD):
+        note = "sent back for repair" * (step.kind is StepKind.REPAIR_ASKED)
+        name = step.state.settings.name_of(step.role, step.seat) if step.seat else ""
+        pieces = [TurnHeading(step.round, step.role, step.actor, note, name)]
     for entry in filter(_is_worth_showing, step.entries):
         point = step.state.points.get(entry.point_id or "")
         pieces.append(EntryPiece(entry, point.title if point else ""))
     pieces += [
-        Caption(usage_words(call.usage), gap=True) for call in step.calls if call.usage.input_tokens and not call.faults
+        Caption(f"{step.actor}: " * (step.kind is StepKind.HELD) + usage_words(call.usage), gap=True)
+        for call in step.calls
+        if call.usage.input_tokens and not call.faults
     ]
     return pieces
 

@@ -51,7 +51,8 @@ class LiveReply:
     def __init__(self, call: CallStarted) -> None:
         notes = {CallPurpose.REPAIR: "repairing", CallPurpose.QUESTION: f"answering {call.key}"}
         note = notes.get(call.purpose, "final check" * call.turn.final_check)
-        self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note)
+        self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note, call.name)
+        self.seat, self.is_finished = call.turn.seat, False
         self._before_text: list[LinePiece] = []
         self._start_over()
 
@@ -102,7 +103,7 @@ class LiveReply:
         if self._thought.strip():
             lines.append(LinePiece(Kind.THOUGHT, self._thought.strip()))
         *written, last = lines or [LinePiece(Kind.TEXT, "")]
-        return [self._heading, *written, replace(last, cursor=True)]
+        return [self._heading, *written, replace(last, cursor=not self.is_finished)]
 
 
 def _piece(line: Line) -> LinePiece | None:

@@ -7,7 +7,15 @@ from drafthouse_tui.debate.events import Qualified
 from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
-from drafthouse_tui.debate.wording import FLAG_REASONS, GLYPHS, RECEPTIONS, describe, outdated_words
+from drafthouse_tui.debate.wording import (
+    FLAG_REASONS,
+    GIVEN_UP,
+    GLYPHS,
+    RECEPTIONS,
+    describe,
+    finders_words,
+    outdated_words,
+)
 from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, entry_words, speaker
@@ -31,17 +39,18 @@ class Detail(Enum):
 
 
 class ThreadPiece(Piece):
-    __slots__ = ("detail", "owner")
+    __slots__ = ("detail", "owner", "state")
 
-    def __init__(self, owner: Point | Question, detail: Detail) -> None:
-        self.owner, self.detail = owner, detail
+    def __init__(self, owner: Point | Question, detail: Detail, state: State) -> None:
+        self.owner, self.detail, self.state = owner, detail, state
 
     # The fold keeps an unchanged point as the same object, which spares comparing whole threads.
     def __hash__(self) -> int:
         return id(self.owner)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ThreadPiece) and other.owner is self.owner and other.detail is self.detail
+        same = isinstance(other, ThreadPiece) and other.owner is self.owner and other.detail is self.detail
+        return same and isinstance(other, ThreadPiece) and other.state.settings is self.state.settings
 
     @property
     def key(self) -> Hashable:
@@ -66,7 +75,7 @@ class ThreadPiece(Piece):
         if self.detail is Detail.FOLDED:
             return headline
         rows = (
-            note_rows(owner, inner, palette, most=2 if self.detail is Detail.BRIEF else None)
+            note_rows(owner, self.state, inner, palette, most=2 if self.detail is Detail.BRIEF else None)
             if isinstance(owner, Point)
             else []
         )
@@ -83,13 +92,16 @@ class ThreadPiece(Piece):
         return [one_row(lead, width)]
 
 
-def note_rows(point: Point, width: int, palette: Palette, *, most: int | None = None) -> list[Row]:
+def note_rows(point: Point, state: State, width: int, palette: Palette, *, most: int | None = None) -> list[Row]:
     """What someone who reads only the headline would miss."""
     notes = [(f"Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.warning)] if point.flag_cause else []
+    notes += [(GIVEN_UP, palette.warning)] * state.was_given_up(point)
+    if finders := finders_words(point, state):
+        notes.append((finders, palette.role(Role.REVIEWER) if point.duplicates else palette.muted))
     if not point.raised.grounded:
         notes.append(("Its quote was not in the spec.", palette.warning))
     # That a point's own fix changed its quote is no news.
-    if point.outdated and (most is None or point.outdated.by != point.id):
+    if point.outdated and point.outdated.by != point.id:
         notes.append((f"Outdated. {outdated_words(point)}", palette.muted))
     if isinstance(point.last_fix, Qualified):
         notes.append((f"Qualified: {one_line(point.last_fix.rationale)}", palette.code))
@@ -118,7 +130,10 @@ def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
 
 def _standing_pieces(state: State) -> list[Piece]:
     if (turn := next_turn(state)) and state.breakdown is None and not budget_stop(state):
-        return [Caption("No result yet", bold=True), Caption(f"It is the {turn.role}'s turn in round {turn.round}.")]
+        return [
+            Caption("No result yet", bold=True),
+            Caption(f"Round {turn.round}: {state.settings.name_of(turn.role, turn.seat)} is due."),
+        ]
     result = standing(state)
     tone = _OUTCOME_TONES.get(result.outcome, "warning")
     return [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
@@ -128,6 +143,8 @@ def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str],
     pieces, groups = _standing_pieces(state), wanted.groups(state)
     if notice := model_notice(state):
         pieces.append(Caption(notice, "warning"))
+    if state.converged:
+        pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
     if str(wanted):
         shown = sum(len(points) for _, points in groups)
         pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {count(len(state.points), 'point')}.", "primary"))
@@ -135,10 +152,10 @@ def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str],
     for heading, points in groups:
         tone = "warning" if points[0].status is Status.FLAGGED else "muted"
         pieces.append(Caption(f"{heading.upper()} · {len(points)}", tone, bold=True, gap=True))
-        pieces += [ThreadPiece(point, detail_of(point.id)) for point in points]
+        pieces += [ThreadPiece(point, detail_of(point.id), state) for point in points]
     if state.questions:
         pieces.append(Caption(f"YOUR QUESTIONS · {len(state.questions)}", bold=True, gap=True))
-        pieces += [ThreadPiece(question, detail_of(name)) for name, question in state.questions.items()]
+        pieces += [ThreadPiece(question, detail_of(name), state) for name, question in state.questions.items()]
     notes = {
         "SETTLED": [decision.text for decision in state.settled],
         "ASSUMPTIONS": [assumption.text for assumption in state.assumptions if not assumption.about],

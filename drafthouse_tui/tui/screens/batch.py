@@ -75,9 +75,7 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
         pieces: list[Piece] = []
         if questions:
             pieces.append(
-                Caption(
-                    f"{count(len(questions), 'question')} for you, best answered one at a time", "warning", gap=True
-                )
+                Caption(f"{count(len(questions), 'question')} for you, best answered one at a time", "warning")
             )
             pieces += [_Line(point, point.id in self._ticked) for point in questions]
             pieces += [Caption("The rest", gap=True)] * (len(questions) < len(self._points))

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Decision
+from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.screens.dialog import Dialog
@@ -16,8 +18,7 @@ from drafthouse_tui.tui.widgets.composer import Composer
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 DECISIONS = {"side_reviewer": Decision.FIX, "side_implementer": Decision.DISMISS, "defer": Decision.DEFER}
-RULING_HINTS = [("side_reviewer", "reviewer: fix"), ("side_implementer", "implementer: dismiss"), ("defer", "defer")]
-_HINTS = [*RULING_HINTS, ("write_ruling", "write"), ("escape", "later"), ("hand_off", "hand off")]
+_RULING_HINTS = [("side_reviewer", "reviewer: fix"), ("side_implementer", "implementer: dismiss"), ("defer", "defer")]
 _WRITING_HINTS = [("enter", "rule"), ("ctrl+j", "new line"), ("escape", "back, keeping the draft")]
 
 
@@ -41,24 +42,38 @@ class DecisionDialog(Dialog[Choice | HandOff]):
     ]
 
     def __init__(self, point: Point, pieces: Sequence[Piece], composer: Composer) -> None:
-        super().__init__("Your decision", VirtualView(), _HINTS)
+        super().__init__("Your decision", VirtualView(), [])
         self._point, self._composer = point, composer
         self.view.set_pieces(pieces)
+        self.box.border_subtitle = "esc: later"
 
     def parts(self) -> Sequence[Widget]:
         return [self.view, self._composer]
 
     def begin(self) -> None:
-        self._set_writing(writing=bool(self._composer.text))
+        self._set_writing(writing=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "decide" or not self._composer.display
 
     def _set_writing(self, *, writing: bool) -> None:
         self._composer.display = writing
-        self.hints.show(_WRITING_HINTS if writing else _HINTS)
+        others = [("write_ruling", "your draft" if self._composer.text else "write"), ("hand_off", "hand off")]
+        self.hints.show(_WRITING_HINTS if writing else [*_RULING_HINTS, *others])
+        self.set_heading(
+            "Your decision"
+            + f" · a draft is kept: {one_line(self._composer.text, 40)}" * bool(self._composer.text and not writing)
+        )
         self.fit()
         self.set_focus(self._composer if writing else self.view)
+
+    @on(VirtualView.Clicked)
+    def _rule_by_click(self, message: VirtualView.Clicked) -> None:
+        if message.double:
+            self.action_decide(message.subject)
+        else:
+            self.view.selected = message.subject
+            self.view.repaint()
 
     def action_decide(self, action: str) -> None:
         if action in DECISIONS:

@@ -37,20 +37,20 @@ class Dialog(ModalScreen[_T | None]):
     def __init__(self, heading: str, view: VirtualView, hints: Sequence[Hint]) -> None:
         super().__init__()
         self.view, self.hints = view, Hints(hints)
-        self._box = Vertical()
+        self.box = Vertical()
         self.set_heading(heading)
         self._has_closed = False
 
     def set_heading(self, heading: str) -> None:
-        self._box.border_title = styled(one_line(heading))
+        self.box.border_title = styled(one_line(heading))
 
     def parts(self) -> Sequence[Widget]:
         """What stands above the keys. Apart from the view, each has a fixed height."""
         return [self.view]
 
     def compose(self) -> ComposeResult:
-        self._box.styles.width = self.WIDTH
-        with self._box:
+        self.box.styles.width = self.WIDTH
+        with self.box:
             yield from (*self.parts(), self.hints)
 
     def on_mount(self) -> None:

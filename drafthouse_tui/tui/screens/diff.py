@@ -73,7 +73,7 @@ class DiffScreen(Screen[None]):
             except DraftHouseError as error:
                 app_of(self).toast(str(error), trouble=True)
                 return
-            name = f"From {step_name(base)} (step {self._base}) to {step_name(step)} (step {self._step})"
+            name = f"From step {self._base} ({step_name(base)}) to step {self._step} ({step_name(step)})"
             self._changes = await asyncio.to_thread(changes_between, name, base.state, before, step.state, after)
         self.view.border_title = styled(one_line(self._changes.heading))
         self.view.set_pieces(self._changes.pieces)

@@ -44,7 +44,7 @@ class _ReviewPiece(Piece):
             name = styled((one_line(review.folder.name), palette.bold), ("  unreadable", palette.bad))
             return [[], one_row(name, width), *wrapped(styled((review.problem, palette.muted)), width, most=2)]
         waits = f"{review.turn_due} next" if review.turn_due else ""
-        first = styled((one_line(review.spec_name), palette.bold))
+        first = styled((one_line(review.spec_name), palette.bold), (" (fork)" * review.is_fork, palette.muted))
         first.truncate(max(12, min(40, width - 50)), overflow="ellipsis", pad=True)
         first.append(f"  {OUTCOME_NAMES[review.outcome]:21}", palette.outcome(review.outcome))
         first.append(f" ⚑ {review.for_you} for you " * bool(review.for_you), palette.alert)

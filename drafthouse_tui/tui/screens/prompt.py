@@ -37,7 +37,7 @@ class PromptDialog(Dialog[Written]):
     ) -> None:
         super().__init__(heading, VirtualView(), [])
         self._composer, self._asks_priority, self._may_be_empty = composer, asks_priority, may_be_empty
-        self._priority = Priority.MEDIUM
+        self._priority = next((level for level in Priority if level == composer.kept("priority")), Priority.MEDIUM)
         self.view.can_focus = False
         self.view.set_pieces(about)
         self._show_keys()
@@ -52,6 +52,7 @@ class PromptDialog(Dialog[Written]):
     def action_next_priority(self) -> None:
         order = list(Priority)
         self._priority = order[order.index(self._priority) - 1]
+        self._composer.keep("priority", self._priority)
         self._show_keys()
 
     def action_send(self) -> None:

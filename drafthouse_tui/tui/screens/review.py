@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.routing import budget_stop, next_turn
 from drafthouse_tui.engine.outlook import payers
 from drafthouse_tui.engine.review import Review
@@ -19,6 +20,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.store.config import Config
 from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.controls.opinions import OpinionControls
 from drafthouse_tui.tui.controls.passages import PassageControls
 from drafthouse_tui.tui.controls.points import PointControls
 from drafthouse_tui.tui.controls.revising import RevisingControls
@@ -35,7 +37,20 @@ from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.timeline import Timeline
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
-_FOR_A_POINT = ("escalate", "diff", "comment", "priority", "reopen", "revert", "ask", "edit", "copy", "fold")
+_FOR_A_POINT = (
+    "escalate",
+    "diff",
+    "comment",
+    "priority",
+    "reopen",
+    "revert",
+    "arbitrate",
+    "check_claim",
+    "ask",
+    "edit",
+    "copy",
+    "fold",
+)
 _FOR_A_PASSAGE = ("raise_point", "ask", "diff", "edit", "copy")
 _FOR_A_QUESTION = ("raise_point", "ask", "copy", "fold")
 
@@ -69,6 +84,7 @@ class ReviewScreen(Screen[Ready | None]):
             self._revising,
             ViewControls(desk),
             PassageControls(desk),
+            OpinionControls(desk),
         )
         self._original_length = 0
         desk.panes.debate.notes = notes
@@ -108,7 +124,9 @@ class ReviewScreen(Screen[Ready | None]):
 
     def _offer_unsent(self) -> None:
         desk, app = self.desk, self.desk.app
-        unsent = [f"your {name}" for name in desk.drafts.texts] + ["your edit"] * self._revising.scratch.has_edits
+        unsent = [f"your {name}" for name in desk.drafts.texts if "\n" not in name] + [
+            "your edit"
+        ] * self._revising.scratch.has_edits
         if unsent:
             app.toast(f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back.")
         for name in desk.drafts.texts:
@@ -152,7 +170,7 @@ class ReviewScreen(Screen[Ready | None]):
         return [
             Item(action, keys.BY_ID[action].does, action.replace("_", " ") * named, app.keys_for(action))
             for action in actions
-            if self.can(action)
+            if named or self.can(action)
         ]
 
     @on(Timeline.Chosen)
@@ -185,11 +203,11 @@ class ReviewScreen(Screen[Ready | None]):
             review.writable,
             None if desk.scrubbed_to is None else review.steps[desk.scrubbed_to].round,
             len(document.text) / self._original_length - 1 if document else 0,
-            desk.meter,
+            tuple(desk.meters.values()),
             self._time.speed if self._time.playing else None,
-            bool(desk.answering),
         )
         self.status.show(progress)
+        desk.panes.set_class(desk.panes.debate.lanes > 1 and desk.scrubbed_to is None, "-panel")
         app.terminal.set_title(window_title(progress))
         self.timeline.show(review.steps, desk.scrubbed_to, turn, desk.panes.selected)
         problem = self._run.problem and f"✗ Press {app.key('retry')} to retry. {self._run.problem}"
@@ -212,7 +230,7 @@ class ReviewScreen(Screen[Ready | None]):
             return [
                 ("raise_point", "raise point"),
                 ("ask", "ask"),
-                ("diff", "why changed"),
+                *[("diff", "why changed")] * bool(changes_within(panes.state.marks, panes.spec.cursor)),
                 *moves,
                 ("copy", "copy"),
                 ("deselect", "done"),

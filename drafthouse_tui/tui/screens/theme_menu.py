@@ -45,4 +45,5 @@ def _try(app: BaseApp, name: str) -> bool:
     except InputError as error:
         app.toast(str(error), trouble=True)
         return False
+    app.clear_notifications()
     return True

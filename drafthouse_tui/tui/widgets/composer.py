@@ -22,6 +22,13 @@ class Composer(TextArea):
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
 
+    def kept(self, detail: str) -> str:
+        return self._drafts.texts.get(f"{self._draft_name}\n{detail}", "")
+
+    def keep(self, detail: str, value: str) -> None:
+        """Something that goes with the draft, and is dropped with it."""
+        self._drafts.keep(f"{self._draft_name}\n{detail}", value)
+
     def action_new_line(self) -> None:
         self.insert("\n")
 

@@ -9,6 +9,7 @@ from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.scanner import Kind
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.render.entries import EntryPiece, step_pieces
+from drafthouse_tui.tui.render.lanes import Lanes
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.render.stream import LinePiece, LiveReply
 from drafthouse_tui.tui.widgets.text_view import TextView
@@ -97,6 +98,9 @@ class DebatePane(TextView):
         if (subject := self.subject_at(index)) and subject in self._folds:
             self.set_folds(self._folds.toggled(subject))
 
+    def on_resize(self) -> None:
+        self._flush_soon()
+
     def start_reply(self, call: CallStarted) -> None:
         self._replies[call.key] = LiveReply(call)
         self._flush_soon()
@@ -106,9 +110,24 @@ class DebatePane(TextView):
             self._replies[key].add(event)
             self._flush_soon()
 
-    def end_reply(self, key: str) -> None:
+    def end_reply(self, key: str, *, held: bool = False) -> None:
         """Its text stays on screen until `show` replaces it with the settled entries."""
-        self._replies.pop(key, None)
+        if held and key in self._replies and self._replies[key].seat:
+            self._replies[key].is_finished = True
+        else:
+            self._replies.pop(key, None)
+
+    def end_turns(self) -> bool:
+        """Whether any held reply was still on show."""
+        was, self._replies = (
+            self._replies,
+            {key: reply for key, reply in self._replies.items() if not reply.is_finished},
+        )
+        return len(was) != len(self._replies)
+
+    @property
+    def lanes(self) -> int:
+        return sum(reply.seat is not None for reply in self._replies.values())
 
     @property
     def _count(self) -> int:
@@ -126,5 +145,11 @@ class DebatePane(TextView):
 
     def _update(self, top: int | None = None) -> None:
         replies = self._replies.values() if self._scrubbed_to is None else ()
-        live = [piece for reply in replies for piece in reply.pieces()]
+        members = sorted(
+            (reply for reply in replies if reply.seat and self.lanes > 1), key=lambda reply: reply.seat or 0
+        )
+        live: list[Piece] = (
+            [Lanes(tuple(tuple(reply.pieces()) for reply in members), self.size.height)] if members else []
+        )
+        live += [piece for reply in replies if reply not in members for piece in reply.pieces()]
         self.set_pieces(_Transcript(self._settled, self._count, live, self._folds), top)

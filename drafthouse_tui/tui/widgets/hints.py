@@ -1,6 +1,7 @@
 """The footer: the few keys that matter now. Each can be clicked."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from rich.text import Text
 from textual import events
@@ -37,13 +38,15 @@ class Hints(Widget):
         for names, label in self._hints:
             pressed = [app.keys_for(name) if name in keys.BY_ID else name for name in names.split()]
             shown = " ".join(keys.shown(key)[0] for key in pressed)
-            parts.append((pressed[0], styled((shown, palette.primary + palette.bold), (f" {label}", palette.muted))))
+            parts.append((pressed, styled((shown, palette.primary + palette.bold), (f" {label}", palette.muted))))
         gap = _GAP if sum(text.cell_len + len(_GAP) for _, text in parts) <= self.size.width + len(_GAP) else _GAP[1:]
         while len(parts) > 2 and sum(text.cell_len + len(gap) for _, text in parts) > self.size.width + len(gap):
             del parts[-2]
         line, self._ends = Text(no_wrap=True), []
-        for key, text in parts:
-            self._ends.append((line.append_text(text).append(gap).cell_len, key))
+        for pressed, text in parts:
+            ends = accumulate((len(keys.shown(key)[0]) + 1 for key in pressed), initial=line.cell_len + 1)
+            self._ends += zip([*ends][1:-1], pressed, strict=False)
+            self._ends.append((line.append_text(text).append(gap).cell_len, pressed[-1]))
         return line
 
     def on_click(self, event: events.Click) -> None:

@@ -28,6 +28,7 @@ _NAMES = ("Spec", "Debate", "Summary")
 class Panes(Horizontal):
     DEFAULT_CSS = """
     Panes { height: 1fr; }
+    Panes.-panel > #debate { width: 3fr; }
     Panes > VirtualView {
         width: 1fr;
         height: 1fr;

@@ -8,9 +8,9 @@ from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, next_turn, standing
+from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, momentum, next_turn, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import Momentum, Role
 from drafthouse_tui.debate.wording import cost_words, input_words
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.spec.text import one_line, short_count
@@ -35,10 +35,14 @@ class Progress:
     scrubbed_round: int | None
     growth: float
     """Of the text on show, against the original."""
-    meter: Meter
+    meters: tuple[Meter, ...]
     speed: float | None = None
     """Of the playback, if there is one."""
-    answering: bool = False
+
+    @property
+    def live_usage(self) -> Usage | None:
+        reported = [meter.usage for meter in self.meters if meter.usage]
+        return sum(reported[1:], reported[0]) if reported else None
 
 
 class StatusLine(Canvas):
@@ -83,18 +87,24 @@ class StatusLine(Canvas):
 
     def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
         """Each with its importance: on a narrow screen the least important go."""
-        state, past, live = progress.state, progress.scrubbed_round, progress.meter.usage
+        state, past, live = progress.state, progress.scrubbed_round, progress.live_usage
         usage = state.usage + live if live else state.usage
         tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
         costs = bool(usage.input_tokens or state.usage.cost_usd is None or state.settings.budget_usd)
+        trend = momentum(state)
         share, doing = _context_share(progress), f"▶ {progress.speed:g}×" if progress.speed else "viewing"
         return [
             (3, one_line(state.settings.spec_name, 40), palette.bold),
             (4, _round(state, progress.turn), palette.plain),
             (8, *self._activity(progress, palette)),
             (7, "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ", palette.reverse),
-            (4, "answering you" * progress.answering, palette.role(Role.REVIEWER)),
+            (4, "answering you" * any(meter.is_aside for meter in progress.meters), palette.role(Role.REVIEWER)),
             (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
+            (
+                5 if trend is Momentum.DEADLOCKED else 2,
+                trend * bool(state.has_read),
+                palette.bad if trend is Momentum.DEADLOCKED else palette.muted,
+            ),
             (5, _cost(state, live) if costs else "", palette.plain),
             (0, tokens if usage.input_tokens else "", palette.muted),
             (2, f"context {max(share, 0.01):.0%}" if share else "", palette.warning if share > 0.8 else palette.muted),
@@ -103,11 +113,14 @@ class StatusLine(Canvas):
 
     def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
         if turn := progress.turn:
-            minutes, seconds = divmod(int(time.monotonic() - progress.meter.started), 60)
+            now, meters = time.monotonic(), [meter for meter in progress.meters if not meter.is_aside]
             then = ", then pausing" if progress.mode is Mode.PAUSED else ""
-            if (quiet := int(time.monotonic() - progress.meter.last_heard)) >= QUIET_SECONDS:
-                return f"{turn.role} quiet for {quiet // 60}:{quiet % 60:02}{then}", palette.warning
-            return f"{turn.role} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
+            for meter in sorted(meters, key=lambda meter: meter.last_heard):
+                if (quiet := int(now - meter.last_heard)) >= QUIET_SECONDS:
+                    return f"{meter.name} quiet for {quiet // 60}:{quiet % 60:02}{then}", palette.warning
+            minutes, seconds = divmod(int(now - min((meter.started for meter in meters), default=now)), 60)
+            who = f"{len(meters)} reviewers" if len(meters) > 1 else meters[0].name if meters else turn.role
+            return f"{who} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
         if not progress.writable:
             return "read-only: in use elsewhere", palette.warning
         due = next_turn(progress.state)
@@ -119,7 +132,8 @@ class StatusLine(Canvas):
         if progress.mode is Mode.RUNNING:
             return f"{due.role} next", palette.role(due.role)
         if progress.state.breakdown:
-            return f"{due.role} failed", palette.bad + palette.bold
+            failure = progress.state.breakdown
+            return f"{progress.state.settings.name_of(failure.role, failure.seat)} failed", palette.bad + palette.bold
         return f"paused, {due.role} next", palette.warning
 
 
@@ -148,7 +162,7 @@ def _cost(state: State, live: Usage | None) -> str:
 
 def _context_share(progress: Progress) -> float:
     """Of the call under way, or else the last. 0 if the model's context is of unknown size."""
-    if (progress.turn and progress.meter.context_share) or not progress.state.calls:
-        return progress.meter.context_share or 0
+    if (share := max((meter.context_share or 0 for meter in progress.meters), default=0)) or not progress.state.calls:
+        return share
     last = progress.state.calls[-1].usage
     return last.context_tokens / last.context_window if last.context_window else 0

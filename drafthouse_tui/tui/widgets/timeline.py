@@ -10,7 +10,7 @@ from textual.message import Message
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import FailureKind, Role
 from drafthouse_tui.debate.wording import GLYPHS, describe
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.tui.render.rows import styled
@@ -73,7 +73,7 @@ class Timeline(Canvas):
     def _track(self, palette: Palette) -> Text:
         (scrubbed_to, turn, selected), stops = self._view, list(self._stops)
         if turn:
-            stops.append(_Stop(f"◌ R{turn.round} {SHORT_ROLE[turn.role]} (live)", turn.role))
+            stops.append(_Stop(f"◌ R{turn.round} {SHORT_ROLE.get(turn.role, turn.role)} (live)", turn.role))
         moves = {index: entry.status for index, entry in self._threads.get(selected or "", []) if entry.status}
         current = len(stops) - 1 if scrubbed_to is None else scrubbed_to
         widths = [len(stop.label) + len(_LINK) + 2 * (index in moves) for index, stop in enumerate(stops)]
@@ -155,10 +155,12 @@ def _stop_of(step: Step) -> _Stop:
     if step.role not in SHORT_ROLE or step.kind is StepKind.ANSWER:
         return _Stop(f"{'◆' if step.kind is StepKind.ACTION else '●'} {name}", step.role)
     if step.kind is StepKind.FAILURE:
-        failed = step.state.breakdown is not None
+        failed = any(
+            isinstance(e.event, ev.TurnFailed) and e.event.kind is not FailureKind.INTERRUPTED for e in step.entries
+        )
         return _Stop(f"✗ {name} {'failed' if failed else 'interrupted'}", step.role, failed)
-    if step.kind is StepKind.REPAIR_ASKED:
-        return _Stop(f"○ {name} draft", step.role)
+    if step.kind in (StepKind.REPAIR_ASKED, StepKind.HELD):
+        return _Stop(f"○ {name} {'kept' if step.kind is StepKind.HELD else 'draft'}", step.role)
     counted = [entry for entry in step.entries if entry.status and not entry.warning]
     counts = {
         "+{}": sum(isinstance(entry.event, ev.Raised) for entry in counted),
