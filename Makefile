@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; 
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: example demo test lint screenshots benchmarks
+.PHONY: example demo test lint screenshots benchmarks schemas
 
 example: .venv/app
 	$(BIN)/drafthouse review examples/payments.md --reviewer rules $(HEADLESS_IS_FINE)
@@ -30,7 +30,11 @@ screenshots: .venv/dev
 benchmarks: .venv/dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.panel
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.cache_share
+
+schemas: .venv/dev
+	$(BIN)/python -m drafthouse_tui.interop.schemas schemas
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "DraftHouse needs Python 3.11 or newer. Install it, or run: make PYTHON=/its/path"; exit 1; }

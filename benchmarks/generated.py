@@ -1,4 +1,4 @@
-"""A generated spec, and a `command:` agent that debates it: generated.py POINTS_A_ROUND ROUNDS MEMOS."""
+"""A generated spec, and a `command:` agent that debates it: generated.py POINTS_A_ROUND ROUNDS [SPACING]."""
 
 import os
 import sys
@@ -34,9 +34,12 @@ def generated_spec(lines: int, version: int = 0) -> str:
     return text.replace("each **request**", f"version {version} of each **request**", 5 * bool(version))
 
 
-def reply(role: str, round_number: int, points: int, rounds: int, memos: int) -> str:
+def reply(role: str, round_number: int, points: int, rounds: int, spacing: int = 1) -> str:
     def parts(of_round: int) -> list[tuple[str, int]]:
-        return [(f"R{of_round}-{n + 1:02}", n * 100 + of_round - 1) for n in range(points * (0 < of_round <= rounds))]
+        return [
+            (f"R{of_round}-{n + 1:02}", n * rounds * spacing + of_round - 1)
+            for n in range(points * (0 < of_round <= rounds))
+        ]
 
     if role == "implementer":
         return "".join(
@@ -50,7 +53,7 @@ def reply(role: str, round_number: int, points: int, rounds: int, memos: int) ->
         f"If the `gateway` drops a request of part {n}, it is lost, and the customer is never told.\n\n"
         for _, n in parts(round_number)
     )
-    return "".join([*verdicts, *raised, *(f"MEMO: Note {n}.\n\n" for n in range(memos))])
+    return "".join([*verdicts, *raised])
 
 
 def stream_for_ever() -> None:

@@ -9,12 +9,17 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.generated import TOKENS_A_SECOND, generated_spec
 from benchmarks.pty_run import FRAME_END, ROOT, Running
+from drafthouse_tui.debate.events import Memo
+from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.engine.history import StepKind
+from drafthouse_tui.engine.record import Record
 
 _folder = tempfile.TemporaryDirectory()
 HOME = Path(_folder.name)
@@ -44,16 +49,26 @@ def drafthouse(*arguments: object) -> str:
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=False).stdout
 
 
-def stored_review(lines: int, points: int, rounds: int, memos: int = 0, cap: int | None = None) -> str:
-    cap = rounds if cap is None else cap
-    said = drafthouse(spec_file(lines), "--reviewer", agent(points, rounds, memos), "--rounds", cap, "--json")
+def stored_review(lines: int, *script: int, rounds: int) -> str:
+    said = drafthouse(spec_file(lines), "--reviewer", agent(*script), "--rounds", rounds, "--fresh", "--json")
     return re.search(r'"id": "(.*?)"', said)[1]
+
+
+def long_debate(entries: int) -> str:
+    """A review whose implementer is due, after this many entries."""
+    review = stored_review(500, 1, 1, rounds=0)
+    with closing(Record.open(HOME / ".drafthouse/reviews" / review, write=True)) as record:
+        draft = record.draft(Role.REVIEWER, "generated")
+        for number in range(entries):
+            draft.add(Memo, text=f"Note {number}.")
+        record.commit(draft, StepKind.ANSWER)
+    return review
 
 
 @cache
 def big_review() -> str:
     """20,000 lines, 500 points and 102 steps, made by the real engine."""
-    return stored_review(20_000, 10, 50)
+    return stored_review(20_000, 10, 50, 2, rounds=50)
 
 
 def report(what: str, ours: float, against: str, base: float, target: str = "") -> None:
@@ -131,7 +146,7 @@ def streaming(review: str) -> Running:
 
 
 def tokens() -> None:
-    reviews, costs = {n: stored_review(500, 1, 1, memos=n, cap=0) for n in (200, 20_000)}, {200: [], 20_000: []}
+    reviews, costs = {n: long_debate(n) for n in (200, 20_000)}, {200: [], 20_000: []}
     for entries in (200, 20_000) * 3:
         with streaming(reviews[entries]) as app:
             before = app.cpu_seconds()

@@ -15,7 +15,7 @@ from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Runner
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.store.repository import Repository
-from tests.support.reviews import APPROVE, ROOT, SPEC, answer, escalate, fix, git, point
+from tests.support.reviews import APPROVE, ROOT, SPEC, answer, commit_all, escalate, fix, git, point
 from tests.support.screen import REFUNDS, both_sizes, debated, new_record
 
 REPLIES = {"r1": point() + REFUNDS, "i1": ["Nonsense.", fix() + escalate("R1-02")], "r2": answer("R1-01", "RESOLVED")}
@@ -120,13 +120,26 @@ def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(r
     folder = review(**REPLIES).folder
     (folder / "notes.txt").write_text("Mine.")
     git(folder, "add", ".")
-    git(folder, *AS_SOMEONE, "commit", "-qm", "My notes")
+    commit_all(folder, "My notes")
     cli("decide", "last", "R1-02", "--defer")
     assert cli("verify", "last").code == 0
     (folder / "debate.md").write_text("Nothing happened.")
+    git(folder, "add", ".")
     assert "debate.md in the folder differs" in cli("verify", "last").out
-    git(folder, *AS_SOMEONE, "commit", "-qam", "Tidy")
+    commit_all(folder, "Tidy")
     assert "(Tidy)" in cli("verify", "last").out
+
+
+def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, cli):
+    folder = review(**REPLIES).folder
+    message = git(folder, "log", "-1", "--format=%B")
+    git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", message.replace("Role: reviewer", "Role: person"))
+    assert "trailers are not" in cli("verify", "last").out
+    git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", message)
+    with (folder / "ledger.jsonl").open("a") as ledger:
+        ledger.write('{"kind": "action", "by": "boss"}')
+    commit_all(folder, "More")
+    assert "unfinished" in cli("verify", "last").out
 
 
 def test_verify_holds_after_every_kind_of_action_and_with_other_wording(review, cli, spec, monkeypatch):

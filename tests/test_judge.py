@@ -125,3 +125,26 @@ async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec,
         await s.press("J")
         await s.sees("R1-01 split")
         assert (s.statuses, len(agent.prompts("j2"))) == (before, 3)
+
+
+def test_the_judge_cannot_end_a_debate_over_a_ruling(review, new_agent, cli, agent):
+    judge = new_agent("judge", **dict.fromkeys(["j1", "j2", "j3"], CONVERGED))
+    review("--judge", judge.name, r1=point(), i1=escalate(), i2=answer("R1-01", "REJECTED"), i3=fix(), r4=MENDED["r3"])
+    cli("decide", "last", "R1-01", "--option", 1)
+    assert cli("resume", "last", "--json").outcome == "clean"
+
+
+def test_a_judge_that_always_picks_the_middle_one_is_split(review, new_agent):
+    three = escalate().replace("Which", "OPTION: A third\nWhich")
+    result = review("--judge", new_agent("judge", j1="Middling.\nOUTCOME: B").name, r1=point(), i1=three)
+    assert result.json["points"][0]["recommendation"]["advice"] == "split"
+
+
+async def test_advice_is_not_asked_for_twice_or_finished_once_the_person_has_ruled(spec, agent):
+    agent.says(r1=point(), i1=escalate(), j1="Thinking<<WAIT go>>\nOUTCOME: A")
+    async with running(StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name))) as s:
+        await s.sees("Thinking")
+        await s.press("n", "J", "e", "f")
+        agent.release("go")
+        await s.stopped()
+        assert (len(agent.prompts("j1")), s.events("recommendation")) == (1, [])

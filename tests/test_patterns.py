@@ -11,6 +11,8 @@ from itertools import permutations
 import pytest
 
 from drafthouse_tui.debate.strategies import STANDARD, Reasoned
+from drafthouse_tui.engine import person
+from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.requests import Flags, StartReview
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.runner import Runner
@@ -276,3 +278,21 @@ async def test_the_other_patterns_run_on_screen(spec, panel, pattern):
         await s.stopped()
         assert all(words in s.text(s.screen.status) for words in ("clean", "done"))
         assert ("supervisor" in s.text(s.screen.timeline)) == (pattern == "supervisor")
+
+
+def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(cli, spec, new_agent, home):
+    quick, slow = new_agent("quick", r1=[point(), APPROVE]), new_agent("slow", r1=["<<WAIT never>>", APPROVE])
+    command = [sys.executable, "-m", "drafthouse_tui", spec, *flags_for(quick, slow), "--rounds", "0"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        wait_for(lambda: slow.calls and "reply kept" in git(next((home / "reviews").iterdir()), "log"))
+        process.terminate()
+    with closing(Record.open(next((home / "reviews").iterdir()), write=True)) as record:
+        person.steer(record, "Be brief.")
+    assert (cli("resume", "last", "--json").outcome, quick.calls) == ("unresolved", ["r1"])
+    assert "Be brief." in slow.prompts("r1")[1]
+
+
+def test_one_reviewers_flag_does_not_swallow_anothers_question(cli, spec, new_agent):
+    one, two = (new_agent(name, r1=f"SIGNAL: DECISION_NEEDED: {name}?") for name in ("One", "Two"))
+    result = cli(spec, *flags_for(one, two), "--pattern", "sequence", "--json")
+    assert [point["title"] for point in result.json["points"]] == ["One?", "Two?"]

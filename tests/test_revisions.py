@@ -14,7 +14,7 @@ from drafthouse_tui.engine.runner import Runner
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.choices import read_choice
 from drafthouse_tui.spec.document import Span
-from tests.support.reviews import SPEC, answer, escalate, fix, git, point, wait_for
+from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, git, point, wait_for
 from tests.support.screen import TIMEOUT, new_record
 
 QUOTE = "waits until the gateway answers"
@@ -83,7 +83,7 @@ def test_a_mark_follows_a_paragraph_that_is_moved(reviewed):
 def test_a_mark_follows_a_commit_made_with_plain_git(review):
     folder = review(r1=point(), i1=escalate()).folder
     (folder / "spec.md").write_text(f"Three\nnew\nlines.\n\n{SPEC}")
-    git(folder, "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-qam", "By hand")
+    commit_all(folder, "By hand")
     assert marked(Record.open(folder, write=False)) == [QUOTE]
 
 
@@ -216,7 +216,6 @@ def test_the_outcome_of_an_answer_is_never_guessed(reply, outcome):
     assert (chosen and chosen.choice) == outcome
 
 
-AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
 NOTES = SPEC[SPEC.index("## Notes") :]
 
 
@@ -241,7 +240,7 @@ def test_however_a_fix_is_taken_back_its_point_is_flagged(reviewed, cli, find, r
         (record.folder / "spec.md").write_text(SPEC)
         if how == "git revert":
             git(record.folder, "checkout", "HEAD~2", "--", ".")
-        git(record.folder, *AS_SOMEONE, "commit", "-qam", "Back")
+        commit_all(record.folder, "Back")
     record.close()
     assert cli("show", "last", "--json").outcome == "needs_human"
     cli("decide", "last", "R1-01", "--dismiss")
@@ -288,7 +287,7 @@ async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
         running = asyncio.create_task(Runner(Review(record), lambda notice: None).run())
         await asyncio.to_thread(wait_for, lambda: agent.calls)
         (record.folder / "spec.md").write_text(f"Mine.\n\n{SPEC}")
-        git(record.folder, *AS_SOMEONE, "commit", "-qam", "By hand")
+        commit_all(record.folder, "By hand")
         agent.release("go")
         await running
     assert (marked(record), text(record).startswith("Mine."), agent.calls) == ([QUOTE], True, ["r1"])

@@ -226,7 +226,7 @@ async def test_a_review_held_elsewhere_opens_read_only(spec, agent):
         await s.stopped()
     async with on_screen(Record.open(record.folder, write=False), Mode.HELD) as s:
         await s.press("e")
-        await s.sees("Another process holds")
+        await s.sees("Another process held")
         assert "read-only" in s.text(s.screen.status)
 
 

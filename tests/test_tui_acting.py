@@ -251,7 +251,7 @@ async def test_a_reader_can_change_nothing(spec, agent):
         await s.press("j")
         for key in "ec!OubPAEMN":
             await s.press(key)
-            assert (s.app.screen is s.screen, "Another process holds" in s.text()) == (True, True), key
+            assert (s.app.screen is s.screen, "Another process held" in s.text()) == (True, True), key
 
 
 async def test_a_draft_stays_with_its_passage_and_never_takes_over_a_one_key_ruling(spec, agent):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from drafthouse_tui.agents.base import AgentSpec, Price
 from drafthouse_tui.agents.naming import DEFAULT_MODELS
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR
 
 BYTES_PER_TOKEN = 4
 
@@ -33,7 +33,7 @@ def rough_tokens(text: str) -> int:
 
 def is_free(spec: AgentSpec) -> bool:
     local_model = spec.backend == "ollama" and not spec.model.endswith("cloud")
-    return spec.price is None and (spec.backend in (RULES_ACTOR, DEMO_ACTOR) or local_model)
+    return spec.price is None and (spec.backend in (RULES_ACTOR, DEMO_ACTOR, CLIENT_ACTOR) or local_model)
 
 
 def cost_of(spec: AgentSpec, usage: Usage) -> float | None:

@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 
 from drafthouse_tui.agents.base import AgentSpec, Backend
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR
 from drafthouse_tui.errors import InputError
 
 ENTRY_POINT_GROUP = "drafthouse.backends"
@@ -24,8 +24,8 @@ BUILT_IN = {
     "ollama": "compat:CompatBackend",
     "command": "command:CommandBackend",
 }
-# On any other spec its findings would be false, so only `drafthouse demo` seats it.
-_UNNAMED = {DEMO_ACTOR: "demo:DemoBackend"}
+# Only `drafthouse demo` and `drafthouse mcp` can seat these.
+_UNNAMED = {DEMO_ACTOR: "demo:DemoBackend", CLIENT_ACTOR: "client:ClientBackend"}
 
 
 def plugins() -> dict[str, EntryPoint]:

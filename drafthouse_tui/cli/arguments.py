@@ -35,11 +35,16 @@ _COMMANDS = {
     "list": "list reviews, latest first",
     "show": "print a review's summary",
     "decide": "rule on a point",
+    "apply": "merge a review's fixes into your own file",
+    "export": "print a review as Markdown, HTML or SARIF",
     "fork": "make a new review that restarts from an earlier round",
     "verify": "check that a review's record has not been altered",
     "evidence": "say whether sections differ between two versions of a spec",
     "doctor": "check the set-up, and list the agents on this machine",
     "demo": "watch a scripted review of the example, and make one decision",
+    "watch": "look at a workspace of the design-review tool, finished or growing",
+    "mcp": "serve reviews to your coding agent, over stdio",
+    "completion": "print a completion script for your shell",
 }
 
 
@@ -77,9 +82,16 @@ def build_parser() -> argparse.ArgumentParser:
         )
         for name, summary in _COMMANDS.items()
     }
-    commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review; it is never written")
-    for name in ("resume", "open", "show", "decide", "fork", "verify"):
-        commands[name].add_argument("id", metavar="ID", help="a review's ID, a unique prefix of it, or 'last'")
+    commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review, or - for stdin")
+    commands["review"].add_argument(
+        "--fresh", action="store_true", help="inherit no rulings from earlier reviews of it"
+    )
+    commands["review"].add_argument("--since", metavar="GIT_REF", help="concentrate on the sections changed since then")
+    _add_sharing_options(commands)
+    for name in ("resume", "open", "show", "decide", "apply", "export", "fork", "verify"):
+        commands[name].add_argument(
+            "id", metavar="ID", help="a review's ID, a unique prefix of it, 'last', or its folder"
+        )
     for name in ("review", "resume"):
         _add_run_options(commands[name])
     commands["review"].add_argument("--estimate", action="store_true", help="say who pays and about how much, and stop")
@@ -130,6 +142,21 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
     add("--reply-format", choices=("markdown", "json"), help="default: tools for CLIs, json if local, else markdown")
     add("--headless", action="store_true", help="no screen: progress on stderr, the outcome as exit code")
     add("--json", action="store_true", help="headless, and print one JSON object")
+
+
+def _add_sharing_options(commands: dict[str, argparse.ArgumentParser]) -> None:
+    commands["apply"].add_argument(
+        "--without", action="append", default=[], metavar="POINT", help="leave its fix out; may repeat"
+    )
+    add = commands["apply"].add_mutually_exclusive_group().add_argument
+    add("--patch", action="store_true", help="write nothing, and print what 'git apply' accepts")
+    add("--undo", action="store_true", help="take the last apply back")
+    commands["export"].add_argument("--format", choices=("md", "html", "sarif"), default="md", help="default: md")
+    add = commands["watch"].add_argument
+    add("folder", metavar="DIR", type=Path, help="the workspace")
+    add("--headless", action="store_true", help="no screen: print how it stands, once")
+    add("--json", action="store_true", help="headless, and print one JSON object")
+    commands["completion"].add_argument("shell", choices=("bash", "zsh", "fish"))
 
 
 def _add_ruling_options(command: argparse.ArgumentParser) -> None:

@@ -42,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
     from drafthouse_tui.cli.on_screen import has_terminal, show_on_screen, wanted_by
+    from drafthouse_tui.engine.requests import WatchWorkspace
 
     wanted = wanted_by(arguments)
     prints = any(getattr(arguments, flag, False) for flag in ("headless", "json", "estimate"))
@@ -50,9 +51,9 @@ def _run(argv: Sequence[str]) -> int:
     if arguments.command is None:
         build_parser().print_help()
         return 0
-    from drafthouse_tui.cli import doctor, running, stored
+    from drafthouse_tui.cli import completion, doctor, running, sharing, stored
 
-    if wanted:
+    if wanted and not isinstance(wanted, WatchWorkspace):
         return running.run(wanted, arguments)
     commands = {
         "list": stored.list_reviews,
@@ -60,6 +61,11 @@ def _run(argv: Sequence[str]) -> int:
         "decide": stored.decide,
         "fork": stored.fork,
         "verify": stored.verify,
+        "apply": sharing.apply,
+        "export": sharing.export,
+        "watch": sharing.watch,
+        "mcp": sharing.mcp,
+        "completion": completion.completion,
         "evidence": stored.evidence,
         "doctor": doctor.doctor,
     }

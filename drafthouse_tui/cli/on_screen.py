@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
-from drafthouse_tui.engine.requests import Flags, OpenReview, StartDemo, StartReview, Wanted
+from drafthouse_tui.engine.requests import Flags, OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.bundled import bundled
 from drafthouse_tui.store.catalog import find_review
@@ -20,11 +20,14 @@ from drafthouse_tui.store.files import read_bytes
 _PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
 
 
-def wanted_by(arguments: Namespace) -> Wanted | None:
+def wanted_by(arguments: Namespace) -> Wanted | WatchWorkspace | None:
     """None for a command that runs no review."""
     match arguments.command:
         case "review":
-            return StartReview(arguments.spec, _flags(arguments))
+            piped = _read_stdin() if str(arguments.spec) == "-" else None
+            return StartReview(arguments.spec, _flags(arguments), arguments.fresh, arguments.since, piped)
+        case "watch":
+            return WatchWorkspace(arguments.folder)
         case "resume":
             return OpenReview(find_review(arguments.id), _flags(arguments))
         case "open":
@@ -32,6 +35,12 @@ def wanted_by(arguments: Namespace) -> Wanted | None:
         case "demo":
             return StartDemo()
     return None
+
+
+def _read_stdin() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("'-' reads the spec from stdin, and nothing is piped in. Name a file instead.")
+    return sys.stdin.buffer.read(MAX_SPEC_BYTES + 1)
 
 
 def _flags(arguments: Namespace) -> Flags:
@@ -42,25 +51,25 @@ def has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
-def show_on_screen(wanted: Wanted | None) -> int:
+def show_on_screen(wanted: Wanted | WatchWorkspace | None) -> int:
     # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
     gc.set_threshold(4000, 2, 300)
     preview = _preview(wanted)
     from drafthouse_tui.tui.app import run_app
 
-    if record := run_app(wanted, preview):
+    if (record := run_app(wanted, preview)) and not isinstance(wanted, WatchWorkspace):
         from drafthouse_tui.cli.output import print_result
 
         print_result(record)
     return 0
 
 
-def _preview(wanted: Wanted | None) -> Document | None:
+def _preview(wanted: Wanted | WatchWorkspace | None) -> Document | None:
     """A spec that cannot be read is refused here, before the screen opens."""
     if isinstance(wanted, StartReview):
         return _top_of(wanted.spec)
     with suppress(InputError, StopIteration):
-        if isinstance(wanted, OpenReview):
+        if isinstance(wanted, OpenReview | WatchWorkspace):
             return _top_of(next(wanted.folder.glob("spec.*")))
         return _top_of(bundled("examples") / "payments.md") if wanted else None
     return None

@@ -14,8 +14,8 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def print_result(record: Record) -> None:
-    state, result = record.state, standing(record.state)
+def result_lines(state: State) -> list[str]:
+    result = standing(state)
     lines = [f"{result.outcome}: {result.reason}", *filter(None, [model_notice(state)])]
     for _, points in grouped_points(state):
         for point in points:
@@ -29,12 +29,19 @@ def print_result(record: Record) -> None:
             lines += [f"      {one_line(note)}" for note in notes if note]
     if state.usage.input_tokens:
         lines.append(f"Used:         {usage_words(state.usage)}")
+    return lines
+
+
+def print_result(record: Record) -> None:
+    state, lines = record.state, result_lines(record.state)
     lines.append(f"Summary:      {record.folder / 'summary.md'}")
-    if state.kept_fixes:
-        lines.append(f"Revised spec: {record.folder / record.manifest.spec_file} (your own file is untouched)")
-    if command := next_command(state, record.folder.name):
+    if record.spec_at(record.steps[-1]) != record.original_text():
+        lines.append(f"Revised spec: {record.folder / record.manifest.spec_file}")
+        if record.manifest.original.path and not record.is_foreign:
+            lines.append(f"To take it:   drafthouse apply {record.folder.name}")
+    if not record.is_foreign and (command := next_command(state, record.folder.name)):
         lines.append(f"Next:         {command}")
-    print(visible("\n".join(lines)))
+    print(visible("\n".join([*lines, *filter(None, [record.why_files_are_stale()])])))
 
 
 def next_command(state: State, review_id: str) -> str | None:

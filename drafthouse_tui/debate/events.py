@@ -158,6 +158,11 @@ class FixAttempt(PointEvent):
         changed = [claim.verdict is EvidenceVerdict.CHANGED for claim in self.evidence]
         return self.fault is None and bool(changed) and all(changed)
 
+    @property
+    def is_unchecked(self) -> bool:
+        """Another tool's fix, of a spec whose history is not at hand."""
+        return any(claim.verdict is EvidenceVerdict.UNCHECKED for claim in self.evidence)
+
 
 class Fixed(FixAttempt):
     event: Literal["issue_fixed"] = "issue_fixed"
@@ -310,6 +315,42 @@ class Unanswered(QuestionEvent):
     message: str
 
 
+class Applied(BaseEvent):
+    event: Literal["fixes_applied"] = "fixes_applied"
+    points: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    backup: str
+    """A folder under `backups/` in DraftHouse's home."""
+
+
+class ApplyUndone(BaseEvent):
+    event: Literal["apply_undone"] = "apply_undone"
+
+
+class Precedent(BaseEvent):
+    """A ruling in an earlier review of the same file."""
+
+    event: Literal["ruling_inherited"] = "ruling_inherited"
+    review: str
+    point: str
+    title: str
+    body: str = ""
+    location: str = ""
+    quotes: tuple[str, ...] = ()
+    decision: Decision
+    text: str = ""
+
+
+class Repeated(PointEvent):
+    """The point is one that a person has already ruled on, and that ruling holds for it."""
+
+    event: Literal["issue_repeated"] = "issue_repeated"
+    review: str
+    point: str
+    decision: Decision
+    text: str = ""
+
+
 class Forked(BaseEvent):
     event: Literal["review_forked"] = "review_forked"
     parent: str
@@ -361,6 +402,8 @@ class CallEnded(BaseEvent):
     """Of the prompt and of who was asked."""
     dispatch: int | None = None
     """Its line in the ledger."""
+    seen_seq: int = 0
+    """The last event that its prompt reflected."""
     failure: str | None = None
     usage: Usage = Usage()
     seconds: float = 0
@@ -419,6 +462,10 @@ StoredEvent = Annotated[
     | Asked
     | Answered
     | Unanswered
+    | Applied
+    | ApplyUndone
+    | Precedent
+    | Repeated
     | Forked
     | SetAside
     | Assumption

@@ -30,7 +30,13 @@ def apply(state: State, event: ev.BaseEvent) -> State:
             return _move_question(state, event)
         case ev.SetAside():
             return _warn(_owe_another_go(state, event) if event.ask_again else state, event, event.reason, event.id)
-        case ev.Edited(role=Role.PERSON):
+        case ev.Applied():
+            return replace(state, applied=(*state.applied, event))
+        case ev.ApplyUndone():
+            return replace(state, applied=state.applied[:-1])
+        case ev.Precedent():
+            return replace(state, precedents=(*state.precedents, event))
+        case ev.Edited():
             return change_text(state, event)
         case ev.Steered(role=Role.PERSON):
             return replace(state, notes=(*state.notes, event))

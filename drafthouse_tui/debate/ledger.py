@@ -1,6 +1,7 @@
 """What the engine tells its listeners. Most of it is also a line of `ledger.jsonl`: add to these, never change them."""
 
 import hashlib
+from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -83,11 +84,11 @@ class Sealed(Line):
     kind: Literal["seal"] = "seal"
     files: dict[str, str]
     """The SHA-256 of each other file that the commit wrote."""
+    trailers: dict[str, str]
 
 
-_LINE: TypeAdapter[Line] = TypeAdapter(
-    Annotated[Decided | Dispatched | Returned | Acted | Sealed, Field(discriminator="kind")]
-)
+StoredLine = Annotated[Decided | Dispatched | Returned | Acted | Sealed, Field(discriminator="kind")]
+_LINE: TypeAdapter[Line] = TypeAdapter(StoredLine)
 
 
 def sha256(content: str | bytes) -> str:
@@ -101,5 +102,8 @@ def dump_line(line: Line) -> str:
 def load_line(text: str | bytes) -> Line | None:
     try:
         return _LINE.validate_json(text)
-    except ValidationError:
+    except ValidationError as error:
+        with suppress(ValidationError):
+            # A kind from a later version is still a link of the chain.
+            return Line.model_validate_json(text) if error.errors()[0]["type"] == "union_tag_invalid" else None
         return None

@@ -15,6 +15,7 @@ from drafthouse_tui.debate.events import (
     Recommended,
     Rejected,
     Reopened,
+    Repeated,
     Reprioritised,
     Reverted,
     Ruling,
@@ -34,6 +35,12 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return f"there is no point {event.id}"
     if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff):
         return None if event.role is Role.PERSON else "only a person may do that"
+    if isinstance(event, Repeated):
+        return (
+            None
+            if event.role is Role.ENGINE and event.decision is not Decision.FIX
+            else "only a ruling closes a repeat"
+        )
     if isinstance(event, Recommended | ClaimChecked):
         return None if event.role is Role.JUDGE else "only a judge may do that"
     if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:
@@ -87,6 +94,8 @@ def advance(point: Point, event: PointEvent) -> Point:
         case Reopened():
             reopened = _set_by_person(point, event, Status.OPEN)
             return replace(reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset())
+        case Repeated():
+            return replace(point, status=_RULED_STATUS[event.decision], repeats=event)
         case Recommended():
             return replace(point, advice=event)
         case Reprioritised():
@@ -97,7 +106,7 @@ def advance(point: Point, event: PointEvent) -> Point:
 def _after_fix(point: Point, fix: FixAttempt) -> Point:
     if fix.undoes and not (point.ruled_fix and fix.proven):
         return _flag(point, FlagCause.UNDOES_A_FIX)
-    if fix.proven:
+    if fix.proven or fix.is_unchecked:
         return replace(point, status=Status.ADDRESSED)
     if isinstance(fix, Qualified) and not point.ruled_fix:
         return replace(point, status=Status.DISPUTED)
@@ -116,6 +125,7 @@ def _set_by_person(point: Point, event: PointEvent, status: Status) -> Point:
         status=status,
         flag_cause=None,
         advice=None,
+        repeats=None,
         options=(),
         person_seq=event.seq,
         earned_turn=status is Status.OPEN,

@@ -6,6 +6,7 @@ from drafthouse_tui.debate.events import TurnFailed
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import (
     DEMO_ACTOR,
+    FOREIGN_ACTOR,
     RULES_ACTOR,
     CallResult,
     FlagCause,
@@ -42,11 +43,12 @@ def next_turn(state: State) -> Turn | None:
 def reviewer_turns(state: State) -> list[Turn]:
     round_number, to_confirm, turns = state.implementer_turns + 1, state.waiting_for(Role.REVIEWER), []
     is_last = round_number > max(1, state.settings.rounds)
+    held = {call.seat for call in state.saved_calls if call.result is CallResult.HELD}
     for seat in state.settings.seats:
         own = [point for point in to_confirm if point.seat == seat]
         if seat not in state.has_read:
             turns.append(Turn(Role.REVIEWER, round_number, seat=seat, is_first_review=True))
-        elif own and (seat not in state.has_checked or any(point.recheck for point in own)):
+        elif seat in held or (own and (seat not in state.has_checked or any(point.recheck for point in own))):
             turns.append(Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat))
     return turns
 
@@ -56,7 +58,8 @@ def implementer_turn(state: State) -> Turn | None:
     turns_left = state.implementer_turns < state.settings.rounds and state.converged is None
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
         return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
-    if earned := [point for point in to_answer if point.earned_turn]:
+    under_cap = state.implementer_turns < state.settings.rounds
+    if earned := [point for point in to_answer if point.earned_turn or (point.ruled_fix and under_cap)]:
         # A review that only comments, or that the judge has ended, stays so for every point but the person's.
         only_theirs = state.settings.rounds == 0 or state.converged
         return Turn(Role.IMPLEMENTER, round_number, _ids(earned if only_theirs else to_answer))
@@ -110,6 +113,8 @@ def standing(state: State) -> Standing:
     if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
         return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.")
+    if repeats := [point for point in state.points.values() if point.repeats]:
+        return Standing(Outcome.CLEAN, f"Nothing blocks. Closed by your rulings in earlier reviews: {listed(repeats)}.")
     if not state.points:
         return Standing(Outcome.CLEAN, "The reviewer raised no points.")
     return Standing(Outcome.CLEAN, f"{count(len(state.points), 'point')} raised, and none remains.")
@@ -143,9 +148,13 @@ def _is_stuck(point: Point) -> bool:
 
 
 def model_notice(state: State) -> str | None:
-    """What must be said wherever a result is shown, if no model reviewed the spec."""
+    """What must be said wherever a result is shown, if no model reviewed the spec or its fixes are unproven."""
     configured = {(Role.REVIEWER, name) for name in state.settings.reviewers}
     took_part = state.heard_from or configured | {(Role.IMPLEMENTER, state.settings.implementer)}
+    if state.settings.implementer == FOREIGN_ACTOR and any(
+        p.last_fix and p.last_fix.is_unchecked for p in state.points.values()
+    ):
+        return "Evidence not checked: the spec's git history is not here, so each fix rests on the other tool's word."
     if any(actor == DEMO_ACTOR for _, actor in took_part):
         return "Scripted demo: the replies were written in advance, and no model is called."
     roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from drafthouse_tui.debate.events import (
     Answered,
+    Applied,
     Asked,
     Assumption,
     BaseEvent,
@@ -15,8 +16,10 @@ from drafthouse_tui.debate.events import (
     FixAttempt,
     Judged,
     Memo,
+    Precedent,
     Raised,
     Recommended,
+    Repeated,
     Routed,
     Ruling,
     SettledDecision,
@@ -87,6 +90,7 @@ class Point:
     """Other reviewers' points that look like the same finding."""
     advice: Recommended | None = None
     """On its present flag."""
+    repeats: Repeated | None = None
 
     @property
     def seat(self) -> int:
@@ -165,6 +169,9 @@ class State:
     changes: Mapping[int, Change] = field(default_factory=lambda: MappingProxyType({}))
     """Everything that changed the text, by `seq`."""
     marks: tuple[Mark, ...] = ()
+    applied: tuple[Applied, ...] = ()
+    """Those that have not been undone."""
+    precedents: tuple[Precedent, ...] = ()
     questions: Mapping[str, Question] = field(default_factory=lambda: MappingProxyType({}))
     notes: tuple[Steered, ...] = ()
     """Those that no completed turn has seen."""
@@ -216,7 +223,7 @@ class State:
 
     def was_given_up(self, point: Point) -> bool:
         """A blocker that was closed with no change to the text."""
-        closed = point.status.finished and point.status is not Status.RESOLVED
+        closed = point.status.finished and point.status is not Status.RESOLVED and not point.repeats
         return closed and point.priority.rank >= self.settings.fail_on.rank and self.kept_fix_of(point.id) is None
 
     @cached_property
@@ -229,6 +236,13 @@ class State:
     def blocks(self, point: Point) -> bool:
         urgent = point.priority.rank >= self.settings.fail_on.rank
         return not point.status.finished and (urgent or point.flagged_by_person)
+
+    @property
+    def unapplied_points(self) -> list[Point]:
+        """Those with a fix that is not in the person's file."""
+        last = self.applied[-1] if self.applied else None
+        ids = (fix.id for fix in self.kept_fixes if last is None or fix.seq > last.seq or fix.id in last.left_out)
+        return [self.points[name] for name in dict.fromkeys(ids)]
 
     def kept_fix_of(self, point_id: str) -> FixAttempt | None:
         """The latest."""

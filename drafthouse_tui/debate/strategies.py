@@ -118,8 +118,8 @@ def _awaiting_advice(state: State) -> Point | None:
 
 
 def _awaits_the_judge(state: State) -> bool:
-    """A turn that a person has earned would go ahead whatever it said."""
-    earned = any(point.earned_turn for point in state.waiting_for(Role.IMPLEMENTER))
+    """A turn that a person has ruled for, or left a note for, would go ahead whatever it said."""
+    earned = state.notes or any(p.earned_turn or p.ruled_fix for p in state.waiting_for(Role.IMPLEMENTER))
     return bool(state.settings.judge and state.implementer_turns) and state.judged is None and not earned
 
 

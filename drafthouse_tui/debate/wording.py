@@ -121,8 +121,10 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             return Wording("fix reverted", diff=event.diff)
         case ev.Recommended():
             orders = ("Asked one way", "Asked the other way") if len(event.reasons) == 2 else ("Why",)
-            facts = tuple(zip(orders, event.reasons, strict=False))
-            return Wording(_ADVICE[event.advice], event.option, facts)
+            return Wording(_ADVICE[event.advice], event.option, tuple(zip(orders, event.reasons, strict=False)))
+        case ev.Repeated():
+            earlier = (("Repeats", f"{event.point} of review {event.review}"),)
+            return Wording(f"already {_RULINGS[event.decision]}", event.text, earlier)
         case ev.ClaimChecked():
             return Wording(_SUPPORT[event.support], event.text, (("Claim", event.claim),))
         case ev.HandedOff():
@@ -147,7 +149,9 @@ def _describe_fix(fix: ev.FixAttempt) -> Wording:
         facts.append(("Takes back", f"the fix for {fix.undoes}"))
     if fix.fault:
         facts.append(("Held back" if fix.undoes else "Not proven", fix.fault))
-    if fix.undoes and not fix.proven:
+    if fix.is_unchecked:
+        verb = "fix not checked"
+    elif fix.undoes and not fix.proven:
         verb = "fix held back"
     elif isinstance(fix, ev.Qualified):
         verb = "qualified" if fix.proven else "qualified, with no change"
@@ -190,6 +194,16 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             return Wording(RECEPTIONS[event.outcome], event.text)
         case ev.Unanswered():
             return Wording("no answer", event.message)
+        case ev.Applied():
+            lists = (("Fixes", event.points), ("Left out", event.left_out))
+            return Wording(
+                "applied to the original", facts=tuple((label, ", ".join(ids)) for label, ids in lists if ids)
+            )
+        case ev.ApplyUndone():
+            return Wording("took the last apply back")
+        case ev.Precedent():
+            about = f"{event.title} ({event.point} of review {event.review})"
+            return Wording(f"earlier {_RULINGS[event.decision]}", event.text, (("Point", about),))
         case ev.Forked():
             return Wording("forked", facts=(("From", f"{event.parent}, at commit {event.commit[:7]}"),))
         case ev.SettledDecision():
@@ -285,7 +299,10 @@ def tally(entries: tuple[Entry, ...]) -> str:
     others = [
         f"{entry.question_id or ''} {describe(entry).verb}".strip()
         for entry in entries
-        if isinstance(entry.event, ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked | ev.Judged | ev.Routed)
+        if isinstance(
+            entry.event,
+            ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked | ev.Applied | ev.ApplyUndone | ev.Judged | ev.Routed,
+        )
         and not entry.warning
     ]
     return ", ".join([*others, *(f"{number} {verb}" for verb, number in verbs.items())])

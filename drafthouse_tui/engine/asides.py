@@ -15,6 +15,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.ledger import Decided, Stage
 from drafthouse_tui.debate.routing import Turn, budget_stop
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import (
     RULES_ACTOR,
     Advice,
@@ -98,7 +99,12 @@ class Consulter:
     async def judge_round(self, cause: int) -> None:
         def conclude(draft: Draft, answer: Answer) -> None:
             verdict = Convergence(answer.choice) if isinstance(answer, Chosen) else Convergence.NO_VERDICT
-            draft.add(ev.Judged, verdict=verdict, reason=answer.reason)
+            if verdict is Convergence.CONVERGED and draft.state.notes:
+                draft.add(
+                    ev.Judged, verdict=Convergence.NO_VERDICT, reason="A person left a note while it was judging."
+                )
+            else:
+                draft.add(ev.Judged, verdict=verdict, reason=answer.reason)
 
         await self._ask(Role.JUDGE, CallPurpose.CONVERGENCE, asides.convergence(self._review.state), cause, conclude)
 
@@ -119,20 +125,28 @@ class Consulter:
         """Models favour a position for its place, so it counts only if it wins in both orders."""
         point = self._review.state.points[point_id]
         sides, answers = asides.positions(point), list[Answer]()
+        # Reversed, the middle one of three would keep its place.
+        turned = sides[1:] + sides[:1]
+
+        def is_current(state: State) -> bool:
+            now = state.points[point_id]
+            return (now.status, now.options, now.person_seq) == (point.status, point.options, point.person_seq)
 
         def conclude(draft: Draft, answer: Answer) -> None:
             answers.append(answer)
+            if not is_current(draft.state):
+                return
             if isinstance(answer, NoAnswer):
                 draft.add(ev.Recommended, id=point_id, advice=Advice.NO_VERDICT, reasons=(answer.reason,))
             elif len(answers) == 2 and isinstance(first := answers[0], Chosen):
-                one, other = sides[ord(first.choice) - ord("A")], sides[ord("A") - ord(answer.choice) - 1]
+                one, other = sides[ord(first.choice) - ord("A")], turned[ord(answer.choice) - ord("A")]
                 advice = one.advice if one is other else Advice.SPLIT
                 option, reasons = one.text * (advice is Advice.OPTION), (first.reason, answer.reason)
                 draft.add(ev.Recommended, id=point_id, advice=advice, option=option, reasons=reasons)
 
         await self._ask(Role.JUDGE, CallPurpose.ADVICE, asides.advice(point, sides), cause, conclude, is_half=True)
-        if isinstance(answers[0], Chosen) and not budget_stop(self._review.state):
-            await self._ask(Role.JUDGE, CallPurpose.ADVICE, asides.advice(point, sides[::-1]), cause, conclude)
+        if isinstance(answers[0], Chosen) and is_current(self._review.state) and not budget_stop(self._review.state):
+            await self._ask(Role.JUDGE, CallPurpose.ADVICE, asides.advice(point, turned), cause, conclude)
 
     async def _ask(
         self,

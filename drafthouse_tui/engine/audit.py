@@ -78,10 +78,10 @@ class Audit:
         return line.n
 
     @contextmanager
-    def committing(self, draft: Draft, files: dict[str, str]) -> Iterator[str]:
+    def committing(self, draft: Draft, files: dict[str, str], trailers: dict[str, str]) -> Iterator[str]:
         """Gives the ledger's text for a commit of these files. Unless the body succeeds, nothing was added."""
         size = len(self.ledger.lines)
-        seal = Sealed(files={name: sha256(text) for name, text in files.items()})
+        seal = Sealed(files={name: sha256(text) for name, text in files.items()}, trailers=trailers)
         lines = [self.ledger.add(_timed(line)) for line in (*_lines_of(draft), seal)]
         try:
             yield self.ledger.text

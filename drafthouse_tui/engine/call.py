@@ -46,6 +46,7 @@ class Call:
     failure: AgentFailure | None = None
     on_record: bool = False
     dispatch: int | None = None
+    seen_seq: int = 0
 
     @property
     def reply(self) -> str:
@@ -84,6 +85,7 @@ class Call:
             "purpose": self.purpose,
             "prompt_sha256": sha256(self.prompt.text),
         }
+        self.seen_seq = brief.state.seq
         self.dispatch = await review.announce(Dispatched(cause=cause, **facts))
         request = Request(
             self.prompt,
@@ -144,6 +146,7 @@ class Call:
             reply_file=reply_file,
             request_sha256=self.request_sha256,
             dispatch=self.dispatch,
+            seen_seq=self.seen_seq,
             failure=self.failure and str(self.failure),
             usage=self.usage,
             seconds=round(self.seconds, 2),

@@ -8,9 +8,10 @@ from itertools import count
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.duplicates import precedent_for
 from drafthouse_tui.debate.places import change_text
 from drafthouse_tui.debate.points import objection
-from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Priority, Role, Signal, Status, Verdict
 from drafthouse_tui.engine.fixes import JudgedFix, judge_claims, judge_edits
 from drafthouse_tui.protocol.moves import (
     STANCES,
@@ -30,6 +31,7 @@ from drafthouse_tui.protocol.words import point_ids
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.edits import EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
+from drafthouse_tui.spec.limits import MOST_EDITS, MOST_MOVES, MOST_NEW_POINTS
 from drafthouse_tui.spec.locations import heading_offset
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.spec.text import one_line
@@ -51,6 +53,18 @@ class Fault:
 
     def __str__(self) -> str:
         return f"{self.point_id}: {self.problem}" if self.point_id else self.problem
+
+
+def why_too_much(moves: Sequence[Move]) -> str | None:
+    counts = (
+        ("new points", sum(isinstance(move, NewPoint) for move in moves), MOST_NEW_POINTS),
+        ("edits", sum(len(move.edits) for move in moves if isinstance(move, Answer)), MOST_EDITS),
+        ("moves", len(moves), MOST_MOVES),
+    )
+    over = (
+        f"The reply has {number:,} {what}, and the limit is {most:,}." for what, number, most in counts if number > most
+    )
+    return next((f"{words} It is kept in turns/. Try again, or use another agent." for words in over), None)
 
 
 def why_unreadable(moves: Sequence[Move], brief: Brief) -> list[Fault]:
@@ -211,7 +225,7 @@ class MoveChecker:
             document.text[slice(*span)] if span else said: span and span.start
             for span, said in zip(spans, point.quotes, strict=True)
         }
-        depends = (new_ids.get(known) or (known if known in draft.state.points else None) for known in point.depends)
+        depends = (new_ids.get(known) or (known if self._can_see(known) else None) for known in point.depends)
         draft.add(
             ev.Raised,
             id=point_id,
@@ -226,10 +240,18 @@ class MoveChecker:
             offsets=tuple(quotes.values()),
             heading_offset=heading_offset(document, point.location),
         )
+        if old := precedent_for(draft.state.points[point_id].raised, draft.state):
+            ruling = old.model_dump(include={"review", "point", "decision", "text"})
+            draft.add(ev.Repeated, id=point_id, role=Role.ENGINE, actor=ENGINE_ACTOR, seat=None, **ruling)
+
+    def _can_see(self, point_id: str) -> bool:
+        """An ID that a member of a panel guessed may be another's."""
+        state = self._draft.state
+        return point_id in state.points and not state.is_hidden_from(self._draft.seat, state.points[point_id].raised)
 
     def _assume(self, text: str, new_ids: dict[str, str]) -> None:
         numbered = [new_ids.get(number, "") for number in re.findall(r"(?<=for )#\d+(?=\))", text)]
-        about = [known for known in (*point_ids(text), *numbered) if known in self._draft.state.points]
+        about = [*filter(self._can_see, point_ids(text)), *filter(self._draft.state.points.__contains__, numbered)]
         if numbered and all(numbered):
             text = re.sub(r"(?<=for )#\d+(?=\))", lambda number: new_ids[number[0]], text)
         self._draft.add(ev.Assumption, text=text, about=tuple(dict.fromkeys(about)))
@@ -239,7 +261,7 @@ class MoveChecker:
         draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
         # If the question was already before the person when the turn began, they may have answered it since.
         seen = [*draft.state.points.values(), *self._brief.state.points.values()]
-        seen = [point for point in seen if not draft.state.is_hidden_from(draft.seat, point.raised)]
+        seen = [point for point in seen if draft.seat in (None, point.seat)]
         asked = any(point.status is Status.FLAGGED for point in seen) or any(
             isinstance(other, Answer) and other.stance is Stance.ESCALATED and self._overtaken(other.point_id)
             for other in moves

@@ -14,7 +14,7 @@ from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.store.lock import has_writer
 
-_SPEC_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".rest", ".adoc", ".asciidoc", ".txt")
+SPEC_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".rest", ".adoc", ".asciidoc", ".txt")
 _NOT_WRITTEN_HERE = ("node_modules", "venv", "site-packages", "__pycache__", "target", "vendor")
 _SEARCH_SECONDS = 1
 
@@ -76,7 +76,7 @@ def spec_files(top: Path) -> list[tuple[Path, float]]:
                 for entry in (entry for entry in entries if not entry.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_WRITTEN_HERE:
                         folders.append(Path(entry.path))
-                    elif entry.name.lower().endswith(_SPEC_SUFFIXES) and entry.is_file():
+                    elif entry.name.lower().endswith(SPEC_SUFFIXES) and entry.is_file():
                         found.append((Path(entry.path), entry.stat().st_mtime))
         except OSError:
             continue

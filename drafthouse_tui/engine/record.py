@@ -1,6 +1,9 @@
 """A stored review, and the one way to add to it. Everything here blocks, and belongs on the git thread."""
 
 import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +17,7 @@ from drafthouse_tui.debate.markdown import DEBATE_HEADER, render_entries, render
 from drafthouse_tui.debate.routing import Turn, next_turn, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.undoing import make_change
-from drafthouse_tui.debate.vocabulary import EditSource, Pattern, Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, EditSource, Pattern, Role
 from drafthouse_tui.debate.wording import tally
 from drafthouse_tui.engine.audit import Audit
 from drafthouse_tui.engine.history import Step, StepKind
@@ -25,14 +28,17 @@ from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.edits import edits_between
 from drafthouse_tui.spec.text import one_line, well_formed
-from drafthouse_tui.store.catalog import new_review_folder
+from drafthouse_tui.store.catalog import is_own, new_review_folder
 from drafthouse_tui.store.git import require_git
-from drafthouse_tui.store.lock import WriterLock
-from drafthouse_tui.store.manifest import Manifest, Setup, load_manifest
+from drafthouse_tui.store.lock import WriterLock, has_writer
+from drafthouse_tui.store.manifest import Manifest, Original, Setup, load_manifest
 from drafthouse_tui.store.original import read_original
 from drafthouse_tui.store.repository import Commit, Repository
 
-ENGINE_ACTOR = "drafthouse"
+FROM_ELSEWHERE = (
+    "This review is from outside DraftHouse's home, and could name any program as its agent, so it is read-only. "
+    "If you trust it, move it into the 'reviews' folder there."
+)
 
 _SUBJECTS = {
     StepKind.START: "start the review",
@@ -57,17 +63,22 @@ class Record:
         self._read = lru_cache(maxsize=8)(self._repository.read)
 
     @classmethod
-    def create(cls, spec_path: Path, setup: Setup) -> "Record":
-        text, original = read_original(spec_path)
+    def create(
+        cls, spec_path: Path, setup: Setup, piped: bytes | None = None, inherited: Sequence[ev.BaseEvent] = ()
+    ) -> "Record":
+        text, original = read_original(spec_path, piped)
         require_git()
         suffix = spec_path.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,12}", spec_path.suffix) else ".md"
         manifest = Manifest(created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup)
-        with new_review_folder(spec_path.stem) as (staging, folder):
+        with new_review_folder(Path(manifest.spec_name).stem) as (staging, folder):
             Repository(staging).initialise()
             record = cls(staging, manifest, WriterLock(staging))
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR, 0)
             draft.spec = text
             draft.add(ev.SchemaVersion)
+            for event in inherited:
+                stamps = set(ev.BaseEvent.model_fields)
+                draft.add(type(event), **event.model_dump(exclude=stamps))
             draft.decisions.append(Decided(stage=Stage.SPLIT, reason=setup.seats_reason))
             record._commit_setup(draft, StepKind.START, manifest)
         record._repository.folder = folder
@@ -76,6 +87,8 @@ class Record:
     @classmethod
     def open(cls, folder: Path, *, write: bool) -> "Record":
         require_git()
+        if write and not is_own(folder):
+            raise InputError(FROM_ELSEWHERE)
         lock = WriterLock(folder) if write else None
         try:
             repository = Repository(folder)
@@ -87,18 +100,21 @@ class Record:
                 lock.release()
             raise
         if write:
+            repository.clear_stale_locks()
             repository.refresh_files()
         return record
 
     def fork(self, step: Step) -> "Record":
         """A new review whose history is this one's up to that step. This one is only read."""
-        with new_review_folder(Path(self.manifest.original.path).stem) as (staging, folder):
+        if self.is_foreign:
+            raise InputError(FROM_ELSEWHERE)
+        with new_review_folder(Path(self.manifest.spec_name).stem) as (staging, folder):
             Repository(staging).initialise()
             self._repository.copy_history(step.commit, Repository(staging))
             record = Record.open(staging, write=True)
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR)
             draft.add(ev.Forked, parent=self.folder.name, commit=step.commit)
-            record.commit_manifest(draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()}))
+            record._commit_manifest(draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()}))
         record._repository.folder = folder
         return record
 
@@ -109,6 +125,39 @@ class Record:
     @property
     def writable(self) -> bool:
         return self._lock is not None
+
+    @property
+    def is_foreign(self) -> bool:
+        return not is_own(self.folder)
+
+    @property
+    def is_running(self) -> bool:
+        """In another process."""
+        return not self.writable and has_writer(self.folder)
+
+    @property
+    def why_read_only(self) -> str:
+        return (
+            FROM_ELSEWHERE
+            if self.is_foreign
+            else "Another process held this review, so it is read-only here. Act there, or open it again."
+        )
+
+    def why_files_are_stale(self) -> str | None:
+        """Those in the folder, which people read and DraftHouse does not."""
+        files = {"debate.jsonl": self._jsonl, self.manifest.spec_file: self._spec}
+        with suppress(OSError):
+            if all((self.folder / name).read_bytes() == text.encode() for name, text in files.items()):
+                return None
+        return (
+            "The files in the review's folder are not up to date, because of a checkout or an edit there, which the "
+            f"review ignores. To drop that: git -C {shlex.quote(str(self.folder))} checkout --force main"
+        )
+
+    @property
+    def signs_of_growth(self) -> Path:
+        """The file or folder that changes when there is something to catch up with."""
+        return self._repository.reference_file
 
     @property
     def state(self) -> State:
@@ -137,15 +186,35 @@ class Record:
         """The spec in the commit that holds this event."""
         return self.document_at(next((step for step in self.steps if step.state.seq >= seq), self.steps[-1]))
 
-    def original_text(self) -> str:
-        """The person's file as the review last took it in."""
-        copy = self.manifest.original.copy_file
-        return self.read(self.steps[-1], copy) if copy else self.spec_at(self.steps[0])
+    def original_text(self, step: Step | None = None) -> str:
+        """What the person's file and the working copy last had in common: at the start, or at a merge or an apply."""
+        step = step or self.steps[-1]
+        manifest = (
+            self.manifest if step is self.steps[-1] else load_manifest(self.read(step, "review.json"), self.folder.name)
+        )
+        return self.read(step, copy) if (copy := manifest.original.copy_file) else self.spec_at(self.steps[0])
+
+    def text_in_file(self) -> str | None:
+        """None if the person's file is gone, blank or unreadable, or was never on this machine."""
+        with suppress(InputError):
+            if self.manifest.original.path and not self.is_foreign:
+                return read_original(Path(self.manifest.original.path))[0]
+        return None
 
     def brief(self, turn: Turn, *, is_aside: bool = False) -> Brief:
         setup, document = self.manifest.setup, self.document(self._spec)
         lenses = tuple((lens.name, lens.text) for lens in setup.seats[turn.seat - 1].lenses) if turn.seat else ()
-        return Brief(turn, self.state, document, setup.brief, setup.context, setup.source is not None, lenses, is_aside)
+        return Brief(
+            turn,
+            self.state,
+            document,
+            setup.brief,
+            setup.context,
+            setup.source is not None,
+            lenses,
+            setup.focus,
+            is_aside,
+        )
 
     def read(self, step: Step, name: str) -> str:
         return self._read(step.commit, name)
@@ -166,7 +235,7 @@ class Record:
 
     def commit(self, draft: Draft, kind: StepKind) -> Step:
         if not self.writable:
-            raise InputError("This review is open for reading only, because another process holds it.")
+            raise InputError(self.why_read_only)
         _note_ending(draft)
         state, entries = fold(self.state, draft.events)
         jsonl, markdown = self._jsonl + dump_events(draft.events), self._markdown + render_entries(entries)
@@ -182,14 +251,21 @@ class Record:
         trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
         parent = self.steps[-1].commit if self.steps else None
         said = {key: one_line(str(value)) for key, value in trailers.items()}
-        with self.audit.committing(draft, files) as ledger:
+        with self.audit.committing(draft, files, said) as ledger:
             commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
         self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
         self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
         self._repository.refresh_files()
         return self.steps[-1]
 
-    def commit_manifest(self, draft: Draft, kind: StepKind, manifest: Manifest) -> Step:
+    def commit_original(self, draft: Draft, kind: StepKind, text: str, facts: Original | None = None) -> Step:
+        """With a new `original_text`."""
+        copy = f"original{Path(self.manifest.spec_file).suffix}"
+        draft.files[copy] = text
+        original = (facts or self.manifest.original).model_copy(update={"copy_file": copy})
+        return self._commit_manifest(draft, kind, self.manifest.model_copy(update={"original": original}))
+
+    def _commit_manifest(self, draft: Draft, kind: StepKind, manifest: Manifest) -> Step:
         draft.files["review.json"] = manifest.dump()
         step = self.commit(draft, kind)
         self.manifest = manifest
@@ -199,7 +275,7 @@ class Record:
         setup = manifest.setup
         draft.add(
             ev.Configured,
-            spec_name=well_formed(Path(manifest.original.path).name),
+            spec_name=well_formed(manifest.spec_name),
             reviewers=tuple(setup.reviewers[seat.reviewer].label for seat in setup.seats),
             lenses=tuple(tuple(lens.name for lens in seat.lenses) for seat in setup.seats),
             pattern=setup.pattern,
@@ -210,7 +286,7 @@ class Record:
             fail_on=setup.fail_on,
             budget_usd=setup.budget_usd,
         )
-        self.commit_manifest(draft, kind, manifest)
+        self._commit_manifest(draft, kind, manifest)
 
     def _load(self, commits: list[Commit]) -> None:
         read, tip = self._repository.read, commits[-1].sha

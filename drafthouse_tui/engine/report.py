@@ -1,93 +1,196 @@
 """The object that `--json` prints. Programs depend on every field: add to it, never change it."""
 
-from typing import Any
+from typing import Any, TypeVar
 
-from drafthouse_tui.debate.events import CallEnded, Usage
+from drafthouse_tui.debate.events import CallEnded, Evidence, Frozen, Usage
 from drafthouse_tui.debate.routing import model_notice, momentum, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
+from drafthouse_tui.debate.vocabulary import (
+    Advice,
+    CallPurpose,
+    CallResult,
+    Momentum,
+    Outcome,
+    Pattern,
+    Priority,
+    Reception,
+    Role,
+    Status,
+)
 from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.record import Record
-from drafthouse_tui.store.lock import has_writer
-from drafthouse_tui.store.original import has_changed
+
+
+class UsageReport(Frozen):
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    estimated: bool
+    cost_usd: float | None
+
+
+class CallReport(Frozen):
+    round: int
+    role: Role
+    seat: int | None
+    actor: str
+    purpose: CallPurpose
+    result: CallResult
+    seconds: float
+    context_tokens: int
+    context_window: int | None
+    usage: UsageReport
+
+
+class EntryReport(Frozen):
+    id: str
+    event: str
+    seq: int
+    round: int
+    role: Role
+    actor: str
+    text: str
+    status: Status | None
+
+
+class RecommendationReport(Frozen):
+    advice: Advice
+    option: str
+    reasons: list[str]
+
+
+class RepeatReport(Frozen):
+    review: str
+    point: str
+
+
+class PointReport(Frozen):
+    id: str
+    title: str
+    status: Status
+    priority: Priority
+    location: str
+    quotes: list[str]
+    grounded: bool
+    outdated: bool
+    evidence: list[Evidence]
+    seat: int | None
+    duplicates: list[str]
+    repeats: RepeatReport | None
+    given_up: bool
+    recommendation: RecommendationReport | None
+    options: list[str]
+    thread: list[EntryReport]
+
+
+class QuestionReport(Frozen):
+    id: str
+    outcome: Reception | None
+    point: str | None
+    thread: list[EntryReport]
+
+
+class ReviewerReport(Frozen):
+    seat: int
+    actor: str
+    lenses: list[str]
+
+
+class Report(Frozen):
+    id: str
+    path: str
+    outcome: Outcome
+    reason: str
+    notice: str | None
+    round: int
+    pattern: Pattern
+    progress: Momentum
+    converged: str | None
+    reviewers: list[ReviewerReport]
+    points: list[PointReport]
+    questions: list[QuestionReport]
+    running: bool
+    unapplied_changes: bool
+    original_changed: bool
+    warnings: list[str]
+    usage: UsageReport
+    budget_usd: float | None
+    calls: list[CallReport]
 
 
 def report(record: Record, step: Step) -> dict[str, Any]:
-    state, result = step.state, standing(step.state)
-    return {
-        "id": record.folder.name,
-        "path": str(record.folder),
-        "outcome": result.outcome,
-        "reason": result.reason,
-        "notice": model_notice(state),
-        "round": state.round,
-        "pattern": state.settings.pattern,
-        "progress": momentum(state),
-        "converged": state.converged and state.converged.reason,
-        "reviewers": [
-            {"seat": seat, "actor": state.settings.agent_of(seat), "lenses": list(state.settings.lenses_of(seat))}
-            for seat in state.settings.seats
+    state, result, settings = step.state, standing(step.state), step.state.settings
+    has_file = bool(record.manifest.original.path) and not record.is_foreign
+    return Report(
+        id=record.folder.name,
+        path=str(record.folder),
+        outcome=result.outcome,
+        reason=result.reason,
+        notice=model_notice(state),
+        round=state.round,
+        pattern=settings.pattern,
+        progress=momentum(state),
+        converged=state.converged.reason if state.converged else None,
+        reviewers=[
+            ReviewerReport(seat=n, actor=settings.agent_of(n), lenses=[*settings.lenses_of(n)]) for n in settings.seats
         ],
-        "points": [_point(point, state) for point in state.points.values()],
-        "questions": [_question(question) for question in state.questions.values()],
-        "running": not record.writable and has_writer(record.folder),
-        "unapplied_changes": record.spec_at(step) != record.original_text(),
-        "original_changed": has_changed(record.manifest.original),
-        "warnings": list(state.warnings),
-        "usage": _usage(state.usage),
-        "budget_usd": state.settings.budget_usd,
-        "calls": [_call(call) for call in state.calls],
-    }
+        points=[_point(point, state) for point in state.points.values()],
+        questions=[_question(question) for question in state.questions.values()],
+        running=record.is_running,
+        unapplied_changes=record.spec_at(step) != record.original_text(),
+        original_changed=has_file and record.text_in_file() != record.original_text(),
+        warnings=list(state.warnings),
+        usage=_usage(state.usage),
+        budget_usd=settings.budget_usd,
+        calls=[_call(call) for call in state.calls],
+    ).model_dump()
 
 
-def _usage(usage: Usage) -> dict[str, Any]:
-    counts = usage.model_dump(include={"input_tokens", "cached_tokens", "output_tokens", "estimated"})
-    return {**counts, "cost_usd": None if usage.cost_usd is None else round(usage.cost_usd, 6)}
+_R = TypeVar("_R", bound=Frozen)
 
 
-def _call(call: CallEnded) -> dict[str, Any]:
-    about = call.model_dump(include={"round", "role", "seat", "actor", "purpose", "result", "seconds"})
-    return {**about, **call.usage.model_dump(include={"context_tokens", "context_window"}), "usage": _usage(call.usage)}
+def _from(kind: type[_R], source: object, **given: object) -> _R:
+    """Fields that are not given are the source's own, by the same name."""
+    return kind.model_validate(
+        {name: given[name] if name in given else getattr(source, name) for name in kind.model_fields}
+    )
 
 
-def _point(point: Point, state: State) -> dict[str, Any]:
-    return {
-        "id": point.id,
-        "title": point.title,
-        "status": point.status,
-        "priority": point.priority,
-        "location": point.raised.location,
-        "quotes": list(point.raised.quotes),
-        "grounded": point.raised.grounded,
-        "evidence": [claim.model_dump() for claim in point.last_fix.evidence] if point.last_fix else [],
-        "outdated": point.outdated is not None,
-        "seat": point.raised.seat,
-        "duplicates": list(point.duplicates),
-        "given_up": state.was_given_up(point),
-        "recommendation": point.advice and point.advice.model_dump(include={"advice", "option", "reasons"}),
-        "options": list(point.options),
-        "thread": [_entry(entry) for entry in point.thread],
-    }
+def _usage(usage: Usage) -> UsageReport:
+    return _from(UsageReport, usage, cost_usd=None if usage.cost_usd is None else round(usage.cost_usd, 6))
 
 
-def _question(question: Question) -> dict[str, Any]:
-    return {
-        "id": question.id,
-        "outcome": question.answer and question.answer.outcome,
-        "point": question.became,
-        "thread": [_entry(entry) for entry in question.thread],
-    }
+def _call(call: CallEnded) -> CallReport:
+    usage = call.usage
+    return _from(
+        CallReport, call, usage=_usage(usage), context_tokens=usage.context_tokens, context_window=usage.context_window
+    )
 
 
-def _entry(entry: Entry) -> dict[str, Any]:
-    event = entry.event
-    return {
-        "id": entry.id,
-        "event": event.event,
-        "seq": event.seq,
-        "round": event.round,
-        "role": event.role,
-        "actor": event.actor,
-        "text": describe(entry).body,
-        "status": entry.status,
-    }
+def _point(point: Point, state: State) -> PointReport:
+    return _from(
+        PointReport,
+        point.raised,
+        status=point.status,
+        priority=point.priority,
+        outdated=point.outdated is not None,
+        evidence=point.last_fix.evidence if point.last_fix else [],
+        duplicates=point.duplicates,
+        repeats=point.repeats and _from(RepeatReport, point.repeats),
+        given_up=state.was_given_up(point),
+        recommendation=point.advice and _from(RecommendationReport, point.advice),
+        options=point.options,
+        thread=list(map(_entry, point.thread)),
+    )
+
+
+def _question(question: Question) -> QuestionReport:
+    outcome = question.answer.outcome if question.answer else None
+    return QuestionReport(
+        id=question.id, outcome=outcome, point=question.became, thread=list(map(_entry, question.thread))
+    )
+
+
+def _entry(entry: Entry) -> EntryReport:
+    return _from(EntryReport, entry.event, id=entry.id, text=describe(entry).body, status=entry.status)

@@ -31,6 +31,10 @@ class Flags:
 class StartReview:
     spec: Path
     flags: Flags = Flags()
+    fresh: bool = False
+    since: str | None = None
+    piped: bytes | None = None
+    """The spec, if it came on stdin."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class OpenReview:
 @dataclass(frozen=True)
 class StartDemo:
     pass
+
+
+@dataclass(frozen=True)
+class WatchWorkspace:
+    folder: Path
 
 
 Wanted = StartReview | OpenReview | StartDemo

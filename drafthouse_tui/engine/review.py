@@ -1,7 +1,7 @@
 """A record for async clients. One thread does all of its work, which also puts every change in one order."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,10 @@ from drafthouse_tui.engine.history import History, Step
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.manifest import Manifest, Setup
+from drafthouse_tui.store.watching import saves_of
 
+# No file changes when a writer goes away.
+_LOOK_SECONDS = 5
 _T = TypeVar("_T")
 
 
@@ -44,6 +47,16 @@ class Review(History):
     @property
     def setup(self) -> Setup:
         return self._record.manifest.setup
+
+    @property
+    def why_read_only(self) -> str | None:
+        return None if self.writable else self._record.why_read_only
+
+    async def growth(self) -> AsyncIterator[bool]:
+        """For a review that is read-only here: each time that it may have grown, whether it is still running."""
+        async for _ in saves_of(self._record.signs_of_growth, also_every=_LOOK_SECONDS):
+            await self.run(lambda record: record.catch_up())
+            yield await self.run(lambda record: record.is_running)
 
     @property
     def writable(self) -> bool:

@@ -35,13 +35,9 @@ def edit(record: Record, started_from: str, edited: str, favour: Side | None = N
 
 
 def merge_original(record: Record, favour: Side | None = None) -> Step:
-    manifest = record.manifest
-    text, original = read_original(Path(manifest.original.path))
+    text, original = read_original(Path(record.manifest.original.path))
     draft = _merged(record, record.original_text(), text, favour, EditSource.ORIGINAL)
-    copy = f"original{Path(manifest.spec_file).suffix}"
-    draft.files[copy] = text
-    original = original.model_copy(update={"copy_file": copy})
-    return record.commit_manifest(draft, StepKind.ACTION, manifest.model_copy(update={"original": original}))
+    return record.commit_original(draft, StepKind.ACTION, text, original)
 
 
 def _merged(record: Record, base: str, theirs: str, favour: Side | None, source: EditSource) -> Draft:
@@ -67,7 +63,7 @@ def without_fix(record: Record, point_id: str) -> tuple[ev.FixAttempt, str]:
     state, now = record.state, record.spec_at(record.steps[-1])
     if (fix := state.kept_fix_of(find_point(state, point_id).id)) is None:
         raise InputError(f"{point_id} has no edit of its own in the text, so there is nothing to revert.")
-    before = _text_before(record, fix)
+    before = text_before(record, fix)
     merged = merge(replayed(before, fix.edits), now, before)
     if not merged.conflicts and merged.favouring_ours != now:
         return fix, merged.favouring_ours
@@ -86,7 +82,7 @@ def without_fix(record: Record, point_id: str) -> tuple[ev.FixAttempt, str]:
     )
 
 
-def _text_before(record: Record, fix: ev.FixAttempt) -> str:
+def text_before(record: Record, fix: ev.FixAttempt) -> str:
     index = next(index for index, step in enumerate(record.steps) if fix.seq in step.state.changes)
     step, previous = record.steps[index], record.steps[index - 1]
     same_turn = [change for seq, change in step.state.changes.items() if previous.state.seq < seq < fix.seq]

@@ -9,14 +9,14 @@ from drafthouse_tui.agents.router import Router
 from drafthouse_tui.debate.ledger import Decided, Stage
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.strategies import STANDARD, Advise, AskJudge, AskSupervisor, Strategies, TakeTurns, Work
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 from drafthouse_tui.engine.asides import Consulter
 from drafthouse_tui.engine.call import key_of
 from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.notices import Committed, Listener, RunnerChanged
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.turn import TurnTaker
+from drafthouse_tui.engine.turn import TurnTaker, brief_for
 from drafthouse_tui.protocol.prompts import Brief
 
 
@@ -35,6 +35,7 @@ class Runner:
         self.mode = mode
         self.turn: Turn | None = None
         """The one under way, or the first of several."""
+        self.work: Work | None = None
         self._review = review
         self._tell = tell
         self._strategies = strategies
@@ -74,16 +75,16 @@ class Runner:
             return admitted.reason
         routed = strategies.route(state)
         turns = routed.value.turns if isinstance(routed.value, TakeTurns) else ()
-        by = state.routed.actor if state.routed and turns and not state.routed.fallback else "drafthouse"
+        by = state.routed.actor if state.routed and turns and not state.routed.fallback else ENGINE_ACTOR
         cause = record.audit.tell(Decided(stage=Stage.ROUTING, reason=routed.reason, by=by))
-        return routed.value, [record.brief(turn) for turn in turns], cause
+        return routed.value, [brief_for(turn, record) for turn in turns], cause
 
     async def _do(self, work: Work, briefs: Sequence[Brief], cause: int, routers: Mapping[str, Router]) -> None:
         role, went_well = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE, False
         self.turn = briefs[0].turn if briefs else Turn(role, max(1, self._review.state.round))
         # Asking the supervisor is a part of the step that it chooses.
         self._step_allowed = self._step_allowed and isinstance(work, AskSupervisor)
-        consulter = Consulter(self._review, self._tell, role)
+        self.work, consulter = work, Consulter(self._review, self._tell, role)
         try:
             match work:
                 case AskSupervisor(candidates):
@@ -94,7 +95,7 @@ class Runner:
                     await consulter.advise(point_id, cause)
             went_well = not briefs or await self._take_turns(briefs, cause, routers)
         finally:
-            self.turn = None
+            self.turn = self.work = None
             if not went_well and self.mode is Mode.RUNNING:
                 self.mode = Mode.HELD
 

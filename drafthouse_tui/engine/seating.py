@@ -85,11 +85,11 @@ def checked(setup: Setup) -> Setup:
 
 def refuse_reseating(stored: Setup, flags: Flags) -> None:
     """Points belong to seats, so on resume the agents can change and the seats cannot."""
-    lenses = [lens.name for seat in stored.seats for lens in seat.lenses]
+    lenses = [lens for seat in stored.seats for lens in seat.lenses]
     changed = {
         "--preset": flags.preset,
         "--pattern": flags.pattern and flags.pattern != stored.pattern,
-        "--lens": flags.lens and {load_lens(name, Path()).name for name in flags.lens} != set(lenses),
+        "--lens": flags.lens and {load_lens(name, Path()) for name in flags.lens} != set(lenses),
         "--supervisor": flags.supervisor and stored.pattern is not Pattern.SUPERVISOR,
     }
     if names := [name for name, differs in changed.items() if differs]:

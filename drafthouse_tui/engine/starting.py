@@ -1,17 +1,21 @@
 """From what a person asked for to a record that is ready to run. Everything here blocks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.debate.events import Precedent
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.engine.inheritance import changed_since, inheritance
 from drafthouse_tui.engine.outlook import outlook
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.requests import Flags, OpenReview, StartReview, Wanted
 from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.engine.settings import Planned, plan_resume, plan_review
-from drafthouse_tui.errors import InputError
+from drafthouse_tui.errors import InputError, StorageError
+from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.store.bundled import bundled
-from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.catalog import home, is_own
 from drafthouse_tui.store.config import Config, remember_reviewer
 from drafthouse_tui.store.git import require_git
 from drafthouse_tui.store.lock import ReviewBusyError
@@ -38,11 +42,20 @@ def wants_a_model(flags: Flags) -> bool:
     )
 
 
-def plan(wanted: StartReview, config: Config) -> Planned:
+def plan(wanted: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup) -> Planned:
     """Everything that can be wrong is found here, before anything is written."""
-    spec, _ = read_original(wanted.spec)
+    spec, _ = read_original(wanted.spec, wanted.piped)
     require_git()
     planned = plan_review(wanted.spec, wanted.flags, config)
+    if wanted.since is not None and wanted.piped is not None:
+        raise InputError("--since needs a file, and this spec came on stdin. Name the file instead.")
+    focus = () if wanted.since is None else changed_since(wanted.spec, spec, wanted.since)
+    planned.setup = adjust(planned.setup).model_copy(update={"fresh": wanted.fresh, "focus": focus})
+    if wanted.since is not None:
+        changed = one_line(", ".join(focus), 300) or "all of it, since the file is new"
+        planned.notes.append(
+            f"Changed since {wanted.since}: {changed}. Models concentrate on that; the rules check it all."
+        )
     planned.notes += outlook(planned.setup, spec).lines
     return planned
 
@@ -57,7 +70,16 @@ def start(wanted: StartReview, config: Config, *, remember: bool = False) -> Rea
     planned = plan(wanted, config)
     if remember and wanted.flags.reviewer:
         remember_reviewer(wanted.flags.reviewer[0])
-    return Ready(Record.create(wanted.spec, planned.setup), notes=planned.notes)
+    return begin(wanted, planned)
+
+
+def begin(wanted: StartReview, planned: Planned) -> Ready:
+    inherited = [] if wanted.fresh or wanted.piped is not None else inheritance(wanted.spec)
+    if inherited:
+        rulings = sum(isinstance(event, Precedent) for event in inherited)
+        taken = f"{count(rulings, 'ruling')} and {count(len(inherited) - rulings, 'settled decision')}"
+        planned.notes.append(f"From earlier reviews of this file: {taken}. --fresh leaves them out.")
+    return Ready(Record.create(wanted.spec, planned.setup, wanted.piped, inherited), notes=planned.notes)
 
 
 def offers(wanted: StartReview, config: Config) -> dict[str, list[str]]:
@@ -78,8 +100,8 @@ def offers(wanted: StartReview, config: Config) -> dict[str, list[str]]:
 
 def _reopen(wanted: OpenReview, config: Config) -> Ready:
     try:
-        record = Record.open(wanted.folder, write=True)
-    except ReviewBusyError:
+        record = Record.open(wanted.folder, write=bool(wanted.resume_with) or is_own(wanted.folder))
+    except (ReviewBusyError, StorageError):
         if wanted.resume_with:
             raise
         record = Record.open(wanted.folder, write=False)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -15,14 +15,14 @@ from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.ledger import Decided, Stage
-from drafthouse_tui.debate.routing import budget_stop
+from drafthouse_tui.debate.routing import Turn, budget_stop, reviewer_turns
 from drafthouse_tui.debate.strategies import Strategies
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, CallPurpose, CallResult, FailureKind, Role
 from drafthouse_tui.engine.call import Call, key_of
-from drafthouse_tui.engine.checks import Fault, MoveChecker, why_unreadable
+from drafthouse_tui.engine.checks import Fault, MoveChecker, why_too_much, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import Committed, Listener, Streamed
-from drafthouse_tui.engine.record import ENGINE_ACTOR, Record
+from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.protocol.json_form import reply_schema
@@ -48,6 +48,23 @@ class _Faulted:
 
     def mended_by(self, repair: Sequence[Move]) -> list[Move]:
         return list(repair) if self.moves is None else mend(self.moves, repair, self.points)
+
+
+def brief_for(turn: Turn, record: Record) -> Brief:
+    """A reply that was held is taken as it was written, whatever the person has done since, as it would have been."""
+    brief, agent = record.brief(turn), record.manifest.setup.agent_for(turn.role, turn.seat)
+    saved = [call for call in record.state.saved_calls if turn.seat and call.seat == turn.seat]
+    if saved and saved[-1].result is CallResult.HELD:
+        step = next(step for step in record.steps if step.state.seq >= saved[-1].seen_seq)
+        for then in (due for due in reviewer_turns(step.state) if due.seat == turn.seat):
+            state = replace(step.state, saved_calls=record.state.saved_calls)
+            earlier = replace(brief, turn=then, state=state, document=record.document_at(step))
+            if (
+                Call(agent, CallPurpose.TURN, build_prompt(earlier, agent.reply_format)).request_sha256
+                == saved[0].request_sha256
+            ):
+                return earlier
+    return brief
 
 
 class TurnTaker:
@@ -145,6 +162,8 @@ class TurnTaker:
         if call.failure:
             return self._fail(call, call.failure, record), None
         moves = read_reply(call.reply)
+        if excess := why_too_much(moves):
+            return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record), None
         if faults := why_unreadable(moves, self._brief):
             faulted, result = _Faulted(None, faults), CallResult.UNREADABLE
         else:
@@ -160,6 +179,8 @@ class TurnTaker:
         if call.failure:
             return self._fail(call, call.failure, record)
         moves = first.mended_by(read_reply(call.reply))
+        if excess := why_too_much(moves):
+            return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record)
         faults = why_unreadable(moves, self._brief)
         if self._turn.role is Role.REVIEWER:
             # What is still unreadable may be a point, and a review that has lost one must not end clean.

@@ -40,7 +40,7 @@ def verify(folder: Path) -> Verification:
             problems = (str(error),)
         if problems:
             return Verification(number, checker.calls, checker.verdicts, problems, commit)
-    edited = tuple(f"{name} in the folder differs from its commit" for name in repository.edited_files())
+    edited = tuple(f"{name} in the folder differs from its commit" for name in repository.edited_files(commits))
     return Verification(len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha)
 
 
@@ -77,6 +77,11 @@ class _Checker:
         first = len(self._lines)
         yield from self._chain_problems(added[LEDGER_FILE])
         yield from self._seal_problems(self._lines[first:], changed)
+        seal = self._lines[-1] if len(self._lines) > first else None
+        if (seal.trailers if isinstance(seal, Sealed) else {}) != (
+            dict(commit.trailers) if "Step" in commit.trailers else {}
+        ):
+            yield "the commit's trailers are not those in the ledger"
         events = load_events(added["debate.jsonl"].decode(errors="replace"))
         yield from self._call_problems(self._lines[first:], events, changed)
         yield from self._text_problems(events, before.get(self._spec_file))
@@ -87,6 +92,8 @@ class _Checker:
         )
 
     def _chain_problems(self, added: bytes) -> Iterator[str]:
+        if added and not added.endswith(b"\n"):
+            yield f"the last line of {LEDGER_FILE} is unfinished"
         for text in added.split(b"\n")[:-1]:
             self._lines.append(line := load_line(text))
             if line is None or (line.n, line.previous) != (

@@ -41,6 +41,8 @@ class Brief:
     has_source: bool = False
     lenses: tuple[tuple[str, str], ...] = ()
     """Their names and texts."""
+    focus: tuple[str, ...] = ()
+    """The sections that have changed since the version that the person named."""
     is_aside: bool = False
     """The call is no turn: it gives one answer, and makes no moves."""
 
@@ -73,6 +75,7 @@ def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
     parts = [
         fill(name, round=turn.round, what_is_a_point=fill("point").strip()),
         *(fill("lens", name=name, text=text.strip()) for name, text in brief.lenses),
+        *([fill("focus", sections=_bullets(brief.focus))] if brief.focus and turn.is_first_review else []),
         *([fill("final_check")] if turn.final_check else []),
         *([fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
         *_debate_so_far(brief),
@@ -140,11 +143,16 @@ def _debate_so_far(brief: Brief) -> list[str]:
 
 
 def rulings(state: State) -> str:
+    earlier = [
+        (f'In an earlier review, on "{one_line(old.title)}"', old.decision, old.text) for old in state.precedents
+    ]
+    own = [
+        (f'On {p.id} ("{one_line(p.title)}")', p.ruling.decision, p.ruling.text)
+        for p in state.points.values()
+        if p.ruling
+    ]
     return "\n\n".join(
-        f'On {point.id} ("{one_line(point.title)}"): {_RULINGS[ruling.decision]}.'
-        + (f"\n{quoted(ruling.text)}" if ruling.text else "")
-        for point in state.points.values()
-        if (ruling := point.ruling)
+        f"{about}: {_RULINGS[decision]}." + f"\n{quoted(text)}" * bool(text) for about, decision, text in earlier + own
     )
 
 

@@ -16,6 +16,8 @@ class EvidenceVerdict(StrEnum):
     UNCHANGED = "unchanged"
     NOT_FOUND = "not_found"
     AMBIGUOUS = "ambiguous"
+    UNCHECKED = "unchecked"
+    """Only in another tool's review."""
 
 
 def check_evidence(before: Document, after: Document, location: str) -> EvidenceVerdict:

@@ -8,8 +8,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.limits import DEEPEST_NESTING
 
-_BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+# Past its own limit the parser drops text without a word. A list takes two of its levels.
+NESTING = {"maxNesting": 2 * DEEPEST_NESTING + 10}
+_BLOCK_PARSER = MarkdownIt("commonmark", NESTING).enable("table").disable("inline")
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=#.*\n|[\w\"'-][^\n]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")

@@ -29,9 +29,21 @@ def all_reviews() -> list[Path]:
     return sorted(written, key=written.__getitem__, reverse=True)
 
 
+def is_own(folder: Path) -> bool:
+    """Whether it is kept here, and so was set up by this person."""
+    return folder.parent.resolve() == (home() / "reviews").resolve()
+
+
 def find_review(name: str) -> Path:
-    """`name` is an ID, a unique prefix of one, or `last`."""
+    """`name` is an ID, a unique prefix of one, `last`, or the path of a review's folder."""
     reviews = all_reviews()
+    is_id = name == "last" or any(folder.name.startswith(name) for folder in reviews)
+    if "/" in name or (name and not is_id and os.path.isdir(name)):  # noqa: PTH112
+        if not all(os.path.exists(Path(name, part)) for part in (".git", "review.json")):  # noqa: PTH110
+            raise InputError(
+                f"{name} is not the folder of a review: it lacks review.json or .git. Clone the whole folder."
+            )
+        return Path(name).resolve()
     if not reviews:
         raise InputError(f"There are no reviews in {home()} yet. Start one: drafthouse review SPEC")
     if name == "last":

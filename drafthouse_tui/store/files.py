@@ -15,7 +15,7 @@ def read_bytes(path: Path) -> bytes:
         if stat.S_ISDIR(mode):
             raise InputError(f"{path} is a folder. Name the one file in it that you want reviewed.")
         if not stat.S_ISREG(mode):
-            raise InputError(f"{path} is a pipe or a device. Save the spec as a file, and name that.")
+            raise InputError(f"{path} is a pipe or a device. Name a file, or pipe the spec to: drafthouse review -")
         with path.open("rb") as file:
             return file.read(MAX_SPEC_BYTES + 1)
     except FileNotFoundError:

@@ -1,7 +1,9 @@
 """Running git so that nothing about the person's own set-up can reach a review, or the reverse."""
 
 import os
+import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -24,7 +26,8 @@ def require_git() -> None:
         raise InputError("git was not found on the PATH. Every review is kept in a git repository, so install git.")
 
 
-def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+def run_git(folder: Path, *arguments: str, stdin: bytes = b"", accept: int = 0) -> bytes:
+    """`accept` is an exit code, besides 0, that is no failure."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment = {**inherited, **_ISOLATION, "GIT_DIR": str(folder / ".git"), "GIT_WORK_TREE": str(folder)}
     try:
@@ -40,7 +43,11 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
         )
     except OSError as error:
         raise StorageError(f"git could not run in {folder}: {error.strerror}.") from error
-    if result.returncode != 0:
+    if result.returncode not in (0, accept):
         reason = " ".join(result.stderr.decode(errors="replace").split())
+        if result.returncode == -signal.SIGXFSZ or re.search("No space left|quota exceeded|File too large", reason):
+            raise StorageError(
+                f"There is no room left to write in {folder}. Its commits are intact: free some, and resume."
+            )
         raise StorageError(f"git {arguments[0]} failed in {folder}: {reason}")
     return result.stdout

@@ -2,12 +2,13 @@
 
 import json
 from datetime import datetime
+from pathlib import PurePath
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.debate.events import Frozen
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Pattern, Priority, Role
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.spec.decode import LineEnds
 
@@ -16,6 +17,7 @@ FORMAT_VERSION = 1
 
 class Original(Frozen):
     path: str
+    """Empty for a spec that came on stdin."""
     sha256: str
     encoding: str
     bom: bool
@@ -54,6 +56,9 @@ class Setup(Frozen):
     """Related documents: their names, and their texts as they were when given."""
     source: str | None = None
     """The folder of code that agent CLIs may read."""
+    fresh: bool = False
+    """It inherits nothing, and no later review looks past it."""
+    focus: tuple[str, ...] = ()
 
     @property
     def agents(self) -> list[AgentSpec]:
@@ -70,15 +75,21 @@ class Setup(Frozen):
         if role is Role.IMPLEMENTER:
             return self.implementer or self.reviewers[0]
         own = {Role.SUPERVISOR: self.supervisor, Role.JUDGE: self.judge}.get(role)
-        return own or next((agent for agent in self.reviewers if agent.backend != RULES_ACTOR), self.reviewers[0])
+        return own or next(
+            (agent for agent in self.reviewers if agent.backend not in (RULES_ACTOR, CLIENT_ACTOR)), self.reviewers[0]
+        )
 
 
 class Manifest(Frozen):
     format_version: int = FORMAT_VERSION
     created: datetime
-    spec_file: str
+    spec_file: str = Field(pattern=r"^spec\.[A-Za-z0-9]{1,12}$")
     original: Original
     setup: Setup
+
+    @property
+    def spec_name(self) -> str:
+        return PurePath(self.original.path).name or "stdin"
 
     def dump(self) -> str:
         # Through `json`, whose ASCII escapes also carry a path that is not valid UTF-8.

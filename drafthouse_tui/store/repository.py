@@ -1,5 +1,7 @@
 """Commits on `main`, written and read as objects. Nothing here depends on what is checked out."""
 
+import hashlib
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from drafthouse_tui.errors import StorageError
 from drafthouse_tui.store.git import run_git
 
 _MAIN = "refs/heads/main"
+_STALE_SECONDS, _LONGEST_COMMIT_SECONDS = 2, 3600
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Repository:
     def refresh_files(self) -> None:
         """Bring the files that people read up to date, unless they have checked out or edited something there."""
         with suppress(StorageError, OSError):
-            if (self.folder / ".git" / "HEAD").read_text().strip() != f"ref: {_MAIN}":
+            if not self._is_on_main():
                 return
             try:
                 run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
@@ -66,7 +69,7 @@ class Repository:
     def has_moved_from(self, sha: str) -> bool:
         """With no process. A branch that git has packed has not moved since."""
         try:
-            return (self.folder / ".git" / _MAIN).read_text().strip() != sha
+            return self.reference_file.read_text().strip() != sha
         except OSError:
             return False
 
@@ -92,10 +95,35 @@ class Repository:
     def blob(self, blob_id: str) -> bytes:
         return run_git(self.folder, "cat-file", "blob", blob_id)
 
-    def edited_files(self) -> list[str]:
-        """Those in the folder that differ from the commit that is checked out."""
-        names = run_git(self.folder, "diff", "--no-ext-diff", "--no-textconv", "--name-only", "-z", "--")
-        return names.decode(errors="replace").split("\0")[:-1]
+    def edited_files(self, commits: list[Commit]) -> list[str]:
+        """Those in the folder that are as in neither of the last two commits. A writer refreshes them a moment late."""
+        if not self._is_on_main():
+            return []
+        trees, edited = [self.tree(commit.sha) for commit in commits[-2:]], []
+        for name in trees[-1]:
+            with suppress(OSError):
+                data = (self.folder / name).read_bytes() if not (self.folder / name).is_symlink() else b""
+                blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+                edited += [name] * all(tree.get(name) != blob for tree in trees)
+        return edited
+
+    def clear_stale_locks(self) -> None:
+        """For the holder of the writer's lock. Git holds these for an instant, unless the power failed."""
+        lock, index_lock = self.reference_file.with_suffix(".lock"), self.folder / ".git" / "index.lock"
+        with suppress(OSError):
+            time.sleep(max(0, min(_STALE_SECONDS, _STALE_SECONDS - (time.time() - lock.stat().st_mtime))))
+            lock.unlink()
+        with suppress(OSError):
+            # This one is also held while a person writes a commit message.
+            if time.time() - index_lock.stat().st_mtime > _LONGEST_COMMIT_SECONDS:
+                index_lock.unlink()
+
+    @property
+    def reference_file(self) -> Path:
+        return self.folder / ".git" / _MAIN
+
+    def _is_on_main(self) -> bool:
+        return (self.folder / ".git" / "HEAD").read_text().strip() == f"ref: {_MAIN}"
 
 
 def _data(text: str) -> bytes:

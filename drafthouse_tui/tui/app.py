@@ -18,14 +18,14 @@ from drafthouse_tui.tui.themes import DARK
 
 if TYPE_CHECKING:
     from drafthouse_tui.engine.record import Record
-    from drafthouse_tui.engine.requests import Wanted
+    from drafthouse_tui.engine.requests import Wanted, WatchWorkspace
     from drafthouse_tui.engine.starting import Ready
 
 
 class DraftHouseApp(BaseApp):
     """It exits with the exception that stopped it, if one did."""
 
-    def __init__(self, wanted: "Wanted | Ready | None", preview: Document | None = None) -> None:
+    def __init__(self, wanted: "Wanted | WatchWorkspace | Ready | None", preview: Document | None = None) -> None:
         super().__init__(_configured_theme())
         self.last_record: Record | None = None
         self.leftovers = ExitStack()
@@ -60,7 +60,7 @@ def _configured_theme() -> str:
     return DARK
 
 
-def run_app(wanted: "Wanted | None", preview: Document | None) -> "Record | None":
+def run_app(wanted: "Wanted | WatchWorkspace | None", preview: Document | None) -> "Record | None":
     """Gives the review that was open last."""
     app = DraftHouseApp(wanted, preview)
     with app.leftovers:

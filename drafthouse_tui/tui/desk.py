@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from textual.cache import LRUCache
@@ -48,6 +49,7 @@ class Desk:
         """The step that the panes hold. It lags `scrubbed_to` while one loads."""
         self.storage_error: str | None = None
         self.answering: set[str] = set()
+        self.runs_elsewhere, self._followed = False, review.steps[-1].commit
         self._workers: list[Worker[None]] = []
         self._loading, self._direction = False, -1
         self._looking_ahead: Timer | None = None
@@ -102,6 +104,22 @@ class Desk:
                     self._end_call(key)
                 self.runner.hold()
                 self.update_panes()
+
+    async def follow(self) -> None:
+        """For a review that something else writes."""
+        async for is_running in self.review.growth():
+            steps, self.runs_elsewhere = self.review.steps, is_running
+            if steps[-1].commit != self._followed:
+                new = takewhile(lambda step: step.commit != self._followed, reversed(steps))
+                if self.config.notify and (alert := next(filter(None, map(alert_for, new)), None)):
+                    self.app.terminal.call_person(alert.message)
+                self._followed, self.scrubbed_to = (
+                    steps[-1].commit,
+                    self.scrubbed_to if (self.scrubbed_to or 0) < len(steps) else None,
+                )
+                self._documents.clear()
+                self.update_panes()
+            self.changed()
 
     def consult(self, key: str, reason: str, job: Callable[[Consulter, int], Awaitable[None]]) -> None:
         """A call that the person asked for, beside whatever the loop is doing."""
@@ -240,8 +258,8 @@ class Desk:
         return self.live_point
 
     def need_writable(self) -> None:
-        if not self.review.writable:
-            raise InputError("Another process holds this review, so it is read-only here. Act there, or quit it.")
+        if reason := self.review.why_read_only:
+            raise InputError(reason)
 
     async def act(
         self, action: Callable[[Record], Step | None], *, sets_going: bool = False, draft: str = ""

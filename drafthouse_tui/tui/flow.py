@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from drafthouse_tui.engine import starting
-from drafthouse_tui.engine.requests import StartReview, Wanted
+from drafthouse_tui.engine.requests import StartReview, Wanted, WatchWorkspace
 from drafthouse_tui.engine.review import Review
+from drafthouse_tui.engine.runner import Mode
 from drafthouse_tui.engine.starting import Ready
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.store.catalog import config_path
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from drafthouse_tui.tui.app import DraftHouseApp
 
 
-async def follow(app: "DraftHouseApp", wanted: Wanted | Ready | None) -> None:
+async def follow(app: "DraftHouseApp", wanted: Wanted | WatchWorkspace | Ready | None) -> None:
     """With nothing wanted it starts at home, and comes back there after each review."""
     config = load_config()
     try:
@@ -32,6 +33,10 @@ async def follow(app: "DraftHouseApp", wanted: Wanted | Ready | None) -> None:
     watch_theme(app)
     if app.theme_problem:
         app.toast(app.theme_problem, trouble=True)
+    if isinstance(wanted, WatchWorkspace):
+        from drafthouse_tui.interop.workspace.record import WorkspaceRecord
+
+        wanted = Ready(await asyncio.to_thread(WorkspaceRecord, wanted.folder), Mode.HELD)
     if wanted:
         await _review(app, wanted, config)
         return

@@ -57,6 +57,7 @@ SPEC = (
     Key("ask", "A", "Ask the reviewer a question"),
     Key("edit", "E", "Edit the working copy in $EDITOR"),
     Key("merge", "M", "Merge in the changes to your own file"),
+    Key("apply", "a", "Apply the fixes to your own file, or undo that"),
     Key("copy", "y", "Copy the selection"),
 )
 RUN = (

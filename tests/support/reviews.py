@@ -59,6 +59,12 @@ def git(folder, *arguments):
     return subprocess.run(["git", "-C", str(folder), *arguments], check=True, capture_output=True).stdout.decode()
 
 
+def commit_all(folder, message):
+    git(folder, "add", ".")
+    git(folder, "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-q", "--allow-empty", "-m", message)
+    return git(folder, "rev-parse", "HEAD").strip()
+
+
 def wait_for(condition):
     give_up = time.monotonic() + 60
     while not condition():
@@ -90,7 +96,7 @@ class Agent:
     @property
     def calls(self):
         turns = [path.name.split(".")[0] for path in self.folder.glob("*.prompt")]
-        return sorted(turns, key=lambda turn: (int(turn[1:]), turn[0] == "i"))
+        return sorted(turns, key=lambda turn: (int(turn[1:].removesuffix("_repair")), turn[0] == "i"))
 
     def release(self, gate):
         (self.folder / gate).touch()

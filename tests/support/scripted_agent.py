@@ -13,8 +13,10 @@ from pathlib import Path
 
 folder = Path(sys.argv[1])
 turn = os.environ["DRAFTHOUSE_ROLE"][0] + os.environ["DRAFTHOUSE_ROUND"]
+prompt = sys.stdin.buffer.read()
+turn += "_repair" * ((folder / f"{turn}_repair.json").exists() and b"# Part of your reply needs repair" in prompt)
 earlier = len(list(folder.glob(f"{turn}.*.prompt")))
-(folder / f"{turn}.{earlier}.prompt").write_bytes(prompt := sys.stdin.buffer.read())
+(folder / f"{turn}.{earlier}.prompt").write_bytes(prompt)
 (folder / "pid").write_text(str(os.getpid()))
 if not (folder / f"{turn}.json").exists():
     sys.exit(f"no reply for {turn}")

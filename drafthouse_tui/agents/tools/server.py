@@ -3,16 +3,17 @@
 import asyncio
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from drafthouse_tui.agents.tools.toolbox import Toolbox, ToolError
+from drafthouse_tui.protocol.tools import Tool
 
 _LONGEST_MESSAGE = 16 * 1024 * 1024
 # A socket's whole path must fit in about a hundred bytes.
@@ -22,7 +23,7 @@ _LONGEST_SOCKET_FOLDER = 60
 @asynccontextmanager
 async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
     """Gives the command that a CLI starts as its MCP server."""
-    server, sessions = _server(toolbox), set[asyncio.Task[None]]()
+    server, sessions = server_of(toolbox), set[asyncio.Task[None]]()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         sessions.add(asyncio.create_task(_session(server, reader, writer)))
@@ -39,7 +40,15 @@ async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
                 await asyncio.gather(*sessions, return_exceptions=True)
 
 
-def _server(toolbox: Toolbox) -> Server[Any]:
+class Tools(Protocol):
+    @property
+    def tools(self) -> Mapping[str, Tool]: ...
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> str:
+        """Raises `ToolError`."""
+
+
+def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -55,7 +64,7 @@ def _server(toolbox: Toolbox) -> Server[Any]:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
-    return Server("drafthouse", on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server("drafthouse", instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool)
 
 
 class _Connection:

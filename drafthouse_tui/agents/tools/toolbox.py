@@ -60,7 +60,7 @@ class Toolbox:
     async def call(self, name: str, arguments: Json) -> str:
         if name not in self.tools:
             raise ToolError(f"There is no tool called {name}.")
-        arguments, invalid = self._cleaned(arguments), _problems(arguments, self.tools[name].schema)
+        arguments, invalid = self._cleaned(arguments), problems_with(arguments, self.tools[name].schema)
         self.calls += 1
         if name == "raise_point":
             async with self._one_at_a_time:
@@ -130,7 +130,7 @@ class Toolbox:
         return self._redactor.clean(self.rewrite(well_formed(value))) if isinstance(value, str) else value
 
 
-def _problems(arguments: Json, schema: Schema) -> str:
+def problems_with(arguments: Json, schema: Schema) -> str:
     from jsonschema import Draft202012Validator
 
     errors = Draft202012Validator(schema).iter_errors(arguments)

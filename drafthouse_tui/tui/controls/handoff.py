@@ -29,7 +29,9 @@ async def offer_handoff(desk: Desk, point_id: str) -> None:
 
     async def run(command_line: str) -> None:
         # A command such as gh finds its project from where it runs.
-        folder = next(folder for folder in Path(desk.review.manifest.original.path).parents if folder.is_dir())
+        folder = next(
+            folder for folder in (*Path(desk.review.manifest.original.path).parents, Path()) if folder.is_dir()
+        )
         variables = {"DRAFTHOUSE_REVIEW": desk.review.id, "DRAFTHOUSE_POINT": point_id}
         response = await run_own_command(command_line, brief, {"{title}": handoff_title(point)}, variables, folder)
         await note(Path(shlex.split(command_line)[0]).name, response)

@@ -1,6 +1,7 @@
 """A second opinion on a point, from an agent that has taken no part."""
 
 from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.strategies import Advise
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.engine.asides import Consulter, require_model
 from drafthouse_tui.errors import InputError
@@ -20,7 +21,7 @@ class OpinionControls(Controls):
     def _point(self) -> Point:
         point = self.desk.need_point()
         require_model(self.review, Role.JUDGE)
-        if point.id in self.desk.answering:
+        if point.id in self.desk.answering or self.desk.runner.work == Advise(point.id):
             raise InputError(f"An opinion on {point.id} is on its way.")
         return point
 

@@ -14,7 +14,6 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.text import count, one_line
-from drafthouse_tui.store.original import read_original
 from drafthouse_tui.store.scratch import Scratch
 from drafthouse_tui.store.watching import saves_of
 from drafthouse_tui.tui.controls.base import Controls
@@ -73,21 +72,18 @@ class RevisingControls(Controls):
         self._report(step, "Your edit is in the working copy.")
 
     async def watch_original(self) -> None:
-        async for _ in saves_of(Path(self.review.manifest.original.path)):
-            await self.check_original()
+        if path := self.review.manifest.original.path:
+            async for _ in saves_of(Path(path)):
+                await self.check_original()
 
     async def check_original(self) -> None:
         """A file that is missing or blank, as it is midway through some saves, has nothing to offer."""
-        try:
-            was, now = await self._original_texts()
-        except InputError:
-            was = now = ""
-        self.original_changed = was != now
+        was, now = await self._original_texts()
+        self.original_changed = now not in (was, None)
         self.desk.changed()
 
-    async def _original_texts(self) -> tuple[str, str]:
-        now, _ = await asyncio.to_thread(read_original, Path(self.review.manifest.original.path))
-        return await self.review.run(lambda record: record.original_text()), now
+    async def _original_texts(self) -> tuple[str, str | None]:
+        return await self.review.run(lambda record: (record.original_text(), record.text_in_file()))
 
     def can_merge(self) -> bool:
         return self.original_changed
@@ -96,6 +92,8 @@ class RevisingControls(Controls):
         self.desk.need_writable()
         was, now = await self._original_texts()
         name = self.review.state.settings.spec_name
+        if now is None:
+            raise InputError(f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin.")
         if was == now:
             raise InputError(f"{name} has not changed since the review last took it in.")
         syntax = Syntax.of(name)

@@ -119,6 +119,8 @@ class TimeControls(Controls):
     async def do_audit(self) -> None:
         self._stop()
         items = await self.review.run(lambda record: trail(record.audit.ledger.lines))
+        if not items:
+            raise InputError("Another tool ran this review, and keeps no ledger.")
         await self.app.push_screen(AuditScreen(self.review, items, self.review.steps[self.desk.step_index]))
 
     def do_fork(self) -> None:

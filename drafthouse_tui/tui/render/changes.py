@@ -12,7 +12,7 @@ from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.diffs import HunkPiece
-from drafthouse_tui.tui.render.entries import EntryPiece
+from drafthouse_tui.tui.render.entries import EntryPiece, speaker
 from drafthouse_tui.tui.render.rows import Caption, Piece
 
 
@@ -47,7 +47,7 @@ def changes_between(heading: str, was: State, before: Document, now: State, afte
 def _why(change: ev.Change, state: State) -> str:
     verb = describe(Entry("", change)).verb
     return (
-        f"You {verb}"
+        f"{speaker(change.role).title()} {verb}"
         if isinstance(change, ev.Edited)
         else f"{change.id} {verb}: {one_line(state.points[change.id].title)}"
     )

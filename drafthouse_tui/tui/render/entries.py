@@ -202,4 +202,4 @@ def _is_worth_showing(entry: Entry) -> bool:
         return bool(event.faults)
     if isinstance(event, ev.RoundSignal):
         return event.signal is not Signal.CONTINUE
-    return not isinstance(event, ev.SchemaVersion | ev.Configured | ev.TurnCompleted)
+    return not isinstance(event, ev.SchemaVersion | ev.Precedent | ev.Configured | ev.TurnCompleted)

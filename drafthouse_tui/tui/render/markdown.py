@@ -13,6 +13,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from drafthouse_tui.spec.markdown import NESTING
 from drafthouse_tui.spec.text import visible
 from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.rows import CONSOLE, Row, hanging, marked, prefixed, styled, wrapped
@@ -21,7 +22,7 @@ from drafthouse_tui.tui.themes import Palette
 RULED_LEVELS = 2
 """Headings down to this level have a line under them."""
 
-_DOCUMENT_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_DOCUMENT_PARSER = MarkdownIt("commonmark", NESTING).enable(["table", "strikethrough"])
 # In what an agent says, a heading could pass for an entry of ours, and a definition or a tag would vanish.
 _SPEECH_PARSER = (
     MarkdownIt("commonmark", {"html": False})

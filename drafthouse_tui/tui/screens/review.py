@@ -20,6 +20,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.store.config import Config
 from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.controls.applying import ApplyControls
 from drafthouse_tui.tui.controls.opinions import OpinionControls
 from drafthouse_tui.tui.controls.passages import PassageControls
 from drafthouse_tui.tui.controls.points import PointControls
@@ -85,6 +86,7 @@ class ReviewScreen(Screen[Ready | None]):
             ViewControls(desk),
             PassageControls(desk),
             OpinionControls(desk),
+            ApplyControls(desk),
         )
         self._original_length = 0
         desk.panes.debate.notes = notes
@@ -113,6 +115,9 @@ class ReviewScreen(Screen[Ready | None]):
             desk.start(self._say_who_pays(), "payers")
             desk.start(self._revising.watch_original(), "original")
             self._offer_unsent()
+        else:
+            desk.runs_elsewhere = await review.run(lambda record: record.is_running)
+            desk.start(desk.follow(), "follow")
 
     async def _say_who_pays(self) -> None:
         """Also for a review that was only opened, since one key can set it going."""
@@ -205,6 +210,7 @@ class ReviewScreen(Screen[Ready | None]):
             len(document.text) / self._original_length - 1 if document else 0,
             tuple(desk.meters.values()),
             self._time.speed if self._time.playing else None,
+            desk.runs_elsewhere,
         )
         self.status.show(progress)
         desk.panes.set_class(desk.panes.debate.lanes > 1 and desk.scrubbed_to is None, "-panel")
@@ -253,6 +259,7 @@ class ReviewScreen(Screen[Ready | None]):
             ("pause", "pause" if desk.runner.mode is Mode.RUNNING else "go on", self.can("pause")),
             ("add_round", "one more round", self.can("add_round")),
             ("diff", "diff", panes.state.changes),
+            ("apply", "apply", self.can("apply") and desk.review.state.unapplied_points),
             ("actions", "more" if panes.selected else "commands", True),
             ("quit", "quit", True),
         )

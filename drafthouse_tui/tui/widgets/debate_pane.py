@@ -40,7 +40,7 @@ class DebatePane(TextView):
         self.notes: Sequence[str] = ()
         """Shown once, where this session takes the review up."""
         self._settled: list[Piece] = []
-        self._step_ends = [0]
+        self._step_ends, self._last_commit = [0], ""
         self._scrubbed_to: int | None = None
         self._replies: dict[str, LiveReply] = {}
         self._folds = Folds()
@@ -48,7 +48,10 @@ class DebatePane(TextView):
 
     def show(self, steps: Sequence[Step], scrubbed_to: int | None) -> None:
         """Everything up to that step, or, for None, all of it and the live reply."""
-        reading = self._move_being_read()
+        if self._last_commit not in [step.commit for step in steps[len(self._step_ends) - 2 :][:1]]:
+            # Another tool may rewrite what it has written.
+            self._settled, self._step_ends = [], [0]
+        reading, self._last_commit = self._move_being_read(), steps[-1].commit
         settles = len(steps) >= len(self._step_ends) and steps[-1].kind is not StepKind.ACTION
         for step in steps[len(self._step_ends) - 1 :]:
             self._settled += step_pieces(step)

@@ -14,6 +14,7 @@ from drafthouse_tui.debate.wording import GLYPHS
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.entries import speaker
 from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import Row, styled, text_of
 from drafthouse_tui.tui.widgets.text_view import Spot, TextView
@@ -241,6 +242,7 @@ class SpecPane(TextView):
         assert self.pages
         line = self.pages.document.text.count("\n", 0, span.start) + 1
         authors = dict.fromkeys(
-            getattr(self._state.changes[seq], "id", "you") for seq in changes_within(self._state.marks, span)
+            getattr(change := self._state.changes[seq], "id", speaker(change.role))
+            for seq in changes_within(self._state.marks, span)
         )
         return f"line {line} · " + (f"changed by {', '.join(authors)}" if authors else "unchanged")

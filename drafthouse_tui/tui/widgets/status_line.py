@@ -38,6 +38,7 @@ class Progress:
     meters: tuple[Meter, ...]
     speed: float | None = None
     """Of the playback, if there is one."""
+    runs_elsewhere: bool = False
 
     @property
     def live_usage(self) -> Usage | None:
@@ -90,7 +91,7 @@ class StatusLine(Canvas):
         state, past, live = progress.state, progress.scrubbed_round, progress.live_usage
         usage = state.usage + live if live else state.usage
         tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
-        costs = bool(usage.input_tokens or state.usage.cost_usd is None or state.settings.budget_usd)
+        costs = bool(usage.input_tokens or usage.cost_usd or state.usage.cost_usd is None or state.settings.budget_usd)
         trend = momentum(state)
         share, doing = _context_share(progress), f"▶ {progress.speed:g}×" if progress.speed else "viewing"
         return [
@@ -98,6 +99,11 @@ class StatusLine(Canvas):
             (4, _round(state, progress.turn), palette.plain),
             (8, *self._activity(progress, palette)),
             (7, "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ", palette.reverse),
+            (
+                6,
+                "" if progress.writable else "read-only" + ", in use elsewhere" * progress.runs_elsewhere,
+                palette.muted,
+            ),
             (4, "answering you" * any(meter.is_aside for meter in progress.meters), palette.role(Role.REVIEWER)),
             (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
             (
@@ -121,9 +127,9 @@ class StatusLine(Canvas):
             minutes, seconds = divmod(int(now - min((meter.started for meter in meters), default=now)), 60)
             who = f"{len(meters)} reviewers" if len(meters) > 1 else meters[0].name if meters else turn.role
             return f"{who} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
-        if not progress.writable:
-            return "read-only: in use elsewhere", palette.warning
         due = next_turn(progress.state)
+        if due and not progress.writable and not progress.state.breakdown:
+            return f"following: {due.role} next" if progress.runs_elsewhere else "incomplete", palette.warning
         if due is None:
             outcome = standing(progress.state).outcome
             return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold

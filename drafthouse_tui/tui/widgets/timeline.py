@@ -49,8 +49,10 @@ class Timeline(Canvas):
         """For each row, where each step that fits was drawn."""
 
     def show(self, steps: Sequence[Step], scrubbed_to: int | None, turn: Turn | None, selected: str | None) -> None:
-        if len(steps) == len(self._steps) and self._view == (scrubbed_to, turn, selected):
+        if steps is self._steps and self._view == (scrubbed_to, turn, selected):
             return
+        if self._steps and self._steps[-1].commit not in [step.commit for step in steps[len(self._steps) - 1 :][:1]]:
+            self._stops, self._open, self._threads = [], [], {}
         for index, step in enumerate(steps[len(self._stops) :], len(self._stops)):
             self._stops.append(_stop_of(step))
             self._open.append(len(step.state.unfinished))

@@ -1,0 +1,86 @@
+"""The commands that take a review elsewhere: `apply`, `export`, `watch` with no screen, `mcp` and `completion`."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from drafthouse_tui.cli.output import print_json, result_lines
+from drafthouse_tui.engine import applying
+from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.report import report
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.text import one_line, visible
+from drafthouse_tui.store.catalog import find_review
+
+CONFLICT = 1
+
+
+def apply(arguments: Namespace) -> int:
+    if arguments.undo and arguments.without:
+        raise InputError("--without conflicts with --undo. Leave one out.")
+    with closing(Record.open(find_review(arguments.id), write=not arguments.patch)) as record:
+        try:
+            if arguments.undo:
+                applying.undo(record)
+                _say(f"The last apply was taken out of {record.manifest.original.path}.")
+            else:
+                _apply(record, applying.plan_apply(record, arguments.without), as_patch=arguments.patch)
+        except applying.ApplyConflictError as error:
+            way_out = (
+                "Edit it by hand."
+                if arguments.undo
+                else f"To choose, run 'drafthouse open {record.folder.name}' and merge with M."
+            )
+            print(f"drafthouse: {one_line(str(error))} {way_out}", file=sys.stderr)
+            return CONFLICT
+    return 0
+
+
+def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
+    for point in plan.unconfirmed:
+        print(one_line(f"Not confirmed by a reviewer: {point.id} ({point.status}) {point.title}"), file=sys.stderr)
+    if as_patch:
+        patch = plan.patch()
+        sys.stdout.buffer.write(visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)
+    elif applying.apply(record, plan) is None or plan.new == plan.old:
+        _say(f"Nothing to apply: {plan.path} already has the review's changes, if it made any.")
+    else:
+        fixes = ", ".join(point.id for point in plan.points) or "the review's changes"
+        _say(f"Applied {fixes} to {plan.path}" + f", without {', '.join(plan.left_out)}" * bool(plan.left_out))
+        _say(f"Backup: {applying.backup_file(record.state.applied[-1].backup, 'before', plan.path)}")
+        _say(f"Undo: drafthouse apply {record.folder.name} --undo")
+
+
+def export(arguments: Namespace) -> int:
+    from drafthouse_tui.interop.export import html, markdown, sarif
+
+    record = Record.open(find_review(arguments.id), write=False)
+    render = {"md": markdown.to_markdown, "html": html.to_html, "sarif": sarif.to_sarif}[arguments.format]
+    sys.stdout.buffer.write(render(record).encode())
+    return 0
+
+
+def watch(arguments: Namespace) -> int:
+    from drafthouse_tui.interop.workspace.record import WorkspaceRecord
+
+    record = WorkspaceRecord(arguments.folder)
+    if arguments.json:
+        print_json(report(record, record.steps[-1]))
+    else:
+        notes = ["It is still running."] * record.is_running + [
+            f"Warning: {warning}" for warning in record.state.warnings
+        ]
+        print(visible("\n".join([*result_lines(record.state), *notes])))
+    return 0
+
+
+def mcp(_: Namespace) -> int:
+    from drafthouse_tui.interop.mcp.session import serve
+
+    asyncio.run(serve())
+    return 0
+
+
+def _say(line: str) -> None:
+    print(visible(line))

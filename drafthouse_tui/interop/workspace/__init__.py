@@ -1,0 +1,1 @@
+"""The workspaces of the design-review tool, read as reviews of ours. Nothing here writes."""

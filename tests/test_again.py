@@ -1,0 +1,76 @@
+"""A new review of a file that has been reviewed before."""
+
+import pytest
+
+from tests.support.reviews import APPROVE, SPEC, commit_all, escalate, git, point
+from tests.support.screen import REFUNDS
+
+REWORDED = point("Payments may hang for ever", quote="until the gateway answers")
+ANOTHER_FAULT = point("Threads pile up").replace("It hurts customers.", "Every worker blocks, and memory runs out.")
+
+
+@pytest.fixture
+def dismissed(review, cli):
+    first = review(r1=point() + "SETTLED: One gateway only.\n", i1=escalate())
+    cli("decide", "last", "R1-01", "--dismiss", "The gateway has its own limit.")
+    return first.json["id"]
+
+
+@pytest.mark.parametrize("again", [point(), REWORDED])
+def test_a_dismissed_point_that_is_raised_again_is_linked_to_its_ruling_and_does_not_block(
+    dismissed, review, agent, again
+):
+    for _ in range(2):
+        result = review(r1=again)
+        assert (result.outcome, result.statuses) == ("clean", {"R1-01": "dismissed"})
+        assert result.json["points"][0]["repeats"] == {"review": dismissed, "point": "R1-01"}
+        assert "earlier reviews: R1-01" in result.json["reason"]
+        for words in ("do not raise it again", "> The gateway has its own limit.", "One gateway only."):
+            assert agent.prompts("r1")[-1].count(words) == 1
+    assert "1 ruling and 1 settled decision" in result.err
+
+
+@pytest.mark.parametrize("other", [ANOTHER_FAULT, REFUNDS])
+def test_a_different_point_still_blocks_even_on_the_same_words(dismissed, review, other):
+    assert review(r1=other).outcome == "needs_human"
+
+
+def test_fresh_inherits_nothing_and_later_reviews_do_not_look_past_it(dismissed, review, agent):
+    for flags in (["--fresh"], []):
+        assert (review(*flags, r1=point()).outcome, "own limit" in agent.prompts("r1")[-1]) == ("needs_human", False)
+
+
+def test_another_file_inherits_nothing(dismissed, cli, agent, tmp_path):
+    (tmp_path / "other.md").write_text(SPEC)
+    assert cli("other.md", "--reviewer", agent.name, "--json").outcome == "needs_human"
+
+
+def test_a_later_ruling_replaces_an_earlier_one(dismissed, review, cli, agent):
+    review(r1=REWORDED)
+    cli("decide", "last", "R1-01", "--fix", "Bound it after all.")
+    assert review(r1=point()).outcome == "needs_human"
+    assert ("after all" in agent.prompts("r1")[-1], "own limit" in agent.prompts("r1")[-1]) == (True, False)
+
+
+def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):
+    spec.write_text(SPEC + "\nTODO: one.\n")
+    cli(spec)
+    cli("decide", "last", "R1-01", "--dismiss")
+    assert cli(spec, "--json").statuses == {"R1-01": "dismissed"}
+    spec.write_text(SPEC + "\nTODO: one.\n\nTODO: two.\n")
+    assert cli(spec, "--json").statuses == {"R1-01": "flagged"}
+
+
+def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_path, home):
+    assert "in a git repository" in cli(spec, "--since", "HEAD").err
+    git(tmp_path, "init", "-q")
+    commit_all(tmp_path, "Start")
+    for reference, says in (("HEAD", "No section"), ("nowhere", "no commit 'nowhere'"), ("--all", "no commit")):
+        result = cli(spec, f"--since={reference}")
+        assert (result.code, says in result.err, home.exists()) == (2, True, False)
+    spec.write_text(SPEC.replace("later", "by hand"))
+    assert review("--since", "HEAD", r1=APPROVE).outcome == "clean"
+    assert (
+        "Raise\na point elsewhere only where they break or contradict something.\n\n- 2 Refunds\n\n"
+        in agent.prompts("r1")[0]
+    )
