@@ -10,6 +10,7 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.text import unix_newlines
 
 
 def replies(text: str) -> None:
@@ -33,10 +34,11 @@ def sections(text: str) -> None:
 
 
 def workspace(text: str) -> None:
-    """The files of a workspace, with a form feed between them. An empty one is missing."""
+    """The files of a workspace, with a form feed between them. An empty one is missing, and line ends are LF, as
+    they are once a file is read."""
     names = ["log", "before", "after"]
     names += [f"{turn}.{kind}" for turn in ("reviewer-1", "implementor-1", "reviewer-2") for kind in ("md", "jsonl")]
-    files = {name: part for name, part in zip(names, text.split("\f"), strict=False) if part}
+    files = {name: part for name, part in zip(names, unix_newlines(text).split("\f"), strict=False) if part}
     found, first = Workspace(files, files.get("log")), Document(files.get("before", "Text.\n"), Syntax.MARKDOWN)
     after = {1: Document(files["after"], Syntax.MARKDOWN)} if "after" in files else {}
     for step, _ in steps_of(found, found.turns(), "spec.md", first, after):

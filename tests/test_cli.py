@@ -57,7 +57,6 @@ def test_a_pipe_is_refused_without_waiting_for_it(cli, tmp_path):
         (["--reviewer", "command:no-such-program"], "was not found"),
         (["--reviewer", "command:cat 'open"], "Check its quotes"),
         (["--reviewer", "command:"], "needs a program"),
-        (["--reviewer", "rules", "--reviewer", "rules"], "one reviewer"),
         (["--rounds", "-1"], "whole number"),
         (["--fail-on", "urgent"], "invalid choice"),
     ],

@@ -40,7 +40,7 @@ async def test_it_streams_before_the_end_and_a_cancel_frees_everything(seats, se
     heard = []
     with closing(new_record(spec, name, *url)) as record:
         review = Review(record)
-        running = asyncio.create_task(Runner(review, heard.append).run())
+        running = asyncio.create_task(Runner(review, lambda notice: heard.append(getattr(notice, "event", None))).run())
         await asyncio.to_thread(wait_for, lambda: server.requests)
         # Codex gives no deltas, so it shows that it is working instead.
         live = (lambda: Activity("working") in heard) if backend == "codex" else lambda: "first words" in text_of(heard)

@@ -44,7 +44,7 @@ def test_each_turn_is_a_commit_that_plain_git_can_read(review, home):
     ]
     assert "+The service waits at most 30 s." in git(folder, "diff", "main~2", "main~1", "--", "spec.md")
     assert git(folder, "status", "--porcelain") == git(folder, "fsck", "--strict") == ""
-    files = {".git", "review.json", "spec.md", "debate.md", "debate.jsonl", "summary.md", "turns"}
+    files = {".git", "review.json", "spec.md", "debate.md", "debate.jsonl", "summary.md", "ledger.jsonl", "turns"}
     assert {path.name for path in folder.iterdir()} == files
     assert len(list((folder / "turns").iterdir())) == 6
     assert stat.S_IMODE(home.stat().st_mode) == 0o700

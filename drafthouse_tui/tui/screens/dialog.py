@@ -69,7 +69,7 @@ class Dialog(ModalScreen[_T | None]):
         self.view.fit_height(min(width, self.WIDTH) - 2, height - 4 - sum(int(rows.value) for rows in others if rows))
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if event.screen_offset not in self.box.region:
             self.close(None)
 
     def action_back(self) -> None:
