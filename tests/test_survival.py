@@ -1,5 +1,6 @@
 """Nothing lost: kills, full disks, locks, limits, and reviews stored by a release."""
 
+import ctypes
 import json
 import os
 import random
@@ -86,6 +87,32 @@ def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
     )
     git(folder, "fsck", "--strict")
     assert (cli("resume", "last", "--json").outcome, cli("verify", "last").code) == ("clean", 0)
+
+
+def bound_by_permissions():
+    """Root writes anywhere, unless it gives up the capability."""
+    drop_from_bounding_set, override_permissions = 24, 1
+    if os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions)
+
+
+def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec):
+    folder = review(**WHOLE | {"r2": ["<<EXIT 1>>", WHOLE["r2"]]}).folder
+    modes = {path: path.stat().st_mode for path in (home, *home.rglob("*"))}
+    for path, mode in modes.items():
+        path.chmod(mode & ~0o222)
+    for arguments in ([spec], ["resume", "last"], ["apply", "last"], ["fork", "last", "--round", 1]):
+        with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
+            _, err = process.communicate()
+        assert (process.returncode in (2, 4), str(home) in err, "writ" in err) == (True, True, True), (arguments, err)
+        assert "internal error" not in err
+    for arguments in (["list"], ["export", "last"], ["verify", "last"]):
+        with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
+            _, err = process.communicate()
+        assert process.returncode == 0, err
+    for path, mode in modes.items():
+        path.chmod(mode)
+    assert (spec.read_text(), cli("resume", folder.name, "--json").outcome) == (SPEC, "clean")
 
 
 def test_a_stale_lock_is_no_obstacle(review, cli):

@@ -40,7 +40,9 @@ def account_words(account: Account) -> str:
 
 def payers(setup: Setup) -> str:
     """In one short line. It blocks and raises as `outlook` does."""
-    return "; ".join(f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items())
+    return "; ".join(
+        dict.fromkeys(f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items())
+    )
 
 
 def _accounts(setup: Setup) -> dict[AgentSpec, Account]:

@@ -1,7 +1,9 @@
 """Reading and writing the person's files. It imports nothing heavy, because it runs before the first frame."""
 
+import re
 import stat
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +33,23 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Text values need straight double quotes.") from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
+
+
+def _toml_advice(text: str, error: str) -> str:
+    """Text that was pasted from a page or a chat brings characters that are hard to see."""
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+        if line.startswith("```"):
+            return "Remove the ``` lines."
+        if not (character := line[column - 1 : column]).isascii():
+            name = unicodedata.name(character, "character").lower()
+            return f"Retype the {name} there as plain ASCII."
+    return "Text values need straight double quotes."
 
 
 def write_private(path: Path, text: str) -> None:

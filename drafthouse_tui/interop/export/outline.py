@@ -24,7 +24,8 @@ def groups(state: State) -> list[tuple[str, list[Point]]]:
 def preface(state: State) -> list[str]:
     settings = state.settings
     who = f"Reviewed by {', '.join(dict.fromkeys(settings.reviewers))}, and answered by {settings.implementer}"
-    lines = [model_notice(state), f"{who}, in {count(state.round, 'round')}. Cost: {cost_words(state)}."]
+    cost = cost_words(state).removeprefix("cost ")
+    lines = [model_notice(state), f"{who}, in {count(state.round, 'round')}. Cost: {cost}."]
     if waiting := state.unapplied_points:
         lines.append(f"Not applied to the file yet: the fixes for {', '.join(point.id for point in waiting)}.")
     if state.converged:

@@ -7,13 +7,14 @@ from typing import ClassVar, Literal
 from textual import on
 from textual.binding import Binding, BindingType
 
-from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.diffs import word_diff
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, indented, styled, wrapped
+from drafthouse_tui.tui.render.rows import Caption, Row, indented, styled, wrapped
 from drafthouse_tui.tui.screens.dialog import Dialog
+from drafthouse_tui.tui.screens.ticks import TickedPoint
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
@@ -28,21 +29,11 @@ class ApplyChoice:
 
 
 @dataclass(frozen=True, eq=False)
-class _Fix(Piece):
-    point: Point
+class _Fix(TickedPoint):
     hunks: Sequence[Hunk]
-    ticked: bool
-
-    @property
-    def key(self) -> str:
-        return self.point.id
-
-    @property
-    def subject(self) -> str:
-        return self.point.id
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        point, box = self.point, ("[x] ", palette.good) if self.ticked else ("[ ] ", palette.muted)
+        point, box = self.point, self.box(palette)
         doubt = (f"  {point.status}, not confirmed" * (point.status is not Status.RESOLVED), palette.warning)
         rows = [row for hunk in self.hunks for row in wrapped(word_diff(hunk.old, hunk.new, palette), width - 4)]
         rows = rows[:_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width) * (len(rows) > _ROWS_OF_A_FIX)
@@ -80,8 +71,8 @@ class ApplyDialog(Dialog[ApplyChoice]):
         fixes = [
             _Fix(
                 p,
-                [hunk for fix in state.kept_fixes if fix.id == p.id for hunk in hunks_of(fix.diff)],
                 p.id not in self._left_out,
+                [hunk for fix in state.kept_fixes if fix.id == p.id for hunk in hunks_of(fix.diff)],
             )
             for p in points
         ]

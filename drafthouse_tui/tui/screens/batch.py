@@ -1,7 +1,6 @@
 """One ruling for many points. Those that put a question to the person start unticked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import on
@@ -16,6 +15,7 @@ from drafthouse_tui.tui.render.entries import SHORT_PRIORITY
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
 from drafthouse_tui.tui.screens.decision import DECISIONS
 from drafthouse_tui.tui.screens.dialog import Dialog
+from drafthouse_tui.tui.screens.ticks import TickedPoint
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
@@ -30,23 +30,11 @@ _HINTS = [
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class _Line(Piece):
-    point: Point
-    ticked: bool
-
-    @property
-    def key(self) -> str:
-        return self.point.id
-
-    @property
-    def subject(self) -> str:
-        return self.point.id
-
+class _Line(TickedPoint):
     def render(self, width: int, palette: Palette) -> list[Row]:
         point = self.point
         text = styled(
-            ("[x] ", palette.good) if self.ticked else ("[ ] ", palette.muted),
+            self.box(palette),
             (f"{GLYPHS[point.status]} {point.id} ", palette.status(point.status)),
             (f"{SHORT_PRIORITY[point.priority]:5}", palette.priority(point.priority)),
             one_line(point.title),

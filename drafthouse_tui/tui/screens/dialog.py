@@ -69,7 +69,7 @@ class Dialog(ModalScreen[_T | None]):
         self.view.fit_height(min(width, self.WIDTH) - 2, height - 4 - sum(int(rows.value) for rows in others if rows))
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self.box.region:
+        if not self.box.region.contains_point(event.screen_offset):
             self.close(None)
 
     def action_back(self) -> None:
