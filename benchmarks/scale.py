@@ -1,12 +1,11 @@
 """The engine's own cost for a turn, at the usual size and at ten times that: `make benchmarks`."""
 
 import asyncio
-import os
 import resource
 from contextlib import closing
 from statistics import median
 
-from benchmarks.speed import HOME, agent, report, spec_file
+from benchmarks.speed import agent, report, spec_file
 from drafthouse_tui.agents.naming import AgentBook
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
@@ -33,6 +32,5 @@ def per_turn(lines: int, rounds: int) -> float:
 
 
 if __name__ == "__main__":
-    os.environ["DRAFTHOUSE_HOME"] = str(HOME)
     usual = median(per_turn(500, 3) for _ in range(5))
     report("A turn at 5,000 lines, 210 points, 30 rounds", per_turn(5000, 30), "500, 21 and 3", usual, "target 10x")

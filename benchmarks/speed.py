@@ -23,6 +23,7 @@ from drafthouse_tui.engine.record import Record
 
 _folder = tempfile.TemporaryDirectory()
 HOME = Path(_folder.name)
+os.environ["DRAFTHOUSE_HOME"] = str(HOME / ".drafthouse")
 APP = ("-m", "drafthouse_tui")
 PAGE_DOWN = "\x1b[6~"
 # A frame that moves the cursor into the Spec pane, which streaming never does.
@@ -98,7 +99,7 @@ def launch() -> None:
         runs[0].append(seconds(baseline("empty"), b"READY"))
         for lines, path in files.items():
             runs[lines].append(
-                seconds(Running(*APP, path, "--reviewer", agent(), home=HOME), b"Part 0 sends", b"Summary")
+                seconds(Running(*APP, path, "--fresh", "--reviewer", agent(), home=HOME), b"Part 0 sends", b"Summary")
             )
     empty = median(run[0] for run in runs[0])
     for lines, target in ((500, 1.5), (20_000, 2)):

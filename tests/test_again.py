@@ -30,7 +30,7 @@ def test_a_dismissed_point_that_is_raised_again_is_linked_to_its_ruling_and_does
     assert "1 ruling and 1 settled decision" in result.err
 
 
-@pytest.mark.parametrize("other", [ANOTHER_FAULT, REFUNDS])
+@pytest.mark.parametrize("other", [ANOTHER_FAULT, REFUNDS, point(quote="The timeout is 5 s")])
 def test_a_different_point_still_blocks_even_on_the_same_words(dismissed, review, other):
     assert review(r1=other).outcome == "needs_human"
 
@@ -59,6 +59,42 @@ def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):
     assert cli(spec, "--json").statuses == {"R1-01": "dismissed"}
     spec.write_text(SPEC + "\nTODO: one.\n\nTODO: two.\n")
     assert cli(spec, "--json").statuses == {"R1-01": "flagged"}
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [("\nA:\n\nTBD\n", "\nA:\n\nTBD\n\nB:\n\nTBD\n"), tuple("\nTODO: a.\n" * 26 + f"\nTODO: {w}.\n" for w in "bc")],
+    ids=["a twin", "past the end of the list"],
+)
+def test_nor_one_that_the_list_of_places_cannot_tell_apart(cli, spec, first, then):
+    spec.write_text(SPEC + first)
+    cli(spec)
+    cli("decide", "last", "R1-01", "--dismiss")
+    spec.write_text(SPEC + then)
+    assert cli(spec, "--json").statuses == {"R1-01": "flagged"}
+
+
+def test_rulings_on_namesakes_in_two_sections_are_both_kept(review, cli):
+    both = "".join(f"### No owner\nLOCATION: §{n}\nPRIORITY: HIGH\n\nName somebody.\n\n" for n in (1, 2))
+    review("--rounds", 0, r1=both)
+    for name in ("R1-01", "R1-02"):
+        cli("decide", "last", name, "--dismiss")
+    assert review(r1=both).statuses == {"R1-01": "dismissed", "R1-02": "dismissed"}
+
+
+def test_a_fork_of_a_fresh_review_hides_no_ruling(review, cli):
+    first = review("--fresh", r1=point(), i1=escalate())
+    review(r1=point())
+    cli("decide", "last", "R1-01", "--dismiss")
+    assert cli("fork", first.json["id"], "--round", 1).code == 0
+    assert review(r1=point()).statuses == {"R1-01": "dismissed"}
+
+
+def test_since_sees_a_change_of_indentation(review, spec, agent, tmp_path):
+    git(tmp_path, "init", "-q")
+    commit_all(tmp_path, "Start")
+    spec.write_text(SPEC.replace("\nrun", "\n  run"))
+    assert (review("--since", "HEAD", r1=APPROVE).code, "\n\n- Notes\n\n" in agent.prompts("r1")[0]) == (0, True)
 
 
 def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_path, home):

@@ -157,6 +157,19 @@ def test_a_fix_can_be_left_out_and_taken_later_and_an_unconfirmed_one_is_named(r
         assert (cli("apply", "last", "--undo").code, spec.read_text()) == (0, text)
 
 
+def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
+    review(**ONE)
+    assert "with R1-01 left out" in cli("apply", "last", "--without", "R1-01").out
+    cli("apply", "last")
+    assert "applied already" in cli("apply", "last", "--without", "R1-01").err
+    spec.write_text(f"{FIXED}\nMore.\n")
+    assert "already has" in cli("apply", "last").out
+    spec.write_text(SPEC)
+    assert "no longer has the fix for R1-01" in cli("apply", "last").out
+    assert '"id": "R1-01"' in cli("export", "last", "--format", "sarif").out
+    assert (cli("apply", "last", "--undo").code, cli("apply", "last").code, spec.read_text()) == (0, 0, FIXED)
+
+
 def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
     review(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"), r2=ONE["r2"])
     cli("apply", "last")

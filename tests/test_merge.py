@@ -98,6 +98,11 @@ ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s
             "One thing.\n\nAnother thing\nhere.\n",
             "One thing.\nAnother thing here.\n",
         ),
+        (
+            "# Charges\n\nWait 5 s.\n\n# Refunds\n\nWait 5 s.\n",
+            "# Refunds\n\nWait 5 s.\n\n# Charges\n\nWait 5 s.\n",
+            "# Charges\n\nWait 9 s.\n\n# Refunds\n\nWait 5 s.\n",
+        ),
     ],
 )
 def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, ours, theirs):

@@ -19,6 +19,7 @@ DONE = (
     "[10:00:00]   Reviewer done ($1.50)\n[10:00:01]   Implementor done ($0.25)\n"
     "[10:00:02]   Reviewer done ($1.00)\n[10:00:03] REVIEW DONE\n"
 )
+BEFORE = "--date=2019-06-01T12:00:00"
 
 
 def sidecar(*events):
@@ -28,12 +29,12 @@ def sidecar(*events):
 @pytest.fixture
 def workspace(tmp_path):
     """Its spec's repository has an earlier review's commits too. Both fixes are claimed, and only §1 changed."""
-    project, folder = tmp_path / "project", tmp_path / "reviews" / "payments-20990101-000000"
+    project, folder = tmp_path / "project", tmp_path / "reviews" / "payments-20200101-000000"
     spec = write(project / "spec.md", SPEC.replace("later", "never"))
     git(project, "init", "-q")
-    commit_all(project, "Start")
+    commit_all(project, "Start", BEFORE)
     spec.write_text(SPEC)
-    commit_all(project, "docs: spec revised — review round 1")
+    commit_all(project, "docs: spec revised — review round 1", BEFORE)
     spec.write_text(SPEC.replace("until the gateway answers", "30 s"))
     sha = commit_all(project, "Bound it")[:7]
     commit_all(project, "docs: spec revised — review round 1")
@@ -62,6 +63,47 @@ def test_we_check_its_evidence_where_the_history_is_there(workspace, cli):
     )
     assert (result.json["usage"]["cost_usd"], result.json["points"][2]["priority"]) == (2.75, "LOW")
     assert sorted(workspace.rglob("*")) == before
+
+
+def verdicts(result):
+    return [claim["verdict"] for point in result.json["points"] for claim in point["evidence"]]
+
+
+def test_another_branch_proves_nothing(workspace, cli, tmp_path):
+    project = tmp_path / "project"
+    ours = git(project, "rev-parse", "HEAD~1").strip()
+    git(project, "checkout", "-q", "-b", "side", "HEAD~2")
+    write(project / "spec.md", SPEC.replace("later", "by post"))
+    commit_all(project, "Elsewhere", "--date=2019-12-01T12:00:00")
+    git(project, "checkout", "-q", "-b", "review", "HEAD~1")
+    git(project, "checkout", ours, "spec.md")
+    sha = commit_all(project, "Bound it again")
+    reply = workspace / "responses/implementor-1.md"
+    reply.write_text(reply.read_text().replace(ours[:7], sha[:7]))
+    assert verdicts(cli("watch", workspace, "--json")) == ["changed", "unchanged"]
+
+
+def test_a_commit_from_before_the_review_proves_nothing(workspace, cli, tmp_path):
+    ours, old = git(tmp_path / "project", "rev-parse", "HEAD~1", "HEAD~2").split()
+    reply = workspace / "responses/implementor-1.md"
+    reply.write_text(reply.read_text().replace(ours[:7], old[:7]))
+    assert verdicts(cli("watch", workspace, "--json")) == ["changed", "unchanged"]
+
+
+def test_a_point_that_the_sidecar_lacks_still_counts(workspace, cli):
+    write(workspace / "responses/reviewer-1.jsonl", sidecar({"event": "round_signal", "signal": "APPROVED"}))
+    result = cli("watch", workspace, "--json")
+    assert (len(result.statuses), "R1-01 is in the reply, but not" in result.json["warnings"][0]) == (3, True)
+
+
+def test_a_crash_is_told_even_where_no_turn_is_due(workspace, cli):
+    shutil.rmtree(workspace / "responses")
+    write(workspace / "responses/reviewer-1.jsonl", sidecar({"event": "round_signal", "signal": "APPROVED"}))
+    write(workspace / "progress.log", "[10:00:00] REVIEW CRASHED\n")
+    assert "REVIEW CRASHED" in cli("watch", workspace, "--json").json["warnings"][0]
+    write(workspace / "responses/reviewer-2.md", RAISED)
+    result = cli("watch", workspace, "--json")
+    assert (result.outcome, "REVIEW CRASHED" in result.json["reason"]) == ("incomplete", True)
 
 
 @pytest.mark.parametrize("gone", ["project", "project/.git"])

@@ -44,7 +44,7 @@ def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
         patch = plan.patch()
         sys.stdout.buffer.write(visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)
     elif applying.apply(record, plan) is None or plan.new == plan.old:
-        _say(f"Nothing to apply: {plan.path} already has the review's changes, if it made any.")
+        _say(applying.why_unchanged(record, plan))
     else:
         fixes = ", ".join(point.id for point in plan.points) or "the review's changes"
         _say(f"Applied {fixes} to {plan.path}" + f", without {', '.join(plan.left_out)}" * bool(plan.left_out))

@@ -1,6 +1,7 @@
 """Whether two points are the same finding: of two reviewers, or of two reviews."""
 
 import re
+from collections import Counter
 
 from drafthouse_tui.debate.events import Precedent, Raised
 from drafthouse_tui.debate.marks import passages
@@ -8,6 +9,7 @@ from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Decision
 
 _COMMON = re.compile("that|this|with|from|have|when|will|[wc]ould|which|there|their|they|what|does|th[ea]n|into|spec")
+_PLACES_LEFT_OUT = re.compile(r"^- and \d+ more$", re.MULTILINE)
 _WITH_ONE_QUOTE, _AS_A_REPEAT, _IN_ONE_SECTION = 0.25, 0.4, 0.6
 
 
@@ -32,14 +34,15 @@ def _repeats(new: Raised, old: Precedent) -> bool:
     same_title, same_place = _plain(new.title) == _plain(old.title), _plain(new.location) == _plain(old.location)
     if new.actor == RULES_ACTOR:
         # One check gives one title, wherever it finds something, and its body lists the places.
-        return same_title and set(new.body.split("\n")) <= set(old.body.split("\n"))
-    if same_title:
-        return same_words or same_place
+        listed = Counter(new.body.split("\n")) <= Counter(old.body.split("\n"))
+        return same_title and listed and not _PLACES_LEFT_OUT.search(new.body)
+    if same_title and same_words:
+        return True
     # Two faults in one sentence share that sentence's words, so those do not count.
     quoted = _stems(" ".join([*quotes, *before]))
     ours, theirs = (_stems(f"{point.title} {point.body}") - quoted for point in (new, old))
     in_both_titles = (_stems(new.title) & _stems(old.title)) - quoted
-    return bool(in_both_titles) and _shared(ours, theirs) >= (
+    return (same_title or bool(in_both_titles)) and _shared(ours, theirs) >= (
         _AS_A_REPEAT if same_words else _IN_ONE_SECTION if same_place and not quotes else 2
     )
 

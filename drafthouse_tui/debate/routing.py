@@ -99,6 +99,9 @@ def standing(state: State) -> Standing:
         return Standing(
             Outcome.INCOMPLETE, f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round} {ending}"
         )
+    # Another tool may have begun a turn that our rules do not call for.
+    if broken_off := [failure for failure in state.failures if failure.actor == FOREIGN_ACTOR]:
+        return Standing(Outcome.INCOMPLETE, failure_words(state, broken_off[-1]))
     blocking = [point for point in state.unfinished if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
         minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]

@@ -80,6 +80,30 @@ def apply(record: Record, plan: Plan) -> Step | None:
     return _write(record, draft, plan.path, plan.old, plan.new, plan.wanted)
 
 
+def fixes_lost_from(record: Record, text: str) -> list[str]:
+    """Points whose fixes were applied, and have since gone from the person's file, as after a checkout."""
+    state, lost = record.state, []
+    waiting = {point.id for point in state.unapplied_points}
+    for fix in state.kept_fixes if state.applied and text != record.original_text() else ():
+        if fix.id not in waiting:
+            before = text_before(record, fix)
+            merged = merge(before, text, replayed(before, fix.edits))
+            lost += [fix.id] * (not merged.conflicts and merged.favouring_ours != text)
+    return list(dict.fromkeys(lost))
+
+
+def why_unchanged(record: Record, plan: Plan) -> str:
+    """For a plan that leaves the file as it is."""
+    if lost := fixes_lost_from(record, decode_spec(plan.old, str(plan.path)).text):
+        return (
+            f"Nothing is new since the last apply, but {plan.path.name} no longer has the fix for {', '.join(lost)}. "
+            "To put it in again, undo that apply and then apply."
+        )
+    if plan.left_out:
+        return f"Nothing to apply, with {', '.join(plan.left_out)} left out."
+    return f"Nothing to apply: {plan.path.name} already has the review's changes, if it made any."
+
+
 def undo(record: Record) -> Step:
     """What the person has changed in the file since is kept."""
     if not record.state.applied:
@@ -114,6 +138,9 @@ def _without(record: Record, point_ids: list[str]) -> str:
     text, fixes = record.spec_at(record.steps[-1]), [fix for fix in record.state.kept_fixes if fix.id in point_ids]
     if missing := [name for name in point_ids if all(fix.id != name for fix in fixes)]:
         raise InputError(f"{missing[0]} has no edit of its own, so there is nothing to leave out.")
+    waiting = {point.id for point in record.state.unapplied_points}
+    if applied := [name for name in point_ids if name not in waiting]:
+        raise InputError(f"{applied[0]} is applied already. To take it out, undo that apply first.")
     for fix in reversed(fixes):
         before = text_before(record, fix)
         merged = merge(replayed(before, fix.edits), text, before)

@@ -1,10 +1,12 @@
 """A three-way merge, by words, so that two changes to one long line need not conflict."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from drafthouse_tui.spec.splices import Splice, spliced, splices_between, word_splices
+from drafthouse_tui.spec.splices import Splice, changed_lines, spliced, splices_between, word_splices
+from drafthouse_tui.spec.text import split_lines
 
 # A blank line, or the indentation and marker that give a line its place. A table's row is known by its first cell.
 _LEAD = re.compile(r"^(?:[ \t]*$|[ \t]*(?:[-*+] |\d+[.)] |>|#+ |\|[^|\n]*\|)?)", re.MULTILINE)
@@ -34,11 +36,16 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
     if base == theirs:
         return Merged(ours, ours)
     results: tuple[list[Splice], list[Splice]] = ([], [])
-    conflicts = []
+    conflicts, anchors = [], _Anchors(base)
     for start, end, sides in _clusters(base, *(splices_between(base, side, _splices) for side in (ours, theirs))):
         was = base[start:end]
+        is_adrift = any(
+            side and anchors.is_moved_by(other, start, end) for side, other in zip(sides, (theirs, ours), strict=True)
+        )
         mine, other = (spliced(was, [splice.moved(-start) for splice in side]) for side in sides)
-        if mine == was or (_only_rewrapped(mine, was) and other != was):
+        if is_adrift and mine != other:
+            conflicts.append(Conflict(base.count("\n", 0, start) + 1, mine, other))
+        elif mine == was or (_only_rewrapped(mine, was) and other != was):
             mine = other
         elif other == was or _only_rewrapped(other, was) or _only_rewrapped(other, mine):
             other = mine
@@ -47,6 +54,30 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         results[0].append(Splice(start, end, mine))
         results[1].append(Splice(start, end, other))
     return Merged(spliced(base, results[0]), spliced(base, results[1]), tuple(conflicts))
+
+
+class _Anchors:
+    """A line that occurs twice is known only by the nearest line above it that occurs once, such as its heading.
+
+    Where two sections with the same body change places, a diff sees two renamed headings, and a change to one body
+    would land under the other.
+    """
+
+    def __init__(self, base: str) -> None:
+        self._base, self._lines = base, split_lines(base)
+        self._counts = Counter(self._lines)
+        self._moved: dict[str, set[int]] = {}
+
+    def is_moved_by(self, side: str, start: int, end: int) -> bool:
+        if side not in self._moved:
+            lines = split_lines(side)
+            kept, runs = set(lines), changed_lines(self._lines, lines)
+            self._moved[side] = {n for first, last, _, _ in runs for n in range(first, last) if self._lines[n] in kept}
+        if not self._moved[side]:
+            return False
+        line = self._base.count("\n", 0, start if end > start else max(0, start - 1))
+        above = (n for n in range(min(line, len(self._lines) - 1), -1, -1) if self._counts[self._lines[n]] == 1)
+        return next((n for n in above if self._lines[n].strip()), None) in self._moved[side]
 
 
 def _splices(old: str, new: str) -> list[Splice]:

@@ -13,6 +13,8 @@ from drafthouse_tui.store.git import run_git
 class ProjectCommit:
     sha: str
     time: int
+    """When it was written, which a rebase keeps."""
+    parents: tuple[str, ...]
     subject: str
 
 
@@ -36,9 +38,11 @@ class TrackedFile:
 
     def commits(self, most: int = 5000) -> list[ProjectCommit]:
         """Oldest first, on every branch, whether they touch this file or not."""
-        log = self._git("log", "--all", "--date-order", f"--max-count={most}", "--format=%H %ct %s") or b""
-        rows = (f"{line} ".split(" ", 2) for line in log.decode(errors="replace").split("\n") if line)
-        return [ProjectCommit(sha, int(time), subject.strip()) for sha, time, subject in rows][::-1]
+        log = self._git("log", "--all", "--date-order", f"--max-count={most}", "--format=%H%x00%at%x00%P%x00%s") or b""
+        rows = (line.split("\0", 3) for line in log.decode(errors="replace").split("\n") if line)
+        return [ProjectCommit(sha, int(time or 0), tuple(parents.split()), said) for sha, time, parents, said in rows][
+            ::-1
+        ]
 
     def _git(self, *arguments: str) -> bytes | None:
         try:

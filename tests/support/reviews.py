@@ -59,9 +59,21 @@ def git(folder, *arguments):
     return subprocess.run(["git", "-C", str(folder), *arguments], check=True, capture_output=True).stdout.decode()
 
 
-def commit_all(folder, message):
+def commit_all(folder, message, *flags):
     git(folder, "add", ".")
-    git(folder, "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-q", "--allow-empty", "-m", message)
+    git(
+        folder,
+        "-c",
+        "user.name=t",
+        "-c",
+        "user.email=t@example.org",
+        "commit",
+        "-q",
+        "--allow-empty",
+        "-m",
+        message,
+        *flags,
+    )
     return git(folder, "rev-parse", "HEAD").strip()
 
 

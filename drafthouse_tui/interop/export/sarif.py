@@ -13,6 +13,7 @@ from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
 from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.engine.applying import fixes_lost_from
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate
@@ -33,7 +34,7 @@ def to_sarif(record: Record) -> str:
     back = splices_between(record.spec_at(record.steps[-1]), original.text)
     tracked = TrackedFile.at(Path(path)) if (path := record.manifest.original.path) and not record.is_foreign else None
     uri = quote(tracked.name if tracked else record.manifest.spec_name, errors="surrogateescape")
-    waiting = {point.id for point in state.unapplied_points}
+    waiting = {point.id for point in state.unapplied_points} | set(fixes_lost_from(record, original.text))
     results = []
     for point in state.points.values():
         fixes = {point.id, *(point.last_fix.relies_on if point.last_fix else ())}
@@ -56,7 +57,7 @@ def to_sarif(record: Record) -> str:
 
 
 def _result(point: Point) -> Json:
-    how = "fixed in the review, and not yet applied" if point.status is Status.RESOLVED else point.status
+    how = "fixed in the review, and not in this file" if point.status is Status.RESOLVED else point.status
     closed = point.status.finished and point.status is not Status.RESOLVED
     reasons = [describe(e).body for e in point.thread[1:] if e.event.role is not Role.JUDGE and describe(e).body]
     suppression = {"kind": "external", "status": "accepted", "justification": visible(" ".join(reasons[-2:])) or how}

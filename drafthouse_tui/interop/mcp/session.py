@@ -162,7 +162,8 @@ class Session:
 
 
 def _spec_path(name: str) -> Path:
-    if "\0" in name or (path := Path(name).expanduser()).resolve().suffix.lower() not in SPEC_SUFFIXES:
+    # Path.expanduser raises for an unknown user.
+    if "\0" in name or (path := Path(os.path.expanduser(name))).resolve().suffix.lower() not in SPEC_SUFFIXES:  # noqa: PTH111
         raise InputError(f"Only a spec can be reviewed from here: a file that ends in {', '.join(SPEC_SUFFIXES)}.")
     return path
 

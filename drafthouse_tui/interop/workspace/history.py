@@ -10,7 +10,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import fold, identity
 from drafthouse_tui.debate.ledger import sha256
-from drafthouse_tui.debate.routing import next_turn
+from drafthouse_tui.debate.routing import Turn, next_turn
 from drafthouse_tui.debate.vocabulary import (
     FOREIGN_ACTOR,
     CallPurpose,
@@ -54,11 +54,15 @@ class Workspace:
         """None while it runs. With no log, as in a clone, nothing more will come."""
         return "UNKNOWN" if self.log is None else match[1] if (match := _ENDING.search(self.log[-2000:])) else None
 
-    def turns(self) -> list[ForeignTurn]:
-        found = sorted(
+    @property
+    def replies(self) -> list[tuple[int, bool, str]]:
+        """In order: the round, whether it is the implementer's, and the tool's name for the role."""
+        return sorted(
             {(int(m[2]), m[1] != "reviewer", m[1]) for name in self.responses if (m := _REPLY.fullmatch(name))}
         )
-        turns = []
+
+    def turns(self) -> list[ForeignTurn]:
+        found, turns = self.replies, []
         for number, is_implementer, name in found:
             markdown, sidecar = (self.responses.get(f"{name}-{number}.{kind}") for kind in ("md", "jsonl"))
             # The last reply is provisional until its sidecar appears, and cut short if the run broke off.
@@ -86,9 +90,18 @@ def steps_of(
         builder.take(
             turn, cost, after.get(turn.round), has_checkpoint=f"checkpoint-{turn.round}.md" in workspace.responses
         )
-    if with_more_to_come and workspace.ending and (due := next_turn(builder.steps[-1][0].state)):
-        draft = builder.draft(due.role, due.round)
-        draft.add(ev.TurnFailed, kind=FailureKind.PROCESS, message=f"Its log ends with REVIEW {workspace.ending}.")
+    if with_more_to_come and workspace.ending:
+        state, how = builder.steps[-1][0].state, f"log ends with REVIEW {workspace.ending}"
+        cut_off = [
+            Turn(Role.IMPLEMENTER if is_implementer else Role.REVIEWER, number)
+            for number, is_implementer, _ in workspace.replies[len(turns) :]
+        ]
+        if due := next(iter(cut_off), None) or next_turn(state):
+            draft = builder.draft(due.role, due.round)
+            draft.add(ev.TurnFailed, kind=FailureKind.PROCESS, message=f"Its {how}.")
+        else:
+            draft = builder.draft(Role.ENGINE, state.round)
+            draft.add(ev.SetAside, reason=f"the tool's {how}, although no turn was due")
         builder.add(draft, StepKind.FAILURE)
     return builder.steps
 

@@ -29,6 +29,8 @@ class ForeignTurn:
 
 def read_turn(role: Role, round_number: int, markdown: str, sidecar: str | None) -> ForeignTurn:
     turn = ForeignTurn(role, round_number)
+    _read_named_points(turn, markdown)
+    named = dict(turn.points)
     _read_markdown(turn, markdown)
     if sidecar is None:
         return turn
@@ -40,16 +42,22 @@ def read_turn(role: Role, round_number: int, markdown: str, sidecar: str | None)
                 _read_event(turn, json.loads(line), written)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             turn.warnings.append(f"line {number} of its sidecar could not be read")
+    for name in sorted(named.keys() - turn.points.keys()):
+        turn.points[name] = named[name]
+        turn.warnings.append(f"{name} is in the reply, but not in its sidecar")
     return turn
 
 
-def _read_markdown(turn: ForeignTurn, markdown: str) -> None:
+def _read_named_points(turn: ForeignTurn, markdown: str) -> None:
     for name, title, rest in _POINT.findall(markdown + "\n") if turn.role is Role.REVIEWER else ():
         if _id(name).startswith(f"R{turn.round}-"):
             said = dict(_FIELD.findall(rest))
             priority = words.read_priority(said.get("PRIORITY", "")) or Priority.LOW
             depends, body = tuple(words.point_ids(said.get("DEPENDS", ""))), _FIELD.sub("", rest).strip()
             turn.points[_id(name)] = NewPoint(title.strip(), body, said.get("LOCATION", ""), priority, depends=depends)
+
+
+def _read_markdown(turn: ForeignTurn, markdown: str) -> None:
     titles = {words.clean_title(point.title) for point in turn.points.values()}
     for move in read_reply(markdown):
         if isinstance(move, NewPoint) and move.title not in titles and turn.role is Role.REVIEWER:

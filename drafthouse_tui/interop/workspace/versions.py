@@ -14,14 +14,11 @@ _ROUND_COMMIT = re.compile(r"docs: spec revised\W+review round (\d{1,3})\b")
 
 def round_commits(commits: Sequence[ProjectCommit], turns: Sequence[ForeignTurn], folder_name: str) -> dict[int, str]:
     """Round 0 is where it began. Empty, or cut short, where the commits are gone: nothing is guessed."""
-    cited = {turn.round: _cited(turn, commits) for turn in turns}
-    first = min(cited.get(1, []), default=None)
-    if (began := _start_time(folder_name)) is not None:
-        later = next((index for index, commit in enumerate(commits) if commit.time > began), len(commits))
-        first = later if first is None else min(first, later or first)
-    if not first:
+    began = _start_time(folder_name)
+    if began is None or not turns or not (commits := _line_of_work(commits, turns[0], began)):
         return {}
-    found, at = {0: commits[first - 1].sha}, first - 1
+    cited = {turn.round: _cited(turn, commits) for turn in turns}
+    found, at = {0: commits[0].sha}, 0
     for number in sorted(cited):
         start = max([at + 1, *cited[number]])
         markers = (
@@ -31,11 +28,33 @@ def round_commits(commits: Sequence[ProjectCommit], turns: Sequence[ForeignTurn]
         )
         # Other reviews of the same spec have commits with the same subjects, so only the very next can be ours.
         index, of_round = next(markers, (0, 0))
-        if of_round != number and not cited[number]:
+        if of_round != number and not any(cited[number]):
             break
-        at = index if of_round == number else start
+        at = index if of_round == number else max(at, *cited[number])
         found[number] = commits[at].sha
     return found
+
+
+def _line_of_work(commits: Sequence[ProjectCommit], first_turn: ForeignTurn, began: float) -> list[ProjectCommit]:
+    """The commit that the review began on, its first round's, and all that build on that.
+
+    Other branches prove nothing, and nor does a cited commit that is older than the review.
+    """
+    since = [commit for commit in commits if commit.time > began]
+    cited = [since[index] for index in _cited(first_turn, since)]
+    ours = cited or [commit for commit in since if (m := _ROUND_COMMIT.match(commit.subject)) and int(m[1]) == 1]
+    if not ours:
+        return []
+    by_sha, start = {commit.sha: commit for commit in commits}, ours[0]
+    while start.time > began:
+        if not start.parents or start.parents[0] not in by_sha:
+            return []
+        start = by_sha[start.parents[0]]
+    line = {ours[0].sha: ours[0]}
+    for commit in since:
+        if not line.keys().isdisjoint(commit.parents):
+            line[commit.sha] = commit
+    return [start, *line.values()]
 
 
 def _cited(turn: ForeignTurn, commits: Sequence[ProjectCommit]) -> list[int]:

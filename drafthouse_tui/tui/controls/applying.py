@@ -33,13 +33,18 @@ class ApplyControls(Controls):
 
     async def _chosen(self, version: int, choice: ApplyChoice) -> None:
         name, key = self.review.state.settings.spec_name, self.app.key
+        result = f"Applied to {name}. To undo it: {key('apply')}, then u."
 
         def apply(record: Record) -> Step | None:
+            nonlocal result
             if record.steps[-1].version != version:
                 raise InputError(
                     f"A turn changed the text while you looked, so nothing was written. Press {key('apply')} again."
                 )
-            return applying.apply(record, applying.plan_apply(record, choice.left_out))
+            step = applying.apply(record, plan := applying.plan_apply(record, choice.left_out))
+            if plan.new == plan.old:
+                result = applying.why_unchanged(record, plan)
+            return step
 
         try:
             if choice.action == "preview":
@@ -49,10 +54,9 @@ class ApplyControls(Controls):
             elif choice.action == "undo":
                 await self.desk.act(applying.undo)
                 self.app.toast(f"The last apply was taken out of {name}.")
-            elif await self.desk.act(apply):
-                self.app.toast(f"Applied to {name}. To undo it: {key('apply')}, then u.")
             else:
-                self.app.toast(f"{name} already has these changes.")
+                await self.desk.act(apply)
+                self.app.toast(result)
         except applying.ApplyConflictError as error:
             raise InputError(f"{error} {key('merge')} merges your file in first, and lets you choose.") from None
 
