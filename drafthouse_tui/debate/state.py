@@ -237,12 +237,12 @@ class State:
         urgent = point.priority.rank >= self.settings.fail_on.rank
         return not point.status.finished and (urgent or point.flagged_by_person)
 
-    @property
-    def unapplied_points(self) -> list[Point]:
+    @cached_property
+    def unapplied_points(self) -> tuple[Point, ...]:
         """Those with a fix that is not in the person's file."""
         last = self.applied[-1] if self.applied else None
         ids = (fix.id for fix in self.kept_fixes if last is None or fix.seq > last.seq or fix.id in last.left_out)
-        return [self.points[name] for name in dict.fromkeys(ids)]
+        return tuple(self.points[name] for name in dict.fromkeys(ids))
 
     def kept_fix_of(self, point_id: str) -> FixAttempt | None:
         """The latest."""

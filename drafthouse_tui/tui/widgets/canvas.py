@@ -38,7 +38,8 @@ class Canvas(Widget):
         for y in changed:
             self._framed.pop(y, None)
         if changed:
-            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
+            # Border to border, since Textual would otherwise crop each row.
+            self.refresh(Region(-self.gutter.left, changed[0], self.outer_size.width, changed[-1] - changed[0] + 1))
 
     def paint_text(self, lines: Sequence[Text]) -> None:
         self.paint([(one_row(text, self.size.width - 1), _BLANK[1]) for text in lines])

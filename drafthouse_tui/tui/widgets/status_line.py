@@ -63,8 +63,10 @@ class StatusLine(Canvas):
                 self._clock.resume()
             else:
                 self._clock.pause()
-        self._progress = progress
-        self._draw()
+        # A meter changes in place.
+        if progress.meters or progress != self._progress:
+            self._progress = progress
+            self._draw()
 
     def on_resize(self) -> None:
         self._draw()

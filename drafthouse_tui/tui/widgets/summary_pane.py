@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.render.summary import Detail, summary_pieces
 from drafthouse_tui.tui.widgets.text_view import TextView
 
@@ -14,6 +15,7 @@ class SummaryPane(TextView):
         super().__init__(id="summary")
         self._state, self._filter, self._folds = State(), PointFilter(), Folds()
         self._found: str | None = None
+        self._last: tuple[State, object, list[Piece]] | None = None
 
     @property
     def subjects(self) -> list[str]:
@@ -26,7 +28,7 @@ class SummaryPane(TextView):
         self._update()
 
     def prepare_state(self, state: State) -> Iterator[None]:
-        return self.prepare(summary_pieces(state, self._filter, self._detail_of))
+        return self.prepare(self._pieces_of(state))
 
     def select(self, subject: str | None) -> None:
         self.selected, self._found = subject, None
@@ -40,7 +42,14 @@ class SummaryPane(TextView):
         self._update()
 
     def _update(self) -> None:
-        self.set_pieces(summary_pieces(self._state, self._filter, self._detail_of))
+        self.set_pieces(self._pieces_of(self._state))
+
+    def _pieces_of(self, state: State) -> list[Piece]:
+        """The last are kept, for they were most likely prepared for this very call."""
+        view = self._filter, self._folds, self.selected, self._found
+        if not (self._last and self._last[0] is state and self._last[1] == view):
+            self._last = state, view, summary_pieces(state, self._filter, self._detail_of)
+        return self._last[2]
 
     def _detail_of(self, subject: str) -> Detail:
         if self._folds and subject != self._found and subject in self._folds:
