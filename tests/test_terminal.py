@@ -173,4 +173,5 @@ def test_keys_typed_ahead_through_a_menu_reach_the_box_that_it_opens(spec, agent
         terminal.process.send(":steer\rquite brief\r")
         terminal.sees("For the next turn: quite brief")
         terminal.process.send("n\rcnice idea\r")
-        terminal.sees("commented  nice idea")
+        terminal.sees("R1-01 commented")
+        terminal.sees("▌  nice idea")

@@ -41,7 +41,8 @@ def find_review(name: str) -> Path:
     if "/" in name or (name and not is_id and os.path.isdir(name)):  # noqa: PTH112
         if not all(os.path.exists(Path(name, part)) for part in (".git", "review.json")):  # noqa: PTH110
             raise InputError(
-                f"{name} is not the folder of a review: it lacks review.json or .git. Clone the whole folder."
+                f"{name} is not the folder of a review: it lacks review.json or .git. Clone the whole folder, "
+                "or take an ID from 'drafthouse list'."
             )
         return Path(name).resolve()
     if not reviews:

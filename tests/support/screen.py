@@ -101,7 +101,11 @@ class Session:
         await self.pilot.pause()
 
     async def sees(self, words, widget=None):
-        await self.until(lambda: words in self.words(widget))
+        def places():
+            # Read across the whole screen, a toast's wrapped lines have other panes between them.
+            return [widget] if widget else [None, *self.app.screen.query("Toast")]
+
+        await self.until(lambda: any(words in self.words(place) for place in places()))
 
     async def stopped(self):
         await self.until(lambda: next_turn(self.review.state) is None and self.desk.runner.turn is None)
