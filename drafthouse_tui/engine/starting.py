@@ -52,7 +52,7 @@ def plan(wanted: StartReview, config: Config, adjust: Callable[[Setup], Setup] =
     focus = () if wanted.since is None else changed_since(wanted.spec, spec, wanted.since)
     planned.setup = adjust(planned.setup).model_copy(update={"fresh": wanted.fresh, "focus": focus})
     if wanted.since is not None:
-        changed = one_line(", ".join(focus), 300) or "all of it, since the file is new"
+        changed = one_line(", ".join(focus), 300) or "all of it, since the file is new or its sections were reordered"
         planned.notes.append(
             f"Changed since {wanted.since}: {changed}. Models concentrate on that; the rules check it all."
         )
