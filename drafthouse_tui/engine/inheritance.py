@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.engine.history import StepKind
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.spec.blocks import Syntax
@@ -58,7 +57,7 @@ def _earlier_reviews(spec: Path) -> list[Record]:
         with suppress(DraftHouseError):
             records.insert(0, Record.open(folder, write=False))
             # A fork has its parent's settings, but nobody asked it to forget.
-            if manifest.setup.fresh and all(step.kind is not StepKind.FORK for step in records[0].steps):
+            if manifest.setup.fresh and not records[0].is_fork:
                 break
     return records
 

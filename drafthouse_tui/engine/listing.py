@@ -9,7 +9,6 @@ from pathlib import Path
 from drafthouse_tui.debate.routing import model_notice, next_turn, standing
 from drafthouse_tui.debate.vocabulary import Outcome, Role
 from drafthouse_tui.debate.wording import cost_words
-from drafthouse_tui.engine.history import StepKind
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.store.lock import has_writer
@@ -61,7 +60,7 @@ def glance_at(folder: Path) -> Glance | Unreadable:
         cost_words(state),
         model_notice(state),
         has_writer(folder),
-        any(step.kind is StepKind.FORK for step in record.steps),
+        record.is_fork,
     )
 
 

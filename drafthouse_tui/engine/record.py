@@ -131,6 +131,10 @@ class Record:
         return not is_own(self.folder)
 
     @property
+    def is_fork(self) -> bool:
+        return any(step.kind is StepKind.FORK for step in self.steps)
+
+    @property
     def is_running(self) -> bool:
         """In another process."""
         return not self.writable and has_writer(self.folder)
