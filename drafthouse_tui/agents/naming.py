@@ -162,8 +162,12 @@ def _reply_format(settings: AgentSettings, url: str | None) -> ReplyFormat:
     # Somewhere else, a CLI cannot reach our tools.
     if settings.backend in AGENT_CLIS and not settings.prefix:
         return ReplyFormat.TOOLS
-    local = settings.backend == "ollama" or (settings.backend == "compat" and is_loopback(url or ""))
-    return ReplyFormat.JSON if local else ReplyFormat.MARKDOWN
+    return ReplyFormat.JSON if is_local(settings.backend, url) else ReplyFormat.MARKDOWN
+
+
+def is_local(backend: str, url: str | None) -> bool:
+    """Whether the model runs on the person's own machine, and so may well be a small one."""
+    return backend == "ollama" or (backend == "compat" and is_loopback(url or ""))
 
 
 def command_words(command_line: str | None, what: str) -> tuple[str, ...]:

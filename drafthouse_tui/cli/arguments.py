@@ -126,6 +126,7 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
         metavar="AGENT",
         help="who advises you, and may end a debate that has converged; or 'none'",
     )
+    add("--thorough", action="store_true", help="give the first, free reading a call of its own")
     add("--implementer", metavar="AGENT", help="who fixes or defends (at first: the reviewer's agent)")
     add("--rounds", type=_count, metavar="N", help="implementer turns in all (at first: 3); 0 only comments")
     add("--fail-on", type=str.lower, choices=("high", "medium", "low"), help="what blocks (at first: medium)")
@@ -148,6 +149,7 @@ def _add_sharing_options(commands: dict[str, argparse.ArgumentParser]) -> None:
     commands["apply"].add_argument(
         "--without", action="append", default=[], metavar="POINT", help="leave its fix out; may repeat"
     )
+    commands["apply"].add_argument("--to", type=Path, metavar="FILE", help="where your file is, if it has moved")
     add = commands["apply"].add_mutually_exclusive_group().add_argument
     add("--patch", action="store_true", help="write nothing, and print what 'git apply' accepts")
     add("--undo", action="store_true", help="take the last apply back")
@@ -166,6 +168,7 @@ def _add_ruling_options(command: argparse.ArgumentParser) -> None:
     add("--fix", metavar="TEXT", help="have it fixed as you say")
     add("--dismiss", nargs="?", const="", metavar="WHY", help="close it with no change")
     add("--defer", nargs="?", const="", metavar="WHY", help="put it off")
+    add("--confirm", action="store_true", help="agree to the choices that its fix made for you")
 
 
 def _budget(text: str) -> float | Literal[False]:

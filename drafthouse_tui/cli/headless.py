@@ -19,6 +19,8 @@ from drafthouse_tui.engine.runner import Runner
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line
 
+_DOING = {CallPurpose.REPAIR: "repairing its reply", CallPurpose.READING: "reading freely"}
+
 
 def run_headless(record: Record, notes: list[str], hook: str | None) -> bool:
     """False if it was interrupted."""
@@ -54,7 +56,7 @@ async def _run_until_signalled(runner: Runner) -> None:
 def _show_progress(notice: Notice) -> None:
     if isinstance(notice, CallStarted):
         turn = notice.turn
-        doing = "repairing its reply" if notice.purpose is CallPurpose.REPAIR else "writing"
+        doing = _DOING.get(notice.purpose, "writing")
         _say(
             f"Round {turn.round}{' (final check)' if turn.final_check else ''}: {notice.name} ({notice.actor}) {doing}"
         )

@@ -4,8 +4,17 @@ import json
 
 from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.debate.state import Entry, State
-from drafthouse_tui.debate.vocabulary import Outcome, Role
-from drafthouse_tui.debate.wording import GIVEN_UP, GLYPHS, describe, finders_words, grouped_points, usage_words
+from drafthouse_tui.debate.vocabulary import Outcome
+from drafthouse_tui.debate.wording import (
+    GIVEN_UP,
+    GLYPHS,
+    choice_words,
+    describe,
+    earlier_ruling_words,
+    finders_words,
+    grouped_points,
+    usage_words,
+)
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.text import one_line, visible
 
@@ -22,8 +31,10 @@ def result_lines(state: State) -> list[str]:
             lines.append(
                 f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
             )
-            lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
+            if not state.is_minor(point):
+                lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
             notes = [finders_words(point, state) if point.duplicates else None, GIVEN_UP * state.was_given_up(point)]
+            notes += [earlier_ruling_words(point), *map(choice_words, point.choices)]
             if point.advice:
                 notes.append(f"Judge: {describe(Entry('', point.advice)).verb} {point.advice.option}")
             lines += [f"      {one_line(note)}" for note in notes if note]
@@ -47,10 +58,10 @@ def print_result(record: Record) -> None:
 def next_command(state: State, review_id: str) -> str | None:
     if next_turn(state):
         return f"drafthouse resume {review_id}" + (" --budget USD" if budget_stop(state) else "")
-    if state.waiting_for(Role.PERSON):
+    if state.needing_person:
         return f"drafthouse open {review_id}"
     if standing(state).outcome is not Outcome.UNRESOLVED:
-        return None
+        return f"drafthouse open {review_id}" if state.to_confirm else None
     if rounds := rounds_to_go_on(state):
         return f"drafthouse resume {review_id} --rounds {rounds}"
     return f"drafthouse open {review_id}"

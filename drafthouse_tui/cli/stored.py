@@ -61,9 +61,14 @@ def show(arguments: Namespace) -> int:
 def decide(arguments: Namespace) -> int:
     with closing(Record.open(find_review(arguments.id), write=True)) as record:
         point = person.find_point(record.state, arguments.point)
-        step = person.rule(record, [point.id], *_ruling(arguments, point))
+        if arguments.confirm:
+            step = person.confirm(record, point.id)
+        else:
+            step = person.rule(record, [point.id], *_ruling(arguments, point))
     ruling = describe(step.entries[0])
     print(one_line(f"{point.id} {ruling.verb}. {ruling.body}"))
+    for _, choice in ruling.facts:
+        print(f"  {one_line(choice)}")
     command = next_command(step.state, record.folder.name)
     print(f"Next: {command}" if command else f"The review is now {standing(step.state).outcome}.")
     return 0

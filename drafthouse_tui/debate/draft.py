@@ -7,7 +7,7 @@ from drafthouse_tui.debate.events import BaseEvent
 from drafthouse_tui.debate.fold import apply
 from drafthouse_tui.debate.ledger import Decided
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 
 _E = TypeVar("_E", bound=BaseEvent)
 
@@ -34,6 +34,10 @@ class Draft:
 
     def add(self, kind: type[BaseEvent], /, **fields: Any) -> None:
         self.append(self.stamp(kind, **fields))
+
+    def add_own(self, kind: type[BaseEvent], /, **fields: Any) -> None:
+        """Add an event that DraftHouse itself makes, whoever's turn it is."""
+        self.add(kind, role=Role.ENGINE, actor=ENGINE_ACTOR, seat=None, **fields)
 
     def append(self, event: BaseEvent) -> None:
         self.events.append(event)

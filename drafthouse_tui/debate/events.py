@@ -151,7 +151,16 @@ class FixAttempt(PointEvent):
     relies_on: tuple[str, ...] = ()
     """For a fix with no edits, the points whose edits prove it."""
     undoes: str | None = None
-    """The point whose fix removed what this one puts back."""
+    """The point whose fix this one takes back."""
+    against_ruling: bool = False
+    """Its edits were held back, because a person may have ruled that this fault is to stay."""
+    decides: tuple[str, ...] = ()
+    """The choices that it makes for the author."""
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether its edits wait for the person, and not for a repair."""
+        return self.against_ruling or (self.undoes is not None and not self.proven)
 
     @property
     def proven(self) -> bool:
@@ -184,12 +193,15 @@ class Escalated(PointEvent):
     """The first is recommended."""
     fix_gone: bool = False
     """A person's edit or revert took away the text that had closed it."""
+    decides: tuple[str, ...] = ()
 
 
 class Confirmation(PointEvent):
     event: Literal["confirmation"] = "confirmation"
     verdict: Verdict
     reason: str = ""
+    decides: tuple[str, ...] = ()
+    """Choices that the reviewer finds the fix to have made for the author."""
 
     @property
     def speech_act(self) -> SpeechAct:
@@ -200,6 +212,24 @@ class Ruling(PointEvent):
     event: Literal["ruling"] = "ruling"
     decision: Decision
     text: str = ""
+
+
+class ChoicesConfirmed(PointEvent):
+    """A person agrees to what a fix decided for them, and to what it assumed."""
+
+    event: Literal["choices_confirmed"] = "choices_confirmed"
+    choices: tuple[str, ...]
+
+
+class FixDisturbed(PointEvent):
+    """A later change has touched the text that this point's fix rests on."""
+
+    event: Literal["fix_disturbed"] = "fix_disturbed"
+    by: str | None = None
+    """The point whose fix made that change, or None for a person's."""
+    gone: bool = False
+    """The fix has been taken back. Otherwise the point's reviewer is to say whether it still holds."""
+    diff: str = ""
 
 
 class Comment(PointEvent):
@@ -339,6 +369,10 @@ class Precedent(BaseEvent):
     quotes: tuple[str, ...] = ()
     decision: Decision
     text: str = ""
+    priority: Priority | None = None
+    section_hashes: tuple[str, ...] = ()
+    """Of the sections that the point was about, as they stood at the ruling. Without them it closes nothing."""
+    ruled_at: datetime | None = None
 
 
 class Repeated(PointEvent):
@@ -346,9 +380,24 @@ class Repeated(PointEvent):
 
     event: Literal["issue_repeated"] = "issue_repeated"
     review: str
+    """Empty for this one."""
     point: str
     decision: Decision
     text: str = ""
+
+
+class Resembles(PointEvent):
+    """The point looks like one that a person has ruled on. That is a guess, so it closes nothing."""
+
+    event: Literal["issue_resembles"] = "issue_resembles"
+    review: str
+    """Empty for this one."""
+    point: str
+    title: str
+    decision: Decision
+    text: str = ""
+    likely_same: bool = False
+    """It is so alike that the agents may not go against the ruling until the person has looked."""
 
 
 class Forked(BaseEvent):
@@ -379,6 +428,13 @@ class SettledDecision(BaseEvent):
     event: Literal["settled_decision"] = "settled_decision"
     text: str
     from_issue: str | None = None
+
+
+class Noted(BaseEvent):
+    """What a reviewer wrote freely on its first reading. Nothing in it is a point."""
+
+    event: Literal["reading_notes"] = "reading_notes"
+    text: str
 
 
 class Memo(BaseEvent):
@@ -447,6 +503,8 @@ StoredEvent = Annotated[
     | Escalated
     | Confirmation
     | Ruling
+    | ChoicesConfirmed
+    | FixDisturbed
     | Comment
     | Reprioritised
     | Reopened
@@ -466,10 +524,12 @@ StoredEvent = Annotated[
     | ApplyUndone
     | Precedent
     | Repeated
+    | Resembles
     | Forked
     | SetAside
     | Assumption
     | SettledDecision
+    | Noted
     | Memo
     | RoundSignal
     | CallEnded

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.places import change_text, mark_quotes
-from drafthouse_tui.debate.points import advance, new_point, objection
+from drafthouse_tui.debate.points import advance, new_point, objection, with_assumption
 from drafthouse_tui.debate.routing import reviewer_turns
 from drafthouse_tui.debate.state import Entry, Point, Question, Settings, State
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, FailureKind, Role, Status
@@ -53,12 +53,15 @@ def apply(state: State, event: ev.BaseEvent) -> State:
             return replace(state, routed=event)
         case ev.Assumption():
             about = [state.points[known] for known in event.about if known in state.points]
-            state = _with_points(state, [replace(point, assumptions=(*point.assumptions, event)) for point in about])
+            state = _with_points(state, [with_assumption(point, event) for point in about])
             return replace(state, assumptions=(*state.assumptions, event))
         case ev.SettledDecision():
             return replace(state, settled=(*state.settled, event))
         case ev.Memo():
             return replace(state, memos=(*state.memos, event))
+        case ev.Noted():
+            readings = MappingProxyType(dict(state.readings) | {event.seat or 1: event})
+            return replace(state, readings=readings)
         case ev.CallEnded():
             return _end_call(state, event)
         case ev.TurnCompleted(role=Role.REVIEWER | Role.IMPLEMENTER):
@@ -157,7 +160,7 @@ def _same_speaker(one: ev.BaseEvent, other: ev.BaseEvent) -> bool:
 
 def _end_call(state: State, call: ev.CallEnded) -> State:
     state = replace(state, calls=(*state.calls, call))
-    if call.purpose is CallPurpose.TURN:
+    if call.purpose in (CallPurpose.TURN, CallPurpose.READING):
         state = _forget_attempts(state, call)
     awaits_repair = call.purpose is CallPurpose.TURN and call.result in (CallResult.FAULTY, CallResult.UNREADABLE)
     if awaits_repair or call.result is CallResult.HELD:

@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.debate.wording import (
+    CHOICES_HEADING,
     FLAG_REASONS,
     GIVEN_UP,
     GLYPHS,
+    choice_lines,
     describe,
     finders_words,
     grouped_points,
@@ -19,8 +22,8 @@ from drafthouse_tui.spec.text import fenced, one_line, quoted
 
 DEBATE_HEADER = "# Debate\n\nThe complete record, oldest first. It is only ever added to. Programs read debate.jsonl.\n"
 
-# Even inside a quote these would render as a heading, an anchor, a hidden comment or a fetched image.
-_ACTIVE_MARKUP = re.compile(r"<[A-Za-z/!?]|!\[|\]:|^[\s>*+\d.)-]*(#|[=-]+\s*$)", re.MULTILINE)
+# Even inside a quote these would render as a heading, an anchor, a hidden comment, a link or a fetched image.
+_ACTIVE_MARKUP = re.compile(r"<[A-Za-z/!?]|!\[|\][:(]|^[\s>*+\d.)-]*(#|[=-]+\s*$)", re.MULTILINE)
 
 
 def render_entries(entries: Iterable[Entry]) -> str:
@@ -57,6 +60,8 @@ def render_summary(state: State) -> str:
         parts.append(f"**{notice}**")
     if state.converged:
         parts.append(f"The judge ended the debate as converged: {inline(state.converged.reason)}")
+    if choices := choice_lines(state.points.values()):
+        parts += [f"## {CHOICES_HEADING}", "\n".join(f"- {inline(line)}" for line in choices)]
     for heading, points in grouped_points(state):
         parts.append(f"## {heading} ({len(points)})")
         for point in points:
@@ -90,8 +95,9 @@ def thread_parts(entries: Iterable[Entry], *, standalone: bool = False) -> list[
     parts = []
     for entry in entries:
         event = entry.event
+        who = "DraftHouse" if event.role is Role.ENGINE else event.role.title()
         link = "" if standalone else f" ([{entry.id}](debate.md#{entry.id}))"
-        parts.append(f"**{event.role.title()}, round {event.round}: {describe(entry).verb}**{link}")
+        parts.append(f"**{who}, round {event.round}: {describe(entry).verb}**{link}")
         parts += _details(entry, with_diff=standalone)
     return parts
 

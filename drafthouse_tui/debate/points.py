@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from drafthouse_tui.debate.events import (
+    Assumption,
+    ChoicesConfirmed,
     ClaimChecked,
     Comment,
     Confirmation,
     Escalated,
     FixAttempt,
+    FixDisturbed,
     HandedOff,
     PointEvent,
     Qualified,
@@ -17,11 +20,14 @@ from drafthouse_tui.debate.events import (
     Reopened,
     Repeated,
     Reprioritised,
+    Resembles,
     Reverted,
     Ruling,
 )
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import AuthorChoice, Point
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role, Status, Verdict
+
+RESTING_ON_A_FIX = (Status.ADDRESSED, Status.RESOLVED)
 
 _STRIKES = 2
 _RULED_STATUS = {Decision.FIX: Status.OPEN, Decision.DISMISS: Status.DISMISSED, Decision.DEFER: Status.DEFERRED}
@@ -33,14 +39,13 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return f"{event.id} already exists" if point else None
     if point is None:
         return f"there is no point {event.id}"
-    if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff):
+    if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff | ChoicesConfirmed):
         return None if event.role is Role.PERSON else "only a person may do that"
-    if isinstance(event, Repeated):
-        return (
-            None
-            if event.role is Role.ENGINE and event.decision is not Decision.FIX
-            else "only a ruling closes a repeat"
-        )
+    if isinstance(event, Repeated | Resembles):
+        return None if event.role is Role.ENGINE else "only a ruling closes a repeat"
+    if isinstance(event, FixDisturbed):
+        has_a_fix = event.role is Role.ENGINE and point.status in RESTING_ON_A_FIX
+        return None if has_a_fix else f"{point.id} is {point.status}, and rests on no fix"
     if isinstance(event, Recommended | ClaimChecked):
         return None if event.role is Role.JUDGE else "only a judge may do that"
     if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:
@@ -67,6 +72,8 @@ def advance(point: Point, event: PointEvent) -> Point:
     """The point after an event to which there is no `objection`."""
     if event.role is Role.IMPLEMENTER:
         point = replace(point, answered=True)
+    if isinstance(event, Confirmation | Escalated) or (isinstance(event, FixAttempt) and event.proven):
+        point = _with_choices(point, [AuthorChoice(text, event.seq) for text in event.decides])
     match event:
         case FixAttempt():
             return _after_fix(replace(point, last_fix=event), event)
@@ -82,18 +89,33 @@ def advance(point: Point, event: PointEvent) -> Point:
             cause = FlagCause.FIX_GONE if event.fix_gone else FlagCause.PERSON
             flagged = _flag(_set_by_person(point, event, Status.FLAGGED), cause)
             flagged = replace(flagged, flagged_by_person=True, options=point.options)
-            return replace(flagged, baseline_seq=event.seq, last_fix=None) if event.fix_gone else flagged
+            return _without_fix(flagged, event) if event.fix_gone else flagged
+        case FixDisturbed(gone=True):
+            return _without_fix(_flag(point, FlagCause.FIX_TAKEN_BACK), event)
+        case FixDisturbed(by=None):
+            # A verdict that is being written now has not seen the person's change.
+            return replace(point, status=Status.ADDRESSED, recheck=True, person_seq=event.seq)
+        case FixDisturbed():
+            return replace(point, status=Status.ADDRESSED)
         case Reverted():
             flagged = _flag(_set_by_person(point, event, Status.FLAGGED), FlagCause.REVERTED)
-            return replace(flagged, flagged_by_person=True, baseline_seq=event.seq, last_fix=None, ruling=None)
+            of_earlier_fixes = tuple(choice for choice in point.choices if choice.seq < event.fix_seq)
+            return replace(_without_fix(flagged, event), flagged_by_person=True, ruling=None, choices=of_earlier_fixes)
         case Escalated():
             return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
         case Ruling():
             ruled = _set_by_person(point, event, _RULED_STATUS[event.decision])
-            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset())
+            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset(), choices=(), resembles=None)
+        case ChoicesConfirmed():
+            choices = (replace(c, confirmed=True) if c.text in event.choices else c for c in point.choices)
+            return replace(point, choices=tuple(choices))
         case Reopened():
             reopened = _set_by_person(point, event, Status.OPEN)
             return replace(reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset())
+        case Resembles():
+            return replace(point, resembles=event)
+        case Repeated(decision=Decision.FIX):
+            return replace(point, ruling=Ruling(**event.model_dump(exclude={"event", "review", "point"})))
         case Repeated():
             return replace(point, status=_RULED_STATUS[event.decision], repeats=event)
         case Recommended():
@@ -103,7 +125,29 @@ def advance(point: Point, event: PointEvent) -> Point:
     return point
 
 
+def with_assumption(point: Point, assumption: Assumption) -> Point:
+    """The point with an agent's assumption about it. If its fix rests on that, the person is to confirm it."""
+    point = replace(point, assumptions=(*point.assumptions, assumption))
+    if point.last_fix and point.last_fix.proven:
+        return _with_choices(point, [AuthorChoice(assumption.text, assumption.seq, is_assumption=True)])
+    return point
+
+
+def _with_choices(point: Point, choices: list[AuthorChoice]) -> Point:
+    """A later fix may only add to an earlier one, so the choices of both are kept."""
+    for choice in choices:
+        if all(known.text.casefold() != choice.text.casefold() for known in point.choices):
+            point = replace(point, choices=(*point.choices, choice))
+    return point
+
+
+def _without_fix(point: Point, event: PointEvent) -> Point:
+    return replace(point, baseline_seq=event.seq, last_fix=None, choices=())
+
+
 def _after_fix(point: Point, fix: FixAttempt) -> Point:
+    if fix.against_ruling:
+        return _flag(point, FlagCause.AGAINST_A_RULING)
     if fix.undoes and not (point.ruled_fix and fix.proven):
         return _flag(point, FlagCause.UNDOES_A_FIX)
     if fix.proven or fix.is_unchecked:

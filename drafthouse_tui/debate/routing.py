@@ -102,6 +102,11 @@ def standing(state: State) -> Standing:
     # Another tool may have begun a turn that our rules do not call for.
     if broken_off := [failure for failure in state.failures if failure.actor == FOREIGN_ACTOR]:
         return Standing(Outcome.INCOMPLETE, failure_words(state, broken_off[-1]))
+    result = _standing_at_rest(state)
+    return Standing(result.outcome, result.reason + _choices_words(state))
+
+
+def _standing_at_rest(state: State) -> Standing:
     blocking = [point for point in state.unfinished if state.blocks(point)]
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
         minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
@@ -113,14 +118,35 @@ def standing(state: State) -> Standing:
         if state.converged and not unconfirmed:
             cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
         return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
+    repeats = _repeats_words(state)
     if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
-        return Standing(Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.")
-    if repeats := [point for point in state.points.values() if point.repeats]:
-        return Standing(Outcome.CLEAN, f"Nothing blocks. Closed by your rulings in earlier reviews: {listed(repeats)}.")
+        return Standing(
+            Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}"
+        )
+    if repeats:
+        return Standing(Outcome.CLEAN, f"Nothing blocks.{repeats}")
     if not state.points:
         return Standing(Outcome.CLEAN, "The reviewer raised no points.")
     return Standing(Outcome.CLEAN, f"{count(len(state.points), 'point')} raised, and none remains.")
+
+
+def _repeats_words(state: State) -> str:
+    repeats = [point for point in state.points.values() if point.repeats]
+    if not repeats:
+        return ""
+    inherited = all(point.repeats and point.repeats.review for point in repeats)
+    whose = "your rulings in earlier reviews" if inherited else "your earlier rulings"
+    return f" Closed by {whose}: {listed(repeats)}."
+
+
+def _choices_words(state: State) -> str:
+    owners = [p for p in state.to_confirm for choice in p.unconfirmed_choices if not choice.is_assumption]
+    if not owners:
+        return ""
+    points = list({point.id: point for point in owners}.values())
+    verb = "is" if len(owners) == 1 else "are"
+    return f" {count(len(owners), 'choice')} made for you {verb} not yet confirmed: {listed(points)}."
 
 
 def failure_words(state: State, failure: TurnFailed) -> str:

@@ -1,6 +1,6 @@
 """What the events add up to. Immutable all the way down."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -16,10 +16,12 @@ from drafthouse_tui.debate.events import (
     FixAttempt,
     Judged,
     Memo,
+    Noted,
     Precedent,
     Raised,
     Recommended,
     Repeated,
+    Resembles,
     Routed,
     Ruling,
     SettledDecision,
@@ -62,6 +64,16 @@ class Outdated:
 
 
 @dataclass(frozen=True)
+class AuthorChoice:
+    """Something that a fix decided on the author's behalf, or took to be true. It never blocks."""
+
+    text: str
+    seq: int
+    is_assumption: bool = False
+    confirmed: bool = False
+
+
+@dataclass(frozen=True)
 class Point:
     raised: Raised
     priority: Priority
@@ -91,6 +103,11 @@ class Point:
     advice: Recommended | None = None
     """On its present flag."""
     repeats: Repeated | None = None
+    """The earlier ruling that has closed it."""
+    resembles: Resembles | None = None
+    """An earlier ruling that may be on the same fault, until the person rules on this point."""
+    choices: tuple[AuthorChoice, ...] = ()
+    """Those of its fixes that have not been overruled."""
 
     @property
     def seat(self) -> int:
@@ -108,6 +125,21 @@ class Point:
     @property
     def ruled_fix(self) -> bool:
         return self.ruling is not None and self.ruling.decision is Decision.FIX
+
+    @property
+    def likely_ruling(self) -> Decision | None:
+        """How the person has probably ruled on this fault already, under another point."""
+        return self.resembles.decision if self.resembles and self.resembles.likely_same else None
+
+    @property
+    def unconfirmed_choices(self) -> list[AuthorChoice]:
+        return [choice for choice in self.choices if not choice.confirmed]
+
+    @property
+    def other_assumptions(self) -> list[str]:
+        """Those that are not among its `choices`, as when the point itself rests on one."""
+        listed = {choice.text for choice in self.choices}
+        return [note.text for note in self.assumptions if note.text not in listed]
 
 
 @dataclass(frozen=True)
@@ -178,6 +210,8 @@ class State:
     assumptions: tuple[Assumption, ...] = ()
     settled: tuple[SettledDecision, ...] = ()
     memos: tuple[Memo, ...] = ()
+    readings: Mapping[int, Noted] = field(default_factory=lambda: MappingProxyType({}))
+    """The free notes of each seat."""
     warnings: tuple[str, ...] = ()
     calls: tuple[CallEnded, ...] = ()
     implementer_turns: int = 0
@@ -235,7 +269,28 @@ class State:
 
     def blocks(self, point: Point) -> bool:
         urgent = point.priority.rank >= self.settings.fail_on.rank
-        return not point.status.finished and (urgent or point.flagged_by_person)
+        person_insists = point.flagged_by_person or point.ruled_fix or point.likely_ruling is Decision.FIX
+        return not point.status.finished and (urgent or person_insists)
+
+    def is_minor(self, point: Point) -> bool:
+        """Whether it is a LOW point that blocks nothing. Those are shown folded, and never call for the person."""
+        return point.priority is Priority.LOW and not self.blocks(point)
+
+    @cached_property
+    def needing_person(self) -> tuple[Point, ...]:
+        """The flagged points that call for a decision."""
+        return tuple(point for point in self.waiting_for(Role.PERSON) if not self.is_minor(point))
+
+    @cached_property
+    def to_confirm(self) -> tuple[Point, ...]:
+        """The points whose fixes decided or assumed something that the person has not agreed to."""
+        return tuple(point for point in self.points.values() if point.choices and point.unconfirmed_choices)
+
+    @property
+    def own_rulings(self) -> list[tuple[Point, Ruling]]:
+        """Those that a person made in this review and that still stand, oldest first."""
+        ruled = [(point, point.ruling) for point in self.points.values() if point.ruling]
+        return sorted((pair for pair in ruled if pair[1].role is Role.PERSON), key=lambda pair: pair[1].seq)
 
     @cached_property
     def unapplied_points(self) -> tuple[Point, ...]:
@@ -243,6 +298,12 @@ class State:
         last = self.applied[-1] if self.applied else None
         ids = (fix.id for fix in self.kept_fixes if last is None or fix.seq > last.seq or fix.id in last.left_out)
         return tuple(self.points[name] for name in dict.fromkeys(ids))
+
+    def resting_on(self, fixed: Sequence[Point]) -> list[Point]:
+        """These points, and those whose fixes have no edits but theirs."""
+        ids = {point.id for point in fixed}
+        relying = [p for p in self.points.values() if p.last_fix and ids.intersection(p.last_fix.relies_on)]
+        return [*fixed, *(point for point in relying if point.id not in ids)]
 
     def kept_fix_of(self, point_id: str) -> FixAttempt | None:
         """The latest."""

@@ -19,7 +19,7 @@ from drafthouse_tui.debate.vocabulary import RULES_ACTOR, FlagCause, Pattern, Ro
 from drafthouse_tui.spec.text import count
 
 _T = TypeVar("_T")
-_FLAGGED_BY_THE_PERSON = (FlagCause.PERSON, FlagCause.REVERTED, FlagCause.FIX_GONE)
+_FLAGGED_BY_THE_PERSON = (FlagCause.PERSON, FlagCause.REVERTED, FlagCause.FIX_GONE, FlagCause.FIX_TAKEN_BACK)
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def why_due(state: State, turn: Turn) -> str:
 
 
 def _awaiting_advice(state: State) -> Point | None:
-    flagged = state.waiting_for(Role.PERSON) if state.settings.judge else []
+    flagged = state.needing_person if state.settings.judge else ()
     return next((p for p in flagged if p.advice is None and p.flag_cause not in _FLAGGED_BY_THE_PERSON), None)
 
 

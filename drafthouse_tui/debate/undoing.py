@@ -1,37 +1,60 @@
-"""Whether a change has taken an earlier one back. A point must not stay closed on text that has gone."""
+"""What happens to a point when a later change disturbs its fix. It must not stay closed on text that has gone."""
 
-from collections import Counter
-from difflib import SequenceMatcher
+from collections.abc import Iterable
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.marks import Mark, MarkKind
+from drafthouse_tui.debate.fates import Fate, Version, fates_of_changes
+from drafthouse_tui.debate.points import RESTING_ON_A_FIX
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.diff import hunks_of
-from drafthouse_tui.spec.splices import words_in
 
-# A diff may place a change this far from where a person would.
-_SLACK = 8
+Disturbance = tuple[ev.Change, Fate]
 
 
 def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> None:
-    """Add a person's change, and flag each point whose fix it takes away."""
-    before, was = draft.state, draft.spec
+    """Add a person's change. A point whose fix it removes is flagged, and one in doubt goes back to its reviewer."""
+    before = draft.state
+    text_before = draft.spec
     draft.append(change)
-    draft.spec, state = text, draft.state
-    touched = {mark.seq for mark in state.marks if change.seq in mark.edited_by or not mark.text.strip()} - {change.seq}
-    scores = _undone(state, text, touched) - _undone(before, was, touched)
-    gone = {*scores, *([change.fix_seq] if isinstance(change, ev.Reverted) else [])}
-    for point in state.points.values():
-        if point.status in (Status.ADDRESSED, Status.RESOLVED) and any(
-            _rests_on(point, state.changes[n]) for n in gone
-        ):
-            # What is in no file must take no event's number.
-            seq = {"seq": change.seq} if change.seq < 0 else {}
-            draft.add(
-                ev.Escalated, id=point.id, fix_gone=True, rationale="The text that fixed it is no longer there.", **seq
-            )
+    draft.spec = text
+    # A revert brings back old sentences by design, and they belong to the fix that it names.
+    edits = () if isinstance(change, ev.Reverted) else change.edits
+    fates = fates_of_changes(before, text_before, Version(text, draft.state.marks), change.seq, edits)
+    if isinstance(change, ev.Reverted):
+        fates[change.fix_seq] = Fate.REMOVED
+    disturbances = [(before.changes[seq], fate) for seq, fate in fates.items()]
+    # What is in no file must take no event's number.
+    number = {"seq": change.seq} if change.seq < 0 else {}
+    for point, fate in _points_disturbed(draft.state, disturbances):
+        if fate is Fate.REMOVED:
+            rationale = "The text that fixed it is no longer there."
+            draft.add(ev.Escalated, id=point.id, fix_gone=True, rationale=rationale, **number)
+        elif fate is Fate.IN_DOUBT:
+            draft.add_own(ev.FixDisturbed, id=point.id, diff=change.diff, **number)
+
+
+def report_disturbances(draft: Draft, fix: ev.FixAttempt, disturbances: Iterable[Disturbance]) -> None:
+    """After an agent's fix, send each point whose fix it touched back to its reviewer.
+
+    Where a person has let it take another fix back, that point is flagged: they have not said that its fault may stay.
+    """
+    for point, fate in _points_disturbed(draft.state, disturbances):
+        last = point.last_fix
+        has_current_diff = last is not None and last.round == fix.round and not last.edits
+        if point.id != fix.id and not has_current_diff:
+            gone = fate is Fate.REMOVED and fix.undoes is not None
+            draft.add_own(ev.FixDisturbed, id=point.id, by=fix.id, gone=gone, diff=fix.diff)
+
+
+def _points_disturbed(state: State, disturbances: Iterable[Disturbance]) -> list[tuple[Point, Fate]]:
+    """Each point that rests on one of those changes, with the worst of their fates."""
+    worst: dict[str, Fate] = {}
+    for change, fate in disturbances:
+        for point in state.points.values():
+            if point.status in RESTING_ON_A_FIX and _rests_on(point, change):
+                worst[point.id] = max(fate, worst.get(point.id, fate))
+    return [(point, worst[point.id]) for point in state.points.values() if point.id in worst]
 
 
 def _rests_on(point: Point, change: ev.Change) -> bool:
@@ -40,35 +63,3 @@ def _rests_on(point: Point, change: ev.Change) -> bool:
         return change.id == point.id or (fix is not None and change.id in fix.relies_on)
     cited = {hunk.section for hunk in hunks_of(fix.diff)} if fix and not fix.edits else set()
     return any(hunk.section in cited for hunk in hunks_of(change.diff))
-
-
-def _undone(state: State, text: str, seqs: set[int]) -> Counter[int]:
-    """For each change, a count that rises when its words are mostly gone, or what it removed is back."""
-    scores = Counter[int]()
-    for mark in state.marks:
-        if mark.kind is MarkKind.WRITTEN and mark.seq in seqs:
-            written, now = words_in(mark.text), words_in(text[mark.start : mark.end])
-            if written and mark.edited_by:
-                scores[mark.seq] += _kept(written, now) * 2 < len(written) or _count(words_in(mark.was), now) > _count(
-                    words_in(mark.was), written
-                )
-            elif not written:
-                reach = len(mark.was) + _SLACK
-                scores[mark.seq] += _count(
-                    words_in(mark.was), words_in(text[max(0, mark.start - reach) : mark.end + reach])
-                )
-    return scores
-
-
-def _kept(written: list[str], now: list[str]) -> int:
-    return sum(run.size for run in SequenceMatcher(None, written, now).get_matching_blocks())
-
-
-def _count(phrase: list[str], words: list[str]) -> int:
-    return f" {'  '.join(words)} ".count(f" {'  '.join(phrase)} ") if phrase else 0
-
-
-def deleted_insertion(marks: tuple[Mark, ...], text: str, seq: int, owner: str) -> str | None:
-    """The other point, if any, whose added words the change `seq` has deleted outright."""
-    added = (m for m in marks if m.kind is MarkKind.WRITTEN and m.owner not in (None, owner) and not m.was.strip())
-    return next((m.owner for m in added if m.edited_by == (seq,) and not text[m.start : m.end].strip(" \n.")), None)

@@ -86,6 +86,8 @@ class FlagCause(StrEnum):
     UNDOES_A_FIX = "undoes_a_fix"
     REVERTED = "reverted"
     FIX_GONE = "fix_gone"
+    FIX_TAKEN_BACK = "fix_taken_back"
+    AGAINST_A_RULING = "against_a_ruling"
 
 
 class Reception(StrEnum):
@@ -149,6 +151,7 @@ class Outcome(StrEnum):
 class CallPurpose(StrEnum):
     TURN = "turn"
     REPAIR = "repair"
+    READING = "reading"
     QUESTION = "question"
     ROUTING = "routing"
     CONVERGENCE = "convergence"

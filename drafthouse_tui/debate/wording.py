@@ -1,12 +1,13 @@
 """Entries and points in words. The record, the summary, the prompts and the screen all use the same ones."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.state import AuthorChoice, Entry, Point, State
 from drafthouse_tui.debate.vocabulary import (
     Advice,
     CallPurpose,
@@ -17,7 +18,6 @@ from drafthouse_tui.debate.vocabulary import (
     FailureKind,
     FlagCause,
     Pattern,
-    Priority,
     Reception,
     Role,
     Status,
@@ -45,6 +45,8 @@ FLAG_REASONS = {
     FlagCause.UNDOES_A_FIX: "its fix would take back an earlier fix",
     FlagCause.REVERTED: "you reverted its fix",
     FlagCause.FIX_GONE: "your change took away its fix",
+    FlagCause.FIX_TAKEN_BACK: "a later fix took its fix back",
+    FlagCause.AGAINST_A_RULING: "its fix may go against an earlier ruling of yours",
 }
 RECEPTIONS = {Reception.AGREE: "agrees", Reception.QUALIFY: "agrees in part", Reception.DECLINE: "declines"}
 _ADVICE = {
@@ -65,12 +67,14 @@ _CONVERGENCE = {
     Convergence.CONTINUE: "let the debate go on",
     Convergence.NO_VERDICT: "gave no verdict, so the debate goes on",
 }
+CHOICES_HEADING = "Choices made for you"
 GIVEN_UP = "A blocker, given up with no change to the text."
 _EDITS = {
     EditSource.EDITOR: "edited the spec",
     EditSource.ORIGINAL: "merged the original",
     EditSource.GIT: "edited the spec in git",
 }
+_WORTH_NAMING = (ev.QuestionEvent, ev.Edited, ev.Steered, ev.Forked, ev.Applied, ev.ApplyUndone, ev.Judged, ev.Routed)
 _RULINGS = {Decision.FIX: "ruled: fix", Decision.DISMISS: "dismissed", Decision.DEFER: "deferred"}
 
 
@@ -106,9 +110,18 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             return Wording("rejected", event.rationale)
         case ev.Escalated():
             options = tuple((f"Option {number}", option) for number, option in enumerate(event.options, 1))
-            return Wording("flagged" if event.role is Role.PERSON else "escalated", event.rationale, options)
+            facts = (*options, *_decided(event))
+            return Wording("flagged" if event.role is Role.PERSON else "escalated", event.rationale, facts)
         case ev.Confirmation():
-            return Wording("contested" if event.verdict is Verdict.CONTESTED else str(status), event.reason)
+            verb = "contested" if event.verdict is Verdict.CONTESTED else str(status)
+            return Wording(verb, event.reason, _decided(event))
+        case ev.ChoicesConfirmed():
+            return Wording("choices confirmed", facts=tuple(("Confirmed", text) for text in event.choices))
+        case ev.FixDisturbed():
+            by = f"the fix for {event.by}" if event.by else "a person's edit"
+            if event.gone:
+                return Wording("fix taken back", facts=(("By", by),), diff=event.diff)
+            return Wording("to be checked again", facts=(("Its fix was changed by", by),), diff=event.diff)
         case ev.Ruling():
             return Wording(_RULINGS[event.decision], event.text)
         case ev.Comment():
@@ -123,13 +136,24 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             orders = ("Asked one way", "Asked the other way") if len(event.reasons) == 2 else ("Why",)
             return Wording(_ADVICE[event.advice], event.option, tuple(zip(orders, event.reasons, strict=False)))
         case ev.Repeated():
-            earlier = (("Repeats", f"{event.point} of review {event.review}"),)
-            return Wording(f"already {_RULINGS[event.decision]}", event.text, earlier)
+            return Wording(f"already {_RULINGS[event.decision]}", event.text, (("Repeats", _earlier_point(event)),))
+        case ev.Resembles():
+            ruling = f"{_RULINGS[event.decision]}. {event.text}".strip()
+            facts = (("Looks like", f'{_earlier_point(event)}, "{event.title}"'), ("Which the person", ruling))
+            return Wording("like an earlier ruling", facts=facts)
         case ev.ClaimChecked():
             return Wording(_SUPPORT[event.support], event.text, (("Claim", event.claim),))
         case ev.HandedOff():
             return Wording("handed off", event.response, (("To", event.destination),))
     return Wording(event.event)
+
+
+def _decided(event: ev.FixAttempt | ev.Confirmation | ev.Escalated) -> tuple[tuple[str, str], ...]:
+    return tuple(("Decides", text) for text in event.decides)
+
+
+def _earlier_point(link: ev.Repeated | ev.Resembles) -> str:
+    return f"{link.point} of review {link.review}" if link.review else link.point
 
 
 def _facts_of_raise(event: ev.Raised) -> tuple[tuple[str, str], ...]:
@@ -148,10 +172,11 @@ def _describe_fix(fix: ev.FixAttempt) -> Wording:
     if fix.undoes and fix.proven:
         facts.append(("Takes back", f"the fix for {fix.undoes}"))
     if fix.fault:
-        facts.append(("Held back" if fix.undoes else "Not proven", fix.fault))
+        facts.append(("Held back" if fix.is_held_back else "Not proven", fix.fault))
+    facts += _decided(fix)
     if fix.is_unchecked:
         verb = "fix not checked"
-    elif fix.undoes and not fix.proven:
+    elif fix.is_held_back:
         verb = "fix held back"
     elif isinstance(fix, ev.Qualified):
         verb = "qualified" if fix.proven else "qualified, with no change"
@@ -208,6 +233,8 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             return Wording("forked", facts=(("From", f"{event.parent}, at commit {event.commit[:7]}"),))
         case ev.SettledDecision():
             return Wording("settled", event.text, (("From", event.from_issue),) if event.from_issue else ())
+        case ev.Noted():
+            return Wording("notes", event.text)
         case ev.Memo():
             return Wording("memo", event.text)
         case ev.RoundSignal():
@@ -252,6 +279,29 @@ def outdated_words(point: Point) -> str | None:
     return f"The quoted text has since been {'deleted' if point.outdated.deleted else 'edited'} by {point.outdated.by}."
 
 
+def earlier_ruling_words(point: Point) -> str | None:
+    """What the person ruled on a point that this one looks like, while this one is unfinished."""
+    link = point.resembles
+    if link is None or point.status.finished:
+        return None
+    ruled = "ruled must be fixed" if link.decision is Decision.FIX else _RULINGS[link.decision]
+    reason = f": {link.text}" if link.text else "."
+    return f'It looks like {_earlier_point(link)}, "{link.title}", which you {ruled}{reason}'
+
+
+def choice_words(choice: AuthorChoice) -> str:
+    """Such as "Decides: Tokens last a day."."""
+    verb = "Assumes" if choice.is_assumption else "Decides"
+    return f"{verb} (confirmed): {choice.text}" if choice.confirmed else f"{verb}: {choice.text}"
+
+
+def choice_lines(points: Iterable[Point]) -> list[str]:
+    """A line for each thing that the fixes of these points decided or assumed, with the unconfirmed ones first."""
+    owned = [(point, choice) for point in points for choice in point.choices]
+    owned.sort(key=lambda pair: pair[1].confirmed)
+    return [f"{point.id} {choice_words(choice)}" for point, choice in owned]
+
+
 def finders_words(point: Point, state: State) -> str | None:
     """Who found it, where several reviewers could have."""
     if len(state.settings.seats) == 1 or point.raised.seat is None:
@@ -282,14 +332,16 @@ def cost_words(state: State, under_way: float = 0) -> str:
 
 def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
     """Points under their headings: what needs the person first, and the most urgent first within each."""
-    waiting = state.waiting_for(Role.PERSON)
-    others = [point for point in state.unfinished if point.status is not Status.FLAGGED]
-    unfinished = set(map(id, state.unfinished))
-    finished = [point for point in state.points.values() if id(point) not in unfinished]
-    groups = {
-        heading: [point for level in Priority for point in points if point.priority is level]
-        for heading, points in (("Needs you", waiting), ("Unfinished", others), ("Finished", finished))
-    }
+    groups: dict[str, list[Point]] = {"Needs you": [], "To confirm": [], "Unfinished": [], "Finished": []}
+    for point in sorted(state.points.values(), key=lambda point: -point.priority.rank):
+        if point.status is Status.FLAGGED and not state.is_minor(point):
+            groups["Needs you"].append(point)
+        elif not point.status.finished:
+            groups["Unfinished"].append(point)
+        elif point.choices and point.unconfirmed_choices:
+            groups["To confirm"].append(point)
+        else:
+            groups["Finished"].append(point)
     return [(heading, points) for heading, points in groups.items() if points]
 
 
@@ -299,10 +351,8 @@ def tally(entries: tuple[Entry, ...]) -> str:
     others = [
         f"{entry.question_id or ''} {describe(entry).verb}".strip()
         for entry in entries
-        if isinstance(
-            entry.event,
-            ev.QuestionEvent | ev.Edited | ev.Steered | ev.Forked | ev.Applied | ev.ApplyUndone | ev.Judged | ev.Routed,
-        )
-        and not entry.warning
+        if isinstance(entry.event, _WORTH_NAMING) and not entry.warning
     ]
-    return ", ".join([*others, *(f"{number} {verb}" for verb, number in verbs.items())])
+    said = ", ".join([*others, *(f"{number} {verb}" for verb, number in verbs.items())])
+    has_notes = any(isinstance(entry.event, ev.Noted) for entry in entries)
+    return "notes" if has_notes and not said else said

@@ -4,13 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from drafthouse_tui.agents.base import Activity
 from drafthouse_tui.agents.router import Router
-from drafthouse_tui.agents.secrets import Redactor
-from drafthouse_tui.agents.tools.source import Source
-from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.ledger import Decided, Stage
@@ -27,9 +22,9 @@ from drafthouse_tui.debate.vocabulary import (
     Role,
     Support,
 )
-from drafthouse_tui.engine.call import Call
+from drafthouse_tui.engine.call import Call, source_tools
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.engine.notices import Committed, Listener, Streamed
+from drafthouse_tui.engine.notices import Committed, Listener
 from drafthouse_tui.engine.person import user_name
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
@@ -164,11 +159,8 @@ class Consulter:
         call = Call(agent, purpose, aside.prompt(brief, agent.reply_format), self._key)
         if agent.reply_format is ReplyFormat.JSON:
             call.schema = choice_schema(aside.choices)
-        elif agent.reply_format is ReplyFormat.TOOLS and setup.source and aside.reads_code:
-            source, redactor = Source(Path(setup.source)), Redactor(*setup.key_variables)
-            call.toolbox = Toolbox(
-                None, (), source, lambda doing: self._tell(Streamed(call.key, Activity(doing))), redactor
-            )
+        elif agent.reply_format is ReplyFormat.TOOLS and aside.reads_code:
+            call.toolbox = source_tools(setup, call.key, self._tell)
         settle, router = partial(_settle, call, role, aside.choices, conclude, is_half), Router(setup.key_variables)
         try:
             try:

@@ -5,11 +5,14 @@ import time
 from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from drafthouse_tui.agents import prices
-from drafthouse_tui.agents.base import AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
+from drafthouse_tui.agents.base import Activity, AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
 from drafthouse_tui.agents.router import Router
+from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, Usage
@@ -23,6 +26,7 @@ from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.prompts import Brief, Prompt
 from drafthouse_tui.spec.text import well_formed
 from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.manifest import Setup
 
 TURN_KEY = "turn"
 
@@ -30,6 +34,14 @@ TURN_KEY = "turn"
 def key_of(turn: Turn) -> str:
     """The implementer shares the first seat's, and so its folder, whose path an agent CLI puts in its cached prefix."""
     return TURN_KEY if (turn.seat or 1) == 1 else f"seat-{turn.seat}"
+
+
+def source_tools(setup: Setup, key: str, tell: Listener) -> Toolbox | None:
+    """The tools of a call that makes no moves, and may only read the code."""
+    if setup.source is None:
+        return None
+    source = Source(Path(setup.source))
+    return Toolbox(None, (), source, lambda doing: tell(Streamed(key, Activity(doing))), Redactor(*setup.key_variables))
 
 
 @dataclass

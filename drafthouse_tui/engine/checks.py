@@ -8,11 +8,12 @@ from itertools import count
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.duplicates import precedent_for
 from drafthouse_tui.debate.places import change_text
 from drafthouse_tui.debate.points import objection
-from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.debate.undoing import report_disturbances
+from drafthouse_tui.debate.vocabulary import Role, Signal, Status, Verdict
 from drafthouse_tui.engine.fixes import JudgedFix, judge_claims, judge_edits
+from drafthouse_tui.engine.raising import PointRaiser
 from drafthouse_tui.protocol.moves import (
     STANCES,
     Answer,
@@ -20,6 +21,7 @@ from drafthouse_tui.protocol.moves import (
     Garbled,
     Move,
     NewPoint,
+    Notes,
     Remember,
     SendSignal,
     Settle,
@@ -32,10 +34,9 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.edits import EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.spec.limits import MOST_EDITS, MOST_MOVES, MOST_NEW_POINTS
-from drafthouse_tui.spec.locations import heading_offset
-from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.spec.text import one_line
 
+_MOST_OPTIONS = 9
 _EVENT_OF_STANCE: dict[Stance, type[ev.PointEvent]] = {
     Stance.FIXED: ev.Fixed,
     Stance.QUALIFIED: ev.Qualified,
@@ -100,18 +101,23 @@ class MoveChecker:
 
     def check(self, moves: Sequence[Move]) -> list[Fault]:
         draft = self._draft
-        judged = self._judge_fixes([move for move in moves if isinstance(move, Answer)])
+        answers = [move for move in moves if isinstance(move, Answer)]
+        judged = self._judge_fixes(answers)
         draft.spec = self._document.text
+        raiser = PointRaiser(draft, self._document, self._document_at_seq)
         raised = sum(isinstance(move, NewPoint) for move in moves)
         new_ids = {f"#{n + 1}": draft.state.next_point_id(draft.round, skip=n) for n in range(raised)}
-        for move in moves:
+        # Notes come before the points that were made of them, and assumptions after the fixes that rest on them.
+        for move in sorted(moves, key=lambda move: (not isinstance(move, Notes), isinstance(move, Assume))):
             match move:
+                case Notes():
+                    self._take_notes(move, raised)
                 case NewPoint():
-                    self._raise(move, new_ids)
+                    self._raise(move, new_ids, raiser)
                 case Answer():
                     self._answer(move, judged.get(move.point_id))
                 case Assume():
-                    self._assume(move.text, new_ids)
+                    self._assume(move.text, new_ids, raiser, list(judged))
                 case Settle():
                     draft.add(ev.SettledDecision, text=move.text, from_issue=move.from_point)
                 case Remember():
@@ -119,10 +125,15 @@ class MoveChecker:
                 case Garbled():
                     self._faults.append(Fault(move.problem))
                     draft.add(ev.SetAside, reason=move.problem)
-        self._note_unanswered({move.point_id for move in moves if isinstance(move, Answer)})
+        for point_id, fix in judged.items():
+            if fix.disturbances and (kept := draft.state.kept_fix_of(point_id)):
+                report_disturbances(draft, kept, fix.disturbances)
+        self._note_unanswered({answer.point_id for answer in answers})
+        for answer in answers:
+            self._pass_on_objection(answer, raiser)
         for move in moves:
             if isinstance(move, SendSignal):
-                self._signal(move, moves)
+                self._signal(move, answers, raiser)
         return self._faults
 
     def _judge_fixes(self, answers: list[Answer]) -> dict[str, JudgedFix]:
@@ -182,12 +193,20 @@ class MoveChecker:
         return objection(self._draft.state.points[answer.point_id], self._event_for(answer, None))
 
     def _event_for(self, answer: Answer, fix: JudgedFix | None) -> ev.PointEvent:
-        draft, stance = self._draft, answer.stance
+        stance = answer.stance
+        point = self._draft.state.points[answer.point_id]
+        # With no change to the text, nothing has been decided yet.
+        has_changed_text = fix is not None or self._draft.state.kept_fix_of(point.id) or point.last_fix
+        fields: dict[str, object] = {"id": point.id}
+        if has_changed_text and stance is not Stance.REJECTED:
+            fields["decides"] = answer.decides
         if stance not in _EVENT_OF_STANCE:
-            return draft.stamp(ev.Confirmation, id=answer.point_id, verdict=Verdict[str(stance)], reason=answer.body)
-        details = {"fault": fix.fault, **fix.details} if fix else {}
-        options = {"options": answer.options[:9]} if stance is Stance.ESCALATED else {}
-        return draft.stamp(_EVENT_OF_STANCE[stance], id=answer.point_id, rationale=answer.body, **details, **options)
+            return self._draft.stamp(ev.Confirmation, verdict=Verdict[str(stance)], reason=answer.body, **fields)
+        if fix:
+            fields |= {"fault": fix.fault, **fix.details}
+        if stance is Stance.ESCALATED:
+            fields["options"] = answer.options[:_MOST_OPTIONS]
+        return self._draft.stamp(_EVENT_OF_STANCE[stance], rationale=answer.body, **fields)
 
     def _answer(self, answer: Answer, fix: JudgedFix | None) -> None:
         problem = self._objection_to(answer)
@@ -211,63 +230,63 @@ class MoveChecker:
                 self._faults.append(Fault("it was owed an answer, and got none", point_id))
                 self._draft.add(ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting")
 
-    def _raise(self, point: NewPoint, new_ids: dict[str, str]) -> None:
-        draft, document = self._draft, self._document
-        if draft.role is not Role.REVIEWER:
+    def _take_notes(self, notes: Notes, points_raised: int) -> None:
+        self._draft.add(ev.Noted, text=notes.text)
+        if notes.point_shapes > points_raised:
+            problem = (
+                "the notes have a LOCATION and a PRIORITY, but a note raises no point. "
+                "Give whatever is meant as one under '## Points'"
+            )
+            self._faults.append(Fault(problem))
+            self._draft.add(ev.SetAside, reason=problem)
+
+    def _raise(self, point: NewPoint, new_ids: dict[str, str], raiser: PointRaiser) -> None:
+        if self._draft.role is not Role.REVIEWER:
             self.objections[point.title] = "only a reviewer may raise a point"
-            draft.add(ev.SetAside, reason=self.objections[point.title], text=f"{point.title}\n{point.body}")
+            self._draft.add(ev.SetAside, reason=self.objections[point.title], text=f"{point.title}\n{point.body}")
             return
-        point_id = draft.state.next_point_id(draft.round)
-        spans = [find_quote(document, quote, point.location) for quote in point.quotes]
-        if missing := [quote for span, quote in zip(spans, point.quotes, strict=True) if span is None]:
+        if missing := raiser.raise_point(point, new_ids):
             self.objections[point.title] = f'the quote "{one_line(missing[0], 80)}" is not in the spec'
-        quotes = {
-            document.text[slice(*span)] if span else said: span and span.start
-            for span, said in zip(spans, point.quotes, strict=True)
-        }
-        depends = (new_ids.get(known) or (known if self._can_see(known) else None) for known in point.depends)
-        draft.add(
-            ev.Raised,
-            id=point_id,
-            title=point.title,
-            body=point.body,
-            location=point.location,
-            priority=point.priority,
-            scope=point.scope,
-            depends=tuple(known for known in depends if known and known != point_id),
-            quotes=tuple(quotes),
-            grounded=all(spans),
-            offsets=tuple(quotes.values()),
-            heading_offset=heading_offset(document, point.location),
-        )
-        if old := precedent_for(draft.state.points[point_id].raised, draft.state):
-            ruling = old.model_dump(include={"review", "point", "decision", "text"})
-            draft.add(ev.Repeated, id=point_id, role=Role.ENGINE, actor=ENGINE_ACTOR, seat=None, **ruling)
+        if point.flaw:
+            problem = f'the point "{one_line(point.title, 80)}": {point.flaw}'
+            self._faults.append(Fault(problem))
+            self._draft.add(ev.SetAside, reason=f"{problem}, so it counts as {point.priority}")
 
-    def _can_see(self, point_id: str) -> bool:
-        """An ID that a member of a panel guessed may be another's."""
-        state = self._draft.state
-        return point_id in state.points and not state.is_hidden_from(self._draft.seat, state.points[point_id].raised)
-
-    def _assume(self, text: str, new_ids: dict[str, str]) -> None:
+    def _assume(self, text: str, new_ids: dict[str, str], raiser: PointRaiser, fixed_ids: list[str]) -> None:
         numbered = [new_ids.get(number, "") for number in re.findall(r"(?<=for )#\d+(?=\))", text)]
-        about = [*filter(self._can_see, point_ids(text)), *filter(self._draft.state.points.__contains__, numbered)]
+        about = [*filter(raiser.can_see, point_ids(text)), *filter(self._draft.state.points.__contains__, numbered)]
         if numbered and all(numbered):
             text = re.sub(r"(?<=for )#\d+(?=\))", lambda number: new_ids[number[0]], text)
+        if not about and len(fixed_ids) == 1:
+            about = fixed_ids
         self._draft.add(ev.Assumption, text=text, about=tuple(dict.fromkeys(about)))
 
-    def _signal(self, move: SendSignal, moves: Sequence[Move]) -> None:
+    def _pass_on_objection(self, answer: Answer, raiser: PointRaiser) -> None:
+        """Put to the person a question, or a contest of a fix, that was set aside because it names no open point."""
+        point = self._brief.state.points.get(answer.point_id)
+        if not answer.body or self._overtaken(answer.point_id):
+            return
+        if point is None or not raiser.can_see(point.id):
+            if answer.stance is Stance.ESCALATED:
+                raiser.ask_person(answer.body, self._brief.state, options=answer.options[:_MOST_OPTIONS])
+            return
+        # A point that a person has closed stays closed, whatever an agent says.
+        asks = answer.stance is Stance.ESCALATED and point.status in (Status.RESOLVED, Status.ACCEPTED)
+        contests = answer.stance is Stance.CONTESTED and point.status is Status.RESOLVED
+        if asks or (contests and self._draft.role is Role.REVIEWER):
+            question = f"About {point.id}: {answer.body}"
+            raiser.ask_person(question, self._brief.state, point.priority, answer.options[:_MOST_OPTIONS])
+
+    def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft
         draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
-        # If the question was already before the person when the turn began, they may have answered it since.
-        seen = [*draft.state.points.values(), *self._brief.state.points.values()]
-        seen = [point for point in seen if draft.seat in (None, point.seat)]
-        asked = any(point.status is Status.FLAGGED for point in seen) or any(
-            isinstance(other, Answer) and other.stance is Stance.ESCALATED and self._overtaken(other.point_id)
-            for other in moves
-        )
-        if move.signal is Signal.DECISION_NEEDED and not asked:
-            point_id = draft.state.next_point_id(draft.round)
-            question = move.description or f"The {draft.role} asks for a decision, and does not say which"
-            draft.add(ev.Raised, id=point_id, title=one_line(question, 120), priority=Priority.HIGH)
-            draft.add(ev.Escalated, id=point_id, rationale=question)
+        if move.signal is not Signal.DECISION_NEEDED:
+            return
+        if move.description:
+            raiser.ask_person(move.description, self._brief.state)
+            return
+        # With no words of its own, the signal can only mean a question that this agent has put already.
+        waiting = [*draft.state.needing_person, *self._brief.state.needing_person]
+        has_asked = any(draft.seat in (None, point.seat) for point in waiting)
+        if not has_asked and not any(answer.stance is Stance.ESCALATED for answer in answers):
+            raiser.ask_person(f"The {draft.role} asks for a decision, and does not say which", self._brief.state)

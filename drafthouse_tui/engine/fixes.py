@@ -1,14 +1,17 @@
 """Judging one claimed fix. Pure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from drafthouse_tui.debate.events import Evidence, FixAttempt
-from drafthouse_tui.debate.marks import marks_after
-from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.undoing import deleted_insertion
+from drafthouse_tui.debate.fates import Fate, Version, fates_of_changes, only_restores
+from drafthouse_tui.debate.marks import Mark, marks_after
+from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.undoing import Disturbance
+from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.protocol.moves import Answer
-from drafthouse_tui.spec.diff import puts_back, unified_diff
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.edits import EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
@@ -31,6 +34,8 @@ class JudgedFix:
     """The other fields of its event."""
     held_back: bool = False
     """It is for the person to decide on, not for the agent to repair."""
+    disturbances: tuple[Disturbance, ...] = ()
+    """What its edits do to earlier changes."""
 
 
 def judge_edits(answer: Answer, before: Document, state: State) -> JudgedFix:
@@ -48,17 +53,39 @@ def judge_edits(answer: Answer, before: Document, state: State) -> JudgedFix:
         evidence = tuple(Evidence(location=claim, verdict=check_evidence(before, after, claim)) for claim in claims)
     if fault := _fault_in(evidence):
         return JudgedFix(before, fault, {"evidence": evidence})
-    undone = (fix.id for fix in reversed(state.kept_fixes) for old in fix.edits for new in edits if puts_back(new, old))
-    marks = marks_after(state.marks, edits, answer.point_id, _THIS_FIX)
-    undoes = next(undone, None) or deleted_insertion(marks, after.text, _THIS_FIX, answer.point_id)
     point = state.points[answer.point_id]
-    details = {"evidence": evidence, "diff": unified_diff(before, after), "undoes": undoes}
-    # Kept, the edit would leave the earlier point resolved with its fix gone. Only a person who saw that may allow it.
-    if undoes and not (point.ruled_fix and point.last_fix and point.last_fix.undoes):
-        return JudgedFix(
-            before, f"its edits would take back the fix for {undoes}, so they were not made", details, True
-        )
-    return JudgedFix(after, None, details | {"edits": edits})
+    details: dict[str, Any] = {"evidence": evidence, "diff": unified_diff(before, after)}
+    if point.likely_ruling in (Decision.DISMISS, Decision.DEFER):
+        fault = "the person may have ruled that this is to stay as it is, so its edits were not made"
+        return JudgedFix(before, fault, details | {"against_ruling": True}, held_back=True)
+    marks = marks_after(state.marks, edits, point.id, _THIS_FIX)
+    fates = fates_of_changes(state, before.text, Version(after.text, marks), _THIS_FIX, edits)
+    taken_back = _points_taken_back(point, state, fates, marks)
+    # Kept, the edit would leave the earlier point with its fix gone. Only a person who has seen that may allow it.
+    allowed = point.last_fix.undoes if point.ruled_fix and point.last_fix else None
+    if taken_back and allowed not in taken_back:
+        fault = f"its edits would take back the fix for {', '.join(taken_back)}, so they were not made"
+        return JudgedFix(before, fault, details | {"undoes": taken_back[0]}, held_back=True)
+    details |= {"edits": edits, "undoes": allowed if taken_back else None}
+    disturbances = tuple((state.changes[seq], fate) for seq, fate in fates.items())
+    return JudgedFix(after, None, details, disturbances=disturbances)
+
+
+def _points_taken_back(point: Point, state: State, fates: dict[int, Fate], marks: Sequence[Mark]) -> list[str]:
+    """Those whose fixes a new fix for `point` would remove, the latest first."""
+    owners = []
+    for fix in reversed(state.kept_fixes):
+        if fates.get(fix.seq) is not Fate.REMOVED:
+            continue
+        if fix.id == point.id:
+            counts = only_restores(marks, _THIS_FIX, point.id)
+        else:
+            # A fix that has been contested is there to be replaced.
+            is_from_this_turn = fix.round > state.implementer_turns
+            counts = is_from_this_turn or state.points[fix.id].status.waits_for is not Role.IMPLEMENTER
+        if counts:
+            owners.append(fix.id)
+    return list(dict.fromkeys(owners))
 
 
 def judge_claims(answer: Answer, baseline: Document, now: Document, fixes_since: list[FixAttempt]) -> JudgedFix:

@@ -39,7 +39,8 @@ def alert_for(step: Step) -> Alert | None:
         return None
     if next_turn(state) is None or step.kind is StepKind.FAILURE or budget_stop(state):
         return ending_alert(state)
-    if flagged := [entry.point_id for entry in step.entries if entry.flagged_for and entry.point_id]:
+    newly_flagged = {entry.point_id for entry in step.entries if entry.flagged_for}
+    if flagged := [point.id for point in state.needing_person if point.id in newly_flagged]:
         return Alert(
             Occasion.NEEDS_YOU, f"{state.settings.spec_name}: your decision is needed on {', '.join(flagged)}."
         )

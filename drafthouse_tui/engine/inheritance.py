@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_rulings
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.spec.blocks import Syntax
@@ -22,44 +23,35 @@ _MOST_REVIEWS_READ = 10
 
 def inheritance(spec: Path) -> list[ev.BaseEvent]:
     """The rulings and settled decisions of this file's reviews, back to the last fresh one. The latest word stands."""
-    rulings: dict[tuple[str, str, tuple[str, ...]], ev.Precedent | None] = {}
+    records = _earlier_reviews(spec)
+    words = [word for record in records for word in inherited_words(record.state)]
     settled: dict[str, ev.BaseEvent] = {}
-    for number, record in enumerate(_earlier_reviews(spec)):
-        state = record.state
-        rulings |= {(old.title, old.location, old.quotes): old for old in state.precedents if number == 0}
-        settled |= {d.text: d.model_copy(update={"from_issue": None}) for d in state.settled}
-        for point in state.points.values():
-            for entry in (
-                entry for entry in point.thread if isinstance(entry.event, ev.Repeated) and not point.repeats
-            ):
-                # The person has since reopened it, or ruled again.
-                source = (getattr(entry.event, "review", ""), getattr(entry.event, "point", ""))
-                rulings |= {key: None for key, old in rulings.items() if old and (old.review, old.point) == source}
-            if point.ruling:
-                facts = point.raised.model_dump(include={"title", "body", "location", "quotes"})
-                facts |= point.ruling.model_dump(exclude={"event", "id"})
-                rulings[point.title, point.raised.location, point.raised.quotes] = ev.Precedent(
-                    review=record.folder.name, point=point.id, **facts
-                )
-    return [*filter(None, rulings.values()), *settled.values()]
+    for record in records:
+        words += own_words(record.state, record.folder.name, record.document_at_seq)
+        settled |= {d.text: d.model_copy(update={"from_issue": None}) for d in record.state.settled}
+    return [*standing_rulings(words), *settled.values()]
 
 
 def _earlier_reviews(spec: Path) -> list[Record]:
-    """Oldest first. One that cannot be read has nothing to pass on."""
-    found, records = [], list[Record]()
+    """In the order in which they were last written to. One that cannot be read has nothing to pass on."""
+    found = []
     for folder in reversed(all_reviews()):
         with suppress(OSError, ValueError, DraftHouseError):
             manifest = load_manifest((folder / "review.json").read_text(), folder.name)
             if manifest.original.path and os.path.realpath(manifest.original.path) == os.path.realpath(spec):
                 found.append((manifest, folder))
-    found.sort(key=lambda pair: pair[0].created)
-    for manifest, folder in reversed(found[-_MOST_REVIEWS_READ:]):
+    newest_first = sorted(found, key=lambda pair: pair[0].created)[::-1]
+    # A person may have gone back to a much older review, and ruled there.
+    worth_reading = {folder for _, folder in [*newest_first[:_MOST_REVIEWS_READ], *found[-_MOST_REVIEWS_READ:]]}
+    records: dict[Path, Record] = {}
+    for manifest, folder in newest_first:
         with suppress(DraftHouseError):
-            records.insert(0, Record.open(folder, write=False))
-            # A fork has its parent's settings, but nobody asked it to forget.
-            if manifest.setup.fresh and not records[0].is_fork:
-                break
-    return records
+            if folder in worth_reading or manifest.setup.fresh:
+                records[folder] = Record.open(folder, write=False)
+                # A fork has its parent's settings, but nobody asked it to forget.
+                if manifest.setup.fresh and not records[folder].is_fork:
+                    break
+    return [records[folder] for _, folder in found if folder in records]
 
 
 def changed_since(spec: Path, text: str, reference: str) -> tuple[str, ...]:

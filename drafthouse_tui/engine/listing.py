@@ -55,7 +55,7 @@ def glance_at(folder: Path) -> Glance | Unreadable:
         standing(state).outcome,
         state.round,
         len(state.points),
-        len(state.waiting_for(Role.PERSON)),
+        len(state.needing_person),
         turn.role if turn else None,
         cost_words(state),
         model_notice(state),

@@ -64,6 +64,17 @@ def rule(record: Record, point_ids: list[str], decision: Decision, text: str = "
     return record.commit(draft, StepKind.ACTION)
 
 
+def confirm(record: Record, point_id: str, seen: Sequence[str] | None = None) -> Step:
+    """Agree to what the point's fixes decided and assumed. With `seen`, only to the choices that were on show."""
+    point = find_point(record.state, point_id)
+    choices = [choice.text for choice in point.unconfirmed_choices if seen is None or choice.text in seen]
+    if not choices:
+        others = ", ".join(other.id for other in record.state.to_confirm)
+        where = f"These have: {others}." if others else "No point has."
+        raise InputError(f"{point.id} has no choice that waits to be confirmed. {where}")
+    return _act(record, ev.ChoicesConfirmed, id=point.id, choices=choices)
+
+
 def comment(record: Record, point_id: str, text: str) -> Step:
     return _act(record, ev.Comment, id=find_point(record.state, point_id).id, text=_words(text))
 

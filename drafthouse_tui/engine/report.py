@@ -9,6 +9,7 @@ from drafthouse_tui.debate.vocabulary import (
     Advice,
     CallPurpose,
     CallResult,
+    Decision,
     Momentum,
     Outcome,
     Pattern,
@@ -65,6 +66,13 @@ class RepeatReport(Frozen):
     point: str
 
 
+class ResemblanceReport(Frozen):
+    review: str
+    point: str
+    decision: Decision
+    text: str
+
+
 class PointReport(Frozen):
     id: str
     title: str
@@ -78,6 +86,10 @@ class PointReport(Frozen):
     seat: int | None
     duplicates: list[str]
     repeats: RepeatReport | None
+    resembles: ResemblanceReport | None
+    decides: list[str]
+    assumptions: list[str]
+    unconfirmed: list[str]
     given_up: bool
     recommendation: RecommendationReport | None
     options: list[str]
@@ -135,7 +147,7 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         reviewers=[
             ReviewerReport(seat=n, actor=settings.agent_of(n), lenses=[*settings.lenses_of(n)]) for n in settings.seats
         ],
-        points=[_point(point, state) for point in state.points.values()],
+        points=[_point(point, state, record.folder.name) for point in state.points.values()],
         questions=[_question(question) for question in state.questions.values()],
         running=record.is_running,
         unapplied_changes=record.spec_at(step) != record.original_text(),
@@ -168,7 +180,9 @@ def _call(call: CallEnded) -> CallReport:
     )
 
 
-def _point(point: Point, state: State) -> PointReport:
+def _point(point: Point, state: State, review_id: str) -> PointReport:
+    repeats = point.repeats
+    resembles = point.resembles
     return _from(
         PointReport,
         point.raised,
@@ -177,7 +191,11 @@ def _point(point: Point, state: State) -> PointReport:
         outdated=point.outdated is not None,
         evidence=point.last_fix.evidence if point.last_fix else [],
         duplicates=point.duplicates,
-        repeats=point.repeats and _from(RepeatReport, point.repeats),
+        repeats=repeats and _from(RepeatReport, repeats, review=repeats.review or review_id),
+        resembles=resembles and _from(ResemblanceReport, resembles, review=resembles.review or review_id),
+        decides=[choice.text for choice in point.choices if not choice.is_assumption],
+        assumptions=[choice.text for choice in point.choices if choice.is_assumption],
+        unconfirmed=[choice.text for choice in point.unconfirmed_choices],
         given_up=state.was_given_up(point),
         recommendation=point.advice and _from(RecommendationReport, point.advice),
         options=point.options,

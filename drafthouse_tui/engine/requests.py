@@ -17,6 +17,7 @@ class Flags:
     supervisor: str | None = None
     judge: str | Literal[False] | None = None
     implementer: str | None = None
+    thorough: bool = False
     base_url: str | None = None
     reply_format: str | None = None
     rounds: int | None = None

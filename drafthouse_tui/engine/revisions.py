@@ -59,14 +59,29 @@ def revert(record: Record, point_id: str) -> Step:
     return record.commit(draft, StepKind.ACTION)
 
 
+def overrule(record: Record, point_id: str) -> Step:
+    """Take every fix of the point out of the text, and with them the choices that they made. All of them, or none."""
+    point = find_point(record.state, point_id)
+    draft = new_draft(record)
+    while fix := draft.state.kept_fix_of(point.id):
+        _change(draft, record, _text_without(record, fix, draft.spec), ev.Reverted, id=fix.id, fix_seq=fix.seq)
+    if not draft.events:
+        raise InputError(f"{point.id} has no edit of its own to take out. Write how it should be fixed instead.")
+    return record.commit(draft, StepKind.ACTION)
+
+
 def without_fix(record: Record, point_id: str) -> tuple[ev.FixAttempt, str]:
-    state, now = record.state, record.spec_at(record.steps[-1])
-    if (fix := state.kept_fix_of(find_point(state, point_id).id)) is None:
+    if (fix := record.state.kept_fix_of(find_point(record.state, point_id).id)) is None:
         raise InputError(f"{point_id} has no edit of its own in the text, so there is nothing to revert.")
+    return fix, _text_without(record, fix, record.spec_at(record.steps[-1]))
+
+
+def _text_without(record: Record, fix: ev.FixAttempt, now: str) -> str:
+    state = record.state
     before = text_before(record, fix)
     merged = merge(replayed(before, fix.edits), now, before)
     if not merged.conflicts and merged.favouring_ours != now:
-        return fix, merged.favouring_ours
+        return merged.favouring_ours
     order, written = list(state.changes), [mark for mark in state.marks if mark.kind is MarkKind.WRITTEN]
     own, later = [mark for mark in written if mark.seq == fix.seq], set(order[order.index(fix.seq) + 1 :])
     gaps = [

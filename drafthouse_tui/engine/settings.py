@@ -57,6 +57,8 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
     if repository and (repository / PROJECT_FILE).exists():
         _overlay_project(planned, repository)
     planned.setup = _overlaid(planned.setup, flags, Path.cwd())
+    if flags.thorough:
+        planned.setup = _made_thorough(planned.setup)
     return planned
 
 
@@ -66,7 +68,14 @@ def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
     agents: dict[str, Any] = {"reviewers": tuple(map(config.book.refreshed, stored.reviewers))}
     agents |= {role: config.book.refreshed(agent) for role in _SINGLE_SEATS if (agent := getattr(stored, role))}
     agents |= _agents(flags, config) | ({"judge": None} if flags.judge is False else {})
-    return Planned(_overlaid(checked(stored.model_copy(update=agents)), flags, Path.cwd()))
+    setup = _overlaid(checked(stored.model_copy(update=agents)), flags, Path.cwd())
+    return Planned(_made_thorough(setup) if flags.thorough else setup)
+
+
+def _made_thorough(setup: Setup) -> Setup:
+    if all(agent.backend == RULES_ACTOR for agent in setup.reviewers):
+        raise InputError("--thorough needs a model, and the built-in rules have none. Name one with --reviewer.")
+    return setup.model_copy(update={"thorough": True})
 
 
 def _agents(flags: Flags, config: Config) -> dict[str, Any]:

@@ -37,9 +37,8 @@ def names_nobody(flags: Flags, config: Config) -> bool:
 
 def wants_a_model(flags: Flags) -> bool:
     """Whether these flags would be refused with the built-in rules as the reviewer."""
-    return bool(
-        flags.lens or flags.supervisor or flags.pattern not in (None, "debate") or flags.preset not in (None, "quick")
-    )
+    has_seats = flags.pattern not in (None, "debate") or flags.preset not in (None, "quick")
+    return bool(has_seats or flags.lens or flags.supervisor or flags.thorough)
 
 
 def plan(wanted: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup) -> Planned:

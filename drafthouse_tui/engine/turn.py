@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from drafthouse_tui.agents.base import Activity, AgentFailure
+from drafthouse_tui.agents.naming import is_local
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source
@@ -17,18 +18,20 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.ledger import Decided, Stage
 from drafthouse_tui.debate.routing import Turn, budget_stop, reviewer_turns
 from drafthouse_tui.debate.strategies import Strategies
-from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, CallPurpose, CallResult, FailureKind, Role
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
 from drafthouse_tui.engine.call import Call, key_of
 from drafthouse_tui.engine.checks import Fault, MoveChecker, why_too_much, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import Committed, Listener, Streamed
+from drafthouse_tui.engine.reading import read_freely
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.protocol.json_form import reply_schema
+from drafthouse_tui.protocol.json_form import TIGHT, reply_schema
 from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
-from drafthouse_tui.protocol.replies import garbled, mend, read_reply
+from drafthouse_tui.protocol.repair import mend, start_over
+from drafthouse_tui.protocol.replies import garbled, read_reply
 from drafthouse_tui.spec.text import one_line
 
 _T = TypeVar("_T")
@@ -38,21 +41,24 @@ _T = TypeVar("_T")
 class _Faulted:
     """A first reply that needs the repair call."""
 
-    moves: list[Move] | None
-    """None if nothing could be read."""
+    moves: list[Move]
     faults: list[Fault]
+    is_unusable: bool = False
+    """None of it can count, so the repair is to give the whole reply."""
 
     @property
     def points(self) -> set[str]:
         return {fault.point_id for fault in self.faults if fault.point_id}
 
     def mended_by(self, repair: Sequence[Move]) -> list[Move]:
-        return list(repair) if self.moves is None else mend(self.moves, repair, self.points)
+        return start_over(self.moves, repair) if self.is_unusable else mend(self.moves, repair, self.points)
 
 
 def brief_for(turn: Turn, record: Record) -> Brief:
     """A reply that was held is taken as it was written, whatever the person has done since, as it would have been."""
     brief, agent = record.brief(turn), record.manifest.setup.agent_for(turn.role, turn.seat)
+    if is_local(agent.backend, agent.base_url):
+        brief = replace(brief, bounds=TIGHT)
     saved = [call for call in record.state.saved_calls if turn.seat and call.seat == turn.seat]
     if saved and saved[-1].result is CallResult.HELD:
         step = next(step for step in record.steps if step.state.seq >= saved[-1].seen_seq)
@@ -81,7 +87,13 @@ class TurnTaker:
 
     async def take(self, cause: int, *, hold: bool = False) -> bool:
         """Whether the turn completed. With `hold`, a usable reply is only put on record, and `release` completes it."""
-        self._holds, prompt = hold, build_prompt(self._brief, self._agent.reply_format)
+        self._holds = hold
+        if self._brief.asks_for_notes and self._review.setup.reads_apart(self._turn.seat):
+            has_read = await read_freely(self._review, self._router, self._brief, self._tell, cause)
+            if not has_read or budget_stop(self._review.state):
+                return False
+            self._brief = await self._review.run(partial(brief_for, self._turn))
+        prompt = build_prompt(self._brief, self._agent.reply_format)
         call = await self._call(CallPurpose.TURN, prompt, cause)
         step, faulted = await self._settle(call, partial(self._settle_first, call))
         if faulted:
@@ -89,7 +101,7 @@ class TurnTaker:
             if budget_stop(self._review.state):
                 return False
             faults = [str(fault) for fault in faulted.faults]
-            prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.moves is None)
+            prompt = repair_prompt(prompt, call.reply, faults, start_over=faulted.is_unusable)
             why = Decided(
                 stage=Stage.ROUTING,
                 reason=one_line(f"Its reply needs repair: {'; '.join(faults)}", 600),
@@ -129,7 +141,8 @@ class TurnTaker:
         if await call.reuse(review, self._brief):
             return call
         call.toolbox = self._toolbox(first) if form is ReplyFormat.TOOLS else None
-        call.schema = reply_schema(self._turn) if form is ReplyFormat.JSON else None
+        if form is ReplyFormat.JSON:
+            call.schema = reply_schema(self._turn, self._brief.bounds, with_notes=self._brief.asks_for_notes)
         models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.agents}
         shares_spec = len(models) == 1 and not self._turn.final_check
         try:
@@ -144,7 +157,7 @@ class TurnTaker:
         source = self._review.setup.source
         return Toolbox(
             lambda moves: self._review.run(partial(self._objections, moves, first)),
-            self._turn.owed if first is None or first.moves is None else sorted(first.points),
+            self._turn.owed if first is None or first.is_unusable else sorted(first.points),
             Source(Path(source)) if source else None,
             lambda doing: self._tell(Streamed(self._key, Activity(doing))),
             Redactor(*self._review.setup.key_variables),
@@ -161,11 +174,12 @@ class TurnTaker:
     def _settle_first(self, call: Call, record: Record) -> tuple[Step | None, _Faulted | None]:
         if call.failure:
             return self._fail(call, call.failure, record), None
-        moves = read_reply(call.reply)
+        moves = read_reply(call.reply, self._brief.document.text)
         if excess := why_too_much(moves):
             return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record), None
         if faults := why_unreadable(moves, self._brief):
-            faulted, result = _Faulted(None, faults), CallResult.UNREADABLE
+            faulted = _Faulted(moves, faults, is_unusable=True)
+            result = CallResult.UNREADABLE
         else:
             draft, faults = self._checked(call, moves, record)
             if not faults:
@@ -178,7 +192,7 @@ class TurnTaker:
     def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step | None:
         if call.failure:
             return self._fail(call, call.failure, record)
-        moves = first.mended_by(read_reply(call.reply))
+        moves = first.mended_by(read_reply(call.reply, self._brief.document.text))
         if excess := why_too_much(moves):
             return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record)
         faults = why_unreadable(moves, self._brief)
@@ -203,8 +217,8 @@ class TurnTaker:
             return step
         raised = [name for name in draft.state.points if name not in record.state.points]
         for link in self._combine(draft.state, raised) if self._turn.seat else ():
-            (name, same_as), stamps = link.value, {"role": Role.ENGINE, "actor": ENGINE_ACTOR, "seat": None}
-            draft.add(ev.Linked, id=name, same_as=same_as, reason=link.reason, **stamps)
+            name, same_as = link.value
+            draft.add_own(ev.Linked, id=name, same_as=same_as, reason=link.reason)
         if self._held:
             reason = (
                 f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, Stance
 from drafthouse_tui.spec.edits import Edit
 
 _NO_TITLE = "a LOCATION or PRIORITY line has no '### title' heading of its own above it"
+_ONLY_A_QUOTE = "a heading has a QUOTE, but no LOCATION or PRIORITY line that can be read"
 RULE = re.compile(r"\s*([-=*_])(?:\s*\1){2,}\s*$")
 
 
@@ -28,6 +28,8 @@ class Block:
     signed_off: bool = False
     untaken: set[str] = field(default_factory=set)
     """LOCATION and PRIORITY lines that were not its own, and had no title to start a point with."""
+    other_priorities: list[str] = field(default_factory=list)
+    """The values of PRIORITY lines that were unreadable, or came after the first."""
 
     @property
     def has_firm_verdict(self) -> bool:
@@ -57,7 +59,12 @@ class Block:
 
 
 def moves_of(block: Block) -> list[Move]:
-    return _own_moves(block) + [Garbled(_NO_TITLE)] * block.hides_a_point
+    moves = _own_moves(block)
+    if block.hides_a_point:
+        moves.append(Garbled(_NO_TITLE, points=1))
+    elif block.heading and block.fields["quote"] and not block.is_move:
+        moves.append(Garbled(_ONLY_A_QUOTE, points=1))
+    return moves
 
 
 def _own_moves(block: Block) -> list[Move]:
@@ -73,23 +80,27 @@ def _own_moves(block: Block) -> list[Move]:
     options = tuple(option for option in block.fields["option"] if option)
     lead = block.headline.remark if block.stance else block.headline.rest.lstrip(":–—- ")
     body = f"{lead}\n{body}".strip()
+    decides = tuple(words.unwrapped(choice) for choice in block.fields["decides"] if words.says_something(choice))
     # Where one heading answers several points, the first has the edits and the others rely on them.
-    return [
-        Answer(point_id, block.stance, body, evidence, () if index else tuple(block.edits), options, block.flaw)
-        for index, point_id in enumerate(block.headline.point_ids)
-    ]
+    first_id, *other_ids = block.headline.point_ids
+    first = Answer(first_id, block.stance, body, evidence, tuple(block.edits), options, block.flaw, decides)
+    return [first, *(replace(first, point_id=point_id, edits=(), decides=()) for point_id in other_ids)]
 
 
 def _point_of(block: Block, body: str) -> Move:
     title, fields = words.clean_title(block.heading), block.fields
     if not title:
-        return Garbled(_NO_TITLE)
+        return Garbled(_NO_TITLE, points=1)
+    readable_others = [value for value in block.other_priorities if words.read_priority(value)]
+    said = [*fields["priority"], *readable_others] if fields["priority"] else block.other_priorities
+    priority, flaw = words.settle_priority(said)
     return NewPoint(
         title,
         body,
         location=words.unwrapped("".join(fields["location"])),
-        priority=words.read_priority("".join(fields["priority"])) or Priority.MEDIUM,
+        priority=priority,
         scope=words.read_scope("".join(fields["scope"])),
         depends=tuple(words.read_depends(" ".join(fields["depends"]))),
         quotes=tuple(quote for quote in fields["quote"] if words.bare(quote).lower() not in ("", "none", "n/a", "-")),
+        flaw=flaw,
     )

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
@@ -9,21 +10,37 @@ from pydantic_core import from_json
 from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
 from drafthouse_tui.protocol import words
-from drafthouse_tui.protocol.moves import STANCES, Answer, Assume, Garbled, Move, NewPoint, Remember, SendSignal
+from drafthouse_tui.protocol.hidden import json_points_in
+from drafthouse_tui.protocol.moves import STANCES, Answer, Assume, Garbled, Move, NewPoint, Notes, Remember, SendSignal
 from drafthouse_tui.spec.edits import Edit
 from drafthouse_tui.spec.text import one_line, unix_newlines, well_formed
 
 Schema = dict[str, Any]
 
-MAX_POINTS = 12
+
+@dataclass(frozen=True)
+class Bounds:
+    """How long a reply may be. A small model does not stop by itself, so its schema has to make it."""
+
+    points: int
+    notes: int
+    note_length: int
+
+
+ROOMY = Bounds(points=60, notes=100, note_length=400)
+TIGHT = Bounds(points=12, notes=8, note_length=160)
+
 _OPENING = re.compile(r"\ufeff?\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?\s*)?(?=\{)", re.DOTALL)
 _NOT_EMPTY = {"minLength": 1}
 _KEYS = {"answers", "points", "signal"}
+_LISTS_OF_TEXT = {"notes", "assumptions", "settled", "memo"}
 
 
-def reply_schema(turn: Turn) -> Schema:
-    """Every key is required, as strict modes demand. The bounds make a small model's reply end."""
+def reply_schema(turn: Turn, bounds: Bounds = ROOMY, *, with_notes: bool = False) -> Schema:
+    """The schema of one turn's reply. Every key is required, as strict modes demand."""
     properties: dict[str, Schema] = {}
+    if with_notes:
+        properties |= notes_schema(bounds)["properties"]
     if turn.owed:
         properties["answers"] = _list(_answer_schema(turn), len(turn.owed))
     if turn.role is Role.REVIEWER:
@@ -34,11 +51,16 @@ def reply_schema(turn: Turn) -> Schema:
             body=_text(1200) | _NOT_EMPTY,
             priority=choice_of(*Priority),
         )
-        properties["points"] = _list(point, MAX_POINTS)
+        properties["points"] = _list(point, bounds.points)
     notes = _list(_text(300), 3)
     return _object(
         **properties, assumptions=notes, settled=notes, memo=_text(400), signal=choice_of(*Signal), question=_text(400)
     )
+
+
+def notes_schema(bounds: Bounds) -> Schema:
+    """The schema of a free reading that has a call of its own."""
+    return _object(notes=_list(_text(bounds.note_length), bounds.notes))
 
 
 def _answer_schema(turn: Turn) -> Schema:
@@ -51,7 +73,7 @@ def _answer_schema(turn: Turn) -> Schema:
     if turn.role is Role.IMPLEMENTER:
         edit = _object(find={"type": "string"}, replace={"type": "string"})
         properties |= {"evidence": _list(_text(200), 8), "edits": _list(edit, 8)}
-    return _object(**properties, options=_list(_text(300), 4))
+    return _object(**properties, decides=_list(_text(300), 3), options=_list(_text(300), 4))
 
 
 def object_of(required: list[str], **properties: Schema) -> Schema:
@@ -83,13 +105,46 @@ def parse_json_reply(reply: str) -> list[Move]:
     try:
         data, _ = _decode(reply)
     except (ValueError, RecursionError) as error:
-        return [Garbled(f"the reply is not valid JSON ({error})")]
+        return [Garbled(f"the reply is not valid JSON ({error})", json_points_in(reply))]
     if not isinstance(data, dict) or not _KEYS & data.keys():
-        return [Garbled('the JSON has none of the keys "points", "answers" and "signal"')]
+        return [Garbled('the JSON has none of the keys "points", "answers" and "signal"', _titles_in(data))]
     unread = [
-        key for key, value in data.items() if key not in _KEYS and any(isinstance(v, dict) for v in _items(value))
+        Garbled(f'the key "{_string(key)}" is not part of the form', _titles_in(value))
+        for key, value in data.items()
+        if _may_hold_moves(key, value)
     ]
-    return _moves(data) + [Garbled(f'the key "{_string(key)}" is not part of the form') for key in unread]
+    return _moves(data) + unread
+
+
+def _may_hold_moves(key: str, value: object) -> bool:
+    """Whether a key that is not read as moves has something under it that could be one."""
+    if key in _KEYS:
+        return False
+    if key in _LISTS_OF_TEXT or not isinstance(value, list):
+        return any(isinstance(item, dict) for item in _items(value))
+    return bool(value)
+
+
+def _titles_in(value: object) -> int:
+    """How many objects with a title there are, at any depth."""
+    titles = 0
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, list):
+            waiting += item
+        elif isinstance(item, dict) and "title" in item:
+            titles += 1
+        elif isinstance(item, dict):
+            waiting += item.values()
+    return titles
+
+
+def notes_as_text(notes: object) -> str:
+    """The value of "notes", as a list in Markdown."""
+    if isinstance(notes, str):
+        return _string(notes)
+    return "\n".join(f"- {words.without_bullet(note)}" for note in _strings(notes))
 
 
 def text_after_json(reply: str) -> str:
@@ -115,7 +170,22 @@ def decode_object(reply: str) -> dict[str, Any] | None:
 
 def _decode(reply: str) -> tuple[object, int]:
     opening = _OPENING.match(reply)
-    return json.JSONDecoder(strict=False).raw_decode(reply, opening.end() if opening else 0)
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_with_repeated_keys)
+    return decoder.raw_decode(reply, opening.end() if opening else 0)
+
+
+def _with_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An object in which a key that is given twice loses nothing: lists are joined, and the graver word stands."""
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        earlier = data.get(key)
+        if isinstance(earlier, list):
+            data[key] = earlier + _items(value)
+        elif key in ("priority", "verdict", "question") and _string(earlier) not in ("", value):
+            data[key] = f"{earlier}, {value}"
+        elif earlier != Signal.DECISION_NEEDED:
+            data[key] = value
+    return data
 
 
 def preview_json_reply(partial: str) -> list[Move] | str:
@@ -131,36 +201,49 @@ def preview_json_reply(partial: str) -> list[Move] | str:
 
 
 def _moves(data: dict[str, Any]) -> list[Move]:
-    moves = [_answer(item) for item in _items(data.get("answers"))]
+    notes = notes_as_text(data.get("notes"))
+    moves: list[Move] = [Notes(notes)] if notes else []
+    moves += [_answer(item) for item in _items(data.get("answers"))]
     moves += [_point(item) for item in _items(data.get("points"))]
     moves += [Assume(text) for text in _strings(data.get("assumptions"))]
     moves += [words.read_settled(text) for text in _strings(data.get("settled"))]
     moves += [Remember(text) for text in _strings(data.get("memo"))]
-    if signal := words.read_signal(_string(data.get("signal"))):
-        question = _string(data.get("question")) if signal.signal is Signal.DECISION_NEEDED else ""
-        moves.append(SendSignal(signal.signal, signal.description or question))
+    if signal := _signal(data):
+        moves.append(signal)
     return moves
+
+
+def _signal(data: dict[str, Any]) -> SendSignal | None:
+    signal = words.read_signal(_string(data.get("signal")))
+    question = _string(data.get("question"))
+    # A schema makes a small model put something in every field, so beside another signal only a real question asks.
+    if (signal and signal.signal is Signal.DECISION_NEEDED) or re.search("[?？]", question):
+        parts = dict.fromkeys([signal.description if signal else "", question])
+        return SendSignal(Signal.DECISION_NEEDED, " ".join(parts).strip())
+    return signal
 
 
 def _point(item: object) -> Move:
     if not isinstance(item, dict) or not (
         title := _string(item.get("title")) or one_line(_string(item.get("body")), 80)
     ):
-        return Garbled('an item of "points" has no "title"')
+        return Garbled('an item of "points" has no "title"', points=1)
+    priority, flaw = words.settle_priority([str(item.get("priority") or item.get("severity") or "")])
     return NewPoint(
         " ".join(title.split()),
         _string(item.get("body")),
         _string(item.get("location")),
-        words.read_priority(_string(item.get("priority"))) or Priority.MEDIUM,
+        priority,
         words.read_scope(_string(item.get("scope"))),
         tuple(words.read_depends(" ".join(_strings(item.get("depends"))))),
         _strings(item.get("quotes", item.get("quote"))),
+        flaw,
     )
 
 
 def _answer(item: object) -> Move:
     if not isinstance(item, dict) or len(ids := words.point_ids(_string(item.get("id")))) != 1:
-        return Garbled('an item of "answers" has no "id" such as "R1-01"')
+        return Garbled('an item of "answers" has no "id" such as "R1-01"', _titles_in(item))
     edits = [_edit(edit) for edit in _items(item.get("edits"))]
     return Answer(
         ids[0],
@@ -170,6 +253,7 @@ def _answer(item: object) -> Move:
         tuple(edit for edit in edits if edit),
         _strings(item.get("options")),
         None if all(edits) else 'an edit lacks the text for "find" or "replace"',
+        tuple(filter(words.says_something, _strings(item.get("decides")))),
     )
 
 

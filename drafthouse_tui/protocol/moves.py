@@ -47,6 +47,8 @@ class NewPoint:
     depends: tuple[str, ...] = ()
     """Point IDs, or `#2` for this reply's second new point."""
     quotes: tuple[str, ...] = ()
+    flaw: str | None = None
+    """Why its priority is in doubt."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,17 @@ class Answer:
     options: tuple[str, ...] = ()
     flaw: str | None = None
     """Why its edits cannot be used."""
+    decides: tuple[str, ...] = ()
+    """The choices that the fix makes for the author."""
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a reviewer wrote freely before its points. Nothing in it is a move."""
+
+    text: str
+    point_shapes: int = 0
+    """How many of the notes are laid out as points."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,10 @@ class Garbled:
     """A part of the reply that was meant as a move, and cannot be read as one."""
 
     problem: str
+    points: int = 0
+    """How many points it seems to hold. Only a repair that gives as many clears it up."""
+    fenced_text: str = ""
+    """For a fenced part, its text. If the spec has those words, the part is only a quotation."""
 
 
-Move = NewPoint | Answer | Assume | Settle | Remember | SendSignal | Garbled
+Move = NewPoint | Answer | Notes | Assume | Settle | Remember | SendSignal | Garbled

@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
+from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.block import RULE, Block, moves_of
-from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, Remember
+from drafthouse_tui.protocol.hidden import is_markdown_example, points_in
+from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, Remember, SendSignal
 from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
 from drafthouse_tui.spec.edits import Edit
 
@@ -16,6 +18,7 @@ _OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+)", re.IGNO
 _STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
 _TAG_FIRST = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
 _STRAYED_EDIT = "an edit stands under another heading. Keep all of an answer's edits under its own"
+_FENCED_POINT = "a code fence holds a point, which was read as text. Close each fence, and keep points outside them"
 _BROKEN_EDIT = "an edit is malformed. Each needs <find>, </find>, <replace> and </replace>, each on a line of its own"
 
 
@@ -32,7 +35,11 @@ class MarkdownReplyParser:
         self._in_fence = False
         self._key_awaiting_value: str | None = None
         self._last_fix: Answer | None = None
-        self._hid_a_move = False
+        self._hidden: list[str] = []
+        """The lines of the fence or edit that is open."""
+        self._fence_opening = ""
+        self._question: list[str] | None = None
+        self._choice_runs_on = False
         # A line of the body, and its depth, that is a new point's title if a LOCATION or PRIORITY follows.
         self._title: tuple[int, int] | None = None
 
@@ -47,20 +54,21 @@ class MarkdownReplyParser:
             self._take(line)
         self._end_quote()
         self._end_memo()
+        self._end_question()
         if unclosed := self._scanner.unclosed:
             what = "an edit" if unclosed is Kind.FIND else "a code fence"
             problem = f"{what} is never closed, so everything after its start was read as text"
             if self._block.takes_edits:
                 self._block.flaw = problem
-            elif self._hid_a_move:
-                self._notes.append(Garbled(problem))
+            elif any(map(_OPENS_A_MOVE.match, self._hidden)):
+                self._notes.append(Garbled(problem, points_in(self._hidden)))
         self._start(Block("", _NO_HEADING))
         return self.feed("")
 
     def _take(self, line: Line) -> None:
-        self._in_fence ^= line.kind is Kind.FENCE
-        inside = line.kind in (Kind.FIND, Kind.REPLACE) or (self._in_fence and line.kind is Kind.LITERAL)
-        self._hid_a_move = inside and (self._hid_a_move or bool(_OPENS_A_MOVE.match(line.text)))
+        self._watch_hidden(line)
+        if self._continues_question(line) or self._continues_choice(line):
+            return
         key, self._key_awaiting_value = self._key_awaiting_value, None
         if key and line.kind is Kind.TEXT and self._take_field(key, words.without_bullet(line.text)):
             return
@@ -78,6 +86,26 @@ class MarkdownReplyParser:
             self._start(Block(line.text, _NO_HEADING, headline, headline.stance))
         else:
             self._take_text(line)
+
+    def _watch_hidden(self, line: Line) -> None:
+        """Follow the fences and edits, so that a point which one of them swallows is reported."""
+        if line.kind is Kind.FENCE:
+            self._in_fence = not self._in_fence
+            if self._in_fence:
+                self._fence_opening = line.text
+            elif not line.edits:
+                self._report_fenced_points()
+        if line.kind in (Kind.FIND, Kind.REPLACE) or (self._in_fence and line.kind is Kind.LITERAL):
+            self._hidden.append(line.text)
+        else:
+            self._hidden = []
+
+    def _report_fenced_points(self) -> None:
+        is_example = self._block.is_move and is_markdown_example(self._fence_opening, self._hidden)
+        if is_example or self._quote is not None:
+            return
+        if points := points_in(self._hidden):
+            self._notes.append(Garbled(_FENCED_POINT, points, "\n".join(self._hidden)))
 
     def _take_heading(self, line: Line) -> None:
         headline = words.read_headline(line.text)
@@ -140,7 +168,10 @@ class MarkdownReplyParser:
         elif key == "signal":
             if (signal := words.read_signal(value)) is None:
                 return False
-            self._notes.append(signal)
+            if signal.signal is Signal.DECISION_NEEDED:
+                self._question = [signal.description] if signal.description else []
+            else:
+                self._notes.append(signal)
             self._block.signed_off = True
         elif value:
             self._notes.append(Assume(value) if key == "assumption" else words.read_settled(value))
@@ -149,10 +180,14 @@ class MarkdownReplyParser:
     def _take_field(self, key: str, value: str) -> bool:
         if key == "verdict":
             return self._block.headline is not None and self._take_verdict(value)
+        if key == "decides":
+            self._take_choice(value)
+            return True
         if key in ("location", "priority") and not value:
             self._key_awaiting_value = key
             return True
         if key == "priority" and words.read_priority(value) is None:
+            self._block.other_priorities.append(value)
             return False
         if key in ("location", "priority") and not self._block.takes_edits:
             self._split_at_title(key)
@@ -160,6 +195,8 @@ class MarkdownReplyParser:
         if key in _POINT_FIELDS:
             if block.has_firm_verdict or (key in ("location", "priority", "scope") and block.fields[key]):
                 block.untaken |= {key} & {"location", "priority"}
+                if key == "priority":
+                    block.other_priorities.append(value)
                 return False
             if key == "scope" and words.read_scope(value) is None:
                 return False
@@ -170,6 +207,54 @@ class MarkdownReplyParser:
         else:
             block.fields[key].append(value)
         return True
+
+    def _take_choice(self, value: str) -> None:
+        """A choice that stands under no answer, or under another point's, is kept as an assumption about its point."""
+        headline = self._block.headline
+        named = words.point_ids("".join(re.findall(r"\(for [^)]*\)", value)))
+        if headline and not self._block.is_point and set(named) <= set(headline.point_ids):
+            self._block.fields["decides"].append(value)
+            self._choice_runs_on = True
+        elif words.says_something(value):
+            self._notes.append(Assume(value))
+
+    def _continues_choice(self, line: Line) -> bool:
+        """A choice may stand under its key, alone or in a list, or be wrapped in mid-sentence."""
+        runs_on = self._choice_runs_on and line.kind is Kind.TEXT and not _verdict_line(line.text)
+        self._choice_runs_on = False
+        if not runs_on:
+            return False
+        choices = self._block.fields["decides"]
+        text = words.without_bullet(line.text)
+        is_item = text != line.text.strip()
+        if not choices[-1] or (is_item and "" in choices):
+            choices.append(text)
+        elif text[:1].islower() and not is_item and not choices[-1].endswith("."):
+            choices[-1] += f" {text}"
+        else:
+            return False
+        self._choice_runs_on = True
+        return True
+
+    def _continues_question(self, line: Line) -> bool:
+        """A question for the person may stand under its signal, or run on for several lines."""
+        question = self._question
+        if question is None:
+            return False
+        if line.kind is Kind.BLANK and not question:
+            return True
+        was_asked = any(text.endswith("?") for text in question)
+        adds_to_it = line.text.rstrip().endswith("?") or words.without_bullet(line.text) != line.text.strip()
+        if line.kind is Kind.TEXT and not _verdict_line(line.text) and (adds_to_it or not was_asked):
+            question.append(line.text.strip())
+            return True
+        self._end_question()
+        return False
+
+    def _end_question(self) -> None:
+        if self._question is not None:
+            self._notes.append(SendSignal(Signal.DECISION_NEEDED, "\n".join(self._question)))
+        self._question = None
 
     def _take_verdict(self, text: str) -> bool:
         block, stance = self._block, words.read_stance(text)

@@ -15,7 +15,7 @@ from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.debate.wording import describe, outdated_words
-from drafthouse_tui.protocol.json_form import MAX_POINTS
+from drafthouse_tui.protocol.json_form import ROOMY, Bounds
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document
@@ -45,6 +45,17 @@ class Brief:
     """The sections that have changed since the version that the person named."""
     is_aside: bool = False
     """The call is no turn: it gives one answer, and makes no moves."""
+    bounds: Bounds = ROOMY
+
+    @property
+    def given_notes(self) -> str | None:
+        """What a free reading found for this seat's first pass, if one had a call of its own."""
+        reading = self.state.readings.get(self.turn.seat or 1)
+        return reading.text if reading and self.turn.is_first_review else None
+
+    @property
+    def asks_for_notes(self) -> bool:
+        return self.turn.is_first_review and self.given_notes is None
 
 
 @dataclass(frozen=True)
@@ -72,18 +83,43 @@ class Prompt:
 def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
     turn = brief.turn
     name = "reviewer_first" if turn.is_first_review else str(turn.role)
+    how_to_note = fill(f"notes_{reply_format}", max_notes=brief.bounds.notes) if brief.asks_for_notes else ""
     parts = [
-        fill(name, round=turn.round, what_is_a_point=fill("point").strip()),
-        *(fill("lens", name=name, text=text.strip()) for name, text in brief.lenses),
-        *([fill("focus", sections=_bullets(brief.focus))] if brief.focus and turn.is_first_review else []),
+        fill(name, round=turn.round, what_is_a_point=fill("point").strip(), steps=_steps(brief)),
+        *_emphasis(brief),
         *([fill("final_check")] if turn.final_check else []),
         *([fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
         *_debate_so_far(brief),
-        fill(f"format_{reply_format}_{name}", max_points=MAX_POINTS),
+        fill(f"format_{reply_format}_{name}", max_points=brief.bounds.points, notes=how_to_note.strip()),
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
     return assemble(brief, parts)
+
+
+def reading_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
+    """For a free reading in a call of its own. It has none of the debate's rules, which make a reader hold back."""
+    parts = [fill("reading"), *_emphasis(brief)]
+    if brief.has_source and reply_format is ReplyFormat.TOOLS:
+        parts.append(fill("source"))
+    if reply_format is ReplyFormat.JSON:
+        parts.append(fill("format_json_reading", max_notes=brief.bounds.notes))
+    return assemble(brief, parts, "system_reader")
+
+
+def _steps(brief: Brief) -> str:
+    """How a first pass gets from notes to points."""
+    sifting = fill("sifting").strip()
+    if brief.given_notes is None:
+        return fill("steps_own_notes", sifting=sifting).strip()
+    return fill("steps_given_notes", sifting=sifting, notes=quoted(brief.given_notes)).strip()
+
+
+def _emphasis(brief: Brief) -> list[str]:
+    parts = [fill("lens", name=name, text=text.strip()) for name, text in brief.lenses]
+    if brief.focus and brief.turn.is_first_review:
+        parts.append(fill("focus", sections=_bullets(brief.focus)))
+    return parts
 
 
 def assemble(brief: Brief, parts: list[str], system: str = "system") -> Prompt:
@@ -143,17 +179,15 @@ def _debate_so_far(brief: Brief) -> list[str]:
 
 
 def rulings(state: State) -> str:
-    earlier = [
-        (f'In an earlier review, on "{one_line(old.title)}"', old.decision, old.text) for old in state.precedents
-    ]
-    own = [
-        (f'On {p.id} ("{one_line(p.title)}")', p.ruling.decision, p.ruling.text)
-        for p in state.points.values()
-        if p.ruling
-    ]
-    return "\n\n".join(
-        f"{about}: {_RULINGS[decision]}." + f"\n{quoted(text)}" * bool(text) for about, decision, text in earlier + own
-    )
+    """The person's rulings, oldest first."""
+    listed = [(f'In an earlier review, on "{one_line(old.title)}"', old.decision, old.text) for old in state.precedents]
+    for point, ruling in state.own_rulings:
+        listed.append((f'On {point.id} ("{one_line(point.title)}")', ruling.decision, ruling.text))
+    parts = []
+    for about, decision, text in listed:
+        heading = f"{about}: {_RULINGS[decision]}."
+        parts.append(f"{heading}\n{quoted(text)}" if text else heading)
+    return "\n\n".join(parts)
 
 
 def titles(points: Iterable[Point]) -> str:
@@ -180,6 +214,8 @@ def thread_of(point: Point, state: State, reader: Role) -> str:
         sections = {hunk.section for hunk in hunks_of(fix.diff)}
         later = (change for change in state.changes.values() if change.seq > fix.seq and isinstance(change, ev.Edited))
         diffs = [change.diff for change in later if any(hunk.section in sections for hunk in hunks_of(change.diff))]
+        shown = [entry.event.diff for entry in point.thread if isinstance(entry.event, ev.FixDisturbed)]
+        diffs = [diff for diff in diffs if diff not in shown]
         parts += [f"The person has edited that text since:\n{fenced(diff, 'diff')}" for diff in diffs]
     return "\n\n".join(parts)
 
@@ -187,9 +223,12 @@ def thread_of(point: Point, state: State, reader: Role) -> str:
 def _entry(entry: Entry) -> str:
     event, wording = entry.event, describe(entry)
     said = "\n".join([*(f"{label}: {value}" for label, value in wording.facts), wording.body]).strip()
-    parts = [f"The {event.role}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
+    who = "program" if event.role is Role.ENGINE else event.role
+    parts = [f"The {who}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
     if isinstance(event, ev.Reverted):
         parts += ["The fix was taken out again:", fenced(wording.diff, "diff")]
+    elif isinstance(event, ev.FixDisturbed):
+        parts += ["That later change:", fenced(wording.diff, "diff")]
     elif isinstance(event, ev.FixAttempt) and wording.diff:
         label = "What really changed, as computed from the text:" if event.proven else "The change that was NOT made:"
         parts += [label, fenced(wording.diff, "diff")]

@@ -1,41 +1,110 @@
-"""Whole replies: reading one in either form, and mending it with the answer to a repair call."""
+"""Reading a whole reply, in either form."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Signal
-from drafthouse_tui.protocol.json_form import looks_like_json, parse_json_reply, text_after_json
-from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal
+from drafthouse_tui.protocol.hidden import json_points_in
+from drafthouse_tui.protocol.json_form import (
+    decode_object,
+    looks_like_json,
+    notes_as_text,
+    parse_json_reply,
+    text_after_json,
+)
+from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal, Stance
+from drafthouse_tui.protocol.notes import split_notes
 from drafthouse_tui.protocol.parser import parse_markdown_reply
+from drafthouse_tui.protocol.scanner import Kind, Scanner
+
+_MOST_JSON_OBJECTS = 20
+_NOT_PROSE = (Kind.FIND, Kind.REPLACE, Kind.THOUGHT, Kind.LITERAL, Kind.FIELD)
+_JSON_IN_PROSE = "JSON stands among other text, so it was not read. Reply in one form only"
 
 
-def read_reply(text: str) -> list[Move]:
-    """The reply's moves, with at most one answer for each point and one signal. Its own form decides the parser."""
+def read_reply(text: str, spec: str = "") -> list[Move]:
+    """The reply's moves, with at most one answer for each point and one signal. Its own form decides the parser.
+
+    With the `spec`, a fence that only quotes it is not reported, whatever it holds.
+    """
     moves: list[Move] = []
     answer_at: dict[str, int] = {}
     signals: list[SendSignal] = []
-    for move in _json_and_text(text) if looks_like_json(text) else parse_markdown_reply(text):
+    for move in _moves_in(text):
+        if isinstance(move, Garbled) and _only_quotes(move, spec):
+            continue
         if isinstance(move, SendSignal):
             signals.append(move)
         elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
             moves.append(move)
         elif isinstance(earlier := moves[at], Answer):
             moves[at] = _combined(earlier, move)
-    return [*moves, _most_cautious(signals)] if signals else moves
+    return [*moves, most_cautious(signals)] if signals else moves
 
 
-def _json_and_text(text: str) -> list[Move]:
-    """Moves made as JSON or by tools, and any that the text beside them adds. What it only repeats is dropped."""
-    moves = parse_json_reply(text)
-    made = {_subject(move) for move in moves} - {None}
-    return moves + [move for move in parse_markdown_reply(text_after_json(text)) if _subject(move) not in made]
+def read_notes(reply: str) -> str | None:
+    """The notes of a free reading that had a call of its own, or None if the reply is empty."""
+    data = decode_object(reply) if looks_like_json(reply) else None
+    if data is not None and list(data) == ["notes"]:
+        return notes_as_text(data["notes"]) or "None."
+    lines = Scanner().feed(reply + "\n")
+    return "\n".join(line.text for line in lines if line.kind is not Kind.THOUGHT).strip() or None
 
 
-def _subject(move: Move) -> str | None:
-    return move.point_id if isinstance(move, Answer) else move.title.casefold() if isinstance(move, NewPoint) else None
+def is_same_point(one: NewPoint, other: NewPoint) -> bool:
+    """Whether an agent has only given a point again. A title alone could be that of two faults."""
+    if one.title.casefold() != other.title.casefold():
+        return False
+    return one.location == other.location or one.body == other.body
 
 
-def _most_cautious(signals: list[SendSignal]) -> SendSignal:
+def _moves_in(text: str) -> list[Move]:
+    """Moves made as JSON or by tools, and any that the text after them adds."""
+    moves: list[Move] = []
+    for _ in range(_MOST_JSON_OBJECTS):
+        if not looks_like_json(text):
+            break
+        moves += _not_yet_made(parse_json_reply(text), moves)
+        text = text_after_json(text)
+    return moves + _not_yet_made(_markdown_moves(text), moves)
+
+
+def _markdown_moves(text: str) -> list[Move]:
+    notes, rest = split_notes(text)
+    moves: list[Move] = [notes] if notes else []
+    moves += parse_markdown_reply(rest)
+    if '"points"' in rest:
+        prose = [line.text for line in Scanner().feed(rest + "\n") if line.kind not in _NOT_PROSE]
+        points = json_points_in("\n".join(prose))
+        if points and not garbled(moves):
+            moves.append(Garbled(_JSON_IN_PROSE, points))
+    return moves
+
+
+def _not_yet_made(moves: Sequence[Move], made: Sequence[Move]) -> list[Move]:
+    """Without those that only repeat an earlier part of the reply."""
+    points = [move for move in made if isinstance(move, NewPoint)]
+    answers = {move.point_id: move for move in made if isinstance(move, Answer)}
+
+    def is_a_repeat(move: Move) -> bool:
+        if isinstance(move, NewPoint):
+            return any(is_same_point(move, point) and move.priority.rank <= point.priority.rank for point in points)
+        return isinstance(move, Answer) and move.point_id in answers and not holds_open(move, answers[move.point_id])
+
+    return [move for move in moves if not is_a_repeat(move)]
+
+
+def holds_open(later: Answer, earlier: Answer) -> bool:
+    """Whether a second answer keeps open a point that the first would close."""
+    would_close = earlier.stance is not None and earlier.stance.closes
+    return would_close and later.stance in (Stance.CONTESTED, Stance.ESCALATED)
+
+
+def _only_quotes(part: Garbled, spec: str) -> bool:
+    return bool(part.fenced_text) and " ".join(part.fenced_text.split()) in " ".join(spec.split())
+
+
+def most_cautious(signals: list[SendSignal]) -> SendSignal:
     """A question for the person is not withdrawn by the sign-off after it."""
     caution = [Signal.APPROVED, Signal.CONTINUE, Signal.DECISION_NEEDED]
     questions = dict.fromkeys(move.description for move in signals if move.description)
@@ -53,24 +122,8 @@ def _combined(first: Answer, second: Answer) -> Answer:
         edits=first.edits + tuple(edit for edit in second.edits if edit not in first.edits),
         options=first.options or second.options,
         flaw=first.flaw or second.flaw,
+        decides=tuple(dict.fromkeys(first.decides + second.decides)),
     )
-
-
-def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]) -> list[Move]:
-    """`first`, with only its faulted moves replaced from `repair`."""
-    answers = {move.point_id: move for move in repair if isinstance(move, Answer) and move.point_id in faulted_points}
-    # The part that could not be read is cleared up by any repair that can be read whole.
-    cleared = any(isinstance(move, NewPoint | Answer | SendSignal) for move in repair) and not garbled(repair)
-    titles = {move.title for move in first if isinstance(move, NewPoint)}
-    recovered = (
-        [move for move in repair if isinstance(move, NewPoint) and move.title not in titles] if garbled(first) else []
-    )
-    mended = [
-        answers.pop(move.point_id, move) if isinstance(move, Answer) else move
-        for move in first
-        if not (cleared and isinstance(move, Garbled))
-    ]
-    return [*mended, *answers.values(), *recovered]
 
 
 def garbled(moves: Sequence[Move]) -> list[str]:

@@ -11,9 +11,10 @@ from drafthouse_tui.protocol.words import LEAD_IN
 from drafthouse_tui.spec.edits import Edit
 
 _FENCE = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_CODE_INDENT = re.compile(r"(?: {4}|\t)\s*+(?![-*+] |\**(?:LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION)\b)")
+_SHOUTED_KEYS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES"
+_CODE_INDENT = re.compile(rf"(?: {{4}}|\t)\s*+(?![-*+] |\**(?:{_SHOUTED_KEYS})\b)")
 _HEADING = re.compile(r" {0,3}(?:\*\*)?(#{2,6}(?!#)|#(?=\s))")
-_KEYS = "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|verdict|status"
+_KEYS = "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|decides|verdict|status"
 _FIELD = re.compile(
     rf"{LEAD_IN}[`\"“]?(?P<key>{_KEYS}|assumption|settled(?: decision)?|memo|signal)(?: #?\d{{1,2}}| [A-Z](?=\W))?"
     r"(?: \(recommended\))?[*_`\"”]*\s*(?:[:：]|[–—]|-(?=\s))(?:[*_`]{1,2}(?=\s|$)|\*\*(?=[^*]*$))?\s*(?P<value>.*)",

@@ -47,6 +47,7 @@ MOVE_TOOLS = {
             verdict=choice_of(*Stance),
             evidence=_texts("For a fix, each section that changed"),
             edits={"type": "array", "items": _EDIT, "description": "For a fix, its edits to the spec, in order"},
+            decides=_texts("Each choice that the fix makes for the author, in one sentence"),
             options=_texts("For an escalation, the person's choices, with the one that you recommend first"),
         ),
     ),

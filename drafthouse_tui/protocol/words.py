@@ -1,11 +1,13 @@
 """Reading single values leniently: decoration does not matter, and nothing is guessed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
 from drafthouse_tui.protocol.moves import SendSignal, Settle, Stance
 from drafthouse_tui.spec.document import SECTION_NUMBER
+from drafthouse_tui.spec.text import one_line
 
 _ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
 _POINT_ID = re.compile(rf"\b{_ID}\b", re.IGNORECASE)
@@ -143,6 +145,27 @@ def _hedged(text: str, neighbours: list[str]) -> bool:
 def read_priority(text: str) -> Priority | None:
     words = re.findall(r"\w+", bare(text).lower().removeprefix("very "))
     return _PRIORITIES.get(words[0]) if words else None
+
+
+def settle_priority(values: Sequence[str]) -> tuple[Priority, str | None]:
+    """The priority that a point's PRIORITY lines give it, and why that is in doubt, if it is.
+
+    "Low likelihood, high impact" must not pass for LOW, so the highest level named stands until a repair.
+    """
+    said = bare("; ".join(values))
+    if not said:
+        return Priority.MEDIUM, None
+    affirmed = re.sub(r"\b(?:not|non)[ -](?:an? )?\w+", "", said.lower())
+    named = [_PRIORITIES[word] for word in re.findall(r"\w+", affirmed) if word in _PRIORITIES]
+    highest = max(named, key=lambda priority: priority.rank, default=Priority.MEDIUM)
+    if highest is read_priority(said):
+        return highest, None
+    return highest, f'its priority, "{one_line(said, 60)}", is not one of HIGH, MEDIUM and LOW, alone'
+
+
+def says_something(value: str) -> bool:
+    """False for the fillers that agents put in a field that does not apply."""
+    return bare(value).lower().strip("(). ") not in ("", "none", "nothing", "nothing new", "no", "n/a", "-", "—")
 
 
 def read_scope(text: str) -> Scope | None:

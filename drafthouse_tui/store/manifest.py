@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.debate.events import Frozen
-from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Pattern, Priority, Role
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR, Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.spec.decode import LineEnds
 
@@ -59,6 +59,13 @@ class Setup(Frozen):
     fresh: bool = False
     """It inherits nothing, and no later review looks past it."""
     focus: tuple[str, ...] = ()
+    thorough: bool = False
+    """Each reviewer's free reading is a call of its own."""
+
+    def reads_apart(self, seat: int | None) -> bool:
+        """Whether this seat's free reading is a call of its own. Only a model that DraftHouse calls can have one."""
+        backend = self.agent_for(Role.REVIEWER, seat).backend
+        return self.thorough and backend not in (RULES_ACTOR, CLIENT_ACTOR, DEMO_ACTOR)
 
     @property
     def agents(self) -> list[AgentSpec]:

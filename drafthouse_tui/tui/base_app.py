@@ -59,8 +59,8 @@ class BaseApp(App[Exception], inherit_bindings=False):
 
     def remap(self, keymap: Mapping[str, str]) -> None:
         keys.check_keymap(keymap)
-        self.remapped = keymap
-        self.set_keymap(keymap)
+        self.remapped = keys.with_room_made(keymap)
+        self.set_keymap(self.remapped)
 
     def keys_for(self, action: str) -> str:
         return self.remapped.get(action) or keys.BY_ID[action].keys

@@ -18,7 +18,7 @@ class Key(NamedTuple):
 
 
 GO = (
-    Key("next_for_you", "n", "Go to the next point that needs you"),
+    Key("next_for_you", "n", "Go to the next point that needs you, or has a choice to confirm"),
     Key("next_point", "j", "Select the next point"),
     Key("previous_point", "k", "Select the previous point"),
     Key("deselect", "escape", "Select nothing"),
@@ -40,6 +40,7 @@ TIME = (
     Key("audit", "w", "Show why each agent ran, with its prompt and reply"),
     Key("fork", "F", "Restart from the step in view, as a new review"),
 )
+TAKE_RULING = Key("take_ruling", "=", "Rule on it as you did on the point that it looks like")
 POINT = (
     Key("escalate", "e", "Decide the point, flagging it if need be"),
     Key("actions", "enter", "List what can be done with the selection"),
@@ -50,6 +51,7 @@ POINT = (
     Key("arbitrate", "J", "Ask a fresh agent to arbitrate the point"),
     Key("check_claim", "C", "Ask a fresh agent to check a claim against the spec"),
     Key("batch", "b", "Rule on many points at once"),
+    TAKE_RULING,
 )
 SPEC = (
     Key("select", "v", "Select a passage of the spec"),
@@ -69,7 +71,7 @@ RUN = (
 )
 VIEW = (
     Key("filter", "f", "Filter points by status and priority"),
-    Key("fold", "x", "Fold or unfold the selected thread"),
+    Key("fold", "x", "Fold or unfold the selected thread, or else the notes"),
     Key("fold_all", "X", "Fold or unfold every thread"),
     Key("zoom", "z", "Zoom this pane, or show all three"),
     Key("palette", ":,ctrl+p", "Find a command by name"),
@@ -104,6 +106,10 @@ DECIDE = (
     Key("write_ruling", "w", "Write how it is to be fixed"),
     Key("hand_off", "h", "Hand it to someone else, as a brief"),
 )
+CHOICE = (
+    Key("confirm", "y", "Confirm what the fix decided or assumed"),
+    Key("overrule", "u", "Overrule that: take the fix out, and flag the point"),
+)
 BATCH = (Key("tick", "space", "Tick or untick the point"), Key("tick_all", "a", "Tick all, or none"))
 DIFF = (
     Key("next_change", "n,j", "Go to the next change"),
@@ -128,7 +134,7 @@ GROUPS = {
     "The agents": RUN,
     "The view": (*VIEW, *ANYWHERE, *SCROLL),
     "With a passage selected (up and down move by block)": PASSAGE,
-    "In the decision dialog": (*DECIDE, *RULE),
+    "In the decision dialog": (*DECIDE, *RULE, *CHOICE),
     "In a batch, as well": BATCH,
     "In a diff": DIFF,
     "At home": HOME,
@@ -136,9 +142,11 @@ GROUPS = {
 BY_ID = {key.id: key for group in GROUPS.values() for key in group}
 
 _FIXED_IN_LISTS = (Key("choosing in a list", "up,down,j,k,enter,escape", ""),)
+# A config may have given their keys to other actions before these existed, and it must keep working.
+_GIVE_WAY = (TAKE_RULING, *CHOICE)
 _ACTIVE_TOGETHER = (
     (*REVIEW, *SCROLL, *PASSAGE),
-    (*DECIDE, *RULE, *SCROLL, Key("closing a dialog", "escape", "")),
+    (*DECIDE, *RULE, *CHOICE, TAKE_RULING, *SCROLL, Key("closing a dialog", "escape", "")),
     (*BATCH, *RULE, *_FIXED_IN_LISTS),
     (*DIFF, *SCROLL),
     (*HOME, *ANYWHERE, *_FIXED_IN_LISTS),
@@ -164,6 +172,17 @@ def shown(keys: str) -> list[str]:
     return [f"{held}{plus}{'enter' if key == 'enter' else format_key(key)}" for held, plus, key in parts]
 
 
+def with_room_made(keymap: Mapping[str, str]) -> dict[str, str]:
+    """The keymap, with a spare key for each of the newer actions whose own key the person has given to another."""
+    result = dict(keymap)
+    for key in _GIVE_WAY:
+        rivals = {other.id for together in _ACTIVE_TOGETHER if key in together for other in together}
+        taken = {name for action, keys in result.items() if action in rivals for name in names_of(keys)}
+        if key.id not in keymap and names_of(key.keys)[0] in taken:
+            result[key.id] = next(spare for spare in (f"f{number}" for number in range(2, 25)) if spare not in taken)
+    return result
+
+
 def check_keymap(keymap: Mapping[str, str]) -> None:
     for name, keys in keymap.items():
         if name not in BY_ID:
@@ -172,6 +191,7 @@ def check_keymap(keymap: Mapping[str, str]) -> None:
             raise InputError(f"[keys] has no action called '{name}'. {hint}")
         if not all(map(_is_a_key, keys.split(","))):
             raise InputError(f'keys.{name}: \'{keys}\' is no key. Write one as "g", "G", "ctrl+g", "f2" or "comma".')
+    keymap = with_room_made(keymap)
     for together in _ACTIVE_TOGETHER:
         taken = {"ctrl+c": "quitting"}
         for key in together:

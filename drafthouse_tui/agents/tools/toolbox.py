@@ -7,6 +7,7 @@ from typing import Any
 
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source, SourceError
+from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.json_form import Schema, parse_json_reply
 from drafthouse_tui.protocol.moves import Move
@@ -99,7 +100,11 @@ class Toolbox:
         return "Recorded."
 
     async def _finish(self, ending: Json) -> str:
-        self._ending = ending
+        # A second call, made once the missing answers are in, must not withdraw the first one's question.
+        asked = self._ending.get("signal") == Signal.DECISION_NEEDED
+        self._ending = self._ending | ending
+        if asked:
+            self._ending["signal"] = Signal.DECISION_NEEDED
         if missing := [point_id for point_id in self._owed if point_id not in self._answers]:
             raise ToolError(f"Not finished: {', '.join(missing)} still need answer_point.")
         return "Recorded. End your turn now."

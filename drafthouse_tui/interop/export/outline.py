@@ -3,7 +3,15 @@
 from drafthouse_tui.debate.routing import model_notice
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Role, Status
-from drafthouse_tui.debate.wording import FLAG_REASONS, GIVEN_UP, cost_words, describe, finders_words
+from drafthouse_tui.debate.wording import (
+    CHOICES_HEADING,
+    FLAG_REASONS,
+    GIVEN_UP,
+    choice_lines,
+    cost_words,
+    describe,
+    finders_words,
+)
 from drafthouse_tui.spec.text import count
 
 _GROUPS = {
@@ -49,6 +57,7 @@ def byline(entry: Entry) -> str:
 
 def closing_lists(state: State) -> list[tuple[str, list[str]]]:
     lists = {
+        CHOICES_HEADING: choice_lines(state.points.values()),
         "Settled decisions": [decision.text for decision in state.settled],
         "Assumptions": [note.text for note in state.assumptions if not note.about],
         "Warnings": list(state.warnings),

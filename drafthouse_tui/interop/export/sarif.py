@@ -12,7 +12,7 @@ from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.routing import model_notice, standing
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
-from drafthouse_tui.debate.wording import describe
+from drafthouse_tui.debate.wording import choice_words, describe
 from drafthouse_tui.engine.applying import fixes_lost_from
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.spec.document import Document
@@ -61,13 +61,15 @@ def _result(point: Point) -> Json:
     closed = point.status.finished and point.status is not Status.RESOLVED
     reasons = [describe(e).body for e in point.thread[1:] if e.event.role is not Role.JUDGE and describe(e).body]
     suppression = {"kind": "external", "status": "accepted", "justification": visible(" ".join(reasons[-2:])) or how}
+    paragraphs = [f"{point.title} ({point.id}, {how})", point.raised.body, *map(choice_words, point.choices)]
+    decides = [visible(choice.text) for choice in point.choices if not choice.is_assumption]
     return {
         "ruleId": _RULE["id"],
         "level": _LEVELS[point.priority],
-        "message": _message(f"{point.title} ({point.id}, {how})\n\n{point.raised.body}"),
+        "message": _message("\n\n".join(paragraphs)),
         "partialFingerprints": {"point/v1": sha256("\n".join([point.title, *point.raised.quotes]))},
         "suppressions": [suppression] * closed,
-        "properties": {"id": point.id, "status": point.status, "priority": point.priority},
+        "properties": {"id": point.id, "status": point.status, "priority": point.priority, "decides": decides},
     }
 
 

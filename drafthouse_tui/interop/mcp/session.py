@@ -129,7 +129,8 @@ class Session:
         result["points"] = [
             {key: point[key] for key in ("id", "status", "priority", "title")} for point in full["points"]
         ]
-        commands = [f"drafthouse open {folder.name}"] * bool(record.state.waiting_for(Role.PERSON))
+        wants_person = record.state.needing_person or record.state.to_confirm
+        commands = [f"drafthouse open {folder.name}"] if wants_person else []
         result["for_the_person"] = commands + [f"drafthouse apply {folder.name}"] * full["unapplied_changes"]
         request = turn()
         return result | {"error": run.problem, "your_turn": request and request.prompt.text}

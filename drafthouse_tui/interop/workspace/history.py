@@ -192,7 +192,7 @@ class _Builder:
 
 def _signal(draft: Draft, move: SendSignal) -> None:
     draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
-    if move.signal is Signal.DECISION_NEEDED and not draft.state.waiting_for(Role.PERSON):
+    if move.signal is Signal.DECISION_NEEDED and not draft.state.needing_person:
         name, question = f"R{draft.round}-00", move.description or "A decision is needed"
         draft.add(ev.Raised, id=name, title=one_line(question, 120), priority=Priority.HIGH)
         draft.add(ev.Escalated, id=name, rationale=question)

@@ -3,7 +3,8 @@
 from functools import partial
 
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
+from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
+from drafthouse_tui.debate.wording import earlier_ruling_words
 from drafthouse_tui.engine import person, revisions
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
@@ -12,11 +13,19 @@ from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.controls.handoff import offer_handoff
 from drafthouse_tui.tui.controls.view import neighbour
-from drafthouse_tui.tui.render.decision import decision_pieces
+from drafthouse_tui.tui.render.decision import choice_pieces, decision_pieces
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.screens.batch import BatchDialog, is_a_question
-from drafthouse_tui.tui.screens.decision import Choice, DecisionDialog, HandOff
+from drafthouse_tui.tui.screens.decision import (
+    Choice,
+    Confirm,
+    Decided,
+    DecisionDialog,
+    HandOff,
+    Overrule,
+    asks_to_confirm,
+)
 from drafthouse_tui.tui.screens.menu import Item, Menu
 from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
 from drafthouse_tui.tui.widgets.composer import Composer
@@ -27,11 +36,13 @@ _RULED = {Decision.FIX: "To be fixed", Decision.DISMISS: "Dismissed", Decision.D
 class PointControls(Controls):
     @property
     def waiting_ids(self) -> list[str]:
-        """Questions come before what could go in a batch."""
-        waiting = self.review.state.waiting_for(Role.PERSON)
-        return [
-            point.id for point in sorted(waiting, key=lambda point: (not is_a_question(point), -point.priority.rank))
-        ]
+        """Questions first, then what could go in a batch, and last the choices to confirm."""
+        waiting = self.review.state.needing_person
+        flagged = sorted(waiting, key=lambda point: (not is_a_question(point), -point.priority.rank))
+        return [point.id for point in [*flagged, *self._to_confirm()]]
+
+    def _to_confirm(self) -> list[Point]:
+        return sorted(filter(asks_to_confirm, self.review.state.to_confirm), key=lambda point: -point.priority.rank)
 
     async def do_next_for_you(self) -> None:
         if (point_id := neighbour(self.waiting_ids, self.panes.selected, 1)) is None:
@@ -42,26 +53,72 @@ class PointControls(Controls):
         else:
             await self.desk.select_live(point_id)
 
+    @property
+    def name_of_escalate(self) -> str:
+        """What the key would do now, in a word."""
+        point = self.desk.live_point
+        if point is None:
+            return "decide" if self.review.state.needing_person else "confirm"
+        if asks_to_confirm(point):
+            return "confirm"
+        return "decide" if point.status is Status.FLAGGED else "escalate"
+
     def can_escalate(self) -> bool:
         return self.can_comment() or (self.review.writable and not self.panes.selected and bool(self.waiting_ids))
 
     async def do_escalate(self) -> None:
         desk = self.desk
         point_id = self.waiting_ids[0] if self.waiting_ids and not self.panes.selected else desk.need_point().id
-        await desk.act(partial(person.flag, point_id=point_id))
+        await self._open_decision(point_id)
+
+    async def _open_decision(self, point_id: str) -> None:
+        desk = self.desk
+        if not asks_to_confirm(self.review.state.points[point_id]):
+            await desk.act(partial(person.flag, point_id=point_id))
         await desk.select_live(point_id)
-        state, document = desk.on_show.state, await self.review.document_at(desk.on_show)
+        state = desk.on_show.state
         point = state.points[point_id]
         composer = Composer(desk.drafts, f"ruling on {point_id}", "How should it be fixed?")
-        desk.show(
-            DecisionDialog(point, decision_pieces(point, state, document), composer), partial(self._decided, point_id)
-        )
-
-    async def _decided(self, point_id: str, choice: Choice | HandOff) -> None:
-        if isinstance(choice, HandOff):
-            await offer_handoff(self.desk, point_id)
+        if asks_to_confirm(point):
+            heading = f"Decided for you · {len(self._to_confirm())} to confirm"
+            dialog = DecisionDialog(point, choice_pieces(point, state), composer, heading)
         else:
-            await self._rule([point_id], choice.decision, choice.text)
+            document = await self.review.document_at(desk.on_show)
+            dialog = DecisionDialog(point, decision_pieces(point, state, document), composer)
+        desk.show(dialog, partial(self._decided, point))
+
+    async def _decided(self, point: Point, decided: Decided) -> None:
+        match decided:
+            case HandOff():
+                await offer_handoff(self.desk, point.id)
+            case Choice(decision, text):
+                await self._rule([point.id], decision, text)
+            case Confirm():
+                seen = [choice.text for choice in point.unconfirmed_choices]
+                await self.desk.act(partial(person.confirm, point_id=point.id, seen=seen))
+                await self._go_to_next_choice()
+            case Overrule():
+                await self.desk.act(partial(revisions.overrule, point_id=point.id))
+                await self._go_to_next_choice()
+
+    async def _go_to_next_choice(self) -> None:
+        """So that each takes one key."""
+        if waiting := self._to_confirm():
+            await self._open_decision(waiting[0].id)
+            await self.desk.dialog_is_up()
+        else:
+            await self.desk.select_live(None)
+            self.panes.summary.action_to_start()
+
+    def can_take_ruling(self) -> bool:
+        point = self.desk.live_point
+        return self.review.writable and point is not None and earlier_ruling_words(point) is not None
+
+    async def do_take_ruling(self) -> None:
+        point = self.desk.need_point()
+        if point.resembles is None or point.status.finished:
+            raise InputError(f"{point.id} shows no earlier ruling of yours to take.")
+        await self._rule([point.id], point.resembles.decision, point.resembles.text)
 
     async def _rule(self, point_ids: list[str], decision: Decision, text: str = "") -> None:
         await self.desk.act(partial(person.rule, point_ids=point_ids, decision=decision, text=text), sets_going=True)

@@ -98,9 +98,12 @@ class ViewControls(Controls):
         return self.panes.selected is not None
 
     def do_fold(self) -> None:
-        if self.panes.selected is None:
+        if self.panes.selected is not None:
+            self.panes.set_folds(self.panes.folds.toggled(self.panes.selected))
+        elif self.panes.debate.toggle_notes():
+            self.panes.bring_into_view(self.panes.debate)
+        else:
             raise InputError(f"Select a point first. {self.app.key('fold_all')} folds every thread.")
-        self.panes.set_folds(self.panes.folds.toggled(self.panes.selected))
 
     def do_fold_all(self) -> None:
         self.panes.set_folds(Folds(not self.panes.folds.everything))

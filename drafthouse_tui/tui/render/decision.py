@@ -6,10 +6,19 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import FlagCause
-from drafthouse_tui.debate.wording import FLAG_REASONS, describe, finders_words, outdated_words
+from drafthouse_tui.debate.wording import (
+    FLAG_REASONS,
+    choice_words,
+    describe,
+    earlier_ruling_words,
+    finders_words,
+    outdated_words,
+)
 from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import entry_details, speaker, speech_rows
 from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, highlighted_row, styled, wrapped
@@ -80,7 +89,11 @@ class _LastWords(Piece):
 def decision_pieces(point: Point, state: State, document: Document) -> list[Piece]:
     advice = [_LastWords(entry) for entry in point.thread if entry.event is point.advice]
     options = [_Option(n, text, n == 1 < len(point.options)) for n, text in enumerate(point.options, 1)]
-    pieces = [_Question(point), *options, *advice, *passage_pieces(document, passages(state.marks, point.id))]
+    pieces: list[Piece] = [_Question(point), *options, *advice]
+    if earlier := earlier_ruling_words(point):
+        pieces.append(Caption(earlier, "warning", gap=True))
+    pieces += [Caption(choice_words(choice), "code", gap=True) for choice in point.choices]
+    pieces += passage_pieces(document, passages(state.marks, point.id))
     if point.duplicates:
         pieces.append(Caption(f"{finders_words(point, state)} Each is ruled on separately.", gap=True))
     if outdated := outdated_words(point):
@@ -93,7 +106,19 @@ def decision_pieces(point: Point, state: State, document: Document) -> list[Piec
         if not entry.warning and describe(entry).body and entry.event is not point.advice
     }
     pieces += [_LastWords(entry) for entry in sorted(spoken.values(), key=lambda entry: entry.event.seq)]
-    return pieces + [Caption(f"The {note.role} assumes: {note.text}", "code", gap=True) for note in point.assumptions]
+    assumed = [note for note in point.assumptions if note.text in point.other_assumptions]
+    return pieces + [Caption(f"The {note.role} assumes: {note.text}", "code", gap=True) for note in assumed]
+
+
+def choice_pieces(point: Point, state: State) -> list[Piece]:
+    """What a person needs in order to confirm a fix's choices: the choices, the change, and the fault behind it."""
+    pieces: list[Piece] = [_Question(point)]
+    pieces += [Caption(choice_words(choice), "code", bold=True, gap=True) for choice in point.unconfirmed_choices]
+    fixes = [fix for fix in state.kept_fixes if fix.id == point.id]
+    if point.last_fix and not point.last_fix.edits and point.last_fix.proven:
+        fixes.append(point.last_fix)
+    pieces += [HunkPiece(hunk) for fix in fixes for hunk in hunks_of(fix.diff)]
+    return [*pieces, _LastWords(point.thread[0])]
 
 
 def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:

@@ -14,7 +14,8 @@ from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.spec.edits import AppliedEdit
 from drafthouse_tui.spec.splices import shared_prefix
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.tui.folds import NOTES
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -27,7 +28,7 @@ _WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
 
 
 def speaker(role: Role) -> str:
-    return "you" if role is Role.PERSON else role
+    return {Role.PERSON: "you", Role.ENGINE: "drafthouse"}.get(role, role)
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class EntryPiece(Piece):
     title: str
     folded: bool = False
     with_edits: bool = True
+    is_minor: bool = False
+    """It is folded until the person asks for it."""
 
     def __hash__(self) -> int:
         return id(self.entry)
@@ -78,6 +81,10 @@ class EntryPiece(Piece):
     @property
     def subject(self) -> str | None:
         return self.entry.thread_id
+
+    @property
+    def fold_name(self) -> str | None:
+        return NOTES if isinstance(self.entry.event, ev.Noted) else self.subject
 
     def plain(self) -> str:
         edits = self.entry.event.edits[:_EDITS_SHOWN] if isinstance(self.entry.event, ev.Change) else ()
@@ -98,6 +105,9 @@ class EntryPiece(Piece):
             return wrapped(
                 styled((f"! {entry.thread_id or ''} {verb}".replace("  ", " "), style + palette.bold)), width
             )
+        if isinstance(event, ev.Noted):
+            lines = count(sum(bool(line.strip()) for line in event.text.split("\n")), "line")
+            return wrapped(styled((f"{'▸' if self.folded else '▾'} Notes, {lines}", palette.muted)), width)
         if isinstance(event, ev.Stopped):
             return wrapped(
                 styled((f"■ {verb.replace('_', ' ')}", palette.outcome(event.outcome) + palette.bold)), width
@@ -145,6 +155,8 @@ def fact_rows(facts: Iterable[tuple[str, str]], width: int, palette: Palette) ->
             rows += wrapped(styled((f"“{value}”", palette.muted + Style(italic=True))), width)
         elif label.startswith("Option "):
             rows += hanging(styled((f"{label.split()[1]} ", palette.warning + palette.bold)), styled(value), width)
+        elif label == "Decides":
+            rows += wrapped(styled((f"{label}: {value}", palette.code)), width)
         else:
             style = palette.warning if label in _ALARMING else palette.muted
             rows += wrapped(styled((f"{label}: {value}", style)), width)
@@ -185,7 +197,8 @@ def step_pieces(step: Step) -> list[Piece]:
         pieces = [TurnHeading(step.round, step.role, step.actor, note, name)]
     for entry in filter(_is_worth_showing, step.entries):
         point = step.state.points.get(entry.point_id or "")
-        pieces.append(EntryPiece(entry, point.title if point else ""))
+        is_minor = step.state.is_minor(point) and not entry.warning if point else isinstance(entry.event, ev.Noted)
+        pieces.append(EntryPiece(entry, point.title if point else "", is_minor=is_minor))
     pieces += [
         Caption(f"{step.actor}: " * (step.kind is StepKind.HELD) + usage_words(call.usage), gap=True)
         for call in step.calls

@@ -10,7 +10,8 @@ from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
-from drafthouse_tui.protocol.moves import Answer, Move, NewPoint
+from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Notes
+from drafthouse_tui.protocol.notes import opens_points
 from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.entries import TurnHeading
@@ -49,7 +50,11 @@ class LinePiece(Piece):
 
 class LiveReply:
     def __init__(self, call: CallStarted) -> None:
-        notes = {CallPurpose.REPAIR: "repairing", CallPurpose.QUESTION: f"answering {call.key}"}
+        notes = {
+            CallPurpose.REPAIR: "repairing",
+            CallPurpose.READING: "reading freely",
+            CallPurpose.QUESTION: f"answering {call.key}",
+        }
         note = notes.get(call.purpose, "final check" * call.turn.final_check)
         self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note, call.name)
         self.seat, self.is_finished = call.turn.seat, False
@@ -107,17 +112,23 @@ class LiveReply:
 
 
 def _piece(line: Line) -> LinePiece | None:
+    if opens_points(line):
+        # The points that follow have headings of their own, and the settled entries have none for this line.
+        return None
     text = _TAG.sub("", line.text) if line.kind in (Kind.FIND, Kind.REPLACE) else line.text
     return LinePiece(line.kind, text) if text.strip() else None
 
 
 def _pieces_of(move: Move) -> list[LinePiece]:
     lines: list[tuple[Kind, str]] = []
-    if isinstance(move, NewPoint):
+    if isinstance(move, Notes):
+        lines = [(Kind.HEADING, "Notes"), *((Kind.TEXT, note) for note in move.text.split("\n"))]
+    elif isinstance(move, NewPoint):
         lines = [(Kind.HEADING, move.title), (Kind.FIELD, move.location)]
         lines += [*((Kind.FIELD, f"“{quote}”") for quote in move.quotes), (Kind.TEXT, move.body)]
     elif isinstance(move, Answer):
         lines = [(Kind.HEADING, f"{move.point_id}: {move.stance or ''}"), (Kind.TEXT, move.body)]
         lines += [pair for edit in move.edits for pair in ((Kind.FIND, edit.find), (Kind.REPLACE, edit.replace))]
+        lines += [(Kind.FIELD, f"DECIDES: {choice}") for choice in move.decides]
         lines += [(Kind.FIELD, f"OPTION: {option}") for option in move.options]
     return [LinePiece(kind, text) for kind, text in lines if text]

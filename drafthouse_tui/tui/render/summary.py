@@ -12,7 +12,9 @@ from drafthouse_tui.debate.wording import (
     GIVEN_UP,
     GLYPHS,
     RECEPTIONS,
+    choice_words,
     describe,
+    earlier_ruling_words,
     finders_words,
     outdated_words,
 )
@@ -105,7 +107,11 @@ def note_rows(point: Point, state: State, width: int, palette: Palette, *, most:
         notes.append((f"Outdated. {outdated_words(point)}", palette.muted))
     if isinstance(point.last_fix, Qualified):
         notes.append((f"Qualified: {one_line(point.last_fix.rationale)}", palette.code))
-    notes += [(f"Assumes: {one_line(note.text)}", palette.code) for note in point.assumptions]
+    if earlier := earlier_ruling_words(point):
+        notes.append((one_line(earlier), palette.warning))
+    for choice in point.choices:
+        notes.append((one_line(choice_words(choice)), palette.muted if choice.confirmed else palette.code))
+    notes += [(f"Assumes: {one_line(text)}", palette.code) for text in point.other_assumptions]
     return [row for note in notes for row in wrapped(styled(note), width, most=most)]
 
 
@@ -139,7 +145,8 @@ def _standing_pieces(state: State) -> list[Piece]:
     return [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
 
 
-def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str], Detail]) -> list[Piece]:
+def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str, bool], Detail]) -> list[Piece]:
+    """`detail_of` is given a thread's ID, and whether it is too minor to need reading."""
     pieces, groups = _standing_pieces(state), wanted.groups(state)
     if notice := model_notice(state):
         pieces.append(Caption(notice, "warning"))
@@ -150,12 +157,14 @@ def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str],
         pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {count(len(state.points), 'point')}.", "primary"))
     pieces += [Caption(f"For the next turn: {note.text}", "warning") for note in state.notes]
     for heading, points in groups:
-        tone = "warning" if points[0].status is Status.FLAGGED else "muted"
+        tone = "warning" if points[0].status is Status.FLAGGED and not state.is_minor(points[0]) else "muted"
         pieces.append(Caption(f"{heading.upper()} · {len(points)}", tone, bold=True, gap=True))
-        pieces += [ThreadPiece(point, detail_of(point.id), state) for point in points]
+        for point in points:
+            is_minor = state.is_minor(point) and not point.unconfirmed_choices
+            pieces.append(ThreadPiece(point, detail_of(point.id, is_minor), state))
     if state.questions:
         pieces.append(Caption(f"YOUR QUESTIONS · {len(state.questions)}", bold=True, gap=True))
-        pieces += [ThreadPiece(question, detail_of(name), state) for name, question in state.questions.items()]
+        pieces += [ThreadPiece(question, detail_of(name, False), state) for name, question in state.questions.items()]
     notes = {
         "SETTLED": [decision.text for decision in state.settled],
         "ASSUMPTIONS": [assumption.text for assumption in state.assumptions if not assumption.about],

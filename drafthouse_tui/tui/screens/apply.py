@@ -7,8 +7,9 @@ from typing import ClassVar, Literal
 from textual import on
 from textual.binding import Binding, BindingType
 
-from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.state import AuthorChoice, State
 from drafthouse_tui.debate.vocabulary import Status
+from drafthouse_tui.debate.wording import choice_words
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.diffs import word_diff
@@ -31,6 +32,7 @@ class ApplyChoice:
 @dataclass(frozen=True, eq=False)
 class _Fix(TickedPoint):
     hunks: Sequence[Hunk]
+    choices: Sequence[AuthorChoice]
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         point, box = self.point, self.box(palette)
@@ -38,7 +40,13 @@ class _Fix(TickedPoint):
         rows = [row for hunk in self.hunks for row in wrapped(word_diff(hunk.old, hunk.new, palette), width - 4)]
         rows = rows[:_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width) * (len(rows) > _ROWS_OF_A_FIX)
         heading = wrapped(styled(box, (f"{point.id} {one_line(point.title)}", palette.bold), doubt), width)
-        return [[], *heading, *indented(rows * self.ticked, 4)]
+        if not self.ticked:
+            return [[], *heading]
+        choices = []
+        for choice in self.choices:
+            style = palette.muted if choice.confirmed else palette.warning
+            choices += wrapped(styled((one_line(choice_words(choice)), style)), width - 4)
+        return [[], *heading, *indented(choices + rows, 4)]
 
 
 class ApplyDialog(Dialog[ApplyChoice]):
@@ -73,6 +81,7 @@ class ApplyDialog(Dialog[ApplyChoice]):
                 p,
                 p.id not in self._left_out,
                 [hunk for fix in state.kept_fixes if fix.id == p.id for hunk in hunks_of(fix.diff)],
+                [choice for owner in state.resting_on([p]) for choice in owner.choices],
             )
             for p in points
         ]

@@ -9,12 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.vocabulary import Decision
+from drafthouse_tui.debate.vocabulary import Decision, Status
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.screens.dialog import Dialog
 from drafthouse_tui.tui.widgets.composer import Composer
+from drafthouse_tui.tui.widgets.hints import Hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 DECISIONS = {"side_reviewer": Decision.FIX, "side_implementer": Decision.DISMISS, "defer": Decision.DEFER}
@@ -33,16 +34,37 @@ class HandOff:
     pass
 
 
-class DecisionDialog(Dialog[Choice | HandOff]):
+@dataclass(frozen=True)
+class Confirm:
+    """The person agrees to the choices that the point's fix made."""
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """The person wants the fix that made those choices taken out."""
+
+
+Decided = Choice | HandOff | Confirm | Overrule
+
+
+def asks_to_confirm(point: Point) -> bool:
+    """Whether the person is asked about the choices that the point's fix made, and not about the point itself."""
+    return bool(point.unconfirmed_choices) and point.status is not Status.FLAGGED
+
+
+class DecisionDialog(Dialog[Decided]):
     WIDTH = 110
     DEFAULT_CSS = "DecisionDialog > Vertical { border: round $warning; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings((*keys.DECIDE, *keys.RULE), "decide('{}')", at_once=True),
+        *keys.bindings((*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING), "decide('{}')", at_once=True),
         Binding("enter", "send", show=False, priority=True),
     ]
 
-    def __init__(self, point: Point, pieces: Sequence[Piece], composer: Composer) -> None:
-        super().__init__("Your decision", VirtualView(), [])
+    def __init__(
+        self, point: Point, pieces: Sequence[Piece], composer: Composer, heading: str = "Your decision"
+    ) -> None:
+        super().__init__(heading, VirtualView(), [])
+        self._heading = heading
         self._point, self._composer = point, composer
         self.view.set_pieces(pieces)
         self.box.border_subtitle = "esc: later"
@@ -58,14 +80,22 @@ class DecisionDialog(Dialog[Choice | HandOff]):
 
     def _set_writing(self, *, writing: bool) -> None:
         self._composer.display = writing
-        others = [("write_ruling", "your draft" if self._composer.text else "write"), ("hand_off", "hand off")]
-        self.hints.show(_WRITING_HINTS if writing else [*_RULING_HINTS, *others])
-        self.set_heading(
-            "Your decision"
-            + f" · a draft is kept: {one_line(self._composer.text, 40)}" * bool(self._composer.text and not writing)
-        )
+        self.hints.show(_WRITING_HINTS if writing else self._deciding_hints())
+        if self._composer.text and not writing:
+            self.set_heading(f"{self._heading} · a draft is kept: {one_line(self._composer.text, 40)}")
+        else:
+            self.set_heading(self._heading)
         self.fit()
         self.set_focus(self._composer if writing else self.view)
+
+    def _deciding_hints(self) -> list[Hint]:
+        if asks_to_confirm(self._point):
+            write = "your draft" if self._composer.text else "say what it should be"
+            return [("confirm", "confirm"), ("overrule", "overrule: take the fix out"), ("write_ruling", write)]
+        hints = [*_RULING_HINTS, ("write_ruling", "your draft" if self._composer.text else "write")]
+        if self._point.resembles:
+            hints.insert(0, ("take_ruling", "as before"))
+        return [*hints, ("hand_off", "hand off")]
 
     @on(VirtualView.Clicked)
     def _rule_by_click(self, message: VirtualView.Clicked) -> None:
@@ -82,6 +112,12 @@ class DecisionDialog(Dialog[Choice | HandOff]):
             self._set_writing(writing=True)
         elif action == "hand_off":
             self.close(HandOff())
+        elif action == "take_ruling":
+            if earlier := self._point.resembles:
+                self.close(Choice(earlier.decision, earlier.text))
+        elif action in ("confirm", "overrule"):
+            if asks_to_confirm(self._point):
+                self.close(Confirm() if action == "confirm" else Overrule())
         elif (number := int(action[-1])) <= len(self._point.options):
             self.close(Choice(Decision.FIX, self._point.options[number - 1]))
 

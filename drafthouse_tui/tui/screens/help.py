@@ -60,4 +60,5 @@ class HelpDialog(Dialog[None]):
             _Definition(f"{GLYPHS[status]} {status}", words, status=status) for status, words in _MEANINGS.items()
         ]
         pieces += [_Definition("?", "A question of yours"), _Definition("│", "Text that the review has changed")]
+        pieces.append(_Definition("◆", "Fixes that decided or assumed something, for you to confirm"))
         self.view.set_pieces(pieces)

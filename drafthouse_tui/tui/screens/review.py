@@ -40,6 +40,7 @@ from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 _FOR_A_POINT = (
     "escalate",
+    "take_ruling",
     "diff",
     "comment",
     "priority",
@@ -249,11 +250,8 @@ class ReviewScreen(Screen[Ready | None]):
             ("live", "live", desk.scrubbed_to is not None),
             ("next_for_you", "next for you", self._points.waiting_ids),
             ("next_point previous_point", "points", panes.state.points and not self._points.waiting_ids),
-            (
-                "escalate",
-                "escalate" if desk.live_point and desk.live_point.id not in self._points.waiting_ids else "decide",
-                self.can("escalate"),
-            ),
+            ("escalate", self._points.name_of_escalate, self.can("escalate")),
+            ("take_ruling", "as before", self.can("take_ruling")),
             ("raise_point", "make it a point", question and question.answer and not question.became),
             ("ask", "ask again", question and not question.answer and question.id not in desk.answering),
             ("pause", "pause" if desk.runner.mode is Mode.RUNNING else "go on", self.can("pause")),

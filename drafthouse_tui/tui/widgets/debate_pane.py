@@ -7,7 +7,7 @@ from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import CallStarted
 from drafthouse_tui.protocol.scanner import Kind
-from drafthouse_tui.tui.folds import Folds
+from drafthouse_tui.tui.folds import NOTES, Folds
 from drafthouse_tui.tui.render.entries import EntryPiece, step_pieces
 from drafthouse_tui.tui.render.lanes import Lanes
 from drafthouse_tui.tui.render.rows import Caption, Piece
@@ -25,13 +25,17 @@ class _Transcript:
     count: int
     live: list[Piece]
     folds: Folds
+    selected: str | None = None
 
     def __len__(self) -> int:
         return self.count + len(self.live)
 
     def __getitem__(self, index: int) -> Piece:
         piece = self.settled[index] if index < self.count else self.live[index - self.count]
-        return replace(piece, folded=True) if isinstance(piece, EntryPiece) and piece.subject in self.folds else piece
+        if not isinstance(piece, EntryPiece):
+            return piece
+        by_default = piece.is_minor and piece.fold_name != self.selected
+        return replace(piece, folded=True) if self.folds.hides(piece.fold_name, by_default=by_default) else piece
 
 
 class DebatePane(TextView):
@@ -86,6 +90,7 @@ class DebatePane(TextView):
 
     def select(self, subject: str | None) -> None:
         self.selected = subject
+        self._update()
         latest_first = reversed(range(self._count)) if subject else ()
         index = next((index for index in latest_first if self._settled[index].subject == subject), None)
         if index is None:
@@ -98,8 +103,27 @@ class DebatePane(TextView):
         self._update()
 
     def unfold_piece(self, index: int) -> None:
-        if (subject := self.subject_at(index)) and subject in self._folds:
-            self.set_folds(self._folds.toggled(subject))
+        piece = self._pieces[index]
+        if isinstance(piece, EntryPiece) and piece.folded and piece.fold_name:
+            self.set_folds(self._folds.opened(piece.fold_name))
+
+    def click_piece(self, index: int, *, double: bool) -> None:
+        if index in self._places_of_notes():
+            self.set_folds(self._folds.toggled(NOTES))
+        else:
+            super().click_piece(index, double=double)
+
+    def toggle_notes(self) -> bool:
+        """Unfold the reviewers' notes and go to them, or fold them again. False if there are none."""
+        places = self._places_of_notes()
+        if places:
+            self.set_folds(self._folds.toggled(NOTES))
+            self.reveal(places[0], at_top=True)
+        return bool(places)
+
+    def _places_of_notes(self) -> list[int]:
+        shown = enumerate(self._settled[: self._count])
+        return [index for index, piece in shown if isinstance(piece, EntryPiece) and piece.fold_name == NOTES]
 
     def on_resize(self) -> None:
         self._flush_soon()
@@ -155,4 +179,4 @@ class DebatePane(TextView):
             [Lanes(tuple(tuple(reply.pieces()) for reply in members), self.size.height)] if members else []
         )
         live += [piece for reply in replies if reply not in members for piece in reply.pieces()]
-        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds), top)
+        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds, self.selected), top)

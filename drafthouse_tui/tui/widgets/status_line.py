@@ -78,8 +78,7 @@ class StatusLine(Canvas):
         if self._progress is None:
             return Text()
         palette = self.palette
-        waiting = len(self._progress.state.waiting_for(Role.PERSON))
-        badge = styled((f" ⚑ {waiting} need{'s' * (waiting == 1)} you " if waiting else "", palette.alert))
+        badge = _badge(self._progress.state, palette)
         room = self.size.width - badge.cell_len - 2
         parts = [part for part in self._parts(self._progress, palette) if part[1]]
         while len(parts) > 1 and cell_len(_GAP.join(words for _, words, _ in parts)) > room:
@@ -145,10 +144,24 @@ class StatusLine(Canvas):
         return f"paused, {due.role} next", palette.warning
 
 
+def _badge(state: State, palette: Palette) -> Text:
+    """Decisions come first. Choices block nothing, so they ask more quietly."""
+    if state.needing_person:
+        return styled((f" {_needs_you(state)} ", palette.alert))
+    if state.to_confirm:
+        return styled((f" ◆ {len(state.to_confirm)} to confirm ", palette.code + palette.bold))
+    return styled()
+
+
+def _needs_you(state: State) -> str:
+    waiting = len(state.needing_person)
+    return "⚑ 1 needs you" if waiting == 1 else f"⚑ {waiting} need you"
+
+
 def window_title(progress: Progress) -> str:
     state = progress.state
-    if waiting := len(state.waiting_for(Role.PERSON)):
-        how = f"⚑ {waiting} need{'s' * (waiting == 1)} you"
+    if state.needing_person:
+        how = _needs_you(state)
     elif progress.turn or (progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)):
         how = "reviewing"
     else:

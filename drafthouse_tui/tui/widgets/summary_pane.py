@@ -51,7 +51,7 @@ class SummaryPane(TextView):
             self._last = state, view, summary_pieces(state, self._filter, self._detail_of)
         return self._last[2]
 
-    def _detail_of(self, subject: str) -> Detail:
-        if self._folds and subject != self._found and subject in self._folds:
+    def _detail_of(self, subject: str, is_minor: bool) -> Detail:
+        if subject != self._found and self._folds.hides(subject, by_default=is_minor and subject != self.selected):
             return Detail.FOLDED
         return Detail.WHOLE if subject in (self.selected, self._found) else Detail.BRIEF
