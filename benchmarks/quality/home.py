@@ -1,0 +1,29 @@
+"""Gives a review a DraftHouse home of its own, with the person's settings in it."""
+
+import json
+import os
+from pathlib import Path
+
+from benchmarks.quality.folder import write_whole
+from drafthouse_tui.store.catalog import config_path
+from drafthouse_tui.store.config import Config
+
+# A benchmark's reviews read no code, and are no reason to run the person's commands.
+_LEFT_OUT = {"source", "hook", "handoff"}
+
+
+def prepare_home(home: Path, config: Config) -> None:
+    """Write the config afresh, so that a mended timeout or price counts when a review is resumed."""
+    settings = config.model_dump(exclude_unset=True, exclude=_LEFT_OUT)
+    if config.context:
+        # These paths start from the config's folder, which is about to be another one.
+        settings["context"] = [str(config_path().parent / os.path.expanduser(name)) for name in config.context]  # noqa: PTH111
+    lines = [f"{name} = {_toml(value)}\n" for name, value in settings.items()]
+    write_whole(home / "config.toml", "".join(lines))
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = [f"{_toml(name)} = {_toml(item)}" for name, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
+    return json.dumps(value, ensure_ascii=False)
