@@ -6,13 +6,14 @@ import os
 import shlex
 import shutil
 import signal
-from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from drafthouse_tui.agents.base import AgentFailure
+from drafthouse_tui.agents.watchdog import watchdog
 from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
 
@@ -89,6 +90,24 @@ def _behind(prefix: Sequence[str], command: Sequence[str], variables: Mapping[st
     return [*prefix, shlex.join(command)] if any(Path(word).name == "ssh" for word in prefix) else [*prefix, *command]
 
 
+@asynccontextmanager
+async def _running(
+    command: Sequence[str], directory: str | None, environment: Mapping[str, str]
+) -> AsyncIterator[_Child]:
+    """A child in a process group of its own, which ends with the block, or with DraftHouse if that is killed."""
+    with watchdog() as report_group:
+        try:
+            _, child = await asyncio.get_running_loop().subprocess_exec(
+                _Child, *command, cwd=directory, env=environment, start_new_session=True, preexec_fn=report_group
+            )
+        except OSError as error:
+            raise AgentFailure(FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}.") from error
+        try:
+            yield child
+        finally:
+            await child.end()
+
+
 async def run_process(
     command: Sequence[str],
     stdin: str,
@@ -105,13 +124,8 @@ async def run_process(
     merged = {**os.environ, **variables, **(private_variables or {})}
     environment = {name: value for name, value in merged.items() if value is not None}
     command = _behind(prefix, command, variables) if prefix else command
-    try:
-        transport, child = await asyncio.get_running_loop().subprocess_exec(
-            _Child, *command, cwd=directory, env=environment, start_new_session=True
-        )
-    except OSError as error:
-        raise AgentFailure(FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}.") from error
-    try:
+    async with _running(command, directory, environment) as child:
+        transport = child.transport
         pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
         pipe.write(stdin.encode())
         pipe.write_eof()
@@ -122,5 +136,3 @@ async def run_process(
         if text := decoder.decode(b"", final=True):
             yield text
         yield Exited(transport.get_returncode() or 0, child.stderr.decode(errors="replace").strip())
-    finally:
-        await child.end()
