@@ -105,7 +105,8 @@ def verify(arguments: Namespace) -> int:
         )
     elif result.problems:
         print(
-            f"The commits are intact, and DraftHouse reads only those. To restore the files: git -C {folder} restore ."
+            "The commits are intact, and DraftHouse reads only those. "
+            f"To restore the files, which drops any edit of yours there: {result.remedy}"
         )
     else:
         checked = (

@@ -1,7 +1,6 @@
 """A stored review, and the one way to add to it. Everything here blocks, and belongs on the git thread."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -154,8 +153,8 @@ class Record:
             if all((self.folder / name).read_bytes() == text.encode() for name, text in files.items()):
                 return None
         return (
-            "The files in the review's folder are not up to date, because of a checkout or an edit there, which the "
-            f"review ignores. To drop that: git -C {shlex.quote(str(self.folder))} checkout --force main"
+            "The files in the review's folder are not up to date, because of a full disk, or of a checkout or an edit "
+            f"there, which the review ignores. To restore them: {self._repository.command_to_restore_files}"
         )
 
     @property
@@ -259,7 +258,7 @@ class Record:
             commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
         self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
         self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
-        self._repository.refresh_files()
+        self._repository.refresh_files(parent)
         return self.steps[-1]
 
     def commit_original(self, draft: Draft, kind: StepKind, text: str, facts: Original | None = None) -> Step:

@@ -28,6 +28,8 @@ class Verification:
     first_altered: Commit | None = None
     """None too where only the files in the folder differ."""
     tip: str = ""
+    remedy: str = ""
+    """The command that restores the files in the folder."""
 
 
 def verify(folder: Path) -> Verification:
@@ -41,7 +43,8 @@ def verify(folder: Path) -> Verification:
         if problems:
             return Verification(number, checker.calls, checker.verdicts, problems, commit)
     edited = tuple(f"{name} in the folder differs from its commit" for name in repository.edited_files(commits))
-    return Verification(len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha)
+    remedy = repository.command_to_restore_files
+    return Verification(len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha, remedy=remedy)
 
 
 class _Checker:

@@ -1,6 +1,6 @@
 """Commits on `main`, written and read as objects. Nothing here depends on what is checked out."""
 
-import hashlib
+import shlex
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.store.git import run_git
+from drafthouse_tui.store.refreshing import blob_id, refresh_file_by_file
 
 _MAIN = "refs/heads/main"
 _STALE_SECONDS, _LONGEST_COMMIT_SECONDS = 2, 3600
@@ -54,17 +55,32 @@ class Repository:
         run_git(empty.folder, "index-pack", "--stdin", stdin=pack)
         run_git(empty.folder, "update-ref", _MAIN, sha)
 
-    def refresh_files(self) -> None:
-        """Bring the files that people read up to date, unless they have checked out or edited something there."""
+    def refresh_files(self, parent: str | None = None) -> None:
+        """Bring the files that people read up to date, except what they have checked out or edited there.
+
+        `parent` is that of a commit that was just made. A failure is no error, because the next refresh catches up.
+        """
         with suppress(StorageError, OSError):
-            if not self._is_on_main():
-                return
-            try:
+            if self._is_on_main() and not self._refresh_in_one_step(parent):
+                refresh_file_by_file(self.folder, _MAIN)
+
+    @property
+    def command_to_restore_files(self) -> str:
+        """For a person to run. Unlike `git restore`, it works when git's index is behind too."""
+        return f"git -C {shlex.quote(str(self.folder))} checkout --force main"
+
+    def _refresh_in_one_step(self, parent: str | None) -> bool:
+        """The usual case, in which nothing has disturbed the folder. It tells whether that was so."""
+        try:
+            if not (self.folder / ".git" / "index").exists():
                 run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
-            except StorageError:
-                # A copied folder has new timestamps, which git takes for edits until it looks again.
-                run_git(self.folder, "update-index", "-q", "--refresh")
-                run_git(self.folder, "read-tree", "-m", "-u", _MAIN)
+            elif parent:
+                run_git(self.folder, "read-tree", "-m", "-u", parent, _MAIN)
+            else:
+                run_git(self.folder, "diff-index", "--quiet", _MAIN, "--")
+        except StorageError:
+            return False
+        return True
 
     def has_moved_from(self, sha: str) -> bool:
         """With no process. A branch that git has packed has not moved since."""
@@ -92,8 +108,8 @@ class Repository:
         entries = run_git(self.folder, "ls-tree", "-r", "-z", sha).decode(errors="replace").split("\0")[:-1]
         return {name: about.split()[2] for about, _, name in (entry.partition("\t") for entry in entries)}
 
-    def blob(self, blob_id: str) -> bytes:
-        return run_git(self.folder, "cat-file", "blob", blob_id)
+    def blob(self, sha: str) -> bytes:
+        return run_git(self.folder, "cat-file", "blob", sha)
 
     def edited_files(self, commits: list[Commit]) -> list[str]:
         """Those in the folder that are as in neither of the last two commits. A writer refreshes them a moment late."""
@@ -103,8 +119,9 @@ class Repository:
         for name in trees[-1]:
             with suppress(OSError):
                 data = (self.folder / name).read_bytes() if not (self.folder / name).is_symlink() else b""
-                blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
-                edited += [name] * all(tree.get(name) != blob for tree in trees)
+                blob = blob_id(data)
+                if all(tree.get(name) != blob for tree in trees):
+                    edited.append(name)
         return edited
 
     def clear_stale_locks(self) -> None:

@@ -1,0 +1,63 @@
+"""The files in a review's folder catch up after a full disk, and what a person did there stays."""
+
+import shlex
+import subprocess
+
+import pytest
+
+from tests.support.reviews import SPEC, answer, fix, git, point
+
+REPLIES = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
+
+
+@pytest.fixture
+def folder(review):
+    """As a full disk leaves it: git's index is two commits behind, and the files are in every state."""
+    folder = review(**REPLIES).folder
+    git(folder, "read-tree", "-u", "--reset", "main~2")
+    (folder / "debate.jsonl").write_text(git(folder, "show", "main~1:debate.jsonl"))
+    (folder / "ledger.jsonl").write_bytes(git(folder, "show", "main:ledger.jsonl").encode()[:4096])
+    (folder / "debate.md").write_text("")
+    (folder / "summary.md").unlink()
+    newest_turn = git(folder, "ls-tree", "-r", "--name-only", "main", "turns").split()[-1]
+    (folder / newest_turn).write_text("")
+    return folder
+
+
+def test_resume_refreshes_what_a_full_disk_left(folder, cli):
+    assert cli("verify", "last").code == 1
+    assert "not up to date" not in cli("resume", "last").out
+    assert git(folder, "status", "--porcelain") == ""
+    assert cli("verify", "last").code == 0
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+@pytest.mark.parametrize("mine", ["My own words.\n", SPEC[: SPEC.index("## 1")]], ids=["rewritten", "shortened"])
+def test_an_edit_stays_while_the_other_files_catch_up(folder, cli, mine, is_staged):
+    (folder / "spec.md").write_text(mine)
+    if is_staged:
+        git(folder, "add", "spec.md")
+    cli("resume", "last")
+    assert (folder / "spec.md").read_text() == mine
+    assert git(folder, "status", "--porcelain").split() == ["M", "spec.md"]
+
+
+def test_a_staged_note_and_an_old_version_that_was_checked_out_outlast_a_commit(review, cli):
+    folder = review(**REPLIES).folder
+    (folder / "notes.txt").write_text("Mine.\n")
+    git(folder, "add", "notes.txt")
+    git(folder, "checkout", "main~3", "--", "spec.md")
+    assert cli("apply", "last").code == 0
+    assert (folder / "spec.md").read_text() == SPEC
+    assert git(folder, "status", "--porcelain").split() == ["A", "notes.txt", "M", "spec.md"]
+
+
+@pytest.mark.parametrize("command", ["verify", "resume"])
+def test_the_printed_remedy_works(folder, cli, home, monkeypatch, command):
+    (folder / "spec.md").write_text("My own words.\n")
+    monkeypatch.setenv("DRAFTHOUSE_HOME", str(home.rename(home.with_name("a home's name"))))
+    said = cli(command, "last").out
+    remedy = said[said.index("git -C") :].splitlines()[0]
+    subprocess.run(shlex.split(remedy), check=True, capture_output=True)
+    assert cli("verify", "last").code == 0
+    assert "not up to date" not in cli("resume", "last").out
