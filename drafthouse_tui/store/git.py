@@ -18,7 +18,16 @@ _ISOLATION = {
     "GIT_ATTR_NOSYSTEM": "1",
     "LC_ALL": "C",
 }
+_NO_ROOM = re.compile("No space left|Out of diskspace|quota exceeded|File too large")
 _SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+
+
+class NoRoomError(StorageError):
+    """The disk is full, or a quota is used up."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"There is no room left to write in {folder}. Its commits are intact: free some, and resume.")
+        self.folder = folder
 
 
 def require_git() -> None:
@@ -45,9 +54,7 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", accept: int = 0) 
         raise StorageError(f"git could not run in {folder}: {error.strerror}.") from error
     if result.returncode not in (0, accept):
         reason = " ".join(result.stderr.decode(errors="replace").split())
-        if result.returncode == -signal.SIGXFSZ or re.search("No space left|quota exceeded|File too large", reason):
-            raise StorageError(
-                f"There is no room left to write in {folder}. Its commits are intact: free some, and resume."
-            )
+        if result.returncode == -signal.SIGXFSZ or _NO_ROOM.search(reason):
+            raise NoRoomError(folder)
         raise StorageError(f"git {arguments[0]} failed in {folder}: {reason}")
     return result.stdout

@@ -53,10 +53,16 @@ class TrackedFile:
 
 def patch_between(name: str, old: bytes, new: bytes, mode: int) -> bytes:
     """Git's own, which also covers CRLF, odd names and UTF-16."""
-    with tempfile.TemporaryDirectory() as folder:
-        for side, data in (("a", old), ("b", new)):
-            (path := Path(folder, side, name)).parent.mkdir(parents=True)
-            path.write_bytes(data)
-            path.chmod(mode & 0o100 | 0o600)
-        flags = ("--no-index", "--binary", "--no-prefix", "--no-ext-diff")
-        return run_git(Path(folder), "diff", *flags, "--", f"a/{name}", f"b/{name}", accept=1)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            for side, data in (("a", old), ("b", new)):
+                path = Path(folder, side, name)
+                path.parent.mkdir(parents=True)
+                path.write_bytes(data)
+                path.chmod(mode & 0o100 | 0o600)
+            flags = ("--no-index", "--binary", "--no-prefix", "--no-ext-diff")
+            return run_git(Path(folder), "diff", *flags, "--", f"a/{name}", f"b/{name}", accept=1)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write the temporary files that a patch needs: {error.strerror}. Set TMPDIR to a folder with room."
+        ) from error
