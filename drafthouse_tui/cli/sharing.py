@@ -11,6 +11,7 @@ from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.report import report
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.text import one_line, visible
+from drafthouse_tui.store.backups import backup_file
 from drafthouse_tui.store.catalog import find_review
 
 CONFLICT = 1
@@ -22,19 +23,24 @@ def apply(arguments: Namespace) -> int:
     with closing(Record.open(find_review(arguments.id), write=not arguments.patch)) as record:
         try:
             if arguments.undo:
-                applying.undo(record)
-                _say(f"The last apply was taken out of {record.manifest.original.path}.")
+                undone = applying.undo(record, arguments.to)
+                _say(undone.describe(str(undone.path)))
             else:
-                _apply(record, applying.plan_apply(record, arguments.without), as_patch=arguments.patch)
+                plan = applying.plan_apply(record, arguments.without, arguments.to)
+                _apply(record, plan, as_patch=arguments.patch)
         except applying.ApplyConflictError as error:
-            way_out = (
-                "Edit it by hand."
-                if arguments.undo
-                else f"To choose, run 'drafthouse open {record.folder.name}' and merge with M."
-            )
-            print(f"drafthouse: {one_line(str(error))} {way_out}", file=sys.stderr)
+            print(f"drafthouse: {one_line(str(error))} {_way_out_of_conflict(record, arguments)}", file=sys.stderr)
             return CONFLICT
     return 0
+
+
+def _way_out_of_conflict(record: Record, arguments: Namespace) -> str:
+    if arguments.undo:
+        return "Edit it by hand."
+    if arguments.to:
+        # The screen would merge the file at the path that the review still has.
+        return "Edit it by hand, or leave that fix out with --without POINT."
+    return f"To choose, run 'drafthouse open {record.folder.name}' and merge with M."
 
 
 def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
@@ -43,13 +49,16 @@ def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
     if as_patch:
         patch = plan.patch()
         sys.stdout.buffer.write(visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)
-    elif applying.apply(record, plan) is None or plan.new == plan.old:
+        return
+    applying.apply(record, plan)
+    if plan.new == plan.old:
         _say(applying.why_unchanged(record, plan))
-    else:
-        fixes = ", ".join(point.id for point in plan.points) or "the review's changes"
-        _say(f"Applied {fixes} to {plan.path}" + f", without {', '.join(plan.left_out)}" * bool(plan.left_out))
-        _say(f"Backup: {applying.backup_file(record.state.applied[-1].backup, 'before', plan.path)}")
-        _say(f"Undo: drafthouse apply {record.folder.name} --undo")
+        return
+    fixes = ", ".join(point.id for point in plan.points) or "the review's changes"
+    without = f", without {', '.join(plan.left_out)}" if plan.left_out else ""
+    _say(f"Applied {fixes} to {plan.path}{without}")
+    _say(f"Backup: {backup_file(record.state.applied[-1].backup, 'before', plan.path.name)}")
+    _say(f"Undo: drafthouse apply {record.folder.name} --undo")
 
 
 def export(arguments: Namespace) -> int:

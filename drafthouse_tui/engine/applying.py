@@ -1,27 +1,27 @@
 """Taking the review's changes into the person's own file, and out again."""
 
-import os
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Status
-from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.engine.person import find_point, new_draft
+from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.own_file import find_own_file
+from drafthouse_tui.engine.person import find_point, user_name
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.revisions import text_before
-from drafthouse_tui.errors import InputError, StorageError
+from drafthouse_tui.engine.writing import recover, write_and_record
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.edits import replayed
 from drafthouse_tui.spec.encode import encode_like
 from drafthouse_tui.spec.merge import merge
 from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.backups import keep_backup, read_backup
 from drafthouse_tui.store.files import read_bytes
-from drafthouse_tui.store.original import replace_file
+from drafthouse_tui.store.intent import Intent, drop_intent
 from drafthouse_tui.store.project import TrackedFile, patch_between
 
 _CONFLICTS_NAMED = 5
@@ -40,6 +40,8 @@ class Plan:
     """The working copy without the fixes that are left out. The next apply merges from this."""
     points: list[Point]
     left_out: list[str]
+    follows_interrupted_apply: bool
+    """An earlier apply wrote the file, and was stopped before it could say so."""
 
     @property
     def unconfirmed(self) -> list[Point]:
@@ -52,32 +54,44 @@ class Plan:
         return patch_between(tracked.name if tracked else name, self.old, self.new, real.stat().st_mode)
 
 
-def plan_apply(record: Record, without: Sequence[str] = ()) -> Plan:
-    state, path = record.state, _own_file(record)
+@dataclass(frozen=True)
+class Undone:
+    step: Step | None
+    """None if an interrupted undo had already done the work."""
+    path: Path
+    changed_file: bool
+
+    def describe(self, file_name: str) -> str:
+        if self.step is None:
+            return f"The last apply was already taken out of {file_name}, by an undo that was interrupted."
+        if not self.changed_file:
+            return f"The last apply is undone. {file_name} had none of its changes, so it is as it was."
+        return f"The last apply was taken out of {file_name}."
+
+
+def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | None = None) -> Plan:
+    path = find_own_file(record, moved_to)
+    interrupted = recover(record, path) if record.writable else None
+    state = record.state
     left_out = list(dict.fromkeys(find_point(state, name).id for name in without))
-    wanted, old = _without(record, left_out), read_bytes(path)
+    wanted = _without(record, left_out)
+    old = read_bytes(path)
     text = _merged(record.original_text(), decode_spec(old, str(path)).text, wanted, path)
     points = [point for point in state.unapplied_points if point.id not in left_out]
-    return Plan(path, old, encode_like(old, text, str(path)), wanted, points, left_out)
+    follows_apply = interrupted is not None and not interrupted.is_undo
+    return Plan(path, old, encode_like(old, text, str(path)), wanted, points, left_out, follows_apply)
 
 
 def apply(record: Record, plan: Plan) -> Step | None:
     """None if there was nothing to take in."""
     if plan.new == plan.old and plan.wanted == record.original_text():
+        if plan.follows_interrupted_apply:
+            drop_intent(record.folder)
         return None
-    draft = new_draft(record)
-    backup = f"{record.folder.name}/{draft.state.seq + 1}"
-    draft.add(ev.Applied, points=[point.id for point in plan.points], left_out=plan.left_out, backup=backup)
-    try:
-        for side, data in (("before", plan.old), ("after", plan.new)):
-            (file := backup_file(backup, side, plan.path)).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with file.open("wb") as copy:
-                copy.write(data)
-                copy.flush()
-                os.fsync(copy.fileno())
-    except OSError as error:
-        raise StorageError(f"Cannot keep a backup in {home()}: {error.strerror}. Nothing was written.") from error
-    return _write(record, draft, plan.path, plan.old, plan.new, plan.wanted)
+    backup = keep_backup(record.folder.name, record.state.seq + 1, plan.path.name, plan.old, plan.new)
+    details = {"backup": backup, "points": tuple(point.id for point in plan.points), "left_out": tuple(plan.left_out)}
+    intent = _intent(record, plan.path, plan.old, plan.new, plan.wanted).model_copy(update=details)
+    return write_and_record(record, intent, plan.old, plan.new)
 
 
 def fixes_lost_from(record: Record, text: str) -> list[str]:
@@ -99,39 +113,64 @@ def why_unchanged(record: Record, plan: Plan) -> str:
             f"Nothing is new since the last apply, but {plan.path.name} no longer has the fix for {', '.join(lost)}. "
             "To put it in again, undo that apply and then apply."
         )
+    if plan.follows_interrupted_apply:
+        return (
+            f"An apply that was interrupted had already written {plan.path.name}. It is on record, and can be undone."
+        )
     if plan.left_out:
         return f"Nothing to apply, with {', '.join(plan.left_out)} left out."
     return f"Nothing to apply: {plan.path.name} already has the review's changes, if it made any."
 
 
-def undo(record: Record) -> Step:
-    """What the person has changed in the file since is kept."""
+def undo(record: Record, moved_to: Path | None = None) -> Undone:
+    """Takes the last apply out of the file, and keeps what the person has changed there since."""
+    path = find_own_file(record, moved_to)
+    interrupted = recover(record, path)
+    if interrupted and interrupted.is_undo:
+        # This is a retry. To go on would take out a second apply, which nobody asked for.
+        drop_intent(record.folder)
+        return Undone(None, path, changed_file=False)
     if not record.state.applied:
         raise InputError("Nothing from this review has been applied, so there is nothing to undo.")
-    last, path = record.state.applied[-1], _own_file(record)
-    now, before, after = (
-        read_bytes(file) for file in (path, *(backup_file(last.backup, side, path) for side in ("before", "after")))
+    now = read_bytes(path)
+    restored = _without_last_apply(record, path, now)
+    intent = _intent(record, path, now, restored, _base_without_last_apply(record))
+    step = write_and_record(record, intent, now, restored)
+    return Undone(step, path, changed_file=restored != now)
+
+
+def _without_last_apply(record: Record, path: Path, now: bytes) -> bytes:
+    last = record.state.applied[-1]
+    # A backup keeps the name that the file had then.
+    name = record.manifest_at(record.step_at_seq(last.seq)).spec_name
+    before = read_backup(last.backup, "before", name)
+    after = read_backup(last.backup, "after", name)
+    if now == after:
+        return before
+    base, in_file, wanted = (decode_spec(data, str(path)).text for data in (after, now, before))
+    return encode_like(now, _merged(base, in_file, wanted, path), str(path))
+
+
+def _base_without_last_apply(record: Record) -> str:
+    """What the next apply merges from, once the last one is undone."""
+    seq = record.state.applied[-1].seq
+    step_before = next(step for step in reversed(record.steps) if step.state.seq < seq)
+    was = record.original_text(step_before)
+    became = record.original_text(record.step_at_seq(seq))
+    return merge(became, record.original_text(), was).favouring_theirs
+
+
+def _intent(record: Record, path: Path, old: bytes, new: bytes, base: str) -> Intent:
+    return Intent(
+        actor=user_name(),
+        seq=record.state.seq,
+        path=str(path),
+        real_path=str(path.resolve()),
+        token=secrets.token_hex(4),
+        old_text=decode_spec(old, str(path)).text,
+        new_text=decode_spec(new, str(path)).text,
+        base=base,
     )
-    if now != after:
-        base, in_file, wanted = (decode_spec(data, str(path)).text for data in (after, now, before))
-        before = encode_like(now, _merged(base, in_file, wanted, path), str(path))
-    index = next(index for index, step in enumerate(record.steps) if step.state.seq >= last.seq)
-    was, became = (record.original_text(step) for step in record.steps[index - 1 : index + 1])
-    draft = new_draft(record)
-    draft.add(ev.ApplyUndone)
-    return _write(record, draft, path, now, before, merge(became, record.original_text(), was).favouring_theirs)
-
-
-def backup_file(backup: str, side: str, original: Path) -> Path:
-    return home() / "backups" / backup / side / original.name
-
-
-def _own_file(record: Record) -> Path:
-    if record.is_foreign or not record.manifest.original.path:
-        why = "This review is from elsewhere" if record.is_foreign else "This spec came on stdin"
-        revised = record.folder / record.manifest.spec_file
-        raise InputError(f"{why}, so there is no file to apply it to. The revised text is {revised}")
-    return Path(record.manifest.original.path)
 
 
 def _without(record: Record, point_ids: list[str]) -> str:
@@ -163,14 +202,3 @@ def _merged(base: str, in_file: str, wanted: str, path: Path) -> str:
             f"Nothing was written, because {path.name} has changed in the same place: {'; '.join(places)}."
         )
     return merged.favouring_ours
-
-
-def _write(record: Record, draft: Draft, path: Path, old: bytes, new: bytes, base: str) -> Step:
-    if new != old:
-        replace_file(path, old, new)
-    try:
-        return record.commit_original(draft, StepKind.ACTION, base)
-    except StorageError:
-        # Unrecorded, the change could not be undone.
-        replace_file(path, new, old)
-        raise

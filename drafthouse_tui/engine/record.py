@@ -20,15 +20,17 @@ from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, EditSource, Pattern, 
 from drafthouse_tui.debate.wording import tally
 from drafthouse_tui.engine.audit import Audit
 from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.errors import InputError, StorageError
+from drafthouse_tui.engine.writing import recover
+from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
 from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.edits import edits_between
 from drafthouse_tui.spec.text import one_line, well_formed
-from drafthouse_tui.store.catalog import is_own, new_review_folder
+from drafthouse_tui.store.catalog import all_reviews, is_own, new_review_folder
 from drafthouse_tui.store.git import require_git
+from drafthouse_tui.store.intent import load_intent
 from drafthouse_tui.store.lock import WriterLock, has_writer
 from drafthouse_tui.store.manifest import Manifest, Original, Setup, load_manifest
 from drafthouse_tui.store.original import read_original
@@ -67,6 +69,8 @@ class Record:
     ) -> "Record":
         text, original = read_original(spec_path, piped)
         require_git()
+        with suppress(OSError):
+            _recover_earlier_reviews()
         suffix = spec_path.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,12}", spec_path.suffix) else ".md"
         manifest = Manifest(created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup)
         with new_review_folder(Path(manifest.spec_name).stem) as (staging, folder):
@@ -94,13 +98,14 @@ class Record:
             commits = repository.log()
             record = cls(folder, load_manifest(repository.read(commits[-1].sha, "review.json"), folder.name), lock)
             record._load(commits)
+            if write:
+                repository.clear_stale_locks()
+                repository.refresh_files()
+                recover(record)
         except BaseException:
             if lock:
                 lock.release()
             raise
-        if write:
-            repository.clear_stale_locks()
-            repository.refresh_files()
         return record
 
     def fork(self, step: Step) -> "Record":
@@ -166,9 +171,14 @@ class Record:
     def state(self) -> State:
         return self.steps[-1].state if self.steps else identity()
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether `main` has a commit that has not been taken in."""
+        return self._repository.has_moved_from(self.steps[-1].commit)
+
     def catch_up(self) -> None:
         """Take in commits that were made from outside while this was open."""
-        if self._repository.has_moved_from(self.steps[-1].commit):
+        if self.is_behind:
             self._load(self._repository.log())
 
     def close(self) -> None:
@@ -187,15 +197,22 @@ class Record:
 
     def document_at_seq(self, seq: int) -> Document:
         """The spec in the commit that holds this event."""
-        return self.document_at(next((step for step in self.steps if step.state.seq >= seq), self.steps[-1]))
+        return self.document_at(self.step_at_seq(seq))
+
+    def step_at_seq(self, seq: int) -> Step:
+        """The commit that holds this event."""
+        return next((step for step in self.steps if step.state.seq >= seq), self.steps[-1])
+
+    def manifest_at(self, step: Step) -> Manifest:
+        if step is self.steps[-1]:
+            return self.manifest
+        return load_manifest(self.read(step, "review.json"), self.folder.name)
 
     def original_text(self, step: Step | None = None) -> str:
         """What the person's file and the working copy last had in common: at the start, or at a merge or an apply."""
         step = step or self.steps[-1]
-        manifest = (
-            self.manifest if step is self.steps[-1] else load_manifest(self.read(step, "review.json"), self.folder.name)
-        )
-        return self.read(step, copy) if (copy := manifest.original.copy_file) else self.spec_at(self.steps[0])
+        copy = self.manifest_at(step).original.copy_file
+        return self.read(step, copy) if copy else self.spec_at(self.steps[0])
 
     def text_in_file(self) -> str | None:
         """None if the person's file is gone, blank or unreadable, or was never on this machine."""
@@ -325,6 +342,15 @@ class Record:
             facts = {"seq": -before.version - 1, "source": EditSource.GIT, "diff": unified_diff(old, new)}
             make_change(draft, draft.stamp(ev.Edited, edits=edits, **facts), new.text)
         return draft.events
+
+
+def _recover_earlier_reviews() -> None:
+    """Clears up after a killed apply whose review the person may never open again."""
+    for folder in all_reviews():
+        with suppress(DraftHouseError):
+            intent = load_intent(folder)
+            if intent and intent.swap.has_copies:
+                Record.open(folder, write=True).close()
 
 
 def _described(commit: Commit, before: State) -> tuple[StepKind, int, Role, str, int]:

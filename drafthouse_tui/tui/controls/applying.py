@@ -5,6 +5,7 @@ from functools import partial
 
 from drafthouse_tui.engine import applying
 from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.own_file import MissingFileError
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import decode_spec
@@ -32,7 +33,8 @@ class ApplyControls(Controls):
         )
 
     async def _chosen(self, version: int, choice: ApplyChoice) -> None:
-        name, key = self.review.state.settings.spec_name, self.app.key
+        name = self.review.manifest.spec_name
+        key = self.app.key
         result = f"Applied to {name}. To undo it: {key('apply')}, then u."
 
         def apply(record: Record) -> Step | None:
@@ -46,17 +48,25 @@ class ApplyControls(Controls):
                 result = applying.why_unchanged(record, plan)
             return step
 
+        def undo(record: Record) -> Step | None:
+            nonlocal result
+            undone = applying.undo(record)
+            result = undone.describe(name)
+            return undone.step
+
         try:
             if choice.action == "preview":
                 changes = await self.review.run(partial(_preview, choice.left_out))
                 screen = DiffScreen(self.review, len(self.review.steps) - 1, changes)
                 self.app.push_screen(screen, lambda _: self.do_apply(choice.left_out))
             elif choice.action == "undo":
-                await self.desk.act(applying.undo)
-                self.app.toast(f"The last apply was taken out of {name}.")
+                await self.desk.act(undo)
+                self.app.toast(result)
             else:
                 await self.desk.act(apply)
                 self.app.toast(result)
+        except MissingFileError as error:
+            raise InputError(f"{error} Quit here first.") from None
         except applying.ApplyConflictError as error:
             raise InputError(f"{error} {key('merge')} merges your file in first, and lets you choose.") from None
 
