@@ -16,7 +16,7 @@ def dismissed(review, cli):
     return first.json["id"]
 
 
-@pytest.mark.parametrize("again", [point(), REWORDED])
+@pytest.mark.parametrize("again", [point(), point("A PAYMENT can hang.", "MEDIUM", "1 Flow")])
 def test_a_dismissed_point_that_is_raised_again_is_linked_to_its_ruling_and_does_not_block(
     dismissed, review, agent, again
 ):

@@ -113,10 +113,11 @@ def test_a_fix_that_is_taken_back_is_flagged_once(review, agent, cli):
     cli("decide", "last", "R2-01", "--fix", "Go back to 5 s.")
     agent.says(i3=fix("R2-01", "30 s", "5 s"), r4=answer("R2-01", "RESOLVED"))
     result = cli("resume", "last", "--json")
-    assert (result.outcome, [entry["status"] for entry in result.json["points"][1]["thread"]].count("flagged")) == (
-        "clean",
-        1,
-    )
+    assert [entry["status"] for entry in result.json["points"][1]["thread"]].count("flagged") == 1
+    # The person allowed the edit, but has not said that the first fault may stay.
+    assert (result.outcome, result.statuses) == ("needs_human", {"R1-01": "flagged", "R2-01": "resolved"})
+    cli("decide", "last", "R1-01", "--dismiss")
+    assert cli("show", "last", "--json").outcome == "clean"
 
 
 def test_a_minor_fix_cannot_quietly_take_back_a_major_one(review):
@@ -220,7 +221,7 @@ def test_depends_are_resolved_to_ids(review):
     assert result.events("issue_raised")[0]["depends"] == ["R1-02"]
 
 
-def test_decision_needed_raises_a_point_only_if_none_is_flagged(review):
+def test_a_question_that_is_asked_again_raises_no_second_point(review):
     signal = "SIGNAL: DECISION_NEEDED: Who pays?"
     result = review(r1=point() + signal, i1=fix() + signal, r2=RESOLVE + signal)
     assert (result.code, result.statuses) == (3, {"R1-01": "resolved", "R1-02": "flagged"})

@@ -333,6 +333,7 @@ JSON_FIX = {
     "verdict": "FIXED",
     "evidence": ["§1"],
     "edits": [{"find": "waits until the gateway answers", "replace": "waits at most 30 s"}],
+    "decides": [],
     "options": [],
 }
 JSON_POINT = {

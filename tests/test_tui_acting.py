@@ -122,7 +122,7 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
     names = [f"R1-{n:02}" for n in range(1, 35)]
     asked = ["R1-07", "R1-30"]
     agent.says(
-        r1="".join(point(f"Title {name}", "LOW" if name in asked else "HIGH") for name in names),
+        r1="".join(point(f"Title {name}", "MEDIUM" if name in asked else "HIGH") for name in names),
         i1="".join(escalate(name) if name in asked else answer(name, "REJECTED") for name in names),
         r2="".join(answer(name, "CONTESTED") for name in names if name not in asked),
     )

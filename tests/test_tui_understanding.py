@@ -169,7 +169,7 @@ async def test_search_in_each_pane_finds_what_is_wrapped_folded_or_far_away(spec
 async def test_filters_folds_and_zoom(spec, agent):
     async with debated(spec, agent) as s:
         await s.press("f", "d")
-        assert s.panes.summary.subjects == ["R1-01", "R1-03"]
+        assert s.panes.summary.subjects == ["R1-03", "R1-01"]
         assert ("⚑" in s.text(s.panes.spec), "shows 2 of 3 points" in s.words(s.panes.summary)) == (False, True)
         await s.press("f", "h")
         assert s.panes.summary.subjects == ["R1-01"]

@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import closing
 
 from drafthouse_tui.cli.output import print_json, result_lines
+from drafthouse_tui.debate.wording import choice_lines
 from drafthouse_tui.engine import applying
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.report import report
@@ -46,6 +47,10 @@ def _way_out_of_conflict(record: Record, arguments: Namespace) -> str:
 def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
     for point in plan.unconfirmed:
         print(one_line(f"Not confirmed by a reviewer: {point.id} ({point.status}) {point.title}"), file=sys.stderr)
+    for line in choice_lines(record.state.resting_on(plan.points)):
+        print(one_line(line), file=sys.stderr)
+    for text in record.state.general_assumptions if plan.points else ():
+        print(one_line(f"The implementer assumes: {text}"), file=sys.stderr)
     if as_patch:
         patch = plan.patch()
         sys.stdout.buffer.write(visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)

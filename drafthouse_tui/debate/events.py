@@ -221,6 +221,13 @@ class ChoicesConfirmed(PointEvent):
     choices: tuple[str, ...]
 
 
+class QuestionAdded(PointEvent):
+    """An agent's question for the person, about a point that is flagged already."""
+
+    event: Literal["question_added"] = "question_added"
+    text: str
+
+
 class FixDisturbed(PointEvent):
     """A later change has touched the text that this point's fix rests on."""
 
@@ -504,6 +511,7 @@ StoredEvent = Annotated[
     | Confirmation
     | Ruling
     | ChoicesConfirmed
+    | QuestionAdded
     | FixDisturbed
     | Comment
     | Reprioritised

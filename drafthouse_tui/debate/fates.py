@@ -15,7 +15,9 @@ from drafthouse_tui.spec.splices import words_in
 
 # A diff may place a change this far from where a person would.
 _SLACK = 8
-_FEWEST_TELLING_WORDS = 3
+_NEARLY_ALL = 0.75
+_FEWEST_WORDS = 3
+_TELLING = re.compile(r"\d|\w{4}|[^\x00-\x7f]")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+[.)] ))")
 
 
@@ -52,7 +54,7 @@ def fates_of_changes(
     for number in touched | deletions:
         was = _damage(Version(text, state.marks), number, [])
         now = _damage(after, number, new_words)
-        if now.lost > max(was.lost, 0.5):
+        if now.lost > was.lost and now.lost >= 0.5 and now.reworded >= _NEARLY_ALL:
             fates[number] = Fate.REMOVED
         elif now.lost > was.lost or now.reworded > max(was.reworded, 0.5):
             fates[number] = Fate.IN_DOUBT
@@ -78,7 +80,9 @@ class _Damage:
     """Shares of a change, from 0 to 1."""
 
     lost: float
+    """Deleted, or replaced by the old words."""
     reworded: float
+    """No longer there as it was written, for whatever reason."""
 
 
 def _damage(version: Version, seq: int, new_words: Sequence[str]) -> _Damage:
@@ -88,8 +92,9 @@ def _damage(version: Version, seq: int, new_words: Sequence[str]) -> _Damage:
     reworded = 0.0
     for mark in version.marks:
         if mark.kind is MarkKind.WRITTEN and mark.seq == seq:
-            size = len(words_in(mark.text) or words_in(mark.was))
             damage = _damage_to(mark, version.text, new_words)
+            # A deletion that still holds says little about whether the rest of the fix does.
+            size = len(words_in(mark.text)) or (len(words_in(mark.was)) if damage.lost else 1)
             total += size
             lost += size * damage.lost
             reworded += size * damage.reworded
@@ -104,11 +109,12 @@ def _damage_to(mark: Mark, text: str, new_words: Sequence[str]) -> _Damage:
         return _Damage(0, 0)
     now = words_in(text[mark.start : mark.end])
     replaced = words_in(mark.was)
-    reworded = 1 - _share_kept(written, now)
+    telling = [word for word in written if _TELLING.search(word)] or written
+    reworded = 1 - _share_kept(telling, now)
     if _occurrences(replaced, now) > _occurrences(replaced, written):
         return _Damage(1, 1) if reworded >= 0.5 else _Damage(0, 1)
     # They may have been reworded and moved at once.
-    if len(written) >= _FEWEST_TELLING_WORDS and reworded > 0.5 and _share_kept(written, new_words) > 0.5:
+    if len(written) >= _FEWEST_WORDS and reworded > 0.5 and _share_kept(telling, new_words) > 0.5:
         return _Damage(0, 1)
     return _Damage(max(0, 1 - len(now) / len(written)), reworded)
 
@@ -148,7 +154,7 @@ def _sentences_changed(edit: AppliedEdit) -> _Sentences:
 
 def _sentences_in(text: str) -> frozenset[str]:
     sentences = (re.findall(r"\w+|[<>=]", part.casefold()) for part in _SENTENCE_BREAK.split(text))
-    return frozenset(" ".join(words) for words in sentences if len(words) >= _FEWEST_TELLING_WORDS)
+    return frozenset(" ".join(words) for words in sentences if len(words) >= _FEWEST_WORDS)
 
 
 def _share_kept(written: Sequence[str], now: Sequence[str]) -> float:

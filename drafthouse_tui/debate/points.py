@@ -14,6 +14,7 @@ from drafthouse_tui.debate.events import (
     HandedOff,
     PointEvent,
     Qualified,
+    QuestionAdded,
     Raised,
     Recommended,
     Rejected,
@@ -46,6 +47,8 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
     if isinstance(event, FixDisturbed):
         has_a_fix = event.role is Role.ENGINE and point.status in RESTING_ON_A_FIX
         return None if has_a_fix else f"{point.id} is {point.status}, and rests on no fix"
+    if isinstance(event, QuestionAdded):
+        return None
     if isinstance(event, Recommended | ClaimChecked):
         return None if event.role is Role.JUDGE else "only a judge may do that"
     if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:

@@ -287,6 +287,11 @@ class State:
         return tuple(point for point in self.points.values() if point.choices and point.unconfirmed_choices)
 
     @property
+    def general_assumptions(self) -> list[str]:
+        """What the implementer assumed without saying for which point. Any of its fixes may rest on it."""
+        return [note.text for note in self.assumptions if note.role is Role.IMPLEMENTER and not note.about]
+
+    @property
     def own_rulings(self) -> list[tuple[Point, Ruling]]:
         """Those that a person made in this review and that still stand, oldest first."""
         ruled = [(point, point.ruling) for point in self.points.values() if point.ruling]

@@ -117,6 +117,8 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             return Wording(verb, event.reason, _decided(event))
         case ev.ChoicesConfirmed():
             return Wording("choices confirmed", facts=tuple(("Confirmed", text) for text in event.choices))
+        case ev.QuestionAdded():
+            return Wording("also asks", event.text)
         case ev.FixDisturbed():
             by = f"the fix for {event.by}" if event.by else "a person's edit"
             if event.gone:

@@ -10,6 +10,7 @@ from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_r
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
 from drafthouse_tui.protocol.moves import NewPoint
+from drafthouse_tui.protocol.words import point_ids
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import heading_offset
 from drafthouse_tui.spec.quotes import find_quote
@@ -58,11 +59,16 @@ class PointRaiser:
     def ask_person(
         self, question: str, seen: State, priority: Priority = Priority.HIGH, options: tuple[str, ...] = ()
     ) -> None:
-        """Make a flagged point of a question, unless those very words are before the person already.
+        """Put a question before the person: under a flagged point that it names, or else as a point of its own.
 
         `seen` is the state that the turn began from: the person may have answered since.
         """
-        if any(_puts(point, question) for state in (seen, self._draft.state) for point in state.needing_person):
+        waiting = [point for state in (self._draft.state, seen) for point in state.needing_person]
+        if any(_puts(point, question) for point in waiting):
+            return
+        named = [point for point in waiting if point.id in point_ids(question) and self.can_see(point.id)]
+        if named and self._draft.state.blocks(named[0]) and not options:
+            self._draft.add(ev.QuestionAdded, id=named[0].id, text=question)
             return
         point_id = self._draft.state.next_point_id(self._draft.round)
         title = one_line(question, _LONGEST_TITLE)
@@ -103,5 +109,8 @@ def _is_carried_out(ruling: ev.Precedent, state: State) -> bool:
 
 
 def _puts(point: Point, question: str) -> bool:
-    asked = [entry.event.rationale for entry in point.thread if isinstance(entry.event, ev.Escalated)]
-    return any(question.split() == rationale.split() for rationale in asked[-1:])
+    """Whether the point already puts these very words to the person."""
+    events = [entry.event for entry in point.thread if not entry.warning]
+    escalations = [event.rationale for event in events if isinstance(event, ev.Escalated)]
+    added = [event.text for event in events if isinstance(event, ev.QuestionAdded)]
+    return any(question.split() == asked.split() for asked in [*escalations[-1:], *added])

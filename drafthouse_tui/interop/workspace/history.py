@@ -26,6 +26,7 @@ from drafthouse_tui.engine.fixes import judge_claims
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.interop.workspace.turns import ForeignTurn, read_turn
 from drafthouse_tui.protocol.moves import Answer, Assume, SendSignal, Settle, Stance
+from drafthouse_tui.protocol.words import point_ids
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.edits import edits_between
@@ -192,7 +193,13 @@ class _Builder:
 
 def _signal(draft: Draft, move: SendSignal) -> None:
     draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
-    if move.signal is Signal.DECISION_NEEDED and not draft.state.needing_person:
-        name, question = f"R{draft.round}-00", move.description or "A decision is needed"
+    flagged = {point.id for point in draft.state.waiting_for(Role.PERSON)}
+    is_asked = flagged.intersection(point_ids(move.description)) if move.description else flagged
+    if move.signal is Signal.DECISION_NEEDED and not is_asked:
+        name = f"R{draft.round}-00"
+        question = move.description or "A decision is needed"
+        if name in draft.state.points:
+            draft.add(ev.QuestionAdded, id=name, text=question)
+            return
         draft.add(ev.Raised, id=name, title=one_line(question, 120), priority=Priority.HIGH)
         draft.add(ev.Escalated, id=name, rationale=question)

@@ -100,12 +100,13 @@ def decision_pieces(point: Point, state: State, document: Document) -> list[Piec
         pieces.append(Caption(outdated, gap=True))
     if not point.raised.grounded:
         pieces.append(Caption("Its quote was not in the spec.", "warning", gap=True))
+    added = [entry for entry in point.thread if isinstance(entry.event, ev.QuestionAdded)]
     spoken = {
         entry.event.role: entry
         for entry in point.thread
-        if not entry.warning and describe(entry).body and entry.event is not point.advice
+        if not entry.warning and describe(entry).body and entry.event is not point.advice and entry not in added
     }
-    pieces += [_LastWords(entry) for entry in sorted(spoken.values(), key=lambda entry: entry.event.seq)]
+    pieces += [_LastWords(entry) for entry in sorted([*spoken.values(), *added], key=lambda entry: entry.event.seq)]
     assumed = [note for note in point.assumptions if note.text in point.other_assumptions]
     return pieces + [Caption(f"The {note.role} assumes: {note.text}", "code", gap=True) for note in assumed]
 

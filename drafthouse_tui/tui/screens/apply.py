@@ -85,7 +85,8 @@ class ApplyDialog(Dialog[ApplyChoice]):
             )
             for p in points
         ]
-        self._list.show([Caption(about), *fixes], self._list.selected)
+        assumed = [Caption(f"The implementer assumes: {text}", "warning") for text in state.general_assumptions]
+        self._list.show([Caption(about), *assumed, *fixes], self._list.selected)
 
     @on(VirtualView.Clicked)
     def action_tick(self) -> None:
