@@ -179,11 +179,11 @@ def test_edits_ignore_wrapping_and_apply_in_order():
 
 @pytest.mark.parametrize(
     ("find", "problem"),
-    [("notes.", "more than once"), ("absent", "not in the spec"), (" \n", "empty"), ("aa", "more than")],
+    [("notes.", "more than once"), ("absent", "not in the spec"), (" \n", "empty"), ("a a", "more than")],
 )
 def test_an_edit_must_match_once(find, problem):
     with pytest.raises(EditError, match=f"edit 2 .*{problem}"):
-        applied(NESTED + "aaa", ("Retry once.", "x"), (find, "y"))
+        applied(NESTED + "a a a", ("Retry once.", "x"), (find, "y"))
 
 
 @pytest.mark.parametrize(

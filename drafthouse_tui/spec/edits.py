@@ -1,17 +1,21 @@
 """Find-and-replace edits that match once or not at all."""
 
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.carrying import LayoutError, carry
 from drafthouse_tui.spec.document import Document, Span, read_document
 from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
 from drafthouse_tui.spec.splices import Splice, splices_between
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.spec.text import one_line, visible
 
 _CONTEXT = 60
+_QUOTED_LINE = re.compile(r"^[-*+\d.) \t]*+>.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,19 @@ def apply_edits(
     applied = []
     for number, edit in enumerate(edits, 1):
         try:
-            (start, end), new = _place(document, edit, locations)
+            splice = _splice_for(document, edit, locations)
         except EditError as error:
             raise EditError(f'edit {number} ("{one_line(edit.find, 60)}"): {error}') from None
-        applied.append(_landed(document, Splice(start, end, new)))
+        applied.append(_landed(document, splice))
         document = read_document(replayed(document.text, applied[-1:]), document.syntax)
     return document, tuple(applied)
 
 
 def edits_between(before: Document, after: str) -> tuple[AppliedEdit, ...]:
     """Edits that would turn one text into the other, for a change that was not made by finding and replacing."""
-    edits, characters, lines = [], 0, 0
+    edits = []
+    characters = 0
+    lines = 0
     for splice in splices_between(before.text, after):
         edit = _landed(before, splice)
         edits.append(replace(edit, offset=edit.offset + characters, line=edit.line + lines))
@@ -72,54 +78,72 @@ def replayed(text: str, edits: Iterable[AppliedEdit]) -> str:
 
 
 def _landed(document: Document, splice: Splice) -> AppliedEdit:
-    (start, end, new), text, line = splice, document.text, document.line_at(splice.start)
-    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    text = document.text
+    line = document.line_at(splice.start)
     return AppliedEdit(
-        text[start:end], new, name_of(document, document.section_at(line)), line + 1, start, before, after
+        old=text[splice.start : splice.end],
+        new=splice.text,
+        section=name_of(document, document.section_at(line)),
+        line=line + 1,
+        offset=splice.start,
+        text_before=text[max(0, splice.start - _CONTEXT) : splice.start],
+        text_after=text[splice.end : splice.end + _CONTEXT],
     )
 
 
-def _place(document: Document, edit: Edit, locations: Sequence[str]) -> tuple[Span, str]:
-    if not edit.find.strip():
+def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Splice:
+    """The change to the document that the edit stands for."""
+    find = edit.find.replace("\r\n", "\n")
+    replacement = edit.replace.replace("\r\n", "\n")
+    if not find.strip():
         raise EditError("the text to find is empty. To insert, find the words next to the place and repeat them")
-    cited = [document.span(s.start, s.end) for location in locations for s in locate(document, location)]
-    exact = re.compile(re.escape(edit.find))
-    rewrapped = re.compile(r"\s+".join(map(re.escape, edit.find.split())))
-    for scope in (cited, [Span(0, len(document.text))]):
-        for pattern in (exact, rewrapped):
-            matches = {span for place in scope for span in islice(_matches(pattern, document.text, place), 2)}
-            if len(matches) > 1:
+    span = _only_match(document, find, locations)
+    _refuse_control_characters(document.text[span.start : span.end], replacement)
+    try:
+        return carry(document, span, find, replacement)
+    except LayoutError as error:
+        raise EditError(str(error)) from None
+
+
+def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span:
+    text = document.text
+    sections = [section for location in locations for section in locate(document, location)]
+    cited = [document.span(section.start, section.end) for section in sections]
+    everywhere = Span(0, len(text))
+    for scope in (cited, [everywhere]):
+        for matches in (exact_matches, loose_matches, _matches_in_block_quote):
+            found: set[Span] = set()
+            for place in scope:
+                whole = (span for span in matches(text, find, place) if is_whole_words(text, span))
+                found.update(islice(whole, 2))
+            if len(found) > 1:
                 raise EditError("the text to find occurs more than once. Include more of the words around it")
-            if matches:
-                span = matches.pop()
-                return span, edit.replace if pattern is exact else _refitted(edit, document, span)
+            if found:
+                return found.pop()
+    if any(loose_matches(text, find, everywhere)):
+        raise EditError(
+            "the text to find is not in the spec, except inside a longer word or number. "
+            "Copy whole words from the current text"
+        )
     raise EditError("the text to find is not in the spec. Copy it exactly from the current text")
 
 
-def _matches(pattern: re.Pattern[str], text: str, place: Span) -> Iterator[Span]:
-    """Overlapping matches too: "aa" stands twice in "aaa"."""
-    start = place.start
-    while match := pattern.search(text, start, place.end):
-        yield Span(*match.span())
-        start = match.start() + 1
+def _matches_in_block_quote(text: str, find: str, place: Span) -> Iterator[Span]:
+    """Loose matches for text that starts with `>`, where that is a block quote's marker and not "greater than"."""
+    if not find.lstrip().startswith(">"):
+        return
+    quoted_lines = [line.span() for line in _QUOTED_LINE.finditer(text, *place)]
+    for span in loose_matches(text, find.lstrip("> \t\n"), place):
+        index = bisect_right(quoted_lines, span.start, key=lambda line: line[0]) - 1
+        if index >= 0 and span.start < quoted_lines[index][1]:
+            yield span
 
 
-def _refitted(edit: Edit, document: Document, span: Span) -> str:
-    """The replacement, laid out for a match whose whitespace is not what the agent wrote."""
-    old, find = document.text[span.start : span.end], edit.find.strip()
-    line = document.line_at(span.start)
-    in_code = bool(document.blocks) and document.blocks[document.block_index_of(span.start)].kind is BlockKind.CODE
-    breaks = r"\n" if in_code else r"\n\s*\n"
-    if len(re.findall(breaks, old)) != len(re.findall(breaks, find)):
-        raise EditError("the text to find is in the spec only with other line breaks, and they matter. Copy it exactly")
-    # The match leaves the whitespace around it in place, so the replacement must not bring that again.
-    leading, _, trailing = edit.find.partition(find)
-    new = edit.replace.removeprefix(leading).removesuffix(trailing)
-    hang = re.match(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?", document.lines[line])
-    wanted = _margin(old, re.sub(r"\S", " ", hang[0]) if hang else "")
-    return re.sub(rf"\n{_margin(find, _margin(new, ''))}(?=[^\n])", f"\n{wanted}", new)
-
-
-def _margin(text: str, default: str) -> str:
-    """The least indentation of the lines after the first."""
-    return min(re.findall(r"\n([ \t]*)\S", text), key=len, default=default)
+def _refuse_control_characters(old: str, new: str) -> None:
+    """One that is in the matched text already may stay."""
+    for character in Counter(new) - Counter(old):
+        if visible(character) != character:
+            raise EditError(
+                f"the replacement has the control character U+{ord(character):04X}. "
+                "Leave it out, or spell it as an escape in plain characters"
+            )

@@ -13,10 +13,12 @@ def encode_like(data: bytes, text: str, name: str) -> bytes:
     spec = decode_spec(data, name)
     raw = data.decode(spec.encoding)
     parts = re.split(r"(\r\n|\r|\n)", raw[spec.bom :])
-    old, ends = parts[::2], [*parts[1::2], ""]
+    old = parts[::2]
+    ends = [*parts[1::2], ""]
     usual = Counter(ends[:-1]).most_common(1)[0][0] if ends[:-1] else "\n"
     new = (text.removesuffix("\n") + "\n" if old[-1] == "" else text.rstrip("\n")).split("\n")
-    new_ends, at = list[str](), 0
+    new_ends: list[str] = []
+    at = 0
     for start, stop, first, last in changed_lines(old, new):
         new_ends += ends[at:start] + [ends[max(0, min(start + n, stop - 1))] for n in range(last - first)]
         at = stop

@@ -4,11 +4,9 @@ import re
 
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.locations import locate
+from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
 
 _WRAPPERS = ('""', "“”", "''", "‘’", "«»", "``", "**", "__")
-_ALIKE = {mark: f"[{marks}]" for marks in ("'‘’", '"“”') for mark in marks}
-# The two ways must not overlap, or a near miss takes exponential time.
-_LINE_WRAP = r"(?:[^\S\n]*+\n\s*+(?:>\s*+)*|[^\S\n]++)"
 
 
 def find_quote(document: Document, quote: str, location: str = "") -> Span | None:
@@ -17,11 +15,20 @@ def find_quote(document: Document, quote: str, location: str = "") -> Span | Non
     places.append(Span(0, len(document.text)))
     for wording in _unwrapped(quote.strip()):
         for place in places:
-            if (start := document.text.find(wording, *place)) >= 0:
-                return Span(start, start + len(wording))
-            if match := _loose_pattern(wording).search(document.text, *place):
-                return Span(*match.span())
+            if span := _best_match(document.text, wording, place):
+                return span
     return None
+
+
+def _best_match(text: str, wording: str, place: Span) -> Span | None:
+    """Whole words are preferred. A quote changes nothing, so one that is cut off inside a word still counts."""
+    cut_off = None
+    for matches in (exact_matches, loose_matches):
+        for span in matches(text, wording, place):
+            if is_whole_words(text, span):
+                return span
+            cut_off = cut_off or span
+    return cut_off
 
 
 def _unwrapped(quote: str) -> list[str]:
@@ -36,8 +43,3 @@ def _unwrapped(quote: str) -> list[str]:
         else:
             break
     return [wording for wording in wordings[:6] if re.search(r"[^\s\"'“”‘’.…*_`]", wording)]
-
-
-def _loose_pattern(quote: str) -> re.Pattern[str]:
-    words = ("".join(_ALIKE.get(character) or re.escape(character) for character in word) for word in quote.split())
-    return re.compile(_LINE_WRAP.join(words))

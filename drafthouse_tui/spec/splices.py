@@ -35,7 +35,8 @@ def words_in(text: str) -> list[str]:
 
 
 def spliced(old: str, splices: Sequence[Splice]) -> str:
-    parts, at = [], 0
+    parts = []
+    at = 0
     for start, end, text in splices:
         parts += [old[at:start], text]
         at = end
@@ -44,13 +45,24 @@ def spliced(old: str, splices: Sequence[Splice]) -> str:
 
 def splices_between(old: str, new: str, within_lines: Callable[[str, str], list[Splice]] | None = None) -> list[Splice]:
     """In order, and such that `spliced(old, splices) == new`. By default, lines that differ are compared by words."""
-    old_lines, new_lines = split_lines(old), split_lines(new)
-    old_at, new_at = ([0, *accumulate(map(len, lines))] for lines in (old_lines, new_lines))
-    return [
-        splice.moved(old_at[a])
-        for a, b, c, d in changed_lines(old_lines, new_lines)
-        for splice in (within_lines or word_splices)(old[old_at[a] : old_at[b]], new[new_at[c] : new_at[d]])
-    ]
+    old_lines = split_lines(old)
+    new_lines = split_lines(new)
+    return splices_in(old_lines, new_lines, changed_lines(old_lines, new_lines), within_lines or word_splices)
+
+
+def splices_in(
+    old: Sequence[str],
+    new: Sequence[str],
+    runs: Sequence[tuple[int, int, int, int]],
+    within_lines: Callable[[str, str], list[Splice]],
+) -> list[Splice]:
+    """The splices for runs of lines that are known to differ, given as `changed_lines` gives them."""
+    offsets = [0, *accumulate(map(len, old))]
+    splices = []
+    for old_start, old_end, new_start, new_end in runs:
+        for splice in within_lines("".join(old[old_start:old_end]), "".join(new[new_start:new_end])):
+            splices.append(splice.moved(offsets[old_start]))
+    return splices
 
 
 def changed_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
@@ -73,7 +85,8 @@ def word_splices(old: str, new: str) -> list[Splice]:
         while at >= 0 and splices[at].only_spaces(old) and splice.start - splices[at].end <= _LONGEST_GAP_JOINED:
             at -= 1
         if at >= 0 and _belong_together(splices[at], splice, old):
-            first, joined = splices[at].start, [*splices[at:], splice]
+            first = splices[at].start
+            joined = [*splices[at:], splice]
             text = spliced(old[first : splice.end], [part.moved(-first) for part in joined])
             splices[at:] = [Splice(first, splice.end, text)]
         else:
@@ -87,24 +100,33 @@ def _belong_together(first: Splice, second: Splice, old: str) -> bool:
     return near and in_words and bool(_SAME_PARAGRAPH_GAP.fullmatch(old[first.end : second.start]))
 
 
-def _between_shared_words(old: str, new: str) -> Iterator[Splice]:
-    old_words, new_words = list(_WORD.finditer(old)), list(_WORD.finditer(new))
-    most = max(len(old_words), len(new_words))
-    ours, theirs = ([word[0] for word in words] for words in (old_words, new_words))
-    head = shared_prefix(ours, theirs)
-    tail = shared_prefix(ours[head:][::-1], theirs[head:][::-1])
+def shared_words(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """The index in `old` and the index in `new` of each word that was kept, in order."""
+    head = shared_prefix(old, new)
+    tail = shared_prefix(old[head:][::-1], new[head:][::-1])
+    old_middle = old[head : len(old) - tail]
+    new_middle = new[head : len(new) - tail]
+    most = max(len(old_middle), len(new_middle))
     runs = [(0, 0, head)]
-    if most - head - tail <= 10 * _MOST_WORDS_EXACT:
-        middles = ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
-        matcher = SequenceMatcher(None, *middles, autojunk=most - head - tail > _MOST_WORDS_EXACT)
+    if most <= 10 * _MOST_WORDS_EXACT:
+        matcher = SequenceMatcher(None, old_middle, new_middle, autojunk=most > _MOST_WORDS_EXACT)
         runs += [(head + a, head + b, size) for a, b, size in matcher.get_matching_blocks()]
-    runs.append((len(ours) - tail, len(theirs) - tail, tail))
-    shared = [(old_words[a + n].span(), new_words[b + n].span()) for a, b, size in runs for n in range(size)]
+    runs.append((len(old) - tail, len(new) - tail, tail))
+    return [(a + n, b + n) for a, b, size in runs for n in range(size)]
+
+
+def _between_shared_words(old: str, new: str) -> Iterator[Splice]:
+    old_words = list(_WORD.finditer(old))
+    new_words = list(_WORD.finditer(new))
+    kept = shared_words([word[0] for word in old_words], [word[0] for word in new_words])
+    shared = [(old_words[a].span(), new_words[b].span()) for a, b in kept]
+    shared.append(((len(old), len(old)), (len(new), len(new))))
     old_at = new_at = 0
-    for (old_start, old_end), (new_start, new_end) in [*shared, ((len(old),) * 2, (len(new),) * 2)]:
+    for (old_start, old_end), (new_start, new_end) in shared:
         if (was := old[old_at:old_start]) != (now := new[new_at:new_start]):
             yield _without_shared_spaces(was, now).moved(old_at)
-        old_at, new_at = old_end, new_end
+        old_at = old_end
+        new_at = new_end
 
 
 def _without_shared_spaces(old: str, new: str) -> Splice:

@@ -16,6 +16,7 @@ from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.locations import name_of
 from drafthouse_tui.spec.text import count
+from drafthouse_tui.spec.words import splits_word
 
 Json = dict[str, Any]
 
@@ -175,17 +176,35 @@ def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
 
 def _as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
     """Each change as an edit that matches once. They run from the end, so that earlier offsets hold."""
-    edits, untouched = [], len(text)
+    edits = []
+    untouched = len(text)
     for (start, end), new in sorted(changes, reverse=True):
         end = min(end, untouched)
         if start > end or text[start:end] == new:
             continue
-        left, right, reach = start, end, 8
-        while not text[left:right].strip() or text.find(text[left:right]) != text.rfind(text[left:right]):
-            left, right, reach = max(0, start - reach), min(len(text), end + reach), reach * 2
+        left, right = _context_for(text, start, end, whole_lines="\n" in text[start:end] + new)
         edits.append({"find": text[left:right], "replace": text[left:start] + new + text[end:right]})
-        text, untouched = text[:start] + new + text[end:], start
+        text = text[:start] + new + text[end:]
+        untouched = start
     return edits, text
+
+
+def _context_for(text: str, start: int, end: int, *, whole_lines: bool) -> tuple[int, int]:
+    """A stretch around a change that is whole words and occurs once. An edit of whole lines is taken as written."""
+    reach = 0
+    while True:
+        left = max(0, start - reach)
+        right = min(len(text), end + reach)
+        if whole_lines:
+            left = text.rfind("\n", 0, left) + 1
+        while splits_word(text, left):
+            left -= 1
+        while splits_word(text, right):
+            right += 1
+        find = text[left:right]
+        if find == text or (find.strip() and text.find(find) == text.rfind(find)):
+            return left, right
+        reach = max(8, reach * 2)
 
 
 def _answer(point: Point, stance: Stance, reason: str, **more: object) -> Json:
