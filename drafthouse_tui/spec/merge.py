@@ -1,15 +1,18 @@
 """A three-way merge, by words, so that two changes to one long line need not conflict."""
 
 import re
-from collections import Counter
+from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
-from drafthouse_tui.spec.splices import Splice, changed_lines, spliced, splices_between, word_splices
+from drafthouse_tui.spec.alignment import Alignment
+from drafthouse_tui.spec.labels import label_of
+from drafthouse_tui.spec.splices import Splice, spliced, splices_in, word_splices
 from drafthouse_tui.spec.text import split_lines
 
 # A blank line, or the indentation and marker that give a line its place. A table's row is known by its first cell.
 _LEAD = re.compile(r"^(?:[ \t]*$|[ \t]*(?:[-*+] |\d+[.)] |>|#+ |\|[^|\n]*\|)?)", re.MULTILINE)
+_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) .*", re.MULTILINE)
 _WHOLE_WORD = re.compile(r"\s\S+\s|[\u2e80-\ua4cf]{2}|\|")
 _NEW_BLOCK = re.compile(r"\n(?:[ \t]*\n|[ \t]*(?:[-*+] |\d+[.)] |\|))")
 
@@ -31,58 +34,91 @@ class Merged:
 
 
 def merge(base: str, ours: str, theirs: str) -> Merged:
+    """Both sides' changes to the base. Where it is not certain that they fit together, there is a conflict."""
     if base == ours or ours == theirs:
         return Merged(theirs, theirs)
     if base == theirs:
         return Merged(ours, ours)
-    results: tuple[list[Splice], list[Splice]] = ([], [])
-    conflicts, anchors = [], _Anchors(base)
-    for start, end, sides in _clusters(base, *(splices_between(base, side, _splices) for side in (ours, theirs))):
+    lines = split_lines(base)
+    offsets = [0, *accumulate(map(len, lines))]
+    our_side = _Side(lines, offsets, ours)
+    their_side = _Side(lines, offsets, theirs)
+    favouring_ours = []
+    favouring_theirs = []
+    conflicts = []
+    for start, end, (our_splices, their_splices) in _clusters(base, our_side.splices, their_side.splices):
         was = base[start:end]
-        is_adrift = any(
-            side and anchors.is_moved_by(other, start, end) for side, other in zip(sides, (theirs, ours), strict=True)
-        )
-        mine, other = (spliced(was, [splice.moved(-start) for splice in side]) for side in sides)
-        if is_adrift and mine != other:
-            conflicts.append(Conflict(base.count("\n", 0, start) + 1, mine, other))
-        elif mine == was or (_only_rewrapped(mine, was) and other != was):
-            mine = other
-        elif other == was or _only_rewrapped(other, was) or _only_rewrapped(other, mine):
-            other = mine
+        mine = spliced(was, [splice.moved(-start) for splice in our_splices])
+        other = spliced(was, [splice.moved(-start) for splice in their_splices])
+        if mine == other:
+            # If one side deleted these lines and the other moved them, they agree only on the place left empty.
+            agreed = mine if our_side.moves(start, end) == their_side.moves(start, end) else None
+        elif our_side.may_misplace(their_splices) or their_side.may_misplace(our_splices):
+            agreed = None
         else:
+            agreed = _combined(was, mine, other)
+        if agreed is None:
             conflicts.append(Conflict(base.count("\n", 0, start) + 1, mine, other))
-        results[0].append(Splice(start, end, mine))
-        results[1].append(Splice(start, end, other))
-    return Merged(spliced(base, results[0]), spliced(base, results[1]), tuple(conflicts))
+        favouring_ours.append(Splice(start, end, mine if agreed is None else agreed))
+        favouring_theirs.append(Splice(start, end, other if agreed is None else agreed))
+    return Merged(spliced(base, favouring_ours), spliced(base, favouring_theirs), tuple(conflicts))
 
 
-class _Anchors:
-    """A line that occurs twice is known only by the nearest line above it that occurs once, such as its heading.
+def _combined(was: str, mine: str, other: str) -> str | None:
+    """The text that has both changes, if there is one."""
+    if mine == was or (_only_rewrapped(mine, was) and other != was):
+        return other
+    if other == was or _only_rewrapped(other, was) or _only_rewrapped(other, mine):
+        return mine
+    return None
 
-    Where two sections with the same body change places, a diff sees two renamed headings, and a change to one body
-    would land under the other.
-    """
 
-    def __init__(self, base: str) -> None:
-        self._base, self._lines = base, split_lines(base)
-        self._counts = Counter(self._lines)
-        self._moved: dict[str, set[int]] = {}
+class _Side:
+    """One side's changes to the base."""
 
-    def is_moved_by(self, side: str, start: int, end: int) -> bool:
-        if side not in self._moved:
-            lines = split_lines(side)
-            kept, runs = set(lines), changed_lines(self._lines, lines)
-            self._moved[side] = {n for first, last, _, _ in runs for n in range(first, last) if self._lines[n] in kept}
-        if not self._moved[side]:
-            return False
-        line = self._base.count("\n", 0, start if end > start else max(0, start - 1))
-        above = (n for n in range(min(line, len(self._lines) - 1), -1, -1) if self._counts[self._lines[n]] == 1)
-        return next((n for n in above if self._lines[n].strip()), None) in self._moved[side]
+    def __init__(self, base: list[str], offsets: list[int], text: str) -> None:
+        self._base = base
+        self._offsets = offsets
+        lines = split_lines(text)
+        self._alignment = Alignment(base, lines)
+        self.splices = splices_in(base, lines, self._alignment.runs, _splices)
+
+    def may_misplace(self, splices: list[Splice]) -> bool:
+        """Whether this side leaves it in doubt where the other side's splices belong."""
+        for start, end, text in splices:
+            # Words put at the start of a line belong to that line, and not to the one above.
+            joins_line = start == end < self._offsets[-1] and not text.endswith("\n")
+            lines = self._lines_holding(start, end + 1 if joins_line else end)
+            if any(self._alignment.is_doubtful(line) for line in lines):
+                return True
+        return False
+
+    def moves(self, start: int, end: int) -> bool:
+        return end > start and any(self._alignment.is_moved(line) for line in self._lines_holding(start, end))
+
+    def _lines_holding(self, start: int, end: int) -> list[int]:
+        """The base's lines that have text and that a change touches. New lines go with the text above them."""
+        first = bisect_right(self._offsets, start if end > start else start - 1) - 1
+        last = bisect_right(self._offsets, end - 1) - 1
+        if touched := [line for line in range(max(0, first), last + 1) if self._base[line].strip()]:
+            return touched
+        while first >= 0 and not self._base[first].strip():
+            first -= 1
+        return [first] if first >= 0 else []
 
 
 def _splices(old: str, new: str) -> list[Splice]:
     """Where lines have been added, moved or indented, a word cannot be trusted to be the same word: those go whole."""
-    return word_splices(old, new) if _layout(old) == _layout(new) else [Splice(0, len(old), new)]
+    if _layout(old) == _layout(new) and _have_same_items(old, new):
+        return word_splices(old, new)
+    return [Splice(0, len(old), new)]
+
+
+def _have_same_items(old: str, new: str) -> bool:
+    """Several items that were changed together may also have shifted, unless each still starts as it did."""
+    old_labels = [label_of(item) for item in _ITEM.findall(old)]
+    new_labels = [label_of(item) for item in _ITEM.findall(new)]
+    return len(old_labels) < 2 or old_labels == new_labels
 
 
 def _layout(text: str) -> list[str]:
