@@ -57,9 +57,13 @@ def test_an_unrelated_point_shows_no_ruling(dismissed, review):
     assert review("--rounds", 0, r1=other).json["points"][0]["resembles"] is None
 
 
-async def test_one_key_takes_the_earlier_ruling(dismissed, review):
-    folder = review("--rounds", 0, r1=REWORDED + point()).folder
-    async with on_screen(Record.open(folder, write=True), Mode.HELD) as s:
+@pytest.fixture
+def look_alikes(dismissed, review):
+    return review("--rounds", 0, r1=REWORDED + point()).folder
+
+
+async def test_one_key_takes_the_earlier_ruling(look_alikes):
+    async with on_screen(Record.open(look_alikes, write=True), Mode.HELD) as s:
         await s.select("R1-01")
         assert "which you dismissed: It has its own limit." in s.words(s.panes.summary)
         await s.press("=")

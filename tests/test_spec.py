@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.decode import decode_spec
-from drafthouse_tui.spec.diff import puts_back, unified_diff
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.edits import Edit, EditError, apply_edits
 from drafthouse_tui.spec.evidence import check_evidence, sections_changed
@@ -200,26 +200,6 @@ def test_quotes(quote, found):
     document = read_document("> So it’s wrapped\n> here.\n")
     span = find_quote(document, quote)
     assert (span and document.text[slice(*span)]) == found
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "expected"),
-    [
-        (("5 s", "30 s"), ("The timeout is 30 s.", "The timeout is 5 s, at most."), True),
-        (("5 s", "30 s"), ("30 s", "10 s"), False),
-        (("is 5", "is < 5"), ("< 5", "<= 5"), False),
-        (("5 s", "30 s"), ("Calls are logged.", "Calls are logged. The poll timeout is 5 s."), False),
-        ((" Calls are logged.", ""), ("5 s.", "5 s. Calls are logged."), True),
-    ],
-)
-def test_putting_back_what_was_removed(first, second, expected):
-    _, edits = applied("# A\n\nThe timeout is 5 s. Calls are logged. That is all.\n", first, second)
-    assert puts_back(edits[1], edits[0]) is expected
-
-
-def test_a_change_of_operator_can_be_put_back():
-    _, edits = applied("Retry while n < 3 holds.\n", ("n < 3", "n <= 3"), ("n <= 3", "n < 3"))
-    assert puts_back(edits[1], edits[0])
 
 
 def test_a_long_quote_that_just_misses_is_refused_without_a_search_of_every_wrapping():

@@ -1,16 +1,14 @@
-"""What differs between two versions, and whether a change takes an earlier one back."""
+"""What differs between two versions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.edits import AppliedEdit
 from drafthouse_tui.spec.splices import shared_prefix
 
 _CONTEXT_LINES = 1
-_CONTEXT_WORDS = 3
 _HUNK_HEADER = re.compile(r"^@@ -\d+,\d+ \+(\d+),(\d+) @@ (.*)\n", re.MULTILINE)
 
 
@@ -54,34 +52,3 @@ def hunks_of(diff: str) -> list[Hunk]:
         old, new = ("".join(f"{row[1:]}\n" for row in rows if row[0] != other) for other in "+-")
         hunks.append(Hunk(section, range(int(start) - 1, int(start) - 1 + int(size)), old, new))
     return hunks
-
-
-def puts_back(edit: AppliedEdit, earlier: AppliedEdit) -> bool:
-    """Whether `edit` restores words that `earlier` removed, in the place that it removed them from."""
-    was, now = (_phrase(_words(edit.text_before + text + edit.text_after)) for text in (edit.old, edit.new))
-    for removed, written in _rewordings(earlier):
-        returned = now.count(removed) > was.count(removed)
-        if returned and (written is None or now.count(written) < was.count(written)):
-            return True
-    return False
-
-
-def _rewordings(edit: AppliedEdit) -> Iterator[tuple[str, str | None]]:
-    """Each run of removed words and what replaced it, once with the words before it and once with those after."""
-    old, new = (_words(edit.text_before + text + edit.text_after) for text in (edit.old, edit.new))
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if tag not in ("replace", "delete"):
-            continue
-        removed, written = old[old_start:old_end], new[new_start:new_end]
-        left, right = old[max(0, old_start - _CONTEXT_WORDS) : old_start], old[old_end : old_end + _CONTEXT_WORDS]
-        for lead, trail in ((left, []), ([], right)):
-            if lead or trail or not (left or right):
-                yield _phrase(lead + removed + trail), _phrase(lead + written + trail) if written else None
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|[<>≤≥=!]=?", text.casefold())
-
-
-def _phrase(words: list[str]) -> str:
-    return f" {' '.join(words)} "
