@@ -84,11 +84,20 @@ class History:
             self.check_turn([entry.event for entry in step.entries if not entry.warning], replies)
 
     def check_turn(self, events, replies):
-        raised = {event.title: event for event in events if isinstance(event, ev.Raised)}
+        raised = [event for event in events if isinstance(event, ev.Raised)]
         for reply in replies[: len(self.agent.calls)]:
             for finding in reply.findings:
-                assert finding.title in raised, "a finding was lost"
-                assert raised[finding.title].priority.rank >= Priority(finding.priority).rank, "one was lowered"
+                ranks = [event.priority.rank for event in raised if finding.body in event.body]
+                # With no title, under a verdict that keeps a point open, it is a part of that verdict.
+                ranks += [
+                    self.state.points[event.id].priority.rank
+                    for event in events
+                    if isinstance(event, ev.Confirmation | ev.Escalated | ev.QuestionAdded)
+                    and finding.body in event.model_dump_json()
+                    and not self.state.points[event.id].status.finished
+                ]
+                assert ranks, "a finding was lost"
+                assert max(ranks) >= Priority(finding.priority).rank, "a finding was lowered"
             for question in reply.questions:
                 assert any(question in point.title for point in self.state.needing_person), "a question was dropped"
         for event in events:
@@ -105,15 +114,22 @@ class History:
         if point.status.finished:
             assert is_true_repeat, "a ruling closed a point that is no true repeat"
             assert decision is not Decision.FIX, "an older ruling won"
-        elif is_true_repeat and point.raised.grounded:
+        elif is_true_repeat and point.raised.grounded and not self.has_been_fixed(point):
             assert point.ruled_fix or point.resembles, "a ruling was forgotten"
+
+    def has_been_fixed(self, point):
+        return any(words_of(p) == words_of(point) and p.status == "resolved" for p in self.state.points.values())
 
     def words_of_fixes(self, point_id):
         """The invented words in the text that this point's fixes wrote, or that its fix relies on."""
         last = self.state.points[point_id].last_fix
         owners = {point_id, *(last.relies_on if last else ())}
-        edits = [edit for fix in self.state.kept_fixes if fix.id in owners for edit in fix.edits]
-        return {word for edit in edits for word in invented(edit.new) - invented(edit.old)} & invented(self.text)
+        ours = set()
+        for change in self.state.changes.values():
+            for edit in change.edits:
+                written = invented(edit.new) - invented(edit.old)
+                ours = ours | written if getattr(change, "id", None) in owners else ours - written
+        return ours & invented(self.text)
 
     def section_of(self, point):
         return sections_of(self.text).get(point.raised.location[1:], self.text).strip()

@@ -11,10 +11,12 @@ RESOLVE = answer("R1-01", "RESOLVED")
 NO_TITLE = point().partition("\n")[2]
 JSON_POINT = {"title": "It hangs", "location": "§1", "body": "For ever.", "priority": "HIGH"}
 WITH_A_POINT = json.dumps({"points": [JSON_POINT], "signal": "CONTINUE"})
+OTHER = point("Nobody owns refunds", "LOW", "§2", "handled later").replace("It hurts customers.", "No team.")
 APPROVAL = json.dumps({"points": [], "signal": "APPROVED"})
 HIDES_A_POINT = {
     "no title": NO_TITLE + TIMEOUT,
-    "only a quote": TIMEOUT + "### It hangs\nQUOTE: waits until\n\nFor ever.\n",
+    "only a quote": TIMEOUT
+    + "### It hangs\nPRIORITY: über-HIGH\nQUOTE: waits until the gateway answers\n\nFor ever.\n",
     "between two open fences": f"{TIMEOUT}```\ncode\n{point()}{TIMEOUT}```\ncode\n",
     "in an open fence": f"{TIMEOUT}```python\ncode\n{point()}",
     "all in a fence": f"```markdown\n{point()}```\n{APPROVE}",
@@ -26,10 +28,8 @@ HIDES_A_POINT = {
 
 
 @pytest.mark.parametrize("form", HIDES_A_POINT)
-@pytest.mark.parametrize("repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT])
+@pytest.mark.parametrize("repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT, OTHER])
 def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(review, form, repair):
-    if repair == TIMEOUT and TIMEOUT not in HIDES_A_POINT[form]:
-        repair = ""
     assert review("--rounds", 0, r1=[HIDES_A_POINT[form], repair]).outcome == "incomplete"
 
 
@@ -123,6 +123,13 @@ def test_second_thoughts_on_a_resolved_point_go_to_the_person(review, verdict):
         r3=answer("R1-02", "RESOLVED") + answer("R1-01", verdict, "It can still hang."),
     )
     assert (result.outcome, result.json["points"][2]["title"]) == ("needs_human", "About R1-01: It can still hang.")
+
+
+def test_a_graver_finding_inside_the_contest_of_a_low_point_goes_to_the_person(review):
+    result = review(
+        "--rounds", 1, r1=TIMEOUT, i1=answer("R1-01", "REJECTED"), r2=answer("R1-01", "CONTESTED") + NO_TITLE
+    )
+    assert (result.outcome, result.json["points"][1]["priority"]) == ("needs_human", "HIGH")
 
 
 def test_an_agents_link_is_never_live_in_the_record(review):

@@ -262,7 +262,7 @@ class MoveChecker:
         self._draft.add(ev.Assumption, text=text, about=tuple(dict.fromkeys(about)))
 
     def _pass_on_objection(self, answer: Answer, raiser: PointRaiser) -> None:
-        """Put to the person a question, or a contest of a fix, that was set aside because it names no open point."""
+        """Put to the person an objection that would go unheard, because its point is unknown, closed or minor."""
         point = self._brief.state.points.get(answer.point_id)
         if not answer.body or self._overtaken(answer.point_id):
             return
@@ -273,9 +273,12 @@ class MoveChecker:
         # A point that a person has closed stays closed, whatever an agent says.
         asks = answer.stance is Stance.ESCALATED and point.status in (Status.RESOLVED, Status.ACCEPTED)
         contests = answer.stance is Stance.CONTESTED and point.status is Status.RESOLVED
-        if asks or (contests and self._draft.role is Role.REVIEWER):
+        is_graver = answer.priority is not None and answer.priority.rank > point.priority.rank
+        outgrows = is_graver and answer.stance in (Stance.CONTESTED, Stance.ESCALATED) and not point.status.finished
+        if asks or outgrows or (contests and self._draft.role is Role.REVIEWER):
+            priority = answer.priority if is_graver and answer.priority else point.priority
             question = f"About {point.id}: {answer.body}"
-            raiser.ask_person(question, self._brief.state, point.priority, answer.options[:_MOST_OPTIONS])
+            raiser.ask_person(question, self._brief.state, priority, answer.options[:_MOST_OPTIONS])
 
     def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft

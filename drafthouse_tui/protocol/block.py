@@ -44,6 +44,12 @@ class Block:
         return self.untaken == {"location", "priority"} and not restates
 
     @property
+    def text(self) -> str:
+        """All that it says, in no particular order."""
+        values = [value for values in self.fields.values() for value in values]
+        return "\n".join([self.heading, *values, *self.body])
+
+    @property
     def is_point(self) -> bool:
         if self.stance:
             return not self.has_firm_verdict and bool(self.fields["priority"])
@@ -61,9 +67,9 @@ class Block:
 def moves_of(block: Block) -> list[Move]:
     moves = _own_moves(block)
     if block.hides_a_point:
-        moves.append(Garbled(_NO_TITLE, points=1))
+        moves.append(Garbled(_NO_TITLE, 1, block.text))
     elif block.heading and block.fields["quote"] and not block.is_move:
-        moves.append(Garbled(_ONLY_A_QUOTE, points=1))
+        moves.append(Garbled(_ONLY_A_QUOTE, 1, block.text))
     return moves
 
 
@@ -84,13 +90,15 @@ def _own_moves(block: Block) -> list[Move]:
     # Where one heading answers several points, the first has the edits and the others rely on them.
     first_id, *other_ids = block.headline.point_ids
     first = Answer(first_id, block.stance, body, evidence, tuple(block.edits), options, block.flaw, decides)
+    if block.other_priorities:
+        first = replace(first, priority=words.read_priority(block.other_priorities[-1]))
     return [first, *(replace(first, point_id=point_id, edits=(), decides=()) for point_id in other_ids)]
 
 
 def _point_of(block: Block, body: str) -> Move:
     title, fields = words.clean_title(block.heading), block.fields
     if not title:
-        return Garbled(_NO_TITLE, points=1)
+        return Garbled(_NO_TITLE, 1, block.text)
     readable_others = [value for value in block.other_priorities if words.read_priority(value)]
     said = [*fields["priority"], *readable_others] if fields["priority"] else block.other_priorities
     priority, flaw = words.settle_priority(said)

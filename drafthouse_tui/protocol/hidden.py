@@ -1,4 +1,4 @@
-"""Counting the points in text that cannot be read as moves, so that none of them goes missing unseen."""
+"""Finding the points and questions in text that cannot be read as moves, so that none of them goes missing unseen."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ _LOCATION_LINE = re.compile(r"\W*location\W*:", re.IGNORECASE)
 _PRIORITY_LINE = re.compile(r"(?:^|\W)(?:priority|severity)[*_`]*:\W*\w", re.IGNORECASE)
 _SHOUTED_PRIORITY = re.compile(r"\W*PRIORITY\W*:\W*(?:HIGH|MEDIUM|LOW)\b")
 _JSON_POINTS = re.compile(r'"points"\s*:\s*\[\s*\{')
+_QUESTION = re.compile(r'^\W*SIGNAL\W*DECISION.NEEDED\W*(.*)|"question"\s*:\s*"([^"]*[?？][^"]*)', re.MULTILINE)
 _JSON_TITLE = re.compile(r'"title"\s*:\s*"')
 
 
@@ -34,6 +35,11 @@ def json_points_in(text: str) -> int:
     if start is None:
         return 0
     return max(1, len(_JSON_TITLE.findall(text, start.end())))
+
+
+def questions_in(text: str) -> list[str]:
+    """The questions for the person in text of either form."""
+    return [(signalled or keyed).strip() for signalled, keyed in _QUESTION.findall(text)]
 
 
 def is_markdown_example(opening: str, lines: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic_core import from_json
@@ -105,11 +105,11 @@ def parse_json_reply(reply: str) -> list[Move]:
     try:
         data, _ = _decode(reply)
     except (ValueError, RecursionError) as error:
-        return [Garbled(f"the reply is not valid JSON ({error})", json_points_in(reply))]
+        return [Garbled(f"the reply is not valid JSON ({error})", json_points_in(reply), reply)]
     if not isinstance(data, dict) or not _KEYS & data.keys():
-        return [Garbled('the JSON has none of the keys "points", "answers" and "signal"', _titles_in(data))]
+        return [_unread('the JSON has none of the keys "points", "answers" and "signal"', data)]
     unread = [
-        Garbled(f'the key "{_string(key)}" is not part of the form', _titles_in(value))
+        _unread(f'the key "{_string(key)}" is not part of the form', value)
         for key, value in data.items()
         if _may_hold_moves(key, value)
     ]
@@ -125,19 +125,22 @@ def _may_hold_moves(key: str, value: object) -> bool:
     return bool(value)
 
 
-def _titles_in(value: object) -> int:
-    """How many objects with a title there are, at any depth."""
-    titles = 0
+def _unread(problem: str, value: object) -> Garbled:
+    """A piece of JSON that is no move. Each object in it with a title, at any depth, seems to be a point."""
+    points = 0
+    texts = []
     waiting = [value]
     while waiting:
         item = waiting.pop()
         if isinstance(item, list):
             waiting += item
-        elif isinstance(item, dict) and "title" in item:
-            titles += 1
         elif isinstance(item, dict):
+            if "title" in item:
+                points += 1
             waiting += item.values()
-    return titles
+        else:
+            texts.append(_string(item))
+    return Garbled(problem, points, "\n".join(texts))
 
 
 def notes_as_text(notes: object) -> str:
@@ -227,7 +230,7 @@ def _point(item: object) -> Move:
     if not isinstance(item, dict) or not (
         title := _string(item.get("title")) or one_line(_string(item.get("body")), 80)
     ):
-        return Garbled('an item of "points" has no "title"', points=1)
+        return replace(_unread('an item of "points" has no "title"', item), points=1)
     priority, flaw = words.settle_priority([str(item.get("priority") or item.get("severity") or "")])
     return NewPoint(
         " ".join(title.split()),
@@ -243,7 +246,7 @@ def _point(item: object) -> Move:
 
 def _answer(item: object) -> Move:
     if not isinstance(item, dict) or len(ids := words.point_ids(_string(item.get("id")))) != 1:
-        return Garbled('an item of "answers" has no "id" such as "R1-01"', _titles_in(item))
+        return _unread('an item of "answers" has no "id" such as "R1-01"', item)
     edits = [_edit(edit) for edit in _items(item.get("edits"))]
     return Answer(
         ids[0],

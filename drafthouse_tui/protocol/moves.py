@@ -64,6 +64,8 @@ class Answer:
     """Why its edits cannot be used."""
     decides: tuple[str, ...] = ()
     """The choices that the fix makes for the author."""
+    priority: Priority | None = None
+    """One that stands in its text. That may restate the point's, or belong to a finding that lacks its title."""
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,8 @@ class Garbled:
 
     problem: str
     points: int = 0
-    """How many points it seems to hold. Only a repair that gives as many clears it up."""
-    fenced_text: str = ""
-    """For a fenced part, its text. If the spec has those words, the part is only a quotation."""
+    """How many points it seems to hold. Only a repair that gives them again clears it up."""
+    text: str = ""
 
 
 Move = NewPoint | Answer | Notes | Assume | Settle | Remember | SendSignal | Garbled

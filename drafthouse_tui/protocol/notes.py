@@ -25,7 +25,8 @@ def split_notes(reply: str) -> tuple[Notes | None, str]:
         fields = (number for number in range(start, len(lines)) if lines[number].kind is Kind.FIELD)
         return _notes_of(written[start + 1 : next(fields, None)]), reply
     questions = [line.text for line in lines[start:end] if _asks_the_person(line)]
-    rest = [*written[:start], *written[end:], "", *questions]
+    first_move = end + 1 if opens_points(lines[end]) else end
+    rest = [*written[:start], *written[first_move:], "", *questions]
     return _notes_of(written[start + 1 : end]), "\n".join(rest)
 
 

@@ -14,7 +14,7 @@ from drafthouse_tui.spec.edits import Edit
 _NO_HEADING = 7
 _POINT_FIELDS = ("location", "priority", "scope", "depends", "quote")
 _TITLE_LIKE = re.compile(r"\s*\d+[.)]\s+\S|[^\w*]*(?:\* )?\*\*.+\*\*|\W*title\W*:", re.IGNORECASE)
-_OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+)", re.IGNORECASE)
+_OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|signal\W*decision)", re.IGNORECASE)
 _STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
 _TAG_FIRST = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
 _STRAYED_EDIT = "an edit stands under another heading. Keep all of an answer's edits under its own"
@@ -61,7 +61,7 @@ class MarkdownReplyParser:
             if self._block.takes_edits:
                 self._block.flaw = problem
             elif any(map(_OPENS_A_MOVE.match, self._hidden)):
-                self._notes.append(Garbled(problem, points_in(self._hidden)))
+                self._notes.append(Garbled(problem, points_in(self._hidden), "\n".join(self._hidden)))
         self._start(Block("", _NO_HEADING))
         return self.feed("")
 

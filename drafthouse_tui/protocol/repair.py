@@ -1,11 +1,14 @@
 """Joining a reply to the answer to its repair call. No finding of either is lost."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from drafthouse_tui.debate.vocabulary import Signal
+from drafthouse_tui.debate.vocabulary import Priority, Signal
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, NewPoint, Notes, SendSignal
 from drafthouse_tui.protocol.replies import garbled, holds_open, is_same_point, most_cautious
+
+_JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]) -> list[Move]:
@@ -26,7 +29,7 @@ def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collecti
     mended += answers.values()
     mended += new_points
     mended += [move for move in repair if isinstance(move, Assume) and move not in first]
-    mended += _still_unread(first, repair, len(new_points))
+    mended += _still_unread(first, repair, new_points)
     mended += [move for move in repair if isinstance(move, Garbled) and move.points and move not in mended]
     signals = [move for move in first if isinstance(move, SendSignal)]
     signals += [move for move in repair if isinstance(move, SendSignal) and move.signal is Signal.DECISION_NEEDED]
@@ -38,8 +41,7 @@ def start_over(first: Sequence[Move], repair: Sequence[Move]) -> list[Move]:
     has_notes = any(isinstance(move, Notes) for move in repair)
     notes = [move for move in first if isinstance(move, Notes) and not has_notes]
     unread = [move for move in first if isinstance(move, Garbled) and move.points]
-    given = sum(isinstance(move, NewPoint) for move in repair)
-    if given >= sum(move.points for move in unread):
+    if _are_given_again(unread, [move for move in repair if isinstance(move, NewPoint)]):
         return [*notes, *repair]
     return [*notes, *repair, *unread]
 
@@ -58,10 +60,39 @@ def _mended_point(first: NewPoint, again: NewPoint | None) -> NewPoint:
     return first
 
 
-def _still_unread(first: Sequence[Move], repair: Sequence[Move], points_given: int) -> list[Garbled]:
+def _still_unread(first: Sequence[Move], repair: Sequence[Move], new_points: Sequence[NewPoint]) -> list[Garbled]:
     """The unreadable parts of `first`, unless `repair` has given them again. A sign-off alone gives nothing."""
     unread = [move for move in first if isinstance(move, Garbled)]
     makes_a_move = any(isinstance(move, NewPoint | Answer) for move in repair)
-    if makes_a_move and not garbled(repair) and points_given >= sum(move.points for move in unread):
+    if makes_a_move and not garbled(repair) and _are_given_again(unread, new_points):
         return []
     return unread
+
+
+def _are_given_again(unread: Sequence[Garbled], points: Sequence[NewPoint]) -> bool:
+    """Whether each unreadable part has its own points among these. Other new points do not make up for it."""
+    unclaimed = list(points)
+    for part in unread:
+        text = _plain(_JSON_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), part.text))
+        candidates = [point for point in unclaimed if _keeps_priority(text, point)]
+        # An agent may reword a point as it gives it again, so its place will do, but its words come first.
+        own = [point for point in candidates if _has_words_of(text, point)]
+        own += [point for point in candidates if point not in own and _plain(point.location) in text]
+        if len(own) < part.points:
+            return False
+        for point in own[: part.points]:
+            unclaimed.remove(point)
+    return True
+
+
+def _has_words_of(text: str, point: NewPoint) -> bool:
+    return any(_plain(words) in text for words in (point.title, point.body, *point.quotes) if words.strip())
+
+
+def _keeps_priority(text: str, point: NewPoint) -> bool:
+    named = [level.rank for level in Priority if re.search(rf"\b{level.lower()}\b", text)]
+    return point.priority.rank >= min(named, default=0)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Signal
-from drafthouse_tui.protocol.hidden import json_points_in
+from drafthouse_tui.protocol.hidden import json_points_in, questions_in
 from drafthouse_tui.protocol.json_form import (
     decode_object,
     looks_like_json,
@@ -31,8 +31,10 @@ def read_reply(text: str, spec: str = "") -> list[Move]:
     answer_at: dict[str, int] = {}
     signals: list[SendSignal] = []
     for move in _moves_in(text):
-        if isinstance(move, Garbled) and _only_quotes(move, spec):
-            continue
+        if isinstance(move, Garbled):
+            if _only_quotes(move, spec):
+                continue
+            signals += [SendSignal(Signal.DECISION_NEEDED, question) for question in questions_in(move.text)]
         if isinstance(move, SendSignal):
             signals.append(move)
         elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
@@ -73,11 +75,11 @@ def _markdown_moves(text: str) -> list[Move]:
     notes, rest = split_notes(text)
     moves: list[Move] = [notes] if notes else []
     moves += parse_markdown_reply(rest)
-    if '"points"' in rest:
-        prose = [line.text for line in Scanner().feed(rest + "\n") if line.kind not in _NOT_PROSE]
-        points = json_points_in("\n".join(prose))
-        if points and not garbled(moves):
-            moves.append(Garbled(_JSON_IN_PROSE, points))
+    if "{" in rest and not garbled(moves):
+        prose = "\n".join(line.text for line in Scanner().feed(rest + "\n") if line.kind not in _NOT_PROSE)
+        points = json_points_in(prose)
+        if points or ('"signal"' in prose and questions_in(prose)):
+            moves.append(Garbled(_JSON_IN_PROSE, points, prose))
     return moves
 
 
@@ -101,7 +103,7 @@ def holds_open(later: Answer, earlier: Answer) -> bool:
 
 
 def _only_quotes(part: Garbled, spec: str) -> bool:
-    return bool(part.fenced_text) and " ".join(part.fenced_text.split()) in " ".join(spec.split())
+    return bool(part.text.strip()) and " ".join(part.text.split()) in " ".join(spec.split())
 
 
 def most_cautious(signals: list[SendSignal]) -> SendSignal:
@@ -123,6 +125,7 @@ def _combined(first: Answer, second: Answer) -> Answer:
         options=first.options or second.options,
         flaw=first.flaw or second.flaw,
         decides=tuple(dict.fromkeys(first.decides + second.decides)),
+        priority=first.priority or second.priority,
     )
 
 

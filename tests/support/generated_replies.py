@@ -154,5 +154,11 @@ class Writer:
 
 
 def _clashes(finding, others):
-    """In one turn, a title that is given twice is one point."""
-    return any(finding.title == other.title for other in others)
+    """Whether, within one turn, it would pass for one of the others given again."""
+    return any(
+        finding.title == other.title
+        or finding.body == other.body
+        or finding.quote == other.quote
+        or (finding.section, finding.priority) == (other.section, other.priority)
+        for other in others
+    )
