@@ -116,7 +116,7 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             verb = "contested" if event.verdict is Verdict.CONTESTED else str(status)
             return Wording(verb, event.reason, _decided(event))
         case ev.ChoicesConfirmed():
-            return Wording("choices confirmed", facts=tuple(("Confirmed", text) for text in event.choices))
+            return Wording("confirmed", facts=tuple(("Choice", text) for text in event.choices))
         case ev.QuestionAdded():
             return Wording("also asks", event.text)
         case ev.FixDisturbed():

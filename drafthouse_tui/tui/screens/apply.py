@@ -85,8 +85,10 @@ class ApplyDialog(Dialog[ApplyChoice]):
             )
             for p in points
         ]
-        assumed = [Caption(f"The implementer assumes: {text}", "warning") for text in state.general_assumptions]
-        self._list.show([Caption(about), *assumed, *fixes], self._list.selected)
+        cautions = [Caption(f"The implementer assumes: {text}", "warning") for text in state.general_assumptions]
+        if undecided := [fix.point.id for fix in fixes if any(not choice.confirmed for choice in fix.choices)]:
+            cautions.insert(0, Caption(f"With choices that you have not confirmed: {', '.join(undecided)}.", "warning"))
+        self._list.show([Caption(about), *cautions, *fixes], self._list.selected)
 
     @on(VirtualView.Clicked)
     def action_tick(self) -> None:
