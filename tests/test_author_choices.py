@@ -34,6 +34,8 @@ def choices(result):
         f"DECIDES: {LIMIT}\nDECIDES: {NO_RETRY}",
         f"- **Decides:** {LIMIT}\n- **decides**: {NO_RETRY}\nDECIDES: none",
         f"DECIDES:\n- {LIMIT}\n- {NO_RETRY}",
+        f"DECIDES:\n\n1. {LIMIT}\n2. {NO_RETRY}\n\nDECIDES: None. It only restates §2.",
+        f"DECIDES: The wait is\n30 s.\nDECIDES: {NO_RETRY}\nDECIDES: No new choices.",
         f"    DECIDES: The wait\nis 30 s.\nSIGNAL: CONTINUE\nDECIDES 2 — {NO_RETRY}",
     ],
 )

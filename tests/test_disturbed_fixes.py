@@ -65,6 +65,7 @@ def test_an_edit_that_removes_a_fix_is_held_back(second_fix, first, second):
         (BOUNDED, ("at most", "at least")),
         (BOUNDED, ("waits at most", "waits not at most")),
         (("5 s", "30 s"), ("is 30 s", "is 10 s")),
+        (BOUNDED, ("A sweep waits", "No sweep ever waits")),
         (UNLOGGED, ("Deleted files are gone.", "Every call is logged. Deleted files are gone.")),
     ],
 )

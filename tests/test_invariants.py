@@ -99,7 +99,8 @@ class History:
                 assert ranks, "a finding was lost"
                 assert max(ranks) >= Priority(finding.priority).rank, "a finding was lowered"
             for question in reply.questions:
-                assert any(question in point.title for point in self.state.needing_person), "a question was dropped"
+                waiting = [entry.event for point in self.state.needing_person for entry in point.thread]
+                assert any(question in event.model_dump_json() for event in waiting), "a question was dropped"
         for event in events:
             if isinstance(event, ev.Raised):
                 self.check_against_rulings(self.state.points[event.id])
@@ -128,7 +129,8 @@ class History:
         for change in self.state.changes.values():
             for edit in change.edits:
                 written = invented(edit.new) - invented(edit.old)
-                ours = ours | written if getattr(change, "id", None) in owners else ours - written
+                is_ours = change in self.state.kept_fixes and change.id in owners
+                ours = ours | written if is_ours else ours - written
         return ours & invented(self.text)
 
     def section_of(self, point):

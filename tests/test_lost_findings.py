@@ -14,7 +14,7 @@ WITH_A_POINT = json.dumps({"points": [JSON_POINT], "signal": "CONTINUE"})
 OTHER = point("Nobody owns refunds", "LOW", "§2", "handled later").replace("It hurts customers.", "No team.")
 APPROVAL = json.dumps({"points": [], "signal": "APPROVED"})
 HIDES_A_POINT = {
-    "no title": NO_TITLE + TIMEOUT,
+    "no title": NO_TITLE.replace("It hurts", "If funds are low, it hurts") + TIMEOUT,
     "only a quote": TIMEOUT
     + "### It hangs\nPRIORITY: über-HIGH\nQUOTE: waits until the gateway answers\n\nFor ever.\n",
     "between two open fences": f"{TIMEOUT}```\ncode\n{point()}{TIMEOUT}```\ncode\n",
@@ -37,6 +37,24 @@ def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(
 def test_one_that_it_does_give_again_counts(review, form):
     result = review("--rounds", 0, r1=[HIDES_A_POINT[form], point() + point("Another", "LOW")])
     assert (result.outcome, result.json["warnings"]) == ("unresolved", [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        point() + '```json\n{"points": [{"x": 1}]}\n```\n',
+        point() + "```yaml\n# job\nlocation: eu\npriority: high\n```\n",
+        json.dumps({"points": [JSON_POINT], "sections_read": ["1"]}),
+    ],
+)
+def test_an_example_or_a_harmless_key_costs_no_repair(review, agent, reply):
+    assert (review("--rounds", 0, r1=reply).outcome, agent.calls) == ("unresolved", ["r1"])
+
+
+def test_dismissing_one_wordless_question_closes_no_other(review, cli):
+    review(r1="SIGNAL: DECISION_NEEDED")
+    cli("decide", "last", "R1-01", "--dismiss")
+    assert review().outcome == "needs_human"
 
 
 def test_a_fence_that_only_quotes_the_spec_costs_no_repair(review, spec, agent):
@@ -66,9 +84,18 @@ def test_a_priority_in_doubt_is_asked_about_and_until_then_is_the_highest_named(
     assert len(result.json["warnings"]) == (0 if priority == "LOW" else 1)
 
 
-@pytest.mark.parametrize("said", ["HIGH (low likelihood)", "LOW, not a blocker"])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "HIGH (low likelihood)",
+        "LOW, not a blocker",
+        "LOW (no major impact)",
+        "LOW - only under high load",
+        "LOW\n- Priority: high jobs starve.",
+    ],
+)
 def test_a_plain_priority_with_a_remark_costs_no_repair(review, agent, said):
-    assert review("--rounds", 0, r1=point(priority=said)).json["points"][0]["priority"] == said[:4].strip(",")
+    assert review("--rounds", 0, r1=point(priority=said)).json["points"][0]["priority"] == said[:4].strip(", \n")
     assert agent.calls == ["r1"]
 
 
@@ -94,6 +121,11 @@ def test_a_repair_can_take_back_a_closing_verdict(review):
         RESOLVE + "SIGNAL: DECISION_NEEDED: Refund or hold?",
         RESOLVE + "SIGNAL: DECISION_NEEDED\n\nThe card may be charged.\nRefund or hold?",
         RESOLVE + "SIGNAL: DECISION_NEEDED: Unlike R1-02, this is new. Refund or hold?",
+        RESOLVE + "## Signal\nDECISION_NEEDED: Refund or hold?",
+        RESOLVE + "SIGNAL: CONTINUE, DECISION_NEEDED: Refund or hold?",
+        RESOLVE + "SIGNAL: DECISION_NEEDED: Two matters.\n\n1. Who pays?\n2. Refund or hold?",
+        RESOLVE + "Refund or hold?\n\nSIGNAL: DECISION_NEEDED",
+        ['{"signal": "DECISION_NEEDED", "question": "Refund or hold?', RESOLVE],
         RESOLVE + answer("R9-09", "ESCALATED", "Refund or hold?"),
         json.dumps({"answers": [{"id": "R1-01", "verdict": "RESOLVED"}], "question": "Refund or hold?"}),
     ],
@@ -105,11 +137,12 @@ def test_a_question_reaches_the_person_whatever_else_is_flagged(review, cli, fla
     assert "Refund or hold?" in cli("export", "last").out
 
 
-def test_a_question_about_a_flagged_point_raises_no_second_one(review):
-    result = review(r1=point(), i1=escalate() + "SIGNAL: DECISION_NEEDED: Which, for R1-01?")
+@pytest.mark.parametrize("question", ["Which, for R1-01?", "Should a charge time out?"])
+def test_a_question_beside_an_escalation_raises_no_second_point(review, question):
+    result = review(r1=point(), i1=escalate() + f"SIGNAL: DECISION_NEEDED: {question}")
     assert (result.statuses, result.json["points"][0]["thread"][-1]["text"]) == (
         {"R1-01": "flagged"},
-        "Which, for R1-01?",
+        question,
     )
 
 

@@ -20,7 +20,12 @@ ENDING = {"assumptions": [], "settled": [], "memo": "", "signal": "CONTINUE", "q
 
 @pytest.mark.parametrize(
     ("start", "end"),
-    [("## Notes", "## Points"), ("**Notes**", "**Points:**"), ("Hello.\n\n# Step 1: Notes", "### 2. Findings")],
+    [
+        ("## Notes", "## Points"),
+        ("**Notes**", "**Points:**"),
+        ("Hello.\n\n# Step 1: Notes", "### 2. Findings"),
+        ("Status: draft\n\n## Notes on the spec", "POINTS"),
+    ],
 )
 def test_nothing_in_the_notes_is_a_move(start, end):
     notes, raised = read_reply(f"{start}\n\n{NOTES}\n{end}\n\n{point()}")
@@ -54,6 +59,11 @@ def test_notes_alone_are_no_review(review):
 def test_a_point_that_is_left_among_the_notes_is_asked_for(review, agent):
     result = review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{APPROVE}", point()])
     assert (result.statuses, agent.calls, result.json["warnings"]) == ({"R1-01": "open"}, ["r1", "r1"], [])
+
+
+@pytest.mark.parametrize(("repair", "outcome"), [("I could not read it.", "incomplete"), (point(), "unresolved")])
+def test_so_is_one_that_is_graver_than_any_that_was_raised(review, repair, outcome):
+    assert review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{TIMEOUT}", repair]).outcome == outcome
 
 
 def test_json_has_its_notes_first_and_text_beside_tool_calls_may_have_them():

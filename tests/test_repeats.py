@@ -97,6 +97,26 @@ def test_a_graver_fault_on_the_same_words_is_fixed_with_no_question(dismissed, r
     assert review(r1=graver, i1=fix(), r2=RESOLVE).statuses == {"R1-01": "resolved"}
 
 
+def test_a_few_shared_words_of_a_quote_hold_no_fix_back(dismissed, review):
+    other = point("No vendor is named", "MEDIUM", quote="the gateway").replace("It hurts customers.", "Which one?")
+    assert review(r1=other, i1=fix(), r2=RESOLVE).statuses == {"R1-01": "resolved"}
+
+
+def test_the_agents_cannot_agree_to_drop_what_looks_like_a_point_that_must_be_fixed(review, cli):
+    review("--rounds", 0, r1=MEDIUM)
+    cli("decide", "last", "R1-01", "--fix", "Bound it.")
+    result = review(r1=REWORDED, i1=answer("R1-01", "REJECTED"), r2=answer("R1-01", "ACCEPTED"))
+    assert result.outcome == "needs_human"
+
+
+def test_a_later_dismissal_of_a_look_alike_stops_an_older_fix_ruling(review, cli):
+    for raised, ruling in ((MEDIUM, ["--fix", "Bound it."]), (REWORDED, ["--dismiss", "Never, after all."])):
+        review("--rounds", 0, r1=raised)
+        cli("decide", "last", "R1-01", *ruling)
+    result = review(r1=MEDIUM, i1=fix())
+    assert (result.statuses, result.file("spec.md")) == ({"R1-01": "flagged"}, SPEC)
+
+
 def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_review(review, cli, agent):
     refusals = dict.fromkeys(["i1", "i2", "i3"], answer("R1-01", "REJECTED"))
     review(r1=point(priority="LOW"), r2=answer("R1-01", "ACCEPTED"), **refusals)

@@ -15,6 +15,7 @@ from drafthouse_tui.spec.splices import words_in
 
 # A diff may place a change this far from where a person would.
 _SLACK = 8
+_LONGEST_SENTENCE = 400
 _NEARLY_ALL = 0.75
 _FEWEST_WORDS = 3
 _TELLING = re.compile(r"\d|\w{4}|[^\x00-\x7f]")
@@ -25,7 +26,7 @@ class Fate(IntEnum):
     """What has become of an earlier change. Only the last is certain."""
 
     AMENDED = auto()
-    """Most of its words stand, but some have been changed or added to."""
+    """Most of its words stand, but some of them, or of their sentence, have been changed."""
     IN_DOUBT = auto()
     """It is mostly in other words, or a part has gone, or what it removed stands somewhere again."""
     REMOVED = auto()
@@ -128,13 +129,12 @@ def _is_back(deletion: Mark, text: str) -> bool:
 
 
 def _is_added_to(mark: Mark, new: Sequence[Mark], text: str) -> bool:
-    """Whether something has been written right beside it, in its sentence, as "never" or "unless" might be."""
+    """Whether something else in its sentence has changed, as a "never" or an "unless" would change its meaning."""
     for other in new:
-        first, second = (mark, other) if mark.start <= other.start else (other, mark)
-        gap = second.start - first.end
-        if gap <= _SLACK and not text[first.end : second.start].strip():
-            joint = text[max(0, first.end - 2) : max(first.end, second.start) + 2]
-            if not _SENTENCE_BREAK.search(joint):
+        first, second = sorted([mark, other], key=lambda each: each.start)
+        if second.start - first.end <= _LONGEST_SENTENCE:
+            between = text[max(0, first.end - 2) : max(first.end, second.start) + 2]
+            if not _SENTENCE_BREAK.search(between):
                 return True
     return False
 

@@ -75,6 +75,8 @@ def advance(point: Point, event: PointEvent) -> Point:
     """The point after an event to which there is no `objection`."""
     if event.role is Role.IMPLEMENTER:
         point = replace(point, answered=True)
+    if isinstance(event, FixAttempt) and event.edits:
+        point = replace(point, choices=tuple(replace(choice, of_earlier_fix=True) for choice in point.choices))
     if isinstance(event, Confirmation | Escalated) or (isinstance(event, FixAttempt) and event.proven):
         point = _with_choices(point, [AuthorChoice(text, event.seq) for text in event.decides])
     match event:
@@ -85,6 +87,8 @@ def advance(point: Point, event: PointEvent) -> Point:
         case Confirmation(verdict=Verdict.CONTESTED):
             point = replace(point, status=Status.CONTESTED, contests=point.contests + 1, baseline_seq=event.seq)
             return _flag(point, FlagCause.CONTESTED_TWICE) if point.contests >= _STRIKES else point
+        case Confirmation() if point.status is Status.DISPUTED and point.likely_ruling is Decision.FIX:
+            return _flag(point, FlagCause.AGAINST_A_RULING)
         case Confirmation():
             # The status, not the reviewer's choice of word, says whether the text changed.
             return replace(point, status=Status.RESOLVED if point.status is Status.ADDRESSED else Status.ACCEPTED)

@@ -16,6 +16,8 @@ from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.quotes import find_quote
 
 _PLACES_LEFT_OUT = re.compile(r"^- and \d+ more$", re.MULTILINE)
+_HALF = 0.5
+_A_FEW_WORDS = 0.25
 _SOME_WORDS = 0.4
 _MOST_WORDS = 0.6
 
@@ -73,7 +75,7 @@ class _Place:
 
 
 def _outranks(later: Match, earlier: Match) -> bool:
-    changed_mind = later.ruling.decision is Decision.FIX and earlier.ruling.decision is not Decision.FIX
+    changed_mind = (later.ruling.decision is Decision.FIX) != (earlier.ruling.decision is Decision.FIX)
     return later.likeness >= earlier.likeness or (changed_mind and later.likeness is Likeness.LIKELY)
 
 
@@ -82,13 +84,20 @@ def _likeness(raised: ev.Raised, new: _Place, ruling: ev.Precedent, old: _Place)
     no_higher = ruling.priority is None or raised.priority.rank <= ruling.priority.rank
     if same_title and no_higher and _same_fault(raised, ruling) and new.hashes <= set(ruling.section_hashes):
         return Likeness.REPEAT
-    same_words = any(one.start < other.end and other.start < one.end for one in new.spans for other in old.spans)
+    overlap = max((_overlap(one, other) for one in new.spans for other in old.spans), default=0)
+    same_words = overlap > 0
     same_section = new.sections == old.sections if old.sections else raised.location == ruling.location
     shared = shared_words(f"{raised.title} {raised.body}", f"{ruling.title} {ruling.body}")
-    alike = same_words or (same_section and shared >= _SOME_WORDS)
+    alike = overlap >= _HALF or (same_words and shared >= _A_FEW_WORDS) or (same_section and shared >= _SOME_WORDS)
     if (alike and (no_higher or shared >= _MOST_WORDS)) or (same_title and (same_words or same_section)):
         return Likeness.LIKELY
-    return Likeness.LOOSE if alike or same_title or shared >= _MOST_WORDS else Likeness.NONE
+    return Likeness.LOOSE if alike or same_words or same_title or shared >= _MOST_WORDS else Likeness.NONE
+
+
+def _overlap(one: Span, other: Span) -> float:
+    """The share of the longer quote that the two have in common."""
+    common = min(one.end, other.end) - max(one.start, other.start)
+    return max(0, common) / max(one.end - one.start, other.end - other.start)
 
 
 def _same_fault(raised: ev.Raised, ruling: ev.Precedent) -> bool:

@@ -71,6 +71,8 @@ class AuthorChoice:
     seq: int
     is_assumption: bool = False
     confirmed: bool = False
+    of_earlier_fix: bool = False
+    """The point has been fixed again since, which may or may not have changed it."""
 
 
 @dataclass(frozen=True)

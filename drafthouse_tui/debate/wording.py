@@ -46,7 +46,7 @@ FLAG_REASONS = {
     FlagCause.REVERTED: "you reverted its fix",
     FlagCause.FIX_GONE: "your change took away its fix",
     FlagCause.FIX_TAKEN_BACK: "a later fix took its fix back",
-    FlagCause.AGAINST_A_RULING: "its fix may go against an earlier ruling of yours",
+    FlagCause.AGAINST_A_RULING: "the agents may be going against an earlier ruling of yours",
 }
 RECEPTIONS = {Reception.AGREE: "agrees", Reception.QUALIFY: "agrees in part", Reception.DECLINE: "declines"}
 _ADVICE = {
@@ -294,7 +294,9 @@ def earlier_ruling_words(point: Point) -> str | None:
 def choice_words(choice: AuthorChoice) -> str:
     """Such as "Decides: Tokens last a day."."""
     verb = "Assumes" if choice.is_assumption else "Decides"
-    return f"{verb} (confirmed): {choice.text}" if choice.confirmed else f"{verb}: {choice.text}"
+    remarks = {"in an earlier fix": choice.of_earlier_fix, "confirmed": choice.confirmed}
+    remark = ", ".join(words for words, applies in remarks.items() if applies)
+    return f"{verb} ({remark}): {choice.text}" if remark else f"{verb}: {choice.text}"
 
 
 def choice_lines(points: Iterable[Point]) -> list[str]:

@@ -85,6 +85,15 @@ def why_unreadable(moves: Sequence[Move], brief: Brief) -> list[Fault]:
     return problems or [Fault(f"it answers none of {', '.join(brief.turn.owed)}")]
 
 
+def points_left_in_notes(moves: Sequence[Move]) -> list[Fault]:
+    """A fault, if more or graver points are laid out in the notes than were raised after them."""
+    noted = [priority.rank for move in moves if isinstance(move, Notes) for priority in move.point_shapes]
+    raised = [move.priority.rank for move in moves if isinstance(move, NewPoint)]
+    if not noted or (len(noted) <= len(raised) and max(noted) <= max(raised)):
+        return []
+    return [Fault("a note is laid out as a point, but a note raises none. Give what is meant as one under '## Points'")]
+
+
 class MoveChecker:
     """Adds a reply's events to a draft, and collects its faults."""
 
@@ -111,7 +120,7 @@ class MoveChecker:
         for move in sorted(moves, key=lambda move: (not isinstance(move, Notes), isinstance(move, Assume))):
             match move:
                 case Notes():
-                    self._take_notes(move, raised)
+                    draft.add(ev.Noted, text=move.text)
                 case NewPoint():
                     self._raise(move, new_ids, raiser)
                 case Answer():
@@ -128,6 +137,9 @@ class MoveChecker:
         for point_id, fix in judged.items():
             if fix.disturbances and (kept := draft.state.kept_fix_of(point_id)):
                 report_disturbances(draft, kept, fix.disturbances)
+        for fault in points_left_in_notes(moves):
+            self._faults.append(fault)
+            draft.add(ev.SetAside, reason=fault.problem)
         self._note_unanswered({answer.point_id for answer in answers})
         for answer in answers:
             self._pass_on_objection(answer, raiser)
@@ -230,16 +242,6 @@ class MoveChecker:
                 self._faults.append(Fault("it was owed an answer, and got none", point_id))
                 self._draft.add(ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting")
 
-    def _take_notes(self, notes: Notes, points_raised: int) -> None:
-        self._draft.add(ev.Noted, text=notes.text)
-        if notes.point_shapes > points_raised:
-            problem = (
-                "the notes have a LOCATION and a PRIORITY, but a note raises no point. "
-                "Give whatever is meant as one under '## Points'"
-            )
-            self._faults.append(Fault(problem))
-            self._draft.add(ev.SetAside, reason=problem)
-
     def _raise(self, point: NewPoint, new_ids: dict[str, str], raiser: PointRaiser) -> None:
         if self._draft.role is not Role.REVIEWER:
             self.objections[point.title] = "only a reviewer may raise a point"
@@ -278,18 +280,18 @@ class MoveChecker:
         if asks or outgrows or (contests and self._draft.role is Role.REVIEWER):
             priority = answer.priority if is_graver and answer.priority else point.priority
             question = f"About {point.id}: {answer.body}"
-            raiser.ask_person(question, self._brief.state, priority, answer.options[:_MOST_OPTIONS])
+            raiser.ask_person(question, self._brief.state, priority=priority, options=answer.options[:_MOST_OPTIONS])
 
     def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft
         draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
         if move.signal is not Signal.DECISION_NEEDED:
             return
+        escalated = [answer.point_id for answer in answers if answer.stance is Stance.ESCALATED]
         if move.description:
-            raiser.ask_person(move.description, self._brief.state)
+            raiser.ask_person(move.description, self._brief.state, beside=escalated)
             return
         # With no words of its own, the signal can only mean a question that this agent has put already.
         waiting = [*draft.state.needing_person, *self._brief.state.needing_person]
-        has_asked = any(draft.seat in (None, point.seat) for point in waiting)
-        if not has_asked and not any(answer.stance is Stance.ESCALATED for answer in answers):
-            raiser.ask_person(f"The {draft.role} asks for a decision, and does not say which", self._brief.state)
+        if not escalated and not any(draft.seat in (None, point.seat) for point in waiting):
+            raiser.ask_without_words()

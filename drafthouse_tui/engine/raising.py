@@ -1,6 +1,6 @@
 """Adding an agent's new points and its questions for the person, each with any ruling that bears on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from drafthouse_tui.debate import events as ev
@@ -57,27 +57,46 @@ class PointRaiser:
         return missing
 
     def ask_person(
-        self, question: str, seen: State, priority: Priority = Priority.HIGH, options: tuple[str, ...] = ()
+        self,
+        question: str,
+        seen: State,
+        *,
+        priority: Priority = Priority.HIGH,
+        options: tuple[str, ...] = (),
+        beside: Sequence[str] = (),
     ) -> None:
-        """Put a question before the person: under a flagged point that it names, or else as a point of its own.
+        """Put a question before the person: under a blocking flagged point that it is about, or as a point of its own.
 
-        `seen` is the state that the turn began from: the person may have answered since.
+        `seen` is the state that the turn began from: the person may have answered since. `beside` are the points that
+        the same reply has escalated.
         """
-        waiting = [point for state in (self._draft.state, seen) for point in state.needing_person]
+        state = self._draft.state
+        waiting = [*state.needing_person, *seen.needing_person]
         if any(_puts(point, question) for point in waiting):
             return
-        named = [point for point in waiting if point.id in point_ids(question) and self.can_see(point.id)]
-        if named and self._draft.state.blocks(named[0]) and not options:
-            self._draft.add(ev.QuestionAdded, id=named[0].id, text=question)
+        about = point_ids(question) or beside
+        hosts = [point for point in waiting if point.id in about and self.can_see(point.id) and state.blocks(point)]
+        if hosts and not options:
+            self._draft.add(ev.QuestionAdded, id=hosts[0].id, text=question)
             return
-        point_id = self._draft.state.next_point_id(self._draft.round)
-        title = one_line(question, _LONGEST_TITLE)
-        body = "" if title == question else question
-        self._draft.add(ev.Raised, id=point_id, title=title, body=body, priority=priority)
+        point_id = self._raise_question(question, priority)
         self._link_to_ruling(point_id)
         point = self._draft.state.points[point_id]
         if point.status is Status.OPEN and not point.ruled_fix:
             self._draft.add(ev.Escalated, id=point_id, rationale=question, options=options)
+
+    def ask_without_words(self) -> None:
+        """For a signal that names no question. No ruling closes it, since two of these need not be the same."""
+        question = f"The {self._draft.role} asks for a decision, and does not say which"
+        self._draft.add(ev.Escalated, id=self._raise_question(question, Priority.HIGH), rationale=question)
+
+    def _raise_question(self, question: str, priority: Priority) -> str:
+        point_id = self._draft.state.next_point_id(self._draft.round)
+        title = one_line(question, _LONGEST_TITLE)
+        self._draft.add(
+            ev.Raised, id=point_id, title=title, body="" if title == question else question, priority=priority
+        )
+        return point_id
 
     def can_see(self, point_id: str) -> bool:
         """Whether the agent has been shown this point. An ID that a member of a panel guessed may be another's."""

@@ -20,7 +20,7 @@ from drafthouse_tui.debate.routing import Turn, budget_stop, reviewer_turns
 from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
 from drafthouse_tui.engine.call import Call, key_of
-from drafthouse_tui.engine.checks import Fault, MoveChecker, why_too_much, why_unreadable
+from drafthouse_tui.engine.checks import Fault, MoveChecker, points_left_in_notes, why_too_much, why_unreadable
 from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.engine.notices import Committed, Listener, Streamed
 from drafthouse_tui.engine.reading import read_freely
@@ -192,13 +192,16 @@ class TurnTaker:
     def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step | None:
         if call.failure:
             return self._fail(call, call.failure, record)
-        moves = first.mended_by(read_reply(call.reply, self._brief.document.text))
+        repair = read_reply(call.reply, self._brief.document.text)
+        moves = first.mended_by(repair)
         if excess := why_too_much(moves):
             return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record)
         faults = why_unreadable(moves, self._brief)
         if self._turn.role is Role.REVIEWER:
             # What is still unreadable may be a point, and a review that has lost one must not end clean.
             faults = faults or [Fault(problem) for problem in garbled(moves)]
+            if why_unreadable(repair, self._brief):
+                faults = faults or points_left_in_notes(moves)
         if faults:
             said = one_line(call.reply, 160)
             problem = f'{faults[0]}. It began: "{said}"' if said else f"{faults[0]}. It was empty."

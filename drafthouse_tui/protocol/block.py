@@ -46,7 +46,7 @@ class Block:
     @property
     def text(self) -> str:
         """All that it says, in no particular order."""
-        values = [value for values in self.fields.values() for value in values]
+        values = [f"{key}: {value}" for key, values in self.fields.items() for value in values]
         return "\n".join([self.heading, *values, *self.body])
 
     @property
@@ -99,7 +99,9 @@ def _point_of(block: Block, body: str) -> Move:
     title, fields = words.clean_title(block.heading), block.fields
     if not title:
         return Garbled(_NO_TITLE, 1, block.text)
-    readable_others = [value for value in block.other_priorities if words.read_priority(value)]
+    readable_others = [
+        value for value in block.other_priorities if len(value.split()) == 1 and words.read_priority(value)
+    ]
     said = [*fields["priority"], *readable_others] if fields["priority"] else block.other_priorities
     priority, flaw = words.settle_priority(said)
     return NewPoint(

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 
-_LOCATION_LINE = re.compile(r"\W*location\W*:", re.IGNORECASE)
-_PRIORITY_LINE = re.compile(r"(?:^|\W)(?:priority|severity)[*_`]*:\W*\w", re.IGNORECASE)
-_SHOUTED_PRIORITY = re.compile(r"\W*PRIORITY\W*:\W*(?:HIGH|MEDIUM|LOW)\b")
-_JSON_POINTS = re.compile(r'"points"\s*:\s*\[\s*\{')
-_QUESTION = re.compile(r'^\W*SIGNAL\W*DECISION.NEEDED\W*(.*)|"question"\s*:\s*"([^"]*[?？][^"]*)', re.MULTILINE)
+from drafthouse_tui.debate.vocabulary import Priority
+from drafthouse_tui.protocol.words import settle_priority
+
+_LOCATION_LINE = re.compile(r"^\W*+(?:Location|LOCATION)\W*:")
+_PRIORITY_LINE = re.compile(r"\b(?:Priority|PRIORITY|Severity|SEVERITY)[*_`]*:")
+_SHOUTED_PRIORITY = re.compile(r"\W*+PRIORITY\W*:\W*(?:HIGH|MEDIUM|LOW)\b")
+_PRIORITY_VALUE = re.compile(r'\b(?:priority|severity)[*_`"]*:[ *_"]*+(\w[^"\n]{0,80})', re.IGNORECASE)
+_JSON_POINTS = re.compile(r'"points"\s*:\s*\[\s*\{(?=\s*"(?:title|location|quotes?|body|priority)")')
 _JSON_TITLE = re.compile(r'"title"\s*:\s*"')
+_SIGNALLED_QUESTION = re.compile(r"^[^\w\n\"]*+(?:SIGNAL[^\w\n]*+)?DECISION_NEEDED[^\w\n]*+(.*)", re.MULTILINE)
+_JSON_QUESTION = re.compile(r'"question"\s*:\s*"([^"]+)')
 
 
 def points_in(lines: Sequence[str]) -> int:
@@ -19,13 +24,13 @@ def points_in(lines: Sequence[str]) -> int:
     points = 0
     missing: set[re.Pattern[str]] = set()
     for line in lines:
-        if line.lstrip().startswith(("#", "**")) and not _LOCATION_LINE.match(line) and not _PRIORITY_LINE.search(line):
+        found = {pattern for pattern in (_LOCATION_LINE, _PRIORITY_LINE) if pattern.search(line)}
+        if not found and line.lstrip().startswith(("#", "**")):
             missing = {_LOCATION_LINE, _PRIORITY_LINE}
-        found = {pattern for pattern in missing if pattern.search(line)}
-        missing -= found
-        if (found and not missing) or _SHOUTED_PRIORITY.match(line):
+        if (missing and missing <= found) or _SHOUTED_PRIORITY.match(line):
             points += 1
             missing = set()
+        missing -= found
     return points + json_points_in("\n".join(lines))
 
 
@@ -37,9 +42,17 @@ def json_points_in(text: str) -> int:
     return max(1, len(_JSON_TITLE.findall(text, start.end())))
 
 
+def priorities_in(text: str) -> list[Priority]:
+    """The priorities that text of either form gives its points, the gravest first."""
+    priorities = [settle_priority([value])[0] for value in _PRIORITY_VALUE.findall(text)]
+    return sorted(priorities, key=lambda priority: -priority.rank)
+
+
 def questions_in(text: str) -> list[str]:
     """The questions for the person in text of either form."""
-    return [(signalled or keyed).strip() for signalled, keyed in _QUESTION.findall(text)]
+    is_signalled = "DECISION_NEEDED" in text
+    keyed = [question for question in _JSON_QUESTION.findall(text) if is_signalled or re.search("[?？]", question)]
+    return [question.strip() for question in [*_SIGNALLED_QUESTION.findall(text), *keyed]]
 
 
 def is_markdown_example(opening: str, lines: Sequence[str]) -> bool:

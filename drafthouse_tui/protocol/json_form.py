@@ -33,7 +33,7 @@ TIGHT = Bounds(points=12, notes=8, note_length=160)
 _OPENING = re.compile(r"\ufeff?\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?\s*)?(?=\{)", re.DOTALL)
 _NOT_EMPTY = {"minLength": 1}
 _KEYS = {"answers", "points", "signal"}
-_LISTS_OF_TEXT = {"notes", "assumptions", "settled", "memo"}
+_NAMES_FOR_POINTS = {"findings", "issues", "problems", "faults"}
 
 
 def reply_schema(turn: Turn, bounds: Bounds = ROOMY, *, with_notes: bool = False) -> Schema:
@@ -118,11 +118,9 @@ def parse_json_reply(reply: str) -> list[Move]:
 
 def _may_hold_moves(key: str, value: object) -> bool:
     """Whether a key that is not read as moves has something under it that could be one."""
-    if key in _KEYS:
-        return False
-    if key in _LISTS_OF_TEXT or not isinstance(value, list):
-        return any(isinstance(item, dict) for item in _items(value))
-    return bool(value)
+    if key in _NAMES_FOR_POINTS:
+        return bool(value)
+    return key not in _KEYS and any(isinstance(item, dict) for item in _items(value))
 
 
 def _unread(problem: str, value: object) -> Garbled:
@@ -137,6 +135,7 @@ def _unread(problem: str, value: object) -> Garbled:
         elif isinstance(item, dict):
             if "title" in item:
                 points += 1
+                texts.append(f"priority: {_string(item.get('priority'))}")
             waiting += item.values()
         else:
             texts.append(_string(item))

@@ -73,8 +73,8 @@ class Notes:
     """What a reviewer wrote freely before its points. Nothing in it is a move."""
 
     text: str
-    point_shapes: int = 0
-    """How many of the notes are laid out as points."""
+    point_shapes: tuple[Priority, ...] = ()
+    """The priority of each note that is laid out as a point, the gravest first."""
 
 
 @dataclass(frozen=True)

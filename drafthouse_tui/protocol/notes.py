@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from drafthouse_tui.protocol import words
-from drafthouse_tui.protocol.hidden import points_in
+from drafthouse_tui.protocol.hidden import points_in, priorities_in
 from drafthouse_tui.protocol.moves import Notes
 from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
 
-_NOTES_TITLE = re.compile(r"(?:(?:step|part) \w+\W+)?(?:free |my |review )?notes(?: \(.*\))?\W*")
+_NOTES_TITLE = re.compile(r"(?:(?:step|part) \w+\W+)?(?:free |my |review )?notes(?: \(.*\)| on .*)?\W*")
 _POINTS_TITLE = re.compile(r"(?:(?:step|part) \w+\W+)?(?:points|findings)(?: \(.*\))?\W*")
 
 
@@ -40,11 +40,12 @@ def opens_points(line: Line) -> bool:
 
 def _notes_of(lines: Sequence[str]) -> Notes | None:
     text = "\n".join(lines).strip()
-    return Notes(text, points_in(lines)) if text else None
+    return Notes(text, tuple(priorities_in(text)[: points_in(lines)])) if text else None
 
 
 def _has_title(line: Line, title: re.Pattern[str]) -> bool:
-    if line.kind not in (Kind.HEADING, Kind.TEXT) or len(line.text) > 80 or line.text.lstrip().startswith("- "):
+    is_set_off = line.kind is Kind.TEXT and (line.text.startswith("**") or line.text.isupper())
+    if not (line.kind is Kind.HEADING or is_set_off) or len(line.text) > 80:
         return False
     return bool(title.fullmatch(words.bare(words.without_lead_in(line.text)).lower()))
 
@@ -54,7 +55,7 @@ def _start_of_notes(lines: Sequence[Line]) -> int | None:
     for number, line in enumerate(lines):
         if opens_notes(line) and not _heads_a_point(lines, number):
             return number
-        if line.kind is Kind.FIELD or (line.kind is not Kind.THOUGHT and words.read_headline(line.text)):
+        if _is_point_field(line) or (line.kind is not Kind.THOUGHT and words.read_headline(line.text)):
             break
     return None
 

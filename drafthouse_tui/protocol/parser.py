@@ -8,13 +8,14 @@ from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.block import RULE, Block, moves_of
 from drafthouse_tui.protocol.hidden import is_markdown_example, points_in
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, Remember, SendSignal
+from drafthouse_tui.protocol.run_ons import Choices, Question, RunOn
 from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
 from drafthouse_tui.spec.edits import Edit
 
 _NO_HEADING = 7
 _POINT_FIELDS = ("location", "priority", "scope", "depends", "quote")
 _TITLE_LIKE = re.compile(r"\s*\d+[.)]\s+\S|[^\w*]*(?:\* )?\*\*.+\*\*|\W*title\W*:", re.IGNORECASE)
-_OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|signal\W*decision)", re.IGNORECASE)
+_OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|(?:signal\W*)?decision_needed)", re.IGNORECASE)
 _STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
 _TAG_FIRST = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
 _STRAYED_EDIT = "an edit stands under another heading. Keep all of an answer's edits under its own"
@@ -38,8 +39,7 @@ class MarkdownReplyParser:
         self._hidden: list[str] = []
         """The lines of the fence or edit that is open."""
         self._fence_opening = ""
-        self._question: list[str] | None = None
-        self._choice_runs_on = False
+        self._run_on: RunOn | None = None
         # A line of the body, and its depth, that is a new point's title if a LOCATION or PRIORITY follows.
         self._title: tuple[int, int] | None = None
 
@@ -54,7 +54,7 @@ class MarkdownReplyParser:
             self._take(line)
         self._end_quote()
         self._end_memo()
-        self._end_question()
+        self._end_run_on()
         if unclosed := self._scanner.unclosed:
             what = "an edit" if unclosed is Kind.FIND else "a code fence"
             problem = f"{what} is never closed, so everything after its start was read as text"
@@ -67,7 +67,7 @@ class MarkdownReplyParser:
 
     def _take(self, line: Line) -> None:
         self._watch_hidden(line)
-        if self._continues_question(line) or self._continues_choice(line):
+        if self._runs_on(line):
             return
         key, self._key_awaiting_value = self._key_awaiting_value, None
         if key and line.kind is Kind.TEXT and self._take_field(key, words.without_bullet(line.text)):
@@ -169,7 +169,7 @@ class MarkdownReplyParser:
             if (signal := words.read_signal(value)) is None:
                 return False
             if signal.signal is Signal.DECISION_NEEDED:
-                self._question = [signal.description] if signal.description else []
+                self._run_on = Question(signal.description)
             else:
                 self._notes.append(signal)
             self._block.signed_off = True
@@ -213,48 +213,28 @@ class MarkdownReplyParser:
         headline = self._block.headline
         named = words.point_ids("".join(re.findall(r"\(for [^)]*\)", value)))
         if headline and not self._block.is_point and set(named) <= set(headline.point_ids):
-            self._block.fields["decides"].append(value)
-            self._choice_runs_on = True
+            self._run_on = Choices(value)
         elif words.says_something(value):
             self._notes.append(Assume(value))
 
-    def _continues_choice(self, line: Line) -> bool:
-        """A choice may stand under its key, alone or in a list, or be wrapped in mid-sentence."""
-        runs_on = self._choice_runs_on and line.kind is Kind.TEXT and not _verdict_line(line.text)
-        self._choice_runs_on = False
-        if not runs_on:
+    def _runs_on(self, line: Line) -> bool:
+        """Whether the line belongs to the question or the choices above it."""
+        if self._run_on is None:
             return False
-        choices = self._block.fields["decides"]
-        text = words.without_bullet(line.text)
-        is_item = text != line.text.strip()
-        if not choices[-1] or (is_item and "" in choices):
-            choices.append(text)
-        elif text[:1].islower() and not is_item and not choices[-1].endswith("."):
-            choices[-1] += f" {text}"
-        else:
-            return False
-        self._choice_runs_on = True
-        return True
-
-    def _continues_question(self, line: Line) -> bool:
-        """A question for the person may stand under its signal, or run on for several lines."""
-        question = self._question
-        if question is None:
-            return False
-        if line.kind is Kind.BLANK and not question:
+        is_plain = line.kind is Kind.BLANK or (line.kind is Kind.TEXT and not _verdict_line(line.text))
+        if is_plain and self._run_on.take(line.text):
             return True
-        was_asked = any(text.endswith("?") for text in question)
-        adds_to_it = line.text.rstrip().endswith("?") or words.without_bullet(line.text) != line.text.strip()
-        if line.kind is Kind.TEXT and not _verdict_line(line.text) and (adds_to_it or not was_asked):
-            question.append(line.text.strip())
-            return True
-        self._end_question()
+        self._end_run_on()
         return False
 
-    def _end_question(self) -> None:
-        if self._question is not None:
-            self._notes.append(SendSignal(Signal.DECISION_NEEDED, "\n".join(self._question)))
-        self._question = None
+    def _end_run_on(self) -> None:
+        if isinstance(self._run_on, Choices):
+            self._block.fields["decides"] += self._run_on.parts
+        elif self._run_on is not None:
+            # A bare signal may follow its question.
+            above = [text for text in self._block.body[-6:] if text.rstrip().endswith("?")]
+            self._notes.append(SendSignal(Signal.DECISION_NEEDED, "\n".join(self._run_on.parts or above)))
+        self._run_on = None
 
     def _take_verdict(self, text: str) -> bool:
         block, stance = self._block, words.read_stance(text)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Priority, Signal
+from drafthouse_tui.protocol.hidden import priorities_in
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, NewPoint, Notes, SendSignal
 from drafthouse_tui.protocol.replies import garbled, holds_open, is_same_point, most_cautious
 
@@ -20,7 +21,7 @@ def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collecti
         if isinstance(move, Answer) and move.point_id in answers:
             mended.append(_mended_answer(move, answers.pop(move.point_id), faulted_points))
         elif isinstance(move, NewPoint):
-            again = next((point for point in new_points if is_same_point(point, move)), None)
+            again = next((point for point in new_points if _restates(point, move)), None)
             if again:
                 new_points.remove(again)
             mended.append(_mended_point(move, again))
@@ -50,7 +51,14 @@ def _mended_answer(first: Answer, again: Answer, faulted_points: Collection[str]
     if first.point_id in faulted_points or holds_open(again, first):
         # An agent that only mends an edit seldom repeats what the fix decides.
         return replace(again, decides=again.decides or first.decides)
+    if again.stance is first.stance:
+        return replace(first, decides=tuple(dict.fromkeys(first.decides + again.decides)))
     return first
+
+
+def _restates(again: NewPoint, first: NewPoint) -> bool:
+    was_asked_for = first.flaw is not None and (again.body, again.quotes) == (first.body, first.quotes)
+    return was_asked_for or is_same_point(again, first)
 
 
 def _mended_point(first: NewPoint, again: NewPoint | None) -> NewPoint:
@@ -74,24 +82,22 @@ def _are_given_again(unread: Sequence[Garbled], points: Sequence[NewPoint]) -> b
     unclaimed = list(points)
     for part in unread:
         text = _plain(_JSON_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), part.text))
-        candidates = [point for point in unclaimed if _keeps_priority(text, point)]
-        # An agent may reword a point as it gives it again, so its place will do, but its words come first.
-        own = [point for point in candidates if _has_words_of(text, point)]
-        own += [point for point in candidates if point not in own and _plain(point.location) in text]
-        if len(own) < part.points:
-            return False
-        for point in own[: part.points]:
-            unclaimed.remove(point)
+        priorities = [*priorities_in(part.text), *[Priority.LOW] * part.points]
+        for priority in priorities[: part.points]:
+            again = _given_again(text, priority, unclaimed)
+            if again is None:
+                return False
+            unclaimed.remove(again)
     return True
 
 
-def _has_words_of(text: str, point: NewPoint) -> bool:
-    return any(_plain(words) in text for words in (point.title, point.body, *point.quotes) if words.strip())
-
-
-def _keeps_priority(text: str, point: NewPoint) -> bool:
-    named = [level.rank for level in Priority if re.search(rf"\b{level.lower()}\b", text)]
-    return point.priority.rank >= min(named, default=0)
+def _given_again(text: str, priority: Priority, points: Sequence[NewPoint]) -> NewPoint | None:
+    """One that has words of the text, or else, since an agent may reword it, its place and its very priority."""
+    grave_enough = sorted((p for p in points if p.priority.rank >= priority.rank), key=lambda p: p.priority.rank)
+    for point in grave_enough:
+        if any(_plain(words) in text for words in (point.title, point.body, *point.quotes) if words.strip()):
+            return point
+    return next((p for p in grave_enough if p.priority is priority and p.location and _plain(p.location) in text), None)
 
 
 def _plain(text: str) -> str:

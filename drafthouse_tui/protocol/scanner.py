@@ -23,6 +23,7 @@ _FIELD = re.compile(
 _NEXT_FIELD = re.compile(
     r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)", re.I
 )
+_BARE_QUESTION = re.compile(rf"{LEAD_IN}(?=DECISION_NEEDED[*_`]*\s*(?::|$))")
 _ALIASES = {"severity": "priority", "depends on": "depends", "status": "verdict", "settled decision": "settled"}
 
 # A closing tag counts only where the next tag or the end of a line follows, so tags in the spec's own text pass.
@@ -163,6 +164,8 @@ def _plain_line(text: str) -> Line:
 
 
 def _field(text: str) -> tuple[str, str] | None:
+    if asked := _BARE_QUESTION.match(text):
+        return "signal", text[asked.end() :]
     match = _FIELD.match(text)
     if match is None:
         return None

@@ -47,6 +47,12 @@ _PRIORITIES = {
     }.items()
     for word in words.split()
 }
+_ONLY_A_LIKELIHOOD = re.compile(r"\w+ (?:likelihood|probability|chance)\b", re.IGNORECASE)
+_ANOTHER_LEVEL = re.compile(
+    r"(?<!no )(?<!not )(?<!non-)(?<!not a )\b(?:HIGH\b|MEDIUM\b|\w+(?= (?:impact|severity|priority)\b)|\w+(?=\W*$))"
+)
+_NO_VALUE = r"none|n/a|no|nothing(?: new| else| further)?|no (?:new |further )?(?:choice|decision)s?"
+_FILLER = re.compile(rf"(?:{_NO_VALUE})(?:[.,;:)]| [(—–-]|$)|\W*$")
 
 
 @dataclass(frozen=True)
@@ -155,17 +161,19 @@ def settle_priority(values: Sequence[str]) -> tuple[Priority, str | None]:
     said = bare("; ".join(values))
     if not said:
         return Priority.MEDIUM, None
-    affirmed = re.sub(r"\b(?:not|non)[ -](?:an? )?\w+", "", said.lower())
-    named = [_PRIORITIES[word] for word in re.findall(r"\w+", affirmed) if word in _PRIORITIES]
-    highest = max(named, key=lambda priority: priority.rank, default=Priority.MEDIUM)
-    if highest is read_priority(said):
+    first = None if _ONLY_A_LIKELIHOOD.match(said) else read_priority(said)
+    # After a plain priority, "under high load" is a remark. Only a word that is set off as a level can contradict it.
+    others = _ANOTHER_LEVEL.findall(said) if first else re.findall(r"\w+", said)[1:]
+    named = [_PRIORITIES[word.lower()] for word in others if word.lower() in _PRIORITIES]
+    highest = max([first or Priority.MEDIUM, *named], key=lambda priority: priority.rank)
+    if highest is first:
         return highest, None
     return highest, f'its priority, "{one_line(said, 60)}", is not one of HIGH, MEDIUM and LOW, alone'
 
 
 def says_something(value: str) -> bool:
     """False for the fillers that agents put in a field that does not apply."""
-    return bare(value).lower().strip("(). ") not in ("", "none", "nothing", "nothing new", "no", "n/a", "-", "—")
+    return not _FILLER.match(bare(value).lower().lstrip("("))
 
 
 def read_scope(text: str) -> Scope | None:
@@ -178,6 +186,8 @@ def read_depends(text: str) -> list[str]:
 
 
 def read_signal(text: str) -> SendSignal | None:
+    # A question stands, whatever signal comes before it on its line.
+    text = re.sub(r"^\W*(?:CONTINUE|APPROVED)\W+(?:(?:and|but) )?(?=DECISION_NEEDED)", "", text)
     if asked := re.match(r"[\W_]*decision[ _\\-]*needed[*_`\"”]*[\s:.–—-]*(?:\*\*\s)?(.*)", text, re.I | re.S):
         return SendSignal(Signal.DECISION_NEEDED, asked[1].strip())
     text = bare(text).lower()
