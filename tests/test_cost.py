@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from drafthouse_tui.agents import prices
@@ -93,5 +95,8 @@ def test_an_estimate_comes_before_the_start_and_can_be_had_alone(seats, server, 
     assert "paid by the key in ANTHROPIC_API_KEY" in alone.out
     assert "Estimate: $" in alone.out
     assert "up to 7 turns" in alone.out
+    thorough = seats.cli(seats.spec, "--reviewer", "anthropic", "--estimate", "--thorough")
+    usual_range, thorough_range = (map(float, re.findall(r"\$([\d.]+)", said.out)) for said in (alone, thorough))
+    assert [more > less for less, more in zip(usual_range, thorough_range, strict=True)] == [True, True]
     progress = seats.review("anthropic", APPROVE).err
     assert progress.index("Estimate: $") < progress.index("Round 1")

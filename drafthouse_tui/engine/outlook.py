@@ -1,5 +1,6 @@
 """What a person should know before a review runs: where the spec goes, who pays, and about how much."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.agents import prices
@@ -13,9 +14,16 @@ from drafthouse_tui.spec.text import count, dollars, short_count
 from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.store.manifest import Setup
 
-# Assumptions, not measurements: the instructions and threads beside the spec, and a reply with its thinking.
-_SHORT_CALL = Usage(input_tokens=1500, output_tokens=1000)
-_LONG_CALL = Usage(input_tokens=6000, output_tokens=8000)
+# What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality measured, rounded outwards.
+_SHORTEST_FIRST_PASS = Usage(input_tokens=1800, output_tokens=2100)
+_LONGEST_FIRST_PASS = Usage(input_tokens=1900, output_tokens=3500)
+_SHORTEST_FREE_READING = Usage(input_tokens=100, output_tokens=2600)
+# With what it adds to the first pass, which reads its notes and writes a little more.
+_LONGEST_FREE_READING = Usage(input_tokens=4200, output_tokens=4600)
+_LONGEST_ANSWERS = Usage(input_tokens=4500, output_tokens=2400)
+_LONGEST_CHECK = Usage(input_tokens=7600, output_tokens=800)
+# A guess: a model's hidden reasoning is billed, and was not measured.
+_REASONING = Usage(output_tokens=5000)
 
 
 @dataclass(frozen=True)
@@ -69,28 +77,67 @@ def _how_to_price(agent: AgentSpec) -> str:
     return "Use --budget none" + ("." if agent.command else f", or name its model: {agent.backend}:MODEL.")
 
 
+@dataclass(frozen=True)
+class _Calls:
+    """A number of calls of one kind, and what each uses beside the spec."""
+
+    agent: AgentSpec
+    usage: Usage
+    number: int = 1
+
+
 def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
-    """From one short call for each reviewer to every round that is left, with long replies and no cache hit."""
-    rounds, spec = max(0, setup.rounds - turns_taken), Usage(input_tokens=spec_tokens)
-    calls = [(setup.agent_for(Role.REVIEWER, seat), rounds + 1) for seat in range(1, len(setup.seats) + 1)]
-    first_passes, turns = calls[:], count((rounds + 1) * len(setup.seats) + rounds, "turn")
-    calls += [(setup.agent_for(Role.IMPLEMENTER), rounds)]
-    calls += [(setup.judge, max(0, rounds - 1))] if setup.judge else []
-    if setup.pattern is Pattern.SUPERVISOR:
-        calls += [(setup.agent_for(Role.SUPERVISOR), (rounds + 1) * len(setup.seats))]
-    guessed = dict.fromkeys(
-        likely.model for agent, _ in calls if (likely := prices.with_likely_model(agent)) is not agent
-    )
-    guess = f", if the model is {' and '.join(guessed)}" if guessed else ""
-    size = f"about {short_count(spec_tokens + _SHORT_CALL.input_tokens)} tokens a call, for up to {turns}"
-    size += ", and two calls for each flagged point" * bool(setup.judge)
-    lows = [prices.cost_of(prices.with_likely_model(agent), spec + _SHORT_CALL) for agent, _ in first_passes]
-    low = None if None in lows else sum(filter(None, lows))
-    each = [(prices.cost_of(prices.with_likely_model(agent), spec + _LONG_CALL), n) for agent, n in calls if n]
-    if low is None or any(cost is None for cost, _ in each):
+    """A range: from short first readings alone, to every round that is left with long replies and no cache hit."""
+    rounds = max(0, setup.rounds - turns_taken)
+    most = _most_calls(setup, rounds)
+    turns = count((rounds + 1) * len(setup.seats) + rounds, "turn")
+    size = f"about {short_count(spec_tokens + _SHORTEST_FIRST_PASS.input_tokens)} tokens a call, for up to {turns}"
+    if setup.thorough:
+        size += ", and a free reading by each model"
+    if setup.judge:
+        size += ", and two calls for each flagged point"
+    low = _cost(_first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING), Usage(input_tokens=spec_tokens))
+    high = _cost(most, Usage(input_tokens=spec_tokens) + _REASONING)
+    if low is None or high is None:
         return f"Estimate: {size}; the price is not known in advance."
-    high = sum((cost or 0) * number for cost, number in each)
     if high == 0:
         return f"Estimate: {size}, at no charge."
+    guessed = dict.fromkeys(
+        likely.model for calls in most if (likely := prices.with_likely_model(calls.agent)) is not calls.agent
+    )
+    guess = f", if the model is {' and '.join(guessed)}" if guessed else ""
     extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents) else ""
     return f"Estimate: {dollars(low)} to {dollars(high)} at API prices{guess} ({size}).{extra}"
+
+
+def _first_readings(setup: Setup, first_pass: Usage, free_reading: Usage) -> list[_Calls]:
+    calls = []
+    for seat in range(1, len(setup.seats) + 1):
+        agent = setup.agent_for(Role.REVIEWER, seat)
+        calls.append(_Calls(agent, first_pass))
+        if setup.reads_apart(seat):
+            calls.append(_Calls(agent, free_reading))
+    return calls
+
+
+def _most_calls(setup: Setup, rounds: int) -> list[_Calls]:
+    seats = range(1, len(setup.seats) + 1)
+    calls = _first_readings(setup, _LONGEST_FIRST_PASS, _LONGEST_FREE_READING)
+    calls += [_Calls(setup.agent_for(Role.REVIEWER, seat), _LONGEST_CHECK, rounds) for seat in seats]
+    calls.append(_Calls(setup.agent_for(Role.IMPLEMENTER), _LONGEST_ANSWERS, rounds))
+    if setup.judge:
+        calls.append(_Calls(setup.judge, _LONGEST_CHECK, rounds - 1))
+    if setup.pattern is Pattern.SUPERVISOR:
+        calls.append(_Calls(setup.agent_for(Role.SUPERVISOR), _LONGEST_CHECK, (rounds + 1) * len(seats)))
+    return [kind for kind in calls if kind.number > 0]
+
+
+def _cost(calls: Sequence[_Calls], in_each: Usage) -> float | None:
+    """None if the price of any of them is unknown."""
+    total = 0.0
+    for kind in calls:
+        cost = prices.cost_of(prices.with_likely_model(kind.agent), in_each + kind.usage)
+        if cost is None:
+            return None
+        total += cost * kind.number
+    return total
