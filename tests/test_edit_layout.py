@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from drafthouse_tui.agents.rules.findings import Change
 from drafthouse_tui.agents.rules.turns import _as_edits
+from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Span, read_document
 from drafthouse_tui.spec.edits import Edit, EditError, apply_edits, replayed
 from drafthouse_tui.spec.matching import exact_matches
@@ -17,8 +18,8 @@ from tests.support.reviews import answer, fix, point
 TABLE = "| Step | Limit |\n|---|---|\n| Scan | none |\n| Sort | none |\n"
 
 
-def edited(text, find, replace):
-    document, edits = apply_edits(read_document(text), [Edit(find, replace)])
+def edited(text, find, replace, syntax=Syntax.MARKDOWN):
+    document, edits = apply_edits(read_document(text, syntax), [Edit(find, replace)])
     assert replayed(text, edits) == document.text
     return document.text
 
@@ -38,8 +39,13 @@ def edited(text, find, replace):
             "“heavy” one won’t be",
             'A "heavy" one won\'t be sent.',
         ),
-        ("Say “yes” now.", 'Say "yes" now', 'Say "no" or "yes", don\'t wait', "Say “no” or “yes”, don't wait."),
-        ("Say “yes” now.", 'Say "yes" now', 'Say yes "now"', "Say yes “now”."),
+        ("Say “yes” now.", 'Say "yes" now', 'Say "no" or "yes", don\'t wait', 'Say "no" or "yes", don\'t wait.'),
+        ("Say “yes” now.", 'Say "yes" now', 'Say "no" now', "Say “no” now."),
+        ("Say “yes” now.", 'Say "yes" now', 'Say "yes" or stop', "Say “yes” or stop."),
+        ("Say “yes” now.", 'Say "yes" now', 'Say `"yes"` now', 'Say `"yes"` now.'),
+        ("Call `f(a)` on “no”.", 'a)` on "no"', '"a")` on "no"', 'Call `f("a")` on “no”.'),
+        ('```\nf("a")  # “x”\n```', 'f("a")  # "x"', 'f("a", "b")  # "x"', '```\nf("a", "b")  # “x”\n```'),
+        ("Say “yes” now.", 'Say "yes" now', 'Say yes "now"', 'Say yes "now".'),
         ("Say “yes” now.", 'Say "yes"', 'Say "yes" as `"y"`', 'Say “yes” as `"y"` now.'),
         ("Set `“a”` now.", "“a”", '"a"', 'Set `"a"` now.'),
         ('It’s “a” or "b".', 'It\'s "a" or "b"', 'It\'s "a" and "b"', 'It’s “a” and "b".'),
@@ -69,11 +75,12 @@ def test_quotation_marks_keep_the_style_of_the_spec(text, find, replace, result)
         ("> one\n> two\n", "> one\n> two", "one\ntwo", "one\ntwo\n"),
         ("- one\n  two\n", "one\ntwo", "one\ntwo\n- three", "- one\n  two\n- three\n"),
         ("- a\n  - b\n  - c\n", "- b\n- c", "- b\n- x\n- c", "- a\n  - b\n  - x\n  - c\n"),
-        ("- a\n  - b\n  - c\n", "- b", "- b\n- x\n  - y", "- a\n  - b\n  - x\n    - y\n  - c\n"),
         ("- a\n  - b\n  - c\n", "- b", "- b\n  - x", "- a\n  - b\n  - x\n  - c\n"),
         ("- a\n  - b\n", "  - b", "  - b\n- c", "- a\n  - b\n- c\n"),
         ("- one two\n", "one two", "one two\n  three", "- one two\n  three\n"),
-        ("- one two\n", "one two", "one two\nthree", "- one two\n  three\n"),
+        ("- a\n  ```\n  b: 1\n  ```\n", "b: 1", "b: 1\nc: 2", "- a\n  ```\n  b: 1\n  c: 2\n  ```\n"),
+        ("> one two\n", "one ", "one\n", "> one\n> two\n"),
+        ("> Note.\n\nIt  waits.\n", "Note.\n\nIt waits.", "Note.\n\nAll end\nsoon.", "> Note.\n\nAll end\nsoon.\n"),
         ("> ```\n> a: 1\n> ```\n", "a: 1", "a: 1\nb: 2", "> ```\n> a: 1\n> b: 2\n> ```\n"),
         ("```\nif a:\n    b\n```\n", "b", "b\n    c\nd", "```\nif a:\n    b\n    c\nd\n```\n"),
         ("If n > 5 it\nstops.\n", "> 5 it stops", ">= 5 it stops", "If n >= 5 it\nstops.\n"),
@@ -99,6 +106,8 @@ def test_wrapping_markers_and_indentation_stay_right(text, find, replace, result
         ("hub\nStatus", "hub\nTeam: a\nStatus", "Owner: hub¶Team: a¶Status: draft¶Due: May\n"),
         ("Owner: hub", "Owner: hub\nTeam: a", "Owner: hub¶Team: a¶Status: draft¶Due: May\n"),
         ("hub\nStatus: draft\nDue", "hub\nDue", "Owner: hub¶Due: May\n"),
+        ("Owner: hub", "Owner: hub, and the\ncore team", "Owner: hub, and the\ncore team¶Status: draft¶Due: May\n"),
+        ("hub\nStatus", "hub, and the\nteam\nStatus", "Owner: hub, and the\nteam¶Status: draft¶Due: May\n"),
         ("Status: draft", "", "Owner: hub¶Due: May\n"),
     ],
 )
@@ -112,9 +121,70 @@ def test_a_line_is_not_moved_in_a_list_whose_nesting_the_agent_left_out():
         edited("- a\n  - b\n- c\n", "- a\n- b\n- c", "- a\n- c")
 
 
-def test_a_cell_is_not_split_over_two_lines():
+@pytest.mark.parametrize(
+    ("text", "find", "replace"),
+    [
+        (TABLE, "Scan | none", "Scan | 5 s,\nor more"),
+        (TABLE, "| Scan | none |", "| Scan | none\nmore |"),
+        (TABLE, "| Scan | none |", "| Scan\nall | none |"),
+        (TABLE, "Limit", "Time\nlimit"),
+        ("a | b\n--|--\n1 | two\n3 | 4\n", "two", "two\nmore"),
+    ],
+)
+def test_a_cell_is_not_split_over_two_lines(text, find, replace):
     with pytest.raises(EditError, match="middle of a cell"):
-        edited(TABLE, "Scan | none", "Scan | 5 s,\nor more")
+        edited(text, find, replace)
+
+
+@pytest.mark.parametrize(
+    ("text", "find", "replace"),
+    [
+        ("> Note.\n\nA charge waits.\n", "> Note.\n\nA charge waits.", "> Note.\n\nCharges time out\nafter 30 s."),
+        ("1. a\n   - Retry often\n", "Retry often", "Retry often\n2. Second step"),
+        ("- a\n  - b\n  - c\n", "- b", "- b\n- x\n  - y"),
+        ("- It waits here.\n", "waits", "stops.\n\n**Limits**:\n\n- It logs"),
+        ("```sh\nrun a \\\n  --b 1\n```\n", "run a", "run a\nrun b"),
+        ("Try:\n\n    a = 1\n\n    b = 2\n", "a = 1", "a = 1\n\nAnd then:"),
+        ("```py\n>>> f(1)\n```\n", "f(1)", "f(1)\n1"),
+        ("Try:\n\n    >>> f(1)\n    1\n", "f(1)", "f(0)\n    0\n    >>> f(1)"),
+        (TABLE, "| Sort | none |", "| Sort | none |\n| Send | 5 s |\n\nAll are soft\nlimits."),
+        (TABLE, "| Scan | none |", "| Scan | none | soft |"),
+        (TABLE, TABLE, "| Step | Limit | Kind |\n|---|---|---|\n| All | 5 s | soft |\n"),
+    ],
+)
+def test_the_replacement_of_an_exact_find_is_written_as_typed(text, find, replace):
+    assert edited(text, find, replace) == text.replace(find, replace)
+
+
+@pytest.mark.parametrize(
+    ("text", "find", "replace"),
+    [
+        (">>> f(1)\n1\n", ">>> f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2"),
+        (">>> f(1)\n1\n", "f(1)", "f(0)\n0\n>>> f(1)"),
+        ("most\n    The longest.\ntries\n    How often.\n", "The longest.", "The longest.\nleast\n    The shortest."),
+    ],
+)
+def test_rst_gets_no_quote_markers_and_no_indentation(text, find, replace):
+    assert edited(text, find, replace, Syntax.RST) == text.replace(find, replace)
+
+
+def test_a_prompt_is_no_quote_marker_in_a_loose_match():
+    assert (
+        edited(">>> f(1)\n1\n", ">>>  f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2", Syntax.RST) == ">>> f(1)\n1\n>>> f(2)\n2\n"
+    )
+
+
+def test_a_loose_match_in_a_shell_command_gets_no_continuation():
+    assert edited("```\nrun  a \\\n  -b\n```\n", "run a", "run a\nrun b") == "```\nrun  a\nrun b \\\n  -b\n```\n"
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [' See ``f("x")``.', ' <a href="u">x</a>', "\n\n~~~\nx['a'] = \"b\"\n~~~", " So::\n\n    x['a'] = \"b\""],
+)
+def test_new_quotation_marks_are_written_as_typed(addition):
+    find = 'won\'t say "no".'
+    assert edited("It won’t say “no”.\n", find, find + addition) == f"It won’t say “no”.{addition}\n"
 
 
 def test_spaces_that_were_copied_once_and_then_dropped_stay_unless_that_is_the_whole_edit():
@@ -130,6 +200,8 @@ def test_spaces_that_were_copied_once_and_then_dropped_stay_unless_that_is_the_w
         (TABLE, "| Scan | none | | Sort | none |", "| Scan | 5 s | | Sort | 9 s |"),
         (TABLE, "| Scan | none |\n| Sort | none |", "| Scan | 5 s | | Sort | 9 s |"),
         ("a | b\n--|--\nc | d\ne | f\n", "c | d e | f", "c | 1 e | 2"),
+        ("a | b\n--|--\n1 | 2\n3 | 4\n", "1 | 2\n3 | 4", "1 | 2 3 | 5"),
+        ("> a | b\n> --|--\n> 1 | 2\n> 3 | 4\n", "2\n> 3", "2 3"),
         ("- one\n- two\n", "- one - two", "- 1 - 2"),
         ("- one\n- two\n", "- one\n- two", "- one - 2"),
         ("> 1. one\n> 2. two\n", "one 2. two", "uno 2. dos"),
@@ -172,6 +244,9 @@ def test_rows_and_items_keep_a_line_each(text, find, replace, result):
         *((longer, "5 s") for longer in ("15 s", "0.5 s", ".5 s", "-5 s", "5 seconds", "15\ns")),
         *((longer, "30") for longer in ("30.5", "1,300", "30,000", "12:30", "2030-01-30", "x30")),
         *((longer, "wait") for longer in ("max_wait", "wait__ms", "awaits", "wait\u0301")),
+        ("non-blocking IO", "blocking IO"),
+        ("30-second", "30"),
+        ("read-only", "read"),
         ("can’t", "can"),
         ("таймауты", "таймаут"),
         ("重试15次", "5次"),
@@ -184,9 +259,7 @@ def test_text_inside_a_longer_word_or_number_is_no_match(longer, find):
     assert edited(f"Use {longer} or {find}.\n", find, "X") == f"Use {longer} or X.\n"
 
 
-@pytest.mark.parametrize(
-    "text", ["_{}_", "**{}**", "({})", "{}, 2", "'{}'", "超时{}秒", "รอ{}วินาที", "a {}-second wait"]
-)
+@pytest.mark.parametrize("text", ["_{}_", "**{}**", "({})", "{}, 2", "'{}'", "超时{}秒", "รอ{}วินาที"])
 def test_punctuation_and_scripts_without_spaces_end_a_word(text):
     assert edited(text.format("30"), "30", "60") == text.format("60")
 

@@ -1,53 +1,26 @@
-"""Carrying the difference between an edit's find and its replacement onto the text that it matched.
+"""Carrying the difference between an edit's find and its replacement onto the text that it matched loosely.
 
 An agent's copy of the spec may be wrapped, indented or quoted in another way. So the replacement is not pasted in:
 whatever it has in common with the text to find is taken from the spec.
 """
 
-import re
 from itertools import accumulate, pairwise
 
-from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.layout import LIST_MARKER, Layout, opens_block
+from drafthouse_tui.spec.document import Span
+from drafthouse_tui.spec.layout import LIST_MARKER, Layout, LayoutError, opens_block
 from drafthouse_tui.spec.margins import NewLines
 from drafthouse_tui.spec.matching import GAP
-from drafthouse_tui.spec.neighbours import with_neighbours_apart
 from drafthouse_tui.spec.quote_marks import restyled_words
-from drafthouse_tui.spec.splices import Splice
 from drafthouse_tui.spec.wording import Wording, hard_break, kept_words, margin_of
 from drafthouse_tui.spec.words import is_spaceless
 
-_HEADING = re.compile(r"#{1,6} ")
 _OTHER_BREAKS = "the text to find is in the spec only with other line breaks, and they matter. Copy it exactly"
 _OTHER_MARGINS = "the text to find is in the spec only with other indentation, and it matters. Copy it exactly"
-_SPLIT_ROW = "the replacement breaks a table's row in the middle of a cell. Keep each row on one line"
-_JOINED = "the replacement joins lines that must stay apart, such as rows or items. Keep their line breaks"
 
 
-class LayoutError(Exception):
-    """The edit would damage the layout. Worded for the agent."""
-
-
-def carry(document: Document, span: Span, find: str, replacement: str) -> Splice:
-    """The change that makes of the text at `span` what the replacement makes of `find`."""
-    layout = Layout(document)
-    text = _Carrier(layout, span, find, replacement).text()
-    splice = Splice(span.start, span.end, text)
-    if _splits_cell(layout, splice):
-        raise LayoutError(_SPLIT_ROW)
-    return with_neighbours_apart(layout, splice)
-
-
-def _splits_cell(layout: Layout, splice: Splice) -> bool:
-    document = layout.document
-    line = document.line_at(splice.start)
-    start, end = document.span(line, line + 1)
-    if "\n" not in splice.text or splice.end >= end or layout.is_code(line):
-        return False
-    before = document.text[start : splice.start]
-    first_row = before + splice.text.partition("\n")[0]
-    is_inside_row = before.lstrip("> \t").startswith("|") and "|" in document.text[splice.end : end]
-    return is_inside_row and not first_row.rstrip().endswith("|")
+def carried(layout: Layout, span: Span, find: str, replacement: str) -> str:
+    """What the text at `span` becomes, if it is changed as the replacement changes `find`."""
+    return _Carrier(layout, span, find, replacement).text()
 
 
 class _Carrier:
@@ -58,24 +31,17 @@ class _Carrier:
         self._span = span
         text = layout.document.text
         matched = text[span.start : span.end]
-        self._is_exact = matched == find
-        starts_with_margin = not self._is_exact and not matched.startswith(">") and find.lstrip().startswith(">")
-        self._source = Wording.of(matched)
-        self._find = Wording.of(find, starts_with_margin=starts_with_margin)
-        self._new = Wording.of(replacement, starts_with_margin=starts_with_margin)
+        in_quote = layout.touches_quote(span)
+        starts_with_margin = in_quote and not matched.startswith(">") and find.lstrip().startswith(">")
+        self._source = Wording.of(matched, in_quote=in_quote)
+        self._find = Wording.of(find, in_quote=in_quote, starts_with_margin=starts_with_margin)
+        self._new = Wording.of(replacement, in_quote=in_quote, starts_with_margin=starts_with_margin)
         if len(self._source.words) != len(self._find.words):
             raise LayoutError(_OTHER_BREAKS)
         self._kept = kept_words(self._find, self._new)
         self._changes_words = self._find.words != self._new.words
-        self._unquotes = self._is_exact and find.lstrip().startswith(">") and not replacement.lstrip().startswith(">")
-        starts_line = span.start == 0 or text[span.start - 1] == "\n"
-        self._new_lines = NewLines(
-            layout,
-            is_exact=self._is_exact,
-            sees_margins=self._is_exact and (starts_line or "\n" in find),
-            block_goes_on=layout.block_goes_on(span.end - 1) and layout.block_goes_on(span.end),
-        )
-        following = GAP.match(text, span.end - len(self._source.gaps[-1]))
+        self._new_lines = NewLines(layout)
+        following = GAP.match(text, span.end)
         self._closing_break = hard_break(following[0]) if following else ""
 
     def text(self) -> str:
@@ -133,17 +99,19 @@ class _Carrier:
         """The gaps of the result between two kept words, given the gaps there in the find and in the replacement."""
         origins = self._origins(old, new)
         self._check_hard_breaks(old, new, origins)
-        self._check_nothing_joined(old, new)
         gaps = []
-        nearest = old[0]
+        line = self._line_of(old[0])
         for index in new:
-            nearest = origins.get(index, nearest)
             if index in (0, len(self._new.words)):
-                gaps.append(self._edge(index, nearest))
+                gaps.append(self._edge(index))
             elif index in origins:
-                gaps.append(self._carried(origins[index], index))
+                origin = origins[index]
+                gaps.append(self._carried(origin, index))
+                line = self._line_of(origin) + self._source.gaps[origin].count("\n")
             else:
-                gaps.append(self._added(index, nearest))
+                # A hard break stays with the word before it. The agent's other line breaks get none.
+                line_end = self._hard_break_at(old[0]) if index == new[0] else ""
+                gaps.append(self._added(index, line, line_end))
         return gaps
 
     def _origins(self, old: range, new: range) -> dict[int, int]:
@@ -176,24 +144,6 @@ class _Carrier:
             if is_unseen and runs_on and (index not in carried or is_insertion):
                 raise LayoutError(_OTHER_BREAKS)
 
-    def _check_nothing_joined(self, old: range, new: range) -> None:
-        index = old[-1]
-        new_index = new[-1]
-        if not (0 < index < len(self._find.words) and new_index > 0):
-            return
-        if "\n" not in self._find.gaps[index] or "\n" in self._new.gaps[new_index]:
-            return
-        if "\n" not in self._source.gaps[index] or self._layout.is_code(self._line_of(index)):
-            return
-        # Two items may be rewritten as one, but a marker that survives in the middle of a line is an accident.
-        opening = self._new.opening(new_index)
-        if opening.startswith("|"):
-            is_stranded = self._new.words[new_index - 1] == "|" and "\n" not in self._new.gaps[new_index + 1]
-        else:
-            is_stranded = bool(LIST_MARKER.match(opening) or _HEADING.match(opening))
-        if is_stranded:
-            raise LayoutError(_JOINED)
-
     def _carried(self, origin: int, index: int) -> str:
         ours = self._source.gaps[origin]
         theirs = self._find.gaps[origin]
@@ -208,27 +158,29 @@ class _Carrier:
                 return gap
             if hard_break(ours) and not hard_break(theirs):
                 return ours
-        if gap != theirs or ("\n" in gap and not is_same_kind and not self._is_exact):
-            return self._added(index, origin)
+        if gap != theirs or ("\n" in gap and not is_same_kind):
+            return self._added(index, self._line_of(origin), self._hard_break_at(origin))
         if bool(gap) == bool(ours):
             return ours
         # Only beside Chinese or Japanese is a gap the same as none.
         is_the_same = is_spaceless(self._new.words[index - 1]) or is_spaceless(self._new.words[index])
         return ours if is_the_same else gap
 
-    def _added(self, index: int, nearest: int) -> str:
-        """A gap of the agent's own, at the place of the source's gap `nearest`."""
+    def _added(self, index: int, line: int, line_end: str) -> str:
+        """A gap of the agent's own, on this line of the document. If it is a plain wrap, `line_end` goes before it."""
         gap = self._new.gaps[index]
-        if "\n" not in gap or self._unquotes:
+        if "\n" not in gap:
             return gap
         opening = self._new.opening(index)
         is_wrap = gap.count("\n") == 1 and not hard_break(gap) and not LIST_MARKER.match(opening)
-        if is_wrap and (line_end := self._hard_break_at(nearest)):
+        if is_wrap and line_end:
             gap = line_end + gap.lstrip(" ")
-        return self._new_lines.fitted(gap, opening, self._line_of(nearest))
+        return self._new_lines.fitted(gap, opening, line)
 
     def _hard_break_at(self, index: int) -> str:
         """The hard break that a line ending at this gap of the source must have, unless the agent took it out."""
+        if self._layout.is_code(self._line_of(index)):
+            return ""
         copied = hard_break(self._find.gaps[index])
         if copied.endswith("\\") or (copied and not self._changes_words):
             return ""
@@ -236,23 +188,16 @@ class _Carrier:
             return self._closing_break
         return hard_break(self._source.gaps[index])
 
-    def _edge(self, index: int, nearest: int) -> str:
+    def _edge(self, index: int) -> str:
         """The gap before the first word or after the last."""
         gap = self._new.gaps[index]
         if not self._new.words:
-            return gap if self._is_exact else ""
-        if index == 0:
-            if not self._is_exact:
-                gap = gap.removeprefix(self._find.gaps[0])
-            if "\n" in gap and "\n" not in self._source.gaps[0]:
-                return self._new_lines.fitted(gap, self._new.opening(0), self._line_of(0))
-            return gap
-        if not self._is_exact:
+            return ""
+        if index > 0:
             return gap.removesuffix(self._find.gaps[-1])
-        # The spaces of a hard break cannot be seen, so an agent that copied them once may well drop them after.
-        line_end = self._source.gaps[-1].partition("\n")[0]
-        if self._changes_words and self._closing_break.endswith("  ") and not gap.partition("\n")[0]:
-            return line_end + gap
+        gap = gap.removeprefix(self._find.gaps[0])
+        if "\n" in gap:
+            return self._new_lines.fitted(gap, self._new.opening(0), self._line_of(0))
         return gap
 
     def _line_of(self, index: int) -> int:

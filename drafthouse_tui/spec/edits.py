@@ -7,10 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from drafthouse_tui.spec.carrying import LayoutError, carry
+from drafthouse_tui.spec.carrying import carried
 from drafthouse_tui.spec.document import Document, Span, read_document
+from drafthouse_tui.spec.layout import Layout, LayoutError
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
+from drafthouse_tui.spec.neighbours import with_neighbours_apart
+from drafthouse_tui.spec.pasting import pasted
+from drafthouse_tui.spec.rows import check_rows_and_items
 from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.spec.text import one_line, visible
 
@@ -100,9 +104,21 @@ def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spl
     span = _only_match(document, find, locations)
     _refuse_control_characters(document.text[span.start : span.end], replacement)
     try:
-        return carry(document, span, find, replacement)
+        return _laid_out(document, span, find, replacement)
     except LayoutError as error:
         raise EditError(str(error)) from None
+
+
+def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Splice:
+    """The replacement, fitted to the place where the find matched."""
+    layout = Layout(document)
+    if document.text[span.start : span.end] == find:
+        text = pasted(layout, span, replacement)
+    else:
+        text = carried(layout, span, find, replacement)
+    splice = with_neighbours_apart(layout, Splice(span.start, span.end, text))
+    check_rows_and_items(layout, splice)
+    return splice
 
 
 def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span:

@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind
-from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
+from drafthouse_tui.spec.document import Document, Span
 
+FENCES = ("```", "~~~")
+HEADING = re.compile(r"#{1,6} ")
 LIST_MARKER = re.compile(r"(?:[-*+•]|\d{1,9}[.)]|#\.)[ \t]+")
 _LEAD = re.compile(rf"(?:[ \t>]|{LIST_MARKER.pattern})*+")
 # A heading, a table's row, a fence, a rule or an underline, or the title of an alert.
@@ -15,6 +17,11 @@ _OPENS_BLOCK = re.compile(
     r"\[[^\]]+\]:|:[\w -]*:?\s|\.\. |[.*]+ |</?(?:table|t[rdh]|thead|tbody|[uod]l|li|p|div|h\d|details|summary)\b"
 )
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:> \t]++$")
+_BAR = re.compile(r"(?<!\\)\|")
+
+
+class LayoutError(Exception):
+    """An edit would damage the layout. Worded for the agent."""
 
 
 class Margin(NamedTuple):
@@ -39,6 +46,12 @@ def opens_block(words: str) -> bool:
     return bool(lead_of(words) or _LINE_OF_ITS_OWN.match(words) or _OPENS_BLOCK.match(words))
 
 
+def count_cells(row: str) -> int:
+    """How many cells a table's row has, with or without bars at its ends."""
+    inside = row.strip("> \t\n").removeprefix("|").removesuffix("|")
+    return len(_BAR.split(inside))
+
+
 def split_quote(lead: str) -> tuple[str, str]:
     """A line's lead as the part that puts it in a block quote, and the rest."""
     end = lead.rfind(">") + 1
@@ -52,7 +65,7 @@ class Layout:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._tables: dict[int, set[int]] = {}
+        self._tables: dict[int, dict[int, int]] = {}
         self._code: dict[int, dict[int, int]] = {}
         self._paragraph_starts: dict[int, int] = {}
 
@@ -64,7 +77,7 @@ class Layout:
         block = self._block_at(line)
         if block is None or line == block.start or block.kind in (BlockKind.HEADING, BlockKind.METADATA):
             return False
-        if self.is_code(line) or self.is_code(line - 1) or line in self._table_rows(block):
+        if self.is_code(line) or self.is_code(line - 1) or self.columns_at(line):
             return False
         above_lead, above = self._parts(line - 1)
         lead, words = self._parts(line)
@@ -75,21 +88,52 @@ class Layout:
     def is_item(self, line: int) -> bool:
         return not self.is_code(line) and bool(LIST_MARKER.search(self._parts(line)[0]))
 
+    def touches_quote(self, span: Span) -> bool:
+        """Whether any of this text is in a block quote."""
+        lines = self.lines_of(span)
+        return any(">" in self.document.lines[line] and self.margin(line).quote for line in lines)
+
+    def lines_of(self, span: Span) -> range:
+        """The lines that hold this text."""
+        last_character = max(span.start, span.end - 1)
+        return range(self.document.line_at(span.start), self.document.line_at(last_character) + 1)
+
+    def columns_at(self, line: int) -> int:
+        """How many columns the table has that this line is in. 0 outside a table."""
+        block = self._block_at(line)
+        if block is None or self.is_code(line):
+            return 0
+        return self._table_rows(block).get(line, 0)
+
     def block_goes_on(self, offset: int) -> bool:
         """Whether the block that holds this character has more text from here on."""
         block = self._block_at(self.document.line_at(offset))
         if block is None:
             return False
         end = self.document.span(block.start, block.end).end
-        return bool(self.document.text[offset:end].strip())
+        rest = self.document.text[offset:end]
+        if block.kind is BlockKind.CODE:
+            # Indented code may be cut in two at a blank line, and neither half is the worse for it.
+            rest = rest.partition("\n\n")[0]
+        return bool(rest.strip())
 
     def margin(self, line: int) -> Margin:
         code_start = self._code_start(line)
-        quote, rest = split_quote(self._parts(line if code_start is None else code_start)[0])
+        quote, rest = self._quote_and_rest(line if code_start is None else code_start)
         first = self._paragraph_start(line)
-        item = split_quote(self._parts(first)[0])[1] if self.is_item(first) else rest
+        item = self._quote_and_rest(first)[1] if self.is_item(first) else rest
         indentation = item[: len(item) - len(item.lstrip())]
         return Margin(re.sub(r"[^>\t]", " ", quote), re.sub(r"\S", " ", rest), indentation)
+
+    def _quote_and_rest(self, line: int) -> tuple[str, str]:
+        """The line's lead, split as `split_quote` does. A `>` marks a quote only in Markdown, and outside code."""
+        lead, words = self._parts(line)
+        if self.document.syntax is not Syntax.MARKDOWN:
+            return "", lead.partition(">")[0]
+        if self.is_code(line) and not words.startswith(FENCES):
+            # Code that has no fence starts after its indentation.
+            lead = re.sub(r"( {4}|\t)>.*", r"\1", lead)
+        return split_quote(lead)
 
     def _paragraph_start(self, line: int) -> int:
         passed = [line]
@@ -125,12 +169,16 @@ class Layout:
             }
         return self._code[block.start].get(line)
 
-    def _table_rows(self, block: Block) -> set[int]:
-        """Rows need not start with a bar, so they are known by the rule under the header."""
+    def _table_rows(self, block: Block) -> dict[int, int]:
+        """For each row, its table's columns. Rows need not start with a bar, so a table is known by its rule."""
         if block.start not in self._tables:
-            rows: set[int] = set()
-            for line in range(block.start, block.end):
-                if _TABLE_RULE.match(self.document.lines[line]) or (line - 1 in rows and self._parts(line)[1]):
-                    rows.add(line)
+            rows: dict[int, int] = {}
+            for line in range(block.start + 1, block.end):
+                text = self.document.lines[line]
+                if line - 1 in rows and self._parts(line)[1]:
+                    rows[line] = rows[line - 1]
+                elif _TABLE_RULE.match(text):
+                    rows[line] = count_cells(text)
+                    rows[line - 1] = rows[line]
             self._tables[block.start] = rows
         return self._tables[block.start]

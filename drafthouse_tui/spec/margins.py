@@ -1,25 +1,14 @@
-"""Giving the lines that an edit adds the `>` markers and the indentation of the place where they land."""
+"""Giving the lines that a loosely matched edit adds the `>` markers and the indentation of their place."""
 
-import re
-
-from drafthouse_tui.spec.layout import LIST_MARKER, Layout, Margin, split_quote
+from drafthouse_tui.spec.layout import FENCES, HEADING, LIST_MARKER, Layout, Margin, split_quote
 from drafthouse_tui.spec.wording import margin_of
-
-_FENCE = ("```", "~~~")
-_HEADING = re.compile(r"#{1,6} ")
 
 
 class NewLines:
     """Lays out the line breaks of one replacement. They must be given in order, since each depends on the last."""
 
-    def __init__(self, layout: Layout, *, is_exact: bool, sees_margins: bool, block_goes_on: bool) -> None:
-        """`sees_margins` says that the text to find has the spec's own margins, so the agent's can be believed."""
+    def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._sees_margins = sees_margins
-        # An agent that copied the text may add something after its block. One that reflowed it left the margins out.
-        self._may_leave = sees_margins or (is_exact and not block_goes_on)
-        self._is_exact = is_exact
-        self._block_goes_on = block_goes_on
         self._has_left = False
         self._in_new_fence = False
         self._shift = ""
@@ -33,36 +22,32 @@ class NewLines:
         """The gap as it must be before the words `opening`, where it follows this line of the document."""
         line_end, *blank_lines, written = gap.split("\n")
         margin = self._layout.margin(line)
-        if self._leaves_block(written, opening, line, after_blank=bool(blank_lines)):
+        if self._leaves_block(written, opening, line):
             self._has_left = True
         if self._has_left:
             return gap
         fitted = self._margin_for(written, opening, line, margin)
-        if opening.startswith(_FENCE):
+        if opening.startswith(FENCES):
             self._in_new_fence = not self._in_new_fence
         if fitted.count(">") > written.count(">"):
             blank_lines = [margin.quote.rstrip() for _ in blank_lines]
         return "\n".join([line_end, *blank_lines, fitted])
 
-    def _leaves_block(self, written: str, opening: str, line: int, *, after_blank: bool) -> bool:
-        if written or self._in_new_fence:
+    def _leaves_block(self, written: str, opening: str, line: int) -> bool:
+        if written or self._in_new_fence or self._layout.is_code(line):
             return False
-        if self._layout.is_code(line):
-            return after_blank and self._may_leave and not self._block_goes_on
-        return bool(_HEADING.match(opening)) or (after_blank and self._may_leave)
+        return bool(HEADING.match(opening))
 
     def _margin_for(self, written: str, opening: str, line: int, margin: Margin) -> str:
         is_code = self._layout.is_code(line)
         is_item = bool(LIST_MARKER.match(opening)) and not self._in_new_fence
-        if not self._is_exact and is_item in self._learned:
+        if is_item in self._learned:
             theirs, ours = self._learned[is_item]
             if written.startswith(theirs) and (">" in theirs or ">" not in written):
                 return ours + written.removeprefix(theirs)
         quote, indentation = split_quote(written)
-        if quote and (self._sees_margins or quote.count(">") != margin.quote.count(">")):
+        if quote and quote.count(">") != margin.quote.count(">"):
             return written
-        if self._sees_margins:
-            return margin.quote + indentation
         if not indentation and not self._in_new_fence:
             # The agent counts from the edge of the block, so its deeper lines must move by as much.
             self._shift = margin.item if is_item and not is_code else margin.hang

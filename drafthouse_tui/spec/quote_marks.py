@@ -1,37 +1,40 @@
-"""Writing an edit's quotation marks in the style of the text that it matched."""
+"""Keeping the spec's own quotation marks where an edit keeps them. A mark that the agent adds is written as typed."""
 
 from drafthouse_tui.spec.matching import straightened
 from drafthouse_tui.spec.wording import Wording
 
 
 def restyled_words(source: Wording, find: Wording, new: Wording, kept: list[tuple[int, int]]) -> list[str]:
-    """The words of `new`. A mark that it keeps is the source's own, and one that it adds is in the source's style."""
-    # Only where the agent's copy differs from the source does it show that the agent cannot type the source's marks.
-    miscopied = {theirs for ours, theirs in zip(source.words, find.words, strict=True) if ours != theirs}
-    straightens = any(mark != straightened(mark) for mark in miscopied)
-    origins = {new_index: index for index, new_index in kept}
-    words: list[str] = []
-    is_open = False
-    in_code = False
-    for index, word in enumerate(new.words):
-        if index in origins and find.words[origins[index]] == word:
-            word = source.words[origins[index]]
-        elif in_code:
-            pass
-        elif word == '"' and word in miscopied:
-            word = "”" if is_open or _ends_word(new, index) else "“"
-        elif word == "'" and word in miscopied:
-            follows_word = index > 0 and not new.gaps[index] and words[-1] not in "([“"
-            word = "’" if follows_word else "‘"
-        elif straightens:
-            word = straightened(word)
-        if word in ("“", "”"):
-            is_open = word == "“"
-        elif word == "`":
-            in_code = not in_code
-        words.append(word)
+    """The words of `new`, with the source's marks for those that it has kept from `find`."""
+    origins = {new_index: index for index, new_index in kept if find.words[index] == new.words[new_index]}
+    # The start and the end of the text count as kept words.
+    origins[-1] = -1
+    origins[len(new.words)] = len(find.words)
+    words = list(new.words)
+    for first, last in _marks(new):
+        if first not in origins or last not in origins:
+            continue
+        # A mark with new words on both sides is only the same character by chance, and may well be in code.
+        if origins.get(first - 1) == origins[first] - 1 or origins.get(last + 1) == origins[last] + 1:
+            words[first] = source.words[origins[first]]
+            words[last] = source.words[origins[last]]
     return words
 
 
-def _ends_word(wording: Wording, index: int) -> bool:
-    return index > 0 and not wording.gaps[index] and bool(wording.gaps[index + 1])
+def _marks(wording: Wording) -> list[tuple[int, int]]:
+    """The index of each opening mark with that of its closing one. A mark that stands alone is paired with itself."""
+    pairs = []
+    opened: dict[str, int] = {}
+    for index, word in enumerate(wording.words):
+        mark = straightened(word)
+        if mark not in ("'", '"'):
+            continue
+        follows_word = index > 0 and not wording.gaps[index] and wording.words[index - 1].isalnum()
+        is_apostrophe = mark == "'" and follows_word and wording.opening(index)[1:2].isalnum()
+        if mark in opened and not is_apostrophe:
+            pairs.append((opened.pop(mark), index))
+        elif follows_word and mark == "'":
+            pairs.append((index, index))
+        else:
+            opened[mark] = index
+    return pairs + [(index, index) for index in opened.values()]

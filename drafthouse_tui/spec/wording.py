@@ -7,7 +7,9 @@ from drafthouse_tui.spec.matching import GAP, straightened
 from drafthouse_tui.spec.splices import shared_words
 from drafthouse_tui.spec.words import SPACELESS
 
-_PIECE = re.compile(rf"(?P<gap>{GAP.pattern})|[^\W{SPACELESS}]+|\S")
+_WORD = rf"[^\W{SPACELESS}]+|\S"
+_PIECE_IN_QUOTE = re.compile(rf"(?P<gap>{GAP.pattern})|{_WORD}")
+_PIECE = re.compile(rf"(?P<gap>(?:\\\n|\s)++)|{_WORD}")
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,17 @@ class Wording:
     """Of each gap in the text."""
 
     @classmethod
-    def of(cls, text: str, *, starts_with_margin: bool = False) -> "Wording":
-        """With `starts_with_margin`, a `>` at the very start is a quote's marker, as it is after a line break."""
+    def of(cls, text: str, *, in_quote: bool, starts_with_margin: bool = False) -> "Wording":
+        """Split a text. With `in_quote`, a `>` after a line break is a block quote's marker, and not a word.
+
+        With `starts_with_margin`, so is one at the very start.
+        """
+        pieces = _PIECE_IN_QUOTE if in_quote else _PIECE
         start = len(text) - len(text.lstrip("> \t\n")) if starts_with_margin else 0
         words = []
         gaps = [text[:start]]
         offsets = [0]
-        for piece in _PIECE.finditer(text, start):
+        for piece in pieces.finditer(text, start):
             if piece["gap"]:
                 gaps[-1] += piece[0]
             else:

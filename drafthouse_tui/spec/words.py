@@ -19,7 +19,8 @@ _HELD_TOGETHER = [
     for pattern in (
         rf"{_LETTER}_+{_LETTER}",  # max_wait, but not _emphasis_
         rf"{_LETTER}['’]{_LETTER}",  # can't
-        r"\d[-.,:/．\u00a0\u2009\u202f]\d",  # 0.5, 1,300, 12:30, 2030-01-31
+        rf"{_LETTER}[-\u2010\u2011]{_LETTER}",  # non-blocking, 30-second, 2030-01-31
+        r"\d[.,:/．\u00a0\u2009\u202f]\d",  # 0.5, 1,300, 12:30
         r"(?<![^\s(=])[-−.]\d",  # -5, .5
     )
 ]
