@@ -231,3 +231,35 @@ def test_a_deletion_is_not_lost_when_the_author_has_moved_the_line():
     base = "One stays.\nCards are logged.\nTwo stays.\nThree stays.\n"
     moved = "One stays.\nTwo stays.\nThree stays.\nCards are logged.\n"
     assert len(merge(base, moved, base.replace("Cards are logged.\n", "")).conflicts) == 1
+
+
+BODY = "- Auth: none\n- Timeout: 30 s\n\n"
+
+
+@pytest.mark.parametrize("title", ["**{}**\n\n", "{}:\n", "## {}\n\n### Limits\n\n"])
+@pytest.mark.parametrize(
+    "authors",
+    [
+        "# API\n\n{health}{body}{admin}{fixed}",
+        "{health}{body}## Endpoints\n\n{admin}{fixed}",
+        "{health}{body}{admin}{fixed}{status}{body}",
+        "{status}{body}{health}{body}{admin}{fixed}",
+        "{health}{body}{renamed}{fixed}",
+        "{admin}{fixed}",
+    ],
+)
+def test_a_fix_follows_the_line_that_names_its_block(title, authors):
+    names = {"health": "Health", "admin": "Admin", "status": "Status", "renamed": "Admin API"}
+    pieces = {key: title.format(name) for key, name in names.items()} | {"body": BODY}
+    base = "{health}{body}{admin}{fixed}"
+    fixed = BODY.replace("none", "token")
+    merged = merge(
+        base.format(**pieces, fixed=BODY), authors.format(**pieces, fixed=BODY), base.format(**pieces, fixed=fixed)
+    )
+    assert (merged.favouring_ours, merged.conflicts) == (authors.format(**pieces, fixed=fixed), ())
+
+
+def test_a_fix_does_not_follow_the_line_above_it_into_a_copy_of_its_section():
+    base = f"## Admin\n\nOps owns this.\n\n{BODY}"
+    authors = f"## Admin\n\n{BODY}## Status\n\nOps owns this.\n\n{BODY}"
+    assert len(merge(base, authors, base.replace("none", "token")).conflicts) == 1

@@ -12,6 +12,7 @@ from itertools import pairwise
 from drafthouse_tui.spec.labels import addresses_of, label_of
 from drafthouse_tui.spec.outline import Counterparts, part_numbers
 from drafthouse_tui.spec.sequences import longest_in_order, unique_pairs
+from drafthouse_tui.spec.signposts import lines_under_signposts, renamed_lines
 from drafthouse_tui.spec.splices import changed_lines
 
 Run = tuple[int, int, int, int]
@@ -34,7 +35,10 @@ class Alignment:
         self._addresses: dict[int, tuple[list[Hashable], list[Hashable]]] = {}
         self._part_labels: dict[int, set[str]] = {}
 
-        self.runs = self._changed_runs(landmarks)
+        anchors = self._anchors([*landmarks, *renamed_lines(old, new)])
+        doubtful = {anchor for anchor in anchors if self._left_its_text_behind(*anchor)}
+        self._certain = lines_under_signposts(old, new, anchors, doubtful)
+        self.runs = self._changed_runs(anchors)
         """The runs of lines that differ, as `changed_lines` gives them."""
         self._kept: dict[int, int] = {}
         self._run_of: dict[int, Run] = {}
@@ -56,7 +60,7 @@ class Alignment:
         partner = self._kept[line]
         if self._namesakes.get(line) == partner:
             return self._is_in_copy(line, partner)
-        return not self._have_same_address(line, partner)
+        return self._certain.get(line) != partner and not self._have_same_address(line, partner)
 
     def _is_in_copy(self, line: int, partner: int) -> bool:
         """Whether the line is left only in a look-alike of its section, as when it was deleted after copying."""
@@ -65,6 +69,15 @@ class Alignment:
         if own is None or own == landing:
             return False
         return not self._labels_in(own).isdisjoint(self._labels_in(landing))
+
+    def _left_its_text_behind(self, line: int, partner: int) -> bool:
+        """Whether the line is in a copy of its section, and not merely under a heading that was put in above it."""
+        if not self._is_in_copy(line, partner):
+            return False
+        old_part = self._old_parts[line]
+        lines_above = line - self._sections.old_parts[old_part].start
+        own = self._sections.new_parts[self._sections.pairs[old_part]]
+        return own.end - own.start > lines_above
 
     def _labels_in(self, new_part: int) -> set[str]:
         if new_part not in self._part_labels:
@@ -81,6 +94,8 @@ class Alignment:
         """Whether the lines that stand in place of this one are its own new wording, and no look-alike's."""
         _, _, new_start, new_end = self._run_of[line]
         if new_start == new_end:
+            return True
+        if new_end - new_start == 1 and self._certain.get(line) == new_start:
             return True
         if line in self._namesakes:
             partner = self._namesakes[line]
@@ -116,14 +131,18 @@ class Alignment:
             self._addresses[index] = (addresses_of(old, texts, labels), addresses_of(new, texts, labels))
         return self._addresses[index]
 
-    def _changed_runs(self, landmarks: list[tuple[int, int]]) -> list[Run]:
-        """A diff that is made to pass through the headings and lines whose counterparts are known."""
+    def _anchors(self, landmarks: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """The headings and lines whose counterparts are known, in their old order."""
         anchors = dict(landmarks)
         for old_index, new_index in self._sections.pairs.items():
             if old_index and new_index:
                 old_line = self._sections.old_parts[old_index].start
                 anchors.setdefault(old_line, self._sections.new_parts[new_index].start)
-        cuts = [(0, 0), *longest_in_order(sorted(anchors.items())), (len(self._old), len(self._new))]
+        return sorted(anchors.items())
+
+    def _changed_runs(self, anchors: list[tuple[int, int]]) -> list[Run]:
+        """A diff that is made to pass through as many of the anchors as it can."""
+        cuts = [(0, 0), *longest_in_order(anchors), (len(self._old), len(self._new))]
         runs: list[Run] = []
         for (old_start, new_start), (old_end, new_end) in pairwise(cuts):
             if self._old[old_start:old_end] == self._new[new_start:new_end]:
