@@ -73,3 +73,14 @@ def test_a_conflict_in_a_moved_file_does_not_send_the_person_to_the_old_path(rev
     result = cli("apply", "last", "--to", "new.md")
     assert result.code == 1
     assert "Edit it by hand" in result.err
+
+
+def test_an_undo_is_not_used_up_on_a_copy_that_never_had_the_fixes(review, cli, spec, tmp_path):
+    review(**REPLIES)
+    cli("apply", "last")
+    (tmp_path / "copy.md").write_text(SPEC)
+    result = cli("apply", "last", "--undo", "--to", "copy.md")
+    assert result.code == 2
+    assert "nothing was undone" in result.err
+    assert cli("apply", "last", "--undo").code == 0
+    assert spec.read_text() == SPEC

@@ -8,7 +8,7 @@ from pathlib import Path
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.own_file import find_own_file
+from drafthouse_tui.engine.own_file import find_own_file, other_known_file
 from drafthouse_tui.engine.person import find_point, user_name
 from drafthouse_tui.engine.record import Record
 from drafthouse_tui.engine.revisions import text_before
@@ -49,7 +49,8 @@ class Plan:
 
     def patch(self) -> bytes:
         """Its path starts at the top of the file's repository, or else here."""
-        real, tracked = self.path.resolve(), TrackedFile.at(self.path)
+        real = self.path.resolve()
+        tracked = TrackedFile.at(self.path)
         name = real.relative_to(Path.cwd()).as_posix() if real.is_relative_to(Path.cwd()) else real.name
         return patch_between(tracked.name if tracked else name, self.old, self.new, real.stat().st_mode)
 
@@ -96,13 +97,15 @@ def apply(record: Record, plan: Plan) -> Step | None:
 
 def fixes_lost_from(record: Record, text: str) -> list[str]:
     """Points whose fixes were applied, and have since gone from the person's file, as after a checkout."""
-    state, lost = record.state, []
+    state = record.state
+    lost = []
     waiting = {point.id for point in state.unapplied_points}
     for fix in state.kept_fixes if state.applied and text != record.original_text() else ():
         if fix.id not in waiting:
             before = text_before(record, fix)
             merged = merge(before, text, replayed(before, fix.edits))
-            lost += [fix.id] * (not merged.conflicts and merged.favouring_ours != text)
+            if not merged.conflicts and merged.favouring_ours != text:
+                lost.append(fix.id)
     return list(dict.fromkeys(lost))
 
 
@@ -134,6 +137,12 @@ def undo(record: Record, moved_to: Path | None = None) -> Undone:
         raise InputError("Nothing from this review has been applied, so there is nothing to undo.")
     now = read_bytes(path)
     restored = _without_last_apply(record, path, now)
+    applied_to = other_known_file(record, path)
+    if restored == now and applied_to:
+        raise InputError(
+            f"{path} has none of the last apply's changes, and {applied_to} is still there, so nothing was undone. "
+            "To undo the apply in that file, leave out --to."
+        )
     intent = _intent(record, path, now, restored, _base_without_last_apply(record))
     step = write_and_record(record, intent, now, restored)
     return Undone(step, path, changed_file=restored != now)
@@ -174,7 +183,8 @@ def _intent(record: Record, path: Path, old: bytes, new: bytes, base: str) -> In
 
 
 def _without(record: Record, point_ids: list[str]) -> str:
-    text, fixes = record.spec_at(record.steps[-1]), [fix for fix in record.state.kept_fixes if fix.id in point_ids]
+    text = record.spec_at(record.steps[-1])
+    fixes = [fix for fix in record.state.kept_fixes if fix.id in point_ids]
     if missing := [name for name in point_ids if all(fix.id != name for fix in fixes)]:
         raise InputError(f"{missing[0]} has no edit of its own, so there is nothing to leave out.")
     waiting = {point.id for point in record.state.unapplied_points}

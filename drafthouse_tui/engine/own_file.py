@@ -44,6 +44,14 @@ def find_own_file(record: Record, moved_to: Path | None) -> Path:
     return Path(known)
 
 
+def other_known_file(record: Record, path: Path) -> Path | None:
+    """The file where the review last saw it, if that is still there and `path` is another file."""
+    known = record.manifest.original.path
+    if not known or not os.path.exists(known):  # noqa: PTH110 (As in find_own_file.)
+        return None
+    return None if path.samefile(known) else Path(known)
+
+
 def _check_is_the_document(record: Record, path: Path) -> None:
     """The merge alone is no guard: a fix that only adds lines can land in any text without a conflict."""
     text = decode_spec(read_bytes(path), str(path)).text
