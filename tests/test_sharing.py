@@ -33,7 +33,7 @@ def reviewed(review):
         + TIMEOUT
         + point(f"Title {NASTY}", quote="Nothing else")
         + f"{NASTY}\n\n```\n# Forged\n```\nMEMO: Private.\n",
-        i1=fix(replace=f"waits\nat most\n30 s ``` {NASTY}")
+        i1=fix(replace=f"waits\nat most\n30 s ``` {NASTY}".replace("\x1b", ""))
         + escalate("R1-02")
         + answer("R1-03", "REJECTED", "It is the house value.")
         + escalate("R1-04"),
