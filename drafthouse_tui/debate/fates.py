@@ -1,6 +1,7 @@
 """What a change does to the changes before it. This is the one detector, for an agent's fix and a person's edit."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,7 +47,7 @@ def fates_of_changes(
 ) -> dict[int, Fate]:
     """The fate of each earlier change that the change `seq` disturbs. `state` and `text` are from just before it."""
     written = [mark for mark in after.marks if mark.kind is MarkKind.WRITTEN]
-    new = [mark for mark in written if mark.seq == seq]
+    new = sorted((mark for mark in written if mark.seq == seq), key=lambda mark: mark.start)
     new_words = words_in(" ".join(mark.text for mark in new))
     earlier = [mark for mark in written if mark.seq != seq]
     touched = {mark.seq for mark in earlier if seq in mark.edited_by or _is_added_to(mark, new, after.text)}
@@ -129,8 +130,9 @@ def _is_back(deletion: Mark, text: str) -> bool:
 
 
 def _is_added_to(mark: Mark, new: Sequence[Mark], text: str) -> bool:
-    """Whether something else in its sentence has changed, as a "never" or an "unless" would change its meaning."""
-    for other in new:
+    """Whether one of `new`, which are in order, is in its sentence, where a "never" would change its meaning."""
+    after = bisect_left(new, mark.start, key=lambda other: other.start)
+    for other in new[max(0, after - 1) : after + 1]:
         first, second = sorted([mark, other], key=lambda each: each.start)
         if second.start - first.end <= _LONGEST_SENTENCE:
             between = text[max(0, first.end - 2) : max(first.end, second.start) + 2]

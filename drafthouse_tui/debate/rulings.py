@@ -12,6 +12,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.quotes import find_quote
 
+_REOPENINGS = (ev.Reopened, ev.Escalated, ev.Reverted)
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
@@ -49,14 +50,14 @@ def own_words(state: State, review: str, document_at_seq: Callable[[int], Docume
     words = []
     for point in state.points.values():
         events = [entry.event for entry in point.thread if not entry.warning]
-        acts = [event for event in events if event.role is Role.PERSON and event.seq == point.person_seq]
+        reopenings = [event for event in events if event.role is Role.PERSON and isinstance(event, _REOPENINGS)]
         was_ruled_on = any(isinstance(event, ev.Ruling | ev.Repeated) for event in events)
         replaces = frozenset([(review, point.id), *_overridden(point, events, review)])
         if point.ruling and point.ruling.role is Role.PERSON:
             ruling = _as_precedent(point, point.ruling, review, document_at_seq(point.ruling.seq))
             words.append(LastWord(point.ruling.time, point.raised, ruling, replaces))
-        elif acts and was_ruled_on and not point.ruling:
-            words.append(LastWord(acts[0].time, point.raised, None, replaces))
+        elif reopenings and was_ruled_on and not point.ruling:
+            words.append(LastWord(reopenings[-1].time, point.raised, None, replaces))
     return words
 
 
