@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from drafthouse_tui.spec.carrying import carried
 from drafthouse_tui.spec.document import Document, Span, read_document
-from drafthouse_tui.spec.layout import Layout, LayoutError
+from drafthouse_tui.spec.editing.carrying import carried
+from drafthouse_tui.spec.editing.layout import Layout, LayoutError
+from drafthouse_tui.spec.editing.neighbours import with_neighbours_apart
+from drafthouse_tui.spec.editing.pasting import pasted
+from drafthouse_tui.spec.editing.rows import check_rows_and_items
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
-from drafthouse_tui.spec.neighbours import with_neighbours_apart
-from drafthouse_tui.spec.pasting import pasted
-from drafthouse_tui.spec.rows import check_rows_and_items
 from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.spec.text import one_line, visible
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from drafthouse_tui.spec.alignment import Alignment
-from drafthouse_tui.spec.labels import label_of
+from drafthouse_tui.spec.merging.alignment import Alignment
+from drafthouse_tui.spec.merging.labels import label_of
 from drafthouse_tui.spec.splices import Splice, spliced, splices_in, word_splices
 from drafthouse_tui.spec.text import split_lines
 

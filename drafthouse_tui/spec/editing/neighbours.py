@@ -1,6 +1,6 @@
 """Keeping an edit from joining the lines on either side of it, or from leaving a hole between them."""
 
-from drafthouse_tui.spec.layout import Layout
+from drafthouse_tui.spec.editing.layout import Layout
 from drafthouse_tui.spec.splices import Splice
 
 _MARGIN = "> \t\n"

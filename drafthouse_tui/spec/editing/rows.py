@@ -1,9 +1,9 @@
 """Refusing an edit that would join rows or items, or split a row."""
 
 from drafthouse_tui.spec.document import Span, read_document
-from drafthouse_tui.spec.layout import HEADING, LIST_MARKER, Layout, LayoutError, count_cells
+from drafthouse_tui.spec.editing.layout import HEADING, LIST_MARKER, Layout, LayoutError, count_cells
+from drafthouse_tui.spec.editing.wording import Wording, kept_words
 from drafthouse_tui.spec.splices import Splice, spliced
-from drafthouse_tui.spec.wording import Wording, kept_words
 
 _SPLIT_ROW = "the replacement breaks a table's row in the middle of a cell. Keep each row on one line"
 _JOINED = "the replacement joins lines that must stay apart, such as rows or items. Keep their line breaks"

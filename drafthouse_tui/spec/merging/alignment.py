@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from drafthouse_tui.spec.labels import addresses_of, label_of
-from drafthouse_tui.spec.outline import Counterparts, part_numbers
-from drafthouse_tui.spec.sequences import longest_in_order, unique_pairs
-from drafthouse_tui.spec.signposts import lines_under_signposts, renamed_lines
+from drafthouse_tui.spec.merging.labels import addresses_of, label_of
+from drafthouse_tui.spec.merging.outline import Counterparts, part_numbers
+from drafthouse_tui.spec.merging.sequences import longest_in_order, unique_pairs
+from drafthouse_tui.spec.merging.signposts import lines_under_signposts, renamed_lines
 from drafthouse_tui.spec.splices import changed_lines
 
 Run = tuple[int, int, int, int]

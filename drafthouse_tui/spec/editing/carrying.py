@@ -7,11 +7,11 @@ whatever it has in common with the text to find is taken from the spec.
 from itertools import accumulate, pairwise
 
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.layout import LIST_MARKER, Layout, LayoutError, opens_block
-from drafthouse_tui.spec.margins import NewLines
+from drafthouse_tui.spec.editing.layout import LIST_MARKER, Layout, LayoutError, opens_block
+from drafthouse_tui.spec.editing.margins import NewLines
+from drafthouse_tui.spec.editing.quote_marks import restyled_words
+from drafthouse_tui.spec.editing.wording import Wording, hard_break, kept_words, margin_of
 from drafthouse_tui.spec.matching import GAP
-from drafthouse_tui.spec.quote_marks import restyled_words
-from drafthouse_tui.spec.wording import Wording, hard_break, kept_words, margin_of
 from drafthouse_tui.spec.words import is_spaceless
 
 _OTHER_BREAKS = "the text to find is in the spec only with other line breaks, and they matter. Copy it exactly"

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.layout import HEADING, LIST_MARKER, Layout
+from drafthouse_tui.spec.editing.layout import HEADING, LIST_MARKER, Layout
 
 
 def pasted(layout: Layout, span: Span, replacement: str) -> str:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from drafthouse_tui.spec.document import split_number
-from drafthouse_tui.spec.labels import label_of
-from drafthouse_tui.spec.sequences import longest_in_order, unique_pairs
+from drafthouse_tui.spec.merging.labels import label_of
+from drafthouse_tui.spec.merging.sequences import longest_in_order, unique_pairs
 
 _MARKED_HEADING = re.compile(r" {0,3}(#{1,6}|={1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"([-=~^\"*+#])\1{2,}\s*$")

@@ -1,7 +1,7 @@
 """Keeping the spec's own quotation marks where an edit keeps them. A mark that the agent adds is written as typed."""
 
+from drafthouse_tui.spec.editing.wording import Wording
 from drafthouse_tui.spec.matching import straightened
-from drafthouse_tui.spec.wording import Wording
 
 
 def restyled_words(source: Wording, find: Wording, new: Wording, kept: list[tuple[int, int]]) -> list[str]:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
 
-from drafthouse_tui.spec.labels import label_of
-from drafthouse_tui.spec.sequences import unique_pairs
+from drafthouse_tui.spec.merging.labels import label_of
+from drafthouse_tui.spec.merging.sequences import unique_pairs
 from drafthouse_tui.spec.splices import shared_prefix
 
 _WORD = re.compile(r"[^\W\d]\w*")
