@@ -35,6 +35,30 @@ def repository(tmp_path, seats):
 
 
 @every_cli
+def test_notes_in_the_message_raise_nothing_and_a_fix_declares_its_choice(seats, backend):
+    edits = [{"find": "until the gateway answers", "replace": "at most 30 s"}]
+    result = seats.review(
+        backend,
+        calling("raise_point", "## Notes\n- Priority: high\n- Who pays?\n## Points", **POINT),
+        "Done.",
+        calling("answer_point", **FIX, edits=edits, decides=["The wait is 30 s."]),
+        "Done.",
+        calling("answer_point", id="R1-01", verdict="RESOLVED", reason="It is bounded."),
+        "Done.",
+    )
+    assert [point["decides"] for point in result.json["points"]] == [["The wait is 30 s."]]
+    assert [notes["text"] for notes in result.events("reading_notes")] == ["- Priority: high\n- Who pays?"]
+
+
+@every_cli
+def test_a_free_reading_has_no_tools_for_moves(seats, server, backend):
+    replies = ["Who pays?", calling("raise_point", **POINT), "Done."]
+    result = seats.review(backend, *replies, flags=["--thorough", "--rounds", 0])
+    assert (result.statuses, "raise_point" in server.sent(0)) == ({"R1-01": "open"}, False)
+    assert "> Who pays?" in server.sent(1)
+
+
+@every_cli
 def test_a_whole_review_through_the_tools(seats, server, repository, home, tmp_path, backend):
     result = seats.review(
         backend,

@@ -15,7 +15,7 @@ from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.store.manifest import Setup
 
 # What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality measured, rounded outwards.
-_SHORTEST_FIRST_PASS = Usage(input_tokens=1800, output_tokens=2100)
+_SHORTEST_FIRST_PASS = Usage(input_tokens=1800, output_tokens=1000)
 _LONGEST_FIRST_PASS = Usage(input_tokens=1900, output_tokens=3500)
 _SHORTEST_FREE_READING = Usage(input_tokens=100, output_tokens=2600)
 # With what it adds to the first pass, which reads its notes and writes a little more.
