@@ -35,7 +35,7 @@ def choices(result):
         f"- **Decides:** {LIMIT}\n- **decides**: {NO_RETRY}\nDECIDES: none",
         f"DECIDES:\n- {LIMIT}\n- {NO_RETRY}",
         f"DECIDES:\n\n1. {LIMIT}\n2. {NO_RETRY}\n\nDECIDES: None. It only restates §2.",
-        f"DECIDES: The wait is\n30 s.\nDECIDES: {NO_RETRY}\nDECIDES: No new choices.",
+        f"DECIDES: The wait is\n30 s.\nDECIDES: {NO_RETRY}\nDECIDES: No new choices.\nDECIDES: Nothing beyond those.",
         f"    DECIDES: The wait\nis 30 s.\nSIGNAL: CONTINUE\nDECIDES 2 — {NO_RETRY}",
     ],
 )
@@ -77,6 +77,7 @@ def test_a_ruling_overrules_them_and_the_next_fix_declares_its_own(review, agent
     review(**REPLIES)
     cli("decide", "last", "R1-01", "--fix", "Make it a minute.")
     assert choices(cli("show", "last", "--json")) == ([], [], [])
+    assert f"may still be in the text: {NO_RETRY}" in cli("apply", "last", "--patch").err
     agent.says(i2=fix(find="30 s", replace="60 s") + "DECIDES: It then fails.", r3=answer("R1-01", "RESOLVED"))
     assert choices(cli("resume", "last", "--json")) == (["It then fails."], [], ["It then fails."])
 
@@ -126,6 +127,17 @@ async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_eac
         await s.sees("1 needs you")
         assert s.statuses == {"R1-01": "resolved", "R1-02": "dismissed", "R1-03": "flagged"}
         assert (s.review.state.to_confirm, "9 s" in s.spec, "30 s" in s.spec) == ((), False, True)
+
+
+async def test_the_dialog_shows_what_a_later_fix_made_of_the_choice(spec, agent):
+    later = fix("R1-02", "most 30 s", "most 600 s")
+    agent.says(
+        r1=point() + TIMEOUT, i1=REPLIES["i1"] + later, r2=answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
+    )
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("e")
+        assert "600" in s.words(s.app.screen.view).partition("The fix for R1-02 has changed that since")[2]
 
 
 def test_a_keymap_that_uses_the_keys_of_newer_actions_still_works():

@@ -66,6 +66,7 @@ def test_an_edit_that_removes_a_fix_is_held_back(second_fix, first, second):
         (BOUNDED, ("waits at most", "waits not at most")),
         (("5 s", "30 s"), ("is 30 s", "is 10 s")),
         (BOUNDED, ("A sweep waits", "No sweep ever waits")),
+        (("5 s", "30 s"), ("disk answers.", "disk answers.\n\n### Rejected\n\nNot this.")),
         (UNLOGGED, ("Deleted files are gone.", "Every call is logged. Deleted files are gone.")),
     ],
 )
@@ -76,7 +77,7 @@ def test_where_it_is_unsure_the_reviewer_is_asked(second_fix, agent, first, seco
     result = second_fix(first, second, answer("R1-01", verdict) if verdict else "")
     assert result.statuses == {"R1-01": status, "R1-02": "resolved"}
     thread = agent.prompts("r3")[0].partition("## Thread of R1-01")[2].partition("## Thread of R1-02")[0]
-    assert second[1] in thread.partition("That later change:")[2]
+    assert second[1].split("\n")[-1] in thread.partition("That later change:")[2]
 
 
 @pytest.mark.parametrize(

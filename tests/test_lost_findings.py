@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.tools.toolbox import Toolbox, ToolError
 from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, point
 from tests.support.screen import REFUNDS, TIMEOUT
 
@@ -138,8 +140,9 @@ def test_a_question_reaches_the_person_whatever_else_is_flagged(review, cli, fla
 
 
 @pytest.mark.parametrize("question", ["Which, for R1-01?", "Should a charge time out?"])
-def test_a_question_beside_an_escalation_raises_no_second_point(review, question):
+def test_a_question_beside_an_escalation_raises_no_second_point(review, cli, question):
     result = review(r1=point(), i1=escalate() + f"SIGNAL: DECISION_NEEDED: {question}")
+    assert f"Also asked: {question}" in cli("resume", "last").out
     assert (result.statuses, result.json["points"][0]["thread"][-1]["text"]) == (
         {"R1-01": "flagged"},
         question,
@@ -163,6 +166,23 @@ def test_a_graver_finding_inside_the_contest_of_a_low_point_goes_to_the_person(r
         "--rounds", 1, r1=TIMEOUT, i1=answer("R1-01", "REJECTED"), r2=answer("R1-01", "CONTESTED") + NO_TITLE
     )
     assert (result.outcome, result.json["points"][1]["priority"]) == ("needs_human", "HIGH")
+
+
+async def test_tools_keep_a_point_that_was_sent_back_and_the_question_of_a_first_finish():
+    async def check(moves):
+        return {"It hangs": "the quote is not in the spec"} if len(moves) == 1 else {}
+
+    toolbox = Toolbox(check, ["R1-01"], None, lambda doing: None, Redactor())
+    first_ending = {"signal": "DECISION_NEEDED", "question": "Refund or hold?", "assumptions": ["One bank."]}
+    for tool, arguments in (("raise_point", JSON_POINT), ("finish", first_ending)):
+        with pytest.raises(ToolError):
+            await toolbox.call(tool, arguments)
+    await toolbox.call("raise_point", JSON_POINT | {"location": "§2", "body": "Slow.", "priority": "LOW"})
+    await toolbox.call("answer_point", {"id": "R1-01", "reason": "Yes.", "verdict": "RESOLVED"})
+    await toolbox.call("finish", {"signal": "APPROVED", "question": "", "assumptions": []})
+    reply = json.loads(toolbox.reply)
+    assert [point["priority"] for point in reply["points"]] == ["HIGH", "LOW"]
+    assert first_ending.items() <= reply.items()
 
 
 def test_an_agents_link_is_never_live_in_the_record(review):

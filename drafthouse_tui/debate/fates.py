@@ -20,6 +20,8 @@ _LONGEST_SENTENCE = 400
 _NEARLY_ALL = 0.75
 _FEWEST_WORDS = 3
 _TELLING = re.compile(r"\d|\w{4}|[^\x00-\x7f]")
+_HEADING = re.compile(r"^[#=]{1,6} |^(?:={3,}|-{3,}|~{3,})$", re.MULTILINE)
+_SCOPE = re.compile(rf"{_HEADING.pattern}|<!--(?!.*-->)", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+[.)] ))")
 
 
@@ -130,10 +132,15 @@ def _is_back(deletion: Mark, text: str) -> bool:
 
 
 def _is_added_to(mark: Mark, new: Sequence[Mark], text: str) -> bool:
-    """Whether one of `new`, which are in order, is in its sentence, where a "never" would change its meaning."""
+    """Whether one of `new`, which are in order, may change its meaning without touching it.
+
+    A "never" in its sentence would, and so would a new heading above it, or the start of a comment.
+    """
     after = bisect_left(new, mark.start, key=lambda other: other.start)
     for other in new[max(0, after - 1) : after + 1]:
         first, second = sorted([mark, other], key=lambda each: each.start)
+        if first is other and _SCOPE.search(other.text) and not _HEADING.search(text, other.end - 1, mark.start):
+            return True
         if second.start - first.end <= _LONGEST_SENTENCE:
             between = text[max(0, first.end - 2) : max(first.end, second.start) + 2]
             if not _SENTENCE_BREAK.search(between):

@@ -112,7 +112,8 @@ def advance(point: Point, event: PointEvent) -> Point:
             return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
         case Ruling():
             ruled = _set_by_person(point, event, _RULED_STATUS[event.decision])
-            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset(), choices=(), resembles=None)
+            ruled = replace(ruled, choices=(), overruled=(*point.overruled, *point.choices))
+            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset(), resembles=None)
         case ChoicesConfirmed():
             choices = (replace(c, confirmed=True) if c.text in event.choices else c for c in point.choices)
             return replace(point, choices=tuple(choices))
@@ -149,7 +150,7 @@ def _with_choices(point: Point, choices: list[AuthorChoice]) -> Point:
 
 
 def _without_fix(point: Point, event: PointEvent) -> Point:
-    return replace(point, baseline_seq=event.seq, last_fix=None, choices=())
+    return replace(point, baseline_seq=event.seq, last_fix=None, choices=(), overruled=())
 
 
 def _after_fix(point: Point, fix: FixAttempt) -> Point:

@@ -18,6 +18,7 @@ from drafthouse_tui.debate.events import (
     Memo,
     Noted,
     Precedent,
+    QuestionAdded,
     Raised,
     Recommended,
     Repeated,
@@ -110,6 +111,8 @@ class Point:
     """An earlier ruling that may be on the same fault, until the person rules on this point."""
     choices: tuple[AuthorChoice, ...] = ()
     """Those of its fixes that have not been overruled."""
+    overruled: tuple[AuthorChoice, ...] = ()
+    """Those that a ruling has overruled. It changes no text, so their words may still be in the spec."""
 
     @property
     def seat(self) -> int:
@@ -136,6 +139,12 @@ class Point:
     @property
     def unconfirmed_choices(self) -> list[AuthorChoice]:
         return [choice for choice in self.choices if not choice.confirmed]
+
+    @property
+    def added_questions(self) -> list[str]:
+        """What agents have asked the person under it since the person last acted on it."""
+        events = (entry.event for entry in self.thread if entry.event.seq > self.person_seq)
+        return [event.text for event in events if isinstance(event, QuestionAdded)]
 
     @property
     def other_assumptions(self) -> list[str]:

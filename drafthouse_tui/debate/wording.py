@@ -1,7 +1,7 @@
 """Entries and points in words. The record, the summary, the prompts and the screen all use the same ones."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
@@ -282,9 +282,9 @@ def outdated_words(point: Point) -> str | None:
 
 
 def earlier_ruling_words(point: Point) -> str | None:
-    """What the person ruled on a point that this one looks like, while this one is unfinished."""
+    """What the person ruled on a point that this one looks like, while there is something to decide here."""
     link = point.resembles
-    if link is None or point.status.finished:
+    if link is None or (point.status.finished and not point.unconfirmed_choices):
         return None
     ruled = "ruled must be fixed" if link.decision is Decision.FIX else _RULINGS[link.decision]
     reason = f": {link.text}" if link.text else "."
@@ -299,11 +299,19 @@ def choice_words(choice: AuthorChoice) -> str:
     return f"{verb} ({remark}): {choice.text}" if remark else f"{verb}: {choice.text}"
 
 
-def choice_lines(points: Iterable[Point]) -> list[str]:
+def choice_lines(points: Collection[Point]) -> list[str]:
     """A line for each thing that the fixes of these points decided or assumed, with the unconfirmed ones first."""
     owned = [(point, choice) for point in points for choice in point.choices]
     owned.sort(key=lambda pair: pair[1].confirmed)
-    return [f"{point.id} {choice_words(choice)}" for point, choice in owned]
+    lines = [f"{point.id} {choice_words(choice)}" for point, choice in owned]
+    return lines + [f"{point.id} {words}" for point in points for words in overruled_words(point)]
+
+
+def overruled_words(point: Point) -> list[str]:
+    """A ruling takes no words out of the spec, so what it overruled is still named."""
+    standing = {choice.text for choice in point.choices}
+    texts = dict.fromkeys(choice.text for choice in point.overruled if choice.text not in standing)
+    return [f"Overruled by your ruling, and may still be in the text: {text}" for text in texts]
 
 
 def finders_words(point: Point, state: State) -> str | None:

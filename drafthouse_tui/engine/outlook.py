@@ -16,10 +16,10 @@ from drafthouse_tui.store.manifest import Setup
 
 # What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality measured, rounded outwards.
 _SHORTEST_FIRST_PASS = Usage(input_tokens=1800, output_tokens=1000)
-_LONGEST_FIRST_PASS = Usage(input_tokens=1900, output_tokens=3500)
+_LONGEST_FIRST_PASS = Usage(input_tokens=1900, output_tokens=3600)
 _SHORTEST_FREE_READING = Usage(input_tokens=100, output_tokens=2600)
-# With what it adds to the first pass, which reads its notes and writes a little more.
-_LONGEST_FREE_READING = Usage(input_tokens=4200, output_tokens=4600)
+# With what it adds to the first pass, which reads its notes.
+_LONGEST_FREE_READING = Usage(input_tokens=4200, output_tokens=4100)
 _LONGEST_ANSWERS = Usage(input_tokens=4500, output_tokens=2400)
 _LONGEST_CHECK = Usage(input_tokens=7600, output_tokens=800)
 # A guess: a model's hidden reasoning is billed, and was not measured.

@@ -52,7 +52,7 @@ _ANOTHER_LEVEL = re.compile(
     r"(?<!no )(?<!not )(?<!non-)(?<!not a )\b(?:HIGH\b|MEDIUM\b|\w+(?= (?:impact|severity|priority)\b)|\w+(?=\W*$))"
 )
 _NO_VALUE = r"none|n/a|no|nothing(?: new| else| further)?|no (?:new |further )?(?:choice|decision)s?"
-_FILLER = re.compile(rf"(?:{_NO_VALUE})(?:[.,;:)]| [(—–-]|$)|\W*$")
+_FILLER = re.compile(rf"(?:{_NO_VALUE})(?:[.,;:)]| [(—–-]| beyond |$)|\W*$")
 
 
 @dataclass(frozen=True)

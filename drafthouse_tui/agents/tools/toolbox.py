@@ -76,7 +76,9 @@ class Toolbox:
     async def _raise(self, point: Json, invalid: str) -> str:
         """Nothing else would notice a point going missing, so even a malformed one is kept, and read leniently."""
         title = " ".join(str(point.get("title", "")).split())
-        key = self._sent_back.pop(title, None) or f"{title}\n{point.get('location')}"
+        key = f"{title}\n{point.get('location')}"
+        if title in self._sent_back and _mends(point, self._points[self._sent_back[title]]):
+            key = self._sent_back.pop(title)
         self._points[key] = point
         try:
             return await self._judged(title, f"raising “{one_line(title, 70)}”", "the same title", invalid)
@@ -100,11 +102,7 @@ class Toolbox:
         return "Recorded."
 
     async def _finish(self, ending: Json) -> str:
-        # A second call, made once the missing answers are in, must not withdraw the first one's question.
-        asked = self._ending.get("signal") == Signal.DECISION_NEEDED
-        self._ending = self._ending | ending
-        if asked:
-            self._ending["signal"] = Signal.DECISION_NEEDED
+        self._ending = _both_endings(self._ending, ending)
         if missing := [point_id for point_id in self._owed if point_id not in self._answers]:
             raise ToolError(f"Not finished: {', '.join(missing)} still need answer_point.")
         return "Recorded. End your turn now."
@@ -133,6 +131,24 @@ class Toolbox:
         if isinstance(value, list):
             return [self._cleaned(item) for item in value]
         return self._redactor.clean(self.rewrite(well_formed(value))) if isinstance(value, str) else value
+
+
+def _mends(point: Json, sent_back: Json) -> bool:
+    """Whether a point is the one of that title that was sent back, and not another fault in another place."""
+    return any(sent_back.get(key) in (None, "", point.get(key)) for key in ("location", "body"))
+
+
+def _both_endings(first: Json, second: Json) -> Json:
+    """A second `finish`, made once the missing answers are in, adds to the first and withdraws nothing."""
+    ending = first | second
+    if first.get("signal") == Signal.DECISION_NEEDED:
+        ending["signal"] = Signal.DECISION_NEEDED
+    if first.get("question"):
+        ending["question"] = " ".join(dict.fromkeys([first["question"], second.get("question", "")])).strip()
+    for key in ("assumptions", "settled"):
+        if first.get(key):
+            ending[key] = list(dict.fromkeys([*first[key], *second.get(key, [])]))
+    return ending
 
 
 def problems_with(arguments: Json, schema: Schema) -> str:

@@ -116,7 +116,7 @@ class PointControls(Controls):
 
     async def do_take_ruling(self) -> None:
         point = self.desk.need_point()
-        if point.resembles is None or point.status.finished:
+        if point.resembles is None or earlier_ruling_words(point) is None:
             raise InputError(f"{point.id} shows no earlier ruling of yours to take.")
         await self._rule([point.id], point.resembles.decision, point.resembles.text)
 

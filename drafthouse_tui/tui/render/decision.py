@@ -115,10 +115,16 @@ def choice_pieces(point: Point, state: State) -> list[Piece]:
     """What a person needs in order to confirm a fix's choices: the choices, the change, and the fault behind it."""
     pieces: list[Piece] = [_Question(point)]
     pieces += [Caption(choice_words(choice), "code", bold=True, gap=True) for choice in point.unconfirmed_choices]
+    if earlier := earlier_ruling_words(point):
+        pieces.append(Caption(earlier, "warning", gap=True))
     fixes = [fix for fix in state.kept_fixes if fix.id == point.id]
     if point.last_fix and not point.last_fix.edits and point.last_fix.proven:
         fixes.append(point.last_fix)
     pieces += [HunkPiece(hunk) for fix in fixes for hunk in hunks_of(fix.diff)]
+    for later in (entry.event for entry in point.thread if isinstance(entry.event, ev.FixDisturbed)):
+        changer = f"The fix for {later.by}" if later.by else "Your edit"
+        pieces.append(Caption(f"{changer} has changed that since:", "warning", gap=True))
+        pieces += [HunkPiece(hunk) for hunk in hunks_of(later.diff)]
     return [*pieces, _LastWords(point.thread[0])]
 
 

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from drafthouse_tui.debate.state import AuthorChoice, State
 from drafthouse_tui.debate.vocabulary import Status
-from drafthouse_tui.debate.wording import choice_words
+from drafthouse_tui.debate.wording import choice_words, overruled_words
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.tui.render.diffs import word_diff
@@ -46,6 +46,8 @@ class _Fix(TickedPoint):
         for choice in self.choices:
             style = palette.muted if choice.confirmed else palette.warning
             choices += wrapped(styled((one_line(choice_words(choice)), style)), width - 4)
+        for words in overruled_words(point):
+            choices += wrapped(styled((one_line(words), palette.warning)), width - 4)
         return [[], *heading, *indented(choices + rows, 4)]
 
 

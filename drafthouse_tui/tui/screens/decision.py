@@ -89,13 +89,16 @@ class DecisionDialog(Dialog[Decided]):
         self.set_focus(self._composer if writing else self.view)
 
     def _deciding_hints(self) -> list[Hint]:
+        """On a narrow screen the last stays, and those just before it go first."""
+        as_before = [("take_ruling", "as before")] if self._point.resembles else []
         if asks_to_confirm(self._point):
-            write = "your draft" if self._composer.text else "say what it should be"
-            return [("confirm", "confirm"), ("overrule", "overrule: take the fix out"), ("write_ruling", write)]
-        hints = [*_RULING_HINTS, ("write_ruling", "your draft" if self._composer.text else "write")]
-        if self._point.resembles:
-            hints.insert(0, ("take_ruling", "as before"))
-        return [*hints, ("hand_off", "hand off")]
+            write = ("write_ruling", "your draft" if self._composer.text else "say what it should be")
+            rulings = [("side_implementer", "dismiss"), ("defer", "defer")]
+            return [("confirm", "confirm"), ("overrule", "overrule: take the fix out"), *as_before, *rulings, write]
+        write = ("write_ruling", "your draft" if self._composer.text else "write")
+        if as_before:
+            return [*as_before, *_RULING_HINTS, ("hand_off", "hand off"), write]
+        return [*_RULING_HINTS, write, ("hand_off", "hand off")]
 
     @on(VirtualView.Clicked)
     def _rule_by_click(self, message: VirtualView.Clicked) -> None:
