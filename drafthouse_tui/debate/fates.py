@@ -20,8 +20,7 @@ _LONGEST_SENTENCE = 400
 _NEARLY_ALL = 0.75
 _FEWEST_WORDS = 3
 _TELLING = re.compile(r"\d|\w{4}|[^\x00-\x7f]")
-_HEADING = re.compile(r"^[#=]{1,6} |^(?:={3,}|-{3,}|~{3,})$", re.MULTILINE)
-_SCOPE = re.compile(rf"{_HEADING.pattern}|<!--(?!.*-->)", re.MULTILINE)
+_HEADING = re.compile(r"^(?:[#=]{1,6} .*|={3,}|-{3,}|~{3,})$", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+[.)] ))")
 
 
@@ -139,13 +138,23 @@ def _is_added_to(mark: Mark, new: Sequence[Mark], text: str) -> bool:
     after = bisect_left(new, mark.start, key=lambda other: other.start)
     for other in new[max(0, after - 1) : after + 1]:
         first, second = sorted([mark, other], key=lambda each: each.start)
-        if first is other and _SCOPE.search(other.text) and not _HEADING.search(text, other.end - 1, mark.start):
+        if first is other and _opens_scope_of(other, mark, text):
             return True
         if second.start - first.end <= _LONGEST_SENTENCE:
             between = text[max(0, first.end - 2) : max(first.end, second.start) + 2]
             if not _SENTENCE_BREAK.search(between):
                 return True
     return False
+
+
+def _opens_scope_of(new: Mark, mark: Mark, text: str) -> bool:
+    """Whether `new` writes the heading that `mark` now stands under, or opens a comment that runs over it."""
+    if "<!--" in new.text and "-->" not in text[new.start : mark.start]:
+        return True
+    # A heading is known by its end, since a diff may give its first marks to the heading that follows.
+    ends = (heading.end() for heading in _HEADING.finditer(text, new.start, mark.start))
+    first = next(ends, None) if _HEADING.search(new.text) else None
+    return first is not None and first <= new.end and all(end <= new.end for end in ends)
 
 
 @dataclass(frozen=True)
