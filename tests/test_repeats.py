@@ -1,5 +1,7 @@
 """A ruling closes only a true repeat, holds within its own review, and gives way to a later one."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from drafthouse_tui.engine.record import Record
@@ -139,3 +141,14 @@ def test_the_latest_ruling_wins_even_in_an_older_review(review, cli, first, then
         review("--rounds", 0)
     cli("decide", older, "R1-01", *then)
     assert review("--rounds", 0).statuses == {"R1-01": status}
+
+
+def test_of_two_rulings_in_one_second_the_later_wins(review, cli, monkeypatch):
+    monkeypatch.setattr("drafthouse_tui.engine.record._now", lambda: datetime(2026, 1, 1, tzinfo=UTC))
+    raised_again = RESOLVE + point()
+    first = review("--rounds", 1, r1=point(), i1=fix(), r2=raised_again)
+    assert list(first.statuses) == ["R1-01", "R2-01"]
+    cli("decide", "last", "R2-01", "--dismiss", "No matter.")
+    cli("decide", "last", "R1-01", "--fix", "It does matter.")
+    (raised,) = review("--rounds", 0).json["points"]
+    assert (raised["status"], raised["resembles"]["decision"]) == ("open", "fix")

@@ -46,8 +46,8 @@ def inherited_words(state: State) -> list[LastWord]:
 
 
 def own_words(state: State, review: str, document_at_seq: Callable[[int], Document]) -> list[LastWord]:
-    """What the person has ruled, or withdrawn, in this review. `review` is the name to give it."""
-    words = []
+    """What the person has ruled, or withdrawn, in this review, oldest first. `review` is the name to give it."""
+    words_by_seq: dict[int, LastWord] = {}
     for point in state.points.values():
         events = [entry.event for entry in point.thread if not entry.warning]
         reopenings = [event for event in events if event.role is Role.PERSON and isinstance(event, _REOPENINGS)]
@@ -55,10 +55,11 @@ def own_words(state: State, review: str, document_at_seq: Callable[[int], Docume
         replaces = frozenset([(review, point.id), *_overridden(point, events, review)])
         if point.ruling and point.ruling.role is Role.PERSON:
             ruling = _as_precedent(point, point.ruling, review, document_at_seq(point.ruling.seq))
-            words.append(LastWord(point.ruling.time, point.raised, ruling, replaces))
+            words_by_seq[point.ruling.seq] = LastWord(point.ruling.time, point.raised, ruling, replaces)
         elif reopenings and was_ruled_on and not point.ruling:
-            words.append(LastWord(reopenings[-1].time, point.raised, None, replaces))
-    return words
+            words_by_seq[reopenings[-1].seq] = LastWord(reopenings[-1].time, point.raised, None, replaces)
+    # Times are kept to the second, so only the record's own order separates two quick rulings.
+    return [words_by_seq[seq] for seq in sorted(words_by_seq)]
 
 
 def section_hashes(document: Document, location: str, quotes: Sequence[str]) -> tuple[str, ...]:
