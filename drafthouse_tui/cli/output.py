@@ -33,7 +33,9 @@ def result_lines(state: State) -> list[str]:
             )
             if not state.is_minor(point):
                 lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
-            notes = [finders_words(point, state) if point.duplicates else None, GIVEN_UP * state.was_given_up(point)]
+            notes = [finders_words(point, state) if point.duplicates else None]
+            if state.was_given_up(point):
+                notes.append(GIVEN_UP)
             notes += [f"Also asked: {question}" for question in point.added_questions]
             notes += [earlier_ruling_words(point), *map(choice_words, point.choices)]
             if point.advice:

@@ -49,7 +49,7 @@ def own_words(state: State, review: str, document_at_seq: Callable[[int], Docume
     """What the person has ruled, or withdrawn, in this review, oldest first. `review` is the name to give it."""
     words_by_seq: dict[int, LastWord] = {}
     for point in state.points.values():
-        events = [entry.event for entry in point.thread if not entry.warning]
+        events = point.accepted_events
         reopenings = [event for event in events if event.role is Role.PERSON and isinstance(event, _REOPENINGS)]
         was_ruled_on = any(isinstance(event, ev.Ruling | ev.Repeated) for event in events)
         replaces = frozenset([(review, point.id), *_overridden(point, events, review)])

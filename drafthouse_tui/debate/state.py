@@ -137,6 +137,16 @@ class Point:
         return self.resembles.decision if self.resembles and self.resembles.likely_same else None
 
     @property
+    def accepted_events(self) -> list[BaseEvent]:
+        """Those of its thread that took effect, and were not set aside with a warning."""
+        return [entry.event for entry in self.thread if not entry.warning]
+
+    @property
+    def decides(self) -> list[str]:
+        """What its fixes decided for the author, without what they only assumed."""
+        return [choice.text for choice in self.choices if not choice.is_assumption]
+
+    @property
     def unconfirmed_choices(self) -> list[AuthorChoice]:
         return [choice for choice in self.choices if not choice.confirmed]
 

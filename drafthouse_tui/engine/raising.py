@@ -129,7 +129,7 @@ def _is_carried_out(ruling: ev.Precedent, state: State) -> bool:
 
 def _puts(point: Point, question: str) -> bool:
     """Whether the point already puts these very words to the person."""
-    events = [entry.event for entry in point.thread if not entry.warning]
+    events = point.accepted_events
     escalations = [event.rationale for event in events if isinstance(event, ev.Escalated)]
     added = [event.text for event in events if isinstance(event, ev.QuestionAdded)]
     return any(question.split() == asked.split() for asked in [*escalations[-1:], *added])

@@ -193,7 +193,7 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
         duplicates=point.duplicates,
         repeats=repeats and _from(RepeatReport, repeats, review=repeats.review or review_id),
         resembles=resembles and _from(ResemblanceReport, resembles, review=resembles.review or review_id),
-        decides=[choice.text for choice in point.choices if not choice.is_assumption],
+        decides=point.decides,
         assumptions=[choice.text for choice in point.choices if choice.is_assumption],
         unconfirmed=[choice.text for choice in point.unconfirmed_choices],
         given_up=state.was_given_up(point),

@@ -82,7 +82,8 @@ def _text_without(record: Record, fix: ev.FixAttempt, now: str) -> str:
     merged = merge(replayed(before, fix.edits), now, before)
     if not merged.conflicts and merged.favouring_ours != now:
         return merged.favouring_ours
-    order, written = list(state.changes), [mark for mark in state.marks if mark.kind is MarkKind.WRITTEN]
+    order = list(state.changes)
+    written = [mark for mark in state.marks if mark.kind is MarkKind.WRITTEN]
     own, later = [mark for mark in written if mark.seq == fix.seq], set(order[order.index(fix.seq) + 1 :])
     gaps = [
         (max(0, min(max(m.start - o.end, o.start - m.end) for o in own)), m.seq)

@@ -56,7 +56,8 @@ class _Faulted:
 
 def brief_for(turn: Turn, record: Record) -> Brief:
     """A reply that was held is taken as it was written, whatever the person has done since, as it would have been."""
-    brief, agent = record.brief(turn), record.manifest.setup.agent_for(turn.role, turn.seat)
+    brief = record.brief(turn)
+    agent = record.manifest.setup.agent_for(turn.role, turn.seat)
     if is_local(agent.backend, agent.base_url):
         brief = replace(brief, bounds=TIGHT)
     saved = [call for call in record.state.saved_calls if turn.seat and call.seat == turn.seat]

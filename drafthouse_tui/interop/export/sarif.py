@@ -62,7 +62,7 @@ def _result(point: Point) -> Json:
     reasons = [describe(e).body for e in point.thread[1:] if e.event.role is not Role.JUDGE and describe(e).body]
     suppression = {"kind": "external", "status": "accepted", "justification": visible(" ".join(reasons[-2:])) or how}
     paragraphs = [f"{point.title} ({point.id}, {how})", point.raised.body, *map(choice_words, point.choices)]
-    decides = [visible(choice.text) for choice in point.choices if not choice.is_assumption]
+    decides = [visible(text) for text in point.decides]
     return {
         "ruleId": _RULE["id"],
         "level": _LEVELS[point.priority],

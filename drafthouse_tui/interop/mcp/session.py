@@ -131,7 +131,9 @@ class Session:
         ]
         wants_person = record.state.needing_person or record.state.to_confirm
         commands = [f"drafthouse open {folder.name}"] if wants_person else []
-        result["for_the_person"] = commands + [f"drafthouse apply {folder.name}"] * full["unapplied_changes"]
+        if full["unapplied_changes"]:
+            commands.append(f"drafthouse apply {folder.name}")
+        result["for_the_person"] = commands
         request = turn()
         return result | {"error": run.problem, "your_turn": request and request.prompt.text}
 

@@ -164,7 +164,8 @@ class Alignment:
             runs.append(run)
 
     def _index_runs(self) -> None:
-        old_at = new_at = 0
+        old_at = 0
+        new_at = 0
         for run in [*self.runs, (len(self._old), len(self._old), len(self._new), len(self._new))]:
             old_start, old_end, new_start, new_end = run
             self._kept.update(zip(range(old_at, old_start), range(new_at, new_start), strict=True))
