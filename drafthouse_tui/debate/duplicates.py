@@ -12,7 +12,7 @@ _IN_ONE_SECTION = 0.6
 
 def likeness(state: State, one: Point, other: Point) -> str | None:
     """Why they look like one finding, if they do. Such a link hides nothing, so a wrong one costs little."""
-    shared = shared_words(f"{one.title} {one.raised.body}", f"{other.title} {other.raised.body}")
+    shared = word_likeness(f"{one.title} {one.raised.body}", f"{other.title} {other.raised.body}")
     if shared >= _WITH_ONE_QUOTE and _quotes_overlap(state, one, other):
         return f"their quotes overlap, and they share {shared:.0%} of their words"
     if shared >= _IN_ONE_SECTION and _section(one) == _section(other) and _stems(one.title) & _stems(other.title):
@@ -20,7 +20,7 @@ def likeness(state: State, one: Point, other: Point) -> str | None:
     return None
 
 
-def shared_words(one: str, other: str) -> float:
+def word_likeness(one: str, other: str) -> float:
     """The share of the shorter text's telling words that the other has too."""
     ours = _stems(one)
     theirs = _stems(other)

@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from functools import cached_property
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.duplicates import shared_words
+from drafthouse_tui.debate.duplicates import word_likeness
 from drafthouse_tui.debate.rulings import section_hashes
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Decision
 from drafthouse_tui.spec.document import Document, Span
@@ -87,7 +87,7 @@ def _likeness(raised: ev.Raised, new: _Place, ruling: ev.Precedent, old: _Place)
     overlap = max((_overlap(one, other) for one in new.spans for other in old.spans), default=0)
     same_words = overlap > 0
     same_section = new.sections == old.sections if old.sections else raised.location == ruling.location
-    shared = shared_words(f"{raised.title} {raised.body}", f"{ruling.title} {ruling.body}")
+    shared = word_likeness(f"{raised.title} {raised.body}", f"{ruling.title} {ruling.body}")
     alike = overlap >= _HALF or (same_words and shared >= _A_FEW_WORDS) or (same_section and shared >= _SOME_WORDS)
     if (alike and (no_higher or shared >= _MOST_WORDS)) or (same_title and (same_words or same_section)):
         return Likeness.LIKELY

@@ -121,7 +121,8 @@ def _between_shared_words(old: str, new: str) -> Iterator[Splice]:
     kept = shared_words([word[0] for word in old_words], [word[0] for word in new_words])
     shared = [(old_words[a].span(), new_words[b].span()) for a, b in kept]
     shared.append(((len(old), len(old)), (len(new), len(new))))
-    old_at = new_at = 0
+    old_at = 0
+    new_at = 0
     for (old_start, old_end), (new_start, new_end) in shared:
         if (was := old[old_at:old_start]) != (now := new[new_at:new_start]):
             yield _without_shared_spaces(was, now).moved(old_at)

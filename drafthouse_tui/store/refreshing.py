@@ -38,7 +38,7 @@ def refresh_file_by_file(folder: Path, branch: str) -> None:
         if is_staged or latest.mode != _PLAIN_FILE:
             continue
         if _is_behind(folder, name, expected):
-            _write(folder, name, _read_blob(folder, latest.blob))
+            _write(folder, name, read_blob(folder, latest.blob))
         index_lines.append(f"{_PLAIN_FILE} {latest.blob}\t{name}\n")
     # The index goes last: if the disk fills before this, the next attempt still knows where the files had got to.
     run_git(folder, "update-index", "--index-info", stdin="".join(index_lines).encode())
@@ -100,10 +100,10 @@ def _is_behind(folder: Path, name: str, expected: list[str | None]) -> bool:
     # A person who deletes the end of a file leaves whole lines. A full disk leaves whole blocks.
     if data.endswith(b"\n") and len(data) % _SMALLEST_DISK_BLOCK:
         return False
-    return any(_read_blob(folder, later).startswith(data) for later in expected[1:] if later)
+    return any(read_blob(folder, later).startswith(data) for later in expected[1:] if later)
 
 
-def _read_blob(folder: Path, blob: str) -> bytes:
+def read_blob(folder: Path, blob: str) -> bytes:
     return run_git(folder, "cat-file", "blob", blob)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.store.git import run_git
-from drafthouse_tui.store.refreshing import blob_id, refresh_file_by_file
+from drafthouse_tui.store.refreshing import blob_id, read_blob, refresh_file_by_file
 
 _MAIN = "refs/heads/main"
 _STALE_SECONDS, _LONGEST_COMMIT_SECONDS = 2, 3600
@@ -109,7 +109,7 @@ class Repository:
         return {name: about.split()[2] for about, _, name in (entry.partition("\t") for entry in entries)}
 
     def blob(self, sha: str) -> bytes:
-        return run_git(self.folder, "cat-file", "blob", sha)
+        return read_blob(self.folder, sha)
 
     def edited_files(self, commits: list[Commit]) -> list[str]:
         """Those in the folder that are as in neither of the last two commits. A writer refreshes them a moment late."""

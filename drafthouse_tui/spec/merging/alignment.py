@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from drafthouse_tui.spec.merging.labels import addresses_of, label_of
-from drafthouse_tui.spec.merging.outline import Counterparts, part_numbers
+from drafthouse_tui.spec.merging.outline import Counterparts
 from drafthouse_tui.spec.merging.sequences import longest_in_order, unique_pairs
 from drafthouse_tui.spec.merging.signposts import lines_under_signposts, renamed_lines
 from drafthouse_tui.spec.splices import changed_lines
@@ -30,8 +30,8 @@ class Alignment:
         self._label_counts = Counter(self._old_labels) | Counter(self._new_labels)
         landmarks = [(a, b) for a, b in self._namesakes.items() if old[a] == new[b] and self._old_labels[a]]
         self._sections = Counterparts(old, new, landmarks, self._label_counts)
-        self._old_parts = part_numbers(self._sections.old_parts)
-        self._new_parts = part_numbers(self._sections.new_parts)
+        self._old_parts = self._sections.old_numbers
+        self._new_parts = self._sections.new_numbers
         self._addresses: dict[int, tuple[list[Hashable], list[Hashable]]] = {}
         self._part_labels: dict[int, set[str]] = {}
 

@@ -42,7 +42,7 @@ def parts_of(lines: Sequence[str]) -> list[Part]:
     return parts
 
 
-def part_numbers(parts: Sequence[Part]) -> list[int]:
+def _part_numbers(parts: Sequence[Part]) -> list[int]:
     """For each line, the index of its part."""
     return [index for index, part in enumerate(parts) for _ in range(part.start, part.end)]
 
@@ -80,6 +80,9 @@ class Counterparts:
         """
         self.old_parts = parts_of(old)
         self.new_parts = parts_of(new)
+        self.old_numbers = _part_numbers(self.old_parts)
+        """For each old line, the index of its part."""
+        self.new_numbers = _part_numbers(self.new_parts)
         self.pairs: dict[int, int] = {}
         """From an index in `old_parts` to one in `new_parts`."""
         self._taken: set[int] = set()
@@ -98,10 +101,8 @@ class Counterparts:
 
     def _pair_by_content(self, old: Sequence[str], landmarks: Sequence[tuple[int, int]]) -> None:
         """A part that is mostly lines like no other is where those lines are, whatever its heading has become."""
-        old_numbers = part_numbers(self.old_parts)
-        new_numbers = part_numbers(self.new_parts)
-        shared = Counter((old_numbers[old_line], new_numbers[new_line]) for old_line, new_line in landmarks)
-        sizes = Counter(number for number, line in zip(old_numbers, old, strict=True) if line.strip())
+        shared = Counter((self.old_numbers[old_line], self.new_numbers[new_line]) for old_line, new_line in landmarks)
+        sizes = Counter(number for number, line in zip(self.old_numbers, old, strict=True) if line.strip())
         for (old_index, new_index), count in shared.most_common():
             if 2 * count > sizes[old_index]:
                 self._pair(old_index, new_index)
