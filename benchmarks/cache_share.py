@@ -13,11 +13,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from drafthouse_tui.agents.naming import AgentBook
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Runner
-from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.engine.run.runner import Runner
+from drafthouse_tui.store.record import Record
 from tests.support.model_server import ModelServer
 from tests.support.reviews import answer, fix, point
 

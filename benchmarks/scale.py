@@ -6,12 +6,12 @@ from contextlib import closing
 from statistics import median
 
 from benchmarks.speed import agent, report, spec_file
-from drafthouse_tui.agents.naming import AgentBook
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Runner
+from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.spec.markdown import _parse_chunk
-from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.store.record import Record
 
 POINTS_A_ROUND = 7
 

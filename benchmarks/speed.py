@@ -18,8 +18,8 @@ from benchmarks.generated import TOKENS_A_SECOND, generated_spec
 from benchmarks.pty_run import FRAME_END, ROOT, Running
 from drafthouse_tui.debate.events import Memo
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.history import StepKind
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.store.history import StepKind
+from drafthouse_tui.store.record import Record
 
 _folder = tempfile.TemporaryDirectory()
 HOME = Path(_folder.name)

@@ -1,16 +1,16 @@
 """What must hold for any input. `run.py` fuzzes these, and the tests replay what it has found."""
 
-from drafthouse_tui.debate.markdown import render_summary
 from drafthouse_tui.interop.workspace.history import Workspace, steps_of
 from drafthouse_tui.protocol.choices import read_choice
 from drafthouse_tui.protocol.json_form import preview_json_reply
+from drafthouse_tui.protocol.parsing.scanner import Scanner
 from drafthouse_tui.protocol.replies import read_reply
-from drafthouse_tui.protocol.scanner import Scanner
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.spec.locations import locate, name_of
-from drafthouse_tui.spec.text import unix_newlines
+from drafthouse_tui.text import unix_newlines
+from drafthouse_tui.views.markdown import render_summary
 
 
 def replies(text: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import resvg_py
 from PIL import Image
 
-from drafthouse_tui.engine.requests import StartDemo
+from drafthouse_tui.engine.start.requests import StartDemo
 from drafthouse_tui.tui.app import DraftHouseApp
 
 HERE = Path(__file__).resolve().parent

@@ -10,9 +10,9 @@ from benchmarks.quality.reasons import render_reasons
 from benchmarks.quality.runner import Plan, run_case
 from benchmarks.quality.tables import render_tables
 from drafthouse_tui.agents.registry import open_backend
+from drafthouse_tui.config.files import load_config
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.store.config import load_config
 
 EXIT_MISSING = 1
 EXIT_BAD_INPUT = 2

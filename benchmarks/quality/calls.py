@@ -19,12 +19,12 @@ from benchmarks.quality.tokens import Tokens, tokens_of
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec, Request, Reset, Text
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.protocol.prompts import Brief, Prompt
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
-from drafthouse_tui.spec.text import well_formed
+from drafthouse_tui.text import well_formed
 
 # The other backends always send a system prompt, to an API or a CLI that may refuse an empty one or put its own there.
 _NEED_NO_SYSTEM_PROMPT = ("command", "compat", "ollama", "openai", "rules")

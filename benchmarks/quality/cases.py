@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from benchmarks.quality.errors import problems_in
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.store.original import read_original
+from drafthouse_tui.files.original import read_original
 
 BUNDLED_CASES = Path(__file__).parent / "cases"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.quality.calls import Answer, Question, ask
 from benchmarks.quality.cases import Case
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Role
 
 CHAT_LINE = "Review this design doc. What's wrong with it?"

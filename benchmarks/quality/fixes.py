@@ -11,9 +11,9 @@ from benchmarks.quality.cases import Case
 from benchmarks.quality.grading import describe_point, fill_prompt, parse_grade, require_each_once
 from benchmarks.quality.review import Fix, Point, Review
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.spec.text import fenced
+from drafthouse_tui.text import fenced
 
 _TURN = Turn(Role.JUDGE, round=2)
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from benchmarks.quality.review import Point
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 Grade = TypeVar("Grade", bound=BaseModel)
 

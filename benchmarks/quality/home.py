@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from benchmarks.quality.folder import write_whole
+from drafthouse_tui.config.files import Config
 from drafthouse_tui.store.catalog import config_path
-from drafthouse_tui.store.config import Config
 
 # A benchmark's reviews read no code, and are no reason to run the person's commands.
 _LEFT_OUT = {"source", "hook", "handoff"}

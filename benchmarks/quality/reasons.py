@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from benchmarks.quality.findings import Finding
 from benchmarks.quality.fixes import GradedFix
 from benchmarks.quality.runner import Result
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 
 def render_reasons(results: Sequence[Result]) -> str:

@@ -13,8 +13,8 @@ from benchmarks.quality.cases import Case
 from benchmarks.quality.errors import Missing, problems_in
 from benchmarks.quality.home import prepare_home
 from benchmarks.quality.review import Report, Review, read_review
+from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.vocabulary import Outcome
-from drafthouse_tui.store.config import Config
 
 
 def run_review(case: Case, folder: Path, flags: Sequence[str], rounds: int | None, config: Config) -> Review:

@@ -13,7 +13,7 @@ from benchmarks.quality.fixes import GradedFix, grade_fixes
 from benchmarks.quality.review import Review
 from benchmarks.quality.reviewing import run_review
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.store.config import Config
+from drafthouse_tui.config.files import Config
 
 OURS = "ours"
 THOROUGH = "thorough"

@@ -9,7 +9,7 @@ from benchmarks.quality.review import Stage
 from benchmarks.quality.runner import OURS, Plan, Result
 from benchmarks.quality.tokens import Tokens, total
 from drafthouse_tui.debate.vocabulary import Priority, Status
-from drafthouse_tui.spec.text import count
+from drafthouse_tui.text import count
 
 Cells = Sequence[object]
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from drafthouse_tui.agents.base import AgentSpec, Price
-from drafthouse_tui.agents.naming import DEFAULT_MODELS
+from drafthouse_tui.agents.catalog import DEFAULT_MODELS
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR
 

@@ -17,11 +17,11 @@ BUILT_IN = {
     "claude": "clis.claude:ClaudeBackend",
     "codex": "clis.codex:CodexBackend",
     "gemini-cli": "clis.gemini:GeminiCliBackend",
-    "anthropic": "anthropic_api:AnthropicBackend",
-    "openai": "openai_api:OpenAIBackend",
-    "gemini": "gemini_api:GeminiBackend",
-    "compat": "compat:CompatBackend",
-    "ollama": "compat:CompatBackend",
+    "anthropic": "api.anthropic:AnthropicBackend",
+    "openai": "api.openai:OpenAIBackend",
+    "gemini": "api.gemini:GeminiBackend",
+    "compat": "api.compat:CompatBackend",
+    "ollama": "api.compat:CompatBackend",
     "command": "command:CommandBackend",
 }
 # Only `drafthouse demo` and `drafthouse mcp` can seat these.

@@ -23,7 +23,7 @@ from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 MAX_REPLY_CHARACTERS = 4_000_000
 BACKOFF_SECONDS = (1.0, 4.0)

@@ -8,18 +8,12 @@ from pathlib import Path
 
 from drafthouse_tui import __version__
 from drafthouse_tui.agents import prices
-from drafthouse_tui.engine.discovery import Found, NotReady, find_agents
-from drafthouse_tui.engine.outlook import account_words
+from drafthouse_tui.agents.discovery import Found, NotReady, find_agents
+from drafthouse_tui.config.files import PROJECT_FILE, Config, load_config, load_project_config, repository_of
+from drafthouse_tui.engine.start.estimate import account_words
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
 from drafthouse_tui.store.catalog import config_path, home
-from drafthouse_tui.store.config import (
-    PROJECT_FILE,
-    Config,
-    load_config,
-    load_project_config,
-    repository_of,
-)
+from drafthouse_tui.text import one_line
 
 
 def doctor(_: Namespace) -> int:

@@ -7,17 +7,17 @@ from contextlib import suppress
 
 from drafthouse_tui.agents.base import Activity, Reset
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.routing import model_notice
+from drafthouse_tui.debate.turn_order import model_notice
 from drafthouse_tui.debate.vocabulary import CallPurpose
-from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
-from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.hooks import ending_alert, run_hook
-from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, Streamed
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, Streamed
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Runner
+from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import one_line
+from drafthouse_tui.views.wording import GLYPHS, describe, usage_words
 
 _DOING = {CallPurpose.REPAIR: "repairing its reply", CallPurpose.READING: "reading freely"}
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.cli.arguments import build_parser, parse_arguments
 from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.spec.text import one_line, visible
+from drafthouse_tui.text import one_line, visible
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
 
@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
     from drafthouse_tui.cli.on_screen import has_terminal, show_on_screen, wanted_by
-    from drafthouse_tui.engine.requests import WatchWorkspace
+    from drafthouse_tui.engine.start.requests import WatchWorkspace
 
     wanted = wanted_by(arguments)
     prints = any(getattr(arguments, flag, False) for flag in ("headless", "json", "estimate"))

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
-from drafthouse_tui.engine.requests import Flags, OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
+from drafthouse_tui.engine.start.requests import Flags, OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.bundled import bundled
+from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.store.bundled import bundled
 from drafthouse_tui.store.catalog import find_review
-from drafthouse_tui.store.files import read_bytes
 
 _PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
 

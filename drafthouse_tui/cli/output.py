@@ -2,10 +2,12 @@
 
 import json
 
-from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.debate.state import Entry, State
+from drafthouse_tui.debate.turn_order import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
 from drafthouse_tui.debate.vocabulary import Outcome
-from drafthouse_tui.debate.wording import (
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import one_line, visible
+from drafthouse_tui.views.wording import (
     GIVEN_UP,
     GLYPHS,
     choice_words,
@@ -15,8 +17,6 @@ from drafthouse_tui.debate.wording import (
     grouped_points,
     usage_words,
 )
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.spec.text import one_line, visible
 
 
 def print_json(value: object) -> None:

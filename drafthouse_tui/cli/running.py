@@ -5,14 +5,14 @@ from contextlib import closing
 
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
-from drafthouse_tui.debate.routing import standing
+from drafthouse_tui.config.files import load_config
+from drafthouse_tui.debate.turn_order import standing
 from drafthouse_tui.debate.vocabulary import Outcome
-from drafthouse_tui.engine import starting
-from drafthouse_tui.engine.report import report
-from drafthouse_tui.engine.requests import OpenReview, StartReview, Wanted
+from drafthouse_tui.engine.start import starting
+from drafthouse_tui.engine.start.requests import OpenReview, StartReview, Wanted
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.store.config import load_config
+from drafthouse_tui.interop.report import report
+from drafthouse_tui.text import one_line
 
 _EXIT_CODES = {Outcome.CLEAN: 0, Outcome.UNRESOLVED: 1, Outcome.NEEDS_HUMAN: 3, Outcome.INCOMPLETE: 4}
 

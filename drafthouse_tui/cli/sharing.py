@@ -6,14 +6,14 @@ from argparse import Namespace
 from contextlib import closing
 
 from drafthouse_tui.cli.output import print_json, result_lines
-from drafthouse_tui.debate.wording import choice_lines
-from drafthouse_tui.engine import applying
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.report import report
+from drafthouse_tui.engine.actions import applying
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line, visible
-from drafthouse_tui.store.backups import backup_file
+from drafthouse_tui.files.backups import backup_file
+from drafthouse_tui.interop.report import report
 from drafthouse_tui.store.catalog import find_review
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import one_line, visible
+from drafthouse_tui.views.wording import choice_lines
 
 CONFLICT = 1
 

@@ -5,26 +5,26 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
+from drafthouse_tui.audit.verify import verify as verify_record
 from drafthouse_tui.cli.output import next_command, print_json
-from drafthouse_tui.debate.markdown import render_summary
-from drafthouse_tui.debate.routing import next_turn, standing
 from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.turn_order import next_turn, standing
 from drafthouse_tui.debate.vocabulary import Decision
-from drafthouse_tui.debate.wording import describe
-from drafthouse_tui.engine import person
-from drafthouse_tui.engine.history import last_step_of_round
-from drafthouse_tui.engine.listing import Unreadable, glance_at
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.report import report
-from drafthouse_tui.engine.verify import verify as verify_record
+from drafthouse_tui.engine.actions import person
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.original import read_original
+from drafthouse_tui.git.commands import require_git
+from drafthouse_tui.interop.report import report
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.evidence import check_evidence
-from drafthouse_tui.spec.text import count, one_line
 from drafthouse_tui.store.catalog import all_reviews, find_review
-from drafthouse_tui.store.git import require_git
-from drafthouse_tui.store.original import read_original
+from drafthouse_tui.store.history import last_step_of_round
+from drafthouse_tui.store.listing import Unreadable, glance_at
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import count, one_line
+from drafthouse_tui.views.markdown import render_summary
+from drafthouse_tui.views.wording import describe
 
 
 def list_reviews(_: Namespace) -> int:

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any, TypeVar
 
+from drafthouse_tui.audit.ledger import Decided
 from drafthouse_tui.debate.events import BaseEvent
 from drafthouse_tui.debate.fold import apply
-from drafthouse_tui.debate.ledger import Decided
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 

@@ -24,7 +24,7 @@ from drafthouse_tui.debate.vocabulary import (
     Support,
     Verdict,
 )
-from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.editing.edits import AppliedEdit
 from drafthouse_tui.spec.evidence import EvidenceVerdict
 
 SCHEMA_VERSION = 1

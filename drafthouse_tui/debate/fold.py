@@ -7,8 +7,8 @@ from types import MappingProxyType
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.places import change_text, mark_quotes
 from drafthouse_tui.debate.points import advance, new_point, objection, with_assumption
-from drafthouse_tui.debate.routing import reviewer_turns
 from drafthouse_tui.debate.state import Entry, Point, Question, Settings, State
+from drafthouse_tui.debate.turn_order import reviewer_turns
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, FailureKind, Role, Status
 
 

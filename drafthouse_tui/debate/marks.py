@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.editing.edits import AppliedEdit
 from drafthouse_tui.spec.splices import Splice, word_splices
 
 _CONTEXT = 12

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from drafthouse_tui.audit.ledger import sha256
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.ledger import sha256
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.spec.document import Document

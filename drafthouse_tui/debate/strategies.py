@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from drafthouse_tui.debate.duplicates import likeness
-from drafthouse_tui.debate.routing import (
+from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.turn_order import (
     Turn,
     budget_stop,
     implementer_turn,
@@ -14,9 +15,8 @@ from drafthouse_tui.debate.routing import (
     reviewer_turns,
     standing,
 )
-from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, FlagCause, Pattern, Role
-from drafthouse_tui.spec.text import count
+from drafthouse_tui.text import count
 
 _T = TypeVar("_T")
 _FLAGGED_BY_THE_PERSON = (FlagCause.PERSON, FlagCause.REVERTED, FlagCause.FIX_GONE, FlagCause.FIX_TAKEN_BACK)

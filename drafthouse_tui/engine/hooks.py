@@ -8,15 +8,15 @@ from enum import StrEnum
 from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentFailure
-from drafthouse_tui.agents.naming import command_words
+from drafthouse_tui.agents.catalog import command_words
 from drafthouse_tui.agents.process import run_process
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.debate.events import Judged
-from drafthouse_tui.debate.routing import budget_stop, next_turn, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.engine.history import Step, StepKind
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, standing
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.text import one_line
 
 PATIENCE_SECONDS = 60
 

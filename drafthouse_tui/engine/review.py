@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from drafthouse_tui.debate.ledger import Line
+from drafthouse_tui.audit.ledger import Line
+from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.engine.history import History, Step
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.files.watching import saves_of
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.store.manifest import Manifest, Setup
-from drafthouse_tui.store.watching import saves_of
+from drafthouse_tui.store.history import History, Step
+from drafthouse_tui.store.record import Record
 
 # No file changes when a writer goes away.
 _LOOK_SECONDS = 5

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from drafthouse_tui.audit.ledger import StoredLine
 from drafthouse_tui.debate.events import StoredEvent
-from drafthouse_tui.debate.ledger import StoredLine
-from drafthouse_tui.engine.report import Report
+from drafthouse_tui.interop.report import Report
 
 _DESCRIBED: dict[str, tuple[Any, str]] = {
     "event": (StoredEvent, "One line of debate.jsonl"),

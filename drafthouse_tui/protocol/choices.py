@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from drafthouse_tui.protocol.json_form import Schema, choice_of, decode_object, looks_like_json, object_of
-from drafthouse_tui.protocol.scanner import Kind, Scanner
-from drafthouse_tui.spec.text import well_formed
+from drafthouse_tui.protocol.parsing.scanner import Kind, Scanner
+from drafthouse_tui.text import well_formed
 
 _OUTCOME_LINE = re.compile(r"(?!\s*>)[\W_]*outcome[*_`\s]*[:=–—-][\W_]*(.*?)[\W_]*$", re.IGNORECASE)
 

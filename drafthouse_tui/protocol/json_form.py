@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from drafthouse_tui.debate.routing import Turn
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.protocol import words
-from drafthouse_tui.protocol.hidden import json_points_in
 from drafthouse_tui.protocol.moves import STANCES, Answer, Assume, Garbled, Move, NewPoint, Notes, Remember, SendSignal
-from drafthouse_tui.spec.edits import Edit
-from drafthouse_tui.spec.text import one_line, unix_newlines, well_formed
+from drafthouse_tui.protocol.parsing import values
+from drafthouse_tui.protocol.parsing.hidden import json_points_in
+from drafthouse_tui.spec.editing.edits import Edit
+from drafthouse_tui.text import one_line, unix_newlines, well_formed
 
 Schema = dict[str, Any]
 
@@ -146,7 +146,7 @@ def notes_as_text(notes: object) -> str:
     """The value of "notes", as a list in Markdown."""
     if isinstance(notes, str):
         return _string(notes)
-    return "\n".join(f"- {words.without_bullet(note)}" for note in _strings(notes))
+    return "\n".join(f"- {values.without_bullet(note)}" for note in _strings(notes))
 
 
 def text_after_json(reply: str) -> str:
@@ -208,7 +208,7 @@ def _moves(data: dict[str, Any]) -> list[Move]:
     moves += [_answer(item) for item in _items(data.get("answers"))]
     moves += [_point(item) for item in _items(data.get("points"))]
     moves += [Assume(text) for text in _strings(data.get("assumptions"))]
-    moves += [words.read_settled(text) for text in _strings(data.get("settled"))]
+    moves += [values.read_settled(text) for text in _strings(data.get("settled"))]
     moves += [Remember(text) for text in _strings(data.get("memo"))]
     if signal := _signal(data):
         moves.append(signal)
@@ -216,7 +216,7 @@ def _moves(data: dict[str, Any]) -> list[Move]:
 
 
 def _signal(data: dict[str, Any]) -> SendSignal | None:
-    signal = words.read_signal(_string(data.get("signal")))
+    signal = values.read_signal(_string(data.get("signal")))
     question = _string(data.get("question"))
     # A schema makes a small model put something in every field, so beside another signal only a real question asks.
     if (signal and signal.signal is Signal.DECISION_NEEDED) or re.search("[?？]", question):
@@ -230,32 +230,32 @@ def _point(item: object) -> Move:
         title := _string(item.get("title")) or one_line(_string(item.get("body")), 80)
     ):
         return replace(_unread('an item of "points" has no "title"', item), points=1)
-    priority, flaw = words.settle_priority([str(item.get("priority") or item.get("severity") or "")])
+    priority, flaw = values.settle_priority([str(item.get("priority") or item.get("severity") or "")])
     return NewPoint(
         " ".join(title.split()),
         _string(item.get("body")),
         _string(item.get("location")),
         priority,
-        words.read_scope(_string(item.get("scope"))),
-        tuple(words.read_depends(" ".join(_strings(item.get("depends"))))),
+        values.read_scope(_string(item.get("scope"))),
+        tuple(values.read_depends(" ".join(_strings(item.get("depends"))))),
         _strings(item.get("quotes", item.get("quote"))),
         flaw,
     )
 
 
 def _answer(item: object) -> Move:
-    if not isinstance(item, dict) or len(ids := words.point_ids(_string(item.get("id")))) != 1:
+    if not isinstance(item, dict) or len(ids := values.point_ids(_string(item.get("id")))) != 1:
         return _unread('an item of "answers" has no "id" such as "R1-01"', item)
     edits = [_edit(edit) for edit in _items(item.get("edits"))]
     return Answer(
         ids[0],
-        words.read_stance(_string(item.get("verdict"))),
+        values.read_stance(_string(item.get("verdict"))),
         _string(item.get("reason")),
-        tuple(claim for value in _strings(item.get("evidence")) for claim in words.read_locations(value)),
+        tuple(claim for value in _strings(item.get("evidence")) for claim in values.read_locations(value)),
         tuple(edit for edit in edits if edit),
         _strings(item.get("options")),
         None if all(edits) else 'an edit lacks the text for "find" or "replace"',
-        tuple(filter(words.says_something, _strings(item.get("decides")))),
+        tuple(filter(values.says_something, _strings(item.get("decides")))),
     )
 
 

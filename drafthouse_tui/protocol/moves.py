@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from drafthouse_tui.debate.vocabulary import Priority, Role, Scope, Signal
-from drafthouse_tui.spec.edits import Edit
+from drafthouse_tui.spec.editing.edits import Edit
 
 
 class ReplyFormat(StrEnum):

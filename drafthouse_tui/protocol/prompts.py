@@ -11,15 +11,15 @@ from importlib.resources import files
 from string import Template
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Decision, Role
-from drafthouse_tui.debate.wording import describe, outdated_words
 from drafthouse_tui.protocol.json_form import ROOMY, Bounds
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.text import fenced, one_line, quoted
+from drafthouse_tui.text import fenced, one_line, quoted
+from drafthouse_tui.views.wording import describe, outdated_words
 
 _RULINGS = {
     Decision.FIX: "must be fixed",

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Priority, Signal
-from drafthouse_tui.protocol.hidden import priorities_in
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, NewPoint, Notes, SendSignal
+from drafthouse_tui.protocol.parsing.hidden import priorities_in
 from drafthouse_tui.protocol.replies import garbled, holds_open, is_same_point, most_cautious
 
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")

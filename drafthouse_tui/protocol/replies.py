@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Signal
-from drafthouse_tui.protocol.hidden import json_points_in, questions_in
 from drafthouse_tui.protocol.json_form import (
     decode_object,
     looks_like_json,
@@ -13,9 +12,10 @@ from drafthouse_tui.protocol.json_form import (
     text_after_json,
 )
 from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, SendSignal, Stance
-from drafthouse_tui.protocol.notes import split_notes
-from drafthouse_tui.protocol.parser import parse_markdown_reply
-from drafthouse_tui.protocol.scanner import Kind, Scanner
+from drafthouse_tui.protocol.parsing.hidden import json_points_in, questions_in
+from drafthouse_tui.protocol.parsing.notes import split_notes
+from drafthouse_tui.protocol.parsing.parser import parse_markdown_reply
+from drafthouse_tui.protocol.parsing.scanner import Kind, Scanner
 
 _MOST_JSON_OBJECTS = 20
 _NOT_PROSE = (Kind.FIND, Kind.REPLACE, Kind.THOUGHT, Kind.LITERAL, Kind.FIELD)

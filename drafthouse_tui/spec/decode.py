@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import unix_newlines
+from drafthouse_tui.text import unix_newlines
 
 MAX_SPEC_BYTES = 5 * 1024 * 1024
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.markdown import parse_markdown
 from drafthouse_tui.spec.markup import parse_asciidoc, parse_rst
-from drafthouse_tui.spec.text import split_lines
+from drafthouse_tui.text import split_lines
 
 PREAMBLE = "Preamble"
 

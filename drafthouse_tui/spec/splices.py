@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from drafthouse_tui.spec.text import split_lines
+from drafthouse_tui.text import split_lines
 
 # Scripts with no spaces between their words go a character at a time.
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W\u2e80-\ua4cf]+|\S")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.errors import StorageError
-from drafthouse_tui.store.durable import create_file, sync_folder
-from drafthouse_tui.store.swap import Swap
+from drafthouse_tui.files.durable import create_file, sync_folder
+from drafthouse_tui.files.swap import Swap
 
 
 class Intent(Frozen):

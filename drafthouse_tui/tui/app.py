@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.files.reading import read_toml
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.catalog import config_path
-from drafthouse_tui.store.files import read_toml
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.themes import DARK
 
 if TYPE_CHECKING:
-    from drafthouse_tui.engine.record import Record
-    from drafthouse_tui.engine.requests import Wanted, WatchWorkspace
-    from drafthouse_tui.engine.starting import Ready
+    from drafthouse_tui.engine.start.requests import Wanted, WatchWorkspace
+    from drafthouse_tui.engine.start.starting import Ready
+    from drafthouse_tui.store.record import Record
 
 
 class DraftHouseApp(BaseApp):

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.message_pump import MessagePump
 
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import visible
+from drafthouse_tui.text import visible
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.terminal import Terminal
 from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme

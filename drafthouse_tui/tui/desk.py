@@ -12,19 +12,19 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.worker import Worker, WorkerError
 
+from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.engine.asides import Consulter
-from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.hooks import alert_for, run_hook
-from drafthouse_tui.engine.notices import CallStarted, Committed, Notice, RunnerChanged, Streamed
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, RunnerChanged, Streamed
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Mode, Runner
+from drafthouse_tui.engine.run.consultations import Consulter
+from drafthouse_tui.engine.run.runner import Mode, Runner
 from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.files.unsent import Drafts
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.store.config import Config
-from drafthouse_tui.store.drafts import Drafts
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.widgets.panes import Panes

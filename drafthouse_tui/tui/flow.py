@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from drafthouse_tui.engine import starting
-from drafthouse_tui.engine.requests import StartReview, Wanted, WatchWorkspace
+from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.engine.starting import Ready
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.start import starting
+from drafthouse_tui.engine.start.requests import StartReview, Wanted, WatchWorkspace
+from drafthouse_tui.engine.start.starting import Ready
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.store.catalog import config_path
-from drafthouse_tui.store.config import Config, load_config
+from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.home import HomeScreen
 from drafthouse_tui.tui.screens.picker import PickerScreen
 from drafthouse_tui.tui.screens.review import ReviewScreen
-from drafthouse_tui.tui.screens.theme_menu import watch_theme
 
 if TYPE_CHECKING:
     from drafthouse_tui.tui.app import DraftHouseApp

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Priority, Status
-from drafthouse_tui.debate.wording import grouped_points
+from drafthouse_tui.views.wording import grouped_points
 
 STATUS_SETS = {
     "unfinished": frozenset(status for status in Status if not status.finished),

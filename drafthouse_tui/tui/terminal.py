@@ -10,7 +10,7 @@ from typing import Any
 
 from textual.app import App
 
-from drafthouse_tui.spec.text import one_line, visible
+from drafthouse_tui.text import one_line, visible
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _LOCAL_CLIPBOARDS = (

@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager, closing
 import pytest
 from rich.cells import cell_len
 
-from drafthouse_tui.agents.naming import AgentBook
-from drafthouse_tui.debate.routing import next_turn
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.engine.starting import Ready
-from drafthouse_tui.store.manifest import Setup
+from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.config.manifest import Setup
+from drafthouse_tui.debate.turn_order import next_turn
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.start.starting import Ready
+from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.app import DraftHouseApp
 from drafthouse_tui.tui.screens.review import ReviewScreen
 from tests.support.reviews import answer, escalate, fix, git, point

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from drafthouse_tui.agents import http
+from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Account, Activity, AgentFailure, AgentSpec, Backend, Request, StreamEvent
 from drafthouse_tui.agents.process import Exited, require_program, run_process
 from drafthouse_tui.debate.vocabulary import FailureKind

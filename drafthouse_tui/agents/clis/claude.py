@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from drafthouse_tui.agents import http
-from drafthouse_tui.agents.anthropic_api import read_usage
+from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents.api.anthropic import read_usage
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, Reset, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Variables, error_within
 from drafthouse_tui.agents.process import Exited

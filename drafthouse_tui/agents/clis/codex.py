@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from drafthouse_tui.agents import http
+from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from drafthouse_tui.agents import http
+from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited

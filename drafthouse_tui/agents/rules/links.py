@@ -12,7 +12,7 @@ from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, Section, Span, split_number
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\]){1,400}"
 _INLINE_LINK = re.compile(rf"(?<![!\\])\[({_LABEL})\]\(#([^)\s]+)\)")

@@ -10,13 +10,13 @@ from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
-from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import Brief
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.locations import name_of
-from drafthouse_tui.spec.text import count
 from drafthouse_tui.spec.words import splits_word
+from drafthouse_tui.text import count
+from drafthouse_tui.views.wording import describe
 
 Json = dict[str, Any]
 

@@ -7,7 +7,7 @@ from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 _MARKER = re.compile(r"(?<![\w/.'‘-])(TODO|TBD|FIXME)(?![\w/'’-]|\.\w)")
 _LABEL = re.compile(r"[*_]*(?:\([\w@#. -]+\))?[*_]*[:：]")

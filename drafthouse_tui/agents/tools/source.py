@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 
 _SECRET_FILES = (
     ".env*",

@@ -8,11 +8,11 @@ from typing import Any
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source, SourceError
 from drafthouse_tui.debate.vocabulary import Signal
-from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.json_form import Schema, parse_json_reply
 from drafthouse_tui.protocol.moves import Move
+from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.tools import MOVE_TOOLS, SOURCE_TOOLS, Tool
-from drafthouse_tui.spec.text import one_line, well_formed
+from drafthouse_tui.text import one_line, well_formed
 
 Json = dict[str, Any]
 Check = Callable[[Sequence[Move]], Awaitable[Mapping[str, str]]]
@@ -87,7 +87,7 @@ class Toolbox:
             raise
 
     async def _answer(self, answer: Json) -> str:
-        named = words.point_ids(answer["id"])
+        named = values.point_ids(answer["id"])
         if len(named) != 1:
             raise ToolError('"id" must be one point\'s ID, such as R1-01.')
         self._answers[named[0]] = answer

@@ -2,14 +2,14 @@
 
 from html import escape
 
-from drafthouse_tui.debate.routing import standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.wording import GLYPHS, describe
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.debate.turn_order import standing
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.splices import splices_between
-from drafthouse_tui.spec.text import visible
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import visible
+from drafthouse_tui.views.wording import GLYPHS, describe
 
 _STYLE = """
 :root { color-scheme: light dark; --muted: #5f6673; --line: #d5d3cc; --good: #1d7035; --bad: #b5262f; --warn: #9a5700; }

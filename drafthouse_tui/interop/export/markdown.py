@@ -2,12 +2,12 @@
 
 import re
 
-from drafthouse_tui.debate.routing import standing
 from drafthouse_tui.debate.state import Entry
-from drafthouse_tui.debate.wording import describe
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.debate.turn_order import standing
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
-from drafthouse_tui.spec.text import fenced, one_line, visible
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import fenced, one_line, visible
+from drafthouse_tui.views.wording import describe
 
 
 def to_markdown(record: Record) -> str:

@@ -1,9 +1,10 @@
 """What the Markdown and HTML exports both say, in the order that a reader wants it."""
 
-from drafthouse_tui.debate.routing import model_notice
 from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.turn_order import model_notice
 from drafthouse_tui.debate.vocabulary import Role, Status
-from drafthouse_tui.debate.wording import (
+from drafthouse_tui.text import count
+from drafthouse_tui.views.wording import (
     CHOICES_HEADING,
     FLAG_REASONS,
     GIVEN_UP,
@@ -12,7 +13,6 @@ from drafthouse_tui.debate.wording import (
     describe,
     finders_words,
 )
-from drafthouse_tui.spec.text import count
 
 _GROUPS = {
     "Needs a decision": (Status.FLAGGED,),

@@ -17,23 +17,23 @@ from drafthouse_tui.agents.client import SEAT, ClientSeat
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.server import server_of
 from drafthouse_tui.agents.tools.toolbox import ToolError, problems_with
+from drafthouse_tui.config.files import Config, load_config
+from drafthouse_tui.config.manifest import Seat, Setup
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Role
-from drafthouse_tui.engine import starting
-from drafthouse_tui.engine.listing import SPEC_SUFFIXES, Glance, glance_at
-from drafthouse_tui.engine.person import find_point
-from drafthouse_tui.engine.record import Record
-from drafthouse_tui.engine.report import report
-from drafthouse_tui.engine.requests import Flags, OpenReview, StartReview
+from drafthouse_tui.engine.actions.person import find_point
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Runner
+from drafthouse_tui.engine.run.runner import Runner
+from drafthouse_tui.engine.start import starting
+from drafthouse_tui.engine.start.requests import Flags, OpenReview, StartReview
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.interop.mcp.tools import INSTRUCTIONS, LONGEST_WAIT_SECONDS, TOOLS
+from drafthouse_tui.interop.report import report
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.tools import MOVE_TOOLS, Tool
 from drafthouse_tui.store.catalog import all_reviews, find_review, is_own
-from drafthouse_tui.store.config import Config, load_config
+from drafthouse_tui.store.listing import SPEC_SUFFIXES, Glance, glance_at
 from drafthouse_tui.store.lock import has_writer
-from drafthouse_tui.store.manifest import Seat, Setup
+from drafthouse_tui.store.record import Record
 
 Json = dict[str, Any]
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import zip_longest
 
+from drafthouse_tui.audit.ledger import sha256
+from drafthouse_tui.checks.fixes import judge_claims
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import fold, identity
-from drafthouse_tui.debate.ledger import sha256
-from drafthouse_tui.debate.routing import Turn, next_turn
+from drafthouse_tui.debate.turn_order import Turn, next_turn
 from drafthouse_tui.debate.vocabulary import (
     FOREIGN_ACTOR,
     CallPurpose,
@@ -22,17 +23,16 @@ from drafthouse_tui.debate.vocabulary import (
     Signal,
     Verdict,
 )
-from drafthouse_tui.engine.fixes import judge_claims
-from drafthouse_tui.engine.history import Step, StepKind
 from drafthouse_tui.interop.workspace.turns import ForeignTurn, read_turn
 from drafthouse_tui.protocol.moves import Answer, Assume, SendSignal, Settle, Stance
-from drafthouse_tui.protocol.words import point_ids
+from drafthouse_tui.protocol.parsing.values import point_ids
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.edits import edits_between
+from drafthouse_tui.spec.editing.edits import edits_between
 from drafthouse_tui.spec.evidence import EvidenceVerdict
 from drafthouse_tui.spec.locations import heading_offset
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.text import one_line
 
 NO_TIME = datetime.fromtimestamp(0, UTC)
 """Its sidecars have none."""

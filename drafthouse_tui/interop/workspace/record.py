@@ -4,19 +4,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.config.manifest import Manifest, Original, Setup
 from drafthouse_tui.debate.vocabulary import FOREIGN_ACTOR, Role
-from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.record import Record
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.reading import read_bytes
+from drafthouse_tui.git.project import TrackedFile
 from drafthouse_tui.interop.workspace.history import NO_TIME, Workspace, steps_of
 from drafthouse_tui.interop.workspace.versions import round_commits
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.document import Document, read_document
-from drafthouse_tui.spec.text import unix_newlines, well_formed
-from drafthouse_tui.store.files import read_bytes
-from drafthouse_tui.store.manifest import Manifest, Original, Setup
-from drafthouse_tui.store.project import TrackedFile
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import unix_newlines, well_formed
 
 _NO_SPEC = "The spec is not on this machine. A workspace holds only a link to it.\n"
 

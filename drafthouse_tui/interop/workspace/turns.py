@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.protocol import words
 from drafthouse_tui.protocol.moves import Answer, Assume, Move, NewPoint, SendSignal, Settle, Stance
+from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.replies import read_reply
-from drafthouse_tui.spec.text import one_line, well_formed
+from drafthouse_tui.text import one_line, well_formed
 
 _STANCES = {"issue_fixed": Stance.FIXED, "issue_rejected": Stance.REJECTED, "issue_escalated": Stance.ESCALATED}
 _BOOKKEEPING = ("schema_version", "chunk_start", "chunk_end")
@@ -52,13 +52,13 @@ def _read_named_points(turn: ForeignTurn, markdown: str) -> None:
     for name, title, rest in _POINT.findall(markdown + "\n") if turn.role is Role.REVIEWER else ():
         if _id(name).startswith(f"R{turn.round}-"):
             said = dict(_FIELD.findall(rest))
-            priority = words.read_priority(said.get("PRIORITY", "")) or Priority.LOW
-            depends, body = tuple(words.point_ids(said.get("DEPENDS", ""))), _FIELD.sub("", rest).strip()
+            priority = values.read_priority(said.get("PRIORITY", "")) or Priority.LOW
+            depends, body = tuple(values.point_ids(said.get("DEPENDS", ""))), _FIELD.sub("", rest).strip()
             turn.points[_id(name)] = NewPoint(title.strip(), body, said.get("LOCATION", ""), priority, depends=depends)
 
 
 def _read_markdown(turn: ForeignTurn, markdown: str) -> None:
-    titles = {words.clean_title(point.title) for point in turn.points.values()}
+    titles = {values.clean_title(point.title) for point in turn.points.values()}
     for move in read_reply(markdown):
         if isinstance(move, NewPoint) and move.title not in titles and turn.role is Role.REVIEWER:
             # The tool had not written its ID in yet.
@@ -75,9 +75,9 @@ def _read_event(turn: ForeignTurn, event: dict[str, Any], written: dict[str, Ans
 
     match kind := event["event"]:
         case "issue_raised":
-            priority = words.read_priority(text("priority")) or Priority.LOW
+            priority = values.read_priority(text("priority")) or Priority.LOW
             point = NewPoint(text("title"), text("body"), text("location"), priority)
-            turn.points.setdefault(_id(text("id")), replace(point, depends=tuple(words.point_ids(text("depends")))))
+            turn.points.setdefault(_id(text("id")), replace(point, depends=tuple(values.point_ids(text("depends")))))
         case "issue_fixed" | "issue_rejected" | "issue_escalated":
             claims = [
                 f"{claim['location']} | commit:{claim.get('commit') or ''}" for claim in event.get("evidence") or ()
@@ -87,7 +87,7 @@ def _read_event(turn: ForeignTurn, event: dict[str, Any], written: dict[str, Ans
                 Answer(_id(text("id")), _STANCES[kind], text("rationale"), tuple(map(well_formed, claims)))
             )
         case "confirmation":
-            answer = Answer(name := _id(text("id")), words.read_stance(text("verdict")), text("reason"))
+            answer = Answer(name := _id(text("id")), values.read_stance(text("verdict")), text("reason"))
             # The tool misreads "not resolved" as resolved, so the reviewer's own words outrank its sidecar.
             if (
                 (own := written.get(name))
@@ -112,5 +112,5 @@ def _read_event(turn: ForeignTurn, event: dict[str, Any], written: dict[str, Ans
 
 
 def _id(name: str) -> str:
-    (point_id,) = words.point_ids(name)
+    (point_id,) = values.point_ids(name)
     return point_id

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from drafthouse_tui.git.project import ProjectCommit
 from drafthouse_tui.interop.workspace.turns import ForeignTurn
 from drafthouse_tui.protocol.moves import Answer
-from drafthouse_tui.store.project import ProjectCommit
 
 _ROUND_COMMIT = re.compile(r"docs: spec revised\W+review round (\d{1,3})\b")
 

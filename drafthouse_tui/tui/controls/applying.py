@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from drafthouse_tui.engine import applying
-from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.own_file import MissingFileError
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.actions import applying
+from drafthouse_tui.engine.actions.own_file import MissingFileError
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.apply import ApplyChoice, ApplyDialog
 from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.screens.apply import ApplyChoice, ApplyDialog
 from drafthouse_tui.tui.screens.diff import DiffScreen
 
 

@@ -5,14 +5,14 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from drafthouse_tui.debate.handoff import handoff_brief, handoff_title
-from drafthouse_tui.engine import person
+from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.hooks import run_own_command
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.desk import Desk
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.screens.menu import Item, Menu
+from drafthouse_tui.views.handoff import handoff_brief, handoff_title
 
 
 async def offer_handoff(desk: Desk, point_id: str) -> None:

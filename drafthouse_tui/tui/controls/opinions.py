@@ -3,12 +3,12 @@
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.strategies import Advise
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.asides import Consulter, require_model
+from drafthouse_tui.engine.run.consultations import Consulter, require_model
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
 from drafthouse_tui.tui.widgets.composer import Composer
 
 

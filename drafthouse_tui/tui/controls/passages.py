@@ -4,15 +4,15 @@ from functools import partial
 
 from drafthouse_tui.debate.state import Question
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine import person
-from drafthouse_tui.engine.asides import require_model
-from drafthouse_tui.engine.history import Step
+from drafthouse_tui.engine.actions import person
+from drafthouse_tui.engine.run.consultations import require_model
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.render.decision import passage_pieces
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
 from drafthouse_tui.tui.widgets.composer import Composer
 
 

@@ -4,20 +4,16 @@ from functools import partial
 
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
-from drafthouse_tui.debate.wording import earlier_ruling_words
-from drafthouse_tui.engine import person, revisions
-from drafthouse_tui.engine.record import Record
+from drafthouse_tui.engine.actions import person, revisions
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
-from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.controls.handoff import offer_handoff
 from drafthouse_tui.tui.controls.view import neighbour
-from drafthouse_tui.tui.render.decision import choice_pieces, decision_pieces
-from drafthouse_tui.tui.render.diffs import HunkPiece
-from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.screens.batch import BatchDialog, is_a_question
-from drafthouse_tui.tui.screens.decision import (
+from drafthouse_tui.tui.dialogs.batch import BatchDialog, is_a_question
+from drafthouse_tui.tui.dialogs.decision import (
     Choice,
     Confirm,
     Decided,
@@ -26,9 +22,13 @@ from drafthouse_tui.tui.screens.decision import (
     Overrule,
     asks_to_confirm,
 )
-from drafthouse_tui.tui.screens.menu import Item, Menu
-from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
+from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
+from drafthouse_tui.tui.render.decision import choice_pieces, decision_pieces
+from drafthouse_tui.tui.render.diffs import HunkPiece
+from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.widgets.composer import Composer
+from drafthouse_tui.views.wording import earlier_ruling_words
 
 _RULED = {Decision.FIX: "To be fixed", Decision.DISMISS: "Dismissed", Decision.DEFER: "Deferred"}
 

@@ -6,21 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from drafthouse_tui.engine import revisions
-from drafthouse_tui.engine.history import Step
-from drafthouse_tui.engine.revisions import ConflictError, Side
+from drafthouse_tui.engine.actions import revisions
+from drafthouse_tui.engine.actions.revisions import ConflictError, Side
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.scratch import Scratch
+from drafthouse_tui.files.watching import saves_of
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.document import read_document
-from drafthouse_tui.spec.text import count, one_line
-from drafthouse_tui.store.scratch import Scratch
-from drafthouse_tui.store.watching import saves_of
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.editor import editor_command, run_editor
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.screens.menu import Item, Menu
 
 
 class RevisingControls(Controls):

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from drafthouse_tui.debate.routing import budget_stop, next_turn, rounds_to_go_on, standing
-from drafthouse_tui.engine import person
-from drafthouse_tui.engine.runner import Mode
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on, standing
+from drafthouse_tui.engine.actions import person
+from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.screens.prompt import PromptDialog, Written
 from drafthouse_tui.tui.widgets.composer import Composer
 
 

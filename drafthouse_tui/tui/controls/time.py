@@ -4,18 +4,18 @@ import asyncio
 
 from textual.worker import Worker
 
+from drafthouse_tui.audit.trail import trail
 from drafthouse_tui.debate.marks import MarkKind
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.engine.starting import Ready
-from drafthouse_tui.engine.trail import trail
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.start.starting import Ready
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.render.changes import changes_of_passage, changes_of_point
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.render.steps import step_name
 from drafthouse_tui.tui.screens.audit import AuditScreen
 from drafthouse_tui.tui.screens.diff import DiffScreen
-from drafthouse_tui.tui.screens.menu import Item, Menu
 
 SECONDS_A_STEP = 3.0
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)

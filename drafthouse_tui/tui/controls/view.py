@@ -3,19 +3,19 @@
 from collections import Counter
 from dataclasses import replace
 
-from drafthouse_tui.debate.handoff import handoff_brief
-from drafthouse_tui.debate.markdown import thread_parts
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.vocabulary import Priority
-from drafthouse_tui.debate.wording import GLYPHS
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.dialogs.help import HelpDialog
+from drafthouse_tui.tui.dialogs.menu import Finder, Item, Menu
+from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import STATUS_SETS, PointFilter
-from drafthouse_tui.tui.screens.help import HelpDialog
-from drafthouse_tui.tui.screens.menu import Finder, Item, Menu
-from drafthouse_tui.tui.screens.theme_menu import choose_theme
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
+from drafthouse_tui.views.handoff import handoff_brief
+from drafthouse_tui.views.markdown import thread_parts
+from drafthouse_tui.views.wording import GLYPHS
 
 _FILTER_KEYS = {"unfinished": "u", "finished": "d", "flagged": "f"}
 

@@ -7,13 +7,13 @@ from functools import cached_property
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.wording import describe
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import EntryPiece, speaker
 from drafthouse_tui.tui.render.rows import Caption, Piece
+from drafthouse_tui.views.wording import describe
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,10 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import FlagCause
-from drafthouse_tui.debate.wording import (
-    FLAG_REASONS,
-    choice_words,
-    describe,
-    earlier_ruling_words,
-    finders_words,
-    outdated_words,
-)
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import entry_details, speaker, speech_rows
 from drafthouse_tui.tui.render.pages import Pages
@@ -25,6 +17,14 @@ from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, highlig
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.summary import point_headline
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.views.wording import (
+    FLAG_REASONS,
+    choice_words,
+    describe,
+    earlier_ruling_words,
+    finders_words,
+    outdated_words,
+)
 
 _PASSAGES_SHOWN = 4
 _EXCERPT_ROWS = 8

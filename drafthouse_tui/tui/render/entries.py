@@ -10,15 +10,15 @@ from rich.text import Text
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.debate.wording import GLYPHS, describe, usage_words
-from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.spec.edits import AppliedEdit
+from drafthouse_tui.spec.editing.edits import AppliedEdit
 from drafthouse_tui.spec.splices import shared_prefix
-from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.folds import NOTES
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.views.wording import GLYPHS, describe, usage_words
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
 _ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Takes back")

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from drafthouse_tui.spec.markdown import NESTING
-from drafthouse_tui.spec.text import visible
+from drafthouse_tui.text import visible
 from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.rows import CONSOLE, Row, hanging, marked, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.text import split_lines
+from drafthouse_tui.text import split_lines
 from drafthouse_tui.tui.render.markdown import RULED_LEVELS
 from drafthouse_tui.tui.render.spec import SpecPiece
 

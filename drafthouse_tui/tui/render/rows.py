@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
-from drafthouse_tui.spec.text import visible
+from drafthouse_tui.text import visible
 from drafthouse_tui.tui.themes import Palette
 
 Row = list[Segment]

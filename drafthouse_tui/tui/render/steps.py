@@ -2,9 +2,9 @@
 
 from drafthouse_tui.debate.events import Forked, TurnFailed
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.debate.wording import tally
-from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.text import one_line
+from drafthouse_tui.views.wording import tally
 
 SHORT_ROLE = {Role.REVIEWER: "rev", Role.IMPLEMENTER: "imp"}
 _WHAT = {

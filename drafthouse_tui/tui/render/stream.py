@@ -8,12 +8,12 @@ from rich.style import Style
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.debate.vocabulary import CallPurpose
-from drafthouse_tui.engine.notices import CallStarted
+from drafthouse_tui.engine.progress import CallStarted
 from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Notes
-from drafthouse_tui.protocol.notes import opens_points
-from drafthouse_tui.protocol.scanner import Kind, Line, Scanner
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.protocol.parsing.notes import opens_points
+from drafthouse_tui.protocol.parsing.scanner import Kind, Line, Scanner
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.entries import TurnHeading
 from drafthouse_tui.tui.render.rows import Piece, Row, hanging, styled, wrapped
 from drafthouse_tui.tui.themes import Palette

@@ -4,10 +4,15 @@ from collections.abc import Callable, Hashable
 from enum import Enum, auto
 
 from drafthouse_tui.debate.events import Qualified
-from drafthouse_tui.debate.routing import budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
+from drafthouse_tui.debate.turn_order import budget_stop, model_notice, next_turn, standing
 from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
-from drafthouse_tui.debate.wording import (
+from drafthouse_tui.text import count, one_line
+from drafthouse_tui.tui.point_filter import PointFilter
+from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, entry_words, speaker
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, one_row, styled, wrapped
+from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.views.wording import (
     FLAG_REASONS,
     GIVEN_UP,
     GLYPHS,
@@ -18,11 +23,6 @@ from drafthouse_tui.debate.wording import (
     finders_words,
     outdated_words,
 )
-from drafthouse_tui.spec.text import count, one_line
-from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, entry_words, speaker
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, one_row, styled, wrapped
-from drafthouse_tui.tui.themes import Palette
 
 OUTCOME_NAMES = {
     Outcome.INCOMPLETE: "incomplete",

@@ -9,14 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from drafthouse_tui.debate.ledger import Acted, Decided
+from drafthouse_tui.audit.ledger import Acted, Decided
+from drafthouse_tui.audit.trail import CallTrail
 from drafthouse_tui.debate.vocabulary import CallPurpose
-from drafthouse_tui.debate.wording import usage_words
-from drafthouse_tui.engine.history import Step
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.trail import CallTrail
 from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled, wrapped
 from drafthouse_tui.tui.screens.file import FileScreen
@@ -24,6 +23,7 @@ from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+from drafthouse_tui.views.wording import usage_words
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from drafthouse_tui.engine.history import History
 from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.store.history import History
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.changes import Changes, changes_between

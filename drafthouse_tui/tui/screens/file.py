@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, styled
 from drafthouse_tui.tui.widgets.hints import Hints

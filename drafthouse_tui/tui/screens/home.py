@@ -11,17 +11,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from drafthouse_tui.engine.listing import Glance, Unreadable, glance_at, spec_files
-from drafthouse_tui.engine.requests import OpenReview, StartDemo, StartReview, Wanted
-from drafthouse_tui.spec.text import count, one_line
+from drafthouse_tui.engine.start.requests import OpenReview, StartDemo, StartReview, Wanted
 from drafthouse_tui.store.catalog import all_reviews
+from drafthouse_tui.store.listing import Glance, Unreadable, glance_at, spec_files
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
+from drafthouse_tui.tui.dialogs.help import HelpDialog
+from drafthouse_tui.tui.dialogs.menu import Finder, Item
+from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled, wrapped
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
-from drafthouse_tui.tui.screens.help import HelpDialog
-from drafthouse_tui.tui.screens.menu import Finder, Item
-from drafthouse_tui.tui.screens.theme_menu import choose_theme
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.list_view import ListView

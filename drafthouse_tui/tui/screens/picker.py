@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
-from drafthouse_tui.spec.text import one_line
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette

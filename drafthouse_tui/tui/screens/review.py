@@ -10,15 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.marks import changes_within
-from drafthouse_tui.debate.routing import budget_stop, next_turn
-from drafthouse_tui.engine.outlook import payers
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.engine.starting import Ready
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.start.estimate import payers
+from drafthouse_tui.engine.start.starting import Ready
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.text import one_line
-from drafthouse_tui.store.config import Config
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.controls.applying import ApplyControls
 from drafthouse_tui.tui.controls.opinions import OpinionControls
@@ -29,7 +29,7 @@ from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.desk import Desk
-from drafthouse_tui.tui.screens.menu import Finder, Item, Menu
+from drafthouse_tui.tui.dialogs.menu import Finder, Item, Menu
 from drafthouse_tui.tui.widgets.banner import Banner
 from drafthouse_tui.tui.widgets.hints import Hint, Hints
 from drafthouse_tui.tui.widgets.search_bar import SearchBar

@@ -6,8 +6,8 @@ from textual import on
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
-from drafthouse_tui.spec.text import visible
-from drafthouse_tui.store.drafts import Drafts
+from drafthouse_tui.files.unsent import Drafts
+from drafthouse_tui.text import visible
 
 
 class Composer(TextArea):

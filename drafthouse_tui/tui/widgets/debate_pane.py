@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.engine.history import Step, StepKind
-from drafthouse_tui.engine.notices import CallStarted
-from drafthouse_tui.protocol.scanner import Kind
+from drafthouse_tui.engine.progress import CallStarted
+from drafthouse_tui.protocol.parsing.scanner import Kind
+from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.folds import NOTES, Folds
 from drafthouse_tui.tui.render.entries import EntryPiece, step_pieces
 from drafthouse_tui.tui.render.lanes import Lanes

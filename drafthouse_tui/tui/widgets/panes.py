@@ -10,8 +10,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.engine.history import Step
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.base_app import SIDE_BY_SIDE_FROM, app_of
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter

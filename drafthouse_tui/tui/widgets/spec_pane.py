@@ -10,7 +10,6 @@ from textual.binding import BindingType
 from drafthouse_tui.debate.marks import Mark, MarkKind, changes_within, passages
 from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Role, Status
-from drafthouse_tui.debate.wording import GLYPHS
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.point_filter import PointFilter
@@ -19,6 +18,7 @@ from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import Row, styled, text_of
 from drafthouse_tui.tui.widgets.text_view import Spot, TextView
 from drafthouse_tui.tui.widgets.virtual_view import Position
+from drafthouse_tui.views.wording import GLYPHS
 
 _WORD = re.compile(r"[^\W_\u2e80-\ua4cf]+|[\u2e80-\ua4cf]")
 _PAGE_CHARACTERS = 4000

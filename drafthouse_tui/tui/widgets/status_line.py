@@ -8,17 +8,17 @@ from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.routing import Turn, budget_stop, model_notice, momentum, next_turn, standing
 from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, model_notice, momentum, next_turn, standing
 from drafthouse_tui.debate.vocabulary import Momentum, Role
-from drafthouse_tui.debate.wording import cost_words, input_words
-from drafthouse_tui.engine.runner import Mode
-from drafthouse_tui.spec.text import one_line, short_count
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.text import one_line, short_count
 from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
+from drafthouse_tui.views.wording import cost_words, input_words
 
 QUIET_SECONDS = 10
 _GAP = "   "

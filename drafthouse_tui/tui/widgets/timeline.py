@@ -8,15 +8,15 @@ from textual import events
 from textual.message import Message
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.routing import Turn
 from drafthouse_tui.debate.state import Entry
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import FailureKind, Role
-from drafthouse_tui.debate.wording import GLYPHS, describe
-from drafthouse_tui.engine.history import Step, StepKind
+from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name, step_words
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
+from drafthouse_tui.views.wording import GLYPHS, describe
 
 _LINK = " ─ "
 _MORE_CELLS = 2

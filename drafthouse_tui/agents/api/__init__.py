@@ -1,0 +1,1 @@
+"""Holds the backends that reach a model over HTTP."""

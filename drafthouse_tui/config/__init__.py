@@ -1,0 +1,1 @@
+"""Works out how a review is set up, from flags, config files and presets."""

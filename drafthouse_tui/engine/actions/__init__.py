@@ -1,0 +1,1 @@
+"""Carries out what a person does to a review."""

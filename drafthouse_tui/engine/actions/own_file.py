@@ -1,0 +1,74 @@
+"""Finding the person's file for an apply or an undo, also after it has moved."""
+
+import os
+from itertools import pairwise
+from pathlib import Path
+
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.reading import read_bytes
+from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.splices import words_in
+from drafthouse_tui.store.catalog import home
+from drafthouse_tui.store.record import Record
+
+_LEAST_SHARE_KEPT = 0.5
+
+
+class MissingFileError(InputError):
+    """The file is not where the review last saw it."""
+
+
+def find_own_file(record: Record, moved_to: Path | None) -> Path:
+    """The file to change: the one that the person names, if it can be the reviewed document, or else the known one."""
+    known = record.manifest.original.path
+    revised = record.folder / record.manifest.spec_file
+    if record.is_foreign:
+        raise InputError(
+            f"This review is from elsewhere, so there is no file to apply it to. The revised text is {revised}"
+        )
+    if moved_to is not None:
+        path = moved_to.absolute()
+        if str(path) != known:
+            _check_is_the_document(record, path)
+        return path
+    if not known:
+        raise InputError(
+            "This spec came on stdin, so there is no file to apply it to. "
+            f"Name one with --to FILE, or take the revised text from {revised}"
+        )
+    if not os.path.exists(known):  # noqa: PTH110 (Path.exists raises for a folder that cannot be entered.)
+        raise MissingFileError(
+            f"There is no file called {known}. If it has moved, add --to FILE to 'drafthouse apply "
+            f"{record.folder.name}', with or without --undo or --patch."
+        )
+    return Path(known)
+
+
+def other_known_file(record: Record, path: Path) -> Path | None:
+    """The file where the review last saw it, if that is still there and `path` is another file."""
+    known = record.manifest.original.path
+    if not known or not os.path.exists(known):  # noqa: PTH110 (As in find_own_file.)
+        return None
+    return None if path.samefile(known) else Path(known)
+
+
+def _check_is_the_document(record: Record, path: Path) -> None:
+    """The merge alone is no guard: a fix that only adds lines can land in any text without a conflict."""
+    text = decode_spec(read_bytes(path), str(path)).text
+    if any(path.resolve().is_relative_to((home() / name).resolve()) for name in ("reviews", "backups")):
+        raise InputError(f"{path} is one of DraftHouse's own copies, so nothing was written. Give --to your own file.")
+    in_file = _word_pairs(text)
+    for version in (record.original_text(), record.spec_at(record.steps[-1])):
+        reviewed = _word_pairs(version)
+        if len(reviewed & in_file) >= _LEAST_SHARE_KEPT * len(reviewed):
+            return
+    raise InputError(
+        f"{path} has less than half of the reviewed text, so it seems to be another document, and nothing was written. "
+        f"Check the path, or copy what you need from {record.folder / record.manifest.spec_file}"
+    )
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    """Unlike lines, these survive rewrapping. Unlike single words, few are shared by chance."""
+    # The empty words give even a text of one word some pairs.
+    return set(pairwise(["", *words_in(text), ""]))

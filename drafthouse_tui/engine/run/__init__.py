@@ -1,0 +1,1 @@
+"""Runs the loop of a review: its turns, its consultations and their calls."""

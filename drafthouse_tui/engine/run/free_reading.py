@@ -1,0 +1,54 @@
+"""The free reading of `--thorough`: a call that only writes notes, for the first pass to turn into points."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from drafthouse_tui.agents.base import AgentFailure
+from drafthouse_tui.agents.router import Router
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.turn_order import Turn
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.engine.progress import Committed, Listener
+from drafthouse_tui.engine.review import Review
+from drafthouse_tui.engine.run.call import Call, key_of, source_tools
+from drafthouse_tui.protocol.json_form import notes_schema
+from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.protocol.prompts import Brief, reading_prompt
+from drafthouse_tui.protocol.replies import read_notes
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.store.record import Record
+
+
+async def read_freely(review: Review, router: Router, brief: Brief, tell: Listener, cause: int) -> bool:
+    """Make the call and commit its notes, so that a resume does not pay for them again. False if it failed."""
+    agent = review.setup.agent_for(brief.turn.role, brief.turn.seat)
+    prompt = reading_prompt(brief, agent.reply_format)
+    call = Call(agent, CallPurpose.READING, prompt, key_of(brief.turn))
+    if agent.reply_format is ReplyFormat.JSON:
+        call.schema = notes_schema(brief.bounds)
+    elif agent.reply_format is ReplyFormat.TOOLS:
+        call.toolbox = source_tools(review.setup, call.key, tell)
+    commit = partial(_commit, call, brief.turn)
+    try:
+        await call.make(review, router, replace(brief, is_aside=True), tell, cause)
+    except asyncio.CancelledError:
+        if call.failure:
+            review.run(commit)
+        raise
+    step = await review.run(commit)
+    tell(Committed(step, call.key))
+    return step.kind is not StepKind.FAILURE
+
+
+def _commit(call: Call, turn: Turn, record: Record) -> Step:
+    draft = record.draft_of(turn, call.agent.label)
+    notes = read_notes(call.reply)
+    if notes is not None and not call.failure:
+        call.put_on_record(draft, CallResult.USED)
+        draft.add(ev.Noted, text=notes)
+        return record.commit(draft, StepKind.ANSWER)
+    call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
+    failure = call.failure or AgentFailure(FailureKind.UNREADABLE, "The free reading came back empty.")
+    draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
+    return record.commit(draft, StepKind.FAILURE)

@@ -1,0 +1,1 @@
+"""Starts a new review, or opens a stored one."""

@@ -1,0 +1,1 @@
+"""Reads and writes ordinary files safely, above all the person's own spec."""

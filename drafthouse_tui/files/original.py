@@ -1,0 +1,22 @@
+"""Reading the person's own file for a review."""
+
+import hashlib
+from pathlib import Path
+
+from drafthouse_tui.config.manifest import Original
+from drafthouse_tui.files.reading import read_bytes
+from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.limits import check_limits
+
+
+def read_original(path: Path, piped: bytes | None = None) -> tuple[str, Original]:
+    data, name = (read_bytes(path), str(path)) if piped is None else (piped, "The spec on stdin")
+    spec = decode_spec(data, name)
+    check_limits(spec.text, name)
+    return spec.text, Original(
+        path=str(path.absolute()) if piped is None else "",
+        sha256=hashlib.sha256(data).hexdigest(),
+        encoding=spec.encoding,
+        bom=spec.bom,
+        line_ends=spec.line_ends,
+    )

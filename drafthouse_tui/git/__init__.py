@@ -1,0 +1,1 @@
+"""Talks to git, isolated from the person's own git settings."""

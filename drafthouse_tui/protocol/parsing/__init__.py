@@ -1,0 +1,1 @@
+"""Reads the Markdown form of a reply, from characters to moves."""

@@ -1,0 +1,1 @@
+"""Holds the dialogs that open over a screen."""

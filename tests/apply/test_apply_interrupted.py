@@ -1,0 +1,332 @@
+"""An apply or an undo that is killed, or runs out of room, at each of its steps in turn."""
+
+import errno
+import itertools
+import os
+import shutil
+import signal
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from drafthouse_tui.cli.main import main
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.git.commands import NoRoomError
+from drafthouse_tui.git.repository import Repository
+from drafthouse_tui.store.record import Record
+from tests.support.reviews import SPEC, answer, escalate, fix, git, point
+from tests.support.screen import REFUNDS, TIMEOUT, on_screen
+
+REPLIES = {
+    "r1": point() + TIMEOUT,
+    "i1": fix() + fix("R1-02", "5 s", "9 s"),
+    "r2": answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED"),
+}
+MINE = SPEC.replace("Support", "Our staff")
+ONE_FIX = MINE.replace("until the gateway answers", "at most 30 s")
+BOTH_FIXES = ONE_FIX.replace("5 s", "9 s")
+LATER = "\nWritten after the crash.\n"
+APPLY = ("apply", "last")
+UNDO = ("apply", "last", "--undo")
+KILLED = -signal.SIGKILL
+
+
+def step_name(event, arguments):
+    """What an audit event is about to change on disk, or None if it changes nothing."""
+    if event == "open" and arguments[2] & os.O_CREAT:
+        return f"create {arguments[0]}"
+    if event == "open" and isinstance(arguments[0], int) and arguments[1] == "w":
+        return "write"
+    if event == "os.rename":
+        return f"rename to {arguments[1]}"
+    if event in ("os.mkdir", "os.remove", "os.chmod"):
+        return f"{event} {arguments[0]}"
+    if event == "subprocess.Popen":
+        return next((f"git {word}" for word in arguments[1] if word in ("fast-import", "read-tree")), None)
+    return None
+
+
+def run_with_fault(arguments, fault):
+    """Runs the command in its own process, which calls `fault` before each step. Gives its exit code and errors."""
+
+    def before_step(event, details):
+        if name := step_name(event, details):
+            fault(name)
+
+    reading, writing = os.pipe()
+    pid = os.fork()
+    if pid == 0:
+        code = 99
+        try:
+            sys.stderr = os.fdopen(writing, "w", buffering=1)
+            sys.addaudithook(before_step)
+            code = main(list(arguments))
+        finally:
+            os._exit(code)
+    os.close(writing)
+    with os.fdopen(reading) as errors:
+        said = errors.read()
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), said
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def no_room():
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def kill_at(number):
+    steps = itertools.count()
+    return lambda _: die() if next(steps) == number else None
+
+
+def kill_before(wanted):
+    return lambda name: die() if name.startswith(wanted) else None
+
+
+def disk_full_from(number):
+    """From then on, only what needs no room works."""
+    steps = itertools.count()
+
+    def fault(name):
+        count = next(steps)
+        if count == number or (count > number and not name.startswith(("os.remove", "rename"))):
+            no_room()
+
+    return fault
+
+
+@dataclass
+class Scene:
+    """A finished review and the person's file, which can be put back as they were."""
+
+    cli: object
+    home: object
+    file: object
+
+    def each_step(self, arguments):
+        """Gives the number of each step that the command takes, with everything put back before each."""
+        saved = shutil.copytree(self.home, self.home.with_name("saved"))
+        text = self.file.read_text()
+        _, steps = run_with_fault(arguments, lambda _: print("step", file=sys.stderr))
+        assert steps.count("step") >= 15
+        for number in range(steps.count("step")):
+            shutil.rmtree(self.home)
+            shutil.copytree(saved, self.home)
+            self.file.write_text(text)
+            yield number
+
+    def run(self, *arguments):
+        """The file's text after a command that must succeed and leave nothing beside the file."""
+        result = self.cli(*arguments)
+        assert result.code == 0, result.err
+        assert self.leftovers == []
+        return self.file.read_text()
+
+    def add_a_line(self):
+        self.file.write_text(self.file.read_text() + LATER)
+
+    @property
+    def leftovers(self):
+        return list(self.file.parent.glob(".drafthouse-*"))
+
+    @property
+    def backups(self):
+        return {path: path.read_text() for path in self.home.glob("backups/*/[!.]*/*/*")}
+
+    @property
+    def folder(self):
+        return next(self.home.glob("reviews/*"))
+
+    @property
+    def applies(self):
+        return len(Record.open(self.folder, write=False).state.applied)
+
+
+@pytest.fixture
+def spec(tmp_path):
+    path = tmp_path / "docs" / "design.md"
+    path.parent.mkdir()
+    path.write_text(SPEC)
+    return path
+
+
+@pytest.fixture
+def scene(review, cli, home, spec):
+    review(**REPLIES)
+    spec.write_text(MINE)
+    return Scene(cli, home, spec)
+
+
+def test_after_a_kill_at_any_step_of_apply_a_retry_and_an_undo_keep_later_edits(scene):
+    seen = set()
+    for number in scene.each_step(APPLY):
+        assert run_with_fault(APPLY, kill_at(number))[0] == KILLED
+        seen.add(scene.file.read_text())
+        backups = scene.backups
+        scene.add_a_line()
+        assert scene.run(*APPLY) == BOTH_FIXES + LATER
+        assert scene.run(*UNDO) == MINE + LATER
+        assert backups.items() <= scene.backups.items()
+        assert scene.applies == 0
+    assert seen == {MINE, BOTH_FIXES}
+
+
+def test_after_a_kill_at_any_step_of_undo_a_retry_takes_out_one_apply_only(scene):
+    scene.run(*APPLY, "--without", "R1-02")
+    scene.run(*APPLY)
+    seen = set()
+    for number in scene.each_step(UNDO):
+        assert run_with_fault(UNDO, kill_at(number))[0] == KILLED
+        seen.add(scene.file.read_text())
+        scene.add_a_line()
+        assert scene.run(*UNDO) == ONE_FIX + LATER
+        assert scene.applies == 1
+    assert seen == {BOTH_FIXES, ONE_FIX}
+
+
+@pytest.mark.parametrize(("command", "before", "after"), [(APPLY, MINE, BOTH_FIXES), (UNDO, BOTH_FIXES, MINE)])
+def test_with_no_room_from_any_step_on_the_message_is_true_and_a_retry_works(scene, command, before, after):
+    if command == UNDO:
+        scene.run(*APPLY)
+    codes = set()
+    for number in scene.each_step(command):
+        code, said = run_with_fault(command, disk_full_from(number))
+        codes.add(code)
+        if code:
+            assert "No space left" in said
+            assert "internal error" not in said
+            assert scene.file.read_text() == before
+            assert scene.leftovers == []
+            scene.run(*command)
+        assert scene.file.read_text() == after
+        assert scene.applies == (1 if command == APPLY else 0)
+    assert codes == {0, 4}
+
+
+def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(scene):
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    for number in itertools.count():
+        if run_with_fault(APPLY, kill_at(number))[0] != KILLED:
+            break
+    assert number > 3
+    assert scene.applies == 1
+    assert scene.run(*UNDO) == MINE
+    assert scene.cli("verify", "last").code == 0
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_was_written(scene, is_written):
+    run_with_fault(APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}"))
+    reworded = MINE.replace("until the gateway answers", "a minute")
+    scene.file.write_text(reworded)
+    assert scene.run("resume", "last") == reworded
+    assert scene.applies == int(is_written)
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_with_the_copies_tidied_away_the_text_shows_whether_the_file_was_written(scene, is_written):
+    run_with_fault(APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}"))
+    for copy in scene.leftovers:
+        copy.unlink()
+    scene.add_a_line()
+    scene.run("resume", "last")
+    assert scene.applies == int(is_written)
+
+
+def test_a_file_that_was_restored_by_hand_after_a_kill_takes_the_retry(scene):
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    scene.file.write_text(MINE)
+    assert scene.run(*APPLY) == BOTH_FIXES
+
+
+def test_a_folder_that_was_moved_after_a_kill_is_recovered_by_naming_the_file(scene, tmp_path):
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    scene.file = scene.file.parent.rename(tmp_path / "moved") / "design.md"
+    assert "--to FILE" in scene.cli(*UNDO).err
+    assert scene.run(*UNDO, "--to", scene.file) == MINE
+
+
+def test_a_fix_made_while_the_file_was_out_of_reach_still_waits_to_be_applied(review, cli, agent, home, spec, tmp_path):
+    review(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"), r2=answer("R1-01", "RESOLVED"))
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    away = spec.parent.rename(tmp_path / "away")
+    agent.says(i2=fix("R1-02", "later", "at once", "§2"), r3=answer("R1-02", "RESOLVED"))
+    cli("decide", "last", "R1-02", "--option", 1)
+    cli("resume", "last")
+    away.rename(spec.parent)
+    assert "Applied R1-02 to" in cli(*APPLY).out
+    assert Scene(cli, home, spec).applies == 2
+
+
+def test_a_new_review_clears_up_after_a_killed_apply_of_an_old_one(scene, review):
+    old = scene.folder
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    new = review(r1="SIGNAL: APPROVED\n")
+    assert scene.leftovers == []
+    assert scene.cli("show", "last", "--json").folder == new.folder
+    assert scene.run("apply", old.name, "--undo") == MINE
+
+
+def test_a_save_just_before_a_failed_commit_is_kept_and_the_message_says_that_the_file_changed(scene):
+    def save_and_fail(name):
+        if name == "git fast-import":
+            scene.add_a_line()
+            no_room()
+
+    code, said = run_with_fault(APPLY, save_and_fail)
+    assert code == 4
+    assert "The apply has changed" in said
+    assert scene.run(*UNDO) == MINE + LATER
+
+
+def test_a_commit_that_lands_although_git_fails_counts(scene, monkeypatch):
+    real_commit = Repository.commit
+
+    def commit_and_fail(repository, *arguments):
+        real_commit(repository, *arguments)
+        raise NoRoomError(repository.folder)
+
+    monkeypatch.setattr(Repository, "commit", commit_and_fail)
+    assert scene.run(*APPLY) == BOTH_FIXES
+    assert scene.applies == 1
+
+
+def test_a_backup_that_no_event_names_is_not_overwritten(scene):
+    number = Record.open(scene.folder, write=False).state.seq + 1
+    orphan = scene.home / "backups" / scene.folder.name / str(number) / "before" / "design.md"
+    orphan.parent.mkdir(parents=True)
+    orphan.write_text("The only copy.")
+    scene.run(*APPLY)
+    assert scene.run(*UNDO) == MINE
+    assert orphan.read_text() == "The only copy."
+
+
+def test_an_undo_without_its_backup_says_so(scene):
+    scene.run(*APPLY)
+    shutil.rmtree(scene.home / "backups")
+    result = scene.cli(*UNDO)
+    assert result.code == 2
+    assert "Cannot read the backup" in result.err
+    assert scene.file.read_text() == BOTH_FIXES
+
+
+async def test_on_screen_a_killed_apply_can_be_undone_and_a_full_disk_changes_nothing(scene, monkeypatch):
+    def fail(repository, *_):
+        raise NoRoomError(repository.folder)
+
+    run_with_fault(APPLY, kill_before("git fast-import"))
+    async with on_screen(Record.open(scene.folder, write=True), Mode.HELD) as screen:
+        with monkeypatch.context() as patch:
+            patch.setattr(Repository, "commit", fail)
+            await screen.press("a", "u")
+            await screen.sees("is as it was")
+        assert scene.file.read_text() == BOTH_FIXES
+        await screen.press("a", "u")
+        await screen.sees("taken out")
+    assert scene.file.read_text() == MINE
+    assert scene.leftovers == []
+    assert git(scene.folder, "status", "--porcelain") == ""

@@ -1,0 +1,203 @@
+"""The pure core, driven with events alone: legal ones, and any others."""
+
+import dataclasses
+from datetime import UTC, datetime
+from functools import reduce
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.fold import apply, fold, identity
+from drafthouse_tui.debate.jsonl import dump_events, load_events
+from drafthouse_tui.debate.turn_order import next_turn, standing
+from drafthouse_tui.debate.vocabulary import Decision, FailureKind, Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.views.markdown import render_entries, render_summary
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+R, I, P = Role.REVIEWER, Role.IMPLEMENTER, Role.PERSON  # noqa: E741
+PROVEN = {"evidence": [{"location": "§1", "verdict": "changed"}]}
+MOVES = {
+    "fix": (I, ev.Fixed, PROVEN),
+    "unproven": (I, ev.Fixed, {"evidence": [{"location": "§1", "verdict": "unchanged"}]}),
+    "undo": (I, ev.Fixed, PROVEN | {"undoes": "R1-09"}),
+    "qualify": (I, ev.Qualified, PROVEN),
+    "quibble": (I, ev.Qualified, {}),
+    "reject": (I, ev.Rejected, {}),
+    "escalate": (I, ev.Escalated, {}),
+    "resolve": (R, ev.Confirmation, {"verdict": "resolved"}),
+    "accept": (R, ev.Confirmation, {"verdict": "accepted"}),
+    "contest": (R, ev.Confirmation, {"verdict": "contested"}),
+    "self-approve": (I, ev.Confirmation, {"verdict": "resolved"}),
+    "agent-rules": (R, ev.Ruling, {"decision": "dismiss"}),
+    "flag": (P, ev.Escalated, {}),
+    "rule": (P, ev.Ruling, {"decision": "fix"}),
+    "dismiss": (P, ev.Ruling, {"decision": "dismiss"}),
+    "defer": (P, ev.Ruling, {"decision": "defer"}),
+    "reopen": (P, ev.Reopened, {}),
+    "comment": (P, ev.Comment, {"text": "Hm."}),
+    "demote": (P, ev.Reprioritised, {"priority": "LOW"}),
+}
+
+
+def after(moves, priority="HIGH", rounds=3):
+    """The state after one point is raised, and each move is made on it in a turn of its own."""
+    draft = Draft(identity(), "", R, "agent", 1, NOW)
+    draft.add(ev.Configured, spec_name="s", reviewers=["a"], implementer="a", rounds=rounds, fail_on="MEDIUM")
+    draft.add(ev.Raised, id="R1-01", title="T", priority=priority)
+    draft.add(ev.TurnCompleted, seen_seq=0)
+    for name in moves.split():
+        draft.role, kind, fields = MOVES[name]
+        draft.round, seen = draft.state.implementer_turns + 1, draft.state.seq
+        draft.add(kind, id="R1-01", **fields)
+        if draft.role is not P:
+            draft.add(ev.TurnCompleted, seen_seq=seen)
+    return draft.state
+
+
+@pytest.mark.parametrize(
+    ("moves", "status", "warnings"),
+    [
+        ("fix", "addressed", 0),
+        ("fix resolve", "resolved", 0),
+        ("fix accept", "resolved", 0),
+        ("reject resolve", "accepted", 0),
+        ("qualify", "addressed", 0),
+        ("quibble", "disputed", 0),
+        ("unproven", "open", 0),
+        ("unproven unproven", "flagged", 0),
+        ("unproven unproven rule unproven", "open", 0),
+        ("fix contest", "contested", 0),
+        ("fix contest reject contest", "flagged", 0),
+        ("fix contest reject contest rule fix contest", "contested", 0),
+        ("undo", "flagged", 0),
+        ("undo rule undo", "addressed", 0),
+        ("escalate rule quibble", "open", 0),
+        ("escalate rule escalate", "flagged", 0),
+        ("escalate defer", "deferred", 0),
+        ("fix resolve flag", "flagged", 0),
+        ("dismiss reopen reject", "disputed", 0),
+        ("comment demote", "open", 0),
+        ("resolve", "open", 1),
+        ("unproven resolve", "open", 1),
+        ("fix self-approve", "addressed", 1),
+        ("escalate fix", "flagged", 1),
+        ("escalate agent-rules", "flagged", 1),
+        ("rule reject", "open", 1),
+        ("dismiss escalate contest fix", "dismissed", 3),
+    ],
+)
+def test_point_rules(moves, status, warnings):
+    state = after(moves)
+    assert (state.points["R1-01"].status, len(state.warnings)) == (status, warnings)
+
+
+@pytest.mark.parametrize(
+    ("moves", "settings", "due", "outcome"),
+    [
+        ("", {}, (I, 1), "incomplete"),
+        ("", {"rounds": 0}, None, "unresolved"),
+        ("", {"priority": "LOW"}, (I, 1), "incomplete"),
+        ("fix", {"rounds": 1}, (R, 2), "incomplete"),
+        ("fix contest", {"rounds": 1}, None, "unresolved"),
+        ("fix contest", {"priority": "LOW"}, None, "clean"),
+        ("fix contest demote", {}, None, "clean"),
+        ("unproven", {}, (I, 2), "incomplete"),
+        ("escalate", {}, None, "needs_human"),
+        ("escalate", {"priority": "LOW"}, None, "clean"),
+        ("flag", {"priority": "LOW"}, None, "needs_human"),
+        ("escalate rule", {"rounds": 1}, (I, 2), "incomplete"),
+        ("escalate rule fix", {"rounds": 1}, (R, 3), "incomplete"),
+        ("escalate rule unproven", {"rounds": 1}, None, "unresolved"),
+        ("fix resolve reopen", {"rounds": 1}, (I, 2), "incomplete"),
+        ("fix dismiss", {}, None, "clean"),
+    ],
+)
+def test_stop_rule(moves, settings, due, outcome):
+    state = after(moves, **settings)
+    turn = next_turn(state)
+    assert (turn and (turn.role, turn.round), standing(state).outcome) == (due, outcome)
+
+
+def test_a_point_raised_by_a_person_earns_a_turn_past_the_cap():
+    draft = Draft(after("", rounds=0), "", P, "me", 1, NOW)
+    draft.add(ev.Raised, id="R1-02", title="Mine", priority="LOW")
+    assert next_turn(draft.state).owed == ("R1-02",)
+
+
+def test_entries_have_stable_ids_and_speech_acts():
+    thread = after("fix contest escalate rule qualify resolve").points["R1-01"].thread
+    assert [entry.id for entry in thread] == ["R1-01", *(f"R1-01.{n}" for n in range(2, 8))]
+    acts = ["QUERY", "RESPONSE", "DECLINE", "HANDOFF", "EVENT", "RESPONSE", "DONE"]
+    assert [entry.event.speech_act for entry in thread] == acts
+
+
+def test_state_cannot_be_changed():
+    state = after("fix")
+    with pytest.raises(TypeError):
+        state.points["R1-02"] = None
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        state.points["R1-01"].status = Status.RESOLVED
+    with pytest.raises(ValueError, match="frozen"):
+        state.points["R1-01"].raised.title = "x"
+
+
+def test_a_line_that_is_no_known_event_becomes_a_warning():
+    state, _ = fold(identity(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n'))
+    assert len(state.warnings) == 3
+    assert "unknown event 'from_the_future'" in render_summary(state)
+
+
+def events_of(kind, /, **fields):
+    stamps = {"seq": st.integers(-1, 50), "round": st.integers(0, 4), "role": st.sampled_from(Role)}
+    return st.builds(kind, actor=st.just("a"), time=st.just(NOW), **stamps, **fields)
+
+
+IDS, TEXT = st.sampled_from(["R1-01", "R1-02", "?"]), st.text(max_size=12)
+EVENTS = st.lists(
+    st.one_of(
+        events_of(ev.Raised, id=IDS, title=TEXT, body=TEXT, priority=st.sampled_from(Priority)),
+        *(events_of(kind, id=IDS, **{k: st.just(v) for k, v in more.items()}) for _, kind, more in MOVES.values()),
+        events_of(ev.Confirmation, id=IDS, verdict=st.sampled_from(Verdict), reason=TEXT),
+        events_of(ev.Ruling, id=IDS, decision=st.sampled_from(Decision), text=TEXT),
+        events_of(ev.SetAside, id=st.none() | IDS, reason=TEXT),
+        *(events_of(kind, text=TEXT) for kind in (ev.Memo, ev.Assumption, ev.SettledDecision)),
+        events_of(ev.RoundSignal, signal=st.sampled_from(Signal)),
+        events_of(ev.TurnCompleted, seen_seq=st.integers(0, 50)),
+        events_of(ev.TurnFailed, kind=st.sampled_from(FailureKind), message=TEXT),
+        events_of(ev.SchemaVersion, version=st.integers(0, 2)),
+    ),
+    min_size=10,
+    max_size=40,
+)
+
+
+@given(EVENTS, st.lists(TEXT, max_size=3))
+def test_the_fold_never_raises_and_accounts_for_every_event(events, junk):
+    everything = load_events(dump_events(events) + "".join(f"{line}\n" for line in junk))
+    state, entries = fold(after("fix"), everything)
+    assert [entry.event for entry in entries] == everything
+    assert render_entries(entries).count('<a id="') == len(entries)
+    assert standing(state).outcome in render_summary(state)
+
+
+@given(EVENTS, st.integers(0, 40))
+def test_folding_in_parts_equals_folding_the_stored_whole(events, cut):
+    first, early = fold(after(""), events[:cut])
+    state, late = fold(first, events[cut:])
+    whole, entries = fold(after(""), load_events(dump_events(events)))
+    assert state == whole == reduce(apply, events, after(""))
+    assert render_summary(state) == render_summary(whole)
+    assert render_entries(early) + render_entries(late) == render_entries(entries)
+
+
+@given(st.lists(st.sampled_from(list(MOVES)), max_size=12))
+def test_resolved_always_means_a_proven_fix_and_then_a_reviewer(moves):
+    thread = [entry for entry in after(" ".join(moves)).points["R1-01"].thread if not entry.warning]
+    changes = [new for old, new in zip(thread, thread[1:], strict=False) if new.status != old.status]  # noqa: RUF007
+    for index, entry in enumerate(changes):
+        if entry.status is Status.RESOLVED:
+            assert entry.event.role is R
+            assert changes[index - 1].event.proven

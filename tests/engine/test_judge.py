@@ -1,0 +1,150 @@
+"""The judge advises and may end a debate. It never rules, and never makes anything clean."""
+
+import pytest
+
+from drafthouse_tui.engine.start.requests import Flags, StartReview
+from tests.support.reviews import answer, escalate, fix, point
+from tests.support.screen import REFUNDS, both_sizes, debated, running
+
+QUARREL = {
+    "r1": point(),
+    "i1": answer("R1-01", "REJECTED", "It is rare."),
+    "r2": answer("R1-01", "CONTESTED", "It is common."),
+}
+MENDED = {"i2": fix(), "r3": answer("R1-01", "RESOLVED")}
+CONVERGED = "They repeat themselves.\nOUTCOME: CONVERGED"
+
+
+def test_converged_stops_the_debate_and_closes_nothing(review, new_agent, agent, cli):
+    result = review("--judge", new_agent("judge", j2=CONVERGED).name, **QUARREL, **MENDED)
+    assert (result.code, result.statuses, agent.calls) == (1, {"R1-01": "contested"}, ["r1", "i1", "r2"])
+    assert (result.json["converged"], result.json["progress"]) == ("They repeat themselves.", "deadlocked")
+    assert "closes nothing" in result.json["reason"]
+    assert cli("resume", "last", "--json").outcome == "unresolved"
+    assert cli("resume", "last", "--rounds", 4, "--json").outcome == "clean"
+
+
+def test_a_ruling_is_carried_out_even_after_the_judge_has_ended_the_debate(review, new_agent, cli):
+    review("--judge", new_agent("judge", j2=CONVERGED).name, **QUARREL, **MENDED)
+    cli("decide", "last", "R1-01", "--fix", "Bound it.")
+    assert cli("resume", "last", "--json").outcome == "clean"
+
+
+@pytest.mark.parametrize(
+    "verdict", [CONVERGED + "<<EXIT 1>>", "", "Done.\nOUTCOME: not converged", "More.\nOUTCOME: CONTINUE"]
+)
+def test_any_other_verdict_ends_nothing(review, new_agent, verdict):
+    judge = new_agent("judge", j2=verdict)
+    result = review("--judge", judge.name, **QUARREL, **MENDED)
+    assert (result.outcome, result.json["converged"], judge.calls) == ("clean", None, ["j2"])
+
+
+@pytest.mark.parametrize(
+    ("says", "advice", "option"),
+    [
+        ("Safer.\nOUTCOME: <<PICK Hold for review>>", "option", "Hold for review"),
+        ("The first is best.\nOUTCOME: A", "split", ""),
+        (["Safer.\nOUTCOME: A", "I cannot say."], "no_verdict", ""),
+    ],
+)
+def test_a_recommendation_must_hold_in_both_orders(review, new_agent, cli, agent, says, advice, option):
+    judge = new_agent("judge", j1=says)
+    result = review("--judge", judge.name, r1=point(), i1=escalate(), **MENDED)
+    (flagged,) = result.json["points"]
+    assert (flagged["status"], flagged["recommendation"]["advice"], flagged["recommendation"]["option"]) == (
+        "flagged",
+        advice,
+        option,
+    )
+    cli("resume", "last")
+    one, other = (prompt.partition("# Your task")[2] for prompt in judge.prompts("j1"))
+    assert (one.index("Refund at") < one.index("Hold for"), other.index("Refund at") < other.index("Hold for")) == (
+        True,
+        False,
+    )
+    assert not any(name in one.lower() for name in ("reviewer", "implementer", "recommended", "command:"))
+    cli("decide", "last", "R1-01", "--option", 1)
+    assert (cli("resume", "last", "--json").outcome, "Safer" in agent.prompts("i2")[0]) == ("clean", False)
+
+
+def test_with_no_options_the_two_sides_are_weighed(review, new_agent):
+    judge = new_agent("judge", j2="On.\nOUTCOME: CONTINUE", j3="It is.\nOUTCOME: <<PICK It is common>>")
+    result = review("--judge", judge.name, **QUARREL, i2=QUARREL["i1"], r3=QUARREL["r2"])
+    assert (result.outcome, result.json["points"][0]["recommendation"]["advice"]) == ("needs_human", "fix")
+
+
+def test_the_judge_is_held_to_the_budget(seats, server):
+    server.queue(point(), escalate())
+    flags = seats.prepare("anthropic")
+    one_call = seats.cli(seats.spec, *flags, "--rounds", 0, "--json").json["usage"]["cost_usd"]
+    result = seats.cli(
+        "resume", "last", "--rounds", 1, "--judge", "anthropic", "--budget", f"{one_call * 1.5:.6f}", "--json"
+    )
+    assert (result.outcome, len(server.requests)) == ("needs_human", 2)
+
+
+@pytest.mark.parametrize(
+    ("replies", "progress"),
+    [
+        ({"r1": point() + REFUNDS}, "progressing"),
+        (
+            {
+                "r1": point() + REFUNDS,
+                "i1": fix() + fix("R1-02", "later", "soon", "§2"),
+                "r2": answer("R1-01", "RESOLVED") + answer("R1-02", "CONTESTED"),
+            },
+            "converging",
+        ),
+        (QUARREL, "deadlocked"),
+        (QUARREL | MENDED, "done"),
+    ],
+)
+def test_progress_needs_no_model(review, replies, progress):
+    assert review(**replies).json["progress"] == progress
+
+
+@both_sizes
+async def test_the_decision_dialog_shows_the_advice(spec, agent, size):
+    agent.says(r1=point(), i1=escalate(), j1="Safer.\nOUTCOME: <<PICK Hold for review>>")
+    async with running(StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name)), size) as s:
+        await s.opened()
+        await s.until(lambda: s.events("recommendation"))
+        await s.press("e")
+        assert "Judge recommends, round 1 Hold for review Asked one way: Safer." in s.words(s.app.screen.view)
+
+
+async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec, agent):
+    async with debated(spec, agent, j2=["§1 says 9 s.\nOUTCOME: CONTRADICTED", "First.\nOUTCOME: A"]) as s:
+        before = s.statuses
+        await s.select("R1-01")
+        await s.press("C")
+        await s.type("It is 5 s")
+        await s.sees("R1-01 the spec contradicts the claim")
+        assert ("> It is 5 s" in agent.prompts("j2")[0], "This bounds it" in agent.prompts("j2")[0]) == (True, False)
+        await s.until(lambda: not s.desk.answering)
+        await s.press("J")
+        await s.sees("R1-01 split")
+        assert (s.statuses, len(agent.prompts("j2"))) == (before, 3)
+
+
+def test_the_judge_cannot_end_a_debate_over_a_ruling(review, new_agent, cli, agent):
+    judge = new_agent("judge", **dict.fromkeys(["j1", "j2", "j3"], CONVERGED))
+    review("--judge", judge.name, r1=point(), i1=escalate(), i2=answer("R1-01", "REJECTED"), i3=fix(), r4=MENDED["r3"])
+    cli("decide", "last", "R1-01", "--option", 1)
+    assert cli("resume", "last", "--json").outcome == "clean"
+
+
+def test_a_judge_that_always_picks_the_middle_one_is_split(review, new_agent):
+    three = escalate().replace("Which", "OPTION: A third\nWhich")
+    result = review("--judge", new_agent("judge", j1="Middling.\nOUTCOME: B").name, r1=point(), i1=three)
+    assert result.json["points"][0]["recommendation"]["advice"] == "split"
+
+
+async def test_advice_is_not_asked_for_twice_or_finished_once_the_person_has_ruled(spec, agent):
+    agent.says(r1=point(), i1=escalate(), j1="Thinking<<WAIT go>>\nOUTCOME: A")
+    async with running(StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name))) as s:
+        await s.sees("Thinking")
+        await s.press("n", "J", "e", "f")
+        agent.release("go")
+        await s.stopped()
+        assert (len(agent.prompts("j1")), s.events("recommendation")) == (1, [])

@@ -1,0 +1,136 @@
+"""Word-level differences, the three-way merge, and marks that follow the text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after
+from drafthouse_tui.spec.diff import hunks_of, unified_diff
+from drafthouse_tui.spec.document import read_document
+from drafthouse_tui.spec.editing.edits import edits_between, replayed
+from drafthouse_tui.spec.merging.merge import merge
+from drafthouse_tui.spec.splices import spliced, splices_between
+
+TEXTS = st.lists(
+    st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]), max_size=40
+).map("".join)
+BASE = "The timeout is 5 s for each call, and a failed call is tried again twice.\n\nRefunds are manual.\n"
+
+
+@given(TEXTS, TEXTS)
+def test_splices_and_edits_turn_one_text_into_the_other(old, new):
+    assert spliced(old, splices_between(old, new)) == new
+    assert replayed(old, edits_between(read_document(old), new)) == new
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("waits 5 s now", "waits 30 s now", [("5", "30")]),
+        (
+            "until the gateway answers",
+            "at the most 30 seconds",
+            [("until the gateway answers", "at the most 30 seconds")],
+        ),
+        ("one two\nthree", "one\ntwo three", [(" ", "\n"), ("\n", " ")]),
+        ("超时为五秒。", "超时为十秒。", [("五", "十")]),
+    ],
+)
+def test_only_the_words_that_differ_are_a_change(old, new, changes):
+    assert [(old[start:end], text) for start, end, text in splices_between(old, new)] == changes
+
+
+@given(TEXTS, TEXTS, TEXTS, TEXTS)
+def test_changes_far_apart_always_merge(top, bottom, new_top, new_bottom):
+    middle = "\n\n" + "".join(f"Unique line {n} stays.\n" for n in range(50)) + "\n"
+    merged = merge(top + middle + bottom, new_top + middle + bottom, top + middle + new_bottom)
+    assert (merged.favouring_ours, merged.conflicts) == (new_top + middle + new_bottom, ())
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "result"),
+    [
+        (("5 s", "30 s"), ("twice", "once"), BASE.replace("5 s", "30 s").replace("twice", "once")),
+        (("5 s", "30 s"), ("5 s", "30 s"), BASE.replace("5 s", "30 s")),
+        (("5 s", "30 s"), ("is 5", "is\n5"), BASE.replace("is 5", "is\n30")),
+        (("5 s", "30 s"), ("5 s", "60 s"), None),
+        (("5 s", "30 s"), ("5 s", "5 ms"), None),
+        (("manual.\n", "manual.\nOne.\n"), ("manual.\n", "manual.\nTwo.\n"), None),
+        (("manual", "automatic"), ("\nRefunds are manual.\n", ""), None),
+    ],
+)
+def test_a_merge_keeps_both_changes_or_says_that_it_cannot(ours, theirs, result):
+    merged = merge(BASE, BASE.replace(*ours), BASE.replace(*theirs))
+    if result:
+        assert (merged.favouring_ours, merged.favouring_theirs, merged.conflicts) == (result, result, ())
+    else:
+        assert len(merged.conflicts) == 1
+        assert (merged.favouring_ours, merged.favouring_theirs) == (BASE.replace(*ours), BASE.replace(*theirs))
+
+
+ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s |\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        (
+            "Log it.\nstore the card.\nCharge it.\n",
+            "Log it.\nNever store the card.\nCharge it.\n",
+            "Log it.\nCharge it.\n",
+        ),
+        ("- a\n- b\n- c\n", "- a\n- b\n  - under b\n- c\n", "- a\n- c\n"),
+        ("It is 1.5 here.\n", "It is 2.5 here.\n", "It is 1.0 here.\n"),
+        ("It is 10,000 here.\n", "It is 20,000 here.\n", "It is 10,500 here.\n"),
+        ("Wait 5\nseconds here.\n", "Wait 30\nseconds here.\n", "Wait 5\nminutes here.\n"),
+        (
+            ROWS,
+            ROWS.replace("read | 5", "read | 30"),
+            "| op | new | limit |\n|---|---|---|\n| write | y | 5 s |\n| read | n | 5 s |\n| list | n | 5 s |\n",
+        ),
+        (
+            "def f():\n    a()\n    b()\n",
+            "def f():\n    a()\n    c()\n    b()\n",
+            "def f():\n    if x:\n        a()\n        b()\n",
+        ),
+        (
+            "One thing. Another thing\nhere.\n",
+            "One thing.\n\nAnother thing\nhere.\n",
+            "One thing.\nAnother thing here.\n",
+        ),
+        (
+            "# Charges\n\nWait 5 s.\n\n# Refunds\n\nWait 5 s.\n",
+            "# Refunds\n\nWait 5 s.\n\n# Charges\n\nWait 5 s.\n",
+            "# Charges\n\nWait 9 s.\n\n# Refunds\n\nWait 5 s.\n",
+        ),
+    ],
+)
+def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, ours, theirs):
+    assert merge(base, ours, theirs).conflicts
+    assert merge(base, theirs, ours).conflicts
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other"),
+    [(ROWS, ("read | 5", "read | 9"), ("write | 5", "write | 7")), ("- a b\n- c d\n", ("b", "x"), ("c", "y"))],
+)
+def test_changes_to_neighbouring_rows_merge(base, one, other):
+    merged = merge(base, base.replace(*one), base.replace(*other))
+    assert (merged.favouring_ours, merged.conflicts) == (base.replace(*one).replace(*other), ())
+
+
+@given(TEXTS, TEXTS, st.data())
+def test_a_mark_that_is_not_called_edited_still_covers_its_own_words(old, new, data):
+    start = data.draw(st.integers(0, len(old)))
+    end = data.draw(st.integers(start, len(old)))
+    quote = Mark(start, end, MarkKind.QUOTE, "R1-01", 1, old[start:end])
+    for mark in marks_after([quote], edits_between(read_document(old), new), None, 2):
+        assert 0 <= mark.start <= mark.end <= len(new)
+        if mark.kind is MarkKind.QUOTE and not mark.edited_by:
+            assert "".join(new[mark.start : mark.end].split()) == "".join(quote.text.split())
+
+
+def test_a_diff_reads_back_even_where_the_text_looks_like_one():
+    old, new = "# T\n\n@@ -1,1 +1,1 @@ x\n- a\n", "# T\n\n@@ -1,1 +1,1 @@ x\n+ b\n"
+    (hunk,) = hunks_of(unified_diff(read_document(old), read_document(new)))
+    assert (hunk.section, hunk.old, hunk.new) == ("T", "@@ -1,1 +1,1 @@ x\n- a\n", "@@ -1,1 +1,1 @@ x\n+ b\n")

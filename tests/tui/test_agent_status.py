@@ -1,0 +1,75 @@
+"""What the screen says about agents: who pays, what they cost, what they are doing, and the picker."""
+
+from contextlib import closing
+
+from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.config.files import load_config
+from drafthouse_tui.config.manifest import Setup
+from drafthouse_tui.config.planning import plan_review
+from drafthouse_tui.engine.start.requests import Flags
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.tui.widgets import status_line
+from tests.support.model_server import Reply
+from tests.support.reviews import APPROVE, point
+from tests.support.screen import new_record, on_screen
+from tests.support.terminal import Terminal
+
+
+async def test_who_pays_and_what_is_spent_show_while_the_reply_streams(seats, server, spec):
+    server.queue(Reply("The reply.", "hang", thought="Weighing it up."))
+    async with on_screen(new_record(spec, "anthropic")) as s:
+        for words in (
+            "paid by the key in ANTHROPIC_API_KEY",
+            "Weighing it up.",
+            "100 in (60% cached)",
+            "$0.000",
+            "context 1%",
+        ):
+            await s.sees(words)
+
+
+async def test_a_retry_clears_the_partial_text(seats, server, spec):
+    server.queue(Reply("Stale words.", "cut"), Reply("Fresh words.", "hang"))
+    async with on_screen(new_record(spec, "openai")) as s:
+        await s.sees("Fresh words.")
+        assert ("Stale words." in s.words(), "trying again" in s.words()) == (False, True)
+
+
+async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a_retry(spec, agent, monkeypatch):
+    monkeypatch.setattr(status_line, "QUIET_SECONDS", 1)
+    agent.says(r1=["One line\n<<WAIT never>>", APPROVE])
+    setup = Setup(reviewers=tuple(AgentBook(idle_timeout=5).resolve([agent.name])))
+    async with on_screen(Record.create(spec, setup)) as s:
+        await s.sees("reviewer quiet for 0:0")
+        await s.sees("Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s.")
+        await s.press("r")
+        await s.stopped()
+        assert "cost unknown" in s.text(s.screen.status)
+
+
+async def test_a_spent_budget_is_said_and_no_key_spends_more(seats, server, spec):
+    server.queue(point())
+    setup = plan_review(spec, Flags(reviewer=["anthropic"], budget=0.0001), load_config()).setup
+    async with on_screen(Record.create(spec, setup)) as s:
+        await s.sees("Resume with a higher --budget", s.screen.query_one("#trouble"))
+        await s.press("space", "s", "r")
+        assert ("stopped by the budget" in s.text(), len(server.requests)) == (True, 1)
+
+
+def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(seats, server, spec, home):
+    server.queue(APPROVE)
+    with closing(Terminal(spec)) as terminal:
+        terminal.sees("paid by the key in GEMINI_API_KEY")
+        terminal.sees("▌rules")
+        assert terminal.quit()[0] == 0
+    assert (server.requests, home.exists()) == ([], False)
+    seats.configure("# Mine.\n[prices.m]\ninput = 1\noutput = 1\n")
+    with closing(Terminal(spec)) as terminal:
+        terminal.sees("Estimate: $")
+        terminal.process.send("j \r")
+        terminal.sees("stopped: clean")
+        terminal.quit()
+    assert (home / "config.toml").read_text().startswith('reviewer = "anthropic"\n# Mine.\n')
+    with closing(Terminal(spec)) as terminal:
+        terminal.sees("stopped: clean")
+    assert [request["path"] for request in server.requests] == ["/v1/messages"] * 2
