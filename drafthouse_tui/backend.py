@@ -1,9 +1,8 @@
 """All that a backend in another package may import. See docs/plugins.md."""
 
 from drafthouse_tui.agents.base import Account, Activity, AgentFailure, Backend, End, Request, Reset, Text, Thinking
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind, Usage
 
 __all__ = [
     "Account",

@@ -1,5 +1,6 @@
 """Keeping outside text inert, and small wording helpers."""
 
+import hashlib
 import re
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -61,3 +62,7 @@ def dollars(amount: float) -> str:
 
 def short_count(number: int) -> str:
     return f"{number / 1000:.1f}k" if number >= 1000 else str(number)
+
+
+def sha256(content: str | bytes) -> str:
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()

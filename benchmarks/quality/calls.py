@@ -18,9 +18,9 @@ from benchmarks.quality.folder import identity_of, write_whole
 from benchmarks.quality.tokens import Tokens, tokens_of
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec, Request, Reset, Text
 from drafthouse_tui.agents.router import Router
-from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn
+from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.prompts import Brief, Prompt
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.quality.folder import write_whole
 from drafthouse_tui.config.files import Config
-from drafthouse_tui.store.catalog import config_path
+from drafthouse_tui.files.home import config_path
 
 # A benchmark's reviews read no code, and are no reason to run the person's commands.
 _LEFT_OUT = {"source", "hook", "handoff"}

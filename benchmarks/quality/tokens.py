@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from drafthouse_tui.agents.prices import rough_tokens
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.models import Usage
 
 
 class Tokens(BaseModel):

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ConfigDict, NonNegativeFloat, PositiveInt
 
-from drafthouse_tui.debate.events import Frozen, Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
+from drafthouse_tui.models import FailureKind, Frozen, Usage
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt

@@ -3,7 +3,7 @@
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.registry import AGENT_CLIS
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.models import Usage
 
 
 class Tab:

@@ -14,9 +14,9 @@ from pydantic import ConfigDict, Field, PositiveFloat
 from drafthouse_tui.agents.base import IDLE_SECONDS, AgentSpec, Price
 from drafthouse_tui.agents.registry import AGENT_CLIS, BUILT_IN, SELF_HOSTED, VENDOR_APIS, is_backend
 from drafthouse_tui.agents.secrets import variable_within
-from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import Frozen
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.text import well_formed
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from drafthouse_tui.agents.base import Account, AgentFailure, AgentSpec, Backend, End, Request, StreamEvent, Text
 from drafthouse_tui.agents.process import require_program, run_process
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind
 
 
 class CommandBackend(Backend):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from drafthouse_tui.agents.base import AgentSpec, Price
 from drafthouse_tui.agents.catalog import DEFAULT_MODELS
-from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.models import Usage
 
 BYTES_PER_TOKEN = 4
 

@@ -14,8 +14,8 @@ from typing import cast
 
 from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.agents.watchdog import watchdog
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind
 
 _STDERR_KEPT = 16_000
 _GRACE_SECONDS = 1.0

@@ -20,9 +20,8 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.agents.secrets import Redactor
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.text import one_line
 
 MAX_REPLY_CHARACTERS = 4_000_000

@@ -1,16 +1,17 @@
 """Who hears what the engine does: the ledger, which must not fail, and other listeners, which may."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from drafthouse_tui.audit.ledger import Acted, Decided, Line, Returned, Sealed, Stage, dump_line, load_line, sha256
+from drafthouse_tui.audit.ledger import Acted, Decided, Line, Returned, Sealed, Stage, dump_line, load_line
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import StorageError
+from drafthouse_tui.text import sha256
 
 # These happen whenever the loop wakes, also in a review that is only being looked at.
 _ONLY_OPERATIONAL = (Stage.START, Stage.ACTIVATION, Stage.END)
@@ -78,11 +79,13 @@ class Audit:
         return line.n
 
     @contextmanager
-    def committing(self, draft: Draft, files: dict[str, str], trailers: dict[str, str]) -> Iterator[str]:
+    def committing(
+        self, draft: Draft, decisions: Sequence[Decided], files: dict[str, str], trailers: dict[str, str]
+    ) -> Iterator[str]:
         """Gives the ledger's text for a commit of these files. Unless the body succeeds, nothing was added."""
         size = len(self.ledger.lines)
         seal = Sealed(files={name: sha256(text) for name, text in files.items()}, trailers=trailers)
-        lines = [self.ledger.add(_timed(line)) for line in (*_lines_of(draft), seal)]
+        lines = [self.ledger.add(_timed(line)) for line in (*_lines_of(draft), *decisions, seal)]
         try:
             yield self.ledger.text
         except BaseException:
@@ -133,4 +136,3 @@ def _lines_of(draft: Draft) -> Iterator[Line]:
             yield Decided(
                 stage=Stage.TERMINATION, reason=f"No turn is due, and the outcome is {event.outcome}. {event.reason}"
             )
-    yield from draft.decisions

@@ -1,6 +1,5 @@
 """What the engine tells its listeners. Most of it is also a line of `ledger.jsonl`: add to these, never change them."""
 
-import hashlib
 from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
@@ -8,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from drafthouse_tui.debate.events import Frozen, Usage
 from drafthouse_tui.debate.jsonl import escape_controls
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Role
+from drafthouse_tui.models import Frozen, Usage
 
 LEDGER_FILE = "ledger.jsonl"
 
@@ -89,10 +88,6 @@ class Sealed(Line):
 
 StoredLine = Annotated[Decided | Dispatched | Returned | Acted | Sealed, Field(discriminator="kind")]
 _LINE: TypeAdapter[Line] = TypeAdapter(StoredLine)
-
-
-def sha256(content: str | bytes) -> str:
-    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
 def dump_line(line: Line) -> str:

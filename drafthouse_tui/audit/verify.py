@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from drafthouse_tui.audit.ledger import LEDGER_FILE, Dispatched, Line, Returned, Sealed, load_line, sha256
+from drafthouse_tui.audit.ledger import LEDGER_FILE, Dispatched, Line, Returned, Sealed, load_line
 from drafthouse_tui.config.manifest import load_manifest
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.fold import apply, identity
@@ -15,6 +15,7 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
+from drafthouse_tui.text import sha256
 
 _APPEND_ONLY = ("debate.jsonl", "debate.md", LEDGER_FILE)
 

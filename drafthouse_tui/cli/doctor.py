@@ -12,7 +12,7 @@ from drafthouse_tui.agents.discovery import Found, NotReady, find_agents
 from drafthouse_tui.config.files import PROJECT_FILE, Config, load_config, load_project_config, repository_of
 from drafthouse_tui.engine.start.estimate import account_words
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.store.catalog import config_path, home
+from drafthouse_tui.files.home import config_path, home
 from drafthouse_tui.text import one_line
 
 

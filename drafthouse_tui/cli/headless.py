@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from drafthouse_tui.agents.base import Activity, Reset
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.turn_order import model_notice
+from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.engine.hooks import ending_alert, run_hook
 from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, Streamed

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
-from drafthouse_tui.engine.start.requests import Flags, OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
+from drafthouse_tui.config.flags import Flags
+from drafthouse_tui.engine.start.requests import OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.reading import read_bytes

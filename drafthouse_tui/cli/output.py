@@ -2,8 +2,9 @@
 
 import json
 
+from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, State
-from drafthouse_tui.debate.turn_order import budget_stop, model_notice, next_turn, rounds_to_go_on, standing
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line, visible

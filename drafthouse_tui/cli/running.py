@@ -6,7 +6,7 @@ from contextlib import closing
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
 from drafthouse_tui.config.files import load_config
-from drafthouse_tui.debate.turn_order import standing
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.engine.start import starting
 from drafthouse_tui.engine.start.requests import OpenReview, StartReview, Wanted

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from drafthouse_tui.audit.verify import verify as verify_record
 from drafthouse_tui.cli.output import next_command, print_json
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.turn_order import next_turn, standing
+from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.errors import InputError

@@ -12,11 +12,11 @@ from pydantic_core import ErrorDetails
 
 from drafthouse_tui.agents.base import IDLE_SECONDS, Price
 from drafthouse_tui.agents.catalog import AgentBook, AgentSettings
-from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import config_path, home
 from drafthouse_tui.files.reading import read_text, read_toml, write_private
-from drafthouse_tui.store.catalog import config_path, home
+from drafthouse_tui.models import Frozen
 
 PROJECT_FILE = ".drafthouse.toml"
 

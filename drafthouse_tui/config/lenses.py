@@ -6,8 +6,8 @@ from pathlib import Path
 
 from drafthouse_tui.config.manifest import Lens
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_text
-from drafthouse_tui.store.catalog import home
 from drafthouse_tui.text import one_line
 
 BUILT_IN = ("coherence", "completeness", "failure-modes", "security", "operability", "simplicity")

@@ -7,23 +7,12 @@ from pathlib import PurePath
 from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR, Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
-from drafthouse_tui.spec.decode import LineEnds
+from drafthouse_tui.files.original import Original
+from drafthouse_tui.models import Frozen
 
 FORMAT_VERSION = 1
-
-
-class Original(Frozen):
-    path: str
-    """Empty for a spec that came on stdin."""
-    sha256: str
-    encoding: str
-    bom: bool
-    line_ends: LineEnds
-    copy_file: str | None = None
-    """Holds its text, once that is no longer the text of the first commit."""
 
 
 class Lens(Frozen):

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.lenses import BUILT_IN, load_lens
 from drafthouse_tui.config.manifest import Lens, Seat, Setup
 from drafthouse_tui.debate.strategies import STANDARD
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Pattern, Role
-from drafthouse_tui.engine.start.requests import Flags
 from drafthouse_tui.errors import InputError
 
 MOST_SEATS = 12

@@ -7,13 +7,13 @@ from typing import Any
 
 from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.config.files import PROJECT_FILE, Config, ProjectConfig, load_project_config, repository_of
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.panel_setup import checked, refuse_reseating, seated, with_preset
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
-from drafthouse_tui.engine.start.requests import Flags
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.original import read_original
-from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.text import one_line, well_formed
 
 _SINGLE_SEATS = ("implementer", "supervisor", "judge")

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any, TypeVar
 
-from drafthouse_tui.audit.ledger import Decided
 from drafthouse_tui.debate.events import BaseEvent
 from drafthouse_tui.debate.fold import apply
 from drafthouse_tui.debate.state import State
@@ -22,8 +21,6 @@ class Draft:
         self.time = time
         self.seat: int | None = None
         self.events: list[BaseEvent] = []
-        self.decisions: list[Decided] = []
-        """For the ledger, beside those that the events imply."""
         self.files: dict[str, str] = {}
         """Others to commit with them, by name."""
 

@@ -9,7 +9,8 @@ from drafthouse_tui.debate.places import change_text, mark_quotes
 from drafthouse_tui.debate.points import advance, new_point, objection, with_assumption
 from drafthouse_tui.debate.state import Entry, Point, Question, Settings, State
 from drafthouse_tui.debate.turn_order import reviewer_turns
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, FailureKind, Role, Status
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, Role, Status
+from drafthouse_tui.models import FailureKind
 
 
 def identity() -> State:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from drafthouse_tui.audit.ledger import sha256
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.text import sha256
 
 _REOPENINGS = (ev.Reopened, ev.Escalated, ev.Reverted)
 _LONG_AGO = datetime.fromtimestamp(0, UTC)

@@ -29,10 +29,10 @@ from drafthouse_tui.debate.events import (
     Steered,
     Stopped,
     TurnFailed,
-    Usage,
 )
 from drafthouse_tui.debate.marks import Mark
-from drafthouse_tui.debate.vocabulary import Decision, FailureKind, FlagCause, Pattern, Priority, Role, Status
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Pattern, Priority, Role, Status
+from drafthouse_tui.models import FailureKind, Usage
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,9 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from drafthouse_tui.debate.duplicates import likeness
+from drafthouse_tui.debate.outcome import listed, standing
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import (
-    Turn,
-    budget_stop,
-    implementer_turn,
-    listed,
-    next_turn,
-    reviewer_turns,
-    standing,
-)
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, implementer_turn, next_turn, reviewer_turns
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, FlagCause, Pattern, Role
 from drafthouse_tui.text import count
 

@@ -169,25 +169,6 @@ class CallResult(StrEnum):
     FAILED = "failed"
 
 
-class FailureKind(StrEnum):
-    AUTH = "auth"
-    RATE_LIMIT = "rate_limit"
-    QUOTA = "quota"
-    SERVER = "server"
-    CONNECTION = "connection"
-    BAD_REQUEST = "bad_request"
-    CONTEXT_TOO_LONG = "context_too_long"
-    OUTPUT_LIMIT = "output_limit"
-    CUT_OFF = "cut_off"
-    REFUSED = "refused"
-    TIMEOUT = "timeout"
-    PROCESS = "process"
-    SETUP = "setup"
-    UNREADABLE = "unreadable"
-    INTERRUPTED = "interrupted"
-    INTERNAL = "internal"
-
-
 class SpeechAct(StrEnum):
     QUERY = "QUERY"
     RESPONSE = "RESPONSE"

@@ -12,8 +12,9 @@ from drafthouse_tui.agents.catalog import command_words
 from drafthouse_tui.agents.process import run_process
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.debate.events import Judged
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn, standing
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import one_line

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose
+from drafthouse_tui.models import Usage
 from drafthouse_tui.store.history import Step
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.durable import create_file, sync_folder
-from drafthouse_tui.store.catalog import home
+from drafthouse_tui.files.home import home
 
 Side = Literal["before", "after"]
 

@@ -3,10 +3,21 @@
 import hashlib
 from pathlib import Path
 
-from drafthouse_tui.config.manifest import Original
 from drafthouse_tui.files.reading import read_bytes
-from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.models import Frozen
+from drafthouse_tui.spec.decode import LineEnds, decode_spec
 from drafthouse_tui.spec.limits import check_limits
+
+
+class Original(Frozen):
+    path: str
+    """Empty for a spec that came on stdin."""
+    sha256: str
+    encoding: str
+    bom: bool
+    line_ends: LineEnds
+    copy_file: str | None = None
+    """Holds its text, once that is no longer the text of the first commit."""
 
 
 def read_original(path: Path, piped: bytes | None = None) -> tuple[str, Original]:

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from drafthouse_tui.errors import StorageError
+from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_text, write_private
-from drafthouse_tui.store.catalog import home
 
 
 class Scratch:

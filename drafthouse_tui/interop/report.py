@@ -2,9 +2,9 @@
 
 from typing import Any, TypeVar
 
-from drafthouse_tui.debate.events import CallEnded, Evidence, Frozen, Usage
+from drafthouse_tui.debate.events import CallEnded, Evidence
+from drafthouse_tui.debate.outcome import model_notice, momentum, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
-from drafthouse_tui.debate.turn_order import model_notice, momentum, standing
 from drafthouse_tui.debate.vocabulary import (
     Advice,
     CallPurpose,
@@ -18,6 +18,7 @@ from drafthouse_tui.debate.vocabulary import (
     Role,
     Status,
 )
+from drafthouse_tui.models import Frozen, Usage
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.views.wording import describe

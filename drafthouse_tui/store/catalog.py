@@ -9,14 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from drafthouse_tui.errors import InputError
-
-
-def home() -> Path:
-    return Path(os.environ.get("DRAFTHOUSE_HOME") or "~/.drafthouse").expanduser().absolute()
-
-
-def config_path() -> Path:
-    return home() / "config.toml"
+from drafthouse_tui.files.home import home
 
 
 def all_reviews() -> list[Path]:

@@ -4,10 +4,10 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from drafthouse_tui.debate.events import Frozen
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.files.durable import create_file, sync_folder
 from drafthouse_tui.files.swap import Swap
+from drafthouse_tui.models import Frozen
 
 
 class Intent(Frozen):

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from drafthouse_tui.debate.turn_order import model_notice, next_turn, standing
+from drafthouse_tui.debate.outcome import model_notice, standing
+from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Outcome, Role
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.store.lock import has_writer

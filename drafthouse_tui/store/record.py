@@ -10,16 +10,17 @@ from pathlib import Path
 from drafthouse_tui.audit.journal import Audit
 from drafthouse_tui.audit.ledger import LEDGER_FILE, Decided, Stage
 from drafthouse_tui.checks.disturbances import make_change
-from drafthouse_tui.config.manifest import Manifest, Original, Setup, load_manifest
+from drafthouse_tui.config.manifest import Manifest, Setup, load_manifest
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import fold, identity
 from drafthouse_tui.debate.jsonl import dump_events, load_events
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import Turn, next_turn, standing
+from drafthouse_tui.debate.turn_order import Turn, next_turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, EditSource, Pattern, Role
 from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
-from drafthouse_tui.files.original import read_original
+from drafthouse_tui.files.original import Original, read_original
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Commit, Repository
 from drafthouse_tui.protocol.prompts import Brief
@@ -82,8 +83,8 @@ class Record:
             for event in inherited:
                 stamps = set(ev.BaseEvent.model_fields)
                 draft.add(type(event), **event.model_dump(exclude=stamps))
-            draft.decisions.append(Decided(stage=Stage.SPLIT, reason=setup.seats_reason))
-            record._commit_setup(draft, StepKind.START, manifest)
+            seating = Decided(stage=Stage.SPLIT, reason=setup.seats_reason)
+            record._commit_setup(draft, StepKind.START, manifest, [seating])
         record._repository.folder = folder
         return record
 
@@ -253,7 +254,7 @@ class Record:
             manifest = self.manifest.model_copy(update={"setup": setup})
             self._commit_setup(self.draft(Role.ENGINE, ENGINE_ACTOR), StepKind.SETTINGS, manifest)
 
-    def commit(self, draft: Draft, kind: StepKind) -> Step:
+    def commit(self, draft: Draft, kind: StepKind, decisions: Sequence[Decided] = ()) -> Step:
         if not self.writable:
             raise InputError(self.why_read_only)
         _note_ending(draft)
@@ -271,7 +272,7 @@ class Record:
         trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
         parent = self.steps[-1].commit if self.steps else None
         said = {key: one_line(str(value)) for key, value in trailers.items()}
-        with self.audit.committing(draft, files, said) as ledger:
+        with self.audit.committing(draft, decisions, files, said) as ledger:
             commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
         self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
         self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
@@ -285,13 +286,17 @@ class Record:
         original = (facts or self.manifest.original).model_copy(update={"copy_file": copy})
         return self._commit_manifest(draft, kind, self.manifest.model_copy(update={"original": original}))
 
-    def _commit_manifest(self, draft: Draft, kind: StepKind, manifest: Manifest) -> Step:
+    def _commit_manifest(
+        self, draft: Draft, kind: StepKind, manifest: Manifest, decisions: Sequence[Decided] = ()
+    ) -> Step:
         draft.files["review.json"] = manifest.dump()
-        step = self.commit(draft, kind)
+        step = self.commit(draft, kind, decisions)
         self.manifest = manifest
         return step
 
-    def _commit_setup(self, draft: Draft, kind: StepKind, manifest: Manifest) -> None:
+    def _commit_setup(
+        self, draft: Draft, kind: StepKind, manifest: Manifest, decisions: Sequence[Decided] = ()
+    ) -> None:
         setup = manifest.setup
         draft.add(
             ev.Configured,
@@ -306,7 +311,7 @@ class Record:
             fail_on=setup.fail_on,
             budget_usd=setup.budget_usd,
         )
-        self._commit_manifest(draft, kind, manifest)
+        self._commit_manifest(draft, kind, manifest, decisions)
 
     def _load(self, commits: list[Commit]) -> None:
         read, tip = self._repository.read, commits[-1].sha

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.reading import read_toml
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.themes import DARK

@@ -13,7 +13,6 @@ from textual.timer import Timer
 from textual.worker import Worker, WorkerError
 
 from drafthouse_tui.config.files import Config
-from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.engine.hooks import alert_for, run_hook
 from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, RunnerChanged, Streamed
@@ -22,6 +21,7 @@ from drafthouse_tui.engine.run.consultations import Consulter
 from drafthouse_tui.engine.run.runner import Mode, Runner
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.unsent import Drafts
+from drafthouse_tui.models import Usage
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.record import Record

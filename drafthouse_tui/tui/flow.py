@@ -13,7 +13,7 @@ from drafthouse_tui.engine.start import starting
 from drafthouse_tui.engine.start.requests import StartReview, Wanted, WatchWorkspace
 from drafthouse_tui.engine.start.starting import Ready
 from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.store.catalog import config_path
+from drafthouse_tui.files.home import config_path
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.home import HomeScreen
 from drafthouse_tui.tui.screens.picker import PickerScreen

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.models import Usage
 
 
 @dataclass

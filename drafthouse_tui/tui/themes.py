@@ -12,8 +12,8 @@ from textual.theme import BUILTIN_THEMES, Theme
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.bundled import bundled
+from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_toml
-from drafthouse_tui.store.catalog import home
 
 DARK, TERMINAL = "dark", "terminal"
 _BUNDLED = (DARK, "light", "high-contrast", TERMINAL)

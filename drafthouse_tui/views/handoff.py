@@ -1,8 +1,8 @@
 """A point as a brief that someone who has not seen the review can act on."""
 
 from drafthouse_tui.debate.marks import passages
+from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import model_notice
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, visible
 from drafthouse_tui.views.markdown import inline, thread_parts

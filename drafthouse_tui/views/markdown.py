@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.turn_order import model_notice, standing
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.text import fenced, one_line, quoted
 from drafthouse_tui.views.wording import (

@@ -15,7 +15,6 @@ from drafthouse_tui.debate.vocabulary import (
     Convergence,
     Decision,
     EditSource,
-    FailureKind,
     FlagCause,
     Pattern,
     Reception,
@@ -24,6 +23,7 @@ from drafthouse_tui.debate.vocabulary import (
     Support,
     Verdict,
 )
+from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.text import count, dollars, one_line, short_count
 
 GLYPHS = {
@@ -323,13 +323,13 @@ def finders_words(point: Point, state: State) -> str | None:
     return f"Found by {name(point.seat)}" + (f", and by {' and '.join(others)}." if others else " alone.")
 
 
-def input_words(usage: ev.Usage, unit: str = "") -> str:
+def input_words(usage: Usage, unit: str = "") -> str:
     """Such as "1.2k tokens in (60% cached)"."""
     share = usage.cached_tokens / usage.input_tokens if usage.input_tokens else 0
     return f"{short_count(usage.input_tokens)}{unit} in" + (f" ({share:.0%} cached)" if share else "")
 
 
-def usage_words(usage: ev.Usage) -> str:
+def usage_words(usage: Usage) -> str:
     cost = "cost unknown" if usage.cost_usd is None else "about " * usage.estimated + dollars(usage.cost_usd)
     return f"{input_words(usage, ' tokens')}, {short_count(usage.output_tokens)} out, {cost}"
 

@@ -12,8 +12,10 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import apply, fold, identity
 from drafthouse_tui.debate.jsonl import dump_events, load_events
-from drafthouse_tui.debate.turn_order import next_turn, standing
-from drafthouse_tui.debate.vocabulary import Decision, FailureKind, Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.turn_order import next_turn
+from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Signal, Status, Verdict
+from drafthouse_tui.models import FailureKind
 from drafthouse_tui.views.markdown import render_entries, render_summary
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)

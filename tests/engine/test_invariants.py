@@ -13,7 +13,8 @@ from drafthouse_tui.agents.catalog import AgentBook
 from drafthouse_tui.audit.verify import verify
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.turn_order import next_turn, standing
+from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
 from drafthouse_tui.engine.actions import person, revisions
 from drafthouse_tui.engine.review import Review

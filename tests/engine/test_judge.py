@@ -2,7 +2,8 @@
 
 import pytest
 
-from drafthouse_tui.engine.start.requests import Flags, StartReview
+from drafthouse_tui.config.flags import Flags
+from drafthouse_tui.engine.start.requests import StartReview
 from tests.support.reviews import answer, escalate, fix, point
 from tests.support.screen import REFUNDS, both_sizes, debated, running
 

@@ -10,11 +10,12 @@ from itertools import permutations
 
 import pytest
 
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.debate.strategies import STANDARD, Reasoned
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
-from drafthouse_tui.engine.start.requests import Flags, StartReview
+from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.store.record import Record
 from tests.support.agents import APIS, CLIS
 from tests.support.reviews import APPROVE, answer, escalate, fix, git, point, wait_for

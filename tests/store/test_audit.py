@@ -7,7 +7,6 @@ from datetime import datetime
 
 import pytest
 
-from drafthouse_tui.audit.ledger import sha256
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.engine.actions import person, revisions
 from drafthouse_tui.engine.review import Review
@@ -15,6 +14,7 @@ from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import sha256
 from tests.support.reviews import APPROVE, ROOT, SPEC, answer, commit_all, escalate, fix, git, point
 from tests.support.screen import REFUNDS, both_sizes, debated, new_record
 

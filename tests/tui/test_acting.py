@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.requests import Flags, StartReview
+from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.editor import editor_command
 from tests.support.agents import APIS, CLIS

@@ -4,9 +4,9 @@ from contextlib import closing
 
 from drafthouse_tui.agents.catalog import AgentBook
 from drafthouse_tui.config.files import load_config
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import plan_review
-from drafthouse_tui.engine.start.requests import Flags
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.widgets import status_line
 from tests.support.model_server import Reply

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import End, Request, StreamEvent, Text, Thinking
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
     from anthropic import AsyncStream

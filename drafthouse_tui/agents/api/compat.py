@@ -8,7 +8,7 @@ from drafthouse_tui.agents.api import http, ollama
 from drafthouse_tui.agents.api.openai import openai_client
 from drafthouse_tui.agents.base import Account, AgentSpec, Backend, End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.prices import is_free
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, Omit

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec, End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.prices import rough_tokens
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
+from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.protocol.prompts import Prompt
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from importlib import import_module
 from urllib.parse import urlsplit
 
 from drafthouse_tui.agents.base import Account, AgentFailure, AgentSpec, Backend
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind
 
 NEVER_CUT = "A spec is never cut short: use a model with a larger context, or split the spec."
 

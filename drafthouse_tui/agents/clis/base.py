@@ -16,8 +16,8 @@ from typing import Any, Protocol
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Account, Activity, AgentFailure, AgentSpec, Backend, Request, StreamEvent
 from drafthouse_tui.agents.process import Exited, require_program, run_process
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind
 
 Json = dict[str, Any]
 Variables = Mapping[str, str | None]

@@ -10,9 +10,8 @@ from drafthouse_tui.agents.api.anthropic import read_usage
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, Reset, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Variables, error_within
 from drafthouse_tui.agents.process import Exited
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind, Usage
 
 _ARGUMENTS = (
     *("--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"),

@@ -12,9 +12,8 @@ from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited
-from drafthouse_tui.debate.events import Usage
-from drafthouse_tui.debate.vocabulary import FailureKind
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind, Usage
 
 _ARGUMENTS = ("exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", "read-only")
 # A read-only sandbox still runs commands. With these off, the only tools left are ours.

@@ -5,10 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.splices import words_in
-from drafthouse_tui.store.catalog import home
 from drafthouse_tui.store.record import Record
 
 _LEAST_SHARE_KEPT = 0.5

@@ -15,18 +15,19 @@ from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.agents.tools.toolbox import Toolbox
-from drafthouse_tui.audit.ledger import Dispatched, sha256
+from drafthouse_tui.audit.ledger import Dispatched
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.events import CallEnded, Usage
+from drafthouse_tui.debate.events import CallEnded
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
 from drafthouse_tui.engine.progress import CallStarted, Listener, Streamed
 from drafthouse_tui.engine.review import Review
+from drafthouse_tui.files.home import home
+from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.prompts import Brief, Prompt
-from drafthouse_tui.store.catalog import home
-from drafthouse_tui.text import well_formed
+from drafthouse_tui.text import sha256, well_formed
 
 TURN_KEY = "turn"
 

@@ -17,7 +17,6 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     Convergence,
-    FailureKind,
     Reception,
     Role,
     Support,
@@ -27,6 +26,7 @@ from drafthouse_tui.engine.progress import Committed, Listener
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, source_tools
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol import consultations
 from drafthouse_tui.protocol.choices import Chosen, choice_schema, read_choice
 from drafthouse_tui.protocol.moves import ReplyFormat

@@ -8,10 +8,11 @@ from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
 from drafthouse_tui.engine.progress import Committed, Listener
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, key_of, source_tools
+from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.json_form import notes_schema
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, reading_prompt

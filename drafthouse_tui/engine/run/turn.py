@@ -19,12 +19,13 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, reviewer_turns
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, FailureKind, Role
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Role
 from drafthouse_tui.engine.progress import Committed, Listener, Streamed
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, key_of
 from drafthouse_tui.engine.run.free_reading import read_freely
 from drafthouse_tui.errors import DraftHouseError
+from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.json_form import TIGHT, reply_schema
 from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
@@ -223,13 +224,14 @@ class TurnTaker:
         for link in self._combine(draft.state, raised) if self._turn.seat else ():
             name, same_as = link.value
             draft.add_own(ev.Linked, id=name, same_as=same_as, reason=link.reason)
+        decisions = []
         if self._held:
             reason = (
                 f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
             )
-            draft.decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
+            decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
         draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
-        return record.commit(draft, StepKind.TURN)
+        return record.commit(draft, StepKind.TURN, decisions)
 
     def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:
         draft = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)

@@ -7,11 +7,11 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.config.manifest import Setup
-from drafthouse_tui.debate.events import Usage
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, Pattern, Role
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import config_path
+from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.moves import ReplyFormat
-from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.text import count, dollars, short_count
 
 # What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality measured, rounded outwards.

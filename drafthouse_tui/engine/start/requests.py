@@ -1,37 +1,15 @@
 """What a person asks for on the command line. It imports nothing heavy, because it exists before the first frame."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
-
-@dataclass(frozen=True)
-class Flags:
-    """None is a flag that was not given, and False one that was given as "none"."""
-
-    reviewer: Sequence[str] = ()
-    lens: Sequence[str] = ()
-    pattern: str | None = None
-    preset: str | None = None
-    supervisor: str | None = None
-    judge: str | Literal[False] | None = None
-    implementer: str | None = None
-    thorough: bool = False
-    base_url: str | None = None
-    reply_format: str | None = None
-    rounds: int | None = None
-    fail_on: str | None = None
-    budget: float | Literal[False] | None = None
-    brief: str | None = None
-    context: list[str] | None = None
-    source: str | Literal[False] | None = None
+from drafthouse_tui.config.flags import Flags
 
 
 @dataclass(frozen=True)
 class StartReview:
     spec: Path
-    flags: Flags = Flags()
+    flags: Flags = field(default_factory=Flags)
     fresh: bool = False
     since: str | None = None
     piped: bytes | None = None

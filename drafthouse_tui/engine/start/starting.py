@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.config.files import Config, remember_reviewer
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import Planned, plan_resume, plan_review
 from drafthouse_tui.debate.events import Precedent
@@ -12,12 +13,13 @@ from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import outlook
 from drafthouse_tui.engine.start.inheritance import changed_since, inheritance
-from drafthouse_tui.engine.start.requests import Flags, OpenReview, StartReview, Wanted
+from drafthouse_tui.engine.start.requests import OpenReview, StartReview, Wanted
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.bundled import bundled
+from drafthouse_tui.files.home import home
 from drafthouse_tui.files.original import read_original
 from drafthouse_tui.git.commands import require_git
-from drafthouse_tui.store.catalog import home, is_own
+from drafthouse_tui.store.catalog import is_own
 from drafthouse_tui.store.lock import ReviewBusyError
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import count, one_line

@@ -2,8 +2,8 @@
 
 from html import escape
 
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.turn_order import standing
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.splices import splices_between

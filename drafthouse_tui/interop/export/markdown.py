@@ -2,8 +2,8 @@
 
 import re
 
+from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry
-from drafthouse_tui.debate.turn_order import standing
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import fenced, one_line, visible

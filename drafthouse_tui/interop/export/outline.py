@@ -1,7 +1,7 @@
 """What the Markdown and HTML exports both say, in the order that a reader wants it."""
 
+from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.debate.turn_order import model_notice
 from drafthouse_tui.debate.vocabulary import Role, Status
 from drafthouse_tui.text import count
 from drafthouse_tui.views.wording import (

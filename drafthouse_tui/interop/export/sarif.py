@@ -7,10 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from drafthouse_tui import __version__
-from drafthouse_tui.audit.ledger import sha256
 from drafthouse_tui.debate.marks import passages
+from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.turn_order import model_notice, standing
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
 from drafthouse_tui.engine.actions.applying import fixes_lost_from
 from drafthouse_tui.git.project import TrackedFile
@@ -18,7 +17,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.text import visible
+from drafthouse_tui.text import sha256, visible
 from drafthouse_tui.views.wording import choice_words, describe
 
 Json = dict[str, Any]

@@ -18,13 +18,14 @@ from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.server import server_of
 from drafthouse_tui.agents.tools.toolbox import ToolError, problems_with
 from drafthouse_tui.config.files import Config, load_config
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Seat, Setup
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Role
 from drafthouse_tui.engine.actions.person import find_point
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.engine.start import starting
-from drafthouse_tui.engine.start.requests import Flags, OpenReview, StartReview
+from drafthouse_tui.engine.start.requests import OpenReview, StartReview
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.interop.mcp.tools import INSTRUCTIONS, LONGEST_WAIT_SECONDS, TOOLS
 from drafthouse_tui.interop.report import report

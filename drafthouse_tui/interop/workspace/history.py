@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import zip_longest
 
-from drafthouse_tui.audit.ledger import sha256
 from drafthouse_tui.checks.fixes import judge_claims
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
@@ -17,13 +16,13 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     EditSource,
-    FailureKind,
     Priority,
     Role,
     Signal,
     Verdict,
 )
 from drafthouse_tui.interop.workspace.turns import ForeignTurn, read_turn
+from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.protocol.moves import Answer, Assume, SendSignal, Settle, Stance
 from drafthouse_tui.protocol.parsing.values import point_ids
 from drafthouse_tui.spec.diff import unified_diff
@@ -32,7 +31,7 @@ from drafthouse_tui.spec.editing.edits import edits_between
 from drafthouse_tui.spec.evidence import EvidenceVerdict
 from drafthouse_tui.spec.locations import heading_offset
 from drafthouse_tui.store.history import Step, StepKind
-from drafthouse_tui.text import one_line
+from drafthouse_tui.text import one_line, sha256
 
 NO_TIME = datetime.fromtimestamp(0, UTC)
 """Its sidecars have none."""
@@ -126,9 +125,7 @@ class _Builder:
     def take(self, turn: ForeignTurn, cost: float | None, after: Document | None, *, has_checkpoint: bool) -> None:
         draft = self.draft(turn.role, turn.round)
         files = dict.fromkeys(("prompt_file", "reply_file", "request_sha256"), "")
-        draft.add(
-            ev.CallEnded, purpose=CallPurpose.TURN, result=CallResult.USED, usage=ev.Usage(cost_usd=cost), **files
-        )
+        draft.add(ev.CallEnded, purpose=CallPurpose.TURN, result=CallResult.USED, usage=Usage(cost_usd=cost), **files)
         if turn.role is Role.IMPLEMENTER and after and (edits := edits_between(self._document, after.text)):
             draft.add(ev.Edited, source=EditSource.GIT, edits=edits, diff=unified_diff(self._document, after))
             self._document = after

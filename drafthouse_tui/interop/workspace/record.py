@@ -4,9 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.config.manifest import Manifest, Original, Setup
+from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate.vocabulary import FOREIGN_ACTOR, Role
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.original import Original
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.git.project import TrackedFile
 from drafthouse_tui.interop.workspace.history import NO_TIME, Workspace, steps_of

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on, standing
+from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.errors import InputError

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.watching import saves_of
-from drafthouse_tui.store.catalog import config_path
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.themes import own_themes_folder, theme_files

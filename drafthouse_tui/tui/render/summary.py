@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable
 from enum import Enum, auto
 
 from drafthouse_tui.debate.events import Qualified
+from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
-from drafthouse_tui.debate.turn_order import budget_stop, model_notice, next_turn, standing
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.point_filter import PointFilter

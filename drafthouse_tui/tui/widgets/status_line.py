@@ -7,11 +7,12 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from drafthouse_tui.debate.events import Usage
+from drafthouse_tui.debate.outcome import model_notice, momentum, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, model_notice, momentum, next_turn, standing
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import Momentum, Role
 from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.models import Usage
 from drafthouse_tui.text import one_line, short_count
 from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled

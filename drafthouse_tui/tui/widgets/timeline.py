@@ -10,7 +10,8 @@ from textual.message import Message
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import FailureKind, Role
+from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.models import FailureKind
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name, step_words
