@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
@@ -82,7 +82,7 @@ def measure(backend: str, folder: Path) -> tuple[int, float]:
     (spec := folder / "spec.md").write_text(generated_spec())
     with Recorder() as server:
         server.queue(*replies())
-        setup = Setup(reviewers=tuple(AgentBook().resolve([backend], server.url)))
+        setup = Setup(reviewers=tuple(AgentCatalog().resolve([backend], server.url)))
         with closing(Record.create(spec, setup)) as record:
             asyncio.run(Runner(Review(record), lambda notice: None).run())
         if record.state.stopped is None or record.state.stopped.outcome != "clean":

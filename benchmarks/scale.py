@@ -6,7 +6,7 @@ from contextlib import closing
 from statistics import median
 
 from benchmarks.speed import agent, report, spec_file
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
@@ -23,7 +23,7 @@ def cpu() -> float:
 
 def per_turn(lines: int, rounds: int) -> float:
     _parse_chunk.cache_clear()
-    setup = Setup(reviewers=tuple(AgentBook().resolve([agent(POINTS_A_ROUND, rounds)])), rounds=rounds)
+    setup = Setup(reviewers=tuple(AgentCatalog().resolve([agent(POINTS_A_ROUND, rounds)])), rounds=rounds)
     with closing(review := Review(Record.create(spec_file(lines), setup))):
         started = cpu()
         asyncio.run(Runner(review, lambda notice: None).run())

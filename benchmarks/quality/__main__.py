@@ -62,7 +62,7 @@ def _plan(arguments: argparse.Namespace) -> Plan:
     if arguments.rounds is not None and arguments.rounds < 0:
         raise InputError("--rounds must be 0 or more.")
     config = load_config()
-    agent, grader = config.book.resolve([arguments.agent, arguments.grader], arguments.base_url)
+    agent, grader = config.catalog.resolve([arguments.agent, arguments.grader], arguments.base_url)
     if grader.backend == RULES_ACTOR:
         raise InputError("--grader needs a model, and the built-in rules have none. Name another agent.")
     if not (arguments.out / AGENT_FILE).exists():

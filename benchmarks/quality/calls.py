@@ -21,7 +21,7 @@ from drafthouse_tui.agents.router import Router
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.models import Usage
-from drafthouse_tui.protocol.prompts import Brief, Prompt
+from drafthouse_tui.protocol.prompts import Prompt, TurnInput
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.text import well_formed
@@ -85,12 +85,12 @@ async def _call(agent: AgentSpec, question: Question, cache_key: str) -> Answer:
     system = "" if agent.backend in _NEED_NO_SYSTEM_PROMPT else LEAST_SYSTEM_PROMPT
     prompt = _BarePrompt(system=system, background="", spec="", task=question.text)
     document = read_document(question.case.text, Syntax.of(question.case.spec.name))
-    brief = Brief(question.turn, State(), document)
+    turn_input = TurnInput(question.turn, State(), document)
     router = Router([agent.key_variable] if agent.key_variable else [])
     chunks: list[str] = []
     usage = Usage()
     with tempfile.TemporaryDirectory() as scratch:
-        request = Request(prompt, brief, workspace=Path(scratch) / "work", cache_key=cache_key)
+        request = Request(prompt, turn_input, workspace=Path(scratch) / "work", cache_key=cache_key)
         try:
             async with aclosing(router.stream(agent, request)) as events:
                 async for event in events:

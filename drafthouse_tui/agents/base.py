@@ -10,7 +10,7 @@ from pydantic import ConfigDict, NonNegativeFloat, PositiveInt
 from drafthouse_tui.models import FailureKind, Frozen, Usage
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.moves import ReplyFormat
-from drafthouse_tui.protocol.prompts import Brief, Prompt
+from drafthouse_tui.protocol.prompts import Prompt, TurnInput
 
 if TYPE_CHECKING:
     from drafthouse_tui.agents.tools.toolbox import Toolbox
@@ -56,7 +56,7 @@ class AgentSpec(Frozen):
 @dataclass(frozen=True)
 class Request:
     prompt: Prompt
-    brief: Brief
+    turn_input: TurnInput
     """What the prompt was made from, for a backend that needs no text."""
     workspace: Path
     """A folder that nobody else has written to, for the backend to make, use and remove."""

@@ -6,7 +6,7 @@ from drafthouse_tui.agents.registry import AGENT_CLIS
 from drafthouse_tui.models import Usage
 
 
-class Tab:
+class CallCost:
     def __init__(self, agent: AgentSpec, prompt_tokens: int) -> None:
         self.prompt_tokens = prompt_tokens
         self.context_window: int | None = None
@@ -17,7 +17,7 @@ class Tab:
         self._bytes_since_report = 0
         self._earlier_tool_calls = 0
 
-    def hear(self, text: str) -> None:
+    def count_output(self, text: str) -> None:
         self._bytes_since_report += len(text.encode(errors="replace"))
 
     def report(self, usage: Usage) -> None:

@@ -62,7 +62,7 @@ class AgentSettings(Frozen):
 
 
 @dataclass(frozen=True)
-class AgentBook:
+class AgentCatalog:
     """What the config says about agents."""
 
     agents: Mapping[str, AgentSettings] = field(default_factory=dict)

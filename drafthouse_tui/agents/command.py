@@ -25,7 +25,7 @@ class CommandBackend(Backend):
         return Account(f"the program {self._program}{behind}", "whoever that program bills")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        turn, spec = request.brief.turn, self.spec
+        turn, spec = request.turn_input.turn, self.spec
         variables = {"DRAFTHOUSE_ROLE": str(turn.role), "DRAFTHOUSE_ROUND": str(turn.round)}
         output = run_process(
             spec.command, request.prompt.text, directory=spec.directory, variables=variables, prefix=spec.prefix

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from drafthouse_tui.agents.base import Account, Backend, End, Request, StreamEvent, Text
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.protocol.prompts import TurnInput
 
 SECONDS_A_WORD = 0.03
 
@@ -22,7 +22,7 @@ class DemoBackend(Backend):
         return Account("no one: the replies are a script", "nobody")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        for word in re.findall(r"\s*\S+", _reply(request.brief)):
+        for word in re.findall(r"\s*\S+", _reply(request.turn_input)):
             yield Text(word)
             await asyncio.sleep(SECONDS_A_WORD)
         yield End()
@@ -35,20 +35,20 @@ def _script() -> dict[str, str]:
     return dict(zip(cues_and_replies[::2], cues_and_replies[1::2], strict=True))
 
 
-def _reply(brief: Brief) -> str:
-    if brief.is_aside:
+def _reply(turn_input: TurnInput) -> str:
+    if turn_input.is_consultation:
         return f"{_NO_ANSWER}\nOUTCOME: DECLINE"
-    if brief.turn.is_first_review:
+    if turn_input.turn.is_first_review:
         return _script()["first"]
-    return "".join(_answer(brief.state.points[point_id], brief) for point_id in brief.turn.owed)
+    return "".join(_answer(turn_input.state.points[point_id], turn_input) for point_id in turn_input.turn.owed)
 
 
-def _answer(point: Point, brief: Brief) -> str:
+def _answer(point: Point, turn_input: TurnInput) -> str:
     """Cues go by title, because a point that the viewer raises early takes an ID."""
     ruling = f", ruled {point.ruling.text}" if point.ruling and point.ruling.text else ""
     cue = f"{point.title}: {point.status}{' again' * bool(point.contests and point.status == 'addressed')}{ruling}"
     reply = _script().get(cue, "")
     finds = re.findall(r"<find>\n(.*?)\n</find>", reply, re.DOTALL)
-    if not reply or not all(find in brief.document.text for find in finds):
+    if not reply or not all(find in turn_input.document.text for find in finds):
         reply = f"ESCALATED\n{_NO_ANSWER}\n\n"
     return f"### {point.id}: {reply}".replace("(for this)", f"(for {point.id})")

@@ -41,30 +41,30 @@ class Ledger:
                 self.lines.append(text)
 
 
-class Audit:
+class Journal:
     """It belongs on the git thread."""
 
     def __init__(self, folder: Callable[[], Path]) -> None:
         self.ledger = Ledger()
-        self.listeners: list[Callable[[Line], None]] = [self._log]
+        self.listeners: list[Callable[[Line], None]] = [self._log_operation]
         self._folder = folder
 
     def load(self, committed: str) -> None:
         self.ledger = Ledger(committed)
         with suppress(OSError):
-            self.ledger.recover(self._journal.read_text(encoding="utf-8", errors="replace"))
+            self.ledger.recover(self._path.read_text(encoding="utf-8", errors="replace"))
 
     @property
-    def _journal(self) -> Path:
+    def _path(self) -> Path:
         return self._folder() / ".git" / "drafthouse-ledger-journal"
 
-    def tell(self, line: Line) -> int:
+    def log(self, line: Line) -> int:
         """Its number in the ledger, or 0. Raises `StorageError` if it belongs there and cannot be written."""
         line = _timed(line)
         if not (isinstance(line, Decided) and line.stage in _ONLY_OPERATIONAL):
             line = self.ledger.add(line)
             try:
-                with self._journal.open("a", encoding="utf-8") as journal:
+                with self._path.open("a", encoding="utf-8") as journal:
                     # On a line of its own, even after a write that was cut short.
                     journal.write(f"\n{self.ledger.lines[-1]}")
                     journal.flush()
@@ -75,7 +75,7 @@ class Audit:
                     f"The ledger of {self._folder()} cannot be written: {error.strerror}. "
                     "No call is made off the record, so mend that and try again."
                 ) from error
-        self._tell_others(line)
+        self._notify_listeners(line)
         return line.n
 
     @contextmanager
@@ -92,16 +92,16 @@ class Audit:
             del self.ledger.lines[size:]
             raise
         with suppress(OSError):
-            self._journal.unlink()
+            self._path.unlink()
         for line in lines[:-1]:
-            self._tell_others(line)
+            self._notify_listeners(line)
 
-    def _tell_others(self, line: Line) -> None:
+    def _notify_listeners(self, line: Line) -> None:
         for listener in self.listeners:
             with suppress(Exception):
                 listener(line)
 
-    def _log(self, line: Line) -> None:
+    def _log_operation(self, line: Line) -> None:
         with (self._folder() / ".git" / "drafthouse-operations.jsonl").open("a", encoding="utf-8") as log:
             log.write(f"{dump_line(line)}\n")
 

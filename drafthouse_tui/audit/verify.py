@@ -7,7 +7,7 @@ from pathlib import Path
 from drafthouse_tui.audit.ledger import LEDGER_FILE, Dispatched, Line, Returned, Sealed, load_line
 from drafthouse_tui.config.manifest import load_manifest
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.fold import apply, identity
+from drafthouse_tui.debate.fold import apply_event, empty_state
 from drafthouse_tui.debate.jsonl import load_events
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.repository import Commit, Repository
@@ -58,7 +58,7 @@ class _Checker:
         self._logs = dict.fromkeys(_APPEND_ONLY, b"")
         self._lines: list[Line | None] = []
         self._last_line = b""
-        self._state, self._spec_file = identity(), ""
+        self._state, self._spec_file = empty_state(), ""
         self._specs: list[tuple[int, str]] = []
         """The last `seq` of each commit so far, and its spec's blob."""
 
@@ -145,7 +145,7 @@ class _Checker:
         changes = any(isinstance(event, ev.Change) for event in events) or blob_before not in (None, blob)
         text = self._text(blob_before) if blob_before and changes else ""
         for event in events:
-            point, self._state = self._state.points.get(getattr(event, "id", "")), apply(self._state, event)
+            point, self._state = self._state.points.get(getattr(event, "id", "")), apply_event(self._state, event)
             if not isinstance(event, ev.Change):
                 continue
             was, text = text, replayed(text, event.edits)

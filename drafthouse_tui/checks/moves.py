@@ -28,7 +28,7 @@ from drafthouse_tui.protocol.moves import (
     Stance,
 )
 from drafthouse_tui.protocol.parsing.values import point_ids
-from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.protocol.replies import garbled
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.editing.edits import EditError, apply_edits
@@ -68,21 +68,21 @@ def why_too_much(moves: Sequence[Move]) -> str | None:
     return next((f"{words} It is kept in turns/. Try again, or use another agent." for words in over), None)
 
 
-def why_unreadable(moves: Sequence[Move], brief: Brief) -> list[Fault]:
+def why_unreadable(moves: Sequence[Move], turn_input: TurnInput) -> list[Fault]:
     """Empty if the reply can count as a turn."""
     problems = [Fault(problem) for problem in garbled(moves)]
     signals = [move.signal for move in moves if isinstance(move, SendSignal)]
-    if brief.turn.is_first_review:
+    if turn_input.turn.is_first_review:
         raises = any(isinstance(move, NewPoint) for move in moves) or Signal.DECISION_NEEDED in signals
         # Approval beside a part that could not be read may hide a point.
         if raises or (Signal.APPROVED in signals and not problems):
             return []
         return problems or [Fault("it raises no point with a location and a priority, and does not signal APPROVED")]
     # CONTINUE is only a sign-off, which an agent also puts under "I could not read the file".
-    approves = Signal.APPROVED in signals and brief.turn.role is Role.REVIEWER
+    approves = Signal.APPROVED in signals and turn_input.turn.role is Role.REVIEWER
     if approves or Signal.DECISION_NEEDED in signals or any(isinstance(move, NewPoint | Answer) for move in moves):
         return []
-    return problems or [Fault(f"it answers none of {', '.join(brief.turn.owed)}")]
+    return problems or [Fault(f"it answers none of {', '.join(turn_input.turn.owed)}")]
 
 
 def points_left_in_notes(moves: Sequence[Move]) -> list[Fault]:
@@ -97,11 +97,11 @@ def points_left_in_notes(moves: Sequence[Move]) -> list[Fault]:
 class MoveChecker:
     """Adds a reply's events to a draft, and collects its faults."""
 
-    def __init__(self, draft: Draft, brief: Brief, document_at_seq: Callable[[int], Document]) -> None:
+    def __init__(self, draft: Draft, turn_input: TurnInput, document_at_seq: Callable[[int], Document]) -> None:
         self._draft = draft
-        self._brief = brief
+        self._input = turn_input
         self._document_at_seq = document_at_seq
-        self._document = read_document(draft.spec, brief.document.syntax)
+        self._document = read_document(draft.spec, turn_input.document.syntax)
         self._live = self._document
         """Before this reply's edits."""
         self._faults: list[Fault] = []
@@ -173,14 +173,14 @@ class MoveChecker:
     def _overtaken(self, point_id: str) -> bool:
         """Whether a person changed the point while the agent was writing."""
         point = self._draft.state.points.get(point_id)
-        return point is not None and point.person_seq > self._brief.state.seq
+        return point is not None and point.person_seq > self._input.state.seq
 
     def _edited_under(self, answer: Answer) -> str | None:
         """A section that the answer rests on, and that a person changed while the agent was writing."""
-        seen = self._brief.document
-        if seen.text == self._live.text or answer.point_id not in self._brief.turn.owed:
+        seen = self._input.document
+        if seen.text == self._live.text or answer.point_id not in self._input.turn.owed:
             return None
-        point = self._brief.state.points[answer.point_id]
+        point = self._input.state.points[answer.point_id]
         sections = [
             *answer.evidence,
             *(claim.location for claim in (point.last_fix.evidence if point.last_fix else ())),
@@ -191,7 +191,7 @@ class MoveChecker:
         return next((name for name, verdict in verdicts.items() if verdict is EvidenceVerdict.CHANGED), None)
 
     def _objection_to(self, answer: Answer) -> str | None:
-        if answer.point_id not in self._brief.state.points:
+        if answer.point_id not in self._input.state.points:
             return f"there is no point {answer.point_id}"
         if self._overtaken(answer.point_id):
             return f"a person changed {answer.point_id} during this turn"
@@ -230,14 +230,14 @@ class MoveChecker:
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
             again = not self._overtaken(answer.point_id) and self._edited_under(answer) is not None
             self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said, ask_again=again)
-            if answer.point_id not in self._brief.turn.owed or self._overtaken(answer.point_id):
+            if answer.point_id not in self._input.turn.owed or self._overtaken(answer.point_id):
                 return
         if problem:
             self.objections[answer.point_id] = problem
             self._faults.append(Fault(problem, answer.point_id))
 
     def _note_unanswered(self, answered: set[str]) -> None:
-        for point_id in self._brief.turn.owed:
+        for point_id in self._input.turn.owed:
             if point_id not in answered and not self._overtaken(point_id):
                 self._faults.append(Fault("it was owed an answer, and got none", point_id))
                 self._draft.add(ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting")
@@ -265,12 +265,12 @@ class MoveChecker:
 
     def _pass_on_objection(self, answer: Answer, raiser: PointRaiser) -> None:
         """Put to the person an objection that would go unheard, because its point is unknown, closed or minor."""
-        point = self._brief.state.points.get(answer.point_id)
+        point = self._input.state.points.get(answer.point_id)
         if not answer.body or self._overtaken(answer.point_id):
             return
         if point is None or not raiser.can_see(point.id):
             if answer.stance is Stance.ESCALATED:
-                raiser.ask_person(answer.body, self._brief.state, options=answer.options[:_MOST_OPTIONS])
+                raiser.ask_person(answer.body, self._input.state, options=answer.options[:_MOST_OPTIONS])
             return
         # A point that a person has closed stays closed, whatever an agent says.
         asks = answer.stance is Stance.ESCALATED and point.status in (Status.RESOLVED, Status.ACCEPTED)
@@ -280,7 +280,7 @@ class MoveChecker:
         if asks or outgrows or (contests and self._draft.role is Role.REVIEWER):
             priority = answer.priority if is_graver and answer.priority else point.priority
             question = f"About {point.id}: {answer.body}"
-            raiser.ask_person(question, self._brief.state, priority=priority, options=answer.options[:_MOST_OPTIONS])
+            raiser.ask_person(question, self._input.state, priority=priority, options=answer.options[:_MOST_OPTIONS])
 
     def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft
@@ -289,9 +289,9 @@ class MoveChecker:
             return
         escalated = [answer.point_id for answer in answers if answer.stance is Stance.ESCALATED]
         if move.description:
-            raiser.ask_person(move.description, self._brief.state, beside=escalated)
+            raiser.ask_person(move.description, self._input.state, beside=escalated)
             return
         # With no words of its own, the signal can only mean a question that this agent has put already.
-        waiting = [*draft.state.needing_person, *self._brief.state.needing_person]
+        waiting = [*draft.state.needing_person, *self._input.state.needing_person]
         if not escalated and not any(draft.seat in (None, point.seat) for point in waiting):
             raiser.ask_without_words()

@@ -25,7 +25,7 @@ def doctor(_: Namespace) -> int:
     _row(writable, "home", str(home()) + ("" if writable else " cannot be written. Set DRAFTHOUSE_HOME."))
     config = _check_configs()
     print("\nAgents")
-    for agent in sorted(find_agents(config.book), key=lambda agent: isinstance(agent, NotReady)):
+    for agent in sorted(find_agents(config.catalog), key=lambda agent: isinstance(agent, NotReady)):
         _row(isinstance(agent, Found), agent.name, _about(agent) if isinstance(agent, Found) else agent.problem)
     print("\nKeys and logins were found, not tried: no model was called.")
     return 0
@@ -35,7 +35,9 @@ def _check_configs() -> Config:
     config = Config()
     try:
         config = load_config()
-        config.book.resolve([*config.reviewers, *filter(None, [config.implementer, config.supervisor, config.judge])])
+        config.catalog.resolve(
+            [*config.reviewers, *filter(None, [config.implementer, config.supervisor, config.judge])]
+        )
         default = f"The reviewer is {' and '.join(config.reviewers)}." if config.reviewer else "No reviewer is chosen."
         _row(True, "config", f"{config_path()}{'' if config_path().exists() else ' (none yet)'}. {default}")
     except InputError as error:

@@ -10,7 +10,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.engine.hooks import ending_alert, run_hook
-from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, Streamed
+from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressEvent, Streamed
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.errors import InputError
@@ -53,7 +53,7 @@ async def _run_until_signalled(runner: Runner) -> None:
     await task
 
 
-def _show_progress(notice: Notice) -> None:
+def _show_progress(notice: ProgressEvent) -> None:
     if isinstance(notice, CallStarted):
         turn = notice.turn
         doing = _DOING.get(notice.purpose, "writing")

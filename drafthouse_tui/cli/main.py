@@ -41,20 +41,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
-    from drafthouse_tui.cli.on_screen import has_terminal, show_on_screen, wanted_by
+    from drafthouse_tui.cli.on_screen import has_terminal, launch_request_from, show_on_screen
     from drafthouse_tui.engine.start.requests import WatchWorkspace
 
-    wanted = wanted_by(arguments)
+    request = launch_request_from(arguments)
     prints = any(getattr(arguments, flag, False) for flag in ("headless", "json", "estimate"))
-    if (wanted or arguments.command is None) and has_terminal() and not prints:
-        return show_on_screen(wanted)
+    if (request or arguments.command is None) and has_terminal() and not prints:
+        return show_on_screen(request)
     if arguments.command is None:
         build_parser().print_help()
         return 0
     from drafthouse_tui.cli import completion, doctor, running, sharing, stored
 
-    if wanted and not isinstance(wanted, WatchWorkspace):
-        return running.run(wanted, arguments)
+    if request and not isinstance(request, WatchWorkspace):
+        return running.run(request, arguments)
     commands = {
         "list": stored.list_reviews,
         "show": stored.show,

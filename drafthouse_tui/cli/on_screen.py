@@ -9,7 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from drafthouse_tui.config.flags import Flags
-from drafthouse_tui.engine.start.requests import OpenReview, StartDemo, StartReview, Wanted, WatchWorkspace
+from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartDemo, StartReview, WatchWorkspace
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.reading import read_bytes
@@ -21,7 +21,7 @@ from drafthouse_tui.store.catalog import find_review
 _PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
 
 
-def wanted_by(arguments: Namespace) -> Wanted | WatchWorkspace | None:
+def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace | None:
     """None for a command that runs no review."""
     match arguments.command:
         case "review":
@@ -52,27 +52,27 @@ def has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
-def show_on_screen(wanted: Wanted | WatchWorkspace | None) -> int:
+def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
     gc.set_threshold(4000, 2, 300)
-    preview = _preview(wanted)
+    preview = _preview(request)
     from drafthouse_tui.tui.app import run_app
 
-    if (record := run_app(wanted, preview)) and not isinstance(wanted, WatchWorkspace):
+    if (record := run_app(request, preview)) and not isinstance(request, WatchWorkspace):
         from drafthouse_tui.cli.output import print_result
 
         print_result(record)
     return 0
 
 
-def _preview(wanted: Wanted | WatchWorkspace | None) -> Document | None:
+def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
     """A spec that cannot be read is refused here, before the screen opens."""
-    if isinstance(wanted, StartReview):
-        return _top_of(wanted.spec)
+    if isinstance(request, StartReview):
+        return _top_of(request.spec)
     with suppress(InputError, StopIteration):
-        if isinstance(wanted, OpenReview | WatchWorkspace):
-            return _top_of(next(wanted.folder.glob("spec.*")))
-        return _top_of(bundled("examples") / "payments.md") if wanted else None
+        if isinstance(request, OpenReview | WatchWorkspace):
+            return _top_of(next(request.folder.glob("spec.*")))
+        return _top_of(bundled("examples") / "payments.md") if request else None
     return None
 
 

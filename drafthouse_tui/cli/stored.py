@@ -21,7 +21,7 @@ from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.evidence import check_evidence
 from drafthouse_tui.store.catalog import all_reviews, find_review
 from drafthouse_tui.store.history import last_step_of_round
-from drafthouse_tui.store.listing import Unreadable, glance_at
+from drafthouse_tui.store.listing import Unreadable, review_row
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.views.markdown import render_summary
@@ -42,7 +42,7 @@ def list_reviews(_: Namespace) -> int:
 
 
 def _row(folder: Path) -> tuple[str, ...]:
-    if isinstance(review := glance_at(folder), Unreadable):
+    if isinstance(review := review_row(folder), Unreadable):
         return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(review.problem))
     outcome = review.outcome + " (in use)" * review.in_use
     counts = map(str, (review.round, review.points, review.for_you))

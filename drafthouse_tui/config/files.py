@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, PositiveFloat, ValidationError, field_va
 from pydantic_core import ErrorDetails
 
 from drafthouse_tui.agents.base import IDLE_SECONDS, Price
-from drafthouse_tui.agents.catalog import AgentBook, AgentSettings
+from drafthouse_tui.agents.catalog import AgentCatalog, AgentSettings
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path, home
@@ -75,8 +75,8 @@ class Config(ProjectConfig):
         return [self.reviewer] if isinstance(self.reviewer, str) else self.reviewer or []
 
     @property
-    def book(self) -> AgentBook:
-        return AgentBook(self.agents, self.prices, self.idle_timeout, self.timeout)
+    def catalog(self) -> AgentCatalog:
+        return AgentCatalog(self.agents, self.prices, self.idle_timeout, self.timeout)
 
 
 _C = TypeVar("_C", bound=ProjectConfig)

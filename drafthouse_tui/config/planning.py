@@ -59,8 +59,8 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
 def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
     """A review keeps its settings, so that a budget holds. Only flags and the agents' definitions can change them."""
     refuse_reseating(stored, flags)
-    agents: dict[str, Any] = {"reviewers": tuple(map(config.book.refreshed, stored.reviewers))}
-    agents |= {role: config.book.refreshed(agent) for role in _SINGLE_SEATS if (agent := getattr(stored, role))}
+    agents: dict[str, Any] = {"reviewers": tuple(map(config.catalog.refreshed, stored.reviewers))}
+    agents |= {role: config.catalog.refreshed(agent) for role in _SINGLE_SEATS if (agent := getattr(stored, role))}
     agents |= _agents(flags, config) | ({"judge": None} if flags.judge is False else {})
     setup = _overlaid(checked(stored.model_copy(update=agents)), flags, Path.cwd())
     return Planned(_made_thorough(setup) if flags.thorough else setup)
@@ -77,7 +77,7 @@ def _agents(flags: Flags, config: Config) -> dict[str, Any]:
     others = {role: name for role in _SINGLE_SEATS if isinstance(name := getattr(flags, role), str)}
     if flags.reply_format and not (flags.reviewer or others):
         raise InputError("--reply-format is for an agent named beside it. Add --reviewer or --implementer.")
-    agents = config.book.resolve([*others.values(), *flags.reviewer], flags.base_url, flags.reply_format)
+    agents = config.catalog.resolve([*others.values(), *flags.reviewer], flags.base_url, flags.reply_format)
     reviewers = {"reviewers": tuple(agents[len(others) :])} if flags.reviewer else {}
     return {**dict(zip(others, agents, strict=False)), **reviewers}
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from drafthouse_tui.debate.events import BaseEvent
-from drafthouse_tui.debate.fold import apply
+from drafthouse_tui.debate.fold import apply_event
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 
@@ -38,4 +38,4 @@ class Draft:
 
     def append(self, event: BaseEvent) -> None:
         self.events.append(event)
-        self.state = apply(self.state, event)
+        self.state = apply_event(self.state, event)

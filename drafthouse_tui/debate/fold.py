@@ -13,11 +13,11 @@ from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergenc
 from drafthouse_tui.models import FailureKind
 
 
-def identity() -> State:
+def empty_state() -> State:
     return State()
 
 
-def apply(state: State, event: ev.BaseEvent) -> State:
+def apply_event(state: State, event: ev.BaseEvent) -> State:
     state = replace(
         state,
         seq=max(state.seq, event.seq),
@@ -82,7 +82,7 @@ def fold(state: State, events: Iterable[ev.BaseEvent]) -> tuple[State, tuple[Ent
     """The state after these events, and an entry for each."""
     entries = []
     for event in events:
-        state = apply(state, event)
+        state = apply_event(state, event)
         if state.last_entry:
             entries.append(state.last_entry)
     return state, tuple(entries)

@@ -43,5 +43,5 @@ class RunnerChanged:
     """It paused, went on, or came to rest."""
 
 
-Notice = CallStarted | Streamed | Committed | RunnerChanged
-Listener = Callable[[Notice], None]
+ProgressEvent = CallStarted | Streamed | Committed | RunnerChanged
+ProgressListener = Callable[[ProgressEvent], None]

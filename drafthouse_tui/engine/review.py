@@ -54,7 +54,7 @@ class Review(History):
 
     async def growth(self) -> AsyncIterator[bool]:
         """For a review that is read-only here: each time that it may have grown, whether it is still running."""
-        async for _ in saves_of(self._record.signs_of_growth, also_every=_LOOK_SECONDS):
+        async for _ in saves_of(self._record.watch_path, also_every=_LOOK_SECONDS):
             await self.run(lambda record: record.catch_up())
             yield await self.run(lambda record: record.is_running)
 
@@ -67,7 +67,7 @@ class Review(History):
 
     def announce(self, line: Line) -> asyncio.Future[int]:
         """Tell the audit's listeners. It gives the line's number in the ledger."""
-        return self.run(lambda record: record.audit.tell(line))
+        return self.run(lambda record: record.journal.log(line))
 
     def run(self, job: Callable[[Record], _T]) -> asyncio.Future[_T]:
         """The job is carried out even if its caller is cancelled: what was paid for is always committed."""

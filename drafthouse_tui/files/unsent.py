@@ -7,7 +7,7 @@ from pathlib import Path
 from drafthouse_tui.files.reading import write_private
 
 
-class Drafts:
+class UnsentTexts:
     def __init__(self, review_folder: Path) -> None:
         self._path = review_folder / ".git" / "drafthouse-drafts.json"
         self.texts: dict[str, str] = {}

@@ -29,7 +29,7 @@ _RULINGS = {
 
 
 @dataclass(frozen=True)
-class Brief:
+class TurnInput:
     """Everything that a turn starts from."""
 
     turn: Turn
@@ -43,7 +43,7 @@ class Brief:
     """Their names and texts."""
     focus: tuple[str, ...] = ()
     """The sections that have changed since the version that the person named."""
-    is_aside: bool = False
+    is_consultation: bool = False
     """The call is no turn: it gives one answer, and makes no moves."""
     bounds: Bounds = ROOMY
 
@@ -80,52 +80,52 @@ class Prompt:
         return f"{self.system}\n{self.user}"
 
 
-def build_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
-    turn = brief.turn
+def build_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
+    turn = turn_input.turn
     name = "reviewer_first" if turn.is_first_review else str(turn.role)
-    how_to_note = fill(f"notes_{reply_format}", max_notes=brief.bounds.notes) if brief.asks_for_notes else ""
+    how_to_note = fill(f"notes_{reply_format}", max_notes=turn_input.bounds.notes) if turn_input.asks_for_notes else ""
     parts = [
-        fill(name, round=turn.round, what_is_a_point=fill("point").strip(), steps=_steps(brief)),
-        *_emphasis(brief),
+        fill(name, round=turn.round, what_is_a_point=fill("point").strip(), steps=_steps(turn_input)),
+        *_emphasis(turn_input),
         *([fill("final_check")] if turn.final_check else []),
-        *([fill("source")] if brief.has_source and reply_format is ReplyFormat.TOOLS else []),
-        *_debate_so_far(brief),
-        fill(f"format_{reply_format}_{name}", max_points=brief.bounds.points, notes=how_to_note.strip()),
+        *([fill("source")] if turn_input.has_source and reply_format is ReplyFormat.TOOLS else []),
+        *_debate_so_far(turn_input),
+        fill(f"format_{reply_format}_{name}", max_points=turn_input.bounds.points, notes=how_to_note.strip()),
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
-    return assemble(brief, parts)
+    return assemble(turn_input, parts)
 
 
-def reading_prompt(brief: Brief, reply_format: ReplyFormat) -> Prompt:
+def reading_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
     """For a free reading in a call of its own. It has none of the debate's rules, which make a reader hold back."""
-    parts = [fill("reading"), *_emphasis(brief)]
-    if brief.has_source and reply_format is ReplyFormat.TOOLS:
+    parts = [fill("reading"), *_emphasis(turn_input)]
+    if turn_input.has_source and reply_format is ReplyFormat.TOOLS:
         parts.append(fill("source"))
     if reply_format is ReplyFormat.JSON:
-        parts.append(fill("format_json_reading", max_notes=brief.bounds.notes))
-    return assemble(brief, parts, "system_reader")
+        parts.append(fill("format_json_reading", max_notes=turn_input.bounds.notes))
+    return assemble(turn_input, parts, "system_reader")
 
 
-def _steps(brief: Brief) -> str:
+def _steps(turn_input: TurnInput) -> str:
     """How a first pass gets from notes to points."""
     sifting = fill("sifting").strip()
-    if brief.given_notes is None:
+    if turn_input.given_notes is None:
         return fill("steps_own_notes", sifting=sifting).strip()
-    return fill("steps_given_notes", sifting=sifting, notes=quoted(brief.given_notes)).strip()
+    return fill("steps_given_notes", sifting=sifting, notes=quoted(turn_input.given_notes)).strip()
 
 
-def _emphasis(brief: Brief) -> list[str]:
-    parts = [fill("lens", name=name, text=text.strip()) for name, text in brief.lenses]
-    if brief.focus and brief.turn.is_first_review:
-        parts.append(fill("focus", sections=_bullets(brief.focus)))
+def _emphasis(turn_input: TurnInput) -> list[str]:
+    parts = [fill("lens", name=name, text=text.strip()) for name, text in turn_input.lenses]
+    if turn_input.focus and turn_input.turn.is_first_review:
+        parts.append(fill("focus", sections=_bullets(turn_input.focus)))
     return parts
 
 
-def assemble(brief: Brief, parts: list[str], system: str = "system") -> Prompt:
-    spec = fill("spec", name=one_line(brief.state.settings.spec_name), text=fenced(brief.document.text))
-    background = [fill("brief", text=quoted(brief.goals))] if brief.goals else []
-    background += [fill("context", name=one_line(name), text=fenced(text)) for name, text in brief.context]
+def assemble(turn_input: TurnInput, parts: list[str], system: str = "system") -> Prompt:
+    spec = fill("spec", name=one_line(turn_input.state.settings.spec_name), text=fenced(turn_input.document.text))
+    background = [fill("brief", text=quoted(turn_input.goals))] if turn_input.goals else []
+    background += [fill("context", name=one_line(name), text=fenced(text)) for name, text in turn_input.context]
     return Prompt(
         fill(system),
         "".join(f"{part}\n" for part in background),
@@ -150,8 +150,8 @@ def fill(template: str, /, **values: object) -> str:
     return _template(template).substitute(values)
 
 
-def _debate_so_far(brief: Brief) -> list[str]:
-    state, turn = brief.state, brief.turn
+def _debate_so_far(turn_input: TurnInput) -> list[str]:
+    state, turn = turn_input.state, turn_input.turn
     hidden = partial(state.is_hidden_from, turn.seat)
     others = [point for point in state.points.values() if point.id not in turn.owed and not hidden(point.raised)]
     earlier = [point for point in others if turn.is_first_review and not point.status.finished]

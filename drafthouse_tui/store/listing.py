@@ -20,7 +20,7 @@ _SEARCH_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Glance:
+class ReviewRow:
     folder: Path
     spec_name: str
     original: str
@@ -42,13 +42,13 @@ class Unreadable:
     problem: str
 
 
-def glance_at(folder: Path) -> Glance | Unreadable:
+def review_row(folder: Path) -> ReviewRow | Unreadable:
     try:
         record = Record.open(folder, write=False)
     except DraftHouseError as error:
         return Unreadable(folder, str(error))
     state, turn = record.state, next_turn(record.state)
-    return Glance(
+    return ReviewRow(
         folder,
         state.settings.spec_name,
         record.manifest.original.path,

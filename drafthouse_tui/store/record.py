@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from drafthouse_tui.audit.journal import Audit
+from drafthouse_tui.audit.journal import Journal
 from drafthouse_tui.audit.ledger import LEDGER_FILE, Decided, Stage
 from drafthouse_tui.checks.disturbances import make_change
 from drafthouse_tui.config.manifest import Manifest, Setup, load_manifest
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.fold import fold, identity
+from drafthouse_tui.debate.fold import empty_state, fold
 from drafthouse_tui.debate.jsonl import dump_events, load_events
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import State
@@ -23,7 +23,7 @@ from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
 from drafthouse_tui.files.original import Original, read_original
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Commit, Repository
-from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document, read_document
@@ -58,7 +58,7 @@ class Record:
         """Replaced whole at each commit, so any thread may read it."""
         self._repository = Repository(folder)
         self._lock = lock
-        self.audit = Audit(lambda: self.folder)
+        self.journal = Journal(lambda: self.folder)
         self._jsonl = ""
         self._markdown = DEBATE_HEADER
         self._spec = ""
@@ -164,13 +164,13 @@ class Record:
         )
 
     @property
-    def signs_of_growth(self) -> Path:
+    def watch_path(self) -> Path:
         """The file or folder that changes when there is something to catch up with."""
         return self._repository.reference_file
 
     @property
     def state(self) -> State:
-        return self.steps[-1].state if self.steps else identity()
+        return self.steps[-1].state if self.steps else empty_state()
 
     @property
     def is_behind(self) -> bool:
@@ -222,10 +222,10 @@ class Record:
                 return read_original(Path(self.manifest.original.path))[0]
         return None
 
-    def brief(self, turn: Turn, *, is_aside: bool = False) -> Brief:
+    def turn_input(self, turn: Turn, *, is_consultation: bool = False) -> TurnInput:
         setup, document = self.manifest.setup, self.document(self._spec)
         lenses = tuple((lens.name, lens.text) for lens in setup.seats[turn.seat - 1].lenses) if turn.seat else ()
-        return Brief(
+        return TurnInput(
             turn,
             self.state,
             document,
@@ -234,7 +234,7 @@ class Record:
             setup.source is not None,
             lenses,
             setup.focus,
-            is_aside,
+            is_consultation,
         )
 
     def read(self, step: Step, name: str) -> str:
@@ -272,7 +272,7 @@ class Record:
         trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
         parent = self.steps[-1].commit if self.steps else None
         said = {key: one_line(str(value)) for key, value in trailers.items()}
-        with self.audit.committing(draft, decisions, files, said) as ledger:
+        with self.journal.committing(draft, decisions, files, said) as ledger:
             commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
         self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
         self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
@@ -322,10 +322,10 @@ class Record:
             # As after `git revert`. The record is only ever added to, so that counts as an edit of the spec alone.
             tip, events = ours.sha, load_events(read(ours.sha, "debate.jsonl"))
         self._jsonl, self._markdown = read(tip, "debate.jsonl"), read(tip, "debate.md")
-        self.audit.load(read(ours.sha if ours else tip, LEDGER_FILE))
+        self.journal.load(read(ours.sha if ours else tip, LEDGER_FILE))
         if not events:
             raise StorageError(f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit.")
-        steps, state, taken = list[Step](), identity(), 0
+        steps, state, taken = list[Step](), empty_state(), 0
         for commit in commits:
             kind, round_number, role, actor, last_seq = _described(commit, state)
             end = len(events) if commit is commits[-1] else max(taken, last_seq)

@@ -17,20 +17,22 @@ from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.themes import DARK
 
 if TYPE_CHECKING:
-    from drafthouse_tui.engine.start.requests import Wanted, WatchWorkspace
-    from drafthouse_tui.engine.start.starting import Ready
+    from drafthouse_tui.engine.start.requests import LaunchRequest, WatchWorkspace
+    from drafthouse_tui.engine.start.starting import OpenedReview
     from drafthouse_tui.store.record import Record
 
 
 class DraftHouseApp(BaseApp):
     """It exits with the exception that stopped it, if one did."""
 
-    def __init__(self, wanted: "Wanted | WatchWorkspace | Ready | None", preview: Document | None = None) -> None:
+    def __init__(
+        self, request: "LaunchRequest | WatchWorkspace | OpenedReview | None", preview: Document | None = None
+    ) -> None:
         super().__init__(_configured_theme())
         self.last_record: Record | None = None
         self.leftovers = ExitStack()
         """What must be closed however the app ends."""
-        self._wanted, self._preview = wanted, preview
+        self._request, self._preview = request, preview
 
     def get_default_screen(self) -> Screen[None]:
         return OpeningScreen(self._preview)
@@ -43,7 +45,7 @@ class DraftHouseApp(BaseApp):
             await asyncio.to_thread(import_module, "drafthouse_tui.tui.flow")
             from drafthouse_tui.tui.flow import follow
 
-            await follow(self, self._wanted)
+            await follow(self, self._request)
         except Exception as error:
             self.exit(error)
         else:
@@ -60,9 +62,9 @@ def _configured_theme() -> str:
     return DARK
 
 
-def run_app(wanted: "Wanted | WatchWorkspace | None", preview: Document | None) -> "Record | None":
+def run_app(request: "LaunchRequest | WatchWorkspace | None", preview: Document | None) -> "Record | None":
     """Gives the review that was open last."""
-    app = DraftHouseApp(wanted, preview)
+    app = DraftHouseApp(request, preview)
     with app.leftovers:
         error = asyncio.run(_run_until_signalled(app))
     if error:

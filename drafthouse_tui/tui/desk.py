@@ -15,12 +15,12 @@ from textual.worker import Worker, WorkerError
 from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.engine.hooks import alert_for, run_hook
-from drafthouse_tui.engine.progress import CallStarted, Committed, Notice, RunnerChanged, Streamed
+from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressEvent, RunnerChanged, Streamed
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.consultations import Consulter
+from drafthouse_tui.engine.run.consultations import Consultations
 from drafthouse_tui.engine.run.runner import Mode, Runner
 from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.files.unsent import Drafts
+from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.models import Usage
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
@@ -40,8 +40,8 @@ class Desk:
         """`changed` is called whenever anything but the panes may need drawing again."""
         self.screen, self.review, self.config, self.changed = screen, review, config, changed
         self.app = app_of(screen)
-        self.runner = Runner(review, self.hear, mode)
-        self.panes, self.drafts = Panes(), Drafts(review.folder)
+        self.runner = Runner(review, self.on_progress, mode)
+        self.panes, self.unsent_texts = Panes(), UnsentTexts(review.folder)
         self.meters: dict[str, Meter] = {}
         """For each call under way."""
         self.scrubbed_to: int | None = None
@@ -121,13 +121,13 @@ class Desk:
                 self.update_panes()
             self.changed()
 
-    def consult(self, key: str, reason: str, job: Callable[[Consulter, int], Awaitable[None]]) -> None:
+    def consult(self, key: str, reason: str, job: Callable[[Consultations, int], Awaitable[None]]) -> None:
         """A call that the person asked for, beside whatever the loop is doing."""
 
         async def run() -> None:
-            consulter = Consulter(self.review, self.hear, key)
+            consultations = Consultations(self.review, self.on_progress, key)
             try:
-                await job(consulter, await consulter.at_request(reason))
+                await job(consultations, await consultations.at_request(reason))
             finally:
                 self.answering.discard(key)
                 self._end_call(key)
@@ -138,8 +138,8 @@ class Desk:
         self.panes.debate.action_to_end()
         self.scrub_to(self.live_position)
 
-    def hear(self, notice: Notice) -> None:
-        match notice:
+    def on_progress(self, progress: ProgressEvent) -> None:
+        match progress:
             case Streamed(key, Usage() as usage) if key in self.meters:
                 self.meters[key].usage = usage
             case Streamed(key, event) if key in self.meters and not isinstance(event, Usage):
@@ -152,8 +152,8 @@ class Desk:
                 self.update_panes()
             case CallStarted():
                 self.storage_error = None
-                self.meters[notice.key] = Meter(notice.name, notice.key in self.answering, notice.context_share)
-                self.panes.debate.start_reply(notice)
+                self.meters[progress.key] = Meter(progress.name, progress.key in self.answering, progress.context_share)
+                self.panes.debate.start_reply(progress)
                 self.changed()
             case RunnerChanged():
                 if self.runner.turn is None and self.panes.debate.end_turns():
@@ -267,5 +267,5 @@ class Desk:
         """The `draft` is dropped only once its words are on record."""
         self.need_writable()
         step = await self.runner.act(action, sets_going=sets_going)
-        self.drafts.keep(draft, "")
+        self.unsent_texts.keep(draft, "")
         return step

@@ -10,8 +10,8 @@ from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start import starting
-from drafthouse_tui.engine.start.requests import StartReview, Wanted, WatchWorkspace
-from drafthouse_tui.engine.start.starting import Ready
+from drafthouse_tui.engine.start.requests import LaunchRequest, StartReview, WatchWorkspace
+from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from drafthouse_tui.tui.app import DraftHouseApp
 
 
-async def follow(app: "DraftHouseApp", wanted: Wanted | WatchWorkspace | Ready | None) -> None:
+async def follow(app: "DraftHouseApp", request: LaunchRequest | WatchWorkspace | OpenedReview | None) -> None:
     """With nothing wanted it starts at home, and comes back there after each review."""
     config = load_config()
     try:
@@ -33,43 +33,43 @@ async def follow(app: "DraftHouseApp", wanted: Wanted | WatchWorkspace | Ready |
     watch_theme(app)
     if app.theme_problem:
         app.toast(app.theme_problem, trouble=True)
-    if isinstance(wanted, WatchWorkspace):
+    if isinstance(request, WatchWorkspace):
         from drafthouse_tui.interop.workspace.record import WorkspaceRecord
 
-        wanted = Ready(await asyncio.to_thread(WorkspaceRecord, wanted.folder), Mode.HELD)
-    if wanted:
-        await _review(app, wanted, config)
+        request = OpenedReview(await asyncio.to_thread(WorkspaceRecord, request.folder), Mode.IDLE)
+    if request:
+        await _review(app, request, config)
         return
-    while wanted := await app.push_screen_wait(HomeScreen()):
+    while request := await app.push_screen_wait(HomeScreen()):
         try:
-            await _review(app, wanted, load_config())
+            await _review(app, request, load_config())
         except DraftHouseError as error:
             app.toast(str(error), trouble=True)
 
 
-async def _review(app: "DraftHouseApp", wanted: Wanted | Ready, config: Config) -> None:
-    ready = wanted if isinstance(wanted, Ready) else await _prepare(app, wanted, config)
-    while ready:
-        review, app.last_record = Review(ready.record), ready.record
+async def _review(app: "DraftHouseApp", request: LaunchRequest | OpenedReview, config: Config) -> None:
+    opened = request if isinstance(request, OpenedReview) else await _prepare(app, request, config)
+    while opened:
+        review, app.last_record = Review(opened.record), opened.record
         app.leftovers.callback(review.close)
         # The first parse of a long spec, while the screen before this one is still up.
         await review.document_at(review.steps[-1])
         # A collection that walks a long review's history would hold up a key for a tenth of a second.
         gc.freeze()
         try:
-            ready = await app.push_screen_wait(ReviewScreen(review, ready.mode, ready.notes, config))
+            opened = await app.push_screen_wait(ReviewScreen(review, opened.mode, opened.notes, config))
         finally:
             gc.unfreeze()
         await asyncio.to_thread(app.leftovers.close)
 
 
-async def _prepare(app: "DraftHouseApp", wanted: Wanted, config: Config) -> Ready | None:
-    if not (isinstance(wanted, StartReview) and starting.names_nobody(wanted.flags, config)):
-        return await asyncio.to_thread(starting.prepare, wanted, config)
-    if not starting.wants_a_model(wanted.flags):
-        await asyncio.to_thread(starting.plan, wanted, config)
-    picked = await app.push_screen_wait(PickerScreen(wanted.spec.name, partial(starting.offers, wanted, config)))
+async def _prepare(app: "DraftHouseApp", request: LaunchRequest, config: Config) -> OpenedReview | None:
+    if not (isinstance(request, StartReview) and starting.names_nobody(request.flags, config)):
+        return await asyncio.to_thread(starting.prepare, request, config)
+    if not starting.wants_a_model(request.flags):
+        await asyncio.to_thread(starting.plan, request, config)
+    picked = await app.push_screen_wait(PickerScreen(request.spec.name, partial(starting.offers, request, config)))
     if picked is None:
         return None
-    wanted = replace(wanted, flags=replace(wanted.flags, reviewer=[picked.name]))
-    return await asyncio.to_thread(starting.start, wanted, config, remember=picked.remember)
+    request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))
+    return await asyncio.to_thread(starting.start, request, config, remember=picked.remember)

@@ -9,7 +9,7 @@ from drafthouse_tui.models import Usage
 @dataclass
 class Meter:
     name: str
-    is_aside: bool
+    is_consultation: bool
     """The person asked for it."""
     context_share: float | None = None
     usage: Usage | None = None

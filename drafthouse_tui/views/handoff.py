@@ -15,7 +15,7 @@ def handoff_title(point: Point) -> str:
     return f"{point.id}: {one_line(point.title)}"
 
 
-def handoff_brief(point: Point, state: State, document: Document) -> str:
+def handoff_text(point: Point, state: State, document: Document) -> str:
     parts = [
         f"# {inline(handoff_title(point))}",
         f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises the spec and an "

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from drafthouse_tui.agents import router
 from drafthouse_tui.agents.api import gemini, http
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.agents.secrets import Redactor
 from tests.support.agents import APIS, KEY, failure, write
 from tests.support.model_server import Reply
@@ -83,7 +83,7 @@ def test_ollama_is_told_never_to_cut_the_prompt_even_when_called_compat(seats, s
 
 def test_a_bare_model_name_goes_to_its_vendor_else_to_compat():
     names = ["claude-haiku-5-5", "gpt-6-luna", "gemini-4-argon", "gemini-cli", "qwen3:8b", "gpt-oss-20b"]
-    agents = AgentBook().resolve(names, "http://127.0.0.1:1/v1")
+    agents = AgentCatalog().resolve(names, "http://127.0.0.1:1/v1")
     assert [agent.backend for agent in agents] == ["anthropic", "openai", "gemini", "gemini-cli", "compat", "compat"]
     assert [bool(agent.base_url) for agent in agents] == [False] * 4 + [True] * 2
 

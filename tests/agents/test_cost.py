@@ -3,7 +3,7 @@ import re
 import pytest
 
 from drafthouse_tui.agents import prices
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, answer, fix, point
 
@@ -36,7 +36,7 @@ def test_the_price_list_tells_plain_cached_and_written_tokens_apart(seats):
 
 @pytest.mark.parametrize("name", ["anthropic", "openai", "gemini", "gemini-cli"])
 def test_every_default_model_has_a_price(name):
-    assert prices.has_price(AgentBook().resolve([name])[0])
+    assert prices.has_price(AgentCatalog().resolve([name])[0])
 
 
 def test_an_unknown_price_is_unknown_and_no_budget_can_hold(seats, server, home):

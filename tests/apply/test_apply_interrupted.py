@@ -319,7 +319,7 @@ async def test_on_screen_a_killed_apply_can_be_undone_and_a_full_disk_changes_no
         raise NoRoomError(repository.folder)
 
     run_with_fault(APPLY, kill_before("git fast-import"))
-    async with on_screen(Record.open(scene.folder, write=True), Mode.HELD) as screen:
+    async with on_screen(Record.open(scene.folder, write=True), Mode.IDLE) as screen:
         with monkeypatch.context() as patch:
             patch.setattr(Repository, "commit", fail)
             await screen.press("a", "u")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.fold import apply, fold, identity
+from drafthouse_tui.debate.fold import apply_event, empty_state, fold
 from drafthouse_tui.debate.jsonl import dump_events, load_events
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.turn_order import next_turn
@@ -46,7 +46,7 @@ MOVES = {
 
 def after(moves, priority="HIGH", rounds=3):
     """The state after one point is raised, and each move is made on it in a turn of its own."""
-    draft = Draft(identity(), "", R, "agent", 1, NOW)
+    draft = Draft(empty_state(), "", R, "agent", 1, NOW)
     draft.add(ev.Configured, spec_name="s", reviewers=["a"], implementer="a", rounds=rounds, fail_on="MEDIUM")
     draft.add(ev.Raised, id="R1-01", title="T", priority=priority)
     draft.add(ev.TurnCompleted, seen_seq=0)
@@ -147,7 +147,7 @@ def test_state_cannot_be_changed():
 
 
 def test_a_line_that_is_no_known_event_becomes_a_warning():
-    state, _ = fold(identity(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n'))
+    state, _ = fold(empty_state(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n'))
     assert len(state.warnings) == 3
     assert "unknown event 'from_the_future'" in render_summary(state)
 
@@ -190,7 +190,7 @@ def test_folding_in_parts_equals_folding_the_stored_whole(events, cut):
     first, early = fold(after(""), events[:cut])
     state, late = fold(first, events[cut:])
     whole, entries = fold(after(""), load_events(dump_events(events)))
-    assert state == whole == reduce(apply, events, after(""))
+    assert state == whole == reduce(apply_event, events, after(""))
     assert render_summary(state) == render_summary(whole)
     assert render_entries(early) + render_entries(late) == render_entries(entries)
 

@@ -65,7 +65,7 @@ def look_alikes(dismissed, review):
 
 
 async def test_one_key_takes_the_earlier_ruling(look_alikes):
-    async with on_screen(Record.open(look_alikes, write=True), Mode.HELD) as s:
+    async with on_screen(Record.open(look_alikes, write=True), Mode.IDLE) as s:
         await s.select("R1-01")
         assert "which you dismissed: It has its own limit." in s.words(s.panes.summary)
         await s.press("=")

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.audit.verify import verify
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate import events as ev
@@ -43,7 +43,7 @@ class History:
         self.begin()
 
     def begin(self):
-        setup = Setup(reviewers=tuple(AgentBook().resolve([self.agent.name])), rounds=6)
+        setup = Setup(reviewers=tuple(AgentCatalog().resolve([self.agent.name])), rounds=6)
         self.record = Record.create(self.spec, setup, inherited=inheritance(self.spec))
         self.review = Review(self.record)
         self.rulings = {}

@@ -55,7 +55,7 @@ async def test_a_failed_ledger_write_stops_the_review_and_no_other_listener_can(
     agent.says(r1=["<<EXIT 1>>", APPROVE])
     with closing(new_record(spec, agent.name)) as record:
         heard, review = [], Review(record)
-        record.audit.listeners[:0] = [lambda line: 1 / 0, heard.append]
+        record.journal.listeners[:0] = [lambda line: 1 / 0, heard.append]
         (record.folder / ".git/drafthouse-operations.jsonl").unlink()
         for name in ("operations.jsonl", "ledger-journal"):
             (record.folder / f".git/drafthouse-{name}").mkdir()

@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager, closing
 import pytest
 from rich.cells import cell_len
 
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.starting import Ready
+from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.app import DraftHouseApp
 from drafthouse_tui.tui.screens.review import ReviewScreen
@@ -18,7 +18,7 @@ from tests.support.reviews import answer, escalate, fix, git, point
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
-    return Record.create(spec, Setup(reviewers=tuple(AgentBook().resolve([agent_name], base_url)), **settings))
+    return Record.create(spec, Setup(reviewers=tuple(AgentCatalog().resolve([agent_name], base_url)), **settings))
 
 
 class Session:
@@ -143,7 +143,7 @@ async def running(wanted=None, size=(180, 50)):
 @asynccontextmanager
 async def on_screen(record, mode=Mode.RUNNING, size=(180, 50)):
     with closing(record):
-        async with running(Ready(record, mode), size) as session:
+        async with running(OpenedReview(record, mode), size) as session:
             await session.opened()
             yield session
 

@@ -248,7 +248,7 @@ async def test_a_fork_opens_from_the_step_in_view_and_calls_nobody(spec, agent):
 async def test_a_reader_can_change_nothing(spec, agent):
     async with debated(spec, agent) as s:
         folder = s.review.folder
-    async with on_screen(Record.open(folder, write=False), Mode.HELD) as s:
+    async with on_screen(Record.open(folder, write=False), Mode.IDLE) as s:
         await s.press("j")
         for key in "ec!OubPAEMN":
             await s.press(key)

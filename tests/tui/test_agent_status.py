@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from drafthouse_tui.agents.catalog import AgentBook
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.files import load_config
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
@@ -38,7 +38,7 @@ async def test_a_retry_clears_the_partial_text(seats, server, spec):
 async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a_retry(spec, agent, monkeypatch):
     monkeypatch.setattr(status_line, "QUIET_SECONDS", 1)
     agent.says(r1=["One line\n<<WAIT never>>", APPROVE])
-    setup = Setup(reviewers=tuple(AgentBook(idle_timeout=5).resolve([agent.name])))
+    setup = Setup(reviewers=tuple(AgentCatalog(idle_timeout=5).resolve([agent.name])))
     async with on_screen(Record.create(spec, setup)) as s:
         await s.sees("reviewer quiet for 0:0")
         await s.sees("Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s.")

@@ -212,7 +212,7 @@ async def test_an_opened_review_calls_nobody_until_a_ruling(spec, agent):
     async with on_screen(record := new_record(spec, agent.name)) as s:
         await s.sees("Press r to retry")
     agent.says(r2=RESOLVE)
-    async with on_screen(Record.open(record.folder, write=True), Mode.HELD) as s:
+    async with on_screen(Record.open(record.folder, write=True), Mode.IDLE) as s:
         await s.press("j", "k", "escape")
         assert agent.calls == ["r1", "i1", "r2"]
         await s.press("e", "i")
@@ -224,7 +224,7 @@ async def test_a_review_held_elsewhere_opens_read_only(spec, agent):
     agent.says(r1=point(), i1=escalate())
     async with on_screen(record := new_record(spec, agent.name)) as s:
         await s.stopped()
-    async with on_screen(Record.open(record.folder, write=False), Mode.HELD) as s:
+    async with on_screen(Record.open(record.folder, write=False), Mode.IDLE) as s:
         await s.press("e")
         await s.sees("Another process held")
         assert "read-only" in s.text(s.screen.status)

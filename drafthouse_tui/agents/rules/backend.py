@@ -13,6 +13,6 @@ class RulesBackend(Backend):
         return Account("no one: it stays on this machine", "nobody")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        reply = await asyncio.to_thread(reply_to, request.brief)
+        reply = await asyncio.to_thread(reply_to, request.turn_input)
         yield Text(json.dumps(reply, indent=1, ensure_ascii=False))
         yield End()

@@ -11,7 +11,7 @@ from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
 from drafthouse_tui.protocol.moves import Stance
-from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.locations import name_of
 from drafthouse_tui.spec.words import splits_word
@@ -33,8 +33,8 @@ _LISTED = 25
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
 
 
-def reply_to(brief: Brief) -> Json:
-    return _review(brief) if brief.turn.role is Role.REVIEWER else _implement(brief)
+def reply_to(turn_input: TurnInput) -> Json:
+    return _review(turn_input) if turn_input.turn.role is Role.REVIEWER else _implement(turn_input)
 
 
 def _check_of(point: Point) -> Check | None:
@@ -42,18 +42,18 @@ def _check_of(point: Point) -> Check | None:
     return next((check for check in CHECKS if own and check.title == point.title), None)
 
 
-def _review(brief: Brief) -> Json:
-    prose = Prose(brief.document)
+def _review(turn_input: TurnInput) -> Json:
+    prose = Prose(turn_input.document)
     found = {check.title: list(check.find(prose)) for check in CHECKS}
-    answers = [_confirm(brief.state.points[known], found, brief.document) for known in brief.turn.owed]
+    answers = [_confirm(turn_input.state.points[known], found, turn_input.document) for known in turn_input.turn.owed]
     # A check whose point is open, or was waved through, has said its piece. One that was fixed can break again.
-    spoken_for = [_check_of(point) for point in brief.state.points.values() if point.status is not Status.RESOLVED]
+    spoken_for = [_check_of(point) for point in turn_input.state.points.values() if point.status is not Status.RESOLVED]
     points = [
-        _point(check, found[check.title], brief.document)
+        _point(check, found[check.title], turn_input.document)
         for check in CHECKS
         if found[check.title] and check not in spoken_for
     ]
-    waiting = any(not p.status.finished and p.id not in brief.turn.owed for p in brief.state.points.values())
+    waiting = any(not p.status.finished and p.id not in turn_input.turn.owed for p in turn_input.state.points.values())
     satisfied = not (points or waiting) and all(
         answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers
     )
@@ -91,9 +91,9 @@ def _confirm(point: Point, found: dict[str, list[Finding]], document: Document) 
     return _answer(point, stance, "The check was run again on the current text, and finds nothing.")
 
 
-def _implement(brief: Brief) -> Json:
-    document, answers = brief.document, []
-    points = [brief.state.points[known] for known in brief.turn.owed]
+def _implement(turn_input: TurnInput) -> Json:
+    document, answers = turn_input.document, []
+    points = [turn_input.state.points[known] for known in turn_input.turn.owed]
     # The contents come last, to take in what the other fixes do to headings.
     for point in sorted(points, key=lambda point: _check_of(point) is links.STALE_CONTENTS):
         answer, document = _attend_to(point, document)

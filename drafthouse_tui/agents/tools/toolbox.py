@@ -35,7 +35,7 @@ class Toolbox:
         """With no `check` there are no moves to make, and only the code to read."""
         self.rewrite: Callable[[str], str] = str
         """Undoes an escape that the prompt needed on its way to the agent."""
-        self._check, self._owed, self._source, self._tell, self._redactor = check, owed, source, tell, redactor
+        self._check, self._owed, self._source, self._emit, self._redactor = check, owed, source, tell, redactor
         self._points: dict[str, Json] = {}
         self._sent_back: dict[str, str] = {}
         self.calls = 0
@@ -96,7 +96,7 @@ class Toolbox:
     async def _judged(self, key: str, doing: str, same: str, invalid: str = "") -> str:
         """A faulty move stays on record, so that one that is never mended is shown and not lost."""
         problem = invalid or (self._check and (await self._check(parse_json_reply(self.reply))).get(key))
-        self._tell(f"{doing} (sent back: {problem})" if problem else doing)
+        self._emit(f"{doing} (sent back: {problem})" if problem else doing)
         if problem:
             raise ToolError(f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole.")
         return "Recorded."
@@ -113,14 +113,14 @@ class Toolbox:
             raise ToolError("This review has no code to read.")
         try:
             if name == "read_source":
-                self._tell(f"reading {arguments['path']}")
+                self._emit(f"reading {arguments['path']}")
                 return await asyncio.to_thread(
                     source.read_source, arguments["path"], int(arguments.get("first_line", 1))
                 )
             if name == "search_source":
-                self._tell(f"searching the code for “{arguments['text']}”")
+                self._emit(f"searching the code for “{arguments['text']}”")
                 return await asyncio.to_thread(source.search, arguments["text"], pattern)
-            self._tell(f"listing {pattern or 'the files'}")
+            self._emit(f"listing {pattern or 'the files'}")
             return await asyncio.to_thread(source.list_source, pattern)
         except SourceError as error:
             raise ToolError(str(error)) from None

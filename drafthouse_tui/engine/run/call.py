@@ -10,7 +10,7 @@ from typing import Any
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Activity, AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
-from drafthouse_tui.agents.call_cost import Tab
+from drafthouse_tui.agents.call_cost import CallCost
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source
@@ -21,12 +21,12 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
-from drafthouse_tui.engine.progress import CallStarted, Listener, Streamed
+from drafthouse_tui.engine.progress import CallStarted, ProgressListener, Streamed
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.files.home import home
 from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.protocol.json_form import Schema
-from drafthouse_tui.protocol.prompts import Brief, Prompt
+from drafthouse_tui.protocol.prompts import Prompt, TurnInput
 from drafthouse_tui.text import sha256, well_formed
 
 TURN_KEY = "turn"
@@ -37,12 +37,12 @@ def key_of(turn: Turn) -> str:
     return TURN_KEY if (turn.seat or 1) == 1 else f"seat-{turn.seat}"
 
 
-def source_tools(setup: Setup, key: str, tell: Listener) -> Toolbox | None:
+def source_tools(setup: Setup, key: str, emit: ProgressListener) -> Toolbox | None:
     """The tools of a call that makes no moves, and may only read the code."""
     if setup.source is None:
         return None
     source = Source(Path(setup.source))
-    return Toolbox(None, (), source, lambda doing: tell(Streamed(key, Activity(doing))), Redactor(*setup.key_variables))
+    return Toolbox(None, (), source, lambda doing: emit(Streamed(key, Activity(doing))), Redactor(*setup.key_variables))
 
 
 @dataclass
@@ -70,10 +70,10 @@ class Call:
     def request_sha256(self) -> str:
         return sha256(f"{self.agent.label}\n{self.prompt.text}")
 
-    async def reuse(self, review: Review, brief: Brief) -> bool:
+    async def reuse(self, review: Review, turn_input: TurnInput) -> bool:
         """Take the reply from the record, if this very request has been paid for and not yet used."""
-        request, seat = self.request_sha256, brief.turn.seat
-        for saved in reversed(brief.state.saved_calls):
+        request, seat = self.request_sha256, turn_input.turn.seat
+        for saved in reversed(turn_input.state.saved_calls):
             if (saved.request_sha256, saved.seat) == (request, seat):
                 self.chunks = [await review.run(lambda record: record.read(record.steps[-1], saved.reply_file))]  # noqa: B023
                 self.on_record, self.dispatch = True, saved.dispatch
@@ -81,10 +81,17 @@ class Call:
         return self.on_record
 
     async def make(
-        self, review: Review, router: Router, brief: Brief, tell: Listener, cause: int, *, shares_spec: bool = False
+        self,
+        review: Review,
+        router: Router,
+        turn_input: TurnInput,
+        emit: ProgressListener,
+        cause: int,
+        *,
+        shares_spec: bool = False,
     ) -> None:
         """However it ends, even by cancellation, the call is left ready to be put on record."""
-        agent, review_id, turn = self.agent, review.id, brief.turn
+        agent, review_id, turn = self.agent, review.id, turn_input.turn
         who = {
             "actor": agent.label,
             "backend": agent.backend,
@@ -98,41 +105,46 @@ class Call:
             "purpose": self.purpose,
             "prompt_sha256": sha256(self.prompt.text),
         }
-        self.seen_seq = brief.state.seq
+        self.seen_seq = turn_input.state.seq
         self.dispatch = await review.announce(Dispatched(cause=cause, **facts))
         request = Request(
             self.prompt,
-            brief,
+            turn_input,
             workspace=home() / "work" / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
             cache_key=sha256(review_id)[:32],
             shares_spec=shares_spec,
             schema=self.schema,
             toolbox=self.toolbox,
         )
-        started, tab = time.monotonic(), Tab(agent, prices.rough_tokens(self.prompt.text))
+        started, cost = time.monotonic(), CallCost(agent, prices.rough_tokens(self.prompt.text))
         try:
             # On a thread, because the first use loads the price list.
-            window = tab.context_window = await asyncio.to_thread(prices.context_window, agent)
-            share = tab.prompt_tokens / window if window else None
-            tell(
+            window = cost.context_window = await asyncio.to_thread(prices.context_window, agent)
+            share = cost.prompt_tokens / window if window else None
+            emit(
                 CallStarted(
-                    self.key, turn, agent.label, self.purpose, share, brief.state.settings.name_of(turn.role, turn.seat)
+                    self.key,
+                    turn,
+                    agent.label,
+                    self.purpose,
+                    share,
+                    turn_input.state.settings.name_of(turn.role, turn.seat),
                 )
             )
             async with aclosing(router.stream(agent, request)) as events:
                 async for event in events:
                     if isinstance(event, Text | Thinking):
-                        tab.hear(event.text)
+                        cost.count_output(event.text)
                     if isinstance(event, Text):
                         self.chunks.append(event.text)
                     elif isinstance(event, Reset):
                         self.chunks.clear()
-                        tab.abandon_attempt(self._tool_calls)
+                        cost.abandon_attempt(self._tool_calls)
                     elif isinstance(event, Usage):
-                        tab.report(event)
-                        event = tab.total(replied=False)
+                        cost.report(event)
+                        event = cost.total(replied=False)
                     if not isinstance(event, End):
-                        tell(Streamed(self.key, event))
+                        emit(Streamed(self.key, event))
         except AgentFailure as failure:
             self.failure = failure
         except asyncio.CancelledError:
@@ -141,8 +153,8 @@ class Call:
         finally:
             self.seconds = time.monotonic() - started
             if self.failure:
-                tab.abandon_attempt(self._tool_calls)
-            self.usage = tab.total(replied=self.failure is None)
+                cost.abandon_attempt(self._tool_calls)
+            self.usage = cost.total(replied=self.failure is None)
 
     def put_on_record(self, draft: Draft, result: CallResult, faults: Iterable[object] = ()) -> None:
         if self.on_record:

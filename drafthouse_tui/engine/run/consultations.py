@@ -22,7 +22,7 @@ from drafthouse_tui.debate.vocabulary import (
     Support,
 )
 from drafthouse_tui.engine.actions.person import user_name
-from drafthouse_tui.engine.progress import Committed, Listener
+from drafthouse_tui.engine.progress import Committed, ProgressListener
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, source_tools
 from drafthouse_tui.errors import InputError
@@ -36,13 +36,13 @@ from drafthouse_tui.text import one_line
 
 
 @dataclass(frozen=True)
-class NoAnswer:
+class NoChoice:
     kind: FailureKind
     reason: str
 
 
-Answer = Chosen | NoAnswer
-Conclude = Callable[[Draft, Answer], None]
+Reply = Chosen | NoChoice
+Conclude = Callable[[Draft, Reply], None]
 """Adds the events that follow from an answer."""
 
 
@@ -53,17 +53,17 @@ def require_model(review: Review, role: Role) -> None:
         raise InputError(stop)
 
 
-class Consulter:
-    def __init__(self, review: Review, tell: Listener, key: str) -> None:
+class Consultations:
+    def __init__(self, review: Review, emit: ProgressListener, key: str) -> None:
         """`key` tells its calls from others under way."""
-        self._review, self._tell, self._key = review, tell, key
+        self._review, self._emit, self._key = review, emit, key
 
     async def at_request(self, reason: str) -> int:
         """Puts on record that the person asked, and gives that line's number."""
         return await self._review.announce(Decided(stage=Stage.ROUTING, reason=reason, by=user_name()))
 
     async def answer_question(self, question_id: str, cause: int) -> None:
-        def conclude(draft: Draft, answer: Answer) -> None:
+        def conclude(draft: Draft, answer: Reply) -> None:
             if isinstance(answer, Chosen):
                 draft.add(ev.Answered, question=question_id, outcome=Reception(answer.choice), text=answer.reason)
             else:
@@ -79,7 +79,7 @@ class Consulter:
         )
 
     async def check_claim(self, point_id: str, claim: str, cause: int) -> None:
-        def conclude(draft: Draft, answer: Answer) -> None:
+        def conclude(draft: Draft, answer: Reply) -> None:
             support = Support(answer.choice) if isinstance(answer, Chosen) else Support.NO_VERDICT
             draft.add(ev.ClaimChecked, id=point_id, claim=claim, support=support, text=answer.reason)
 
@@ -92,7 +92,7 @@ class Consulter:
         )
 
     async def judge_round(self, cause: int) -> None:
-        def conclude(draft: Draft, answer: Answer) -> None:
+        def conclude(draft: Draft, answer: Reply) -> None:
             verdict = Convergence(answer.choice) if isinstance(answer, Chosen) else Convergence.NO_VERDICT
             if verdict is Convergence.CONVERGED and draft.state.notes:
                 draft.add(
@@ -106,7 +106,7 @@ class Consulter:
         )
 
     async def pick(self, candidates: Sequence[Turn], cause: int) -> None:
-        def conclude(draft: Draft, answer: Answer) -> None:
+        def conclude(draft: Draft, answer: Reply) -> None:
             named = [
                 turn
                 for turn in candidates
@@ -121,7 +121,7 @@ class Consulter:
     async def advise(self, point_id: str, cause: int) -> None:
         """Models favour a position for its place, so it counts only if it wins in both orders."""
         point = self._review.state.points[point_id]
-        sides, answers = consultations.positions(point), list[Answer]()
+        sides, answers = consultations.positions(point), list[Reply]()
         # Reversed, the middle one of three would keep its place.
         turned = sides[1:] + sides[:1]
 
@@ -129,11 +129,11 @@ class Consulter:
             now = state.points[point_id]
             return (now.status, now.options, now.person_seq) == (point.status, point.options, point.person_seq)
 
-        def conclude(draft: Draft, answer: Answer) -> None:
+        def conclude(draft: Draft, answer: Reply) -> None:
             answers.append(answer)
             if not is_current(draft.state):
                 return
-            if isinstance(answer, NoAnswer):
+            if isinstance(answer, NoChoice):
                 draft.add(ev.Recommended, id=point_id, advice=Advice.NO_VERDICT, reasons=(answer.reason,))
             elif len(answers) == 2 and isinstance(first := answers[0], Chosen):
                 one, other = sides[ord(first.choice) - ord("A")], turned[ord(answer.choice) - ord("A")]
@@ -151,7 +151,7 @@ class Consulter:
         self,
         role: Role,
         purpose: CallPurpose,
-        aside: consultations.Aside,
+        consultation: consultations.Consultation,
         cause: int,
         conclude: Conclude,
         *,
@@ -159,23 +159,26 @@ class Consulter:
     ) -> None:
         review, setup = self._review, self._review.setup
         agent, turn = setup.agent_for(role), Turn(role, max(1, review.state.round))
-        brief = await review.run(lambda record: record.brief(turn, is_aside=True))
-        call = Call(agent, purpose, aside.prompt(brief, agent.reply_format), self._key)
+        turn_input = await review.run(lambda record: record.turn_input(turn, is_consultation=True))
+        call = Call(agent, purpose, consultation.prompt(turn_input, agent.reply_format), self._key)
         if agent.reply_format is ReplyFormat.JSON:
-            call.schema = choice_schema(aside.choices)
-        elif agent.reply_format is ReplyFormat.TOOLS and aside.reads_code:
-            call.toolbox = source_tools(setup, call.key, self._tell)
-        settle, router = partial(_settle, call, role, aside.choices, conclude, is_half), Router(setup.key_variables)
+            call.schema = choice_schema(consultation.choices)
+        elif agent.reply_format is ReplyFormat.TOOLS and consultation.reads_code:
+            call.toolbox = source_tools(setup, call.key, self._emit)
+        settle, router = (
+            partial(_settle, call, role, consultation.choices, conclude, is_half),
+            Router(setup.key_variables),
+        )
         try:
             try:
-                if not await call.reuse(review, brief):
-                    await call.make(review, router, brief, self._tell, cause)
+                if not await call.reuse(review, turn_input):
+                    await call.make(review, router, turn_input, self._emit, cause)
             except asyncio.CancelledError:
                 if call.failure:
                     review.run(settle)
                 raise
             if step := await review.run(settle):
-                self._tell(Committed(step, call.key))
+                self._emit(Committed(step, call.key))
         finally:
             await router.close()
 
@@ -189,16 +192,16 @@ def _settle(
     else:
         call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
     # That the person quit is no verdict of any kind: the loop asks again on resume.
-    if not (isinstance(answer, NoAnswer) and answer.kind is FailureKind.INTERRUPTED and role is not Role.REVIEWER):
+    if not (isinstance(answer, NoChoice) and answer.kind is FailureKind.INTERRUPTED and role is not Role.REVIEWER):
         conclude(draft, answer)
     kind = StepKind.HELD if is_half and isinstance(answer, Chosen) else StepKind.ANSWER
     return record.commit(draft, kind) if draft.events else None
 
 
-def _answer_in(call: Call, choices: Sequence[str]) -> Answer:
+def _answer_in(call: Call, choices: Sequence[str]) -> Reply:
     if call.failure:
-        return NoAnswer(call.failure.kind, str(call.failure))
+        return NoChoice(call.failure.kind, str(call.failure))
     said = f'It said: "{one_line(call.reply, 600)}"' if call.reply.strip() else "It was empty."
-    return read_choice(call.reply, choices) or NoAnswer(
+    return read_choice(call.reply, choices) or NoChoice(
         FailureKind.UNREADABLE, f"The reply gave no clear outcome. {said}"
     )

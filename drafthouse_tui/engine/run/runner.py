@@ -10,12 +10,12 @@ from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.debate.strategies import STANDARD, Advise, AskJudge, AskSupervisor, Strategies, TakeTurns, Work
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
-from drafthouse_tui.engine.progress import Committed, Listener, RunnerChanged
+from drafthouse_tui.engine.progress import Committed, ProgressListener, RunnerChanged
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import key_of
-from drafthouse_tui.engine.run.consultations import Consulter
-from drafthouse_tui.engine.run.turn import TurnTaker, brief_for
-from drafthouse_tui.protocol.prompts import Brief
+from drafthouse_tui.engine.run.consultations import Consultations
+from drafthouse_tui.engine.run.turn import TurnTaker, turn_input_for
+from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.record import Record
 
@@ -24,20 +24,20 @@ class Mode(Enum):
     RUNNING = auto()
     PAUSED = auto()
     """By the person, who alone ends it."""
-    HELD = auto()
+    IDLE = auto()
     """Only opened to look at, or a turn failed. A ruling sets it going."""
 
 
 class Runner:
     def __init__(
-        self, review: Review, tell: Listener, mode: Mode = Mode.RUNNING, strategies: Strategies = STANDARD
+        self, review: Review, emit: ProgressListener, mode: Mode = Mode.RUNNING, strategies: Strategies = STANDARD
     ) -> None:
         self.mode = mode
         self.turn: Turn | None = None
         """The one under way, or the first of several."""
         self.work: Work | None = None
         self._review = review
-        self._tell = tell
+        self._emit = emit
         self._strategies = strategies
         self._step_allowed = False
         self._wake = asyncio.Event()
@@ -62,45 +62,49 @@ class Runner:
             self._review.announce(Decided(stage=Stage.END, reason=ending))
             for router in routers.values():
                 await router.close()
-        self._tell(RunnerChanged())
+        self._emit(RunnerChanged())
 
-    def _plan(self, record: Record) -> tuple[Work, list[Brief], int] | str:
+    def _plan(self, record: Record) -> tuple[Work, list[TurnInput], int] | str:
         """On the git thread: the work, its briefs and the decision's line in the ledger, or else why there is none."""
         state, strategies = record.state, self._strategies
         if (stop := strategies.stop(state)).value:
             return stop.reason
         admitted = strategies.admit(state, self.mode is not Mode.RUNNING and not self._step_allowed)
-        record.audit.tell(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
+        record.journal.log(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
         if not admitted.value:
             return admitted.reason
         routed = strategies.route(state)
         turns = routed.value.turns if isinstance(routed.value, TakeTurns) else ()
         by = state.routed.actor if state.routed and turns and not state.routed.fallback else ENGINE_ACTOR
-        cause = record.audit.tell(Decided(stage=Stage.ROUTING, reason=routed.reason, by=by))
-        return routed.value, [brief_for(turn, record) for turn in turns], cause
+        cause = record.journal.log(Decided(stage=Stage.ROUTING, reason=routed.reason, by=by))
+        return routed.value, [turn_input_for(turn, record) for turn in turns], cause
 
-    async def _do(self, work: Work, briefs: Sequence[Brief], cause: int, routers: Mapping[str, Router]) -> None:
+    async def _do(
+        self, work: Work, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]
+    ) -> None:
         role, went_well = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE, False
-        self.turn = briefs[0].turn if briefs else Turn(role, max(1, self._review.state.round))
+        self.turn = turn_inputs[0].turn if turn_inputs else Turn(role, max(1, self._review.state.round))
         # Asking the supervisor is a part of the step that it chooses.
         self._step_allowed = self._step_allowed and isinstance(work, AskSupervisor)
-        self.work, consulter = work, Consulter(self._review, self._tell, role)
+        self.work, consultations = work, Consultations(self._review, self._emit, role)
         try:
             match work:
                 case AskSupervisor(candidates):
-                    await consulter.pick(candidates, cause)
+                    await consultations.pick(candidates, cause)
                 case AskJudge():
-                    await consulter.judge_round(cause)
+                    await consultations.judge_round(cause)
                 case Advise(point_id):
-                    await consulter.advise(point_id, cause)
-            went_well = not briefs or await self._take_turns(briefs, cause, routers)
+                    await consultations.advise(point_id, cause)
+            went_well = not turn_inputs or await self._take_turns(turn_inputs, cause, routers)
         finally:
             self.turn = self.work = None
             if not went_well and self.mode is Mode.RUNNING:
-                self.mode = Mode.HELD
+                self.mode = Mode.IDLE
 
-    async def _take_turns(self, briefs: Sequence[Brief], cause: int, routers: Mapping[str, Router]) -> bool:
-        takers = [TurnTaker(self._review, routers[key_of(b.turn)], b, self._tell, self._strategies) for b in briefs]
+    async def _take_turns(self, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]) -> bool:
+        takers = [
+            TurnTaker(self._review, routers[key_of(b.turn)], b, self._emit, self._strategies) for b in turn_inputs
+        ]
         if len(takers) == 1:
             return await takers[0].take(cause)
         # Every member is heard out, whatever becomes of the others.
@@ -110,7 +114,7 @@ class Runner:
                 raise result
         for committed in await self._review.run(lambda record: [taker.release(record) for taker in takers]):
             if committed:
-                self._tell(committed)
+                self._emit(committed)
         return all(results)
 
     async def serve(self) -> None:
@@ -126,7 +130,7 @@ class Runner:
 
     def hold(self) -> None:
         self._step_allowed = False
-        self._set(Mode.HELD)
+        self._set(Mode.IDLE)
 
     def go_on(self) -> None:
         self._set(Mode.RUNNING)
@@ -145,11 +149,11 @@ class Runner:
     async def act(self, action: Callable[[Record], Step | None], *, sets_going: bool = False) -> Step | None:
         """Commit something that the person did. It does not wait for the turn under way."""
         if step := await self._review.run(action):
-            self._tell(Committed(step))
-        self._set(Mode.RUNNING if sets_going and self.mode is Mode.HELD else self.mode)
+            self._emit(Committed(step))
+        self._set(Mode.RUNNING if sets_going and self.mode is Mode.IDLE else self.mode)
         return step
 
     def _set(self, mode: Mode) -> None:
         self.mode = mode
         self._wake.set()
-        self._tell(RunnerChanged())
+        self._emit(RunnerChanged())

@@ -20,7 +20,7 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, reviewer_turns
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Role
-from drafthouse_tui.engine.progress import Committed, Listener, Streamed
+from drafthouse_tui.engine.progress import Committed, ProgressListener, Streamed
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, key_of
 from drafthouse_tui.engine.run.free_reading import read_freely
@@ -28,7 +28,7 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.json_form import TIGHT, reply_schema
 from drafthouse_tui.protocol.moves import Move, ReplyFormat
-from drafthouse_tui.protocol.prompts import Brief, Prompt, build_prompt, repair_prompt
+from drafthouse_tui.protocol.prompts import Prompt, TurnInput, build_prompt, repair_prompt
 from drafthouse_tui.protocol.repair import mend, start_over
 from drafthouse_tui.protocol.replies import garbled, read_reply
 from drafthouse_tui.store.history import Step, StepKind
@@ -55,47 +55,49 @@ class _Faulted:
         return start_over(self.moves, repair) if self.is_unusable else mend(self.moves, repair, self.points)
 
 
-def brief_for(turn: Turn, record: Record) -> Brief:
+def turn_input_for(turn: Turn, record: Record) -> TurnInput:
     """A reply that was held is taken as it was written, whatever the person has done since, as it would have been."""
-    brief = record.brief(turn)
+    turn_input = record.turn_input(turn)
     agent = record.manifest.setup.agent_for(turn.role, turn.seat)
     if is_local(agent.backend, agent.base_url):
-        brief = replace(brief, bounds=TIGHT)
+        turn_input = replace(turn_input, bounds=TIGHT)
     saved = [call for call in record.state.saved_calls if turn.seat and call.seat == turn.seat]
     if saved and saved[-1].result is CallResult.HELD:
         step = next(step for step in record.steps if step.state.seq >= saved[-1].seen_seq)
         for then in (due for due in reviewer_turns(step.state) if due.seat == turn.seat):
             state = replace(step.state, saved_calls=record.state.saved_calls)
-            earlier = replace(brief, turn=then, state=state, document=record.document_at(step))
+            earlier = replace(turn_input, turn=then, state=state, document=record.document_at(step))
             if (
                 Call(agent, CallPurpose.TURN, build_prompt(earlier, agent.reply_format)).request_sha256
                 == saved[0].request_sha256
             ):
                 return earlier
-    return brief
+    return turn_input
 
 
 class TurnTaker:
-    def __init__(self, review: Review, router: Router, brief: Brief, tell: Listener, strategies: Strategies) -> None:
+    def __init__(
+        self, review: Review, router: Router, turn_input: TurnInput, emit: ProgressListener, strategies: Strategies
+    ) -> None:
         self._router = router
         self._review = review
-        self._brief = brief
-        self._tell = tell
+        self._input = turn_input
+        self._emit = emit
         self._combine = strategies.combine
-        self._turn, self._key = brief.turn, key_of(brief.turn)
-        self._agent = review.setup.agent_for(brief.turn.role, brief.turn.seat)
+        self._turn, self._key = turn_input.turn, key_of(turn_input.turn)
+        self._agent = review.setup.agent_for(turn_input.turn.role, turn_input.turn.seat)
         self._holds = False
         self._held: tuple[Call, list[Move]] | None = None
 
     async def take(self, cause: int, *, hold: bool = False) -> bool:
         """Whether the turn completed. With `hold`, a usable reply is only put on record, and `release` completes it."""
         self._holds = hold
-        if self._brief.asks_for_notes and self._review.setup.reads_apart(self._turn.seat):
-            has_read = await read_freely(self._review, self._router, self._brief, self._tell, cause)
+        if self._input.asks_for_notes and self._review.setup.reads_apart(self._turn.seat):
+            has_read = await read_freely(self._review, self._router, self._input, self._emit, cause)
             if not has_read or budget_stop(self._review.state):
                 return False
-            self._brief = await self._review.run(partial(brief_for, self._turn))
-        prompt = build_prompt(self._brief, self._agent.reply_format)
+            self._input = await self._review.run(partial(turn_input_for, self._turn))
+        prompt = build_prompt(self._input, self._agent.reply_format)
         call = await self._call(CallPurpose.TURN, prompt, cause)
         step, faulted = await self._settle(call, partial(self._settle_first, call))
         if faulted:
@@ -125,7 +127,7 @@ class TurnTaker:
     def _report(self, step: Step | None) -> None:
         if step:
             # A held reply stays on screen beside those that are still being written.
-            self._tell(Committed(step, self._key, held=step.kind is StepKind.HELD))
+            self._emit(Committed(step, self._key, held=step.kind is StepKind.HELD))
 
     async def _settle(self, call: Call, job: Callable[[Record], _T]) -> _T:
         """Whatever goes wrong in reading it, a reply that was paid for is kept."""
@@ -140,15 +142,15 @@ class TurnTaker:
 
     async def _call(self, purpose: CallPurpose, prompt: Prompt, cause: int, first: _Faulted | None = None) -> Call:
         form, review, call = self._agent.reply_format, self._review, Call(self._agent, purpose, prompt, self._key)
-        if await call.reuse(review, self._brief):
+        if await call.reuse(review, self._input):
             return call
         call.toolbox = self._toolbox(first) if form is ReplyFormat.TOOLS else None
         if form is ReplyFormat.JSON:
-            call.schema = reply_schema(self._turn, self._brief.bounds, with_notes=self._brief.asks_for_notes)
+            call.schema = reply_schema(self._turn, self._input.bounds, with_notes=self._input.asks_for_notes)
         models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.agents}
         shares_spec = len(models) == 1 and not self._turn.final_check
         try:
-            await call.make(review, self._router, self._brief, self._tell, cause, shares_spec=shares_spec)
+            await call.make(review, self._router, self._input, self._emit, cause, shares_spec=shares_spec)
         except asyncio.CancelledError:
             if call.failure:
                 review.run(partial(self._fail, call, call.failure))
@@ -161,7 +163,7 @@ class TurnTaker:
             lambda moves: self._review.run(partial(self._objections, moves, first)),
             self._turn.owed if first is None or first.is_unusable else sorted(first.points),
             Source(Path(source)) if source else None,
-            lambda doing: self._tell(Streamed(self._key, Activity(doing))),
+            lambda doing: self._emit(Streamed(self._key, Activity(doing))),
             Redactor(*self._review.setup.key_variables),
         )
 
@@ -169,17 +171,17 @@ class TurnTaker:
 
     def _objections(self, moves: Sequence[Move], first: _Faulted | None, record: Record) -> dict[str, str]:
         """A dry run of the commit, for a tool to answer from."""
-        checker = MoveChecker(record.draft_of(self._turn, self._agent.label), self._brief, record.document_at_seq)
+        checker = MoveChecker(record.draft_of(self._turn, self._agent.label), self._input, record.document_at_seq)
         checker.check(first.mended_by(moves) if first else moves)
         return checker.objections
 
     def _settle_first(self, call: Call, record: Record) -> tuple[Step | None, _Faulted | None]:
         if call.failure:
             return self._fail(call, call.failure, record), None
-        moves = read_reply(call.reply, self._brief.document.text)
+        moves = read_reply(call.reply, self._input.document.text)
         if excess := why_too_much(moves):
             return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record), None
-        if faults := why_unreadable(moves, self._brief):
+        if faults := why_unreadable(moves, self._input):
             faulted = _Faulted(moves, faults, is_unusable=True)
             result = CallResult.UNREADABLE
         else:
@@ -194,15 +196,15 @@ class TurnTaker:
     def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step | None:
         if call.failure:
             return self._fail(call, call.failure, record)
-        repair = read_reply(call.reply, self._brief.document.text)
+        repair = read_reply(call.reply, self._input.document.text)
         moves = first.mended_by(repair)
         if excess := why_too_much(moves):
             return self._fail(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record)
-        faults = why_unreadable(moves, self._brief)
+        faults = why_unreadable(moves, self._input)
         if self._turn.role is Role.REVIEWER:
             # What is still unreadable may be a point, and a review that has lost one must not end clean.
             faults = faults or [Fault(problem) for problem in garbled(moves)]
-            if why_unreadable(repair, self._brief):
+            if why_unreadable(repair, self._input):
                 faults = faults or points_left_in_notes(moves)
         if faults:
             said = one_line(call.reply, 160)
@@ -213,7 +215,7 @@ class TurnTaker:
 
     def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
         draft = self._draft(call, CallResult.USED, record)
-        return draft, MoveChecker(draft, self._brief, record.document_at_seq).check(moves)
+        return draft, MoveChecker(draft, self._input, record.document_at_seq).check(moves)
 
     def _complete(self, call: Call, moves: list[Move], draft: Draft, record: Record) -> Step | None:
         if self._holds:
@@ -230,7 +232,7 @@ class TurnTaker:
                 f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
             )
             decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
-        draft.add(ev.TurnCompleted, seen_seq=self._brief.state.seq)
+        draft.add(ev.TurnCompleted, seen_seq=self._input.state.seq)
         return record.commit(draft, StepKind.TURN, decisions)
 
     def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:

@@ -27,7 +27,7 @@ _REASONING = Usage(output_tokens=5000)
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Estimate:
     accounts: dict[AgentSpec, Account]
     source: str | None
     context: tuple[str, ...]
@@ -47,7 +47,7 @@ def account_words(account: Account) -> str:
 
 
 def payers(setup: Setup) -> str:
-    """In one short line. It blocks and raises as `outlook` does."""
+    """In one short line. It blocks and raises as `estimate_review` does."""
     return "; ".join(
         dict.fromkeys(f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items())
     )
@@ -62,13 +62,13 @@ def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
     return accounts
 
 
-def outlook(setup: Setup, spec: str, turns_taken: int = 0) -> Outlook:
+def estimate_review(setup: Setup, spec: str, turns_taken: int = 0) -> Estimate:
     """It may block for a second. Raises `InputError` if an agent cannot work, or the budget cannot hold."""
     accounts = _accounts(setup)
     reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
     text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
     estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if accounts else None
-    return Outlook(accounts, setup.source if reads_code else None, tuple(name for name, _ in setup.context), estimate)
+    return Estimate(accounts, setup.source if reads_code else None, tuple(name for name, _ in setup.context), estimate)
 
 
 def _how_to_price(agent: AgentSpec) -> str:

@@ -33,4 +33,4 @@ class WatchWorkspace:
     folder: Path
 
 
-Wanted = StartReview | OpenReview | StartDemo
+LaunchRequest = StartReview | OpenReview | StartDemo

@@ -11,9 +11,9 @@ from drafthouse_tui.config.planning import Planned, plan_resume, plan_review
 from drafthouse_tui.debate.events import Precedent
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
 from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.estimate import outlook
+from drafthouse_tui.engine.start.estimate import estimate_review
 from drafthouse_tui.engine.start.inheritance import changed_since, inheritance
-from drafthouse_tui.engine.start.requests import OpenReview, StartReview, Wanted
+from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartReview
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.home import home
@@ -26,7 +26,7 @@ from drafthouse_tui.text import count, one_line
 
 
 @dataclass(frozen=True)
-class Ready:
+class OpenedReview:
     record: Record
     mode: Mode = Mode.RUNNING
     notes: list[str] = field(default_factory=list)
@@ -43,82 +43,82 @@ def wants_a_model(flags: Flags) -> bool:
     return bool(has_seats or flags.lens or flags.supervisor or flags.thorough)
 
 
-def plan(wanted: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup) -> Planned:
+def plan(request: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup) -> Planned:
     """Everything that can be wrong is found here, before anything is written."""
-    spec, _ = read_original(wanted.spec, wanted.piped)
+    spec, _ = read_original(request.spec, request.piped)
     require_git()
-    planned = plan_review(wanted.spec, wanted.flags, config)
-    if wanted.since is not None and wanted.piped is not None:
+    planned = plan_review(request.spec, request.flags, config)
+    if request.since is not None and request.piped is not None:
         raise InputError("--since needs a file, and this spec came on stdin. Name the file instead.")
-    focus = () if wanted.since is None else changed_since(wanted.spec, spec, wanted.since)
-    planned.setup = adjust(planned.setup).model_copy(update={"fresh": wanted.fresh, "focus": focus})
-    if wanted.since is not None:
+    focus = () if request.since is None else changed_since(request.spec, spec, request.since)
+    planned.setup = adjust(planned.setup).model_copy(update={"fresh": request.fresh, "focus": focus})
+    if request.since is not None:
         changed = one_line(", ".join(focus), 300) or "all of it, since the file is new or its sections were reordered"
         planned.notes.append(
-            f"Changed since {wanted.since}: {changed}. Models concentrate on that; the rules check it all."
+            f"Changed since {request.since}: {changed}. Models concentrate on that; the rules check it all."
         )
-    planned.notes += outlook(planned.setup, spec).lines
+    planned.notes += estimate_review(planned.setup, spec).lines
     return planned
 
 
-def prepare(wanted: Wanted, config: Config) -> Ready:
-    if isinstance(wanted, StartReview):
-        return start(wanted, config)
-    return _reopen(wanted, config) if isinstance(wanted, OpenReview) else _start_demo()
+def prepare(request: LaunchRequest, config: Config) -> OpenedReview:
+    if isinstance(request, StartReview):
+        return start(request, config)
+    return _reopen(request, config) if isinstance(request, OpenReview) else _start_demo()
 
 
-def start(wanted: StartReview, config: Config, *, remember: bool = False) -> Ready:
-    planned = plan(wanted, config)
-    if remember and wanted.flags.reviewer:
-        remember_reviewer(wanted.flags.reviewer[0])
-    return begin(wanted, planned)
+def start(request: StartReview, config: Config, *, remember: bool = False) -> OpenedReview:
+    planned = plan(request, config)
+    if remember and request.flags.reviewer:
+        remember_reviewer(request.flags.reviewer[0])
+    return begin(request, planned)
 
 
-def begin(wanted: StartReview, planned: Planned) -> Ready:
-    inherited = [] if wanted.fresh or wanted.piped is not None else inheritance(wanted.spec)
+def begin(request: StartReview, planned: Planned) -> OpenedReview:
+    inherited = [] if request.fresh or request.piped is not None else inheritance(request.spec)
     if inherited:
         rulings = sum(isinstance(event, Precedent) for event in inherited)
         taken = f"{count(rulings, 'ruling')} and {count(len(inherited) - rulings, 'settled decision')}"
         planned.notes.append(f"From earlier reviews of this file: {taken}. --fresh leaves them out.")
-    return Ready(Record.create(wanted.spec, planned.setup, wanted.piped, inherited), notes=planned.notes)
+    return OpenedReview(Record.create(request.spec, planned.setup, request.piped, inherited), notes=planned.notes)
 
 
-def offers(wanted: StartReview, config: Config) -> dict[str, list[str]]:
+def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
     """The agents with a model that are ready on this machine, and what to know of each."""
     from drafthouse_tui.agents.discovery import Found, find_agents
 
     found = {}
-    for agent in find_agents(config.book):
+    for agent in find_agents(config.catalog):
         if isinstance(agent, Found) and agent.name != RULES_ACTOR:
             try:
                 found[agent.name] = plan(
-                    replace(wanted, flags=replace(wanted.flags, reviewer=[agent.name])), config
+                    replace(request, flags=replace(request.flags, reviewer=[agent.name])), config
                 ).notes
             except InputError as error:
                 found[agent.name] = [str(error)]
     return found
 
 
-def _reopen(wanted: OpenReview, config: Config) -> Ready:
+def _reopen(request: OpenReview, config: Config) -> OpenedReview:
     try:
-        record = Record.open(wanted.folder, write=bool(wanted.resume_with) or is_own(wanted.folder))
+        record = Record.open(request.folder, write=bool(request.resume_with) or is_own(request.folder))
     except (ReviewBusyError, StorageError):
-        if wanted.resume_with:
+        if request.resume_with:
             raise
-        record = Record.open(wanted.folder, write=False)
-    if wanted.resume_with is None:
-        return Ready(record, Mode.HELD)
+        record = Record.open(request.folder, write=False)
+    if request.resume_with is None:
+        return OpenedReview(record, Mode.IDLE)
     try:
-        setup = plan_resume(record.manifest.setup, wanted.resume_with, config).setup
-        notes = outlook(setup, record.spec_at(record.steps[-1]), record.state.implementer_turns).lines
+        setup = plan_resume(record.manifest.setup, request.resume_with, config).setup
+        notes = estimate_review(setup, record.spec_at(record.steps[-1]), record.state.implementer_turns).lines
         record.change_setup(setup)
     except BaseException:
         record.close()
         raise
-    return Ready(record, notes=notes)
+    return OpenedReview(record, notes=notes)
 
 
-def _start_demo() -> Ready:
+def _start_demo() -> OpenedReview:
     """On a copy of the example, which the viewer may change."""
     copy = home() / "demo" / "payments.md"
     try:
@@ -127,4 +127,4 @@ def _start_demo() -> Ready:
         copy.write_bytes(bundled("examples").joinpath(copy.name).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot write {copy}: {error.strerror}. Set DRAFTHOUSE_HOME to another folder.") from None
-    return Ready(Record.create(copy, Setup(reviewers=(AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR),))))
+    return OpenedReview(Record.create(copy, Setup(reviewers=(AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR),))))

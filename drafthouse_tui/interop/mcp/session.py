@@ -32,7 +32,7 @@ from drafthouse_tui.interop.report import report
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.tools import MOVE_TOOLS, Tool
 from drafthouse_tui.store.catalog import all_reviews, find_review, is_own
-from drafthouse_tui.store.listing import SPEC_SUFFIXES, Glance, glance_at
+from drafthouse_tui.store.listing import SPEC_SUFFIXES, ReviewRow, review_row
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.record import Record
 
@@ -92,7 +92,7 @@ class Session:
             reviewer=list(filter(None, [agents.get("reviewer")])), implementer=agents.get("implementer"), brief=brief
         )
 
-        def begin() -> starting.Ready:
+        def begin() -> starting.OpenedReview:
             wanted = StartReview(path, flags)
             planned = starting.plan(wanted, config, lambda setup: _seated(setup, seat, rounds))
             return starting.begin(wanted, planned)
@@ -102,7 +102,7 @@ class Session:
     async def resume_review(self, review: str) -> Json:
         return await self._launch(lambda: starting.prepare(OpenReview(_folder(review), Flags()), load_config()))
 
-    async def _launch(self, prepare: Callable[[], starting.Ready]) -> Json:
+    async def _launch(self, prepare: Callable[[], starting.OpenedReview]) -> Json:
         run = _Run()
         SEAT.set(run.seat)
         preparing = asyncio.ensure_future(asyncio.to_thread(prepare))
@@ -148,9 +148,9 @@ class Session:
         return record.spec_at(record.steps[-1])
 
     async def list_reviews(self) -> Json:
-        glances = await asyncio.to_thread(lambda: list(map(glance_at, all_reviews()[:_MOST_LISTED])))
+        rows = await asyncio.to_thread(lambda: list(map(review_row, all_reviews()[:_MOST_LISTED])))
         reviews = [
-            {"id": g.folder.name, "spec": g.original, "outcome": g.outcome} for g in glances if isinstance(g, Glance)
+            {"id": g.folder.name, "spec": g.original, "outcome": g.outcome} for g in rows if isinstance(g, ReviewRow)
         ]
         return {"reviews": reviews, "agents": _allowed(load_config())}
 

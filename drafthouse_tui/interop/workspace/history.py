@@ -9,7 +9,7 @@ from itertools import zip_longest
 from drafthouse_tui.checks.fixes import judge_claims
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.fold import fold, identity
+from drafthouse_tui.debate.fold import empty_state, fold
 from drafthouse_tui.debate.turn_order import Turn, next_turn
 from drafthouse_tui.debate.vocabulary import (
     FOREIGN_ACTOR,
@@ -112,12 +112,12 @@ class _Builder:
         self._document = first
 
     def draft(self, role: Role, round_number: int) -> Draft:
-        state = self.steps[-1][0].state if self.steps else identity()
+        state = self.steps[-1][0].state if self.steps else empty_state()
         return Draft(state, self._document.text, role, FOREIGN_ACTOR, round_number, NO_TIME)
 
     def add(self, draft: Draft, kind: StepKind) -> None:
         before = self.steps[-1][0] if self.steps else None
-        state, entries = fold(before.state if before else identity(), draft.events)
+        state, entries = fold(before.state if before else empty_state(), draft.events)
         # It has no commits, so a step is named by all that led up to it.
         name = sha256(f"{before.commit if before else self._document.text}{draft.events!r}")
         self.steps.append((Step(name, kind, draft.round, draft.role, FOREIGN_ACTOR, entries, state), self._document))

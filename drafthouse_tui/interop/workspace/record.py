@@ -46,7 +46,7 @@ class WorkspaceRecord(Record):
         return "This is a workspace of another tool, so it can only be looked at."
 
     @property
-    def signs_of_growth(self) -> Path:
+    def watch_path(self) -> Path:
         return self.folder
 
     def catch_up(self) -> None:

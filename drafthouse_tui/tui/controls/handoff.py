@@ -12,13 +12,13 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.desk import Desk
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.views.handoff import handoff_brief, handoff_title
+from drafthouse_tui.views.handoff import handoff_text, handoff_title
 
 
 async def offer_handoff(desk: Desk, point_id: str) -> None:
     step, command = desk.review.steps[-1], desk.config.handoff
     point = step.state.points[point_id]
-    brief = handoff_brief(point, step.state, await desk.review.document_at(step))
+    text = handoff_text(point, step.state, await desk.review.document_at(step))
     names = (Path(f"{desk.review.id}-{point_id}{f'-{n}' * (n > 1)}.md") for n in count(1))
     path = next(name for name in names if not name.exists())
 
@@ -33,15 +33,15 @@ async def offer_handoff(desk: Desk, point_id: str) -> None:
             folder for folder in (*Path(desk.review.manifest.original.path).parents, Path()) if folder.is_dir()
         )
         variables = {"DRAFTHOUSE_REVIEW": desk.review.id, "DRAFTHOUSE_POINT": point_id}
-        response = await run_own_command(command_line, brief, {"{title}": handoff_title(point)}, variables, folder)
+        response = await run_own_command(command_line, text, {"{title}": handoff_title(point)}, variables, folder)
         await note(Path(shlex.split(command_line)[0]).name, response)
 
     async def send(way: str) -> None:
         if way == "clipboard":
-            await desk.app.terminal.copy(brief)
+            await desk.app.terminal.copy(text)
             await note("the clipboard")
         elif way == "file":
-            _write(path, brief)
+            _write(path, text)
             await note(str(path))
         elif command:
             desk.start(run(command), "handoff")
@@ -53,9 +53,9 @@ async def offer_handoff(desk: Desk, point_id: str) -> None:
     desk.show(Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")]), send)
 
 
-def _write(path: Path, brief: str) -> None:
+def _write(path: Path, text: str) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(brief)
+            file.write(text)
     except OSError as error:
         raise InputError(f"Cannot write {path.absolute()}: {error.strerror}. Use the clipboard instead.") from None

@@ -3,7 +3,7 @@
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.strategies import Advise
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.run.consultations import Consulter, require_model
+from drafthouse_tui.engine.run.consultations import Consultations, require_model
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.controls.base import Controls
@@ -28,7 +28,7 @@ class OpinionControls(Controls):
     def do_arbitrate(self) -> None:
         point = self._point()
         reason = f"The person asked for {point.id} to be arbitrated."
-        self.desk.consult(point.id, reason, lambda consulter, cause: consulter.advise(point.id, cause))
+        self.desk.consult(point.id, reason, lambda consultations, cause: consultations.advise(point.id, cause))
         self.app.toast(f"Asking {self.review.setup.agent_for(Role.JUDGE).label} twice, with the sides in each order.")
 
     def do_check_claim(self) -> None:
@@ -38,14 +38,14 @@ class OpinionControls(Controls):
         async def send(written: Written) -> None:
             claim = written.text.strip() or f"{point.title}\n{point.raised.body}".strip()
 
-            async def check(consulter: Consulter, cause: int) -> None:
-                await consulter.check_claim(point.id, claim, cause)
-                self.desk.drafts.keep(draft, "")
+            async def check(consultations: Consultations, cause: int) -> None:
+                await consultations.check_claim(point.id, claim, cause)
+                self.desk.unsent_texts.keep(draft, "")
 
             require_model(self.review, Role.JUDGE)
             self.desk.consult(point.id, f"The person asked for a claim about {point.id} to be checked.", check)
 
         about = [Caption(one_line(point.title), "plain", bold=True), Caption("")]
-        composer = Composer(self.desk.drafts, draft, "The claim. Leave it empty to check the point itself")
+        composer = Composer(self.desk.unsent_texts, draft, "The claim. Leave it empty to check the point itself")
         heading = f"Have {self.review.setup.agent_for(Role.JUDGE).label} check a claim"
         self.desk.show(PromptDialog(heading, about, composer, may_be_empty=True), send)

@@ -64,7 +64,7 @@ class PassageControls(Controls):
         if question:
             about = [Caption(f"The point takes {question.id} and its answer with it. Give it a title.")]
         title = one_line(question.asked.text, 120) if question else ""
-        composer = Composer(self.desk.drafts, draft, "What goes wrong? The first sentence is the title", title)
+        composer = Composer(self.desk.unsent_texts, draft, "What goes wrong? The first sentence is the title", title)
         self.desk.show(PromptDialog("Raise a point", about, composer, asks_priority=True), send)
 
     def do_ask(self) -> None:
@@ -84,7 +84,7 @@ class PassageControls(Controls):
             if question_id := await self._show_thread(step):
                 self._get_answer(question_id)
 
-        composer = Composer(self.desk.drafts, draft, "It costs one call, and changes nothing")
+        composer = Composer(self.desk.unsent_texts, draft, "It costs one call, and changes nothing")
         self.desk.show(PromptDialog(f"Ask {self.review.setup.agent_for(Role.REVIEWER).label}", about, composer), send)
 
     async def _show_thread(self, step: Step | None) -> str | None:
@@ -96,4 +96,6 @@ class PassageControls(Controls):
 
     def _get_answer(self, question_id: str) -> None:
         reason = f"The person asked {question_id}."
-        self.desk.consult(question_id, reason, lambda consulter, cause: consulter.answer_question(question_id, cause))
+        self.desk.consult(
+            question_id, reason, lambda consultations, cause: consultations.answer_question(question_id, cause)
+        )

@@ -78,7 +78,7 @@ class PointControls(Controls):
         await desk.select_live(point_id)
         state = desk.on_show.state
         point = state.points[point_id]
-        composer = Composer(desk.drafts, f"ruling on {point_id}", "How should it be fixed?")
+        composer = Composer(desk.unsent_texts, f"ruling on {point_id}", "How should it be fixed?")
         if asks_to_confirm(point):
             heading = f"Decided for you · {len(self._to_confirm())} to confirm"
             dialog = DecisionDialog(point, choice_pieces(point, state), composer, heading)
@@ -123,7 +123,7 @@ class PointControls(Controls):
     async def _rule(self, point_ids: list[str], decision: Decision, text: str = "") -> None:
         await self.desk.act(partial(person.rule, point_ids=point_ids, decision=decision, text=text), sets_going=True)
         for point_id in point_ids:
-            self.desk.drafts.keep(f"ruling on {point_id}", "")
+            self.desk.unsent_texts.keep(f"ruling on {point_id}", "")
         # Left selected, the point would be taken up again by an `e` that was meant for the next one.
         await self.desk.select_live(None)
         self.panes.summary.action_to_start()
@@ -137,7 +137,7 @@ class PointControls(Controls):
     def do_comment(self) -> None:
         point = self.desk.need_point()
         draft = f"comment on {point.id}"
-        composer = Composer(self.desk.drafts, draft, "An agent reads it when the point next comes to it")
+        composer = Composer(self.desk.unsent_texts, draft, "An agent reads it when the point next comes to it")
 
         async def send(written: Written) -> None:
             await self.desk.act(partial(person.comment, point_id=point.id, text=written.text), draft=draft)
@@ -170,7 +170,7 @@ class PointControls(Controls):
             )
             await self.desk.select_live(point.id)
 
-        composer = Composer(self.desk.drafts, draft, "Why? It goes back to the implementer")
+        composer = Composer(self.desk.unsent_texts, draft, "Why? It goes back to the implementer")
         self.desk.show(PromptDialog(f"Reopen {point.id}", _about(point), composer, may_be_empty=True), send)
 
     def can_revert(self) -> bool:

@@ -67,7 +67,7 @@ class RunControls(Controls):
             PromptDialog(
                 "A note for the next turn",
                 about,
-                Composer(self.desk.drafts, "note", "Such as: keep edits to one sentence"),
+                Composer(self.desk.unsent_texts, "note", "Such as: keep edits to one sentence"),
             ),
             send,
         )

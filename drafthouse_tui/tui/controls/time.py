@@ -7,7 +7,7 @@ from textual.worker import Worker
 from drafthouse_tui.audit.trail import trail
 from drafthouse_tui.debate.marks import MarkKind
 from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.starting import Ready
+from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui.controls.base import Controls
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
@@ -118,7 +118,7 @@ class TimeControls(Controls):
 
     async def do_audit(self) -> None:
         self._stop()
-        items = await self.review.run(lambda record: trail(record.audit.ledger.lines))
+        items = await self.review.run(lambda record: trail(record.journal.ledger.lines))
         if not items:
             raise InputError("Another tool ran this review, and keeps no ledger.")
         await self.app.push_screen(AuditScreen(self.review, items, self.review.steps[self.desk.step_index]))
@@ -138,7 +138,7 @@ class TimeControls(Controls):
             else:
                 await self.desk.close()
                 note = f"This is a new review. It calls no agent until you press {self.app.key('pause')}, or rule."
-                self.desk.screen.dismiss(Ready(record, Mode.HELD, [note]))
+                self.desk.screen.dismiss(OpenedReview(record, Mode.IDLE, [note]))
 
         about = Caption(
             f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n", "plain"

@@ -13,7 +13,7 @@ from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import STATUS_SETS, PointFilter
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
-from drafthouse_tui.views.handoff import handoff_brief
+from drafthouse_tui.views.handoff import handoff_text
 from drafthouse_tui.views.markdown import thread_parts
 from drafthouse_tui.views.wording import GLYPHS
 
@@ -115,7 +115,7 @@ class ViewControls(Controls):
         elif document and panes.spec.cursor:
             what, text = "the passage", document.text[slice(*panes.spec.cursor)]
         elif document and (point := state.points.get(panes.selected or "")):
-            what, text = f"{point.id}, with its thread", handoff_brief(point, state, document)
+            what, text = f"{point.id}, with its thread", handoff_text(point, state, document)
         elif question := state.questions.get(panes.selected or ""):
             what, text = question.id, "\n\n".join(thread_parts(question.thread, standalone=True))
         else:

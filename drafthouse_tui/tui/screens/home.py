@@ -11,9 +11,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from drafthouse_tui.engine.start.requests import OpenReview, StartDemo, StartReview, Wanted
+from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartDemo, StartReview
 from drafthouse_tui.store.catalog import all_reviews
-from drafthouse_tui.store.listing import Glance, Unreadable, glance_at, spec_files
+from drafthouse_tui.store.listing import ReviewRow, Unreadable, review_row, spec_files
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
@@ -32,7 +32,7 @@ _HINTS = [("new_review", "new review"), ("demo", "demo"), ("theme", "theme"), ("
 
 @dataclass(frozen=True)
 class _ReviewPiece(Piece):
-    review: Glance | Unreadable
+    review: ReviewRow | Unreadable
 
     @property
     def subject(self) -> str:
@@ -55,7 +55,7 @@ class _ReviewPiece(Piece):
         return [[], one_row(first, width), one_row(styled((one_line(second), palette.muted)), width)]
 
 
-class HomeScreen(Screen[Wanted | None]):
+class HomeScreen(Screen[LaunchRequest | None]):
     DEFAULT_CSS = "HomeScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings((*keys.HOME, *keys.ANYWHERE)),
@@ -77,7 +77,7 @@ class HomeScreen(Screen[Wanted | None]):
     async def _list_reviews(self) -> None:
         app, pieces = app_of(self), list[Piece]()
         for folder in await asyncio.to_thread(all_reviews):
-            pieces.append(_ReviewPiece(await asyncio.to_thread(glance_at, folder)))
+            pieces.append(_ReviewPiece(await asyncio.to_thread(review_row, folder)))
             self._list.show(list(pieces), self._list.selected)
             self._hints.show([("enter", "open"), *_HINTS])
         if not pieces:
@@ -119,9 +119,9 @@ class HomeScreen(Screen[Wanted | None]):
     def action_quit(self) -> None:
         self._leave(None)
 
-    def _leave(self, wanted: Wanted | None) -> None:
+    def _leave(self, request: LaunchRequest | None) -> None:
         if self.is_active:
-            self.dismiss(wanted)
+            self.dismiss(request)
 
 
 def _files_at(typed: str) -> list[Item]:

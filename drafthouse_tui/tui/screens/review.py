@@ -16,7 +16,7 @@ from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import payers
-from drafthouse_tui.engine.start.starting import Ready
+from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
@@ -57,7 +57,7 @@ _FOR_A_PASSAGE = ("raise_point", "ask", "diff", "edit", "copy")
 _FOR_A_QUESTION = ("raise_point", "ask", "copy", "fold")
 
 
-class ReviewScreen(Screen[Ready | None]):
+class ReviewScreen(Screen[OpenedReview | None]):
     """It closes with the review to open next, if there is one."""
 
     AUTO_FOCUS = "#debate"
@@ -130,12 +130,12 @@ class ReviewScreen(Screen[Ready | None]):
 
     def _offer_unsent(self) -> None:
         desk, app = self.desk, self.desk.app
-        unsent = [f"your {name}" for name in desk.drafts.texts if "\n" not in name] + [
+        unsent = [f"your {name}" for name in desk.unsent_texts.texts if "\n" not in name] + [
             "your edit"
         ] * self._revising.scratch.has_edits
         if unsent:
             app.toast(f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back.")
-        for name in desk.drafts.texts:
+        for name in desk.unsent_texts.texts:
             if (point_id := name.rpartition(" ")[2]) in desk.review.state.points:
                 desk.panes.select(point_id)
 

@@ -106,7 +106,7 @@ class StatusLine(Canvas):
                 "" if progress.writable else "read-only" + ", in use elsewhere" * progress.runs_elsewhere,
                 palette.muted,
             ),
-            (4, "answering you" * any(meter.is_aside for meter in progress.meters), palette.role(Role.REVIEWER)),
+            (4, "answering you" * any(meter.is_consultation for meter in progress.meters), palette.role(Role.REVIEWER)),
             (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
             (
                 5 if trend is Momentum.DEADLOCKED else 2,
@@ -121,7 +121,7 @@ class StatusLine(Canvas):
 
     def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
         if turn := progress.turn:
-            now, meters = time.monotonic(), [meter for meter in progress.meters if not meter.is_aside]
+            now, meters = time.monotonic(), [meter for meter in progress.meters if not meter.is_consultation]
             then = ", then pausing" if progress.mode is Mode.PAUSED else ""
             for meter in sorted(meters, key=lambda meter: meter.last_heard):
                 if (quiet := int(now - meter.last_heard)) >= QUIET_SECONDS:
