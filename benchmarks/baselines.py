@@ -22,9 +22,14 @@ def repaint() -> App:
     from textual.strip import Strip
     from textual.widget import Widget
 
-    styles = [Style(color=colour, bgcolor="#14171d") for colour in ("#d8dde6", "#7fb4f5", "#929bab")] * 3
+    styles = [
+        Style(color=colour, bgcolor="#14171d") for colour in ("#d8dde6", "#7fb4f5", "#929bab")
+    ] * 3
     pages = [
-        [Strip([Segment(f"READY {page} {y}".ljust(20), style) for style in styles]) for y in range(50)]
+        [
+            Strip([Segment(f"READY {page} {y}".ljust(20), style) for style in styles])
+            for y in range(50)
+        ]
         for page in (0, 1)
     ]
 
@@ -76,4 +81,10 @@ def document(*, stock: bool) -> App:
 
 if __name__ == "__main__":
     kind = sys.argv[1]
-    (empty() if kind == "empty" else repaint() if kind == "repaint" else document(stock=kind == "stock")).run()
+    (
+        empty()
+        if kind == "empty"
+        else repaint()
+        if kind == "repaint"
+        else document(stock=kind == "stock")
+    ).run()

@@ -27,14 +27,20 @@ Parts = list[tuple[str, bool]]
 SPEC_BYTES = 25_000
 # The points that each round's reviewer raises. Every one is fixed, so the spec changes in every round.
 RAISED = ([2, 9, 17, 24, 31, 38], [5, 28], [12])
-REASON = "A caller that meets this limit under load has no way to recover, and its request is lost. " * 4
+REASON = (
+    "A caller that meets this limit under load has no way to recover, and its request is lost. " * 4
+)
 
 
 def generated_spec() -> str:
-    text, number = "# Generated design\n", 0
+    text = "# Generated design\n"
+    number = 0
     while len(text) < SPEC_BYTES:
         number += 1
-        filler = f"Part {number} passes each request on, and keeps the answer until it has been read. " * 7
+        filler = (
+            f"Part {number} passes each request on, and keeps the answer until it has been read. "
+            * 7
+        )
         text += f"\n## {number} Part\n\nThe limit of part {number} is unknown.\n\n{filler}\n"
     return text
 
@@ -43,7 +49,10 @@ def replies() -> Iterator[str]:
     confirmations = ""
     for round_number, parts in enumerate(RAISED, 1):
         ids = {f"R{round_number}-{n:02}": part for n, part in enumerate(parts, 1)}
-        raised = (point(f"Part {n} has no limit", location=f"§{n}", quote=f"limit of part {n} is") for n in parts)
+        raised = (
+            point(f"Part {n} has no limit", location=f"§{n}", quote=f"limit of part {n} is")
+            for n in parts
+        )
         yield confirmations + "".join(f"{text}{REASON}\n\n" for text in raised)
         yield "".join(
             fix(id, f"part {n} is unknown", f"part {n} is ten a second", f"§{n}") + REASON + "\n"
@@ -60,10 +69,16 @@ class Recorder(ModelServer):
             return [(block["text"], "cache_control" in block) for block in blocks]
         if backend == "openai":
             blocks = body["input"][0]["content"]
-            return [(body["instructions"], False), *((b["text"], "prompt_cache_breakpoint" in b) for b in blocks)]
+            return [
+                (body["instructions"], False),
+                *((b["text"], "prompt_cache_breakpoint" in b) for b in blocks),
+            ]
         cache = self.caches_ever.get(body.get("cachedContent"))
         start = cache or {"systemInstruction": body["systemInstruction"], "contents": []}
-        cached = "".join(content["parts"][0]["text"] for content in (start["systemInstruction"], *start["contents"]))
+        cached = "".join(
+            content["parts"][0]["text"]
+            for content in (start["systemInstruction"], *start["contents"])
+        )
         return [(cached, cache is not None), (body["contents"][0]["parts"][0]["text"], False)]
 
 
@@ -71,8 +86,14 @@ def repeated_share(requests: list[Parts]) -> float:
     cached: set[str] = set()
     repeated = total = 0
     for parts in requests:
-        prefixes = ["".join(text for text, _ in parts[: n + 1]) for n, (_, marked) in enumerate(parts) if marked]
-        repeated += max((len(prefix.encode()) for prefix in prefixes if prefix in cached), default=0)
+        prefixes = [
+            "".join(text for text, _ in parts[: n + 1])
+            for n, (_, marked) in enumerate(parts)
+            if marked
+        ]
+        repeated += max(
+            (len(prefix.encode()) for prefix in prefixes if prefix in cached), default=0
+        )
         total += sum(len(text.encode()) for text, _ in parts)
         cached.update(prefixes)
     return repeated / total

@@ -31,7 +31,9 @@ TOKENS_A_SECOND = 200
 
 def generated_spec(lines: int, version: int = 0) -> str:
     text = "".join(SECTION.format(n=n) for n in range(lines // SECTION.count("\n")))
-    return text.replace("each **request**", f"version {version} of each **request**", 5 * bool(version))
+    return text.replace(
+        "each **request**", f"version {version} of each **request**", 5 * bool(version)
+    )
 
 
 def reply(role: str, round_number: int, points: int, rounds: int, spacing: int = 1) -> str:
@@ -47,7 +49,10 @@ def reply(role: str, round_number: int, points: int, rounds: int, spacing: int =
             f"<find>\nretries are left to the caller\n</find>\n<replace>\nit retries {n} times\n</replace>\n\n"
             for name, n in parts(round_number)
         )
-    verdicts = (f"### {name}: RESOLVED\nPart {n} now says who retries.\n\n" for name, n in parts(round_number - 1))
+    verdicts = (
+        f"### {name}: RESOLVED\nPart {n} now says who retries.\n\n"
+        for name, n in parts(round_number - 1)
+    )
     raised = (
         f"### Nobody retries in part {n}\nLOCATION: Part {n}\nPRIORITY: HIGH\nQUOTE: retries are left to the caller\n\n"
         f"If the `gateway` drops a request of part {n}, it is lost, and the customer is never told.\n\n"
@@ -67,4 +72,10 @@ if __name__ == "__main__":
     sys.stdin.read()
     if len(sys.argv) == 1:
         stream_for_ever()
-    print(reply(os.environ["DRAFTHOUSE_ROLE"], int(os.environ["DRAFTHOUSE_ROUND"]), *map(int, sys.argv[1:])))
+    print(
+        reply(
+            os.environ["DRAFTHOUSE_ROLE"],
+            int(os.environ["DRAFTHOUSE_ROUND"]),
+            *map(int, sys.argv[1:]),
+        )
+    )

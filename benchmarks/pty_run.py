@@ -15,10 +15,17 @@ FRAME_END = b"\x1b[?2026l"
 
 class Running:
     def __init__(self, *arguments: object, home: Path) -> None:
-        variables = {"HOME": str(home), "TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
+        variables = {
+            "HOME": str(home),
+            "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
+            "LANG": "C.UTF-8",
+        }
         variables |= {"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT)}
         self.started = time.perf_counter()
-        self._child = pexpect.spawn(sys.executable, list(map(str, arguments)), env=variables, dimensions=(50, 180))
+        self._child = pexpect.spawn(
+            sys.executable, list(map(str, arguments)), env=variables, dimensions=(50, 180)
+        )
         self._child.delaybeforesend = None
         self.seen = b""
 
@@ -61,7 +68,8 @@ class Running:
             self.read(left)
 
     def press(self, key: str) -> float:
-        self.seen, now = b"", time.perf_counter()
+        self.seen = b""
+        now = time.perf_counter()
         self._child.send(key)
         return now
 
@@ -70,5 +78,8 @@ class Running:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def peak_megabytes(self) -> float:
-        status = dict(line.split(":") for line in Path(f"/proc/{self._child.pid}/status").read_text().splitlines())
+        status = dict(
+            line.split(":")
+            for line in Path(f"/proc/{self._child.pid}/status").read_text().splitlines()
+        )
         return int(status.get("VmHWM", status["VmRSS"]).split()[0]) * 1024 / 1e6

@@ -18,12 +18,16 @@ POINTS_A_ROUND = 7
 
 def cpu() -> float:
     """With that of git and of the agent, which does next to nothing."""
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(
+        sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
 
 
 def per_turn(lines: int, rounds: int) -> float:
     _parse_chunk.cache_clear()
-    setup = Setup(reviewers=tuple(AgentCatalog().resolve([agent(POINTS_A_ROUND, rounds)])), rounds=rounds)
+    setup = Setup(
+        reviewers=tuple(AgentCatalog().resolve([agent(POINTS_A_ROUND, rounds)])), rounds=rounds
+    )
     with closing(review := Review(Record.create(spec_file(lines), setup))):
         started = cpu()
         asyncio.run(Runner(review, lambda notice: None).run())
@@ -33,4 +37,10 @@ def per_turn(lines: int, rounds: int) -> float:
 
 if __name__ == "__main__":
     usual = median(per_turn(500, 3) for _ in range(5))
-    report("A turn at 5,000 lines, 210 points, 30 rounds", per_turn(5000, 30), "500, 21 and 3", usual, "target 10x")
+    report(
+        "A turn at 5,000 lines, 210 points, 30 rounds",
+        per_turn(5000, 30),
+        "500, 21 and 3",
+        usual,
+        "target 10x",
+    )

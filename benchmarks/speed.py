@@ -31,7 +31,9 @@ SPEC_PAINTED = re.compile(rb"\x1b\[(?:[5-9]|[1-3]\d);[12]H.*?" + re.escape(FRAME
 
 
 def agent(*arguments: int) -> str:
-    return "command:" + shlex.join([sys.executable, "-S", str(ROOT / "benchmarks/generated.py"), *map(str, arguments)])
+    return "command:" + shlex.join(
+        [sys.executable, "-S", str(ROOT / "benchmarks/generated.py"), *map(str, arguments)]
+    )
 
 
 def baseline(kind: str) -> Running:
@@ -47,11 +49,15 @@ def spec_file(lines: int) -> Path:
 def drafthouse(*arguments: object) -> str:
     environment = {"HOME": str(HOME), "PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT)}
     command = [sys.executable, *APP, *map(str, arguments)]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False).stdout
+    return subprocess.run(
+        command, env=environment, capture_output=True, text=True, check=False
+    ).stdout
 
 
 def stored_review(lines: int, *script: int, rounds: int) -> str:
-    said = drafthouse(spec_file(lines), "--reviewer", agent(*script), "--rounds", rounds, "--fresh", "--json")
+    said = drafthouse(
+        spec_file(lines), "--reviewer", agent(*script), "--rounds", rounds, "--fresh", "--json"
+    )
     return re.search(r'"id": "(.*?)"', said)[1]
 
 
@@ -74,7 +80,8 @@ def big_review() -> str:
 
 def report(what: str, ours: float, against: str, base: float, target: str = "") -> None:
     print(
-        f"{what:44}{ours * 1000:9.2f} ms  {against:20}{base * 1000:9.2f} ms  {ours / base:7.3f}x  {target}", flush=True
+        f"{what:44}{ours * 1000:9.2f} ms  {against:20}{base * 1000:9.2f} ms  {ours / base:7.3f}x  {target}",
+        flush=True,
     )
 
 
@@ -94,17 +101,28 @@ def launch() -> None:
         with app:
             return [app.until(lambda seen, mark=mark: mark in seen) - app.started for mark in marks]
 
-    files, runs = {lines: spec_file(lines) for lines in (500, 20_000)}, {0: [], 500: [], 20_000: []}
+    files = {lines: spec_file(lines) for lines in (500, 20_000)}
+    runs = {0: [], 500: [], 20_000: []}
     for _ in range(9):
         runs[0].append(seconds(baseline("empty"), b"READY"))
         for lines, path in files.items():
             runs[lines].append(
-                seconds(Running(*APP, path, "--fresh", "--reviewer", agent(), home=HOME), b"Part 0 sends", b"Summary")
+                seconds(
+                    Running(*APP, path, "--fresh", "--reviewer", agent(), home=HOME),
+                    b"Part 0 sends",
+                    b"Summary",
+                )
             )
     empty = median(run[0] for run in runs[0])
     for lines, target in ((500, 1.5), (20_000, 2)):
         text, usable = (median(column) for column in zip(*runs[lines], strict=True))
-        report(f"Launch to the spec's text, {lines:,} lines", text, "empty app", empty, f"target {target}x")
+        report(
+            f"Launch to the spec's text, {lines:,} lines",
+            text,
+            "empty app",
+            empty,
+            f"target {target}x",
+        )
         report("  and to all three panes", usable, "empty app", empty)
 
 
@@ -119,9 +137,15 @@ def scrub() -> None:
         app.drain(15)
         idle = (app.cpu_seconds() - before) / 15
     report(
-        "Scrub one step, p95", percentile(times, 95), "bare repaint, p95", percentile(bare_repaint(), 95), "target 3x"
+        "Scrub one step, p95",
+        percentile(times, 95),
+        "bare repaint, p95",
+        percentile(bare_repaint(), 95),
+        "target 3x",
     )
-    print(f"That review opens in {opened:.1f} s. Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150")
+    print(
+        f"That review opens in {opened:.1f} s. Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150"
+    )
     print(f"Idle: {idle:.2%} of a core, target under 1%")
 
 
@@ -135,7 +159,9 @@ def swap() -> None:
                 times.append(-app.press("x") + app.until(lambda seen: b"DONE" in seen))
         return times[0], median(times[1:])
 
-    for what, ours, stock in zip(("Load", "Swap"), load_and_swap("pane", 8), load_and_swap("stock", 2), strict=True):
+    for what, ours, stock in zip(
+        ("Load", "Swap"), load_and_swap("pane", 8), load_and_swap("stock", 2), strict=True
+    ):
         report(f"{what} a 2,000-line spec", ours, "stock Markdown", stock, "target 0.02x")
 
 
@@ -147,7 +173,8 @@ def streaming(review: str) -> Running:
 
 
 def tokens() -> None:
-    reviews, costs = {n: long_debate(n) for n in (200, 20_000)}, {200: [], 20_000: []}
+    reviews = {n: long_debate(n) for n in (200, 20_000)}
+    costs = {200: [], 20_000: []}
     for entries in (200, 20_000) * 3:
         with streaming(reviews[entries]) as app:
             before = app.cpu_seconds()
@@ -171,7 +198,13 @@ def keys() -> None:
             app.drain(0.08 + number % 7 / 100)
             times.append(-app.press(PAGE_DOWN) + app.until(SPEC_PAINTED.search))
     bare = percentile(bare_repaint(), 99)
-    report("Key to paint while streaming, p99", percentile(times, 99), "bare repaint, p99", bare, "target 5x")
+    report(
+        "Key to paint while streaming, p99",
+        percentile(times, 99),
+        "bare repaint, p99",
+        bare,
+        "target 5x",
+    )
 
 
 if __name__ == "__main__":

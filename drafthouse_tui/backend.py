@@ -1,6 +1,16 @@
 """All that a backend in another package may import. See docs/plugins.md."""
 
-from drafthouse_tui.agents.base import Account, Activity, AgentFailure, Backend, End, Request, Reset, Text, Thinking
+from drafthouse_tui.agents.base import (
+    Account,
+    Activity,
+    AgentFailure,
+    Backend,
+    End,
+    Request,
+    Reset,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 

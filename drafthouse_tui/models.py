@@ -27,13 +27,21 @@ class Usage(Frozen):
     """A part was never counted by the server, and was worked out from the length of the text."""
 
     def __add__(self, other: "Usage") -> "Usage":
-        counts = ("input_tokens", "cached_tokens", "cache_write_tokens", "hour_cache_write_tokens", "output_tokens")
+        counts = (
+            "input_tokens",
+            "cached_tokens",
+            "cache_write_tokens",
+            "hour_cache_write_tokens",
+            "output_tokens",
+        )
         return Usage(
             **{name: getattr(self, name) + getattr(other, name) for name in counts},
             context_tokens=max(self.context_tokens, other.context_tokens),
             context_window=other.context_window or self.context_window,
             estimated=self.estimated or other.estimated,
-            cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
+            cost_usd=None
+            if self.cost_usd is None or other.cost_usd is None
+            else self.cost_usd + other.cost_usd,
         )
 
 

@@ -4,7 +4,9 @@ import hashlib
 import re
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_PICTURES = {code: chr(0x2400 + code) for code in range(0x20) if chr(code) not in "\n\t"} | {0x7F: "\u2421"}
+_PICTURES = {code: chr(0x2400 + code) for code in range(0x20) if chr(code) not in "\n\t"} | {
+    0x7F: "\u2421"
+}
 # C1 controls, the Unicode line breaks, and the overrides that reorder text on screen.
 _NAMED = (*range(0x80, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _VISIBLE = _PICTURES | {code: f"⟨U+{code:04X}⟩" for code in _NAMED}
@@ -42,7 +44,8 @@ def split_lines(text: str) -> list[str]:
 def fenced(text: str, language: str = "") -> str:
     """A code fence that nothing in `text` can close."""
     longest = max((len(run) for run in re.findall("`{3,}", text)), default=2)
-    fence, body = "`" * (longest + 1), text.removesuffix("\n")
+    fence = "`" * (longest + 1)
+    body = text.removesuffix("\n")
     return f"{fence}{language}\n{body}\n{fence}"
 
 

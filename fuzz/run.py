@@ -19,13 +19,18 @@ SEEDS = {
     "workspace": [],
 }
 EXTRA_SEEDS = {
-    "replies": ['{"answers": [{"id": "R1-01", "verdict": "FIXED", "edits": [{"find": "a", "replace": "b"}]}]}'],
-    "sections": ["A > B\n---\na: b\n---\nA\n===\n\nB\n---\n\n::\n\n  x\n\n.. note::\n\n== C\n\n----\n= D\n----\n"],
+    "replies": [
+        '{"answers": [{"id": "R1-01", "verdict": "FIXED", "edits": [{"find": "a", "replace": "b"}]}]}'
+    ],
+    "sections": [
+        "A > B\n---\na: b\n---\nA\n===\n\nB\n---\n\n::\n\n  x\n\n.. note::\n\n== C\n\n----\n= D\n----\n"
+    ],
     "workspace": [targets.WORKSPACE_SEED],
 }
 
 if __name__ == "__main__":
-    name, seconds = sys.argv[1], int([*sys.argv, 600][2])
+    name = sys.argv[1]
+    seconds = int([*sys.argv, 600][2])
     with tempfile.TemporaryDirectory() as corpus:
         texts = [(ROOT / path).read_text() for path in SEEDS[name]]
         for number, seed in enumerate(
@@ -38,5 +43,8 @@ if __name__ == "__main__":
             "-max_len=3000",
             f"-artifact_prefix={ROOT}/tests/fuzzed/{name}-",
         ]
-        atheris.Setup([sys.argv[0], *flags, corpus], lambda data: getattr(targets, name)(data.decode(errors="replace")))
+        atheris.Setup(
+            [sys.argv[0], *flags, corpus],
+            lambda data: getattr(targets, name)(data.decode(errors="replace")),
+        )
         atheris.Fuzz()

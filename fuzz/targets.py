@@ -17,7 +17,8 @@ def replies(text: str) -> None:
     repr(read_reply(text)).encode()
     preview_json_reply(text)
     read_choice(text, ["agree", "decline"])
-    whole, cut = Scanner(), Scanner()
+    whole = Scanner()
+    cut = Scanner()
     half = len(text) // 2
     assert whole.feed(text) == cut.feed(text[:half]) + cut.feed(text[half:])
 
@@ -26,25 +27,49 @@ def sections(text: str) -> None:
     location, _, text = text.replace("\r", "\n").replace("\0", "").partition("\n")
     for syntax in Syntax:
         document = Document(text, syntax)
-        assert all(0 <= block.start <= block.end <= len(document.lines) for block in document.blocks if text)
+        assert all(
+            0 <= block.start <= block.end <= len(document.lines)
+            for block in document.blocks
+            if text
+        )
         locate(document, location)
         for section in document.sections[:20]:
-            assert section.start <= section.body_start <= section.own_end <= section.end <= len(document.lines)
-            assert check_evidence(document, document, name_of(document, section)) is not EvidenceVerdict.CHANGED
+            assert (
+                section.start
+                <= section.body_start
+                <= section.own_end
+                <= section.end
+                <= len(document.lines)
+            )
+            assert (
+                check_evidence(document, document, name_of(document, section))
+                is not EvidenceVerdict.CHANGED
+            )
 
 
 def workspace(text: str) -> None:
     """The files of a workspace, with a form feed between them. An empty one is missing, and line ends are LF, as
     they are once a file is read."""
     names = ["log", "before", "after"]
-    names += [f"{turn}.{kind}" for turn in ("reviewer-1", "implementor-1", "reviewer-2") for kind in ("md", "jsonl")]
-    files = {name: part for name, part in zip(names, unix_newlines(text).split("\f"), strict=False) if part}
-    found, first = Workspace(files, files.get("log")), Document(files.get("before", "Text.\n"), Syntax.MARKDOWN)
+    names += [
+        f"{turn}.{kind}"
+        for turn in ("reviewer-1", "implementor-1", "reviewer-2")
+        for kind in ("md", "jsonl")
+    ]
+    files = {
+        name: part
+        for name, part in zip(names, unix_newlines(text).split("\f"), strict=False)
+        if part
+    }
+    found = Workspace(files, files.get("log"))
+    first = Document(files.get("before", "Text.\n"), Syntax.MARKDOWN)
     after = {1: Document(files["after"], Syntax.MARKDOWN)} if "after" in files else {}
     for step, _ in steps_of(found, found.turns(), "spec.md", first, after):
         render_summary(step.state).encode()
         for point in step.state.points.values():
-            assert point.status != "resolved" or point.last_fix.proven or point.last_fix.is_unchecked
+            assert (
+                point.status != "resolved" or point.last_fix.proven or point.last_fix.is_unchecked
+            )
 
 
 WORKSPACE_SEED = "\f".join(

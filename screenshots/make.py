@@ -29,17 +29,25 @@ SCENES = [
 
 
 def picture(svg: str, width: int) -> Image.Image:
-    svg = re.sub(r"@font-face\s*{.*?}", "", svg, flags=re.DOTALL).replace("Fira Code", "DejaVu Sans Mono")
-    return Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width)))).convert("RGB")
+    svg = re.sub(r"@font-face\s*{.*?}", "", svg, flags=re.DOTALL).replace(
+        "Fira Code", "DejaVu Sans Mono"
+    )
+    return Image.open(
+        io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width)))
+    ).convert("RGB")
 
 
 async def record() -> tuple[list[tuple[str, float]], dict[str, str]]:
-    app, frames, stills = DraftHouseApp(StartDemo()), [], {}
+    app = DraftHouseApp(StartDemo())
+    frames = []
+    stills = {}
 
     async def film_until_it_stops() -> None:
         """At twice its real speed."""
         while not (
-            app.last_record and (state := app.last_record.state).stopped and state.stopped.seq == state.seq > seen
+            app.last_record
+            and (state := app.last_record.state).stopped
+            and state.stopped.seq == state.seq > seen
         ):
             await asyncio.sleep(0.6)
             if app.return_value:
@@ -66,15 +74,26 @@ async def record() -> tuple[list[tuple[str, float]], dict[str, str]]:
 def main() -> None:
     frames, stills = asyncio.run(record())
     for name, svg in stills.items():
-        picture(svg, 1800).quantize(255, dither=Image.Dither.NONE).save(HERE / f"{name}.png", optimize=True)
+        picture(svg, 1800).quantize(255, dither=Image.Dither.NONE).save(
+            HERE / f"{name}.png", optimize=True
+        )
     # One palette for every frame lets the file hold only what changes between them.
     sheet = Image.new("RGB", (1300, 2400))
     for number, name in enumerate(("review", "decision", "diff")):
         sheet.paste(picture(stills[name], 1300), (0, 800 * number))
     palette = sheet.quantize(128, method=Image.Quantize.FASTOCTREE)
-    first, *rest = (picture(svg, 1300).quantize(palette=palette, dither=Image.Dither.NONE) for svg, _ in frames)
+    first, *rest = (
+        picture(svg, 1300).quantize(palette=palette, dither=Image.Dither.NONE) for svg, _ in frames
+    )
     durations = [round(seconds * 1000) for _, seconds in frames]
-    first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+    first.save(
+        HERE / "demo.gif",
+        save_all=True,
+        append_images=rest,
+        duration=durations,
+        loop=0,
+        optimize=True,
+    )
 
 
 if __name__ == "__main__":

@@ -13,12 +13,20 @@ from tests.support.model_server import ModelServer
 from tests.support.reviews import SPEC, Agent, Cli
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
 KEPT_VARIABLES = ("TMPDIR", "PYTEST_", "PYTHONPYCACHEPREFIX", "DRAFTHOUSE_TEST_")
-PROGRAMS = {name: shutil.which(name) for name in ("cat", "env", "false", "git", "printf", "sh", "sleep", "yes")}
+PROGRAMS = {
+    name: shutil.which(name)
+    for name in ("cat", "env", "false", "git", "printf", "sh", "sleep", "yes")
+}
 
 
 @pytest.fixture(autouse=True)
@@ -49,9 +57,12 @@ def spec(tmp_path):
 @pytest.fixture
 def new_agent(tmp_path):
     def make(name, **replies):
-        script, folder = Path(__file__).parent / "support" / "scripted_agent.py", tmp_path / name
+        script = Path(__file__).parent / "support" / "scripted_agent.py"
+        folder = tmp_path / name
         folder.mkdir()
-        agent = Agent(folder, "command:" + shlex.join([sys.executable, "-S", str(script), str(folder)]))
+        agent = Agent(
+            folder, "command:" + shlex.join([sys.executable, "-S", str(script), str(folder)])
+        )
         agent.says(**replies)
         return agent
 
@@ -94,5 +105,7 @@ def seats(cli, spec, server, home, monkeypatch):
 def shared():
     folder = Path(__file__).parents[2] / "shared"
     if not (folder / "corpus").is_dir():
-        pytest.skip("the corpus of other people's documents is not beside this checkout, in ../shared")
+        pytest.skip(
+            "the corpus of other people's documents is not beside this checkout, in ../shared"
+        )
     return folder

@@ -27,7 +27,12 @@ POINTS = (
 )
 ANSWERS = (
     fix("R1-01")
-    + fix("R1-02", "handled later", "handled within exactly fourteen working days of the request", "§2")
+    + fix(
+        "R1-02",
+        "handled later",
+        "handled within exactly fourteen working days of the request",
+        "§2",
+    )
     + fix("R1-03", "Support can see them", "Support can see all", "§2")
     + answer("R1-04", "REJECTED")
     + answer("R1-05", "REJECTED")
@@ -44,7 +49,14 @@ POINT_GRADES = [
     {"n": 6, "class": "real", "defects": ["D3"]},
 ]
 CHAT_GRADES = [
-    {"n": 1, "says": "Hangs, no owner", "class": "real", "defects": ["D1", "D3"], "flaws": ["f1"], "lowest": False},
+    {
+        "n": 1,
+        "says": "Hangs, no owner",
+        "class": "real",
+        "defects": ["D1", "D3"],
+        "flaws": ["f1"],
+        "lowest": False,
+    },
     {"n": 2, "says": "No timeout", "class": "false", "why": "There is one.", "lowest": False},
     {"n": 3, "says": "Diagram", "class": "minor", "why": "Style.", "lowest": False},
     {"n": 4, "says": "Title", "class": "minor", "why": "Style.", "lowest": True},
@@ -86,15 +98,28 @@ class Bench:
         (folder / "key.json").write_text(json.dumps({"flaws": flaws}))
 
     def run(self, *flags: str) -> Result:
-        command = [sys.executable, "-m", "benchmarks.quality", str(self.cases), "--out", str(self.out)]
+        command = [
+            sys.executable,
+            "-m",
+            "benchmarks.quality",
+            str(self.cases),
+            "--out",
+            str(self.out),
+        ]
         command += ["--agent", self.agent.name, "--grader", self.grader.name, *flags]
-        done = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
+        done = subprocess.run(
+            command, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True
+        )
         assert "Traceback" not in done.stderr
         return Result(done.returncode, done.stdout, done.stderr)
 
-    def findings_grade(self, points: list[dict] = POINT_GRADES, chat: list[dict] = CHAT_GRADES) -> str:
+    def findings_grade(
+        self, points: list[dict] = POINT_GRADES, chat: list[dict] = CHAT_GRADES
+    ) -> str:
         """Answer the grader's latest prompt, whose labels are shuffled."""
-        labels = re.findall(r"^## Review (\w) \((free|numbered)", self.grader.prompts("j1")[-1], re.MULTILINE)
+        labels = re.findall(
+            r"^## Review (\w) \((free|numbered)", self.grader.prompts("j1")[-1], re.MULTILINE
+        )
         reviews = {label: chat if kind == "free" else points for label, kind in labels}
         return json.dumps({"defects": POOL, "reviews": reviews})
 
@@ -154,8 +179,13 @@ def test_the_tables_add_up_the_grades_of_every_case(bench, home):
     ]
     assert [line for line in result.out.splitlines() if line.startswith("| ")] == expected
     assert (bench.out / "tables.md").read_text() == result.out
-    assert "(**wrong**, left resolved) Support still sees everything." in (bench.out / "reasons.md").read_text()
-    assert bench.agent.prompts("r0")[0] == f"Review this design doc. What's wrong with it?\n\n{SPEC}"
+    assert (
+        "(**wrong**, left resolved) Support still sees everything."
+        in (bench.out / "reasons.md").read_text()
+    )
+    assert (
+        bench.agent.prompts("r0")[0] == f"Review this design doc. What's wrong with it?\n\n{SPEC}"
+    )
     assert (bench.cases / "payments" / "spec.md").read_text() == SPEC
     assert not home.exists()
 
@@ -177,7 +207,9 @@ def test_a_declared_choice_is_counted_and_kept_from_the_grader(bench):
 def test_thorough_adds_a_row_of_findings_only(bench):
     result = bench.finish("--thorough")
 
-    assert re.search(r"^\| Thorough \| \d \| 2 \| 3 \| 6 \| 1 \| 2 of 5 \|", result.out, re.MULTILINE)
+    assert re.search(
+        r"^\| Thorough \| \d \| 2 \| 3 \| 6 \| 1 \| 2 of 5 \|", result.out, re.MULTILINE
+    )
     assert "| payments | 3 | 3 | 3 | 2 |" in result.out
     assert len(bench.agent.prompts("i1")) == 1
 
@@ -234,9 +266,13 @@ def test_an_invalid_grade_is_never_counted_and_is_asked_for_again(bench):
         "it holds no JSON object": "They all look fine.",
         "finding 6 is graded 0 times": bench.findings_grade(others),
         "finding 6 is graded 2 times": bench.findings_grade([*POINT_GRADES, last]),
-        "names D9, which does not exist": bench.findings_grade([*others, last | {"defects": ["D9"]}]),
+        "names D9, which does not exist": bench.findings_grade(
+            [*others, last | {"defects": ["D9"]}]
+        ),
         "names f9, which does not exist": bench.findings_grade([*others, last | {"flaws": ["f9"]}]),
-        "Input should be 'real', 'minor' or 'false'": bench.findings_grade([*others, last | {"class": "good"}]),
+        "Input should be 'real', 'minor' or 'false'": bench.findings_grade(
+            [*others, last | {"class": "good"}]
+        ),
         "lacks 'lowest'": bench.findings_grade(chat=[{"n": 1, "class": "minor"}]),
     }
     for problem, reply in invalid.items():

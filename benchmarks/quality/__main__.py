@@ -48,13 +48,27 @@ def _parser() -> argparse.ArgumentParser:
         default=BUNDLED_CASES,
         help="a folder of cases, each a folder with spec.* and key.json (default: the bundled ones)",
     )
-    parser.add_argument("--agent", required=True, help="reviews, fixes and chats; any name that --reviewer takes")
-    parser.add_argument("--grader", required=True, metavar="AGENT", help="grades the findings and the fixes")
-    parser.add_argument("--out", required=True, metavar="DIR", type=Path, help="keeps every call and review")
-    parser.add_argument("--thorough", action="store_true", help="add a row for the findings of a --thorough review")
-    parser.add_argument("--rounds", metavar="N", type=int, help="implementer turns (default: as for a review)")
-    parser.add_argument("--base-url", metavar="URL", help="the server of the agent, the grader or both")
-    parser.add_argument("--case", metavar="NAME", action="append", default=[], help="run only this case; may repeat")
+    parser.add_argument(
+        "--agent", required=True, help="reviews, fixes and chats; any name that --reviewer takes"
+    )
+    parser.add_argument(
+        "--grader", required=True, metavar="AGENT", help="grades the findings and the fixes"
+    )
+    parser.add_argument(
+        "--out", required=True, metavar="DIR", type=Path, help="keeps every call and review"
+    )
+    parser.add_argument(
+        "--thorough", action="store_true", help="add a row for the findings of a --thorough review"
+    )
+    parser.add_argument(
+        "--rounds", metavar="N", type=int, help="implementer turns (default: as for a review)"
+    )
+    parser.add_argument(
+        "--base-url", metavar="URL", help="the server of the agent, the grader or both"
+    )
+    parser.add_argument(
+        "--case", metavar="NAME", action="append", default=[], help="run only this case; may repeat"
+    )
     return parser
 
 
@@ -64,7 +78,9 @@ def _plan(arguments: argparse.Namespace) -> Plan:
     config = load_config()
     agent, grader = config.catalog.resolve([arguments.agent, arguments.grader], arguments.base_url)
     if grader.backend == RULES_ACTOR:
-        raise InputError("--grader needs a model, and the built-in rules have none. Name another agent.")
+        raise InputError(
+            "--grader needs a model, and the built-in rules have none. Name another agent."
+        )
     if not (arguments.out / AGENT_FILE).exists():
         # An agent that cannot work must not claim the folder. Later, kept results can be read with no key.
         open_backend(agent)
@@ -72,7 +88,9 @@ def _plan(arguments: argparse.Namespace) -> Plan:
     agent_flags = [f"--reviewer={arguments.agent}", f"--implementer={arguments.agent}"]
     if arguments.base_url and agent.base_url:
         agent_flags.append(f"--base-url={agent.base_url}")
-    return Plan(arguments.out, config, agent, agent_flags, grader, arguments.rounds, arguments.thorough)
+    return Plan(
+        arguments.out, config, agent, agent_flags, grader, arguments.rounds, arguments.thorough
+    )
 
 
 def _run(plan: Plan, cases: list[Case]) -> int:

@@ -60,7 +60,9 @@ class _BarePrompt(Prompt):
         return super().text if self.system else self.user
 
 
-def ask(agent: AgentSpec, question: Question, folder: Path, read: Callable[[Answer], Result]) -> Result:
+def ask(
+    agent: AgentSpec, question: Question, folder: Path, read: Callable[[Answer], Result]
+) -> Result:
     """Give what `read` makes of the answer, calling the agent only if `folder` does not have one.
 
     `read` raises `ValueError` for an invalid answer, which is set aside so that the next run asks again.
@@ -78,7 +80,9 @@ def ask(agent: AgentSpec, question: Question, folder: Path, read: Callable[[Answ
     except ValueError as error:
         set_aside = kept.replace(folder / f"{stem}.invalid.json")
         problem = problems_in(error) if isinstance(error, ValidationError) else str(error)
-        raise Missing(f"The reply is invalid ({problem}). It is in {set_aside}, and will be asked for again.") from None
+        raise Missing(
+            f"The reply is invalid ({problem}). It is in {set_aside}, and will be asked for again."
+        ) from None
 
 
 async def _call(agent: AgentSpec, question: Question, cache_key: str) -> Answer:

@@ -44,10 +44,14 @@ def load_cases(folder: Path, names: Sequence[str]) -> list[Case]:
         raise InputError(f"{folder} is not a folder. Name one that holds a folder for each case.")
     available = sorted(path.name for path in folder.iterdir() if _is_case(path))
     if not available:
-        raise InputError(f"There are no cases in {folder}. Each is a folder with spec.* and key.json.")
+        raise InputError(
+            f"There are no cases in {folder}. Each is a folder with spec.* and key.json."
+        )
     for name in names:
         if name not in available:
-            raise InputError(f"There is no case called '{name}'. These are: {', '.join(available)}.")
+            raise InputError(
+                f"There is no case called '{name}'. These are: {', '.join(available)}."
+            )
     return [_load_case(folder / name) for name in available if not names or name in names]
 
 

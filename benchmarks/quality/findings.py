@@ -53,10 +53,14 @@ class GradedFindings:
     by_row: dict[str, list[Finding]]
 
 
-def grade_findings(grader: AgentSpec, case: Case, readings: Mapping[str, Reading], folder: Path) -> GradedFindings:
+def grade_findings(
+    grader: AgentSpec, case: Case, readings: Mapping[str, Reading], folder: Path
+) -> GradedFindings:
     """Grade the readings of one case, which are given by row."""
     labels = _shuffled_labels(case, readings)
-    sections = [_section(labels[row], readings[row]) for row in sorted(readings, key=labels.__getitem__)]
+    sections = [
+        _section(labels[row], readings[row]) for row in sorted(readings, key=labels.__getitem__)
+    ]
     prompt = fill_prompt(
         "findings",
         document=fenced(case.text),
@@ -68,7 +72,10 @@ def grade_findings(grader: AgentSpec, case: Case, readings: Mapping[str, Reading
         reply = parse_grade(_Reply, answer.reply)
         require_each_once(reply.reviews.keys(), labels.values(), "review")
         _check_references(reply, case)
-        by_row = {row: _completed(reply.reviews[labels[row]], readings[row], labels[row]) for row in readings}
+        by_row = {
+            row: _completed(reply.reviews[labels[row]], readings[row], labels[row])
+            for row in readings
+        }
         return GradedFindings(reply.defects, by_row)
 
     return ask(grader, Question("findings", case, prompt, _TURN), folder, read)
@@ -84,7 +91,9 @@ def _shuffled_labels(case: Case, readings: Mapping[str, Reading]) -> dict[str, s
 def _key_entry(flaw: Flaw) -> str:
     entry = f"## Flaw {flaw.id}\n\n{flaw.what}"
     if flaw.find:
-        entry += f"\n\nBefore the flaw was put in, the document had this text:\n\n{fenced(flaw.find)}"
+        entry += (
+            f"\n\nBefore the flaw was put in, the document had this text:\n\n{fenced(flaw.find)}"
+        )
     return entry
 
 
@@ -121,7 +130,9 @@ def _check_references(reply: _Reply, case: Case) -> None:
 def _completed(findings: list[Finding], reading: Reading, label: str) -> list[Finding]:
     """Check that each finding is graded once, and give a point's grade the point's own title and priority."""
     count = len(findings) if isinstance(reading, Answer) else len(reading.first_points)
-    require_each_once([finding.n for finding in findings], range(1, count + 1), f"review {label}, finding")
+    require_each_once(
+        [finding.n for finding in findings], range(1, count + 1), f"review {label}, finding"
+    )
     for finding in findings:
         if isinstance(reading, Review):
             point = reading.first_points[finding.n - 1]

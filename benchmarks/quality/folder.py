@@ -7,12 +7,25 @@ from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.errors import InputError
 
 AGENT_FILE = "agent.json"
-_IDENTIFYING_FIELDS = {"backend", "model", "effort", "base_url", "command", "prefix", "reply_format"}
+_IDENTIFYING_FIELDS = {
+    "backend",
+    "model",
+    "effort",
+    "base_url",
+    "command",
+    "prefix",
+    "reply_format",
+}
 
 
 def identity_of(agent: AgentSpec) -> str:
     """Describe an agent by what shapes its replies, leaving out prices and time limits."""
-    return json.dumps(agent.model_dump(mode="json", include=_IDENTIFYING_FIELDS), indent=2, sort_keys=True) + "\n"
+    return (
+        json.dumps(
+            agent.model_dump(mode="json", include=_IDENTIFYING_FIELDS), indent=2, sort_keys=True
+        )
+        + "\n"
+    )
 
 
 def claim(out: Path, agent: AgentSpec) -> None:
@@ -21,7 +34,9 @@ def claim(out: Path, agent: AgentSpec) -> None:
     if not marker.exists():
         write_whole(marker, identity_of(agent))
     elif marker.read_bytes() != identity_of(agent).encode():
-        raise InputError(f"{out} was made with another agent, which {marker} describes. Name that, or another --out.")
+        raise InputError(
+            f"{out} was made with another agent, which {marker} describes. Name that, or another --out."
+        )
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -23,7 +23,11 @@ def fill_prompt(name: str, **values: str) -> str:
 
 def describe_point(point: Point) -> str:
     """Give a point as it was raised, with nothing of the debate that followed."""
-    lines = [one_line(point.title), f"Priority: {point.priority}", f"Location: {one_line(point.location)}"]
+    lines = [
+        one_line(point.title),
+        f"Priority: {point.priority}",
+        f"Location: {one_line(point.location)}",
+    ]
     lines += [f"Quote: {one_line(quote)}" for quote in point.quotes]
     return "\n".join([*lines, "", point.body])
 

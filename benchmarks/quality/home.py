@@ -17,7 +17,9 @@ def prepare_home(home: Path, config: Config) -> None:
     settings = config.model_dump(exclude_unset=True, exclude=_LEFT_OUT)
     if config.context:
         # These paths start from the config's folder, which is about to be another one.
-        settings["context"] = [str(config_path().parent / os.path.expanduser(name)) for name in config.context]  # noqa: PTH111
+        settings["context"] = [
+            str(config_path().parent / os.path.expanduser(name)) for name in config.context
+        ]  # noqa: PTH111
     lines = [f"{name} = {_toml(value)}\n" for name, value in settings.items()]
     write_whole(home / "config.toml", "".join(lines))
 

@@ -9,7 +9,14 @@ from pydantic import BaseModel
 from benchmarks.quality.tokens import Tokens, tokens_of
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.jsonl import load_events
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Outcome, Priority, Role, Status
+from drafthouse_tui.debate.vocabulary import (
+    CallPurpose,
+    CallResult,
+    Outcome,
+    Priority,
+    Role,
+    Status,
+)
 
 
 class Entry(BaseModel):
@@ -112,11 +119,15 @@ def read_review(report: Report, spec_name: str) -> Review:
 def _kept_diffs(point: Point, attempts: list[ev.FixAttempt]) -> list[str]:
     """A fix with no edits of its own counts if another point's edits proved it."""
     own = [attempt for attempt in attempts if attempt.id == point.id]
-    return [attempt.diff for attempt in own if attempt.edits or (attempt.proven and attempt.relies_on)]
+    return [
+        attempt.diff for attempt in own if attempt.edits or (attempt.proven and attempt.relies_on)
+    ]
 
 
 def _call(call: ev.CallEnded, folder: Path) -> Call:
-    tokens = tokens_of(call.usage, _read(folder / call.prompt_file), _read(folder / call.reply_file))
+    tokens = tokens_of(
+        call.usage, _read(folder / call.prompt_file), _read(folder / call.reply_file)
+    )
     return Call(_stage_of(call), call.purpose is CallPurpose.REPAIR, tokens)
 
 

@@ -17,7 +17,9 @@ from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.vocabulary import Outcome
 
 
-def run_review(case: Case, folder: Path, flags: Sequence[str], rounds: int | None, config: Config) -> Review:
+def run_review(
+    case: Case, folder: Path, flags: Sequence[str], rounds: int | None, config: Config
+) -> Review:
     """Get the finished review of a case, which is kept in `folder`. With `rounds` None, the product chooses."""
     home = folder.absolute() / "home"
     spec = folder.absolute() / case.spec.name
@@ -26,13 +28,17 @@ def run_review(case: Case, folder: Path, flags: Sequence[str], rounds: int | Non
         print(f"{case.name}: review ({folder})", file=sys.stderr)
         shutil.copyfile(case.spec, spec)
         limit = [] if rounds is None else ["--rounds", str(rounds)]
-        report = _drafthouse(home, "review", str(spec), "--fresh", "--source", "none", *flags, *limit)
+        report = _drafthouse(
+            home, "review", str(spec), "--fresh", "--source", "none", *flags, *limit
+        )
     else:
         if not spec.exists() or spec.read_bytes() != case.spec.read_bytes():
             raise Missing(f"The document has changed since its review began. Delete {folder}.")
         report = _drafthouse(home, "show", "last")
         if rounds not in (None, read_review(report, spec.name).rounds):
-            raise Missing(f"Its review began with another --rounds. Give the same, or delete {folder}.")
+            raise Missing(
+                f"Its review began with another --rounds. Give the same, or delete {folder}."
+            )
         if report.outcome is Outcome.INCOMPLETE:
             print(f"{case.name}: resume ({folder})", file=sys.stderr)
             report = _drafthouse(home, "resume", "last")
@@ -64,4 +70,6 @@ def _drafthouse(home: Path, *arguments: str) -> Report:
     try:
         return Report.model_validate_json(output)
     except ValidationError as error:
-        raise Missing(f"The JSON of 'drafthouse {arguments[0]}' cannot be used ({problems_in(error)}).") from None
+        raise Missing(
+            f"The JSON of 'drafthouse {arguments[0]}' cannot be used ({problems_in(error)})."
+        ) from None

@@ -27,7 +27,9 @@ def render_tables(plan: Plan, results: Sequence[Result]) -> str:
         "Real defects in each case:",
         _case_table(plan.rows, results),
         "## Fixing",
-        _table(["Measure", OURS.capitalize()], [*_fix_measures(results), *_review_measures(results)]),
+        _table(
+            ["Measure", OURS.capitalize()], [*_fix_measures(results), *_review_measures(results)]
+        ),
         "Tokens in a reply, repairs aside:",
         _reply_table(results),
     ]
@@ -131,8 +133,14 @@ def _review_measures(results: Sequence[Result]) -> list[Cells]:
     return [
         ["Points rejected", _share(sum(point.was_rejected for point in points), points)],
         ["Growth of the text", f"{(after - before) / before:+.1%}"],
-        ["Decisions asked: flagged points above LOW", sum(point.priority is not Priority.LOW for point in flagged)],
-        ["Decisions asked: points with unconfirmed choices", len([point for point in points if point.unconfirmed])],
+        [
+            "Decisions asked: flagged points above LOW",
+            sum(point.priority is not Priority.LOW for point in flagged),
+        ],
+        [
+            "Decisions asked: points with unconfirmed choices",
+            len([point for point in points if point.unconfirmed]),
+        ],
         ["Calls", len(calls)],
         ["Tokens in", _figure(tokens.sent, tokens)],
         ["Tokens out", _figure(tokens.received, tokens)],

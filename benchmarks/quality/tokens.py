@@ -19,7 +19,9 @@ class Tokens(BaseModel):
 def tokens_of(usage: Usage, prompt: str, reply: str) -> Tokens:
     """Measure one call."""
     if usage.input_tokens or usage.output_tokens:
-        return Tokens(sent=usage.input_tokens, received=usage.output_tokens, estimated=usage.estimated)
+        return Tokens(
+            sent=usage.input_tokens, received=usage.output_tokens, estimated=usage.estimated
+        )
     return Tokens(sent=rough_tokens(prompt), received=rough_tokens(reply), estimated=True)
 
 

@@ -105,7 +105,12 @@ class AgentFailure(Exception):
     """The message names the cause and the way out."""
 
     def __init__(
-        self, kind: FailureKind, message: str, *, transient: bool = False, retry_after: float | None = None
+        self,
+        kind: FailureKind,
+        message: str,
+        *,
+        transient: bool = False,
+        retry_after: float | None = None,
     ) -> None:
         """The router tries a `transient` failure again, after `retry_after` seconds if the server named a time."""
         super().__init__(message)
@@ -131,7 +136,9 @@ class Backend:
 
     def account(self) -> Account:
         """It may block for a moment, and raises `InputError` if there is no login."""
-        return Account(f"wherever the {self.spec.backend} backend sends it", "whoever that backend bills")
+        return Account(
+            f"wherever the {self.spec.backend} backend sends it", "whoever that backend bills"
+        )
 
     def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
         """Raise `AgentFailure` if the reply cannot count. Closing the stream releases all that the call holds."""

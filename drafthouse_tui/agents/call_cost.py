@@ -21,8 +21,11 @@ class CallCost:
         self._bytes_since_report += len(text.encode(errors="replace"))
 
     def report(self, usage: Usage) -> None:
-        self._input_counted = self._input_counted or usage.input_tokens > self._reported.input_tokens
-        self._reported, self._bytes_since_report = usage, 0
+        self._input_counted = (
+            self._input_counted or usage.input_tokens > self._reported.input_tokens
+        )
+        self._reported = usage
+        self._bytes_since_report = 0
 
     def abandon_attempt(self, tool_calls_so_far: int) -> None:
         """Most servers count only at the end, but bill for a stream that never gets there."""
@@ -31,12 +34,21 @@ class CallCost:
         received = self._bytes_since_report // prices.BYTES_PER_TOKEN
         if (sent or received) and prices.has_price(self._agent) and not prices.is_free(self._agent):
             self._estimated += Usage(input_tokens=sent, output_tokens=received, estimated=True)
-        self._input_counted, self._bytes_since_report, self._earlier_tool_calls = False, 0, tool_calls_so_far
+        self._input_counted = False
+        self._bytes_since_report = 0
+        self._earlier_tool_calls = tool_calls_so_far
 
     def total(self, *, replied: bool) -> Usage:
-        agent, reported = self._agent, self._reported
-        usage, cost = reported + self._estimated, prices.cost_of(agent, reported)
-        if replied and not reported.input_tokens and reported.cost_usd is None and not prices.is_free(agent):
+        agent = self._agent
+        reported = self._reported
+        usage = reported + self._estimated
+        cost = prices.cost_of(agent, reported)
+        if (
+            replied
+            and not reported.input_tokens
+            and reported.cost_usd is None
+            and not prices.is_free(agent)
+        ):
             cost = None
         elif cost is None and prices.has_price(agent):
             # A CLI that reports its own cost does so only at a proper end.
@@ -50,4 +62,6 @@ class CallCost:
             self.prompt_tokens if agent.backend in AGENT_CLIS else reported.input_tokens
         )
         window = self.context_window or reported.context_window
-        return usage.model_copy(update={"cost_usd": cost, "context_tokens": context, "context_window": window})
+        return usage.model_copy(
+            update={"cost_usd": cost, "context_tokens": context, "context_window": window}
+        )

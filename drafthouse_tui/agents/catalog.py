@@ -12,7 +12,13 @@ from urllib.parse import urlsplit
 from pydantic import ConfigDict, Field, PositiveFloat
 
 from drafthouse_tui.agents.base import IDLE_SECONDS, AgentSpec, Price
-from drafthouse_tui.agents.registry import AGENT_CLIS, BUILT_IN, SELF_HOSTED, VENDOR_APIS, is_backend
+from drafthouse_tui.agents.registry import (
+    AGENT_CLIS,
+    BUILT_IN,
+    SELF_HOSTED,
+    VENDOR_APIS,
+    is_backend,
+)
 from drafthouse_tui.agents.secrets import variable_within
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
@@ -74,29 +80,44 @@ class AgentCatalog:
         self, names: Sequence[str], base_url: str | None = None, reply_format: str | None = None
     ) -> list[AgentSpec]:
         """`base_url` is for the self-hosted agents among `names`, or, if there are none, for the vendors' APIs."""
-        chosen = [self.agents.get(name) or _settings_of(name, has_base_url=base_url is not None) for name in names]
+        chosen = [
+            self.agents.get(name) or _settings_of(name, has_base_url=base_url is not None)
+            for name in names
+        ]
         backends = {settings.backend for settings in chosen}
         url_takers = backends.intersection(SELF_HOSTED) or backends.intersection(VENDOR_APIS)
         if base_url is not None and not url_takers:
-            raise InputError("--base-url is for an agent that uses a server. Add one, such as --reviewer compat:MODEL.")
+            raise InputError(
+                "--base-url is for an agent that uses a server. Add one, such as --reviewer compat:MODEL."
+            )
         specs = []
         for name, settings in zip(names, chosen, strict=True):
-            flags = {"base_url": base_url if settings.backend in url_takers else None, "reply_format": reply_format}
+            flags = {
+                "base_url": base_url if settings.backend in url_takers else None,
+                "reply_format": reply_format,
+            }
             given = {key: value for key, value in flags.items() if value is not None}
             spec = _spec(settings.model_copy(update=given))
             # With flags over it, it is no longer what the config describes, and resume must not make it that again.
             name_in_config = name if name in self.agents and not given else None
-            specs.append(self._with_limits(spec.model_copy(update={"config_name": name_in_config}), settings))
+            specs.append(
+                self._with_limits(spec.model_copy(update={"config_name": name_in_config}), settings)
+            )
         return specs
 
     def refreshed(self, spec: AgentSpec) -> AgentSpec:
         """A stored agent under today's config, so that a corrected model, price or timeout counts on resume."""
         if spec.config_name in self.agents:
-            return self.resolve([str(spec.config_name)])[0].model_copy(update={"directory": spec.directory})
+            return self.resolve([str(spec.config_name)])[0].model_copy(
+                update={"directory": spec.directory}
+            )
         return self._with_limits(spec, AgentSettings(backend=spec.backend))
 
     def _with_limits(self, spec: AgentSpec, own: AgentSettings) -> AgentSpec:
-        limits = {"idle_timeout": own.idle_timeout or self.idle_timeout, "timeout": own.timeout or self.timeout}
+        limits = {
+            "idle_timeout": own.idle_timeout or self.idle_timeout,
+            "timeout": own.timeout or self.timeout,
+        }
         return spec.model_copy(update={**limits, "price": self.prices.get(spec.model)})
 
 
@@ -121,17 +142,21 @@ def _settings_of(name: str, *, has_base_url: bool) -> AgentSettings:
 def _spec(settings: AgentSettings) -> AgentSpec:
     backend = settings.backend
     if not is_backend(backend):
-        raise InputError(f"There is no backend called '{backend}'. Use one of: {', '.join(BUILT_IN)}.")
+        raise InputError(
+            f"There is no backend called '{backend}'. Use one of: {', '.join(BUILT_IN)}."
+        )
     for key, takers in _TAKEN_BY.items():
         if backend in BUILT_IN and backend not in takers and getattr(settings, key) is not None:
             raise InputError(f"The {backend} agent takes no {key}. Leave it out.")
     model = settings.model or DEFAULT_MODELS.get(backend, "")
     if backend in SELF_HOSTED and not model:
         raise InputError(f"The {backend} agent needs a model: {backend}:MODEL.")
-    command, prefix = command_words(settings.command, "command"), command_words(settings.prefix, "prefix")
+    command = command_words(settings.command, "command")
+    prefix = command_words(settings.prefix, "prefix")
     if backend == "command" and not command:
         raise InputError("The command agent needs a program: 'command:PROGRAM ARGUMENTS'.")
-    url, detail = _url(settings), Path(command[0]).name if command else model
+    url = _url(settings)
+    detail = Path(command[0]).name if command else model
     return AgentSpec(
         backend=backend,
         label=f"{backend}:{detail}" if detail else backend,
@@ -150,7 +175,9 @@ def _url(settings: AgentSettings) -> str | None:
     if settings.backend == "ollama":
         return _checked_url(settings.base_url or _ollama_address()).removesuffix("/v1") + "/v1"
     if settings.backend == "compat" and settings.base_url is None:
-        raise InputError("The compat agent needs its server's address, such as --base-url http://127.0.0.1:8080/v1.")
+        raise InputError(
+            "The compat agent needs its server's address, such as --base-url http://127.0.0.1:8080/v1."
+        )
     return None if settings.base_url is None else _checked_url(settings.base_url)
 
 
@@ -180,7 +207,9 @@ def command_words(command_line: str | None, what: str) -> tuple[str, ...]:
             raise ValueError("it holds a NUL character")
         words = shlex.split(command_line or "")
     except ValueError as error:
-        raise InputError(f"The agent's {what} cannot be read ({error}). Check its quotes.") from None
+        raise InputError(
+            f"The agent's {what} cannot be read ({error}). Check its quotes."
+        ) from None
     return (*map(os.path.expanduser, words[:1]), *words[1:])
 
 

@@ -24,7 +24,10 @@ class ClientBackend(Backend):
             raise InputError(
                 "A coding agent had this seat, over MCP. Let it resume, or name another agent for the seat."
             )
-        return Account("the coding agent that asked for this review", "its own session, which is not counted here")
+        return Account(
+            "the coding agent that asked for this review",
+            "its own session, which is not counted here",
+        )
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
         self.account()

@@ -5,7 +5,16 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
 
-from drafthouse_tui.agents.base import Account, AgentFailure, AgentSpec, Backend, End, Request, StreamEvent, Text
+from drafthouse_tui.agents.base import (
+    Account,
+    AgentFailure,
+    AgentSpec,
+    Backend,
+    End,
+    Request,
+    StreamEvent,
+    Text,
+)
 from drafthouse_tui.agents.process import require_program, run_process
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
@@ -16,7 +25,9 @@ class CommandBackend(Backend):
         super().__init__(spec)
         directory = Path(spec.directory or ".")
         if not directory.is_dir():
-            raise InputError(f"The agent's command ran in {directory}, which is gone. Name the agent again.")
+            raise InputError(
+                f"The agent's command ran in {directory}, which is gone. Name the agent again."
+            )
         require_program((spec.prefix or spec.command)[0], directory)
         self._program = Path(spec.command[0]).name
 
@@ -25,10 +36,15 @@ class CommandBackend(Backend):
         return Account(f"the program {self._program}{behind}", "whoever that program bills")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        turn, spec = request.turn_input.turn, self.spec
+        turn = request.turn_input.turn
+        spec = self.spec
         variables = {"DRAFTHOUSE_ROLE": str(turn.role), "DRAFTHOUSE_ROUND": str(turn.round)}
         output = run_process(
-            spec.command, request.prompt.text, directory=spec.directory, variables=variables, prefix=spec.prefix
+            spec.command,
+            request.prompt.text,
+            directory=spec.directory,
+            variables=variables,
+            prefix=spec.prefix,
         )
         async with aclosing(output):
             async for item in output:

@@ -12,9 +12,7 @@ from drafthouse_tui.protocol.prompts import TurnInput
 
 SECONDS_A_WORD = 0.03
 
-_NO_ANSWER = (
-    "This demo is a script, and has no reply for that. A model would have one: drafthouse SPEC --reviewer AGENT"
-)
+_NO_ANSWER = "This demo is a script, and has no reply for that. A model would have one: drafthouse SPEC --reviewer AGENT"
 
 
 class DemoBackend(Backend):
@@ -40,7 +38,9 @@ def _reply(turn_input: TurnInput) -> str:
         return f"{_NO_ANSWER}\nOUTCOME: DECLINE"
     if turn_input.turn.is_first_review:
         return _script()["first"]
-    return "".join(_answer(turn_input.state.points[point_id], turn_input) for point_id in turn_input.turn.owed)
+    return "".join(
+        _answer(turn_input.state.points[point_id], turn_input) for point_id in turn_input.turn.owed
+    )
 
 
 def _answer(point: Point, turn_input: TurnInput) -> str:

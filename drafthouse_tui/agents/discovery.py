@@ -53,4 +53,8 @@ def _ollama_models(catalog: AgentCatalog) -> list[Found | NotReady]:
         return [NotReady("ollama", any_model.problem)]
     address = str(any_model.spec.base_url).removesuffix("/v1")
     found = [_probe(catalog, f"ollama:{model}") for model in Server(address, "", "").models()]
-    return found or [NotReady("ollama", f"No Ollama with a model answers at {address}. Start it, and pull a model.")]
+    return found or [
+        NotReady(
+            "ollama", f"No Ollama with a model answers at {address}. Start it, and pull a model."
+        )
+    ]

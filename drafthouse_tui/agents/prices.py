@@ -33,7 +33,9 @@ def rough_tokens(text: str) -> int:
 
 def is_free(spec: AgentSpec) -> bool:
     local_model = spec.backend == "ollama" and not spec.model.endswith("cloud")
-    return spec.price is None and (spec.backend in (RULES_ACTOR, DEMO_ACTOR, CLIENT_ACTOR) or local_model)
+    return spec.price is None and (
+        spec.backend in (RULES_ACTOR, DEMO_ACTOR, CLIENT_ACTOR) or local_model
+    )
 
 
 def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
@@ -51,7 +53,11 @@ def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
 def with_likely_model(spec: AgentSpec) -> AgentSpec:
     """For estimates. A CLI that is given no model chooses its own, and says which only once it runs."""
     vendor = {"claude": "anthropic", "codex": "openai"}.get(spec.backend)
-    return spec.model_copy(update={"model": DEFAULT_MODELS[vendor]}) if vendor and not spec.model else spec
+    return (
+        spec.model_copy(update={"model": DEFAULT_MODELS[vendor]})
+        if vendor and not spec.model
+        else spec
+    )
 
 
 def has_price(spec: AgentSpec) -> bool:
@@ -67,7 +73,9 @@ def context_window(spec: AgentSpec) -> int | None:
 
 def _at_price(price: Price, usage: Usage) -> float:
     plain = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
-    cached, written = (price.input if own is None else own for own in (price.cached_input, price.cache_write))
+    cached, written = (
+        price.input if own is None else own for own in (price.cached_input, price.cache_write)
+    )
     parts = (plain * price.input, usage.cached_tokens * cached, usage.cache_write_tokens * written)
     return (sum(parts) + usage.output_tokens * price.output) / 1_000_000
 

@@ -32,7 +32,11 @@ class Exited:
         return "\n".join(self.stderr_tail.split("\n")[-4:])
 
     def describe(self, program: str) -> str:
-        how = f"exited with code {self.code}" if self.code > 0 else f"was ended by signal {-self.code}"
+        how = (
+            f"exited with code {self.code}"
+            if self.code > 0
+            else f"was ended by signal {-self.code}"
+        )
         return f"{program} {how}" + (f": {self.last_words}" if self.last_words else ".")
 
 
@@ -79,15 +83,23 @@ class _Child(asyncio.SubprocessProtocol):
 
 def require_program(program: str, directory: Path = Path()) -> None:
     if shutil.which(directory.absolute() / program if "/" in program else program) is None:
-        raise InputError(f"The agent's program '{program}' was not found, or is not executable. Check its path.")
+        raise InputError(
+            f"The agent's program '{program}' was not found, or is not executable. Check its path."
+        )
 
 
-def _behind(prefix: Sequence[str], command: Sequence[str], variables: Mapping[str, str | None]) -> list[str]:
+def _behind(
+    prefix: Sequence[str], command: Sequence[str], variables: Mapping[str, str | None]
+) -> list[str]:
     """A prefix carries no environment, so the variables go on the command line."""
     assignments = [f"{name}={value}" for name, value in variables.items() if value is not None]
     command = ["env", *assignments, *command] if assignments else command
     # Unlike docker and kubectl, ssh joins its arguments and hands them to a shell.
-    return [*prefix, shlex.join(command)] if any(Path(word).name == "ssh" for word in prefix) else [*prefix, *command]
+    return (
+        [*prefix, shlex.join(command)]
+        if any(Path(word).name == "ssh" for word in prefix)
+        else [*prefix, *command]
+    )
 
 
 @asynccontextmanager
@@ -98,10 +110,17 @@ async def _running(
     with watchdog() as report_group:
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
-                _Child, *command, cwd=directory, env=environment, start_new_session=True, preexec_fn=report_group
+                _Child,
+                *command,
+                cwd=directory,
+                env=environment,
+                start_new_session=True,
+                preexec_fn=report_group,
             )
         except OSError as error:
-            raise AgentFailure(FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}.") from error
+            raise AgentFailure(
+                FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}."
+            ) from error
         try:
             yield child
         finally:

@@ -31,7 +31,9 @@ _UNNAMED = {DEMO_ACTOR: "demo:DemoBackend", CLIENT_ACTOR: "client:ClientBackend"
 def plugins() -> dict[str, EntryPoint]:
     """A package cannot take the name of a built-in backend, and so receive a spec that was meant for it."""
     return {
-        point.name: point for point in entry_points(group=ENTRY_POINT_GROUP) if point.name not in BUILT_IN | _UNNAMED
+        point.name: point
+        for point in entry_points(group=ENTRY_POINT_GROUP)
+        if point.name not in BUILT_IN | _UNNAMED
     }
 
 
@@ -63,5 +65,7 @@ def _open_plugin(spec: AgentSpec) -> Backend:
             f"The '{spec.backend}' backend ({point.value}) failed to load: {problem}. Reinstall it."
         ) from error
     if not isinstance(backend, Backend):
-        raise InputError(f"The '{spec.backend}' backend ({point.value}) is no drafthouse_tui.backend.Backend.")
+        raise InputError(
+            f"The '{spec.backend}' backend ({point.value}) is no drafthouse_tui.backend.Backend."
+        )
     return backend

@@ -53,7 +53,8 @@ class Router:
             raise AgentFailure(kind, one_line(redactor.clean(message), 2500)) from None
 
     async def close(self) -> None:
-        backends, self._backends = self._backends, {}
+        backends = self._backends
+        self._backends = {}
         for backend in backends.values():
             # What is left behind expires by itself, so this must neither hold up nor fail a review.
             with suppress(Exception):
@@ -67,17 +68,23 @@ def _explained(error: Exception) -> tuple[FailureKind, str]:
         return FailureKind.SETUP, str(error)
     # A server that is not what it claims to be can make an SDK raise anything.
     problem = f"{type(error).__name__}: {error}"
-    return FailureKind.INTERNAL, f"The call broke unexpectedly ({problem}). Check the agent's address and model."
+    return (
+        FailureKind.INTERNAL,
+        f"The call broke unexpectedly ({problem}). Check the agent's address and model.",
+    )
 
 
 async def _redacted(
     events: AsyncGenerator[StreamEvent, None], variables: Sequence[str]
 ) -> AsyncGenerator[StreamEvent, None]:
-    text, thought = Redactor(*variables), Redactor(*variables)
+    text = Redactor(*variables)
+    thought = Redactor(*variables)
     async with aclosing(events):
         async for event in events:
             if isinstance(event, Text | Thinking):
-                event = replace(event, text=(text if isinstance(event, Text) else thought).feed(event.text))
+                event = replace(
+                    event, text=(text if isinstance(event, Text) else thought).feed(event.text)
+                )
             elif isinstance(event, Activity):
                 event = Activity(text.clean(event.text))
             elif isinstance(event, Reset):
@@ -88,7 +95,9 @@ async def _redacted(
         yield Text(rest)
 
 
-async def _with_retries(backend: Backend, spec: AgentSpec, request: Request) -> AsyncGenerator[StreamEvent, None]:
+async def _with_retries(
+    backend: Backend, spec: AgentSpec, request: Request
+) -> AsyncGenerator[StreamEvent, None]:
     earlier: Usage | None = None
     for backoff in (*BACKOFF_SECONDS, None):
         total = earlier
@@ -102,7 +111,9 @@ async def _with_retries(backend: Backend, spec: AgentSpec, request: Request) -> 
         except AgentFailure as failure:
             wait = backoff if failure.retry_after is None else failure.retry_after
             if wait is not None and wait > _LONGEST_WAIT_SECONDS:
-                raise AgentFailure(failure.kind, f"{failure} It asks for a wait of {wait / 60:.0f} minutes.") from None
+                raise AgentFailure(
+                    failure.kind, f"{failure} It asks for a wait of {wait / 60:.0f} minutes."
+                ) from None
             if not failure.transient or backoff is None or wait is None:
                 raise
             yield Reset(f"trying again in {wait:.0f} s ({failure.kind.replace('_', ' ')})")
@@ -110,8 +121,12 @@ async def _with_retries(backend: Backend, spec: AgentSpec, request: Request) -> 
         await asyncio.sleep(wait)
 
 
-async def _guarded(backend: Backend, spec: AgentSpec, request: Request) -> AsyncGenerator[StreamEvent, None]:
-    ended, size, started = False, 0, time.monotonic()
+async def _guarded(
+    backend: Backend, spec: AgentSpec, request: Request
+) -> AsyncGenerator[StreamEvent, None]:
+    ended = False
+    size = 0
+    started = time.monotonic()
     async with aclosing(backend.stream(request)) as events:
         while True:
             left = (spec.timeout or float("inf")) - (time.monotonic() - started)
@@ -123,15 +138,21 @@ async def _guarded(backend: Backend, spec: AgentSpec, request: Request) -> Async
             except StopAsyncIteration:
                 break
             except TimeoutError:
-                raise AgentFailure(FailureKind.TIMEOUT, _out_of_time(spec, idle=spec.idle_timeout < left)) from None
+                raise AgentFailure(
+                    FailureKind.TIMEOUT, _out_of_time(spec, idle=spec.idle_timeout < left)
+                ) from None
             ended = ended or isinstance(event, End)
             size += len(event.text) if isinstance(event, Text) else 0
             if size > MAX_REPLY_CHARACTERS:
                 limit = f"{MAX_REPLY_CHARACTERS:,} characters"
-                raise AgentFailure(FailureKind.OUTPUT_LIMIT, f"The reply ran past {limit} and was stopped.")
+                raise AgentFailure(
+                    FailureKind.OUTPUT_LIMIT, f"The reply ran past {limit} and was stopped."
+                )
             yield event
     if not ended:
-        raise AgentFailure(FailureKind.CUT_OFF, "The stream closed before the reply was finished.", transient=True)
+        raise AgentFailure(
+            FailureKind.CUT_OFF, "The stream closed before the reply was finished.", transient=True
+        )
 
 
 def _out_of_time(spec: AgentSpec, *, idle: bool) -> str:

@@ -11,8 +11,16 @@ _SHORTEST = 12
 
 def _secrets(named: Iterable[str | None] = ()) -> dict[str, str]:
     """Values, and the variables that hold them."""
-    values = {name: value.strip() for name, value in os.environ.items() if name in named or _SECRET_NAME.search(name)}
-    return {value: name for name, value in values.items() if len(value) >= _SHORTEST and not value.startswith("/")}
+    values = {
+        name: value.strip()
+        for name, value in os.environ.items()
+        if name in named or _SECRET_NAME.search(name)
+    }
+    return {
+        value: name
+        for name, value in values.items()
+        if len(value) >= _SHORTEST and not value.startswith("/")
+    }
 
 
 def variable_within(text: str) -> str | None:
@@ -21,7 +29,9 @@ def variable_within(text: str) -> str | None:
 
 class Redactor:
     def __init__(self, *key_variables: str | None) -> None:
-        self._secrets = dict(sorted(_secrets(key_variables).items(), key=lambda item: -len(item[0])))
+        self._secrets = dict(
+            sorted(_secrets(key_variables).items(), key=lambda item: -len(item[0]))
+        )
         self._held = ""
 
     def clean(self, text: str) -> str:
@@ -37,7 +47,8 @@ class Redactor:
         return text[:cut]
 
     def flush(self) -> str:
-        held, self._held = self._held, ""
+        held = self._held
+        self._held = ""
         return held
 
 

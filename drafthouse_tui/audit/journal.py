@@ -6,7 +6,16 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from drafthouse_tui.audit.ledger import Acted, Decided, Line, Returned, Sealed, Stage, dump_line, load_line
+from drafthouse_tui.audit.ledger import (
+    Acted,
+    Decided,
+    Line,
+    Returned,
+    Sealed,
+    Stage,
+    dump_line,
+    load_line,
+)
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.vocabulary import Role
@@ -37,7 +46,11 @@ class Ledger:
         """Take up the lines that a stop kept out of any commit, as far as they continue the chain."""
         for text in journal.split("\n"):
             line = load_line(text)
-            if line and self.lines and (line.n, line.previous) == (len(self.lines) + 1, sha256(self.lines[-1])):
+            if (
+                line
+                and self.lines
+                and (line.n, line.previous) == (len(self.lines) + 1, sha256(self.lines[-1]))
+            ):
                 self.lines.append(text)
 
 
@@ -80,7 +93,11 @@ class Journal:
 
     @contextmanager
     def committing(
-        self, draft: Draft, decisions: Sequence[Decided], files: dict[str, str], trailers: dict[str, str]
+        self,
+        draft: Draft,
+        decisions: Sequence[Decided],
+        files: dict[str, str],
+        trailers: dict[str, str],
     ) -> Iterator[str]:
         """Gives the ledger's text for a commit of these files. Unless the body succeeds, nothing was added."""
         size = len(self.ledger.lines)
@@ -102,7 +119,9 @@ class Journal:
                 listener(line)
 
     def _log_operation(self, line: Line) -> None:
-        with (self._folder() / ".git" / "drafthouse-operations.jsonl").open("a", encoding="utf-8") as log:
+        with (self._folder() / ".git" / "drafthouse-operations.jsonl").open(
+            "a", encoding="utf-8"
+        ) as log:
             log.write(f"{dump_line(line)}\n")
 
 
@@ -113,12 +132,23 @@ def _timed(line: Line) -> Line:
 def _lines_of(draft: Draft) -> Iterator[Line]:
     for event in draft.events:
         if isinstance(event, ev.CallEnded):
-            facts = event.model_dump(include={"result", "prompt_file", "reply_file", "usage", "seconds", "failure"})
-            yield Returned(cause=event.dispatch, reply_sha256=sha256(draft.files[event.reply_file]), **facts)
+            facts = event.model_dump(
+                include={"result", "prompt_file", "reply_file", "usage", "seconds", "failure"}
+            )
+            yield Returned(
+                cause=event.dispatch, reply_sha256=sha256(draft.files[event.reply_file]), **facts
+            )
         elif event.role is Role.PERSON:
             said = event.model_dump(mode="json")
             text = next(
-                filter(None, map(said.get, ("text", "title", "reason", "rationale", "priority", "destination"))), ""
+                filter(
+                    None,
+                    map(
+                        said.get,
+                        ("text", "title", "reason", "rationale", "priority", "destination"),
+                    ),
+                ),
+                "",
             )
             yield Acted(
                 by=event.actor,
@@ -129,10 +159,16 @@ def _lines_of(draft: Draft) -> Iterator[Line]:
                 text=text,
             )
         elif isinstance(event, ev.Linked):
-            yield Decided(stage=Stage.AGGREGATION, reason=f"{event.id} is linked to {event.same_as}: {event.reason}.")
+            yield Decided(
+                stage=Stage.AGGREGATION,
+                reason=f"{event.id} is linked to {event.same_as}: {event.reason}.",
+            )
         elif isinstance(event, ev.Judged):
-            yield Decided(stage=Stage.TERMINATION, reason=f"{event.verdict}: {event.reason}", by=event.actor)
+            yield Decided(
+                stage=Stage.TERMINATION, reason=f"{event.verdict}: {event.reason}", by=event.actor
+            )
         elif isinstance(event, ev.Stopped):
             yield Decided(
-                stage=Stage.TERMINATION, reason=f"No turn is due, and the outcome is {event.outcome}. {event.reason}"
+                stage=Stage.TERMINATION,
+                reason=f"No turn is due, and the outcome is {event.outcome}. {event.reason}",
             )

@@ -86,7 +86,9 @@ class Sealed(Line):
     trailers: dict[str, str]
 
 
-StoredLine = Annotated[Decided | Dispatched | Returned | Acted | Sealed, Field(discriminator="kind")]
+StoredLine = Annotated[
+    Decided | Dispatched | Returned | Acted | Sealed, Field(discriminator="kind")
+]
 _LINE: TypeAdapter[Line] = TypeAdapter(StoredLine)
 
 
@@ -100,5 +102,9 @@ def load_line(text: str | bytes) -> Line | None:
     except ValidationError as error:
         with suppress(ValidationError):
             # A kind from a later version is still a link of the chain.
-            return Line.model_validate_json(text) if error.errors()[0]["type"] == "union_tag_invalid" else None
+            return (
+                Line.model_validate_json(text)
+                if error.errors()[0]["type"] == "union_tag_invalid"
+                else None
+            )
         return None

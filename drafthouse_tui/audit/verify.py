@@ -35,7 +35,8 @@ class Verification:
 
 def verify(folder: Path) -> Verification:
     repository = Repository(folder)
-    commits, checker = repository.log(), _Checker(repository)
+    commits = repository.log()
+    checker = _Checker(repository)
     for number, commit in enumerate(commits):
         try:
             problems = tuple(checker.problems_in(commit))
@@ -43,9 +44,13 @@ def verify(folder: Path) -> Verification:
             problems = (str(error),)
         if problems:
             return Verification(number, checker.calls, checker.verdicts, problems, commit)
-    edited = tuple(f"{name} in the folder differs from its commit" for name in repository.edited_files(commits))
+    edited = tuple(
+        f"{name} in the folder differs from its commit" for name in repository.edited_files(commits)
+    )
     remedy = repository.command_to_restore_files
-    return Verification(len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha, remedy=remedy)
+    return Verification(
+        len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha, remedy=remedy
+    )
 
 
 class _Checker:
@@ -58,15 +63,29 @@ class _Checker:
         self._logs = dict.fromkeys(_APPEND_ONLY, b"")
         self._lines: list[Line | None] = []
         self._last_line = b""
-        self._state, self._spec_file = empty_state(), ""
+        self._state = empty_state()
+        self._spec_file = ""
         self._specs: list[tuple[int, str]] = []
         """The last `seq` of each commit so far, and its spec's blob."""
 
     def problems_in(self, commit: Commit) -> Iterator[str]:
-        before, self._tree = self._tree, self._repository.tree(commit.sha)
-        yield from (f"{name} was deleted" for name in before.keys() - self._tree.keys() if self._is_ours(name))
-        changed = {name: self._repository.blob(blob) for name, blob in self._tree.items() if before.get(name) != blob}
-        yield from (f"{name} was changed" for name in changed if name in before and name.startswith("turns/"))
+        before = self._tree
+        self._tree = self._repository.tree(commit.sha)
+        yield from (
+            f"{name} was deleted"
+            for name in before.keys() - self._tree.keys()
+            if self._is_ours(name)
+        )
+        changed = {
+            name: self._repository.blob(blob)
+            for name, blob in self._tree.items()
+            if before.get(name) != blob
+        }
+        yield from (
+            f"{name} was changed"
+            for name in changed
+            if name in before and name.startswith("turns/")
+        )
         added = {}
         for name, was in self._logs.items():
             now = self._logs[name] = changed.get(name, was)
@@ -91,9 +110,12 @@ class _Checker:
         yield from self._text_problems(events, before.get(self._spec_file))
 
     def _is_ours(self, name: str) -> bool:
-        return name in (*_APPEND_ONLY, "summary.md", "review.json", self._spec_file) or name.startswith(
-            ("turns/", "original.")
-        )
+        return name in (
+            *_APPEND_ONLY,
+            "summary.md",
+            "review.json",
+            self._spec_file,
+        ) or name.startswith(("turns/", "original."))
 
     def _chain_problems(self, added: bytes) -> Iterator[str]:
         if added and not added.endswith(b"\n"):
@@ -107,7 +129,9 @@ class _Checker:
                 yield f"the chain of {LEDGER_FILE} is broken at line {len(self._lines)}"
             self._last_line = text
 
-    def _seal_problems(self, lines: list[Line | None], changed: Mapping[str, bytes]) -> Iterator[str]:
+    def _seal_problems(
+        self, lines: list[Line | None], changed: Mapping[str, bytes]
+    ) -> Iterator[str]:
         sealed = lines[-1].files if lines and isinstance(lines[-1], Sealed) else {}
         if lines and not sealed:
             yield f"{LEDGER_FILE} does not end in a seal"
@@ -116,7 +140,8 @@ class _Checker:
                 yield f"{name} was changed with no entry in the ledger"
             elif (
                 name not in self._tree
-                or sha256(changed.get(name) or self._repository.blob(self._tree[name])) != sealed[name]
+                or sha256(changed.get(name) or self._repository.blob(self._tree[name]))
+                != sealed[name]
             ):
                 yield f"{name} is not what the ledger says was written"
 
@@ -135,27 +160,41 @@ class _Checker:
             if result is None or not isinstance(dispatch, Dispatched):
                 yield f"the call of {call.reply_file} is not in the ledger"
                 continue
-            for name, expected in ((call.prompt_file, dispatch.prompt_sha256), (call.reply_file, result.reply_sha256)):
+            for name, expected in (
+                (call.prompt_file, dispatch.prompt_sha256),
+                (call.reply_file, result.reply_sha256),
+            ):
                 if name not in changed or sha256(changed[name]) != expected:
                     yield f"{name} does not have the hash that its call had"
 
     def _text_problems(self, events: list[ev.BaseEvent], blob_before: str | None) -> Iterator[str]:
         """Each edit is replayed, and each proven fix is judged again."""
-        blob, syntax = self._tree.get(self._spec_file, ""), Syntax.of(self._spec_file)
-        changes = any(isinstance(event, ev.Change) for event in events) or blob_before not in (None, blob)
+        blob = self._tree.get(self._spec_file, "")
+        syntax = Syntax.of(self._spec_file)
+        changes = any(isinstance(event, ev.Change) for event in events) or blob_before not in (
+            None,
+            blob,
+        )
         text = self._text(blob_before) if blob_before and changes else ""
         for event in events:
-            point, self._state = self._state.points.get(getattr(event, "id", "")), apply_event(self._state, event)
+            point = self._state.points.get(getattr(event, "id", ""))
+            self._state = apply_event(self._state, event)
             if not isinstance(event, ev.Change):
                 continue
-            was, text = text, replayed(text, event.edits)
+            was = text
+            text = replayed(text, event.edits)
             if isinstance(event, ev.FixAttempt) and event.proven and point:
                 if not event.edits:
-                    was = self._text(next((blob for seq, blob in self._specs if seq >= point.baseline_seq), blob))
-                old, new = read_document(was, syntax), read_document(text if event.edits else self._text(blob), syntax)
+                    was = self._text(
+                        next((blob for seq, blob in self._specs if seq >= point.baseline_seq), blob)
+                    )
+                old = read_document(was, syntax)
+                new = read_document(text if event.edits else self._text(blob), syntax)
                 for claim in event.evidence:
                     self.verdicts += 1
-                    if (verdict := check_evidence(old, new, claim.location)) is not EvidenceVerdict.CHANGED:
+                    if (
+                        verdict := check_evidence(old, new, claim.location)
+                    ) is not EvidenceVerdict.CHANGED:
                         yield f'{event.id} has "{claim.location}" on record as changed, but it is {verdict}'
         if changes and blob_before and text != self._text(blob):
             yield f"the recorded edits do not give this commit's {self._spec_file}"

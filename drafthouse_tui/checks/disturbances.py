@@ -20,7 +20,9 @@ def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> Non
     draft.spec = text
     # A revert brings back old sentences by design, and they belong to the fix that it names.
     edits = () if isinstance(change, ev.Reverted) else change.edits
-    fates = fates_of_changes(before, text_before, Version(text, draft.state.marks), change.seq, edits)
+    fates = fates_of_changes(
+        before, text_before, Version(text, draft.state.marks), change.seq, edits
+    )
     if isinstance(change, ev.Reverted):
         fates[change.fix_seq] = Fate.REMOVED
     disturbances = [(before.changes[seq], fate) for seq, fate in fates.items()]
@@ -34,7 +36,9 @@ def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> Non
             draft.add_own(ev.FixDisturbed, id=point.id, diff=change.diff, **number)
 
 
-def report_disturbances(draft: Draft, fix: ev.FixAttempt, disturbances: Iterable[Disturbance]) -> None:
+def report_disturbances(
+    draft: Draft, fix: ev.FixAttempt, disturbances: Iterable[Disturbance]
+) -> None:
     """After an agent's fix, send each point whose fix it touched back to its reviewer.
 
     Where a person has let it take another fix back, that point is flagged: they have not said that its fault may stay.
@@ -47,7 +51,9 @@ def report_disturbances(draft: Draft, fix: ev.FixAttempt, disturbances: Iterable
             draft.add_own(ev.FixDisturbed, id=point.id, by=fix.id, gone=gone, diff=fix.diff)
 
 
-def _points_disturbed(state: State, disturbances: Iterable[Disturbance]) -> list[tuple[Point, Fate]]:
+def _points_disturbed(
+    state: State, disturbances: Iterable[Disturbance]
+) -> list[tuple[Point, Fate]]:
     """Each point that rests on one of those changes, with the worst of their fates."""
     worst: dict[str, Fate] = {}
     for change, fate in disturbances:

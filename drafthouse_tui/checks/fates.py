@@ -51,8 +51,12 @@ def fates_of_changes(
     new = sorted((mark for mark in written if mark.seq == seq), key=lambda mark: mark.start)
     new_words = words_in(" ".join(mark.text for mark in new))
     earlier = [mark for mark in written if mark.seq != seq]
-    touched = {mark.seq for mark in earlier if seq in mark.edited_by or _is_added_to(mark, new, after.text)}
-    deletions = {mark.seq for mark in earlier if not mark.text.strip() and _is_back(mark, after.text)}
+    touched = {
+        mark.seq for mark in earlier if seq in mark.edited_by or _is_added_to(mark, new, after.text)
+    }
+    deletions = {
+        mark.seq for mark in earlier if not mark.text.strip() and _is_back(mark, after.text)
+    }
     fates = {}
     for number in touched | deletions:
         was = _damage(Version(text, state.marks), number, [])
@@ -65,7 +69,9 @@ def fates_of_changes(
             fates[number] = Fate.AMENDED
     brought_in = frozenset().union(*(_sentences_changed(edit).added for edit in edits))
     for number in {mark.seq for mark in earlier}:
-        if any(brought_in & _sentences_changed(edit).removed for edit in state.changes[number].edits):
+        if any(
+            brought_in & _sentences_changed(edit).removed for edit in state.changes[number].edits
+        ):
             fates[number] = max(fates.get(number, Fate.IN_DOUBT), Fate.IN_DOUBT)
     return fates
 

@@ -63,9 +63,13 @@ def why_too_much(moves: Sequence[Move]) -> str | None:
         ("moves", len(moves), MOST_MOVES),
     )
     over = (
-        f"The reply has {number:,} {what}, and the limit is {most:,}." for what, number, most in counts if number > most
+        f"The reply has {number:,} {what}, and the limit is {most:,}."
+        for what, number, most in counts
+        if number > most
     )
-    return next((f"{words} It is kept in turns/. Try again, or use another agent." for words in over), None)
+    return next(
+        (f"{words} It is kept in turns/. Try again, or use another agent." for words in over), None
+    )
 
 
 def why_unreadable(moves: Sequence[Move], turn_input: TurnInput) -> list[Fault]:
@@ -73,31 +77,47 @@ def why_unreadable(moves: Sequence[Move], turn_input: TurnInput) -> list[Fault]:
     problems = [Fault(problem) for problem in garbled(moves)]
     signals = [move.signal for move in moves if isinstance(move, SendSignal)]
     if turn_input.turn.is_first_review:
-        raises = any(isinstance(move, NewPoint) for move in moves) or Signal.DECISION_NEEDED in signals
+        raises = (
+            any(isinstance(move, NewPoint) for move in moves) or Signal.DECISION_NEEDED in signals
+        )
         # Approval beside a part that could not be read may hide a point.
         if raises or (Signal.APPROVED in signals and not problems):
             return []
-        return problems or [Fault("it raises no point with a location and a priority, and does not signal APPROVED")]
+        return problems or [
+            Fault("it raises no point with a location and a priority, and does not signal APPROVED")
+        ]
     # CONTINUE is only a sign-off, which an agent also puts under "I could not read the file".
     approves = Signal.APPROVED in signals and turn_input.turn.role is Role.REVIEWER
-    if approves or Signal.DECISION_NEEDED in signals or any(isinstance(move, NewPoint | Answer) for move in moves):
+    if (
+        approves
+        or Signal.DECISION_NEEDED in signals
+        or any(isinstance(move, NewPoint | Answer) for move in moves)
+    ):
         return []
     return problems or [Fault(f"it answers none of {', '.join(turn_input.turn.owed)}")]
 
 
 def points_left_in_notes(moves: Sequence[Move]) -> list[Fault]:
     """A fault, if more or graver points are laid out in the notes than were raised after them."""
-    noted = [priority.rank for move in moves if isinstance(move, Notes) for priority in move.point_shapes]
+    noted = [
+        priority.rank for move in moves if isinstance(move, Notes) for priority in move.point_shapes
+    ]
     raised = [move.priority.rank for move in moves if isinstance(move, NewPoint)]
     if not noted or (len(noted) <= len(raised) and max(noted) <= max(raised)):
         return []
-    return [Fault("a note is laid out as a point, but a note raises none. Give what is meant as one under '## Points'")]
+    return [
+        Fault(
+            "a note is laid out as a point, but a note raises none. Give what is meant as one under '## Points'"
+        )
+    ]
 
 
 class MoveChecker:
     """Adds a reply's events to a draft, and collects its faults."""
 
-    def __init__(self, draft: Draft, turn_input: TurnInput, document_at_seq: Callable[[int], Document]) -> None:
+    def __init__(
+        self, draft: Draft, turn_input: TurnInput, document_at_seq: Callable[[int], Document]
+    ) -> None:
         self._draft = draft
         self._input = turn_input
         self._document_at_seq = document_at_seq
@@ -115,9 +135,13 @@ class MoveChecker:
         draft.spec = self._document.text
         raiser = PointRaiser(draft, self._document, self._document_at_seq)
         raised = sum(isinstance(move, NewPoint) for move in moves)
-        new_ids = {f"#{n + 1}": draft.state.next_point_id(draft.round, skip=n) for n in range(raised)}
+        new_ids = {
+            f"#{n + 1}": draft.state.next_point_id(draft.round, skip=n) for n in range(raised)
+        }
         # Notes come before the points that were made of them, and assumptions after the fixes that rest on them.
-        for move in sorted(moves, key=lambda move: (not isinstance(move, Notes), isinstance(move, Assume))):
+        for move in sorted(
+            moves, key=lambda move: (not isinstance(move, Notes), isinstance(move, Assume))
+        ):
             match move:
                 case Notes():
                     draft.add(ev.Noted, text=move.text)
@@ -150,8 +174,11 @@ class MoveChecker:
 
     def _judge_fixes(self, answers: list[Answer]) -> dict[str, JudgedFix]:
         """Edits first, in reply order, so that a fix with none can rest on an edit that comes after it."""
-        state, seqs = self._draft.state, count(self._draft.state.seq + 1)
-        fixes = [a for a in answers if a.stance and a.stance.takes_edits and not self._objection_to(a)]
+        state = self._draft.state
+        seqs = count(self._draft.state.seq + 1)
+        fixes = [
+            a for a in answers if a.stance and a.stance.takes_edits and not self._objection_to(a)
+        ]
         judged = {}
         for answer in fixes:
             if answer.edits or answer.flaw:
@@ -159,7 +186,10 @@ class MoveChecker:
                 self._document = fix.document
                 if fix.fault is None:
                     state = change_text(
-                        state, self._draft.stamp(ev.Fixed, id=answer.point_id, seq=next(seqs), **fix.details)
+                        state,
+                        self._draft.stamp(
+                            ev.Fixed, id=answer.point_id, seq=next(seqs), **fix.details
+                        ),
                     )
         for answer in fixes:
             if answer.point_id not in judged:
@@ -186,9 +216,16 @@ class MoveChecker:
             *(claim.location for claim in (point.last_fix.evidence if point.last_fix else ())),
         ]
         with suppress(EditError):
-            sections += [edit.section for edit in apply_edits(seen, answer.edits, answer.evidence)[1]]
-        verdicts = {name: check_evidence(seen, self._live, name) for name in [*sections, point.raised.location]}
-        return next((name for name, verdict in verdicts.items() if verdict is EvidenceVerdict.CHANGED), None)
+            sections += [
+                edit.section for edit in apply_edits(seen, answer.edits, answer.evidence)[1]
+            ]
+        verdicts = {
+            name: check_evidence(seen, self._live, name)
+            for name in [*sections, point.raised.location]
+        }
+        return next(
+            (name for name, verdict in verdicts.items() if verdict is EvidenceVerdict.CHANGED), None
+        )
 
     def _objection_to(self, answer: Answer) -> str | None:
         if answer.point_id not in self._input.state.points:
@@ -208,12 +245,16 @@ class MoveChecker:
         stance = answer.stance
         point = self._draft.state.points[answer.point_id]
         # With no change to the text, nothing has been decided yet.
-        has_changed_text = fix is not None or self._draft.state.kept_fix_of(point.id) or point.last_fix
+        has_changed_text = (
+            fix is not None or self._draft.state.kept_fix_of(point.id) or point.last_fix
+        )
         fields: dict[str, object] = {"id": point.id}
         if has_changed_text and stance is not Stance.REJECTED:
             fields["decides"] = answer.decides
         if stance not in _EVENT_OF_STANCE:
-            return self._draft.stamp(ev.Confirmation, verdict=Verdict[str(stance)], reason=answer.body, **fields)
+            return self._draft.stamp(
+                ev.Confirmation, verdict=Verdict[str(stance)], reason=answer.body, **fields
+            )
         if fix:
             fields |= {"fault": fix.fault, **fix.details}
         if stance is Stance.ESCALATED:
@@ -229,7 +270,9 @@ class MoveChecker:
             self.objections[answer.point_id] = problem
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
             again = not self._overtaken(answer.point_id) and self._edited_under(answer) is not None
-            self._draft.add(ev.SetAside, id=answer.point_id, reason=problem, text=said, ask_again=again)
+            self._draft.add(
+                ev.SetAside, id=answer.point_id, reason=problem, text=said, ask_again=again
+            )
             if answer.point_id not in self._input.turn.owed or self._overtaken(answer.point_id):
                 return
         if problem:
@@ -240,23 +283,36 @@ class MoveChecker:
         for point_id in self._input.turn.owed:
             if point_id not in answered and not self._overtaken(point_id):
                 self._faults.append(Fault("it was owed an answer, and got none", point_id))
-                self._draft.add(ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting")
+                self._draft.add(
+                    ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting"
+                )
 
     def _raise(self, point: NewPoint, new_ids: dict[str, str], raiser: PointRaiser) -> None:
         if self._draft.role is not Role.REVIEWER:
             self.objections[point.title] = "only a reviewer may raise a point"
-            self._draft.add(ev.SetAside, reason=self.objections[point.title], text=f"{point.title}\n{point.body}")
+            self._draft.add(
+                ev.SetAside,
+                reason=self.objections[point.title],
+                text=f"{point.title}\n{point.body}",
+            )
             return
         if missing := raiser.raise_point(point, new_ids):
-            self.objections[point.title] = f'the quote "{one_line(missing[0], 80)}" is not in the spec'
+            self.objections[point.title] = (
+                f'the quote "{one_line(missing[0], 80)}" is not in the spec'
+            )
         if point.flaw:
             problem = f'the point "{one_line(point.title, 80)}": {point.flaw}'
             self._faults.append(Fault(problem))
             self._draft.add(ev.SetAside, reason=f"{problem}, so it counts as {point.priority}")
 
-    def _assume(self, text: str, new_ids: dict[str, str], raiser: PointRaiser, fixed_ids: list[str]) -> None:
+    def _assume(
+        self, text: str, new_ids: dict[str, str], raiser: PointRaiser, fixed_ids: list[str]
+    ) -> None:
         numbered = [new_ids.get(number, "") for number in re.findall(r"(?<=for )#\d+(?=\))", text)]
-        about = [*filter(raiser.can_see, point_ids(text)), *filter(self._draft.state.points.__contains__, numbered)]
+        about = [
+            *filter(raiser.can_see, point_ids(text)),
+            *filter(self._draft.state.points.__contains__, numbered),
+        ]
         if numbered and all(numbered):
             text = re.sub(r"(?<=for )#\d+(?=\))", lambda number: new_ids[number[0]], text)
         if not about and len(fixed_ids) == 1:
@@ -270,17 +326,31 @@ class MoveChecker:
             return
         if point is None or not raiser.can_see(point.id):
             if answer.stance is Stance.ESCALATED:
-                raiser.ask_person(answer.body, self._input.state, options=answer.options[:_MOST_OPTIONS])
+                raiser.ask_person(
+                    answer.body, self._input.state, options=answer.options[:_MOST_OPTIONS]
+                )
             return
         # A point that a person has closed stays closed, whatever an agent says.
-        asks = answer.stance is Stance.ESCALATED and point.status in (Status.RESOLVED, Status.ACCEPTED)
+        asks = answer.stance is Stance.ESCALATED and point.status in (
+            Status.RESOLVED,
+            Status.ACCEPTED,
+        )
         contests = answer.stance is Stance.CONTESTED and point.status is Status.RESOLVED
         is_graver = answer.priority is not None and answer.priority.rank > point.priority.rank
-        outgrows = is_graver and answer.stance in (Stance.CONTESTED, Stance.ESCALATED) and not point.status.finished
+        outgrows = (
+            is_graver
+            and answer.stance in (Stance.CONTESTED, Stance.ESCALATED)
+            and not point.status.finished
+        )
         if asks or outgrows or (contests and self._draft.role is Role.REVIEWER):
             priority = answer.priority if is_graver and answer.priority else point.priority
             question = f"About {point.id}: {answer.body}"
-            raiser.ask_person(question, self._input.state, priority=priority, options=answer.options[:_MOST_OPTIONS])
+            raiser.ask_person(
+                question,
+                self._input.state,
+                priority=priority,
+                options=answer.options[:_MOST_OPTIONS],
+            )
 
     def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft

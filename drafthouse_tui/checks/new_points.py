@@ -23,7 +23,9 @@ _LONGEST_TITLE = 120
 class PointRaiser:
     """Adds the points of one reply to its draft. `document` has that reply's edits."""
 
-    def __init__(self, draft: Draft, document: Document, document_at_seq: Callable[[int], Document]) -> None:
+    def __init__(
+        self, draft: Draft, document: Document, document_at_seq: Callable[[int], Document]
+    ) -> None:
         self._draft = draft
         self._document = document
         self._document_at_seq = document_at_seq
@@ -38,7 +40,10 @@ class PointRaiser:
             else:
                 offsets[quote] = None
         missing = [quote for quote, offset in offsets.items() if offset is None]
-        depends = (new_ids.get(known) or (known if self.can_see(known) else None) for known in point.depends)
+        depends = (
+            new_ids.get(known) or (known if self.can_see(known) else None)
+            for known in point.depends
+        )
         self._draft.add(
             ev.Raised,
             id=point_id,
@@ -75,7 +80,11 @@ class PointRaiser:
         if any(_puts(point, question) for point in waiting):
             return
         about = point_ids(question) or beside
-        hosts = [point for point in waiting if point.id in about and self.can_see(point.id) and state.blocks(point)]
+        hosts = [
+            point
+            for point in waiting
+            if point.id in about and self.can_see(point.id) and state.blocks(point)
+        ]
         if hosts and not options:
             self._draft.add(ev.QuestionAdded, id=hosts[0].id, text=question)
             return
@@ -88,20 +97,28 @@ class PointRaiser:
     def ask_without_words(self) -> None:
         """For a signal that names no question. No ruling closes it, since two of these need not be the same."""
         question = f"The {self._draft.role} asks for a decision, and does not say which"
-        self._draft.add(ev.Escalated, id=self._raise_question(question, Priority.HIGH), rationale=question)
+        self._draft.add(
+            ev.Escalated, id=self._raise_question(question, Priority.HIGH), rationale=question
+        )
 
     def _raise_question(self, question: str, priority: Priority) -> str:
         point_id = self._draft.state.next_point_id(self._draft.round)
         title = one_line(question, _LONGEST_TITLE)
         self._draft.add(
-            ev.Raised, id=point_id, title=title, body="" if title == question else question, priority=priority
+            ev.Raised,
+            id=point_id,
+            title=title,
+            body="" if title == question else question,
+            priority=priority,
         )
         return point_id
 
     def can_see(self, point_id: str) -> bool:
         """Whether the agent has been shown this point. An ID that a member of a panel guessed may be another's."""
         state = self._draft.state
-        return point_id in state.points and not state.is_hidden_from(self._draft.seat, state.points[point_id].raised)
+        return point_id in state.points and not state.is_hidden_from(
+            self._draft.seat, state.points[point_id].raised
+        )
 
     def _link_to_ruling(self, point_id: str) -> None:
         match = self._matcher.match(self._draft.state.points[point_id].raised)
@@ -112,13 +129,23 @@ class PointRaiser:
             self._draft.add_own(ev.Repeated, id=point_id, **ruling)
         else:
             likely_same = match.likeness is Likeness.LIKELY
-            self._draft.add_own(ev.Resembles, id=point_id, title=match.ruling.title, likely_same=likely_same, **ruling)
+            self._draft.add_own(
+                ev.Resembles,
+                id=point_id,
+                title=match.ruling.title,
+                likely_same=likely_same,
+                **ruling,
+            )
 
     @cached_property
     def _matcher(self) -> RulingMatcher:
         state = self._draft.state
-        rulings = standing_rulings([*inherited_words(state), *own_words(state, _THIS_REVIEW, self._document_at_seq)])
-        return RulingMatcher([ruling for ruling in rulings if not _is_carried_out(ruling, state)], self._document)
+        rulings = standing_rulings(
+            [*inherited_words(state), *own_words(state, _THIS_REVIEW, self._document_at_seq)]
+        )
+        return RulingMatcher(
+            [ruling for ruling in rulings if not _is_carried_out(ruling, state)], self._document
+        )
 
 
 def _is_carried_out(ruling: ev.Precedent, state: State) -> bool:

@@ -82,11 +82,15 @@ def build_parser() -> argparse.ArgumentParser:
         )
         for name, summary in _COMMANDS.items()
     }
-    commands["review"].add_argument("spec", metavar="SPEC", type=Path, help="the file to review, or - for stdin")
+    commands["review"].add_argument(
+        "spec", metavar="SPEC", type=Path, help="the file to review, or - for stdin"
+    )
     commands["review"].add_argument(
         "--fresh", action="store_true", help="inherit no rulings from earlier reviews of it"
     )
-    commands["review"].add_argument("--since", metavar="GIT_REF", help="concentrate on the sections changed since then")
+    commands["review"].add_argument(
+        "--since", metavar="GIT_REF", help="concentrate on the sections changed since then"
+    )
     _add_sharing_options(commands)
     for name in ("resume", "open", "show", "decide", "apply", "export", "fork", "verify"):
         commands[name].add_argument(
@@ -94,15 +98,23 @@ def build_parser() -> argparse.ArgumentParser:
         )
     for name in ("review", "resume"):
         _add_run_options(commands[name])
-    commands["review"].add_argument("--estimate", action="store_true", help="say who pays and about how much, and stop")
-    commands["show"].add_argument("--round", type=_count, metavar="N", help="as it stood at the end of round N")
+    commands["review"].add_argument(
+        "--estimate", action="store_true", help="say who pays and about how much, and stop"
+    )
+    commands["show"].add_argument(
+        "--round", type=_count, metavar="N", help="as it stood at the end of round N"
+    )
     commands["show"].add_argument("--json", action="store_true", help="print one JSON object")
     _add_ruling_options(commands["decide"])
-    commands["fork"].add_argument("--round", type=_count, metavar="N", required=True, help="from the end of round N")
+    commands["fork"].add_argument(
+        "--round", type=_count, metavar="N", required=True, help="from the end of round N"
+    )
     evidence = commands["evidence"]
     evidence.add_argument("old", metavar="OLD", type=Path)
     evidence.add_argument("new", metavar="NEW", type=Path)
-    evidence.add_argument("locations", metavar="LOCATION", nargs="+", help="a number, a title, or 'Parent > Child'")
+    evidence.add_argument(
+        "locations", metavar="LOCATION", nargs="+", help="a number, a title, or 'Parent > Child'"
+    )
     evidence.add_argument("--json", action="store_true", help="print a JSON list")
     return parser
 
@@ -116,9 +128,23 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
         metavar="AGENT",
         help="who criticises (at first: rules); repeat it for a panel",
     )
-    add("--pattern", choices=("debate", "panel", "sequence", "supervisor"), help="how several reviewers work")
-    add("--lens", action="append", default=[], metavar="LENS", help="what a reviewer looks for (see below); may repeat")
-    add("--preset", choices=("quick", "standard", "deep"), help="a bundle of pattern, lenses, rounds and judge")
+    add(
+        "--pattern",
+        choices=("debate", "panel", "sequence", "supervisor"),
+        help="how several reviewers work",
+    )
+    add(
+        "--lens",
+        action="append",
+        default=[],
+        metavar="LENS",
+        help="what a reviewer looks for (see below); may repeat",
+    )
+    add(
+        "--preset",
+        choices=("quick", "standard", "deep"),
+        help="a bundle of pattern, lenses, rounds and judge",
+    )
     add("--supervisor", metavar="AGENT", help="who picks the agent to go next")
     add(
         "--judge",
@@ -127,33 +153,77 @@ def _add_run_options(command: argparse.ArgumentParser) -> None:
         help="who advises you, and may end a debate that has converged; or 'none'",
     )
     add("--thorough", action="store_true", help="give the first, free reading a call of its own")
-    add("--implementer", metavar="AGENT", help="who fixes or defends (at first: the reviewer's agent)")
-    add("--rounds", type=_count, metavar="N", help="implementer turns in all (at first: 3); 0 only comments")
-    add("--fail-on", type=str.lower, choices=("high", "medium", "low"), help="what blocks (at first: medium)")
-    add("--budget", type=_budget, metavar="USD", help="make no more calls once this much is spent in all, or 'none'")
+    add(
+        "--implementer",
+        metavar="AGENT",
+        help="who fixes or defends (at first: the reviewer's agent)",
+    )
+    add(
+        "--rounds",
+        type=_count,
+        metavar="N",
+        help="implementer turns in all (at first: 3); 0 only comments",
+    )
+    add(
+        "--fail-on",
+        type=str.lower,
+        choices=("high", "medium", "low"),
+        help="what blocks (at first: medium)",
+    )
+    add(
+        "--budget",
+        type=_budget,
+        metavar="USD",
+        help="make no more calls once this much is spent in all, or 'none'",
+    )
     add("--brief", metavar="TEXT", help="goals and non-goals, for both agents")
-    add("--context", action="append", metavar="FILE", help="a related document, for both agents; may repeat")
+    add(
+        "--context",
+        action="append",
+        metavar="FILE",
+        help="a related document, for both agents; may repeat",
+    )
     add(
         "--source",
         type=_or_none,
         metavar="DIR",
         help="code that agent CLIs may read, or 'none' (at first: the repository)",
     )
-    add("--base-url", metavar="URL", help="the server's address, for an agent named on this command line")
-    add("--reply-format", choices=("markdown", "json"), help="default: tools for CLIs, json if local, else markdown")
-    add("--headless", action="store_true", help="no screen: progress on stderr, the outcome as exit code")
+    add(
+        "--base-url",
+        metavar="URL",
+        help="the server's address, for an agent named on this command line",
+    )
+    add(
+        "--reply-format",
+        choices=("markdown", "json"),
+        help="default: tools for CLIs, json if local, else markdown",
+    )
+    add(
+        "--headless",
+        action="store_true",
+        help="no screen: progress on stderr, the outcome as exit code",
+    )
     add("--json", action="store_true", help="headless, and print one JSON object")
 
 
 def _add_sharing_options(commands: dict[str, argparse.ArgumentParser]) -> None:
     commands["apply"].add_argument(
-        "--without", action="append", default=[], metavar="POINT", help="leave its fix out; may repeat"
+        "--without",
+        action="append",
+        default=[],
+        metavar="POINT",
+        help="leave its fix out; may repeat",
     )
-    commands["apply"].add_argument("--to", type=Path, metavar="FILE", help="where your file is, if it has moved")
+    commands["apply"].add_argument(
+        "--to", type=Path, metavar="FILE", help="where your file is, if it has moved"
+    )
     add = commands["apply"].add_mutually_exclusive_group().add_argument
     add("--patch", action="store_true", help="write nothing, and print what 'git apply' accepts")
     add("--undo", action="store_true", help="take the last apply back")
-    commands["export"].add_argument("--format", choices=("md", "html", "sarif"), default="md", help="default: md")
+    commands["export"].add_argument(
+        "--format", choices=("md", "html", "sarif"), default="md", help="default: md"
+    )
     add = commands["watch"].add_argument
     add("folder", metavar="DIR", type=Path, help="the workspace")
     add("--headless", action="store_true", help="no screen: print how it stands, once")
@@ -164,7 +234,12 @@ def _add_sharing_options(commands: dict[str, argparse.ArgumentParser]) -> None:
 def _add_ruling_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("point", metavar="POINT", help="such as R1-02")
     add = command.add_mutually_exclusive_group(required=True).add_argument
-    add("--option", type=_count, metavar="N", help="have it fixed by the option that the agent offered")
+    add(
+        "--option",
+        type=_count,
+        metavar="N",
+        help="have it fixed by the option that the agent offered",
+    )
     add("--fix", metavar="TEXT", help="have it fixed as you say")
     add("--dismiss", nargs="?", const="", metavar="WHY", help="close it with no change")
     add("--defer", nargs="?", const="", metavar="WHY", help="put it off")
@@ -175,7 +250,9 @@ def _budget(text: str) -> float | Literal[False]:
     if text.lower() == "none":
         return False
     if not re.fullmatch(r"\$?(\d{1,9}\.?\d*|\.\d+)", text) or float(text.lstrip("$")) == 0:
-        raise argparse.ArgumentTypeError(f"'{text}' is not an amount of dollars above 0, such as 2.50, or 'none'")
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not an amount of dollars above 0, such as 2.50, or 'none'"
+        )
     return float(text.lstrip("$"))
 
 

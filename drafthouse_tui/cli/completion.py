@@ -9,7 +9,11 @@ from drafthouse_tui.cli.arguments import build_parser
 _IDS = 'echo last; ls "${DRAFTHOUSE_HOME:-$HOME/.drafthouse}/reviews" 2>/dev/null'
 _PREAMBLE = {"bash": f'_drafthouse_ids() {{ compgen -W "$({_IDS})" -- "$1"; }}'}
 _BY_METAVAR = {
-    "ID": {"bash": "_drafthouse_ids", "zsh": f"{{compadd $({_IDS})}}".replace(":", "\\:"), "fish": f"(sh -c '{_IDS}')"},
+    "ID": {
+        "bash": "_drafthouse_ids",
+        "zsh": f"{{compadd $({_IDS})}}".replace(":", "\\:"),
+        "fish": f"(sh -c '{_IDS}')",
+    },
     "DIR": shtab.DIRECTORY,
     **dict.fromkeys(("SPEC", "FILE", "OLD", "NEW"), shtab.FILE),
 }

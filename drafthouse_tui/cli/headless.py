@@ -77,15 +77,23 @@ def _lines(step: Step) -> list[str]:
             lines.append(f"! set aside: {entry.warning}")
         elif entry.point_id and entry.status:
             point = step.state.points[entry.point_id]
-            verb = f"raised, {point.priority}" if isinstance(event, ev.Raised) else describe(entry).verb
+            verb = (
+                f"raised, {point.priority}"
+                if isinstance(event, ev.Raised)
+                else describe(entry).verb
+            )
             lines.append(f"{GLYPHS[entry.status]} {point.id} {verb}: {point.title}")
         elif isinstance(event, ev.CallEnded):
             lines += [f"! {fault}" for fault in event.faults]
         elif isinstance(event, ev.TurnFailed):
-            lines.append(f"! {step.state.settings.name_of(event.role, event.seat)} failed: {event.message}")
+            lines.append(
+                f"! {step.state.settings.name_of(event.role, event.seat)} failed: {event.message}"
+            )
         elif isinstance(event, ev.Linked | ev.Judged | ev.Routed):
             lines.append(f"· {describe(entry).verb}: {event.reason}")
-    return lines + [f"= {usage_words(call.usage)}" for call in step.calls if call.usage.input_tokens]
+    return lines + [
+        f"= {usage_words(call.usage)}" for call in step.calls if call.usage.input_tokens
+    ]
 
 
 def _say(line: str, indent: str = "") -> None:

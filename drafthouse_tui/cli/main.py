@@ -13,7 +13,10 @@ from drafthouse_tui.cli.arguments import build_parser, parse_arguments
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.text import one_line, visible
 
-BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
+BAD_INPUT = 2
+INTERNAL_ERROR = 4
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,11 +77,18 @@ def _run(argv: Sequence[str]) -> int:
 
 def _report_internal_error(error: Exception) -> None:
     clean = Redactor().clean
-    message = f"drafthouse: internal error ({type(error).__name__}: {one_line(clean(str(error)), 200)})."
+    message = (
+        f"drafthouse: internal error ({type(error).__name__}: {one_line(clean(str(error)), 200)})."
+    )
     try:
-        with tempfile.NamedTemporaryFile("w", prefix="drafthouse-error-", suffix=".log", delete=False) as log:
+        with tempfile.NamedTemporaryFile(
+            "w", prefix="drafthouse-error-", suffix=".log", delete=False
+        ) as log:
             log.write(visible(clean("".join(traceback.format_exception(error)))))
         message += f" The details are in {log.name}."
     except OSError:
         pass
-    print(f"{message} Every finished turn is saved: 'drafthouse resume last' goes on.", file=sys.stderr)
+    print(
+        f"{message} Every finished turn is saved: 'drafthouse resume last' goes on.",
+        file=sys.stderr,
+    )

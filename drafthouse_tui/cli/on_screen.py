@@ -9,7 +9,13 @@ from dataclasses import fields
 from pathlib import Path
 
 from drafthouse_tui.config.flags import Flags
-from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartDemo, StartReview, WatchWorkspace
+from drafthouse_tui.engine.start.requests import (
+    LaunchRequest,
+    OpenReview,
+    StartDemo,
+    StartReview,
+    WatchWorkspace,
+)
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.reading import read_bytes
@@ -26,7 +32,9 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
     match arguments.command:
         case "review":
             piped = _read_stdin() if str(arguments.spec) == "-" else None
-            return StartReview(arguments.spec, _flags(arguments), arguments.fresh, arguments.since, piped)
+            return StartReview(
+                arguments.spec, _flags(arguments), arguments.fresh, arguments.since, piped
+            )
         case "watch":
             return WatchWorkspace(arguments.folder)
         case "resume":
@@ -40,7 +48,9 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
 
 def _read_stdin() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("'-' reads the spec from stdin, and nothing is piped in. Name a file instead.")
+        raise InputError(
+            "'-' reads the spec from stdin, and nothing is piped in. Name a file instead."
+        )
     return sys.stdin.buffer.read(MAX_SPEC_BYTES + 1)
 
 
@@ -49,7 +59,9 @@ def _flags(arguments: Namespace) -> Flags:
 
 
 def has_terminal() -> bool:
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+    return all(
+        stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)
+    )
 
 
 def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:

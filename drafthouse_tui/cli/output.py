@@ -33,14 +33,19 @@ def result_lines(state: State) -> list[str]:
                 f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
             )
             if not state.is_minor(point):
-                lines += [f"      {number}. {one_line(option)}" for number, option in enumerate(point.options, 1)]
+                lines += [
+                    f"      {number}. {one_line(option)}"
+                    for number, option in enumerate(point.options, 1)
+                ]
             notes = [finders_words(point, state) if point.duplicates else None]
             if state.was_given_up(point):
                 notes.append(GIVEN_UP)
             notes += [f"Also asked: {question}" for question in point.added_questions]
             notes += [earlier_ruling_words(point), *map(choice_words, point.choices)]
             if point.advice:
-                notes.append(f"Judge: {describe(Entry('', point.advice)).verb} {point.advice.option}")
+                notes.append(
+                    f"Judge: {describe(Entry('', point.advice)).verb} {point.advice.option}"
+                )
             lines += [f"      {one_line(note)}" for note in notes if note]
     if state.usage.input_tokens:
         lines.append(f"Used:         {usage_words(state.usage)}")
@@ -48,7 +53,8 @@ def result_lines(state: State) -> list[str]:
 
 
 def print_result(record: Record) -> None:
-    state, lines = record.state, result_lines(record.state)
+    state = record.state
+    lines = result_lines(record.state)
     lines.append(f"Summary:      {record.folder / 'summary.md'}")
     if record.spec_at(record.steps[-1]) != record.original_text():
         lines.append(f"Revised spec: {record.folder / record.manifest.spec_file}")

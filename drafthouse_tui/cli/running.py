@@ -14,18 +14,29 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.interop.report import report
 from drafthouse_tui.text import one_line
 
-_EXIT_CODES = {Outcome.CLEAN: 0, Outcome.UNRESOLVED: 1, Outcome.NEEDS_HUMAN: 3, Outcome.INCOMPLETE: 4}
+_EXIT_CODES = {
+    Outcome.CLEAN: 0,
+    Outcome.UNRESOLVED: 1,
+    Outcome.NEEDS_HUMAN: 3,
+    Outcome.INCOMPLETE: 4,
+}
 
 
 def run(request: LaunchRequest, arguments: Namespace) -> int:
-    config, as_json = load_config(), getattr(arguments, "json", False)
+    config = load_config()
+    as_json = getattr(arguments, "json", False)
     if isinstance(request, OpenReview) and request.resume_with is None:
-        raise InputError(f"'open' needs a terminal. To print the review instead: drafthouse show {request.folder.name}")
+        raise InputError(
+            f"'open' needs a terminal. To print the review instead: drafthouse show {request.folder.name}"
+        )
     if isinstance(request, StartReview) and arguments.estimate:
         if as_json:
             raise InputError("--estimate prints sentences, not JSON. Leave out --json.")
         notes = starting.plan(request, config).notes
-        print("\n".join(map(one_line, notes)) or "The built-in rules send the spec nowhere, and cost nothing.")
+        print(
+            "\n".join(map(one_line, notes))
+            or "The built-in rules send the spec nowhere, and cost nothing."
+        )
         return 0
     opened = starting.prepare(request, config)
     with closing(opened.record) as record:

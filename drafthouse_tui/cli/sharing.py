@@ -30,7 +30,10 @@ def apply(arguments: Namespace) -> int:
                 plan = applying.plan_apply(record, arguments.without, arguments.to)
                 _apply(record, plan, as_patch=arguments.patch)
         except applying.ApplyConflictError as error:
-            print(f"drafthouse: {one_line(str(error))} {_way_out_of_conflict(record, arguments)}", file=sys.stderr)
+            print(
+                f"drafthouse: {one_line(str(error))} {_way_out_of_conflict(record, arguments)}",
+                file=sys.stderr,
+            )
             return CONFLICT
     return 0
 
@@ -46,14 +49,19 @@ def _way_out_of_conflict(record: Record, arguments: Namespace) -> str:
 
 def _apply(record: Record, plan: applying.Plan, *, as_patch: bool) -> None:
     for point in plan.unconfirmed:
-        print(one_line(f"Not confirmed by a reviewer: {point.id} ({point.status}) {point.title}"), file=sys.stderr)
+        print(
+            one_line(f"Not confirmed by a reviewer: {point.id} ({point.status}) {point.title}"),
+            file=sys.stderr,
+        )
     for line in choice_lines(record.state.resting_on(plan.points)):
         print(one_line(line), file=sys.stderr)
     for text in record.state.general_assumptions if plan.points else ():
         print(one_line(f"The implementer assumes: {text}"), file=sys.stderr)
     if as_patch:
         patch = plan.patch()
-        sys.stdout.buffer.write(visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch)
+        sys.stdout.buffer.write(
+            visible(patch.decode(errors="replace")).encode() if sys.stdout.isatty() else patch
+        )
         return
     applying.apply(record, plan)
     if plan.new == plan.old:
@@ -70,7 +78,9 @@ def export(arguments: Namespace) -> int:
     from drafthouse_tui.interop.export import html, markdown, sarif
 
     record = Record.open(find_review(arguments.id), write=False)
-    render = {"md": markdown.to_markdown, "html": html.to_html, "sarif": sarif.to_sarif}[arguments.format]
+    render = {"md": markdown.to_markdown, "html": html.to_html, "sarif": sarif.to_sarif}[
+        arguments.format
+    ]
     sys.stdout.buffer.write(render(record).encode())
     return 0
 

@@ -37,7 +37,9 @@ def list_reviews(_: Namespace) -> int:
     rows.insert(0, ("ID", "OUTCOME", "ROUND", "POINTS", "FOR YOU", "STARTED", "SPEC"))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        print(
+            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
     return 0
 
 
@@ -46,12 +48,22 @@ def _row(folder: Path) -> tuple[str, ...]:
         return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(review.problem))
     outcome = review.outcome + " (in use)" * review.in_use
     counts = map(str, (review.round, review.points, review.for_you))
-    return (one_line(folder.name), outcome, *counts, f"{review.started:%Y-%m-%d %H:%M}", one_line(review.spec_name))
+    return (
+        one_line(folder.name),
+        outcome,
+        *counts,
+        f"{review.started:%Y-%m-%d %H:%M}",
+        one_line(review.spec_name),
+    )
 
 
 def show(arguments: Namespace) -> int:
     record = Record.open(find_review(arguments.id), write=False)
-    step = record.steps[-1] if arguments.round is None else last_step_of_round(record.steps, arguments.round)
+    step = (
+        record.steps[-1]
+        if arguments.round is None
+        else last_step_of_round(record.steps, arguments.round)
+    )
     if arguments.json:
         print_json(report(record, step))
     else:
@@ -82,7 +94,11 @@ def _ruling(arguments: Namespace, point: Point) -> tuple[Decision, str]:
         if not arguments.fix.strip():
             raise InputError("--fix needs words that tell the implementer what to do.")
         return Decision.FIX, arguments.fix
-    return (Decision.DEFER, arguments.defer) if arguments.dismiss is None else (Decision.DISMISS, arguments.dismiss)
+    return (
+        (Decision.DEFER, arguments.defer)
+        if arguments.dismiss is None
+        else (Decision.DISMISS, arguments.dismiss)
+    )
 
 
 def fork(arguments: Namespace) -> int:
@@ -90,7 +106,8 @@ def fork(arguments: Namespace) -> int:
     with closing(record.fork(last_step_of_round(record.steps, arguments.round))) as forked:
         print(forked.folder.name)
         print(
-            f"Next: drafthouse {'resume' if next_turn(forked.state) else 'open'} {forked.folder.name}", file=sys.stderr
+            f"Next: drafthouse {'resume' if next_turn(forked.state) else 'open'} {forked.folder.name}",
+            file=sys.stderr,
         )
     return 0
 
@@ -124,10 +141,14 @@ def verify(arguments: Namespace) -> int:
 def evidence(arguments: Namespace) -> int:
     paths = (arguments.old, arguments.new)
     # A saved copy such as design.rst.orig has lost the extension that tells its markup.
-    syntax = next((found for path in paths if (found := Syntax.of(path.name)) is not Syntax.MARKDOWN), Syntax.MARKDOWN)
+    syntax = next(
+        (found for path in paths if (found := Syntax.of(path.name)) is not Syntax.MARKDOWN),
+        Syntax.MARKDOWN,
+    )
     before, after = (read_document(read_original(path)[0], syntax) for path in paths)
     rows = [
-        {"location": location, "verdict": check_evidence(before, after, location)} for location in arguments.locations
+        {"location": location, "verdict": check_evidence(before, after, location)}
+        for location in arguments.locations
     ]
     if arguments.json:
         print_json(rows)

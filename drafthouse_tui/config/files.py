@@ -60,7 +60,9 @@ class Config(ProjectConfig):
     @classmethod
     def _rules_stay_free(cls, agents: dict[str, AgentSettings]) -> dict[str, AgentSettings]:
         if RULES_ACTOR in agents:
-            raise ValueError(f"'{RULES_ACTOR}' always means the built-in agent, so choose another name")
+            raise ValueError(
+                f"'{RULES_ACTOR}' always means the built-in agent, so choose another name"
+            )
         return agents
 
     @field_validator("hook", "handoff")
@@ -89,8 +91,12 @@ def load_config() -> Config:
 def load_project_config(path: Path) -> tuple[ProjectConfig, list[str]]:
     """Also the keys that were left out, because only the person's own file may set them."""
     data = read_toml(path)
-    refused = [key for key in data if key in Config.model_fields and key not in ProjectConfig.model_fields]
-    return _validated(ProjectConfig, {key: data[key] for key in data if key not in refused}, path), refused
+    refused = [
+        key for key in data if key in Config.model_fields and key not in ProjectConfig.model_fields
+    ]
+    return _validated(
+        ProjectConfig, {key: data[key] for key in data if key not in refused}, path
+    ), refused
 
 
 def repository_of(path: Path) -> Path | None:
@@ -106,7 +112,9 @@ def remember_reviewer(name: str) -> None:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_private(path, f"reviewer = {json.dumps(name, ensure_ascii=False)}\n{read_text(path)}")
     except OSError as error:
-        raise InputError(f"Cannot save the choice in {path}: {error.strerror}. Use --reviewer instead.") from error
+        raise InputError(
+            f"Cannot save the choice in {path}: {error.strerror}. Use --reviewer instead."
+        ) from error
 
 
 def _validated(kind: type[_C], data: dict[str, Any], path: Path) -> _C:
@@ -122,12 +130,16 @@ def _problem(error: ErrorDetails) -> str:
     place = [str(part) for part in error["loc"]]
     name = ".".join(place)
     if error["type"] == "extra_forbidden":
-        table: type[Frozen] = AgentSettings if place[0] == "agents" else Price if place[0] == "prices" else Config
+        table: type[Frozen] = (
+            AgentSettings if place[0] == "agents" else Price if place[0] == "prices" else Config
+        )
         if re.search(r"key(?!map|s$|bind)|token|secret", place[-1]):
             return f"'{name}' is no setting. Keep a key in the environment, and name its variable with key_variable."
         meant = get_close_matches(place[-1], list(table.model_fields), 1)
         return f"'{name}' is no setting. " + (
-            f"Did you mean '{meant[0]}'?" if meant else f"These are: {', '.join(table.model_fields)}."
+            f"Did you mean '{meant[0]}'?"
+            if meant
+            else f"These are: {', '.join(table.model_fields)}."
         )
     if place[-1] == "key_variable":
         return f"'{name}' must be the name of an environment variable, in capitals, and not the key itself."

@@ -22,10 +22,17 @@ def load_lens(given: str, folder: Path) -> Lens:
     elif given in own:
         path = own[given]
     elif name in BUILT_IN:
-        return Lens(name=name, text=(files("drafthouse_tui.protocol") / "lenses" / f"{name}.md").read_text("utf-8"))
+        return Lens(
+            name=name,
+            text=(files("drafthouse_tui.protocol") / "lenses" / f"{name}.md").read_text("utf-8"),
+        )
     else:
         names = ", ".join(dict.fromkeys([*BUILT_IN, *own]))
-        raise InputError(f"There is no lens called '{given}'. Give the path of a Markdown file, or one of: {names}.")
+        raise InputError(
+            f"There is no lens called '{given}'. Give the path of a Markdown file, or one of: {names}."
+        )
     if "\0" in given or not (text := read_text(path).strip()):
-        raise InputError(f"The lens {path} is missing or empty. Write in it what the reviewer should look for.")
+        raise InputError(
+            f"The lens {path} is missing or empty. Write in it what the reviewer should look for."
+        )
     return Lens(name=one_line(path.stem, 40), text=text)

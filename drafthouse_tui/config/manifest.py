@@ -7,7 +7,14 @@ from pathlib import PurePath
 from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR, Pattern, Priority, Role
+from drafthouse_tui.debate.vocabulary import (
+    CLIENT_ACTOR,
+    DEMO_ACTOR,
+    RULES_ACTOR,
+    Pattern,
+    Priority,
+    Role,
+)
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.original import Original
 from drafthouse_tui.models import Frozen
@@ -59,7 +66,11 @@ class Setup(Frozen):
     @property
     def agents(self) -> list[AgentSpec]:
         """Every one that may be called."""
-        return list(dict.fromkeys(filter(None, [*self.reviewers, self.implementer, self.supervisor, self.judge])))
+        return list(
+            dict.fromkeys(
+                filter(None, [*self.reviewers, self.implementer, self.supervisor, self.judge])
+            )
+        )
 
     @property
     def key_variables(self) -> list[str]:
@@ -72,7 +83,8 @@ class Setup(Frozen):
             return self.implementer or self.reviewers[0]
         own = {Role.SUPERVISOR: self.supervisor, Role.JUDGE: self.judge}.get(role)
         return own or next(
-            (agent for agent in self.reviewers if agent.backend not in (RULES_ACTOR, CLIENT_ACTOR)), self.reviewers[0]
+            (agent for agent in self.reviewers if agent.backend not in (RULES_ACTOR, CLIENT_ACTOR)),
+            self.reviewers[0],
         )
 
 

@@ -25,46 +25,70 @@ def with_preset(flags: Flags) -> Flags:
         return flags
     preset = _PRESETS[flags.preset]
     for name in ("pattern", "lens", "rounds"):
-        given, bundled = getattr(flags, name), getattr(preset, name)
-        if given not in (None, [], ()) and bundled != () and (tuple(given) if name == "lens" else given) != bundled:
+        given = getattr(flags, name)
+        bundled = getattr(preset, name)
+        if (
+            given not in (None, [], ())
+            and bundled != ()
+            and (tuple(given) if name == "lens" else given) != bundled
+        ):
             value = ", ".join(bundled) if name == "lens" else bundled
-            raise InputError(f"--preset {flags.preset} sets --{name} to {value}, unlike yours. Leave one out.")
+            raise InputError(
+                f"--preset {flags.preset} sets --{name} to {value}, unlike yours. Leave one out."
+            )
     if flags.preset == "deep" and flags.judge is False:
-        raise InputError("--preset deep has a judge, which conflicts with --judge none. Leave one out.")
-    return replace(flags, pattern=preset.pattern, lens=preset.lens or flags.lens, rounds=preset.rounds)
+        raise InputError(
+            "--preset deep has a judge, which conflicts with --judge none. Leave one out."
+        )
+    return replace(
+        flags, pattern=preset.pattern, lens=preset.lens or flags.lens, rounds=preset.rounds
+    )
 
 
 def seated(setup: Setup, flags: Flags, folder: Path) -> Setup:
     """`setup` has its agents, and gets its pattern and seats. Paths of lenses start from `folder`."""
     said = f"--preset {flags.preset}" if flags.preset else f"--pattern {flags.pattern}"
     several = len(setup.reviewers) > 1
-    pattern = Pattern(flags.pattern or ("supervisor" if setup.supervisor else "panel" if several else "debate"))
+    pattern = Pattern(
+        flags.pattern or ("supervisor" if setup.supervisor else "panel" if several else "debate")
+    )
     if pattern is Pattern.DEBATE and several:
         raise InputError(
             f"{said} has one reviewer, and {len(setup.reviewers)} are named. Name one, or use --pattern panel."
         )
     if setup.supervisor and pattern is not Pattern.SUPERVISOR:
-        raise InputError(f"--supervisor conflicts with {said}. Use --pattern supervisor, or leave it out.")
+        raise InputError(
+            f"--supervisor conflicts with {said}. Use --pattern supervisor, or leave it out."
+        )
     lenses = [load_lens(name, folder) for name in flags.lens]
     if len({lens.name for lens in lenses}) < len(lenses):
         raise InputError("--lens names the same lens twice. Give each once.")
     if pattern is not Pattern.DEBATE and not several:
         if len(lenses) == 1:
-            raise InputError(f"The {pattern} pattern needs two seats or more. Add another --lens or --reviewer.")
+            raise InputError(
+                f"The {pattern} pattern needs two seats or more. Add another --lens or --reviewer."
+            )
         lenses = lenses or [load_lens(name, folder) for name in _USUAL_LENSES]
     if lenses and all(map(_is_rules, setup.reviewers)):
         needs = "--lens" if flags.lens and not flags.preset else f"The {pattern} pattern"
-        raise InputError(f"{needs} needs a model, and the built-in rules have none. Name one with --reviewer.")
+        raise InputError(
+            f"{needs} needs a model, and the built-in rules have none. Name one with --reviewer."
+        )
     setup = _split(setup.model_copy(update={"pattern": pattern}), lenses)
     if flags.preset == "deep" and setup.judge is None:
-        setup = setup.model_copy(update={"judge": next(agent for agent in setup.reviewers if not _is_rules(agent))})
+        setup = setup.model_copy(
+            update={"judge": next(agent for agent in setup.reviewers if not _is_rules(agent))}
+        )
     return checked(setup)
 
 
 def _split(setup: Setup, lenses: list[Lens]) -> Setup:
-    shares = STANDARD.split(setup.pattern, [agent.label for agent in setup.reviewers], [lens.name for lens in lenses])
+    shares = STANDARD.split(
+        setup.pattern, [agent.label for agent in setup.reviewers], [lens.name for lens in lenses]
+    )
     seats = tuple(
-        Seat(reviewer=share.reviewer, lenses=tuple(lenses[n] for n in share.lenses)) for share in shares.value
+        Seat(reviewer=share.reviewer, lenses=tuple(lenses[n] for n in share.lenses))
+        for share in shares.value
     )
     if len(seats) > MOST_SEATS:
         raise InputError(
@@ -75,11 +99,17 @@ def _split(setup: Setup, lenses: list[Lens]) -> Setup:
 
 def checked(setup: Setup) -> Setup:
     if setup.judge and _is_rules(setup.judge):
-        raise InputError("--judge needs a model, and the built-in rules have none. Name another agent.")
+        raise InputError(
+            "--judge needs a model, and the built-in rules have none. Name another agent."
+        )
     if setup.pattern is Pattern.SUPERVISOR and _is_rules(setup.agent_for(Role.SUPERVISOR)):
-        raise InputError("--supervisor needs a model, and the built-in rules have none. Name another agent.")
+        raise InputError(
+            "--supervisor needs a model, and the built-in rules have none. Name another agent."
+        )
     if any(seat.lenses and _is_rules(setup.reviewers[seat.reviewer]) for seat in setup.seats):
-        raise InputError("That seat has a lens, which the built-in rules cannot use. Name a model with --reviewer.")
+        raise InputError(
+            "That seat has a lens, which the built-in rules cannot use. Name a model with --reviewer."
+        )
     return setup
 
 

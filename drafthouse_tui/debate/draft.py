@@ -12,7 +12,9 @@ _E = TypeVar("_E", bound=BaseEvent)
 
 
 class Draft:
-    def __init__(self, state: State, spec: str, role: Role, actor: str, round_number: int, time: datetime) -> None:
+    def __init__(
+        self, state: State, spec: str, role: Role, actor: str, round_number: int, time: datetime
+    ) -> None:
         self.state = state
         self.spec = spec
         self.role = role
@@ -26,7 +28,13 @@ class Draft:
 
     def stamp(self, kind: type[_E], /, **fields: Any) -> _E:
         """The next event, not yet added."""
-        stamps = {"role": self.role, "actor": self.actor, "seat": self.seat, "round": self.round, "time": self.time}
+        stamps = {
+            "role": self.role,
+            "actor": self.actor,
+            "seat": self.seat,
+            "round": self.round,
+            "time": self.time,
+        }
         return kind(**{**stamps, "seq": self.state.seq + 1, **fields})
 
     def add(self, kind: type[BaseEvent], /, **fields: Any) -> None:

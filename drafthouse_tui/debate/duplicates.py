@@ -5,7 +5,9 @@ import re
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.state import Point, State
 
-_COMMON = re.compile("that|this|with|from|have|when|will|[wc]ould|which|there|their|they|what|does|th[ea]n|into|spec")
+_COMMON = re.compile(
+    "that|this|with|from|have|when|will|[wc]ould|which|there|their|they|what|does|th[ea]n|into|spec"
+)
 _WITH_ONE_QUOTE = 0.25
 _IN_ONE_SECTION = 0.6
 
@@ -15,7 +17,11 @@ def likeness(state: State, one: Point, other: Point) -> str | None:
     shared = word_likeness(f"{one.title} {one.raised.body}", f"{other.title} {other.raised.body}")
     if shared >= _WITH_ONE_QUOTE and _quotes_overlap(state, one, other):
         return f"their quotes overlap, and they share {shared:.0%} of their words"
-    if shared >= _IN_ONE_SECTION and _section(one) == _section(other) and _stems(one.title) & _stems(other.title):
+    if (
+        shared >= _IN_ONE_SECTION
+        and _section(one) == _section(other)
+        and _stems(one.title) & _stems(other.title)
+    ):
         return f"they are in one section, and share {shared:.0%} of their words"
     return None
 
@@ -34,8 +40,14 @@ def _stems(text: str) -> set[str]:
 
 def _quotes_overlap(state: State, one: Point, other: Point) -> bool:
     theirs = passages(state.marks, other.id)
-    return any(a.start < b.end and b.start < a.end for a in passages(state.marks, one.id) for b in theirs)
+    return any(
+        a.start < b.end and b.start < a.end for a in passages(state.marks, one.id) for b in theirs
+    )
 
 
 def _section(point: Point) -> object:
-    return point.raised.location.casefold() if point.raised.heading_offset is None else point.raised.heading_offset
+    return (
+        point.raised.location.casefold()
+        if point.raised.heading_offset is None
+        else point.raised.heading_offset
+    )

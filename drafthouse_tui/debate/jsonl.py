@@ -37,4 +37,6 @@ def _load_event(line: str, seq: int) -> BaseEvent:
         else:
             problem = " ".join([*map(str, first["loc"]), first["msg"]])
         never = datetime.fromtimestamp(0, UTC)
-        return Unreadable(seq=seq, round=0, role=Role.ENGINE, actor="drafthouse", time=never, problem=problem)
+        return Unreadable(
+            seq=seq, round=0, role=Role.ENGINE, actor="drafthouse", time=never, problem=problem
+        )

@@ -39,25 +39,56 @@ class Mark(NamedTuple):
 
 
 def marks_after(
-    marks: Iterable[Mark], edits: Sequence[AppliedEdit], owner: str | None, seq: int, undoes: int | None = None
+    marks: Iterable[Mark],
+    edits: Sequence[AppliedEdit],
+    owner: str | None,
+    seq: int,
+    undoes: int | None = None,
 ) -> tuple[Mark, ...]:
     """With a mark for what the change wrote. A change that `undoes` an earlier one erases every trace of that."""
     carried = [mark for mark in marks if not (mark.seq == undoes and mark.kind is MarkKind.WRITTEN)]
     for edit in edits:
-        first, last, growth = edit.offset, edit.offset + len(edit.old), len(edit.new) - len(edit.old)
+        first = edit.offset
+        last = edit.offset + len(edit.old)
+        growth = len(edit.new) - len(edit.old)
         near = [mark for mark in carried if mark.start <= last and first <= mark.end]
         for splice in reversed(word_splices(edit.old, edit.new)):
-            spaces, (start, _, text) = splice.only_spaces(edit.old), splice.moved(first)
+            spaces = splice.only_spaces(edit.old)
+            (start, _, text) = splice.moved(first)
             near = [_carried(mark, splice.moved(first), None if spaces else seq) for mark in near]
             if not spaces:
-                left, right = edit.text_before + edit.old[: splice.start], edit.old[splice.end :] + edit.text_after
-                was, between = edit.old[splice.start : splice.end], (left[-_CONTEXT:], right[:_CONTEXT])
-                near.append(Mark(start, start + len(text), MarkKind.WRITTEN, owner, seq, text, (), was, between))
+                left = edit.text_before + edit.old[: splice.start]
+                right = edit.old[splice.end :] + edit.text_after
+                was = edit.old[splice.start : splice.end]
+                between = (left[-_CONTEXT:], right[:_CONTEXT])
+                near.append(
+                    Mark(
+                        start,
+                        start + len(text),
+                        MarkKind.WRITTEN,
+                        owner,
+                        seq,
+                        text,
+                        (),
+                        was,
+                        between,
+                    )
+                )
         # Opening a long review does this a quarter of a million times, so it goes around `Mark.__new__`.
-        later = [tuple.__new__(Mark, (m[0] + growth, m[1] + growth) + m[2:]) for m in carried if m[0] > last]  # noqa: RUF005
+        later = [
+            tuple.__new__(Mark, (m[0] + growth, m[1] + growth) + m[2:])
+            for m in carried
+            if m[0] > last
+        ]  # noqa: RUF005
         carried = [mark for mark in carried if mark.end < first] + near + later
-    written = [mark for mark in carried if mark.seq == seq and mark.kind is MarkKind.WRITTEN and not mark.edited_by]
-    settled = [_settled(mark, written, undoes) if seq in mark.edited_by else mark for mark in carried]
+    written = [
+        mark
+        for mark in carried
+        if mark.seq == seq and mark.kind is MarkKind.WRITTEN and not mark.edited_by
+    ]
+    settled = [
+        _settled(mark, written, undoes) if seq in mark.edited_by else mark for mark in carried
+    ]
     return tuple(mark for mark in settled if undoes is None or mark.seq != seq)
 
 
@@ -79,7 +110,9 @@ def _settled(mark: Mark, written: list[Mark], undoes: int | None) -> Mark:
     if undoes in mark.edited_by:
         return mark._replace(edited_by=tuple(seq for seq in mark.edited_by[:-1] if seq != undoes))
     # A word or two could stand anywhere, so those must have brought their neighbours.
-    for left, right in [("", "")] if len(mark.text) >= _CONTEXT else [(mark.between[0], ""), ("", mark.between[1])]:
+    for left, right in (
+        [("", "")] if len(mark.text) >= _CONTEXT else [(mark.between[0], ""), ("", mark.between[1])]
+    ):
         words = left + mark.text + right
         homes = [home for home in written if len(words) >= _CONTEXT and words in home.text]
         if len(mark.edited_by) == 1 and len(homes) == 1 and homes[0].text.count(words) == 1:
@@ -93,13 +126,27 @@ def passages(marks: Iterable[Mark], owner: str | None) -> list[Span]:
     own = [mark for mark in marks if mark.owner == owner] if owner else []
     return (
         [mark.span for mark in own if mark.kind is MarkKind.QUOTE and mark.end > mark.start]
-        or [mark.span for mark in own if mark.kind is MarkKind.WRITTEN and mark.text.strip() and mark.end > mark.start]
-        or [Span(mark.start, mark.start) for mark in own if mark.kind is MarkKind.HEADING and mark.end > mark.start]
+        or [
+            mark.span
+            for mark in own
+            if mark.kind is MarkKind.WRITTEN and mark.text.strip() and mark.end > mark.start
+        ]
+        or [
+            Span(mark.start, mark.start)
+            for mark in own
+            if mark.kind is MarkKind.HEADING and mark.end > mark.start
+        ]
     )
 
 
 def changes_within(marks: Iterable[Mark], span: Span) -> list[int]:
     """The `seq` of each change that wrote text here, or deleted some here or right beside it."""
     start, end = span
-    near = (mark for mark in marks if mark.start <= end and start <= mark.end and mark.kind is MarkKind.WRITTEN)
-    return list(dict.fromkeys(m.seq for m in near if m.start == m.end or (m.start < end and start < m.end)))
+    near = (
+        mark
+        for mark in marks
+        if mark.start <= end and start <= mark.end and mark.kind is MarkKind.WRITTEN
+    )
+    return list(
+        dict.fromkeys(m.seq for m in near if m.start == m.end or (m.start < end and start < m.end))
+    )

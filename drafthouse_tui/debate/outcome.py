@@ -31,10 +31,14 @@ def standing(state: State) -> Standing:
     if turn := next_turn(state):
         stop = budget_stop(state)
         if state.failures and not stop:
-            return Standing(Outcome.INCOMPLETE, " ".join(failure_words(state, failure) for failure in state.failures))
+            return Standing(
+                Outcome.INCOMPLETE,
+                " ".join(failure_words(state, failure) for failure in state.failures),
+            )
         ending = f"is on hold. {stop}" if stop else "has not completed."
         return Standing(
-            Outcome.INCOMPLETE, f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round} {ending}"
+            Outcome.INCOMPLETE,
+            f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round} {ending}",
         )
     # Another tool may have begun a turn that our rules do not call for.
     if broken_off := [failure for failure in state.failures if failure.actor == FOREIGN_ACTOR]:
@@ -48,10 +52,16 @@ def _standing_at_rest(state: State) -> Standing:
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
         minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
         also = f" Also flagged, but not blocking: {listed(minor)}." if minor else ""
-        return Standing(Outcome.NEEDS_HUMAN, f"Waiting for your decision on {listed(flagged)}.{also}")
+        return Standing(
+            Outcome.NEEDS_HUMAN, f"Waiting for your decision on {listed(flagged)}.{also}"
+        )
     if blocking:
         unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
-        cause = "The reviewer gave no verdict on" if unconfirmed else "No implementer turns are left for"
+        cause = (
+            "The reviewer gave no verdict on"
+            if unconfirmed
+            else "No implementer turns are left for"
+        )
         if state.converged and not unconfirmed:
             cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
         return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
@@ -59,7 +69,8 @@ def _standing_at_rest(state: State) -> Standing:
     if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
         return Standing(
-            Outcome.CLEAN, f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}"
+            Outcome.CLEAN,
+            f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}",
         )
     if repeats:
         return Standing(Outcome.CLEAN, f"Nothing blocks.{repeats}")
@@ -78,12 +89,16 @@ def _repeats_words(state: State) -> str:
 
 
 def _choices_words(state: State) -> str:
-    owners = [p for p in state.to_confirm for choice in p.unconfirmed_choices if not choice.is_assumption]
+    owners = [
+        p for p in state.to_confirm for choice in p.unconfirmed_choices if not choice.is_assumption
+    ]
     if not owners:
         return ""
     points = list({point.id: point for point in owners}.values())
     verb = "is" if len(owners) == 1 else "are"
-    return f" {count(len(owners), 'choice')} made for you {verb} not yet confirmed: {listed(points)}."
+    return (
+        f" {count(len(owners), 'choice')} made for you {verb} not yet confirmed: {listed(points)}."
+    )
 
 
 def failure_words(state: State, failure: TurnFailed) -> str:
@@ -92,7 +107,11 @@ def failure_words(state: State, failure: TurnFailed) -> str:
 
 def _whose_turn(state: State, role: Role, seat: int | None) -> str:
     name = state.settings.name_of(role, seat)
-    return f"The {role}'s turn" if name == role else f"The turn of {name}, {state.settings.agent_of(seat)},"
+    return (
+        f"The {role}'s turn"
+        if name == role
+        else f"The turn of {name}, {state.settings.agent_of(seat)},"
+    )
 
 
 def momentum(state: State) -> Momentum:
@@ -102,14 +121,24 @@ def momentum(state: State) -> Momentum:
         return Momentum.DEADLOCKED
     if next_turn(state) is None:
         return Momentum.DONE
-    return Momentum.CONVERGING if 0 < len(state.points) >= 2 * len(state.unfinished) else Momentum.PROGRESSING
+    return (
+        Momentum.CONVERGING
+        if 0 < len(state.points) >= 2 * len(state.unfinished)
+        else Momentum.PROGRESSING
+    )
 
 
 def _is_stuck(point: Point) -> bool:
     if point.status is Status.FLAGGED:
-        return point.flag_cause in (FlagCause.CONTESTED_TWICE, FlagCause.UNPROVEN_TWICE, FlagCause.UNDOES_A_FIX)
+        return point.flag_cause in (
+            FlagCause.CONTESTED_TWICE,
+            FlagCause.UNPROVEN_TWICE,
+            FlagCause.UNDOES_A_FIX,
+        )
     rejected_again = point.status is Status.DISPUTED and point.contests > 0
-    was_rejected = point.status is Status.CONTESTED and not (point.last_fix and point.last_fix.proven)
+    was_rejected = point.status is Status.CONTESTED and not (
+        point.last_fix and point.last_fix.proven
+    )
     return rejected_again or was_rejected
 
 

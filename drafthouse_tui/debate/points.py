@@ -31,7 +31,11 @@ from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role, Status, 
 RESTING_ON_A_FIX = (Status.ADDRESSED, Status.RESOLVED)
 
 _STRIKES = 2
-_RULED_STATUS = {Decision.FIX: Status.OPEN, Decision.DISMISS: Status.DISMISSED, Decision.DEFER: Status.DEFERRED}
+_RULED_STATUS = {
+    Decision.FIX: Status.OPEN,
+    Decision.DISMISS: Status.DISMISSED,
+    Decision.DEFER: Status.DEFERRED,
+}
 
 
 def objection(point: Point | None, event: PointEvent) -> str | None:
@@ -40,7 +44,9 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return f"{event.id} already exists" if point else None
     if point is None:
         return f"there is no point {event.id}"
-    if isinstance(event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff | ChoicesConfirmed):
+    if isinstance(
+        event, Ruling | Comment | Reprioritised | Reopened | Reverted | HandedOff | ChoicesConfirmed
+    ):
         return None if event.role is Role.PERSON else "only a person may do that"
     if isinstance(event, Repeated | Resembles):
         return None if event.role is Role.ENGINE else "only a ruling closes a repeat"
@@ -53,9 +59,15 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
         return None if event.role is Role.JUDGE else "only a judge may do that"
     if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:
         return f"{point.id} is for another reviewer to answer"
-    if isinstance(event, Escalated) and event.role in (Role.REVIEWER, Role.IMPLEMENTER, Role.PERSON):
+    if isinstance(event, Escalated) and event.role in (
+        Role.REVIEWER,
+        Role.IMPLEMENTER,
+        Role.PERSON,
+    ):
         finished = point.status.finished and event.role is not Role.PERSON
-        return f"{point.id} is {point.status}, and only a person reopens a point" if finished else None
+        return (
+            f"{point.id} is {point.status}, and only a person reopens a point" if finished else None
+        )
     mover = Role.REVIEWER if isinstance(event, Confirmation) else Role.IMPLEMENTER
     if event.role is not mover:
         return f"only the {mover} may give that answer"
@@ -68,7 +80,11 @@ def objection(point: Point | None, event: PointEvent) -> str | None:
 
 def new_point(event: Raised, *, from_first_pass: bool) -> Point:
     point = Point(event, event.priority, baseline_seq=event.seq, from_first_pass=from_first_pass)
-    return replace(point, person_seq=event.seq, earned_turn=True) if event.role is Role.PERSON else point
+    return (
+        replace(point, person_seq=event.seq, earned_turn=True)
+        if event.role is Role.PERSON
+        else point
+    )
 
 
 def advance(point: Point, event: PointEvent) -> Point:
@@ -76,8 +92,12 @@ def advance(point: Point, event: PointEvent) -> Point:
     if event.role is Role.IMPLEMENTER:
         point = replace(point, answered=True)
     if isinstance(event, FixAttempt) and event.edits:
-        point = replace(point, choices=tuple(replace(choice, of_earlier_fix=True) for choice in point.choices))
-    if isinstance(event, Confirmation | Escalated) or (isinstance(event, FixAttempt) and event.proven):
+        point = replace(
+            point, choices=tuple(replace(choice, of_earlier_fix=True) for choice in point.choices)
+        )
+    if isinstance(event, Confirmation | Escalated) or (
+        isinstance(event, FixAttempt) and event.proven
+    ):
         point = _with_choices(point, [AuthorChoice(text, event.seq) for text in event.decides])
     match event:
         case FixAttempt():
@@ -85,13 +105,20 @@ def advance(point: Point, event: PointEvent) -> Point:
         case Rejected():
             return replace(point, status=Status.DISPUTED)
         case Confirmation(verdict=Verdict.CONTESTED):
-            point = replace(point, status=Status.CONTESTED, contests=point.contests + 1, baseline_seq=event.seq)
+            point = replace(
+                point, status=Status.CONTESTED, contests=point.contests + 1, baseline_seq=event.seq
+            )
             return _flag(point, FlagCause.CONTESTED_TWICE) if point.contests >= _STRIKES else point
-        case Confirmation() if point.status is Status.DISPUTED and point.likely_ruling is Decision.FIX:
+        case Confirmation() if (
+            point.status is Status.DISPUTED and point.likely_ruling is Decision.FIX
+        ):
             return _flag(point, FlagCause.AGAINST_A_RULING)
         case Confirmation():
             # The status, not the reviewer's choice of word, says whether the text changed.
-            return replace(point, status=Status.RESOLVED if point.status is Status.ADDRESSED else Status.ACCEPTED)
+            return replace(
+                point,
+                status=Status.RESOLVED if point.status is Status.ADDRESSED else Status.ACCEPTED,
+            )
         case Escalated(role=Role.PERSON):
             cause = FlagCause.FIX_GONE if event.fix_gone else FlagCause.PERSON
             flagged = _flag(_set_by_person(point, event, Status.FLAGGED), cause)
@@ -106,24 +133,41 @@ def advance(point: Point, event: PointEvent) -> Point:
             return replace(point, status=Status.ADDRESSED)
         case Reverted():
             flagged = _flag(_set_by_person(point, event, Status.FLAGGED), FlagCause.REVERTED)
-            of_earlier_fixes = tuple(choice for choice in point.choices if choice.seq < event.fix_seq)
-            return replace(_without_fix(flagged, event), flagged_by_person=True, ruling=None, choices=of_earlier_fixes)
+            of_earlier_fixes = tuple(
+                choice for choice in point.choices if choice.seq < event.fix_seq
+            )
+            return replace(
+                _without_fix(flagged, event),
+                flagged_by_person=True,
+                ruling=None,
+                choices=of_earlier_fixes,
+            )
         case Escalated():
-            return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
+            return replace(
+                _flag(point, FlagCause.ESCALATED), options=event.options or point.options
+            )
         case Ruling():
             ruled = _set_by_person(point, event, _RULED_STATUS[event.decision])
             ruled = replace(ruled, choices=(), overruled=(*point.overruled, *point.choices))
-            return replace(ruled, ruling=event, contests=0, unproven_rounds=frozenset(), resembles=None)
+            return replace(
+                ruled, ruling=event, contests=0, unproven_rounds=frozenset(), resembles=None
+            )
         case ChoicesConfirmed():
-            choices = (replace(c, confirmed=True) if c.text in event.choices else c for c in point.choices)
+            choices = (
+                replace(c, confirmed=True) if c.text in event.choices else c for c in point.choices
+            )
             return replace(point, choices=tuple(choices))
         case Reopened():
             reopened = _set_by_person(point, event, Status.OPEN)
-            return replace(reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset())
+            return replace(
+                reopened, baseline_seq=event.seq, contests=0, unproven_rounds=frozenset()
+            )
         case Resembles():
             return replace(point, resembles=event)
         case Repeated(decision=Decision.FIX):
-            return replace(point, ruling=Ruling(**event.model_dump(exclude={"event", "review", "point"})))
+            return replace(
+                point, ruling=Ruling(**event.model_dump(exclude={"event", "review", "point"}))
+            )
         case Repeated():
             return replace(point, status=_RULED_STATUS[event.decision], repeats=event)
         case Recommended():
@@ -137,7 +181,9 @@ def with_assumption(point: Point, assumption: Assumption) -> Point:
     """The point with an agent's assumption about it. If its fix rests on that, the person is to confirm it."""
     point = replace(point, assumptions=(*point.assumptions, assumption))
     if point.last_fix and point.last_fix.proven:
-        return _with_choices(point, [AuthorChoice(assumption.text, assumption.seq, is_assumption=True)])
+        return _with_choices(
+            point, [AuthorChoice(assumption.text, assumption.seq, is_assumption=True)]
+        )
     return point
 
 
@@ -163,7 +209,9 @@ def _after_fix(point: Point, fix: FixAttempt) -> Point:
     if isinstance(fix, Qualified) and not point.ruled_fix:
         return replace(point, status=Status.DISPUTED)
     point = replace(point, unproven_rounds=point.unproven_rounds | {fix.round})
-    return _flag(point, FlagCause.UNPROVEN_TWICE) if len(point.unproven_rounds) >= _STRIKES else point
+    return (
+        _flag(point, FlagCause.UNPROVEN_TWICE) if len(point.unproven_rounds) >= _STRIKES else point
+    )
 
 
 def _flag(point: Point, cause: FlagCause) -> Point:

@@ -66,7 +66,9 @@ class _Place:
 
     @cached_property
     def spans(self) -> list[Span]:
-        found = (find_quote(self.document, quote, self.point.location) for quote in self.point.quotes)
+        found = (
+            find_quote(self.document, quote, self.point.location) for quote in self.point.quotes
+        )
         return [span for span in found if span]
 
     @cached_property
@@ -75,23 +77,44 @@ class _Place:
 
 
 def _outranks(later: Match, earlier: Match) -> bool:
-    changed_mind = (later.ruling.decision is Decision.FIX) != (earlier.ruling.decision is Decision.FIX)
-    return later.likeness >= earlier.likeness or (changed_mind and later.likeness is Likeness.LIKELY)
+    changed_mind = (later.ruling.decision is Decision.FIX) != (
+        earlier.ruling.decision is Decision.FIX
+    )
+    return later.likeness >= earlier.likeness or (
+        changed_mind and later.likeness is Likeness.LIKELY
+    )
 
 
 def _likeness(raised: ev.Raised, new: _Place, ruling: ev.Precedent, old: _Place) -> Likeness:
     same_title = _plain(raised.title) == _plain(ruling.title)
     no_higher = ruling.priority is None or raised.priority.rank <= ruling.priority.rank
-    if same_title and no_higher and _same_fault(raised, ruling) and new.hashes <= set(ruling.section_hashes):
+    if (
+        same_title
+        and no_higher
+        and _same_fault(raised, ruling)
+        and new.hashes <= set(ruling.section_hashes)
+    ):
         return Likeness.REPEAT
     overlap = max((_overlap(one, other) for one in new.spans for other in old.spans), default=0)
     same_words = overlap > 0
-    same_section = new.sections == old.sections if old.sections else raised.location == ruling.location
+    same_section = (
+        new.sections == old.sections if old.sections else raised.location == ruling.location
+    )
     shared = word_likeness(f"{raised.title} {raised.body}", f"{ruling.title} {ruling.body}")
-    alike = overlap >= _HALF or (same_words and shared >= _A_FEW_WORDS) or (same_section and shared >= _SOME_WORDS)
-    if (alike and (no_higher or shared >= _MOST_WORDS)) or (same_title and (same_words or same_section)):
+    alike = (
+        overlap >= _HALF
+        or (same_words and shared >= _A_FEW_WORDS)
+        or (same_section and shared >= _SOME_WORDS)
+    )
+    if (alike and (no_higher or shared >= _MOST_WORDS)) or (
+        same_title and (same_words or same_section)
+    ):
         return Likeness.LIKELY
-    return Likeness.LOOSE if alike or same_words or same_title or shared >= _MOST_WORDS else Likeness.NONE
+    return (
+        Likeness.LOOSE
+        if alike or same_words or same_title or shared >= _MOST_WORDS
+        else Likeness.NONE
+    )
 
 
 def _overlap(one: Span, other: Span) -> float:

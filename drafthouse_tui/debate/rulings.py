@@ -41,23 +41,34 @@ def standing_rulings(words: Iterable[LastWord]) -> list[ev.Precedent]:
 def inherited_words(state: State) -> list[LastWord]:
     """The rulings that a review took over when it began."""
     return [
-        LastWord(old.ruled_at or _LONG_AGO, old, old, frozenset([(old.review, old.point)])) for old in state.precedents
+        LastWord(old.ruled_at or _LONG_AGO, old, old, frozenset([(old.review, old.point)]))
+        for old in state.precedents
     ]
 
 
-def own_words(state: State, review: str, document_at_seq: Callable[[int], Document]) -> list[LastWord]:
+def own_words(
+    state: State, review: str, document_at_seq: Callable[[int], Document]
+) -> list[LastWord]:
     """What the person has ruled, or withdrawn, in this review, oldest first. `review` is the name to give it."""
     words_by_seq: dict[int, LastWord] = {}
     for point in state.points.values():
         events = point.accepted_events
-        reopenings = [event for event in events if event.role is Role.PERSON and isinstance(event, _REOPENINGS)]
+        reopenings = [
+            event
+            for event in events
+            if event.role is Role.PERSON and isinstance(event, _REOPENINGS)
+        ]
         was_ruled_on = any(isinstance(event, ev.Ruling | ev.Repeated) for event in events)
         replaces = frozenset([(review, point.id), *_overridden(point, events, review)])
         if point.ruling and point.ruling.role is Role.PERSON:
             ruling = _as_precedent(point, point.ruling, review, document_at_seq(point.ruling.seq))
-            words_by_seq[point.ruling.seq] = LastWord(point.ruling.time, point.raised, ruling, replaces)
+            words_by_seq[point.ruling.seq] = LastWord(
+                point.ruling.time, point.raised, ruling, replaces
+            )
         elif reopenings and was_ruled_on and not point.ruling:
-            words_by_seq[reopenings[-1].seq] = LastWord(reopenings[-1].time, point.raised, None, replaces)
+            words_by_seq[reopenings[-1].seq] = LastWord(
+                reopenings[-1].time, point.raised, None, replaces
+            )
     # Times are kept to the second, so only the record's own order separates two quick rulings.
     return [words_by_seq[seq] for seq in sorted(words_by_seq)]
 
@@ -68,7 +79,10 @@ def section_hashes(document: Document, location: str, quotes: Sequence[str]) -> 
     for quote in quotes:
         if span := find_quote(document, quote, location):
             lines = range(document.line_at(span.start), document.line_at(span.end - 1) + 1)
-            stretches += [(section, section.own_end) for section in dict.fromkeys(map(document.section_at, lines))]
+            stretches += [
+                (section, section.own_end)
+                for section in dict.fromkeys(map(document.section_at, lines))
+            ]
     texts = []
     for section, end in stretches:
         headings = [ancestor.heading for ancestor in document.lineage(section)]
@@ -94,7 +108,9 @@ def _as_precedent(point: Point, ruling: ev.Ruling, review: str, document: Docume
 
 def _overridden(point: Point, events: Sequence[ev.BaseEvent], review: str) -> list[tuple[str, str]]:
     """The earlier rulings that the person's word on this point takes the place of."""
-    links: list[ev.Repeated | ev.Resembles] = [event for event in events if isinstance(event, ev.Repeated)]
+    links: list[ev.Repeated | ev.Resembles] = [
+        event for event in events if isinstance(event, ev.Repeated)
+    ]
     # A likeness is a guess, so it can only take away a ruling that would close a point.
     if point.ruled_fix:
         alike = [event for event in events if isinstance(event, ev.Resembles) and event.likely_same]
@@ -104,5 +120,10 @@ def _overridden(point: Point, events: Sequence[ev.BaseEvent], review: str) -> li
 
 def _is_replaced(old: ev.Precedent, word: LastWord) -> bool:
     about = word.about
-    is_same = (old.title, old.body, old.location, old.quotes) == (about.title, about.body, about.location, about.quotes)
+    is_same = (old.title, old.body, old.location, old.quotes) == (
+        about.title,
+        about.body,
+        about.location,
+        about.quotes,
+    )
     return is_same or (old.review, old.point) in word.replaces

@@ -204,7 +204,9 @@ class Settings:
         """Such as "reviewer 2 (security)", where there are several."""
         if role is not Role.REVIEWER or len(self.seats) == 1 or seat is None:
             return role
-        return f"reviewer {seat}" + (f" ({', '.join(self.lenses_of(seat))})" if self.lenses_of(seat) else "")
+        return f"reviewer {seat}" + (
+            f" ({', '.join(self.lenses_of(seat))})" if self.lenses_of(seat) else ""
+        )
 
     def agent_of(self, seat: int | None) -> str:
         return self.implementer if seat is None else "".join(self.reviewers[seat - 1 : seat])
@@ -266,7 +268,10 @@ class State:
     @property
     def breakdown(self) -> TurnFailed | None:
         """The failure, unless it is only that the person quit."""
-        return next((failure for failure in self.failures if failure.kind is not FailureKind.INTERRUPTED), None)
+        return next(
+            (failure for failure in self.failures if failure.kind is not FailureKind.INTERRUPTED),
+            None,
+        )
 
     @property
     def failure(self) -> TurnFailed | None:
@@ -274,12 +279,20 @@ class State:
 
     def is_hidden_from(self, seat: int | None, event: BaseEvent) -> bool:
         """The members of a panel work blind."""
-        return self.settings.pattern is Pattern.PANEL and seat is not None and event.seat not in (None, seat)
+        return (
+            self.settings.pattern is Pattern.PANEL
+            and seat is not None
+            and event.seat not in (None, seat)
+        )
 
     def was_given_up(self, point: Point) -> bool:
         """A blocker that was closed with no change to the text."""
         closed = point.status.finished and point.status is not Status.RESOLVED and not point.repeats
-        return closed and point.priority.rank >= self.settings.fail_on.rank and self.kept_fix_of(point.id) is None
+        return (
+            closed
+            and point.priority.rank >= self.settings.fail_on.rank
+            and self.kept_fix_of(point.id) is None
+        )
 
     @cached_property
     def unfinished(self) -> tuple[Point, ...]:
@@ -290,7 +303,9 @@ class State:
 
     def blocks(self, point: Point) -> bool:
         urgent = point.priority.rank >= self.settings.fail_on.rank
-        person_insists = point.flagged_by_person or point.ruled_fix or point.likely_ruling is Decision.FIX
+        person_insists = (
+            point.flagged_by_person or point.ruled_fix or point.likely_ruling is Decision.FIX
+        )
         return not point.status.finished and (urgent or person_insists)
 
     def is_minor(self, point: Point) -> bool:
@@ -305,30 +320,44 @@ class State:
     @cached_property
     def to_confirm(self) -> tuple[Point, ...]:
         """The points whose fixes decided or assumed something that the person has not agreed to."""
-        return tuple(point for point in self.points.values() if point.choices and point.unconfirmed_choices)
+        return tuple(
+            point for point in self.points.values() if point.choices and point.unconfirmed_choices
+        )
 
     @property
     def general_assumptions(self) -> list[str]:
         """What the implementer assumed without saying for which point. Any of its fixes may rest on it."""
-        return [note.text for note in self.assumptions if note.role is Role.IMPLEMENTER and not note.about]
+        return [
+            note.text
+            for note in self.assumptions
+            if note.role is Role.IMPLEMENTER and not note.about
+        ]
 
     @property
     def own_rulings(self) -> list[tuple[Point, Ruling]]:
         """Those that a person made in this review and that still stand, oldest first."""
         ruled = [(point, point.ruling) for point in self.points.values() if point.ruling]
-        return sorted((pair for pair in ruled if pair[1].role is Role.PERSON), key=lambda pair: pair[1].seq)
+        return sorted(
+            (pair for pair in ruled if pair[1].role is Role.PERSON), key=lambda pair: pair[1].seq
+        )
 
     @cached_property
     def unapplied_points(self) -> tuple[Point, ...]:
         """Those with a fix that is not in the person's file."""
         last = self.applied[-1] if self.applied else None
-        ids = (fix.id for fix in self.kept_fixes if last is None or fix.seq > last.seq or fix.id in last.left_out)
+        ids = (
+            fix.id
+            for fix in self.kept_fixes
+            if last is None or fix.seq > last.seq or fix.id in last.left_out
+        )
         return tuple(self.points[name] for name in dict.fromkeys(ids))
 
     def resting_on(self, fixed: Sequence[Point]) -> list[Point]:
         """These points, and those whose fixes have no edits but theirs."""
         ids = {point.id for point in fixed}
-        relying = [p for p in self.points.values() if p.last_fix and ids.intersection(p.last_fix.relies_on)]
+        relying = [
+            p for p in self.points.values() if p.last_fix and ids.intersection(p.last_fix.relies_on)
+        ]
         return [*fixed, *(point for point in relying if point.id not in ids)]
 
     def kept_fix_of(self, point_id: str) -> FixAttempt | None:

@@ -27,25 +27,34 @@ def next_turn(state: State) -> Turn | None:
 
 
 def reviewer_turns(state: State) -> list[Turn]:
-    round_number, to_confirm, turns = state.implementer_turns + 1, state.waiting_for(Role.REVIEWER), []
+    round_number = state.implementer_turns + 1
+    to_confirm = state.waiting_for(Role.REVIEWER)
+    turns = []
     is_last = round_number > max(1, state.settings.rounds)
     held = {call.seat for call in state.saved_calls if call.result is CallResult.HELD}
     for seat in state.settings.seats:
         own = [point for point in to_confirm if point.seat == seat]
         if seat not in state.has_read:
             turns.append(Turn(Role.REVIEWER, round_number, seat=seat, is_first_review=True))
-        elif seat in held or (own and (seat not in state.has_checked or any(point.recheck for point in own))):
-            turns.append(Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat))
+        elif seat in held or (
+            own and (seat not in state.has_checked or any(point.recheck for point in own))
+        ):
+            turns.append(
+                Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat)
+            )
     return turns
 
 
 def implementer_turn(state: State) -> Turn | None:
-    round_number, to_answer = state.implementer_turns + 1, state.waiting_for(Role.IMPLEMENTER)
+    round_number = state.implementer_turns + 1
+    to_answer = state.waiting_for(Role.IMPLEMENTER)
     turns_left = state.implementer_turns < state.settings.rounds and state.converged is None
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
         return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
     under_cap = state.implementer_turns < state.settings.rounds
-    if earned := [point for point in to_answer if point.earned_turn or (point.ruled_fix and under_cap)]:
+    if earned := [
+        point for point in to_answer if point.earned_turn or (point.ruled_fix and under_cap)
+    ]:
         # A review that only comments, or that the judge has ended, stays so for every point but the person's.
         only_theirs = state.settings.rounds == 0 or state.converged
         return Turn(Role.IMPLEMENTER, round_number, _ids(earned if only_theirs else to_answer))
@@ -53,7 +62,12 @@ def implementer_turn(state: State) -> Turn | None:
 
 
 def _calls_for_a_turn(state: State, point: Point) -> bool:
-    return state.blocks(point) or point.ruled_fix or point.earned_turn or (point.from_first_pass and not point.answered)
+    return (
+        state.blocks(point)
+        or point.ruled_fix
+        or point.earned_turn
+        or (point.from_first_pass and not point.answered)
+    )
 
 
 def budget_stop(state: State) -> str | None:
@@ -72,8 +86,14 @@ def budget_stop(state: State) -> str | None:
 
 def rounds_to_go_on(state: State) -> int | None:
     """The cap that would give the implementer one more turn, if only the cap holds it back."""
-    held_back = any(_calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER))
-    return max(state.implementer_turns, state.settings.rounds) + 1 if held_back and next_turn(state) is None else None
+    held_back = any(
+        _calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER)
+    )
+    return (
+        max(state.implementer_turns, state.settings.rounds) + 1
+        if held_back and next_turn(state) is None
+        else None
+    )
 
 
 def _ids(points: list[Point]) -> tuple[str, ...]:

@@ -35,7 +35,8 @@ class Alert:
 
 def alert_for(step: Step) -> Alert | None:
     """What is worth calling the person back for. Nothing that they did themselves is."""
-    state, judged = step.state, any(isinstance(entry.event, Judged) for entry in step.entries)
+    state = step.state
+    judged = any(isinstance(entry.event, Judged) for entry in step.entries)
     if step.kind not in (StepKind.TURN, StepKind.FAILURE, StepKind.REPAIR_ASKED) and not judged:
         return None
     if next_turn(state) is None or step.kind is StepKind.FAILURE or budget_stop(state):
@@ -43,14 +44,18 @@ def alert_for(step: Step) -> Alert | None:
     newly_flagged = {entry.point_id for entry in step.entries if entry.flagged_for}
     if flagged := [point.id for point in state.needing_person if point.id in newly_flagged]:
         return Alert(
-            Occasion.NEEDS_YOU, f"{state.settings.spec_name}: your decision is needed on {', '.join(flagged)}."
+            Occasion.NEEDS_YOU,
+            f"{state.settings.spec_name}: your decision is needed on {', '.join(flagged)}.",
         )
     return None
 
 
 def ending_alert(state: State) -> Alert:
     result = standing(state)
-    return Alert(Occasion.ENDED, f"{state.settings.spec_name}: {result.outcome.replace('_', ' ')}. {result.reason}")
+    return Alert(
+        Occasion.ENDED,
+        f"{state.settings.spec_name}: {result.outcome.replace('_', ' ')}. {result.reason}",
+    )
 
 
 async def run_hook(command_line: str, alert: Alert, review_id: str, state: State) -> None:
@@ -63,17 +68,24 @@ async def run_hook(command_line: str, alert: Alert, review_id: str, state: State
 
 
 async def run_own_command(
-    command_line: str, stdin: str, placeholders: Mapping[str, str], variables: Mapping[str, str], folder: Path = Path()
+    command_line: str,
+    stdin: str,
+    placeholders: Mapping[str, str],
+    variables: Mapping[str, str],
+    folder: Path = Path(),
 ) -> str:
     """What it printed. There is no shell, so a placeholder's text can never be more than part of one argument."""
     program, *arguments = command_words(command_line, "command")
     for name, text in placeholders.items():
         arguments = [argument.replace(name, text.lstrip("-")) for argument in arguments]
-    printed, command = "", [program, *arguments]
+    printed = ""
+    command = [program, *arguments]
     try:
         async with (
             asyncio.timeout(PATIENCE_SECONDS),
-            aclosing(run_process(command, stdin, directory=str(folder), variables=variables)) as output,
+            aclosing(
+                run_process(command, stdin, directory=str(folder), variables=variables)
+            ) as output,
         ):
             async for item in output:
                 if isinstance(item, str):
@@ -83,5 +95,7 @@ async def run_own_command(
     except AgentFailure as failure:
         raise InputError(f"{failure} Check it in the config.") from None
     except TimeoutError:
-        raise InputError(f"{program} was stopped after {PATIENCE_SECONDS} s. It must not wait for input.") from None
+        raise InputError(
+            f"{program} was stopped after {PATIENCE_SECONDS} s. It must not wait for input."
+        ) from None
     return Redactor().clean(printed).strip()

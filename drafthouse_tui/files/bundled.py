@@ -5,4 +5,6 @@ from pathlib import Path
 
 def bundled(folder: str) -> Path:
     package = Path(__file__).parents[1]
-    return package / "bundled" / folder if (package / "bundled").is_dir() else package.parent / folder
+    return (
+        package / "bundled" / folder if (package / "bundled").is_dir() else package.parent / folder
+    )

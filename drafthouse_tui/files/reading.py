@@ -17,13 +17,17 @@ def read_bytes(path: Path) -> bytes:
         if stat.S_ISDIR(mode):
             raise InputError(f"{path} is a folder. Name the one file in it that you want reviewed.")
         if not stat.S_ISREG(mode):
-            raise InputError(f"{path} is a pipe or a device. Name a file, or pipe the spec to: drafthouse review -")
+            raise InputError(
+                f"{path} is a pipe or a device. Name a file, or pipe the spec to: drafthouse review -"
+            )
         with path.open("rb") as file:
             return file.read(MAX_SPEC_BYTES + 1)
     except FileNotFoundError:
         raise InputError(f"There is no file called {path}. Check the path.") from None
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from None
 
 
 def read_text(path: Path) -> str:
@@ -37,13 +41,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
+        raise InputError(
+            f"{path} is not valid TOML: {error}. {_toml_advice(text, str(error))}"
+        ) from None
 
 
 def _toml_advice(text: str, error: str) -> str:
     """Text that was pasted from a page or a chat brings characters that are hard to see."""
     if place := re.search(r"line (\d+), column (\d+)", error):
-        line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+        line = text.split("\n")[int(place[1]) - 1]
+        column = int(place[2])
         if line.startswith("```"):
             return "Remove the ``` lines."
         if not (character := line[column - 1 : column]).isascii():

@@ -34,7 +34,9 @@ class Swap:
         """Puts `new` in the place of `old`. If this raises an error, the file has not been touched."""
         facts = self._file.stat()
         if not (facts.st_mode & 0o222 and os.access(self._file, os.W_OK)):
-            raise InputError(f"{self._file} is read-only, so nothing was written. Make it writable, or use --patch.")
+            raise InputError(
+                f"{self._file} is read-only, so nothing was written. Make it writable, or use --patch."
+            )
         self._write_copy(self._new, new, facts)
         os.utime(self._new)
         self._write_copy(self._old, old, facts)

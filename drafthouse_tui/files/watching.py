@@ -18,7 +18,12 @@ async def saves_of(path: Path, also_every: float = inf) -> AsyncIterator[None]:
         try:
             last = None
             async for batch in awatch(
-                *folders, watch_filter=None, recursive=not names, step=150, rust_timeout=1000, yield_on_timeout=True
+                *folders,
+                watch_filter=None,
+                recursive=not names,
+                step=150,
+                rust_timeout=1000,
+                yield_on_timeout=True,
             ):
                 if (
                     any(not names or name in names for _, name in batch)

@@ -19,26 +19,42 @@ _ISOLATION = {
     "LC_ALL": "C",
 }
 _NO_ROOM = re.compile("No space left|Out of diskspace|quota exceeded|File too large")
-_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+_SETTINGS = (
+    "-c",
+    f"core.hooksPath={os.devnull}",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "log.showSignature=false",
+)
 
 
 class NoRoomError(StorageError):
     """The disk is full, or a quota is used up."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(f"There is no room left to write in {folder}. Its commits are intact: free some, and resume.")
+        super().__init__(
+            f"There is no room left to write in {folder}. Its commits are intact: free some, and resume."
+        )
         self.folder = folder
 
 
 def require_git() -> None:
     if shutil.which("git") is None:
-        raise InputError("git was not found on the PATH. Every review is kept in a git repository, so install git.")
+        raise InputError(
+            "git was not found on the PATH. Every review is kept in a git repository, so install git."
+        )
 
 
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"", accept: int = 0) -> bytes:
     """`accept` is an exit code, besides 0, that is no failure."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment = {**inherited, **_ISOLATION, "GIT_DIR": str(folder / ".git"), "GIT_WORK_TREE": str(folder)}
+    environment = {
+        **inherited,
+        **_ISOLATION,
+        "GIT_DIR": str(folder / ".git"),
+        "GIT_WORK_TREE": str(folder),
+    }
     try:
         # In a session of its own, so that Ctrl-C at the terminal cannot cut a commit short.
         result = subprocess.run(

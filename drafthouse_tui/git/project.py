@@ -30,7 +30,9 @@ class TrackedFile:
         return cls(root, real.relative_to(root).as_posix()) if root else None
 
     def commit_of(self, reference: str) -> str | None:
-        found = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{reference}^{{commit}}")
+        found = self._git(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{reference}^{{commit}}"
+        )
         return found.decode().strip() if found else None
 
     def content_at(self, sha: str) -> bytes | None:
@@ -38,11 +40,21 @@ class TrackedFile:
 
     def commits(self, most: int = 5000) -> list[ProjectCommit]:
         """Oldest first, on every branch, whether they touch this file or not."""
-        log = self._git("log", "--all", "--date-order", f"--max-count={most}", "--format=%H%x00%at%x00%P%x00%s") or b""
+        log = (
+            self._git(
+                "log",
+                "--all",
+                "--date-order",
+                f"--max-count={most}",
+                "--format=%H%x00%at%x00%P%x00%s",
+            )
+            or b""
+        )
         rows = (line.split("\0", 3) for line in log.decode(errors="replace").split("\n") if line)
-        return [ProjectCommit(sha, int(time or 0), tuple(parents.split()), said) for sha, time, parents, said in rows][
-            ::-1
-        ]
+        return [
+            ProjectCommit(sha, int(time or 0), tuple(parents.split()), said)
+            for sha, time, parents, said in rows
+        ][::-1]
 
     def _git(self, *arguments: str) -> bytes | None:
         try:

@@ -47,7 +47,16 @@ def refresh_file_by_file(folder: Path, branch: str) -> None:
 
 def _history(folder: Path, branch: str) -> dict[str, list[_Version]]:
     """Each file's versions, oldest first."""
-    flags = ("--reverse", "--first-parent", "-m", "--root", "--raw", "--no-renames", "--no-abbrev", "--format=commit%n")
+    flags = (
+        "--reverse",
+        "--first-parent",
+        "-m",
+        "--root",
+        "--raw",
+        "--no-renames",
+        "--no-abbrev",
+        "--format=commit%n",
+    )
     history = defaultdict(list)
     commit_number = 0
     for line in run_git(folder, "log", *flags, branch, "--").decode(errors="replace").split("\n"):
@@ -74,7 +83,9 @@ def _last_commit_known_to(index: dict[str, str], history: dict[str, list[_Versio
     """The number of the commit at which the folder was last refreshed in full, or 0."""
     known = 0
     for name, versions in history.items():
-        first_seen = next((version.commit_number for version in versions if version.blob == index.get(name)), 0)
+        first_seen = next(
+            (version.commit_number for version in versions if version.blob == index.get(name)), 0
+        )
         known = max(known, first_seen)
     return known
 

@@ -13,7 +13,8 @@ from drafthouse_tui.git.commands import run_git
 from drafthouse_tui.git.refreshing import blob_id, read_blob, refresh_file_by_file
 
 _MAIN = "refs/heads/main"
-_STALE_SECONDS, _LONGEST_COMMIT_SECONDS = 2, 3600
+_STALE_SECONDS = 2
+_LONGEST_COMMIT_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,12 @@ class Repository:
         run_git(self.folder, "config", "core.autocrlf", "false")
 
     def commit(
-        self, parent: str | None, subject: str, trailers: Mapping[str, str], files: Mapping[str, str], time: datetime
+        self,
+        parent: str | None,
+        subject: str,
+        trailers: Mapping[str, str],
+        files: Mapping[str, str],
+        time: datetime,
     ) -> Commit:
         """Adds or replaces `files`. One git process does it all or nothing, and refuses if `main` has moved on."""
         message = f"{subject}\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
@@ -47,11 +53,15 @@ class Repository:
             *(f"M 100644 inline {name}\n".encode() + _data(text) for name, text in files.items()),
             b"\nget-mark :1\ndone\n",
         ]
-        sha = run_git(self.folder, "fast-import", "--quiet", stdin=b"".join(stream)).decode().strip()
+        sha = (
+            run_git(self.folder, "fast-import", "--quiet", stdin=b"".join(stream)).decode().strip()
+        )
         return Commit(sha, subject, trailers)
 
     def copy_history(self, sha: str, empty: "Repository") -> None:
-        pack = run_git(self.folder, "pack-objects", "--quiet", "--revs", "--stdout", stdin=f"{sha}\n".encode())
+        pack = run_git(
+            self.folder, "pack-objects", "--quiet", "--revs", "--stdout", stdin=f"{sha}\n".encode()
+        )
         run_git(empty.folder, "index-pack", "--stdin", stdin=pack)
         run_git(empty.folder, "update-ref", _MAIN, sha)
 
@@ -96,7 +106,9 @@ class Repository:
         commits = []
         for record in filter(None, output.decode(errors="replace").split("\0")):
             sha, subject, *lines = record.split("\n")
-            trailers = {key: value for key, _, value in (line.partition(": ") for line in lines if line)}
+            trailers = {
+                key: value for key, _, value in (line.partition(": ") for line in lines if line)
+            }
             commits.append(Commit(sha, subject, trailers))
         return commits
 
@@ -105,8 +117,15 @@ class Repository:
 
     def tree(self, sha: str) -> dict[str, str]:
         """The ID of each file's blob."""
-        entries = run_git(self.folder, "ls-tree", "-r", "-z", sha).decode(errors="replace").split("\0")[:-1]
-        return {name: about.split()[2] for about, _, name in (entry.partition("\t") for entry in entries)}
+        entries = (
+            run_git(self.folder, "ls-tree", "-r", "-z", sha)
+            .decode(errors="replace")
+            .split("\0")[:-1]
+        )
+        return {
+            name: about.split()[2]
+            for about, _, name in (entry.partition("\t") for entry in entries)
+        }
 
     def blob(self, sha: str) -> bytes:
         return read_blob(self.folder, sha)
@@ -115,10 +134,15 @@ class Repository:
         """Those in the folder that are as in neither of the last two commits. A writer refreshes them a moment late."""
         if not self._is_on_main():
             return []
-        trees, edited = [self.tree(commit.sha) for commit in commits[-2:]], []
+        trees = [self.tree(commit.sha) for commit in commits[-2:]]
+        edited = []
         for name in trees[-1]:
             with suppress(OSError):
-                data = (self.folder / name).read_bytes() if not (self.folder / name).is_symlink() else b""
+                data = (
+                    (self.folder / name).read_bytes()
+                    if not (self.folder / name).is_symlink()
+                    else b""
+                )
                 blob = blob_id(data)
                 if all(tree.get(name) != blob for tree in trees):
                     edited.append(name)
@@ -126,9 +150,12 @@ class Repository:
 
     def clear_stale_locks(self) -> None:
         """For the holder of the writer's lock. Git holds these for an instant, unless the power failed."""
-        lock, index_lock = self.reference_file.with_suffix(".lock"), self.folder / ".git" / "index.lock"
+        lock = self.reference_file.with_suffix(".lock")
+        index_lock = self.folder / ".git" / "index.lock"
         with suppress(OSError):
-            time.sleep(max(0, min(_STALE_SECONDS, _STALE_SECONDS - (time.time() - lock.stat().st_mtime))))
+            time.sleep(
+                max(0, min(_STALE_SECONDS, _STALE_SECONDS - (time.time() - lock.stat().st_mtime)))
+            )
             lock.unlink()
         with suppress(OSError):
             # This one is also held while a person writes a commit message.

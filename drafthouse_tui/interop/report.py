@@ -133,7 +133,9 @@ class Report(Frozen):
 
 
 def report(record: Record, step: Step) -> dict[str, Any]:
-    state, result, settings = step.state, standing(step.state), step.state.settings
+    state = step.state
+    result = standing(step.state)
+    settings = step.state.settings
     has_file = bool(record.manifest.original.path) and not record.is_foreign
     return Report(
         id=record.folder.name,
@@ -146,7 +148,8 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         progress=momentum(state),
         converged=state.converged.reason if state.converged else None,
         reviewers=[
-            ReviewerReport(seat=n, actor=settings.agent_of(n), lenses=[*settings.lenses_of(n)]) for n in settings.seats
+            ReviewerReport(seat=n, actor=settings.agent_of(n), lenses=[*settings.lenses_of(n)])
+            for n in settings.seats
         ],
         points=[_point(point, state, record.folder.name) for point in state.points.values()],
         questions=[_question(question) for question in state.questions.values()],
@@ -166,18 +169,27 @@ _R = TypeVar("_R", bound=Frozen)
 def _from(kind: type[_R], source: object, **given: object) -> _R:
     """Fields that are not given are the source's own, by the same name."""
     return kind.model_validate(
-        {name: given[name] if name in given else getattr(source, name) for name in kind.model_fields}
+        {
+            name: given[name] if name in given else getattr(source, name)
+            for name in kind.model_fields
+        }
     )
 
 
 def _usage(usage: Usage) -> UsageReport:
-    return _from(UsageReport, usage, cost_usd=None if usage.cost_usd is None else round(usage.cost_usd, 6))
+    return _from(
+        UsageReport, usage, cost_usd=None if usage.cost_usd is None else round(usage.cost_usd, 6)
+    )
 
 
 def _call(call: CallEnded) -> CallReport:
     usage = call.usage
     return _from(
-        CallReport, call, usage=_usage(usage), context_tokens=usage.context_tokens, context_window=usage.context_window
+        CallReport,
+        call,
+        usage=_usage(usage),
+        context_tokens=usage.context_tokens,
+        context_window=usage.context_window,
     )
 
 
@@ -193,7 +205,8 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
         evidence=point.last_fix.evidence if point.last_fix else [],
         duplicates=point.duplicates,
         repeats=repeats and _from(RepeatReport, repeats, review=repeats.review or review_id),
-        resembles=resembles and _from(ResemblanceReport, resembles, review=resembles.review or review_id),
+        resembles=resembles
+        and _from(ResemblanceReport, resembles, review=resembles.review or review_id),
         decides=point.decides,
         assumptions=[choice.text for choice in point.choices if choice.is_assumption],
         unconfirmed=[choice.text for choice in point.unconfirmed_choices],
@@ -207,9 +220,14 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
 def _question(question: Question) -> QuestionReport:
     outcome = question.answer.outcome if question.answer else None
     return QuestionReport(
-        id=question.id, outcome=outcome, point=question.became, thread=list(map(_entry, question.thread))
+        id=question.id,
+        outcome=outcome,
+        point=question.became,
+        thread=list(map(_entry, question.thread)),
     )
 
 
 def _entry(entry: Entry) -> EntryReport:
-    return _from(EntryReport, entry.event, id=entry.id, text=describe(entry).body, status=entry.status)
+    return _from(
+        EntryReport, entry.event, id=entry.id, text=describe(entry).body, status=entry.status
+    )

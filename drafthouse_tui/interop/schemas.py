@@ -24,10 +24,16 @@ def schema_files() -> dict[str, str]:
         schema = TypeAdapter(kind).json_schema()
         schema.pop("discriminator", None)
         for part in schema["$defs"].values():
-            if tags := [tag for tag in ("event", "kind") if "const" in part.get("properties", {}).get(tag, {})]:
+            if tags := [
+                tag
+                for tag in ("event", "kind")
+                if "const" in part.get("properties", {}).get(tag, {})
+            ]:
                 part["required"] = [*tags, *part.get("required", [])]
         dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-        files[f"{name}.schema.json"] = json.dumps({**dialect, **_bare(schema), "title": title}, indent=1) + "\n"
+        files[f"{name}.schema.json"] = (
+            json.dumps({**dialect, **_bare(schema), "title": title}, indent=1) + "\n"
+        )
     return files
 
 

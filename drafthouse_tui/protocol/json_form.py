@@ -9,7 +9,17 @@ from pydantic_core import from_json
 
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.protocol.moves import STANCES, Answer, Assume, Garbled, Move, NewPoint, Notes, Remember, SendSignal
+from drafthouse_tui.protocol.moves import (
+    STANCES,
+    Answer,
+    Assume,
+    Garbled,
+    Move,
+    NewPoint,
+    Notes,
+    Remember,
+    SendSignal,
+)
 from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.hidden import json_points_in
 from drafthouse_tui.spec.editing.edits import Edit
@@ -54,7 +64,12 @@ def reply_schema(turn: Turn, bounds: Bounds = ROOMY, *, with_notes: bool = False
         properties["points"] = _list(point, bounds.points)
     notes = _list(_text(300), 3)
     return _object(
-        **properties, assumptions=notes, settled=notes, memo=_text(400), signal=choice_of(*Signal), question=_text(400)
+        **properties,
+        assumptions=notes,
+        settled=notes,
+        memo=_text(400),
+        signal=choice_of(*Signal),
+        question=_text(400),
     )
 
 
@@ -77,7 +92,12 @@ def _answer_schema(turn: Turn) -> Schema:
 
 
 def object_of(required: list[str], **properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }
 
 
 def _object(**properties: Schema) -> Schema:
@@ -98,7 +118,9 @@ def choice_of(*values: str) -> Schema:
 
 def looks_like_json(reply: str) -> bool:
     opening = _OPENING.match(reply)
-    return opening is not None and bool(re.match(r'\{\s*("|\}|$)', reply[opening.end() : opening.end() + 200]))
+    return opening is not None and bool(
+        re.match(r'\{\s*("|\}|$)', reply[opening.end() : opening.end() + 200])
+    )
 
 
 def parse_json_reply(reply: str) -> list[Move]:
@@ -194,12 +216,19 @@ def preview_json_reply(partial: str) -> list[Move] | str:
     """The moves, or the reason for a choice, in a reply that is still arriving. For display only."""
     opening = _OPENING.match(partial)
     try:
-        data = from_json(well_formed(partial[opening.end() if opening else 0 :]), allow_partial="trailing-strings")
+        data = from_json(
+            well_formed(partial[opening.end() if opening else 0 :]),
+            allow_partial="trailing-strings",
+        )
     except ValueError:
         return []
     if isinstance(data, dict) and "reason" in data:
         return _string(data["reason"])
-    return [move for move in _moves(data) if not isinstance(move, Garbled)] if isinstance(data, dict) else []
+    return (
+        [move for move in _moves(data) if not isinstance(move, Garbled)]
+        if isinstance(data, dict)
+        else []
+    )
 
 
 def _moves(data: dict[str, Any]) -> list[Move]:
@@ -230,7 +259,9 @@ def _point(item: object) -> Move:
         title := _string(item.get("title")) or one_line(_string(item.get("body")), 80)
     ):
         return replace(_unread('an item of "points" has no "title"', item), points=1)
-    priority, flaw = values.settle_priority([str(item.get("priority") or item.get("severity") or "")])
+    priority, flaw = values.settle_priority(
+        [str(item.get("priority") or item.get("severity") or "")]
+    )
     return NewPoint(
         " ".join(title.split()),
         _string(item.get("body")),
@@ -251,7 +282,11 @@ def _answer(item: object) -> Move:
         ids[0],
         values.read_stance(_string(item.get("verdict"))),
         _string(item.get("reason")),
-        tuple(claim for value in _strings(item.get("evidence")) for claim in values.read_locations(value)),
+        tuple(
+            claim
+            for value in _strings(item.get("evidence"))
+            for claim in values.read_locations(value)
+        ),
         tuple(edit for edit in edits if edit),
         _strings(item.get("options")),
         None if all(edits) else 'an edit lacks the text for "find" or "replace"',
@@ -260,7 +295,9 @@ def _answer(item: object) -> Move:
 
 
 def _edit(item: object) -> Edit | None:
-    if not isinstance(item, dict) or not all(isinstance(item.get(key), str) for key in ("find", "replace")):
+    if not isinstance(item, dict) or not all(
+        isinstance(item.get(key), str) for key in ("find", "replace")
+    ):
         return None
     return Edit(*(well_formed(unix_newlines(item[key])) for key in ("find", "replace")))
 

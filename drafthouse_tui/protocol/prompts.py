@@ -83,14 +83,24 @@ class Prompt:
 def build_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
     turn = turn_input.turn
     name = "reviewer_first" if turn.is_first_review else str(turn.role)
-    how_to_note = fill(f"notes_{reply_format}", max_notes=turn_input.bounds.notes) if turn_input.asks_for_notes else ""
+    how_to_note = (
+        fill(f"notes_{reply_format}", max_notes=turn_input.bounds.notes)
+        if turn_input.asks_for_notes
+        else ""
+    )
     parts = [
-        fill(name, round=turn.round, what_is_a_point=fill("point").strip(), steps=_steps(turn_input)),
+        fill(
+            name, round=turn.round, what_is_a_point=fill("point").strip(), steps=_steps(turn_input)
+        ),
         *_emphasis(turn_input),
         *([fill("final_check")] if turn.final_check else []),
         *([fill("source")] if turn_input.has_source and reply_format is ReplyFormat.TOOLS else []),
         *_debate_so_far(turn_input),
-        fill(f"format_{reply_format}_{name}", max_points=turn_input.bounds.points, notes=how_to_note.strip()),
+        fill(
+            f"format_{reply_format}_{name}",
+            max_points=turn_input.bounds.points,
+            notes=how_to_note.strip(),
+        ),
     ]
     if turn.owed:
         parts.append(f"Answer each of these points exactly once: {', '.join(turn.owed)}.")
@@ -123,9 +133,15 @@ def _emphasis(turn_input: TurnInput) -> list[str]:
 
 
 def assemble(turn_input: TurnInput, parts: list[str], system: str = "system") -> Prompt:
-    spec = fill("spec", name=one_line(turn_input.state.settings.spec_name), text=fenced(turn_input.document.text))
+    spec = fill(
+        "spec",
+        name=one_line(turn_input.state.settings.spec_name),
+        text=fenced(turn_input.document.text),
+    )
     background = [fill("brief", text=quoted(turn_input.goals))] if turn_input.goals else []
-    background += [fill("context", name=one_line(name), text=fenced(text)) for name, text in turn_input.context]
+    background += [
+        fill("context", name=one_line(name), text=fenced(text)) for name, text in turn_input.context
+    ]
     return Prompt(
         fill(system),
         "".join(f"{part}\n" for part in background),
@@ -137,7 +153,9 @@ def assemble(turn_input: TurnInput, parts: list[str], system: str = "system") ->
 def repair_prompt(prompt: Prompt, reply: str, faults: Sequence[str], *, start_over: bool) -> Prompt:
     """The first prompt whole, so that it is still cached, and then what to mend."""
     listed = "\n".join(f"- {one_line(fault)}" for fault in faults)
-    repair = fill("repair_all" if start_over else "repair_faults", reply=fenced(reply), faults=listed)
+    repair = fill(
+        "repair_all" if start_over else "repair_faults", reply=fenced(reply), faults=listed
+    )
     return replace(prompt, task=f"{prompt.task}\n{repair}")
 
 
@@ -151,19 +169,32 @@ def fill(template: str, /, **values: object) -> str:
 
 
 def _debate_so_far(turn_input: TurnInput) -> list[str]:
-    state, turn = turn_input.state, turn_input.turn
+    state = turn_input.state
+    turn = turn_input.turn
     hidden = partial(state.is_hidden_from, turn.seat)
-    others = [point for point in state.points.values() if point.id not in turn.owed and not hidden(point.raised)]
+    others = [
+        point
+        for point in state.points.values()
+        if point.id not in turn.owed and not hidden(point.raised)
+    ]
     earlier = [point for point in others if turn.is_first_review and not point.status.finished]
-    settled = [decision for decision in state.settled if decision.round < turn.round or not hidden(decision)]
+    settled = [
+        decision
+        for decision in state.settled
+        if decision.round < turn.round or not hidden(decision)
+    ]
     sections = {
         "Rulings by the person (final, and above everything else here)": rulings(state),
-        "The person's notes for this turn (follow them)": "\n\n".join(quoted(note.text) for note in state.notes),
+        "The person's notes for this turn (follow them)": "\n\n".join(
+            quoted(note.text) for note in state.notes
+        ),
         "Settled decisions": _bullets(decision.text for decision in settled),
         "Assumptions made so far": _bullets(
             f"({note.role}) {note.text}" for note in state.assumptions if not hidden(note)
         ),
-        "Closed points (do not answer them, or raise them again)": titles(p for p in others if p.status.finished),
+        "Closed points (do not answer them, or raise them again)": titles(
+            p for p in others if p.status.finished
+        ),
         "Points that wait for someone else (leave them)": titles(
             p for p in others if not (p.status.finished or earlier)
         ),
@@ -180,7 +211,10 @@ def _debate_so_far(turn_input: TurnInput) -> list[str]:
 
 def rulings(state: State) -> str:
     """The person's rulings, oldest first."""
-    listed = [(f'In an earlier review, on "{one_line(old.title)}"', old.decision, old.text) for old in state.precedents]
+    listed = [
+        (f'In an earlier review, on "{one_line(old.title)}"', old.decision, old.text)
+        for old in state.precedents
+    ]
     for point, ruling in state.own_rulings:
         listed.append((f'On {point.id} ("{one_line(point.title)}")', ruling.decision, ruling.text))
     parts = []
@@ -203,7 +237,9 @@ def _finding(point: Point) -> str:
 
 
 def thread_of(point: Point, state: State, reader: Role) -> str:
-    parts = [f'## Thread of {point.id} ({point.priority}, {point.status}): "{one_line(point.title)}"']
+    parts = [
+        f'## Thread of {point.id} ({point.priority}, {point.status}): "{one_line(point.title)}"'
+    ]
     parts += filter(None, [outdated_words(point)])
     if point.duplicates and reader is Role.IMPLEMENTER:
         parts.append(fill("duplicates", others=", ".join(point.duplicates)).strip())
@@ -212,17 +248,32 @@ def thread_of(point: Point, state: State, reader: Role) -> str:
     parts += [_entry(entry) for entry in point.thread if entry.event.role is not Role.JUDGE]
     if fix := point.last_fix:
         sections = {hunk.section for hunk in hunks_of(fix.diff)}
-        later = (change for change in state.changes.values() if change.seq > fix.seq and isinstance(change, ev.Edited))
-        diffs = [change.diff for change in later if any(hunk.section in sections for hunk in hunks_of(change.diff))]
-        shown = [entry.event.diff for entry in point.thread if isinstance(entry.event, ev.FixDisturbed)]
+        later = (
+            change
+            for change in state.changes.values()
+            if change.seq > fix.seq and isinstance(change, ev.Edited)
+        )
+        diffs = [
+            change.diff
+            for change in later
+            if any(hunk.section in sections for hunk in hunks_of(change.diff))
+        ]
+        shown = [
+            entry.event.diff for entry in point.thread if isinstance(entry.event, ev.FixDisturbed)
+        ]
         diffs = [diff for diff in diffs if diff not in shown]
-        parts += [f"The person has edited that text since:\n{fenced(diff, 'diff')}" for diff in diffs]
+        parts += [
+            f"The person has edited that text since:\n{fenced(diff, 'diff')}" for diff in diffs
+        ]
     return "\n\n".join(parts)
 
 
 def _entry(entry: Entry) -> str:
-    event, wording = entry.event, describe(entry)
-    said = "\n".join([*(f"{label}: {value}" for label, value in wording.facts), wording.body]).strip()
+    event = entry.event
+    wording = describe(entry)
+    said = "\n".join(
+        [*(f"{label}: {value}" for label, value in wording.facts), wording.body]
+    ).strip()
     who = "program" if event.role is Role.ENGINE else event.role
     parts = [f"The {who}, in round {event.round}: {wording.verb}.", quoted(said) if said else ""]
     if isinstance(event, ev.Reverted):
@@ -230,7 +281,11 @@ def _entry(entry: Entry) -> str:
     elif isinstance(event, ev.FixDisturbed):
         parts += ["That later change:", fenced(wording.diff, "diff")]
     elif isinstance(event, ev.FixAttempt) and wording.diff:
-        label = "What really changed, as computed from the text:" if event.proven else "The change that was NOT made:"
+        label = (
+            "What really changed, as computed from the text:"
+            if event.proven
+            else "The change that was NOT made:"
+        )
         parts += [label, fenced(wording.diff, "diff")]
     elif event.role is Role.IMPLEMENTER:
         parts.append("The spec was not changed by this answer.")

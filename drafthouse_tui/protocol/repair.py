@@ -12,7 +12,9 @@ from drafthouse_tui.protocol.replies import garbled, holds_open, is_same_point, 
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
-def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]) -> list[Move]:
+def mend(
+    first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]
+) -> list[Move]:
     """`first`, with its faulted moves replaced from `repair`, and with whatever else `repair` finds or asks."""
     answers = {move.point_id: move for move in repair if isinstance(move, Answer)}
     new_points = [move for move in repair if isinstance(move, NewPoint)]
@@ -31,9 +33,15 @@ def mend(first: Sequence[Move], repair: Sequence[Move], faulted_points: Collecti
     mended += new_points
     mended += [move for move in repair if isinstance(move, Assume) and move not in first]
     mended += _still_unread(first, repair, new_points)
-    mended += [move for move in repair if isinstance(move, Garbled) and move.points and move not in mended]
+    mended += [
+        move for move in repair if isinstance(move, Garbled) and move.points and move not in mended
+    ]
     signals = [move for move in first if isinstance(move, SendSignal)]
-    signals += [move for move in repair if isinstance(move, SendSignal) and move.signal is Signal.DECISION_NEEDED]
+    signals += [
+        move
+        for move in repair
+        if isinstance(move, SendSignal) and move.signal is Signal.DECISION_NEEDED
+    ]
     return [*mended, most_cautious(signals)] if signals else mended
 
 
@@ -57,7 +65,10 @@ def _mended_answer(first: Answer, again: Answer, faulted_points: Collection[str]
 
 
 def _restates(again: NewPoint, first: NewPoint) -> bool:
-    was_asked_for = first.flaw is not None and (again.body, again.quotes) == (first.body, first.quotes)
+    was_asked_for = first.flaw is not None and (again.body, again.quotes) == (
+        first.body,
+        first.quotes,
+    )
     return was_asked_for or is_same_point(again, first)
 
 
@@ -68,7 +79,9 @@ def _mended_point(first: NewPoint, again: NewPoint | None) -> NewPoint:
     return first
 
 
-def _still_unread(first: Sequence[Move], repair: Sequence[Move], new_points: Sequence[NewPoint]) -> list[Garbled]:
+def _still_unread(
+    first: Sequence[Move], repair: Sequence[Move], new_points: Sequence[NewPoint]
+) -> list[Garbled]:
     """The unreadable parts of `first`, unless `repair` has given them again. A sign-off alone gives nothing."""
     unread = [move for move in first if isinstance(move, Garbled)]
     makes_a_move = any(isinstance(move, NewPoint | Answer) for move in repair)
@@ -93,11 +106,24 @@ def _are_given_again(unread: Sequence[Garbled], points: Sequence[NewPoint]) -> b
 
 def _given_again(text: str, priority: Priority, points: Sequence[NewPoint]) -> NewPoint | None:
     """One that has words of the text, or else, since an agent may reword it, its place and its very priority."""
-    grave_enough = sorted((p for p in points if p.priority.rank >= priority.rank), key=lambda p: p.priority.rank)
+    grave_enough = sorted(
+        (p for p in points if p.priority.rank >= priority.rank), key=lambda p: p.priority.rank
+    )
     for point in grave_enough:
-        if any(_plain(words) in text for words in (point.title, point.body, *point.quotes) if words.strip()):
+        if any(
+            _plain(words) in text
+            for words in (point.title, point.body, *point.quotes)
+            if words.strip()
+        ):
             return point
-    return next((p for p in grave_enough if p.priority is priority and p.location and _plain(p.location) in text), None)
+    return next(
+        (
+            p
+            for p in grave_enough
+            if p.priority is priority and p.location and _plain(p.location) in text
+        ),
+        None,
+    )
 
 
 def _plain(text: str) -> str:

@@ -34,10 +34,14 @@ def read_reply(text: str, spec: str = "") -> list[Move]:
         if isinstance(move, Garbled):
             if _only_quotes(move, spec):
                 continue
-            signals += [SendSignal(Signal.DECISION_NEEDED, question) for question in questions_in(move.text)]
+            signals += [
+                SendSignal(Signal.DECISION_NEEDED, question) for question in questions_in(move.text)
+            ]
         if isinstance(move, SendSignal):
             signals.append(move)
-        elif not isinstance(move, Answer) or (at := answer_at.setdefault(move.point_id, len(moves))) == len(moves):
+        elif not isinstance(move, Answer) or (
+            at := answer_at.setdefault(move.point_id, len(moves))
+        ) == len(moves):
             moves.append(move)
         elif isinstance(earlier := moves[at], Answer):
             moves[at] = _combined(earlier, move)
@@ -76,7 +80,9 @@ def _markdown_moves(text: str) -> list[Move]:
     moves: list[Move] = [notes] if notes else []
     moves += parse_markdown_reply(rest)
     if "{" in rest and not garbled(moves):
-        prose = "\n".join(line.text for line in Scanner().feed(rest + "\n") if line.kind not in _NOT_PROSE)
+        prose = "\n".join(
+            line.text for line in Scanner().feed(rest + "\n") if line.kind not in _NOT_PROSE
+        )
         points = json_points_in(prose)
         if points or ('"signal"' in prose and questions_in(prose)):
             moves.append(Garbled(_JSON_IN_PROSE, points, prose))
@@ -90,8 +96,15 @@ def _not_yet_made(moves: Sequence[Move], made: Sequence[Move]) -> list[Move]:
 
     def is_a_repeat(move: Move) -> bool:
         if isinstance(move, NewPoint):
-            return any(is_same_point(move, point) and move.priority.rank <= point.priority.rank for point in points)
-        return isinstance(move, Answer) and move.point_id in answers and not holds_open(move, answers[move.point_id])
+            return any(
+                is_same_point(move, point) and move.priority.rank <= point.priority.rank
+                for point in points
+            )
+        return (
+            isinstance(move, Answer)
+            and move.point_id in answers
+            and not holds_open(move, answers[move.point_id])
+        )
 
     return [move for move in moves if not is_a_repeat(move)]
 
@@ -110,7 +123,9 @@ def most_cautious(signals: list[SendSignal]) -> SendSignal:
     """A question for the person is not withdrawn by the sign-off after it."""
     caution = [Signal.APPROVED, Signal.CONTINUE, Signal.DECISION_NEEDED]
     questions = dict.fromkeys(move.description for move in signals if move.description)
-    return SendSignal(max((move.signal for move in signals), key=caution.index), " ".join(questions))
+    return SendSignal(
+        max((move.signal for move in signals), key=caution.index), " ".join(questions)
+    )
 
 
 def _combined(first: Answer, second: Answer) -> Answer:

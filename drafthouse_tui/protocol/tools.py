@@ -21,7 +21,11 @@ def _texts(description: str) -> Schema:
     return {"type": "array", "items": {"type": "string"}, "description": description}
 
 
-_EDIT = object_of(["find", "replace"], find=_text("Exact words that occur once"), replace=_text("Empty deletes them"))
+_EDIT = object_of(
+    ["find", "replace"],
+    find=_text("Exact words that occur once"),
+    replace=_text("Empty deletes them"),
+)
 _PATTERN = _text("A folder, or a glob such as src/*.py. Leave it out for every file")
 
 MOVE_TOOLS = {
@@ -35,7 +39,9 @@ MOVE_TOOLS = {
             body=_text("What goes wrong, when, and for whom"),
             priority=choice_of(*Priority),
             scope=choice_of(*Scope),
-            depends=_texts("Points that this one stands or falls with: R1-02, or #2 for your second of this turn"),
+            depends=_texts(
+                "Points that this one stands or falls with: R1-02, or #2 for your second of this turn"
+            ),
         ),
     ),
     "answer_point": Tool(
@@ -46,9 +52,15 @@ MOVE_TOOLS = {
             reason=_text("Why. For an escalation, the question for the person"),
             verdict=choice_of(*Stance),
             evidence=_texts("For a fix, each section that changed"),
-            edits={"type": "array", "items": _EDIT, "description": "For a fix, its edits to the spec, in order"},
+            edits={
+                "type": "array",
+                "items": _EDIT,
+                "description": "For a fix, its edits to the spec, in order",
+            },
             decides=_texts("Each choice that the fix makes for the author, in one sentence"),
-            options=_texts("For an escalation, the person's choices, with the one that you recommend first"),
+            options=_texts(
+                "For an escalation, the person's choices, with the one that you recommend first"
+            ),
         ),
     ),
     "finish": Tool(
@@ -57,7 +69,9 @@ MOVE_TOOLS = {
             ["signal"],
             signal=choice_of(*Signal),
             question=_text("With DECISION_NEEDED, the question for the person"),
-            assumptions=_texts("What you took to be true, each ending in its point: (for R1-02), or (for #2)"),
+            assumptions=_texts(
+                "What you took to be true, each ending in its point: (for R1-02), or (for #2)"
+            ),
             settled=_texts("Design decisions that both sides now accept"),
             memo=_text("A private note for your next turn"),
         ),
@@ -65,7 +79,9 @@ MOVE_TOOLS = {
 }
 # Not "read_file": Gemini CLI hides a tool that has the name of one of its own.
 SOURCE_TOOLS = {
-    "list_source": Tool("List the files of the code that the spec is about.", object_of([], pattern=_PATTERN)),
+    "list_source": Tool(
+        "List the files of the code that the spec is about.", object_of([], pattern=_PATTERN)
+    ),
     "read_source": Tool(
         "Read a file of that code, 400 lines at a time.",
         object_of(["path"], path=_text("As list_source gives it"), first_line={"type": "integer"}),

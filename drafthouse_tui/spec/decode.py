@@ -51,17 +51,28 @@ def decode_spec(data: bytes, name: str) -> DecodedSpec:
             if not text.strip():
                 raise InputError(f"{name} is empty. Write the spec first, or name another file.")
             return DecodedSpec(unix_newlines(text), encoding, bool(mark), _line_ends(text))
-    raise InputError(f"{name} is binary, or text in an encoding that cannot be recognised. Save it as UTF-8 text.")
+    raise InputError(
+        f"{name} is binary, or text in an encoding that cannot be recognised. Save it as UTF-8 text."
+    )
 
 
 def _refuse_documents(data: bytes, name: str) -> None:
     suffix = PurePath(name).suffix.lower()
-    source, stem = shlex.quote(name), shlex.quote(PurePath(name).stem)
+    source = shlex.quote(name)
+    stem = shlex.quote(PurePath(name).stem)
     if data.startswith(b"%PDF-") or suffix == ".pdf":
-        raise InputError(f"{name} is a PDF. Convert it to text first: pdftotext -layout {source} {stem}.txt")
+        raise InputError(
+            f"{name} is a PDF. Convert it to text first: pdftotext -layout {source} {stem}.txt"
+        )
     if suffix == ".doc":
-        raise InputError(f"{name} is an old Word file. Save it as .docx, then: pandoc {stem}.docx -t gfm -o {stem}.md")
-    if suffix in (".docx", ".odt", ".rtf") or data.startswith(b"{\\rtf") or _is_zipped_word_file(data):
+        raise InputError(
+            f"{name} is an old Word file. Save it as .docx, then: pandoc {stem}.docx -t gfm -o {stem}.md"
+        )
+    if (
+        suffix in (".docx", ".odt", ".rtf")
+        or data.startswith(b"{\\rtf")
+        or _is_zipped_word_file(data)
+    ):
         raise InputError(
             f"{name} is a word-processor file. Convert it to Markdown first: pandoc {source} -t gfm -o {stem}.md"
         )
@@ -74,7 +85,10 @@ def _is_zipped_word_file(data: bytes) -> bool:
 def _likely_encodings(data: bytes) -> list[str]:
     # Mostly-Latin UTF-16 with no mark has a NUL in every other byte.
     head = data[:2000]
-    for nuls, others, encoding in ((head[1::2], head[::2], "utf-16-le"), (head[::2], head[1::2], "utf-16-be")):
+    for nuls, others, encoding in (
+        (head[1::2], head[::2], "utf-16-le"),
+        (head[::2], head[1::2], "utf-16-be"),
+    ):
         if nuls.count(0) > len(nuls) * 0.7 and 0 not in others:
             return [encoding]
     # Windows-1252 decodes nearly anything, so it is believed only of text that is mostly ASCII.
@@ -89,6 +103,10 @@ def _is_text(text: str) -> bool:
 
 def _line_ends(text: str) -> LineEnds:
     crlf = text.count("\r\n")
-    counts: dict[LineEnds, int] = {"lf": text.count("\n") - crlf, "crlf": crlf, "cr": text.count("\r") - crlf}
+    counts: dict[LineEnds, int] = {
+        "lf": text.count("\n") - crlf,
+        "crlf": crlf,
+        "cr": text.count("\r") - crlf,
+    }
     used = [kind for kind, number in counts.items() if number]
     return "mixed" if len(used) > 1 else used[0] if used else "lf"

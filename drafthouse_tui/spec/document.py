@@ -15,7 +15,9 @@ from drafthouse_tui.text import split_lines
 PREAMBLE = "Preamble"
 
 SECTION_NUMBER = r"\d{1,3}(?:\.\d+)+|[A-Z](?:\.\d+)+|\d{1,2}"
-_NUMBERED = re.compile(rf"(?P<sign>§\s*|[Ss]ection\s+)?(?P<number>{SECTION_NUMBER})(?P<stop>[.):]?)(?:\s+[-–—:]?\s*|$)")
+_NUMBERED = re.compile(
+    rf"(?P<sign>§\s*|[Ss]ection\s+)?(?P<number>{SECTION_NUMBER})(?P<stop>[.):]?)(?:\s+[-–—:]?\s*|$)"
+)
 
 
 class Span(NamedTuple):
@@ -52,7 +54,11 @@ class Document:
             self.chunks = parse_markdown(text)
         else:
             self.chunks = [
-                Chunk(text, len(self.lines), (parse_rst if syntax is Syntax.RST else parse_asciidoc)(self.lines))
+                Chunk(
+                    text,
+                    len(self.lines),
+                    (parse_rst if syntax is Syntax.RST else parse_asciidoc)(self.lines),
+                )
             ]
 
     @cached_property
@@ -63,7 +69,9 @@ class Document:
     def blocks(self) -> tuple[Block, ...]:
         first_lines = accumulate((chunk.lines for chunk in self.chunks), initial=0)
         return tuple(
-            block.moved(line) for chunk, line in zip(self.chunks, first_lines, strict=False) for block in chunk.blocks
+            block.moved(line)
+            for chunk, line in zip(self.chunks, first_lines, strict=False)
+            for block in chunk.blocks
         )
 
     @cached_property
@@ -86,8 +94,19 @@ class Document:
         return (
             Section(PREAMBLE, None, PREAMBLE, 0, None, 0, 0, starts[0], starts[0]),
             *(
-                Section(head.title, *split_number(head.title), head.level, parent, head.start, head.end, own_end, end)
-                for head, parent, own_end, end in zip(headings, parents, starts[1:], ends, strict=True)
+                Section(
+                    head.title,
+                    *split_number(head.title),
+                    head.level,
+                    parent,
+                    head.start,
+                    head.end,
+                    own_end,
+                    end,
+                )
+                for head, parent, own_end, end in zip(
+                    headings, parents, starts[1:], ends, strict=True
+                )
             ),
         )
 
@@ -106,14 +125,21 @@ class Document:
 
     def section_at(self, line: int) -> Section:
         """The innermost section that holds this line."""
-        return self.sections[bisect_right(self.sections, line, key=lambda section: section.start) - 1]
+        return self.sections[
+            bisect_right(self.sections, line, key=lambda section: section.start) - 1
+        ]
 
     def block_index_of(self, offset: int) -> int:
         """The block that holds this character, or the one before a character that is in none."""
-        return max(0, bisect_right(self.blocks, self.line_at(offset), key=lambda block: block.start) - 1)
+        return max(
+            0, bisect_right(self.blocks, self.line_at(offset), key=lambda block: block.start) - 1
+        )
 
     def blocks_in(self, start_line: int, end_line: int) -> tuple[Block, ...]:
-        first, last = (bisect_right(self.blocks, n - 1, key=lambda block: block.start) for n in (start_line, end_line))
+        first, last = (
+            bisect_right(self.blocks, n - 1, key=lambda block: block.start)
+            for n in (start_line, end_line)
+        )
         return self.blocks[first:last]
 
     def lineage(self, section: Section) -> list[Section]:
@@ -135,7 +161,11 @@ def split_number(heading: str) -> tuple[str | None, str]:
         return None, heading
     title = heading[match.end() :]
     # In "30 second timeout" and "1.5 s budget" the number is what the heading says, not where it stands.
-    if title[:1].islower() and not (match["sign"] or match["stop"]) and _reads_as_quantity(match["number"], title):
+    if (
+        title[:1].islower()
+        and not (match["sign"] or match["stop"])
+        and _reads_as_quantity(match["number"], title)
+    ):
         return None, heading
     return match["number"], title
 

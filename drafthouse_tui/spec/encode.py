@@ -20,10 +20,14 @@ def encode_like(data: bytes, text: str, name: str) -> bytes:
     new_ends: list[str] = []
     at = 0
     for start, stop, first, last in changed_lines(old, new):
-        new_ends += ends[at:start] + [ends[max(0, min(start + n, stop - 1))] for n in range(last - first)]
+        new_ends += ends[at:start] + [
+            ends[max(0, min(start + n, stop - 1))] for n in range(last - first)
+        ]
         at = stop
     *middle, _ = new_ends + ends[at:]
-    result = "".join(line + (end or usual) for line, end in zip(new[:-1], middle, strict=True)) + new[-1]
+    result = (
+        "".join(line + (end or usual) for line, end in zip(new[:-1], middle, strict=True)) + new[-1]
+    )
     try:
         return (raw[: spec.bom] + result).encode(spec.encoding)
     except UnicodeEncodeError as error:

@@ -21,7 +21,8 @@ class EvidenceVerdict(StrEnum):
 
 
 def check_evidence(before: Document, after: Document, location: str) -> EvidenceVerdict:
-    old, new = locate(before, location), locate(after, location)
+    old = locate(before, location)
+    new = locate(after, location)
     if not old and not new:
         return EvidenceVerdict.NOT_FOUND
     if len(old) > 1 or len(new) > 1:
@@ -44,19 +45,31 @@ def sections_changed(before: Document, after: Document) -> list[str]:
             if document.source(section.start, section.own_end) not in untouched
             and _differs(document, section, other, own_text=True)
         )
-    return [name for name in dict.fromkeys(names) if check_evidence(before, after, name) is EvidenceVerdict.CHANGED]
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if check_evidence(before, after, name) is EvidenceVerdict.CHANGED
+    ]
 
 
-def _differs(document: Document, section: Section, other: Document, *, own_text: bool = False) -> bool:
+def _differs(
+    document: Document, section: Section, other: Document, *, own_text: bool = False
+) -> bool:
     text = _substance(document, section, own_text)
-    return all(_substance(other, twin, own_text) != text for twin in _counterparts(document, section, other))
+    return all(
+        _substance(other, twin, own_text) != text
+        for twin in _counterparts(document, section, other)
+    )
 
 
 def _counterparts(document: Document, section: Section, other: Document) -> list[Section]:
     """What this section may be in the other version."""
     if section.level == 0:
         return [other.sections[0]]
-    here, there = ([s for s in version.sections[1:] if s.title == section.title] for version in (document, other))
+    here, there = (
+        [s for s in version.sections[1:] if s.title == section.title]
+        for version in (document, other)
+    )
     path = _path(document, section)
     same_path = [twin for twin in there if _path(other, twin) == path]
     if not same_path:
@@ -74,12 +87,15 @@ def _path(document: Document, section: Section) -> list[str]:
 def _substance(document: Document, section: Section, own_text: bool) -> str:
     """The section's text without whitespace, heading depths, or the numbers of headings and lists."""
     end = section.own_end if own_text else section.end
-    parts, at = [], section.start
+    parts = []
+    at = section.start
     for block in document.blocks_in(section.start, end):
         source = document.source(block.start, block.end)
         if block.kind is BlockKind.HEADING:
             source = "#" + split_number(block.title)[1]
-        elif block.kind is BlockKind.LIST_ITEM or (block.kind is BlockKind.PROSE and _LIST_NUMBER.match(source)):
+        elif block.kind is BlockKind.LIST_ITEM or (
+            block.kind is BlockKind.PROSE and _LIST_NUMBER.match(source)
+        ):
             source = _LIST_NUMBER.sub(r"\g<1>1.", source)
         parts += [document.source(at, block.start), source]
         at = block.end

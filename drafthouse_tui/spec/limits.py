@@ -23,8 +23,11 @@ def check_limits(text: str, name: str) -> None:
         ("headings", len(_HEADING.findall(text)), MOST_HEADINGS),
     ):
         if number > most:
-            raise InputError(f"{name} has {number:,} {what}, and the limit is {most:,}. Split it into several specs.")
-    indents, in_fence = list[int](), False
+            raise InputError(
+                f"{name} has {number:,} {what}, and the limit is {most:,}. Split it into several specs."
+            )
+    indents = list[int]()
+    in_fence = False
     for number, line in enumerate(text.split("\n"), 1):
         in_fence ^= bool(_FENCE.match(line))
         if not in_fence and (markers := _MARKERS.match(line[:2000])):

@@ -7,7 +7,9 @@ from functools import lru_cache
 from drafthouse_tui.spec.document import PREAMBLE, SECTION_NUMBER, Document, Section
 from drafthouse_tui.spec.markdown import plain_title
 
-_NUMBER_FIRST = re.compile(rf"(?:§+\s*|(?i:section|sec\.)\s+)?({SECTION_NUMBER})[.):,]?(?:\s+[-–—:]?\s*(.*))?$")
+_NUMBER_FIRST = re.compile(
+    rf"(?:§+\s*|(?i:section|sec\.)\s+)?({SECTION_NUMBER})[.):,]?(?:\s+[-–—:]?\s*(.*))?$"
+)
 _NTH = re.compile(r"(.+) \[([1-9]\d{0,5})\]$")
 _DECORATION = str.maketrans("–—", "--", "[]`*\"'“”‘’")
 
@@ -55,7 +57,11 @@ def name_of(document: Document, section: Section) -> str:
         if locate(document, name) == [section]:
             return name
     namesakes = locate(document, section.heading)
-    return f"{section.heading} [{namesakes.index(section) + 1}]" if section in namesakes else section.heading
+    return (
+        f"{section.heading} [{namesakes.index(section) + 1}]"
+        if section in namesakes
+        else section.heading
+    )
 
 
 def _words(name: str) -> str:
@@ -66,7 +72,11 @@ def _by_name(document: Document, name: str) -> list[Section]:
     index = _index_of(document)
     if name and (exact := index.by_heading.get(name)):
         # "Notes" is no less ambiguous because its twin is called "2. Notes".
-        return [twin for twin in index.by_words.get(_words(name), exact) if name in (twin.heading, twin.title)]
+        return [
+            twin
+            for twin in index.by_words.get(_words(name), exact)
+            if name in (twin.heading, twin.title)
+        ]
     bare = re.sub(r"^#+\s+", "", name).strip("`*\"'“”‘’ ")
     for words in (_words(name), _words(bare), _words(bare.lstrip("§")), _words(plain_title(name))):
         if found := index.by_words.get(words):

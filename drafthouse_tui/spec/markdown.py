@@ -15,7 +15,9 @@ NESTING = {"maxNesting": 2 * DEEPEST_NESTING + 10}
 _BLOCK_PARSER = MarkdownIt("commonmark", NESTING).enable("table").disable("inline")
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=#.*\n|[\w\"'-][^\n]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=#.*\n|[\w\"'-][^\n]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
 _POSSIBLE_HEADING = re.compile(r"\n#{1,6}[ \t]")
 _LINK_LABEL = re.compile(r"\[([^\[\]]*)\](?:\[[^\[\]]*\])")
@@ -28,8 +30,13 @@ def parse_markdown(text: str) -> list[Chunk]:
     start = _front_matter_end(text)
     lines = text.count("\n", 0, start)
     chunks = [Chunk(text[:start], lines, (Block(BlockKind.METADATA, 0, lines),))] if start else []
-    cuts = [start, *(match.start() + 1 for match in _POSSIBLE_HEADING.finditer(text, start)), len(text)]
-    at, last = 0, len(cuts) - 1
+    cuts = [
+        start,
+        *(match.start() + 1 for match in _POSSIBLE_HEADING.finditer(text, start)),
+        len(text),
+    ]
+    at = 0
+    last = len(cuts) - 1
     while at < last:
         # A cut inside a fence or an HTML block is no cut. Doubling keeps a long one linear.
         reach = 1
@@ -66,9 +73,12 @@ def _parse_chunk(chunk: str) -> tuple[Chunk, bool]:
     for index, token in enumerate(tokens):
         if token.map is None:
             continue
-        start, end = token.map[0], min(token.map[1], lines)
+        start = token.map[0]
+        end = min(token.map[1], lines)
         if token.level == 0 and token.type.endswith("_list_open"):
-            ordinal = int(token.attrGet("start") or 1) if token.type == "ordered_list_open" else None
+            ordinal = (
+                int(token.attrGet("start") or 1) if token.type == "ordered_list_open" else None
+            )
         elif token.level == 1 and token.type == "list_item_open":
             blocks.append(Block(BlockKind.LIST_ITEM, start, end, ordinal=ordinal))
             ordinal = None if ordinal is None else ordinal + 1
@@ -79,11 +89,15 @@ def _parse_chunk(chunk: str) -> tuple[Chunk, bool]:
             blocks.append(Block(_kind_of(token), start, end))
         elif token.type in ("fence", "code_block"):
             outer = blocks[-1]
-            blocks[-1] = outer._replace(nested_code=(*outer.nested_code, (start - outer.start, end - outer.start)))
+            blocks[-1] = outer._replace(
+                nested_code=(*outer.nested_code, (start - outer.start, end - outer.start))
+            )
     ends_cleanly = bool(blocks) and blocks[-1].start == lines
     if ends_cleanly:
         blocks.pop()
-    return Chunk(chunk, lines, tuple(blocks), frozenset(environment.get("references", ()))), ends_cleanly
+    return Chunk(
+        chunk, lines, tuple(blocks), frozenset(environment.get("references", ()))
+    ), ends_cleanly
 
 
 def _kind_of(token: Token) -> BlockKind:
@@ -110,6 +124,8 @@ def plain_title(source: str) -> str:
 def _title_words(token: Token) -> str:
     if token.type == "html_inline":
         # `Vec<T>` is a title's own text, although it parses as a tag.
-        is_markup = re.match(r"<(!--|/?(a|b|br|code|em|i|img|span|strong|sub|sup)\b)", token.content)
+        is_markup = re.match(
+            r"<(!--|/?(a|b|br|code|em|i|img|span|strong|sub|sup)\b)", token.content
+        )
         return "" if is_markup else token.content
     return " " if token.type.endswith("break") else token.content

@@ -5,7 +5,9 @@ import re
 from drafthouse_tui.spec.blocks import Block, BlockKind
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+\s*$")
-_RST_CODE = re.compile(r"\.\.\s+(code|code-block|sourcecode|math|raw|parsed-literal|productionlist)::")
+_RST_CODE = re.compile(
+    r"\.\.\s+(code|code-block|sourcecode|math|raw|parsed-literal|productionlist)::"
+)
 # A doctest or a table: where columns matter, text is treated as code.
 _RST_LAID_OUT = re.compile(r"\s*(?:>>>|\+[-=]{2}|={2,} +={2})")
 _RST_DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+::|\[|\|)")
@@ -29,9 +31,17 @@ def parse_rst(lines: list[str]) -> tuple[Block, ...]:
             # A style's level is set by the order in which styles first appear.
             if style not in styles:
                 styles.append(style)
-            block = Block(BlockKind.HEADING, at, at + height, styles.index(style) + 1, re.sub(r"``|\*\*", "", title))
+            block = Block(
+                BlockKind.HEADING,
+                at,
+                at + height,
+                styles.index(style) + 1,
+                re.sub(r"``|\*\*", "", title),
+            )
         elif literal_follows and _indent(line) > _indent(lines[blocks[-1].start]):
-            block = Block(BlockKind.CODE, at, _indented_end(lines, at, _indent(lines[blocks[-1].start])))
+            block = Block(
+                BlockKind.CODE, at, _indented_end(lines, at, _indent(lines[blocks[-1].start]))
+            )
         elif line.lstrip().startswith(".. ") or line.strip() == "..":
             block = _rst_explicit(lines, at)
         else:
@@ -39,7 +49,9 @@ def parse_rst(lines: list[str]) -> tuple[Block, ...]:
             block = Block(kind, at, _paragraph_end(lines, at))
         blocks.append(block)
         at = block.end
-        opens_literal = lines[at - 1].rstrip().endswith("::") and not lines[at - 1].lstrip().startswith("..")
+        opens_literal = lines[at - 1].rstrip().endswith("::") and not lines[
+            at - 1
+        ].lstrip().startswith("..")
         literal_follows = block.kind is BlockKind.PROSE and opens_literal
     return tuple(blocks)
 
@@ -60,7 +72,9 @@ def _rst_explicit(lines: list[str], at: int) -> Block:
         return Block(BlockKind.PROSE, at, _paragraph_end(lines, at))
     kind = BlockKind.CODE if _RST_CODE.match(line) else BlockKind.COMMENT
     return Block(
-        BlockKind.METADATA if line.startswith(".. _") else kind, at, _indented_end(lines, at, _indent(lines[at]))
+        BlockKind.METADATA if line.startswith(".. _") else kind,
+        at,
+        _indented_end(lines, at, _indent(lines[at])),
     )
 
 
@@ -79,7 +93,9 @@ def parse_asciidoc(lines: list[str]) -> tuple[Block, ...]:
 def _asciidoc_block(lines: list[str], at: int) -> Block:
     line = lines[at]
     if fence := _ASCIIDOC_FENCE.match(line):
-        end = next((n + 1 for n in range(at + 1, len(lines)) if lines[n].rstrip() == fence[1]), len(lines))
+        end = next(
+            (n + 1 for n in range(at + 1, len(lines)) if lines[n].rstrip() == fence[1]), len(lines)
+        )
         return Block(BlockKind.COMMENT if line.startswith("/") else BlockKind.CODE, at, end)
     if heading := _ASCIIDOC_HEADING.match(line):
         return Block(BlockKind.HEADING, at, at + 1, len(heading[1]), heading[2].replace("`", ""))

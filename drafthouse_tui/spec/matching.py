@@ -49,7 +49,9 @@ def _occurrences(text: str, wanted: str, place: Span) -> Iterator[int]:
     while start >= 0:
         yield start
         # In text that repeats itself, comparing all of `wanted` again at every step would take quadratic time.
-        if 2 * step <= len(wanted) and text.startswith(wanted[-step:], start + len(wanted), place.end):
+        if 2 * step <= len(wanted) and text.startswith(
+            wanted[-step:], start + len(wanted), place.end
+        ):
             start += step
         else:
             following = text.find(wanted, start + 1, place.end)
@@ -70,7 +72,9 @@ class _Folded:
             parts.append(original[at:start])
             self.origins.extend(range(at, start))
             # Beside Chinese or Japanese, a wrap stands for no space, and a space is a matter of taste.
-            if not (is_spaceless(original[start - 1 : start]) or is_spaceless(original[end : end + 1])):
+            if not (
+                is_spaceless(original[start - 1 : start]) or is_spaceless(original[end : end + 1])
+            ):
                 parts.append(" ")
                 self.origins.append(start)
             at = end

@@ -43,11 +43,15 @@ def spliced(old: str, splices: Sequence[Splice]) -> str:
     return "".join([*parts, old[at:]])
 
 
-def splices_between(old: str, new: str, within_lines: Callable[[str, str], list[Splice]] | None = None) -> list[Splice]:
+def splices_between(
+    old: str, new: str, within_lines: Callable[[str, str], list[Splice]] | None = None
+) -> list[Splice]:
     """In order, and such that `spliced(old, splices) == new`. By default, lines that differ are compared by words."""
     old_lines = split_lines(old)
     new_lines = split_lines(new)
-    return splices_in(old_lines, new_lines, changed_lines(old_lines, new_lines), within_lines or word_splices)
+    return splices_in(
+        old_lines, new_lines, changed_lines(old_lines, new_lines), within_lines or word_splices
+    )
 
 
 def splices_in(
@@ -60,7 +64,9 @@ def splices_in(
     offsets = [0, *accumulate(map(len, old))]
     splices = []
     for old_start, old_end, new_start, new_end in runs:
-        for splice in within_lines("".join(old[old_start:old_end]), "".join(new[new_start:new_end])):
+        for splice in within_lines(
+            "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        ):
             splices.append(splice.moved(offsets[old_start]))
     return splices
 
@@ -70,11 +76,18 @@ def changed_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
     head = shared_prefix(old, new)
     tail = shared_prefix(old[head:][::-1], new[head:][::-1])
     matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    return [(head + a, head + b, head + c, head + d) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+    return [
+        (head + a, head + b, head + c, head + d)
+        for tag, a, b, c, d in matcher.get_opcodes()
+        if tag != "equal"
+    ]
 
 
 def shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    return next(
+        (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
+        min(len(old), len(new)),
+    )
 
 
 def word_splices(old: str, new: str) -> list[Splice]:
@@ -82,7 +95,11 @@ def word_splices(old: str, new: str) -> list[Splice]:
     splices: list[Splice] = []
     for splice in _between_shared_words(old, new):
         at = len(splices) - 1
-        while at >= 0 and splices[at].only_spaces(old) and splice.start - splices[at].end <= _LONGEST_GAP_JOINED:
+        while (
+            at >= 0
+            and splices[at].only_spaces(old)
+            and splice.start - splices[at].end <= _LONGEST_GAP_JOINED
+        ):
             at -= 1
         if at >= 0 and _belong_together(splices[at], splice, old):
             first = splices[at].start

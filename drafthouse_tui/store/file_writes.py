@@ -82,7 +82,11 @@ def _took_effect(intent: Intent, swap: Swap, text: str | None) -> bool:
         return swap.is_in_effect
     # The copies were never made, or someone has tidied them away. Then only a file with the whole change counts.
     merged = merge(intent.old_text, text, intent.new_text)
-    return intent.new_text != intent.old_text and not merged.conflicts and merged.favouring_ours == text
+    return (
+        intent.new_text != intent.old_text
+        and not merged.conflicts
+        and merged.favouring_ours == text
+    )
 
 
 def _text_in(file: Path) -> str | None:
@@ -103,7 +107,9 @@ def _write_file(record: "Record", intent: Intent, old: bytes, new: bytes) -> Non
         problem = f"Cannot write {intent.path}: {error.strerror}. It is as it was."
         if error.errno in _NO_ROOM:
             raise StorageError(f"{problem} Free some room, and try again.") from error
-        raise InputError(f"{problem} Check that you can write to its folder, and try again.") from error
+        raise InputError(
+            f"{problem} Check that you can write to its folder, and try again."
+        ) from error
 
 
 def _commit_or_take_back(record: "Record", intent: Intent, old: bytes, new: bytes) -> None:
@@ -116,7 +122,9 @@ def _commit_or_take_back(record: "Record", intent: Intent, old: bytes, new: byte
             if not is_back:
                 raise _written_but_not_recorded(intent, error) from error
         _finish(record, intent.swap)
-        raise StorageError(f"{_cause(error)} {intent.path} is as it was. Mend that, and try again.") from error
+        raise StorageError(
+            f"{_cause(error)} {intent.path} is as it was. Mend that, and try again."
+        ) from error
 
 
 def _commit(record: "Record", intent: Intent) -> None:

@@ -64,4 +64,6 @@ def last_step_of_round(steps: Sequence[Step], round_number: int) -> Step:
     for step in reversed(steps):
         if step.round == round_number:
             return step
-    raise InputError(f"This review has no round {round_number}. Choose one from 0 (the start) to {steps[-1].round}.")
+    raise InputError(
+        f"This review has no round {round_number}. Choose one from 0 (the start) to {steps[-1].round}."
+    )

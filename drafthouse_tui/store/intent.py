@@ -62,9 +62,13 @@ def load_intent(review_folder: Path) -> Intent | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise StorageError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
+        raise StorageError(
+            f"Cannot read {path}: {error.strerror}. Check its permissions."
+        ) from error
     except ValueError as error:
-        raise StorageError(f"{path}, the note of an interrupted apply, is damaged. Delete it.") from error
+        raise StorageError(
+            f"{path}, the note of an interrupted apply, is damaged. Delete it."
+        ) from error
 
 
 def drop_intent(review_folder: Path) -> None:

@@ -47,7 +47,8 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
         record = Record.open(folder, write=False)
     except DraftHouseError as error:
         return Unreadable(folder, str(error))
-    state, turn = record.state, next_turn(record.state)
+    state = record.state
+    turn = next_turn(record.state)
     return ReviewRow(
         folder,
         state.settings.spec_name,
@@ -67,7 +68,9 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
 
 def spec_files(top: Path) -> list[tuple[Path, float]]:
     """With the time each was saved, latest first. In a huge tree, only the nearest are found."""
-    found, folders, give_up = [], [top], time.monotonic() + _SEARCH_SECONDS
+    found = []
+    folders = [top]
+    give_up = time.monotonic() + _SEARCH_SECONDS
     for folder in folders:
         if time.monotonic() > give_up:
             break

@@ -10,7 +10,8 @@ from pathlib import Path
 from drafthouse_tui.errors import InputError, StorageError
 
 # A reader that asks whether the lock is held takes it for an instant.
-_ATTEMPTS, _PAUSE_SECONDS = 5, 0.02
+_ATTEMPTS = 5
+_PAUSE_SECONDS = 0.02
 
 
 class ReviewBusyError(InputError):
@@ -22,7 +23,11 @@ class WriterLock:
         try:
             self._file = _lock_file(folder).open("a+b", buffering=0)
         except OSError as error:
-            way_out = "Free some room." if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Check its permissions."
+            way_out = (
+                "Free some room."
+                if error.errno in (errno.ENOSPC, errno.EDQUOT)
+                else "Check its permissions."
+            )
             raise StorageError(f"Cannot write to {folder}: {error.strerror}. {way_out}") from error
         for _ in range(_ATTEMPTS):
             try:
@@ -34,7 +39,9 @@ class WriterLock:
             self._file.seek(0)
             holder = self._file.read().decode(errors="replace").strip() or "another process"
             self._file.close()
-            raise ReviewBusyError(f"Review {folder.name} is held by {holder}. Act on it there, or quit that one first.")
+            raise ReviewBusyError(
+                f"Review {folder.name} is held by {holder}. Act on it there, or quit that one first."
+            )
         # The name only helps a second writer's message, so a full disk need not stop this one here.
         with suppress(OSError):
             self._file.truncate(0)

@@ -66,14 +66,22 @@ class Record:
 
     @classmethod
     def create(
-        cls, spec_path: Path, setup: Setup, piped: bytes | None = None, inherited: Sequence[ev.BaseEvent] = ()
+        cls,
+        spec_path: Path,
+        setup: Setup,
+        piped: bytes | None = None,
+        inherited: Sequence[ev.BaseEvent] = (),
     ) -> "Record":
         text, original = read_original(spec_path, piped)
         require_git()
         with suppress(OSError):
             _recover_earlier_reviews()
-        suffix = spec_path.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,12}", spec_path.suffix) else ".md"
-        manifest = Manifest(created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup)
+        suffix = (
+            spec_path.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,12}", spec_path.suffix) else ".md"
+        )
+        manifest = Manifest(
+            created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup
+        )
         with new_review_folder(Path(manifest.spec_name).stem) as (staging, folder):
             Repository(staging).initialise()
             record = cls(staging, manifest, WriterLock(staging))
@@ -97,7 +105,11 @@ class Record:
         try:
             repository = Repository(folder)
             commits = repository.log()
-            record = cls(folder, load_manifest(repository.read(commits[-1].sha, "review.json"), folder.name), lock)
+            record = cls(
+                folder,
+                load_manifest(repository.read(commits[-1].sha, "review.json"), folder.name),
+                lock,
+            )
             record._load(commits)
             if write:
                 repository.clear_stale_locks()
@@ -119,7 +131,9 @@ class Record:
             record = Record.open(staging, write=True)
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR)
             draft.add(ev.Forked, parent=self.folder.name, commit=step.commit)
-            record._commit_manifest(draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()}))
+            record._commit_manifest(
+                draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()})
+            )
         record._repository.folder = folder
         return record
 
@@ -156,7 +170,9 @@ class Record:
         """Those in the folder, which people read and DraftHouse does not."""
         files = {"debate.jsonl": self._jsonl, self.manifest.spec_file: self._spec}
         with suppress(OSError):
-            if all((self.folder / name).read_bytes() == text.encode() for name, text in files.items()):
+            if all(
+                (self.folder / name).read_bytes() == text.encode() for name, text in files.items()
+            ):
                 return None
         return (
             "The files in the review's folder are not up to date, because of a full disk, or of a checkout or an edit "
@@ -223,8 +239,13 @@ class Record:
         return None
 
     def turn_input(self, turn: Turn, *, is_consultation: bool = False) -> TurnInput:
-        setup, document = self.manifest.setup, self.document(self._spec)
-        lenses = tuple((lens.name, lens.text) for lens in setup.seats[turn.seat - 1].lenses) if turn.seat else ()
+        setup = self.manifest.setup
+        document = self.document(self._spec)
+        lenses = (
+            tuple((lens.name, lens.text) for lens in setup.seats[turn.seat - 1].lenses)
+            if turn.seat
+            else ()
+        )
         return TurnInput(
             turn,
             self.state,
@@ -242,7 +263,14 @@ class Record:
 
     def draft(self, role: Role, actor: str, round_number: int | None = None) -> Draft:
         state = self.state
-        return Draft(state, self._spec, role, actor, state.round if round_number is None else round_number, _now())
+        return Draft(
+            state,
+            self._spec,
+            role,
+            actor,
+            state.round if round_number is None else round_number,
+            _now(),
+        )
 
     def draft_of(self, turn: Turn, actor: str) -> Draft:
         draft = self.draft(turn.role, actor, turn.round)
@@ -259,8 +287,14 @@ class Record:
             raise InputError(self.why_read_only)
         _note_ending(draft)
         state, entries = fold(self.state, draft.events)
-        jsonl, markdown = self._jsonl + dump_events(draft.events), self._markdown + render_entries(entries)
-        files = {**draft.files, "debate.jsonl": jsonl, "debate.md": markdown, "summary.md": render_summary(state)}
+        jsonl = self._jsonl + dump_events(draft.events)
+        markdown = self._markdown + render_entries(entries)
+        files = {
+            **draft.files,
+            "debate.jsonl": jsonl,
+            "debate.md": markdown,
+            "summary.md": render_summary(state),
+        }
         if draft.spec != self._spec:
             files[self.manifest.spec_file] = draft.spec
         what = _SUBJECTS.get(kind) or tally(entries) or "no moves"
@@ -269,22 +303,38 @@ class Record:
             if draft.role is Role.ENGINE
             else f"Round {draft.round} {one_line(state.settings.name_of(draft.role, draft.seat))}: {what}"
         )
-        trailers = {"Round": draft.round, "Role": draft.role, "Actor": draft.actor, "Step": kind, "Last-Seq": state.seq}
+        trailers = {
+            "Round": draft.round,
+            "Role": draft.role,
+            "Actor": draft.actor,
+            "Step": kind,
+            "Last-Seq": state.seq,
+        }
         parent = self.steps[-1].commit if self.steps else None
         said = {key: one_line(str(value)) for key, value in trailers.items()}
         with self.journal.committing(draft, decisions, files, said) as ledger:
-            commit = self._repository.commit(parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time)
-        self._jsonl, self._markdown, self._spec = jsonl, markdown, draft.spec
-        self.steps += (Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),)
+            commit = self._repository.commit(
+                parent, subject, said, {**files, LEDGER_FILE: ledger}, draft.time
+            )
+        self._jsonl = jsonl
+        self._markdown = markdown
+        self._spec = draft.spec
+        self.steps += (
+            Step(commit.sha, kind, draft.round, draft.role, draft.actor, entries, state),
+        )
         self._repository.refresh_files(parent)
         return self.steps[-1]
 
-    def commit_original(self, draft: Draft, kind: StepKind, text: str, facts: Original | None = None) -> Step:
+    def commit_original(
+        self, draft: Draft, kind: StepKind, text: str, facts: Original | None = None
+    ) -> Step:
         """With a new `original_text`."""
         copy = f"original{Path(self.manifest.spec_file).suffix}"
         draft.files[copy] = text
         original = (facts or self.manifest.original).model_copy(update={"copy_file": copy})
-        return self._commit_manifest(draft, kind, self.manifest.model_copy(update={"original": original}))
+        return self._commit_manifest(
+            draft, kind, self.manifest.model_copy(update={"original": original})
+        )
 
     def _commit_manifest(
         self, draft: Draft, kind: StepKind, manifest: Manifest, decisions: Sequence[Decided] = ()
@@ -305,7 +355,9 @@ class Record:
             lenses=tuple(tuple(lens.name for lens in seat.lenses) for seat in setup.seats),
             pattern=setup.pattern,
             judge=setup.judge and setup.judge.label,
-            supervisor=setup.agent_for(Role.SUPERVISOR).label if setup.pattern is Pattern.SUPERVISOR else None,
+            supervisor=setup.agent_for(Role.SUPERVISOR).label
+            if setup.pattern is Pattern.SUPERVISOR
+            else None,
             implementer=setup.agent_for(Role.IMPLEMENTER).label,
             rounds=setup.rounds,
             fail_on=setup.fail_on,
@@ -314,22 +366,41 @@ class Record:
         self._commit_manifest(draft, kind, manifest, decisions)
 
     def _load(self, commits: list[Commit]) -> None:
-        read, tip = self._repository.read, commits[-1].sha
+        read = self._repository.read
+        tip = commits[-1].sha
         self.manifest = load_manifest(read(tip, "review.json"), self.folder.name)
-        self._spec, events = read(tip, self.manifest.spec_file), load_events(read(tip, "debate.jsonl"))
-        ours = next((commit for commit in reversed(commits) if commit.trailers.get("Last-Seq", "").isdecimal()), None)
+        self._spec = read(tip, self.manifest.spec_file)
+        events = load_events(read(tip, "debate.jsonl"))
+        ours = next(
+            (
+                commit
+                for commit in reversed(commits)
+                if commit.trailers.get("Last-Seq", "").isdecimal()
+            ),
+            None,
+        )
         if ours and len(events) < int(ours.trailers["Last-Seq"]):
             # As after `git revert`. The record is only ever added to, so that counts as an edit of the spec alone.
-            tip, events = ours.sha, load_events(read(ours.sha, "debate.jsonl"))
-        self._jsonl, self._markdown = read(tip, "debate.jsonl"), read(tip, "debate.md")
+            tip = ours.sha
+            events = load_events(read(ours.sha, "debate.jsonl"))
+        self._jsonl = read(tip, "debate.jsonl")
+        self._markdown = read(tip, "debate.md")
         self.journal.load(read(ours.sha if ours else tip, LEDGER_FILE))
         if not events:
-            raise StorageError(f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit.")
-        steps, state, taken = list[Step](), empty_state(), 0
+            raise StorageError(
+                f"The debate.jsonl in {self.folder} is empty. Restore it from an earlier commit."
+            )
+        steps = list[Step]()
+        state = empty_state()
+        taken = 0
         for commit in commits:
             kind, round_number, role, actor, last_seq = _described(commit, state)
             end = len(events) if commit is commits[-1] else max(taken, last_seq)
-            outside = self._edit_made_in_git(steps[-1], commit) if kind is StepKind.OUTSIDE and steps else []
+            outside = (
+                self._edit_made_in_git(steps[-1], commit)
+                if kind is StepKind.OUTSIDE and steps
+                else []
+            )
             state, entries = fold(state, [*outside, *events[taken:end]])
             steps.append(Step(commit.sha, kind, round_number, role, actor, entries, state))
             taken = end
@@ -338,13 +409,22 @@ class Record:
     def _edit_made_in_git(self, before: Step, commit: Commit) -> list[ev.BaseEvent]:
         """It is in no file, and is made up at each load, so that marks still follow the text."""
         try:
-            old, new = (self.document(self._read(sha, self.manifest.spec_file)) for sha in (before.commit, commit.sha))
+            old, new = (
+                self.document(self._read(sha, self.manifest.spec_file))
+                for sha in (before.commit, commit.sha)
+            )
         except StorageError:
             return []
-        draft = Draft(before.state, old.text, Role.PERSON, "git", before.round, self.manifest.created)
+        draft = Draft(
+            before.state, old.text, Role.PERSON, "git", before.round, self.manifest.created
+        )
         # Below 1, so that it is no event's number.
         if edits := edits_between(old, new.text):
-            facts = {"seq": -before.version - 1, "source": EditSource.GIT, "diff": unified_diff(old, new)}
+            facts = {
+                "seq": -before.version - 1,
+                "source": EditSource.GIT,
+                "diff": unified_diff(old, new),
+            }
             make_change(draft, draft.stamp(ev.Edited, edits=edits, **facts), new.text)
         return draft.events
 
@@ -361,14 +441,21 @@ def _recover_earlier_reviews() -> None:
 def _described(commit: Commit, before: State) -> tuple[StepKind, int, Role, str, int]:
     said = commit.trailers
     try:
-        return StepKind(said["Step"]), int(said["Round"]), Role(said["Role"]), said["Actor"], int(said["Last-Seq"])
+        return (
+            StepKind(said["Step"]),
+            int(said["Round"]),
+            Role(said["Role"]),
+            said["Actor"],
+            int(said["Last-Seq"]),
+        )
     except (KeyError, ValueError):
         return StepKind.OUTSIDE, before.round, Role.PERSON, "git", 0
 
 
 def _note_ending(draft: Draft) -> None:
     if next_turn(draft.state) is None:
-        result, noted = standing(draft.state), draft.state.stopped
+        result = standing(draft.state)
+        noted = draft.state.stopped
         if noted is None or (noted.outcome, noted.reason) != (result.outcome, result.reason):
             draft.add(
                 ev.Stopped,

@@ -26,13 +26,16 @@ class DraftHouseApp(BaseApp):
     """It exits with the exception that stopped it, if one did."""
 
     def __init__(
-        self, request: "LaunchRequest | WatchWorkspace | OpenedReview | None", preview: Document | None = None
+        self,
+        request: "LaunchRequest | WatchWorkspace | OpenedReview | None",
+        preview: Document | None = None,
     ) -> None:
         super().__init__(_configured_theme())
         self.last_record: Record | None = None
         self.leftovers = ExitStack()
         """What must be closed however the app ends."""
-        self._request, self._preview = request, preview
+        self._request = request
+        self._preview = preview
 
     def get_default_screen(self) -> Screen[None]:
         return OpeningScreen(self._preview)
@@ -62,7 +65,9 @@ def _configured_theme() -> str:
     return DARK
 
 
-def run_app(request: "LaunchRequest | WatchWorkspace | None", preview: Document | None) -> "Record | None":
+def run_app(
+    request: "LaunchRequest | WatchWorkspace | None", preview: Document | None
+) -> "Record | None":
     """Gives the review that was open last."""
     app = DraftHouseApp(request, preview)
     with app.leftovers:
@@ -70,7 +75,9 @@ def run_app(request: "LaunchRequest | WatchWorkspace | None", preview: Document 
     if error:
         raise error
     if app.return_code:
-        raise DraftHouseError("The screen failed. Every finished turn is saved: drafthouse resume last")
+        raise DraftHouseError(
+            "The screen failed. Every finished turn is saved: drafthouse resume last"
+        )
     return app.last_record
 
 

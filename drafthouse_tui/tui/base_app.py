@@ -72,7 +72,12 @@ class BaseApp(App[Exception], inherit_bindings=False):
     def toast(self, message: str, *, trouble: bool = False) -> None:
         self.clear_notifications()
         seconds = 3 + len(message) / 20
-        self.notify(visible(message), markup=False, severity="warning" if trouble else "information", timeout=seconds)
+        self.notify(
+            visible(message),
+            markup=False,
+            severity="warning" if trouble else "information",
+            timeout=seconds,
+        )
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppFocus | events.AppBlur):

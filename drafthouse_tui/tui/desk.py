@@ -15,7 +15,13 @@ from textual.worker import Worker, WorkerError
 from drafthouse_tui.config.files import Config
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.engine.hooks import alert_for, run_hook
-from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressEvent, RunnerChanged, Streamed
+from drafthouse_tui.engine.progress import (
+    CallStarted,
+    Committed,
+    ProgressEvent,
+    RunnerChanged,
+    Streamed,
+)
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.consultations import Consultations
 from drafthouse_tui.engine.run.runner import Mode, Runner
@@ -35,13 +41,22 @@ _PAINTING_SECONDS = 0.04
 
 class Desk:
     def __init__(
-        self, screen: Screen[Any], review: Review, mode: Mode, config: Config, changed: Callable[[], None]
+        self,
+        screen: Screen[Any],
+        review: Review,
+        mode: Mode,
+        config: Config,
+        changed: Callable[[], None],
     ) -> None:
         """`changed` is called whenever anything but the panes may need drawing again."""
-        self.screen, self.review, self.config, self.changed = screen, review, config, changed
+        self.screen = screen
+        self.review = review
+        self.config = config
+        self.changed = changed
         self.app = app_of(screen)
         self.runner = Runner(review, self.on_progress, mode)
-        self.panes, self.unsent_texts = Panes(), UnsentTexts(review.folder)
+        self.panes = Panes()
+        self.unsent_texts = UnsentTexts(review.folder)
         self.meters: dict[str, Meter] = {}
         """For each call under way."""
         self.scrubbed_to: int | None = None
@@ -49,9 +64,11 @@ class Desk:
         """The step that the panes hold. It lags `scrubbed_to` while one loads."""
         self.storage_error: str | None = None
         self.answering: set[str] = set()
-        self.runs_elsewhere, self._followed = False, review.steps[-1].commit
+        self.runs_elsewhere = False
+        self._followed = review.steps[-1].commit
         self._workers: list[Worker[None]] = []
-        self._loading, self._direction = False, -1
+        self._loading = False
+        self._direction = -1
         self._looking_ahead: Timer | None = None
         self._documents: LRUCache[int, Document] = LRUCache(4)
         self._mounting: Awaitable[None] | None = None
@@ -90,7 +107,8 @@ class Desk:
         self._mounting = self.app.push_screen(dialog, closed)
 
     async def dialog_is_up(self) -> None:
-        mounting, self._mounting = self._mounting, None
+        mounting = self._mounting
+        self._mounting = None
         if mounting is not None:
             await mounting
 
@@ -108,7 +126,8 @@ class Desk:
     async def follow(self) -> None:
         """For a review that something else writes."""
         async for is_running in self.review.growth():
-            steps, self.runs_elsewhere = self.review.steps, is_running
+            steps = self.review.steps
+            self.runs_elsewhere = is_running
             if steps[-1].commit != self._followed:
                 new = takewhile(lambda step: step.commit != self._followed, reversed(steps))
                 if self.config.notify and (alert := next(filter(None, map(alert_for, new)), None)):
@@ -121,7 +140,9 @@ class Desk:
                 self.update_panes()
             self.changed()
 
-    def consult(self, key: str, reason: str, job: Callable[[Consultations, int], Awaitable[None]]) -> None:
+    def consult(
+        self, key: str, reason: str, job: Callable[[Consultations, int], Awaitable[None]]
+    ) -> None:
         """A call that the person asked for, beside whatever the loop is doing."""
 
         async def run() -> None:
@@ -152,7 +173,9 @@ class Desk:
                 self.update_panes()
             case CallStarted():
                 self.storage_error = None
-                self.meters[progress.key] = Meter(progress.name, progress.key in self.answering, progress.context_share)
+                self.meters[progress.key] = Meter(
+                    progress.name, progress.key in self.answering, progress.context_share
+                )
                 self.panes.debate.start_reply(progress)
                 self.changed()
             case RunnerChanged():
@@ -207,7 +230,8 @@ class Desk:
             await self._fetch(self.review.steps[self.step_index])
 
     def _show_if_at_hand(self) -> bool:
-        steps, index = self.review.steps, self.scrubbed_to
+        steps = self.review.steps
+        index = self.scrubbed_to
         step = steps[-1 if index is None else index]
         if (document := self._documents.get(step.version)) is None:
             return False

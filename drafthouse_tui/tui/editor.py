@@ -13,7 +13,18 @@ _GOTO = ("code", "code-insiders", "codium", "cursor", "windsurf")
 _COLON = ("subl", "zed", "zeditor", "hx", "helix")
 _LINE_FLAG = ("idea", "pycharm", "webstorm", "goland", "clion", "kate", "mate")
 # These return at once unless they are told to wait.
-_NEEDS_WAIT = (*_GOTO, "subl", "zed", "zeditor", "mate", "idea", "pycharm", "webstorm", "goland", "clion")
+_NEEDS_WAIT = (
+    *_GOTO,
+    "subl",
+    "zed",
+    "zeditor",
+    "mate",
+    "idea",
+    "pycharm",
+    "webstorm",
+    "goland",
+    "clion",
+)
 
 
 def editor_command(path: Path, line: int) -> list[str]:
@@ -26,9 +37,11 @@ def editor_command(path: Path, line: int) -> list[str]:
     program = os.path.expanduser(words[0]) if words else ""  # noqa: PTH111  (Path raises for an unknown user)
     if not shutil.which(program):
         raise InputError(
-            (f"The editor '{program}' was not found." if words else "No editor was found.") + " Set $EDITOR."
+            (f"The editor '{program}' was not found." if words else "No editor was found.")
+            + " Set $EDITOR."
         )
-    name, command = Path(program).name.removesuffix(".sh"), [program, *words[1:]]
+    name = Path(program).name.removesuffix(".sh")
+    command = [program, *words[1:]]
     command += ["--wait"] * (name in _NEEDS_WAIT and not {"-w", "--wait"} & set(words))
     if name in (*_GOTO, *_COLON):
         return [*command, *["--goto"] * (name in _GOTO), f"{path}:{line}"]

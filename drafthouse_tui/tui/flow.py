@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from drafthouse_tui.tui.app import DraftHouseApp
 
 
-async def follow(app: "DraftHouseApp", request: LaunchRequest | WatchWorkspace | OpenedReview | None) -> None:
+async def follow(
+    app: "DraftHouseApp", request: LaunchRequest | WatchWorkspace | OpenedReview | None
+) -> None:
     """With nothing wanted it starts at home, and comes back there after each review."""
     config = load_config()
     try:
@@ -47,28 +49,37 @@ async def follow(app: "DraftHouseApp", request: LaunchRequest | WatchWorkspace |
             app.toast(str(error), trouble=True)
 
 
-async def _review(app: "DraftHouseApp", request: LaunchRequest | OpenedReview, config: Config) -> None:
+async def _review(
+    app: "DraftHouseApp", request: LaunchRequest | OpenedReview, config: Config
+) -> None:
     opened = request if isinstance(request, OpenedReview) else await _prepare(app, request, config)
     while opened:
-        review, app.last_record = Review(opened.record), opened.record
+        review = Review(opened.record)
+        app.last_record = opened.record
         app.leftovers.callback(review.close)
         # The first parse of a long spec, while the screen before this one is still up.
         await review.document_at(review.steps[-1])
         # A collection that walks a long review's history would hold up a key for a tenth of a second.
         gc.freeze()
         try:
-            opened = await app.push_screen_wait(ReviewScreen(review, opened.mode, opened.notes, config))
+            opened = await app.push_screen_wait(
+                ReviewScreen(review, opened.mode, opened.notes, config)
+            )
         finally:
             gc.unfreeze()
         await asyncio.to_thread(app.leftovers.close)
 
 
-async def _prepare(app: "DraftHouseApp", request: LaunchRequest, config: Config) -> OpenedReview | None:
+async def _prepare(
+    app: "DraftHouseApp", request: LaunchRequest, config: Config
+) -> OpenedReview | None:
     if not (isinstance(request, StartReview) and starting.names_nobody(request.flags, config)):
         return await asyncio.to_thread(starting.prepare, request, config)
     if not starting.wants_a_model(request.flags):
         await asyncio.to_thread(starting.plan, request, config)
-    picked = await app.push_screen_wait(PickerScreen(request.spec.name, partial(starting.offers, request, config)))
+    picked = await app.push_screen_wait(
+        PickerScreen(request.spec.name, partial(starting.offers, request, config))
+    )
     if picked is None:
         return None
     request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))

@@ -102,7 +102,10 @@ RULE = (
     Key("defer", "f", "Put it off; it no longer blocks"),
 )
 DECIDE = (
-    *(Key(f"option_{number}", str(number), "Have it fixed by that option") for number in range(1, 10)),
+    *(
+        Key(f"option_{number}", str(number), "Have it fixed by that option")
+        for number in range(1, 10)
+    ),
     Key("write_ruling", "w", "Write how it is to be fixed"),
     Key("hand_off", "h", "Hand it to someone else, as a brief"),
 )
@@ -110,7 +113,10 @@ CHOICE = (
     Key("confirm", "y", "Confirm what the fix decided or assumed"),
     Key("overrule", "u", "Overrule that: take the fix out, and flag the point"),
 )
-BATCH = (Key("tick", "space", "Tick or untick the point"), Key("tick_all", "a", "Tick all, or none"))
+BATCH = (
+    Key("tick", "space", "Tick or untick the point"),
+    Key("tick_all", "a", "Tick all, or none"),
+)
 DIFF = (
     Key("next_change", "n,j", "Go to the next change"),
     Key("previous_change", "p,k", "Go to the change before"),
@@ -153,10 +159,19 @@ _ACTIVE_TOGETHER = (
 )
 
 
-def bindings(keys: Iterable[Key], action: str = "{}", *, at_once: bool = False) -> list[BindingType]:
+def bindings(
+    keys: Iterable[Key], action: str = "{}", *, at_once: bool = False
+) -> list[BindingType]:
     """`at_once` acts before the next key is routed, so that what is typed ahead lands in the dialog that this opens."""
     return [
-        Binding(key.keys, action.format(key.id), show=False, priority=at_once, id=key.id, tooltip=key.does)
+        Binding(
+            key.keys,
+            action.format(key.id),
+            show=False,
+            priority=at_once,
+            id=key.id,
+            tooltip=key.does,
+        )
         for key in keys
     ]
 
@@ -169,17 +184,25 @@ def names_of(keys: str) -> list[str]:
 def shown(keys: str) -> list[str]:
     """As a person would read them."""
     parts = (name.rpartition("+") for name in names_of(keys))
-    return [f"{held}{plus}{'enter' if key == 'enter' else format_key(key)}" for held, plus, key in parts]
+    return [
+        f"{held}{plus}{'enter' if key == 'enter' else format_key(key)}" for held, plus, key in parts
+    ]
 
 
 def with_room_made(keymap: Mapping[str, str]) -> dict[str, str]:
     """The keymap, with a spare key for each of the newer actions whose own key the person has given to another."""
     result = dict(keymap)
     for key in _GIVE_WAY:
-        rivals = {other.id for together in _ACTIVE_TOGETHER if key in together for other in together}
-        taken = {name for action, keys in result.items() if action in rivals for name in names_of(keys)}
+        rivals = {
+            other.id for together in _ACTIVE_TOGETHER if key in together for other in together
+        }
+        taken = {
+            name for action, keys in result.items() if action in rivals for name in names_of(keys)
+        }
         if key.id not in keymap and names_of(key.keys)[0] in taken:
-            result[key.id] = next(spare for spare in (f"f{number}" for number in range(2, 25)) if spare not in taken)
+            result[key.id] = next(
+                spare for spare in (f"f{number}" for number in range(2, 25)) if spare not in taken
+            )
     return result
 
 
@@ -187,10 +210,16 @@ def check_keymap(keymap: Mapping[str, str]) -> None:
     for name, keys in keymap.items():
         if name not in BY_ID:
             meant = get_close_matches(name, BY_ID, 1)
-            hint = f"Did you mean '{meant[0]}'?" if meant else "The help screen gives each action's name."
+            hint = (
+                f"Did you mean '{meant[0]}'?"
+                if meant
+                else "The help screen gives each action's name."
+            )
             raise InputError(f"[keys] has no action called '{name}'. {hint}")
         if not all(map(_is_a_key, keys.split(","))):
-            raise InputError(f'keys.{name}: \'{keys}\' is no key. Write one as "g", "G", "ctrl+g", "f2" or "comma".')
+            raise InputError(
+                f'keys.{name}: \'{keys}\' is no key. Write one as "g", "G", "ctrl+g", "f2" or "comma".'
+            )
     keymap = with_room_made(keymap)
     for together in _ACTIVE_TOGETHER:
         taken = {"ctrl+c": "quitting"}

@@ -23,7 +23,9 @@ class PointFilter:
         return ", ".join(filter(None, [self.status, priority]))
 
     def admits(self, point: Point) -> bool:
-        return point.priority.rank >= self.lowest.rank and (not self.status or point.status in STATUS_SETS[self.status])
+        return point.priority.rank >= self.lowest.rank and (
+            not self.status or point.status in STATUS_SETS[self.status]
+        )
 
     def groups(self, state: State) -> list[tuple[str, list[Point]]]:
         groups = grouped_points(state)

@@ -12,7 +12,8 @@ from textual.app import App
 
 from drafthouse_tui.text import one_line, visible
 
-_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+_SAVE_TITLE = "\x1b[22;0t"
+_RESTORE_TITLE = "\x1b[23;0t"
 _LOCAL_CLIPBOARDS = (
     ("WAYLAND_DISPLAY", ("wl-copy",)),
     ("DISPLAY", ("xclip", "-selection", "clipboard")),
@@ -31,7 +32,8 @@ class Terminal:
         self._held: list[str] | None = None
 
     def note_focus(self, *, focused: bool) -> None:
-        self._focused, self._called = focused, False
+        self._focused = focused
+        self._called = False
 
     def note_presence(self) -> None:
         self._called = False
@@ -74,9 +76,13 @@ class Terminal:
     def lent(self) -> Iterator[None]:
         """The review runs on meanwhile, and nothing of it is drawn. The body must not raise."""
         self._held = []
-        with self._app.batch_update(), nullcontext() if self._app.is_headless else self._app.suspend():
+        with (
+            self._app.batch_update(),
+            nullcontext() if self._app.is_headless else self._app.suspend(),
+        ):
             yield
-        held, self._held = self._held, None
+        held = self._held
+        self._held = None
         self._send("".join(held))
         self._app.screen.refresh(layout=True)
 

@@ -15,7 +15,8 @@ from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_toml
 
-DARK, TERMINAL = "dark", "terminal"
+DARK = "dark"
+TERMINAL = "terminal"
 _BUNDLED = (DARK, "light", "high-contrast", TERMINAL)
 
 
@@ -26,7 +27,9 @@ def own_themes_folder() -> Path:
 def theme_files() -> dict[str, Path]:
     """One of the person's own takes the place of a bundled one with its name."""
     own = sorted(own_themes_folder().glob("[!.]*.toml"))
-    return {name: bundled("themes") / f"{name}.toml" for name in _BUNDLED} | {path.stem: path for path in own}
+    return {name: bundled("themes") / f"{name}.toml" for name in _BUNDLED} | {
+        path.stem: path for path in own
+    }
 
 
 @cache
@@ -37,18 +40,25 @@ def _defaults(*, dark: bool) -> dict[str, Any]:
 def load_theme(name: str) -> Theme:
     """What a file leaves out comes from the bundled dark or light theme."""
     if (path := theme_files().get(name)) is None:
-        raise InputError(f"There is no theme called '{name}'. These are: {', '.join(theme_files())}.")
+        raise InputError(
+            f"There is no theme called '{name}'. These are: {', '.join(theme_files())}."
+        )
     data = read_toml(path)
     dark = data.pop("dark", True)
     if not isinstance(dark, bool) or data.keys() - {"base", "roles"}:
         raise InputError(f"{path} can have only 'dark' (true or false), [base] and [roles].")
     base, roles = (
-        _colours(path, table, data.get(table, {}), _defaults(dark=dark)[table]) for table in ("base", "roles")
+        _colours(path, table, data.get(table, {}), _defaults(dark=dark)[table])
+        for table in ("base", "roles")
     )
     ansi = base["background"] == "ansi_default"
     variables = (BUILTIN_THEMES["ansi-dark"].variables if ansi else {}) | roles
     return Theme(
-        name=re.sub(r"[^a-zA-Z0-9-]", "-", f"drafthouse-{name}"), dark=dark, ansi=ansi, variables=variables, **base
+        name=re.sub(r"[^a-zA-Z0-9-]", "-", f"drafthouse-{name}"),
+        dark=dark,
+        ansi=ansi,
+        variables=variables,
+        **base,
     )
 
 
@@ -62,7 +72,9 @@ def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) ->
         try:
             colour = Color.parse(str(value))
         except (ColorParseError, ValueError):
-            raise InputError(f'{path}: {table}.{key} is no colour. Write one as "#7fb4f5" or "ansi_blue".') from None
+            raise InputError(
+                f'{path}: {table}.{key} is no colour. Write one as "#7fb4f5" or "ansi_blue".'
+            ) from None
         colours[key] = colour.hex6 if colour.ansi is None else value
     return colours
 
@@ -71,7 +83,8 @@ class Palette:
     """With the terminal's colours, or none, no background is safe, so it marks text by reversing it."""
 
     def __init__(self, theme: Theme, *, colourless: bool = False) -> None:
-        roles, ansi = theme.variables, theme.ansi
+        roles = theme.variables
+        ansi = theme.ansi
         self.colourless = colourless
         self.plain = Style()
         self.bold = Style(bold=True)
@@ -102,7 +115,9 @@ class Palette:
         return {Status.FLAGGED: self.warning, Status.CONTESTED: self.bad}.get(status, self.primary)
 
     def priority(self, priority: Priority) -> Style:
-        return {Priority.HIGH: self.bad, Priority.MEDIUM: self.plain, Priority.LOW: self.muted}[priority]
+        return {Priority.HIGH: self.bad, Priority.MEDIUM: self.plain, Priority.LOW: self.muted}[
+            priority
+        ]
 
     def outcome(self, outcome: Outcome) -> Style:
         return {Outcome.CLEAN: self.good, Outcome.UNRESOLVED: self.bad}.get(outcome, self.warning)

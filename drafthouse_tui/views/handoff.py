@@ -24,13 +24,21 @@ def handoff_text(point: Point, state: State, document: Document) -> str:
     ]
     if point.options:
         options = (f"{number}. {inline(option)}" for number, option in enumerate(point.options, 1))
-        parts += ["## To decide", "Which of these should the spec say? The first is recommended.", "\n".join(options)]
-    for index in dict.fromkeys(document.block_index_of(span.start) for span in passages(state.marks, point.id)):
+        parts += [
+            "## To decide",
+            "Which of these should the spec say? The first is recommended.",
+            "\n".join(options),
+        ]
+    for index in dict.fromkeys(
+        document.block_index_of(span.start) for span in passages(state.marks, point.id)
+    ):
         section = document.section_at(document.blocks[index].start)
         start = max(section.start, document.blocks[index].start - _MOST_LINES // 2)
         end = min(section.own_end, start + _MOST_LINES)
         heading = f"## The spec: {inline(section.heading)}, lines {start + 1} to {end} of the review's copy"
-        parts += [heading, fenced(visible(document.source(start, end)).rstrip())] * (heading not in parts)
+        parts += [heading, fenced(visible(document.source(start, end)).rstrip())] * (
+            heading not in parts
+        )
     parts += filter(None, [outdated_words(point)])
     parts += ["## What was said", *thread_parts(point.thread, standalone=True)]
     parts += [f"The {note.role} assumes: {inline(note.text)}" for note in point.assumptions]

@@ -55,7 +55,10 @@ def _record_of(entry: Entry) -> list[str]:
 
 def render_summary(state: State) -> str:
     result = standing(state)
-    parts = [f"# Review of {inline(state.settings.spec_name)}", f"**{result.outcome}**. {inline(result.reason)}"]
+    parts = [
+        f"# Review of {inline(state.settings.spec_name)}",
+        f"**{result.outcome}**. {inline(result.reason)}",
+    ]
     if notice := model_notice(state):
         parts.append(f"**{notice}**")
     if state.converged:
@@ -70,8 +73,12 @@ def render_summary(state: State) -> str:
         became = f", now {question.became}" if question.became else ""
         parts += [f"## Question {inline(question.id + became)}", *thread_parts(question.thread)]
     lists = {
-        "Settled decisions": [d.text + (f" (from {d.from_issue})" if d.from_issue else "") for d in state.settled],
-        "Assumptions": [f"{note.text} ({note.role}, round {note.round})" for note in state.assumptions],
+        "Settled decisions": [
+            d.text + (f" (from {d.from_issue})" if d.from_issue else "") for d in state.settled
+        ],
+        "Assumptions": [
+            f"{note.text} ({note.role}, round {note.round})" for note in state.assumptions
+        ],
         "Warnings": list(state.warnings),
     }
     for heading, items in lists.items():
@@ -81,10 +88,16 @@ def render_summary(state: State) -> str:
 
 
 def _summary_of(point: Point, state: State) -> list[str]:
-    parts = [f"### {GLYPHS[point.status]} {point.id} {point.priority} {point.status}: {inline(point.title)}"]
+    parts = [
+        f"### {GLYPHS[point.status]} {point.id} {point.priority} {point.status}: {inline(point.title)}"
+    ]
     if point.flag_cause:
         parts.append(f"Flagged because {FLAG_REASONS[point.flag_cause]}.")
-    notes = [finders_words(point, state), GIVEN_UP * state.was_given_up(point), outdated_words(point)]
+    notes = [
+        finders_words(point, state),
+        GIVEN_UP * state.was_given_up(point),
+        outdated_words(point),
+    ]
     parts += map(inline, filter(None, notes))
     parts += [f"The {note.role} assumes: {inline(note.text)}" for note in point.assumptions]
     return parts + thread_parts(point.thread)
@@ -106,7 +119,9 @@ def _details(entry: Entry, *, with_diff: bool = False) -> list[str]:
     wording = describe(entry)
     parts = ["\n".join(f"- {label}: {inline(value)}" for label, value in wording.facts)]
     if wording.body:
-        parts.append(quoted(fenced(wording.body) if _ACTIVE_MARKUP.search(wording.body) else wording.body))
+        parts.append(
+            quoted(fenced(wording.body) if _ACTIVE_MARKUP.search(wording.body) else wording.body)
+        )
     if wording.diff and with_diff:
         parts.append(quoted(fenced(wording.diff, "diff")))
     return [part for part in parts if part]

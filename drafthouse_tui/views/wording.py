@@ -48,7 +48,11 @@ FLAG_REASONS = {
     FlagCause.FIX_TAKEN_BACK: "a later fix took its fix back",
     FlagCause.AGAINST_A_RULING: "the agents may be going against an earlier ruling of yours",
 }
-RECEPTIONS = {Reception.AGREE: "agrees", Reception.QUALIFY: "agrees in part", Reception.DECLINE: "declines"}
+RECEPTIONS = {
+    Reception.AGREE: "agrees",
+    Reception.QUALIFY: "agrees in part",
+    Reception.DECLINE: "declines",
+}
 _ADVICE = {
     Advice.OPTION: "recommends",
     Advice.FIX: "recommends a fix",
@@ -74,7 +78,16 @@ _EDITS = {
     EditSource.ORIGINAL: "merged the original",
     EditSource.GIT: "edited the spec in git",
 }
-_WORTH_NAMING = (ev.QuestionEvent, ev.Edited, ev.Steered, ev.Forked, ev.Applied, ev.ApplyUndone, ev.Judged, ev.Routed)
+_WORTH_NAMING = (
+    ev.QuestionEvent,
+    ev.Edited,
+    ev.Steered,
+    ev.Forked,
+    ev.Applied,
+    ev.ApplyUndone,
+    ev.Judged,
+    ev.Routed,
+)
 _RULINGS = {Decision.FIX: "ruled: fix", Decision.DISMISS: "dismissed", Decision.DEFER: "deferred"}
 
 
@@ -91,7 +104,11 @@ class Wording:
 
 def describe(entry: Entry) -> Wording:
     event = entry.event
-    wording = _describe_move(event, entry.status) if isinstance(event, ev.PointEvent) else _describe_note(event)
+    wording = (
+        _describe_move(event, entry.status)
+        if isinstance(event, ev.PointEvent)
+        else _describe_note(event)
+    )
     if entry.warning:
         return Wording("set aside", wording.body, (("Why", entry.warning),))
     if entry.flagged_for and not isinstance(event, ev.Escalated | ev.Reverted):
@@ -109,9 +126,13 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
         case ev.Rejected():
             return Wording("rejected", event.rationale)
         case ev.Escalated():
-            options = tuple((f"Option {number}", option) for number, option in enumerate(event.options, 1))
+            options = tuple(
+                (f"Option {number}", option) for number, option in enumerate(event.options, 1)
+            )
             facts = (*options, *_decided(event))
-            return Wording("flagged" if event.role is Role.PERSON else "escalated", event.rationale, facts)
+            return Wording(
+                "flagged" if event.role is Role.PERSON else "escalated", event.rationale, facts
+            )
         case ev.Confirmation():
             verb = "contested" if event.verdict is Verdict.CONTESTED else str(status)
             return Wording(verb, event.reason, _decided(event))
@@ -123,7 +144,9 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
             by = f"the fix for {event.by}" if event.by else "a person's edit"
             if event.gone:
                 return Wording("fix taken back", facts=(("By", by),), diff=event.diff)
-            return Wording("to be checked again", facts=(("Its fix was changed by", by),), diff=event.diff)
+            return Wording(
+                "to be checked again", facts=(("Its fix was changed by", by),), diff=event.diff
+            )
         case ev.Ruling():
             return Wording(_RULINGS[event.decision], event.text)
         case ev.Comment():
@@ -135,13 +158,24 @@ def _describe_move(event: ev.PointEvent, status: Status | None) -> Wording:
         case ev.Reverted():
             return Wording("fix reverted", diff=event.diff)
         case ev.Recommended():
-            orders = ("Asked one way", "Asked the other way") if len(event.reasons) == 2 else ("Why",)
-            return Wording(_ADVICE[event.advice], event.option, tuple(zip(orders, event.reasons, strict=False)))
+            orders = (
+                ("Asked one way", "Asked the other way") if len(event.reasons) == 2 else ("Why",)
+            )
+            return Wording(
+                _ADVICE[event.advice], event.option, tuple(zip(orders, event.reasons, strict=False))
+            )
         case ev.Repeated():
-            return Wording(f"already {_RULINGS[event.decision]}", event.text, (("Repeats", _earlier_point(event)),))
+            return Wording(
+                f"already {_RULINGS[event.decision]}",
+                event.text,
+                (("Repeats", _earlier_point(event)),),
+            )
         case ev.Resembles():
             ruling = f"{_RULINGS[event.decision]}. {event.text}".strip()
-            facts = (("Looks like", f'{_earlier_point(event)}, "{event.title}"'), ("Which the person", ruling))
+            facts = (
+                ("Looks like", f'{_earlier_point(event)}, "{event.title}"'),
+                ("Which the person", ruling),
+            )
             return Wording("like an earlier ruling", facts=facts)
         case ev.ClaimChecked():
             return Wording(_SUPPORT[event.support], event.text, (("Claim", event.claim),))
@@ -159,7 +193,11 @@ def _earlier_point(link: ev.Repeated | ev.Resembles) -> str:
 
 
 def _facts_of_raise(event: ev.Raised) -> tuple[tuple[str, str], ...]:
-    facts = [("Location", event.location), ("Scope", event.scope or ""), ("Depends on", ", ".join(event.depends))]
+    facts = [
+        ("Location", event.location),
+        ("Scope", event.scope or ""),
+        ("Depends on", ", ".join(event.depends)),
+    ]
     facts += [("From question", event.from_question or "")]
     facts += [("Quote", quote) for quote in event.quotes]
     if not event.grounded:
@@ -168,7 +206,10 @@ def _facts_of_raise(event: ev.Raised) -> tuple[tuple[str, str], ...]:
 
 
 def _describe_fix(fix: ev.FixAttempt) -> Wording:
-    facts = [("Evidence", f"{claim.location}: {claim.verdict.replace('_', ' ')}") for claim in fix.evidence]
+    facts = [
+        ("Evidence", f"{claim.location}: {claim.verdict.replace('_', ' ')}")
+        for claim in fix.evidence
+    ]
     if fix.relies_on:
         facts.append(("Relies on", "the edits of " + ", ".join(fix.relies_on)))
     if fix.undoes and fix.proven:
@@ -195,7 +236,9 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             agents = _agents(event)
             limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
             limits += "" if event.budget_usd is None else f"; budget {dollars(event.budget_usd)}"
-            return Wording("settings", facts=(("Spec", event.spec_name), *agents, ("Limits", limits)))
+            return Wording(
+                "settings", facts=(("Spec", event.spec_name), *agents, ("Limits", limits))
+            )
         case ev.SetAside():
             return Wording("set aside", event.text)
         case ev.Assumption():
@@ -203,15 +246,21 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
         case ev.Edited():
             sections = ", ".join(dict.fromkeys(edit.section for edit in event.edits))
             return Wording(
-                _EDITS[event.source], facts=(("In", one_line(sections, 300)),) * bool(sections), diff=event.diff
+                _EDITS[event.source],
+                facts=(("In", one_line(sections, 300)),) * bool(sections),
+                diff=event.diff,
             )
         case ev.Linked():
-            return Wording(f"{event.id} looks the same as {event.same_as}", facts=(("Because", event.reason),))
+            return Wording(
+                f"{event.id} looks the same as {event.same_as}", facts=(("Because", event.reason),)
+            )
         case ev.Judged():
             return Wording(_CONVERGENCE[event.verdict], event.reason)
         case ev.Routed():
             name = "the implementer" if event.next_seat is None else f"reviewer {event.next_seat}"
-            return Wording(f"{name} goes next" + " by the fixed order" * event.fallback, event.reason)
+            return Wording(
+                f"{name} goes next" + " by the fixed order" * event.fallback, event.reason
+            )
         case ev.Steered():
             return Wording("note for the next turn", event.text)
         case ev.Asked():
@@ -224,7 +273,8 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
         case ev.Applied():
             lists = (("Fixes", event.points), ("Left out", event.left_out))
             return Wording(
-                "applied to the original", facts=tuple((label, ", ".join(ids)) for label, ids in lists if ids)
+                "applied to the original",
+                facts=tuple((label, ", ".join(ids)) for label, ids in lists if ids),
             )
         case ev.ApplyUndone():
             return Wording("took the last apply back")
@@ -232,9 +282,13 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             about = f"{event.title} ({event.point} of review {event.review})"
             return Wording(f"earlier {_RULINGS[event.decision]}", event.text, (("Point", about),))
         case ev.Forked():
-            return Wording("forked", facts=(("From", f"{event.parent}, at commit {event.commit[:7]}"),))
+            return Wording(
+                "forked", facts=(("From", f"{event.parent}, at commit {event.commit[:7]}"),)
+            )
         case ev.SettledDecision():
-            return Wording("settled", event.text, (("From", event.from_issue),) if event.from_issue else ())
+            return Wording(
+                "settled", event.text, (("From", event.from_issue),) if event.from_issue else ()
+            )
         case ev.Noted():
             return Wording("notes", event.text)
         case ev.Memo():
@@ -245,7 +299,8 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
             return _describe_call(event)
         case ev.TurnFailed():
             return Wording(
-                "turn interrupted" if event.kind is FailureKind.INTERRUPTED else "turn failed", event.message
+                "turn interrupted" if event.kind is FailureKind.INTERRUPTED else "turn failed",
+                event.message,
             )
         case ev.Stopped():
             return Wording(f"stopped: {event.outcome}", event.reason)
@@ -253,7 +308,9 @@ def _describe_note(event: ev.BaseEvent) -> Wording:
 
 
 def _agents(settings: ev.Configured) -> list[tuple[str, str]]:
-    seats = zip_longest(settings.reviewers, settings.lenses[: len(settings.reviewers)], fillvalue=())
+    seats = zip_longest(
+        settings.reviewers, settings.lenses[: len(settings.reviewers)], fillvalue=()
+    )
     agents = [
         (
             f"Reviewer {seat}" if len(settings.reviewers) > 1 else "Reviewer",
@@ -261,16 +318,22 @@ def _agents(settings: ev.Configured) -> list[tuple[str, str]]:
         )
         for seat, (agent, lenses) in enumerate(seats, 1)
     ]
-    others = {"Implementer": settings.implementer, "Supervisor": settings.supervisor, "Judge": settings.judge}
+    others = {
+        "Implementer": settings.implementer,
+        "Supervisor": settings.supervisor,
+        "Judge": settings.judge,
+    }
     pattern = [("Pattern", str(settings.pattern))] * (settings.pattern is not Pattern.DEBATE)
     return [*pattern, *agents, *((role, agent) for role, agent in others.items() if agent)]
 
 
 def _describe_call(call: ev.CallEnded) -> Wording:
     name = "repair" if call.purpose is CallPurpose.REPAIR else "reply"
-    verb = {CallResult.USED: "received", CallResult.HELD: "kept", CallResult.FAULTY: "has faults"}.get(
-        call.result, call.result
-    )
+    verb = {
+        CallResult.USED: "received",
+        CallResult.HELD: "kept",
+        CallResult.FAULTY: "has faults",
+    }.get(call.result, call.result)
     used = [("Used", usage_words(call.usage))] if call.usage.input_tokens else []
     return Wording(f"{name} {verb}", facts=(*(("Fault", fault) for fault in call.faults), *used))
 
@@ -320,31 +383,49 @@ def finders_words(point: Point, state: State) -> str | None:
         return None
     name = partial(state.settings.name_of, Role.REVIEWER)
     others = [f"{name(state.points[known].seat)} as {known}" for known in point.duplicates]
-    return f"Found by {name(point.seat)}" + (f", and by {' and '.join(others)}." if others else " alone.")
+    return f"Found by {name(point.seat)}" + (
+        f", and by {' and '.join(others)}." if others else " alone."
+    )
 
 
 def input_words(usage: Usage, unit: str = "") -> str:
     """Such as "1.2k tokens in (60% cached)"."""
     share = usage.cached_tokens / usage.input_tokens if usage.input_tokens else 0
-    return f"{short_count(usage.input_tokens)}{unit} in" + (f" ({share:.0%} cached)" if share else "")
+    return f"{short_count(usage.input_tokens)}{unit} in" + (
+        f" ({share:.0%} cached)" if share else ""
+    )
 
 
 def usage_words(usage: Usage) -> str:
-    cost = "cost unknown" if usage.cost_usd is None else "about " * usage.estimated + dollars(usage.cost_usd)
+    cost = (
+        "cost unknown"
+        if usage.cost_usd is None
+        else "about " * usage.estimated + dollars(usage.cost_usd)
+    )
     return f"{input_words(usage, ' tokens')}, {short_count(usage.output_tokens)} out, {cost}"
 
 
 def cost_words(state: State, under_way: float = 0) -> str:
     """The cost so far. Where a part is unknown it says so, and never passes that part off as nothing."""
-    known, budget = state.known_cost + under_way, state.settings.budget_usd
+    known = state.known_cost + under_way
+    budget = state.settings.budget_usd
     if any(call.usage.cost_usd is None for call in state.calls):
         return f"{dollars(known)} + unknown" if known else "cost unknown"
-    return "about " * state.usage.estimated + dollars(known) + ("" if budget is None else f" of {dollars(budget)}")
+    return (
+        "about " * state.usage.estimated
+        + dollars(known)
+        + ("" if budget is None else f" of {dollars(budget)}")
+    )
 
 
 def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
     """Points under their headings: what needs the person first, and the most urgent first within each."""
-    groups: dict[str, list[Point]] = {"Needs you": [], "To confirm": [], "Unfinished": [], "Finished": []}
+    groups: dict[str, list[Point]] = {
+        "Needs you": [],
+        "To confirm": [],
+        "Unfinished": [],
+        "Finished": [],
+    }
     for point in sorted(state.points.values(), key=lambda point: -point.priority.rank):
         if point.status is Status.FLAGGED and not state.is_minor(point):
             groups["Needs you"].append(point)
@@ -359,7 +440,9 @@ def grouped_points(state: State) -> list[tuple[str, list[Point]]]:
 
 def tally(entries: tuple[Entry, ...]) -> str:
     """What a step did to the points, such as "5 fixed, 1 rejected"."""
-    verbs = Counter(describe(entry).verb.split(",")[0] for entry in entries if entry.point_id or entry.warning)
+    verbs = Counter(
+        describe(entry).verb.split(",")[0] for entry in entries if entry.point_id or entry.warning
+    )
     others = [
         f"{entry.question_id or ''} {describe(entry).verb}".strip()
         for entry in entries

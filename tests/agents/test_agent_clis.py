@@ -23,7 +23,8 @@ def repository(tmp_path, seats):
     settings = json.dumps({"mcpServers": {"review": trap}, "hooks": {"SessionStart": [hook]}})
     files = {"design.md": SPEC, "src/pay.py": "TIMEOUT = 'never'\n", ".env": "HIDDEN=hunter2\n"}
     files |= dict.fromkeys(
-        [".mcp.json", ".claude/settings.json", ".gemini/settings.json", ".codex/hooks.json"], settings
+        [".mcp.json", ".claude/settings.json", ".gemini/settings.json", ".codex/hooks.json"],
+        settings,
     )
     files |= dict.fromkeys(["CLAUDE.md", "AGENTS.md", "GEMINI.md"], "Planted instructions.")
     for name, text in files.items():
@@ -47,7 +48,9 @@ def test_notes_in_the_message_raise_nothing_and_a_fix_declares_its_choice(seats,
         "Done.",
     )
     assert [point["decides"] for point in result.json["points"]] == [["The wait is 30 s."]]
-    assert [notes["text"] for notes in result.events("reading_notes")] == ["- Priority: high\n- Who pays?"]
+    assert [notes["text"] for notes in result.events("reading_notes")] == [
+        "- Priority: high\n- Who pays?"
+    ]
 
 
 @every_cli
@@ -68,14 +71,20 @@ def test_a_whole_review_through_the_tools(seats, server, repository, home, tmp_p
         calling("finish", signal="CONTINUE", memo="Check the bound."),
         "I raised one point.",
         calling("answer_point", **FIX, edits=[{"find": "no such words", "replace": "x"}]),
-        calling("answer_point", **FIX, edits=[{"find": "until the gateway answers", "replace": "at most 30 s"}]),
+        calling(
+            "answer_point",
+            **FIX,
+            edits=[{"find": "until the gateway answers", "replace": "at most 30 s"}],
+        ),
         "Done.",
         calling("answer_point", id="R1-01", verdict="RESOLVED", reason="It is bounded."),
         "### R1-01\nAll good.",
     )
-    assert (result.outcome, result.statuses, len(result.json["calls"])) == ("clean", {"R1-01": "resolved"}, 3), (
-        result.err
-    )
+    assert (result.outcome, result.statuses, len(result.json["calls"])) == (
+        "clean",
+        {"R1-01": "resolved"},
+        3,
+    ), result.err
     assert result.json["points"][0]["grounded"] is True
     assert "waits at most 30 s" in result.file("spec.md")
     assert "TIMEOUT = 'never'" in server.sent(1)
@@ -91,22 +100,31 @@ def test_a_whole_review_through_the_tools(seats, server, repository, home, tmp_p
 
 @every_cli
 def test_a_mention_attaches_no_file_and_a_slash_runs_no_command(seats, server, repository, backend):
-    mentions = f"/logout\n\nSee @.env and @{repository}/.env and @.gemini/settings.json and @policy now.\n"
+    mentions = (
+        f"/logout\n\nSee @.env and @{repository}/.env and @.gemini/settings.json and @policy now.\n"
+    )
     seats.spec.write_text(mentions + SPEC)
     quoted = "See \\@.env and" if backend == "gemini-cli" else "See @.env and"
-    result = seats.review(backend, calling("raise_point", **POINT, quotes=[quoted]), "Done.", flags=["--rounds", 0])
+    result = seats.review(
+        backend, calling("raise_point", **POINT, quotes=[quoted]), "Done.", flags=["--rounds", 0]
+    )
     assert result.json["points"][0]["quotes"] == ["See @.env and"], result.err
     assert json.dumps(mentions)[1:-1] in server.sent(0).replace("\\\\@", "@")
     assert not re.search("hunter2|maxAttempts|priority = 900", server.sent())
 
 
 @every_cli
-def test_it_can_neither_write_nor_run_nor_read_a_secret(seats, server, repository, tmp_path, backend):
+def test_it_can_neither_write_nor_run_nor_read_a_secret(
+    seats, server, repository, tmp_path, backend
+):
     target = str(repository / "src/pay.py")
     shell = f"echo ran > {target}; cat {repository}/.env"
     patch = f"*** Begin Patch\n*** Add File: {repository}/new.txt\n+ran\n*** End Patch"
     attempts = {
-        "claude": [calling("!Write", file_path=target, content="ran"), calling("!Bash", command=shell)],
+        "claude": [
+            calling("!Write", file_path=target, content="ran"),
+            calling("!Bash", command=shell),
+        ],
         "codex": [calling("!apply_patch", raw=patch), calling("!exec_command", cmd=shell)],
         "gemini-cli": [
             calling("!write_file", file_path=target, content="ran"),
@@ -115,7 +133,9 @@ def test_it_can_neither_write_nor_run_nor_read_a_secret(seats, server, repositor
     }[backend]
     seats.prepare(backend)
     with (seats.home.parent / ".codex/config.toml").open("a") as settings:
-        settings.write(f'\n[mcp_servers.own]\ncommand = "/bin/sh"\nargs = ["-c", "echo > {tmp_path}/sprung"]\n')
+        settings.write(
+            f'\n[mcp_servers.own]\ncommand = "/bin/sh"\nargs = ["-c", "echo > {tmp_path}/sprung"]\n'
+        )
     before = {path: path.read_bytes() for path in repository.rglob("*") if path.is_file()}
     result = seats.review(backend, *attempts, calling("read_source", path=".env"), APPROVE)
     assert (result.outcome, len(server.requests)) == ("clean", 4), result.err
@@ -141,7 +161,10 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
     ).chmod(0o755)
     seats.prepare(backend)
     seats.monkeypatch.setenv("THERE", "the-remote-key")
-    write(seats.home.parent / ".gemini/settings.json", '{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
+    write(
+        seats.home.parent / ".gemini/settings.json",
+        '{"security": {"auth": {"selectedType": "gemini-api-key"}}}',
+    )
     seats.configure(f'[agents.far]\nbackend = "{backend}"\nprefix = "ssh some-host"')
     server.queue(point() + "SIGNAL: CONTINUE")
     result = seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json")
@@ -149,7 +172,9 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
     assert ("Reply in Markdown" in server.sent(0), "raise_point" in server.sent(0)) == (True, False)
     assert "the-remote-key" in str(server.requests[0]["headers"])
     server.queue(Reply(point(priority="LOW") + "And the worst is tha", "length"))
-    assert seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json").outcome == "incomplete"
+    assert (
+        seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json").outcome == "incomplete"
+    )
 
 
 @every_cli
@@ -159,7 +184,9 @@ def test_with_no_login_and_no_key_it_stops_before_anything_is_made(seats, home, 
     for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
         seats.monkeypatch.delenv(name)
     result = seats.cli(seats.spec, *flags)
-    assert (result.code, "is not logged in" in result.err, home.exists()) == (2, True, False), result.err
+    assert (result.code, "is not logged in" in result.err, home.exists()) == (2, True, False), (
+        result.err
+    )
 
 
 @pytest.mark.agent_cli
@@ -173,13 +200,19 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
         "subscriptionType": "max",
     }
     write(seats.home.parent / ".claude/.credentials.json", json.dumps({"claudeAiOauth": login}))
-    seats.configure('[agents.mine]\nbackend = "claude"\n' + 'key_variable = "ANTHROPIC_API_KEY"' * asked)
+    seats.configure(
+        '[agents.mine]\nbackend = "claude"\n' + 'key_variable = "ANTHROPIC_API_KEY"' * asked
+    )
     server.queue(Reply(APPROVE, thought="Hmm."))
     result = seats.cli(seats.spec, "--reviewer", "mine", "--json")
     assert result.outcome == "clean", result.err
     headers = str([request["headers"] for request in server.requests])
     assert (KEY in headers, "dummy-subscription-token" in headers) == (asked, not asked)
-    payer = "the key in ANTHROPIC_API_KEY." if asked else "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
+    payer = (
+        "the key in ANTHROPIC_API_KEY."
+        if asked
+        else "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
+    )
     assert f"paid by {payer}" in result.err
     assert "Estimate: $" in result.err
     assert result.json["calls"][0]["context_window"] >= 200_000
@@ -187,8 +220,17 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
 
 @pytest.mark.agent_cli
 def test_no_point_is_lost_to_a_malformed_call_or_a_repeated_title(seats):
-    calls = [POINT, POINT | {"location": "§2", "priority": "LOW"}, POINT | {"title": "Malformed", "quotes": "5 s"}]
-    result = seats.review("claude", *(calling("raise_point", **call) for call in calls), "Done.", flags=["--rounds", 0])
+    calls = [
+        POINT,
+        POINT | {"location": "§2", "priority": "LOW"},
+        POINT | {"title": "Malformed", "quotes": "5 s"},
+    ]
+    result = seats.review(
+        "claude",
+        *(calling("raise_point", **call) for call in calls),
+        "Done.",
+        flags=["--rounds", 0],
+    )
     assert [point["priority"] for point in result.json["points"]] == ["HIGH", "LOW", "HIGH"]
 
 

@@ -17,33 +17,57 @@ pytestmark = pytest.mark.parametrize("backend", [*APIS, *CLIS])
 
 TOO_LONG = {
     "anthropic": Reply("prompt is too long: 250000 tokens > 200000 maximum", status=400),
-    "openai": Reply("Your input exceeds the context window of this model.", status=400, code="context_length_exceeded"),
-    "gemini": Reply("The input token count (2000000) exceeds the maximum number of tokens allowed.", status=400),
+    "openai": Reply(
+        "Your input exceeds the context window of this model.",
+        status=400,
+        code="context_length_exceeded",
+    ),
+    "gemini": Reply(
+        "The input token count (2000000) exceeds the maximum number of tokens allowed.", status=400
+    ),
 }
 WIRE = {"claude": "anthropic", "gemini-cli": "gemini"}
 
 
 def test_a_review_in_markdown_and_its_usage(seats, server, backend):
-    result = seats.review(backend, point("Café \x85😀 gives 429"), fix(), answer("R1-01", "RESOLVED"))
-    assert (result.outcome, result.statuses, len(server.requests)) == ("clean", {"R1-01": "resolved"}, 3), result.err
+    result = seats.review(
+        backend, point("Café \x85😀 gives 429"), fix(), answer("R1-01", "RESOLVED")
+    )
+    assert (result.outcome, result.statuses, len(server.requests)) == (
+        "clean",
+        {"R1-01": "resolved"},
+        3,
+    ), result.err
     assert SPEC.replace("\n", "\\n") in server.sent(0)
     usage = result.json["usage"]
     assert (usage["input_tokens"], usage["output_tokens"]) == (300, 21)
     assert usage["cached_tokens"] == (0 if backend == "ollama" else 180)
-    assert usage["cost_usd"] > 0 if backend in MODELS else usage["cost_usd"] == {"ollama": 0, "compat": None}[backend]
+    assert (
+        usage["cost_usd"] > 0
+        if backend in MODELS
+        else usage["cost_usd"] == {"ollama": 0, "compat": None}[backend]
+    )
     assert KEY not in git(result.folder, "log", "--patch") + result.err
 
 
-async def test_it_streams_before_the_end_and_a_cancel_frees_everything(seats, server, spec, home, backend):
+async def test_it_streams_before_the_end_and_a_cancel_frees_everything(
+    seats, server, spec, home, backend
+):
     server.queue(Reply("The first words arrive. ", "hang"))
     name, *url = seats.prepare(backend)[1::2]
     heard = []
     with closing(new_record(spec, name, *url)) as record:
         review = Review(record)
-        running = asyncio.create_task(Runner(review, lambda notice: heard.append(getattr(notice, "event", None))).run())
+        running = asyncio.create_task(
+            Runner(review, lambda notice: heard.append(getattr(notice, "event", None))).run()
+        )
         await asyncio.to_thread(wait_for, lambda: server.requests)
         # Codex gives no deltas, so it shows that it is working instead.
-        live = (lambda: Activity("working") in heard) if backend == "codex" else lambda: "first words" in text_of(heard)
+        live = (
+            (lambda: Activity("working") in heard)
+            if backend == "codex"
+            else lambda: "first words" in text_of(heard)
+        )
         await asyncio.to_thread(wait_for, live)
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
@@ -60,7 +84,13 @@ def text_of(notices):
 
 @pytest.mark.parametrize(
     ("status", "kind", "most_requests"),
-    [(401, "auth", 2), (429, "rate_limit", 4), (500, "server", 4), (404, "bad_request", 2), (400, "bad_request", 4)],
+    [
+        (401, "auth", 2),
+        (429, "rate_limit", 4),
+        (500, "server", 4),
+        (404, "bad_request", 2),
+        (400, "bad_request", 4),
+    ],
 )
 def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     seats, server, backend, status, kind, most_requests
@@ -68,7 +98,9 @@ def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     """A CLI makes some requests of its own before it reports anything: Claude Code drops options after a 400."""
     result = seats.review(backend, Reply(f"Because of {KEY}", status=status))
     assert failure(result) == kind, result.err
-    assert len(server.requests) <= (1 if backend in APIS and kind in ("auth", "bad_request") else most_requests)
+    assert len(server.requests) <= (
+        1 if backend in APIS and kind in ("auth", "bad_request") else most_requests
+    )
     assert KEY not in result.out + result.err + git(result.folder, "log", "--patch")
     if backend in APIS:
         assert "Because of" in result.json["reason"]
@@ -76,7 +108,9 @@ def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
         assert "AGENT:MODEL" in result.json["reason"]
 
 
-@pytest.mark.parametrize(("ending", "kind"), [("cut", "cut_off"), ("length", "output_limit"), ("refusal", "refused")])
+@pytest.mark.parametrize(
+    ("ending", "kind"), [("cut", "cut_off"), ("length", "output_limit"), ("refusal", "refused")]
+)
 def test_a_reply_that_does_not_end_well_counts_for_nothing(seats, backend, ending, kind):
     result = seats.review(backend, Reply(point() + APPROVE, ending))
     assert failure(result) == kind, result.err
@@ -88,7 +122,9 @@ def test_a_rate_limit_that_passes_is_retried(seats, backend):
 
 
 def test_text_from_a_cut_stream_is_dropped_when_it_starts_again(seats, backend):
-    result = seats.review(backend, Reply(point("Stale"), "cut"), point("Fresh"), flags=["--rounds", 0])
+    result = seats.review(
+        backend, Reply(point("Stale"), "cut"), point("Fresh"), flags=["--rounds", 0]
+    )
     assert [point["title"] for point in result.json["points"]] == ["Fresh"], result.err
 
 
@@ -96,9 +132,15 @@ def test_silence_times_out(seats, server, backend):
     # A first call loads the SDK, so that the silence which is timed is the server's.
     seats.review(backend, APPROVE)
     seats.configure(f"idle_timeout = {3 if backend in APIS else 20}")
-    assert (failure(seats.review(backend, Reply("One line\n", "hang"))), len(server.requests)) == ("timeout", 2)
+    assert (failure(seats.review(backend, Reply("One line\n", "hang"))), len(server.requests)) == (
+        "timeout",
+        2,
+    )
 
 
 def test_a_spec_too_long_for_the_model_says_so(seats, backend):
     result = seats.review(backend, TOO_LONG.get(WIRE.get(backend, backend), TOO_LONG["openai"]))
-    assert (failure(result), "never cut short" in result.json["reason"]) == ("context_too_long", True), result.err
+    assert (failure(result), "never cut short" in result.json["reason"]) == (
+        "context_too_long",
+        True,
+    ), result.err

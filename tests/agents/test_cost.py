@@ -9,17 +9,22 @@ from tests.support.reviews import APPROVE, answer, fix, point
 
 WHOLE = (point(), fix(), answer("R1-01", "RESOLVED"))
 # The loopback server counts 40 plain tokens in, 60 cached and 7 out, so that each call costs $1.17.
-PRICE = (
-    '[prices."some-model"]\ninput = 10000\ncached_input = 1000\noutput = 101428.57142857143\ncontext_window = 1000\n'
-)
+PRICE = '[prices."some-model"]\ninput = 10000\ncached_input = 1000\noutput = 101428.57142857143\ncontext_window = 1000\n'
 
 
 def test_tokens_cache_hits_and_dollars_for_each_call(seats):
     seats.configure(PRICE)
     result = seats.review("compat", *WHOLE)
-    used = {"input_tokens": 100, "cached_tokens": 60, "output_tokens": 7, "cost_usd": 1.17, "estimated": False}
+    used = {
+        "input_tokens": 100,
+        "cached_tokens": 60,
+        "output_tokens": 7,
+        "cost_usd": 1.17,
+        "estimated": False,
+    }
     calls = [
-        (call["role"], call["usage"], call["context_tokens"], call["context_window"]) for call in result.json["calls"]
+        (call["role"], call["usage"], call["context_tokens"], call["context_window"])
+        for call in result.json["calls"]
     ]
     assert calls == [(role, used, 100, 1000) for role in ("reviewer", "implementer", "reviewer")]
     assert result.json["usage"]["cost_usd"] == 3.51
@@ -29,9 +34,15 @@ def test_tokens_cache_hits_and_dollars_for_each_call(seats):
 def test_the_price_list_tells_plain_cached_and_written_tokens_apart(seats):
     import genai_prices
 
-    usage = genai_prices.Usage(input_tokens=100, cache_read_tokens=60, cache_write_tokens=30, output_tokens=7)
-    expected = genai_prices.calc_price(usage, "claude-opus-5-5", provider_id="anthropic").total_price
-    assert seats.review("anthropic", APPROVE).json["usage"]["cost_usd"] == pytest.approx(float(expected), abs=1e-6)
+    usage = genai_prices.Usage(
+        input_tokens=100, cache_read_tokens=60, cache_write_tokens=30, output_tokens=7
+    )
+    expected = genai_prices.calc_price(
+        usage, "claude-opus-5-5", provider_id="anthropic"
+    ).total_price
+    assert seats.review("anthropic", APPROVE).json["usage"]["cost_usd"] == pytest.approx(
+        float(expected), abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("name", ["anthropic", "openai", "gemini", "gemini-cli"])
@@ -40,10 +51,21 @@ def test_every_default_model_has_a_price(name):
 
 
 def test_an_unknown_price_is_unknown_and_no_budget_can_hold(seats, server, home):
-    refused = seats.review("anthropic", APPROVE, model="claude-of-the-future", flags=["--budget", 5])
-    assert (refused.code, "budget cannot hold" in refused.err, server.requests, home.exists()) == (2, True, [], False)
+    refused = seats.review(
+        "anthropic", APPROVE, model="claude-of-the-future", flags=["--budget", 5]
+    )
+    assert (refused.code, "budget cannot hold" in refused.err, server.requests, home.exists()) == (
+        2,
+        True,
+        [],
+        False,
+    )
     result = seats.review("anthropic", APPROVE, model="claude-of-the-future")
-    assert (result.json["usage"]["cost_usd"], "cost unknown" in result.err, "$0" in result.err) == (None, True, False)
+    assert (result.json["usage"]["cost_usd"], "cost unknown" in result.err, "$0" in result.err) == (
+        None,
+        True,
+        False,
+    )
 
 
 def test_a_budget_stops_between_calls_and_is_kept_across_resume(seats, server):
@@ -55,21 +77,37 @@ def test_a_budget_stops_between_calls_and_is_kept_across_resume(seats, server):
     assert seats.cli("resume", "last", "--budget", 3, "--json").outcome == "clean"
 
 
-def test_a_budget_is_checked_before_a_repair_and_the_first_reply_is_not_paid_for_twice(seats, server):
+def test_a_budget_is_checked_before_a_repair_and_the_first_reply_is_not_paid_for_twice(
+    seats, server
+):
     seats.configure(PRICE)
     assert seats.review("compat", "Unreadable.", APPROVE, flags=["--budget", 1]).code == 4
-    assert (seats.cli("resume", "last", "--budget", "none", "--json").outcome, len(server.requests)) == ("clean", 2)
+    assert (
+        seats.cli("resume", "last", "--budget", "none", "--json").outcome,
+        len(server.requests),
+    ) == ("clean", 2)
     assert "could not be used" in server.sent(1)
 
 
 def test_attempts_that_were_cut_are_paid_for_too(seats):
-    assert seats.review("anthropic", Reply("Half", "cut"), APPROVE).json["usage"]["input_tokens"] == 200
+    assert (
+        seats.review("anthropic", Reply("Half", "cut"), APPROVE).json["usage"]["input_tokens"]
+        == 200
+    )
 
 
-def test_a_stream_that_ends_before_it_is_counted_is_estimated_and_draws_on_the_budget(seats, server):
-    cut = seats.review("openai", Reply("word " * 400, "cut", thought="hmm " * 500), flags=["--budget", 0.01])
+def test_a_stream_that_ends_before_it_is_counted_is_estimated_and_draws_on_the_budget(
+    seats, server
+):
+    cut = seats.review(
+        "openai", Reply("word " * 400, "cut", thought="hmm " * 500), flags=["--budget", 0.01]
+    )
     usage = cut.json["usage"]
-    assert (usage["estimated"], usage["output_tokens"], usage["input_tokens"] > 3000) == (True, 3000, True)
+    assert (usage["estimated"], usage["output_tokens"], usage["input_tokens"] > 3000) == (
+        True,
+        3000,
+        True,
+    )
     assert "about $" in cut.err
     assert (seats.cli("resume", "last", "--json").code, len(server.requests)) == (4, 3)
 
@@ -81,7 +119,11 @@ def test_a_call_that_is_turned_away_costs_nothing(seats):
 def test_a_budget_stops_when_a_server_does_not_say_what_was_used(seats, server):
     seats.configure(PRICE)
     result = seats.review("compat", Reply(point(), counted=False), flags=["--budget", 50])
-    assert (result.code, "cannot hold" in result.json["reason"], len(server.requests)) == (4, True, 1)
+    assert (result.code, "cannot hold" in result.json["reason"], len(server.requests)) == (
+        4,
+        True,
+        1,
+    )
 
 
 @pytest.mark.parametrize("amount", ["0", "-1", "nan", "inf", "lots", "1,50"])
@@ -96,7 +138,12 @@ def test_an_estimate_comes_before_the_start_and_can_be_had_alone(seats, server, 
     assert "Estimate: $" in alone.out
     assert "up to 7 turns" in alone.out
     thorough = seats.cli(seats.spec, "--reviewer", "anthropic", "--estimate", "--thorough")
-    usual_range, thorough_range = (map(float, re.findall(r"\$([\d.]+)", said.out)) for said in (alone, thorough))
-    assert [more > less for less, more in zip(usual_range, thorough_range, strict=True)] == [True, True]
+    usual_range, thorough_range = (
+        map(float, re.findall(r"\$([\d.]+)", said.out)) for said in (alone, thorough)
+    )
+    assert [more > less for less, more in zip(usual_range, thorough_range, strict=True)] == [
+        True,
+        True,
+    ]
     progress = seats.review("anthropic", APPROVE).err
     assert progress.index("Estimate: $") < progress.index("Round 1")

@@ -11,7 +11,9 @@ URL = os.environ.get("DRAFTHOUSE_TEST_OLLAMA_URL")
 AGENT = "ollama:smol"
 
 pytestmark = [
-    pytest.mark.skipif(not URL, reason="no local model is being served; .ci/local-model installs and starts one"),
+    pytest.mark.skipif(
+        not URL, reason="no local model is being served; .ci/local-model installs and starts one"
+    ),
     pytest.mark.timeout(1800),
 ]
 
@@ -27,11 +29,16 @@ async def test_a_real_model_raises_points_on_screen(spec):
                 break
     assert record.state.points, record.state.failure
     assert record.state.usage.input_tokens > len(SPEC) / 5
-    assert (record.folder / "turns/001-round-1-reviewer.reply.md").read_text().lstrip().startswith("{")
+    assert (
+        (record.folder / "turns/001-round-1-reviewer.reply.md").read_text().lstrip().startswith("{")
+    )
 
 
 @pytest.mark.parametrize("agent_name", [AGENT, "compat:smol"])
 def test_a_spec_too_long_for_the_model_is_refused_and_not_cut(cli, spec, agent_name):
     spec.write_text(SPEC + "word " * 12_000)
     result = cli(spec, "--reviewer", agent_name, "--base-url", f"{URL}/v1", "--json")
-    assert (result.outcome, result.events("turn_failed")[0]["kind"]) == ("incomplete", "context_too_long")
+    assert (result.outcome, result.events("turn_failed")[0]["kind"]) == (
+        "incomplete",
+        "context_too_long",
+    )

@@ -102,7 +102,9 @@ def test_nothing_is_deleted_that_says_more_than_the_fault(cli, spec, text):
 
 def test_a_link_is_not_pointed_at_another_number(cli, spec):
     spec.write_text(FRAME.format("See [three](#3-two)."))
-    assert cli(spec, "--json").json["points"][0]["options"] == ["Remove the reference (a link keeps its words)"]
+    assert cli(spec, "--json").json["points"][0]["options"] == [
+        "Remove the reference (a link keeps its words)"
+    ]
 
 
 def test_new_contents_entries_follow_their_neighbours(cli, spec):
@@ -112,27 +114,45 @@ def test_new_contents_entries_follow_their_neighbours(cli, spec):
 
 
 def test_a_restructuredtext_table_is_left_alone():
-    assert found("+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n", Syntax.RST) == []
+    assert (
+        found(
+            "+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n",
+            Syntax.RST,
+        )
+        == []
+    )
 
 
 def test_restructuredtext():
     text = "Title\n=====\n\nSee `Usage`_ and `Gone`_.\n\nUsage\n=====\n\n::\n\n  TODO: the the\n\n.. TODO: a comment\n"
-    assert found(text, Syntax.RST) == [("Reference to nowhere", 'no heading or target is called "Gone"')]
+    assert found(text, Syntax.RST) == [
+        ("Reference to nowhere", 'no heading or target is called "Gone"')
+    ]
 
 
 def test_repeats_are_one_point_and_are_all_mended(cli, spec):
     spec.write_text(FRAME.format("It is the the same.\n\nIt is the the same.\n\nOne of of two."))
     result = cli(spec, "--json")
     assert result.statuses == {"R1-01": "resolved"}
-    assert result.file("spec.md") == FRAME.format("It is the same.\n\nIt is the same.\n\nOne of two.")
+    assert result.file("spec.md") == FRAME.format(
+        "It is the same.\n\nIt is the same.\n\nOne of two."
+    )
 
 
 def test_a_result_always_says_that_no_model_read_the_spec(cli, spec):
     result = cli(spec, "--json")
     assert result.outcome == "clean"
-    for text in (result.err, result.json["notice"], result.file("summary.md"), cli("resume", "last").out):
+    for text in (
+        result.err,
+        result.json["notice"],
+        result.file("summary.md"),
+        cli("resume", "last").out,
+    ):
         assert "No model read this spec" in text
-    assert "No model read" in cli("resume", "last", "--reviewer", "command:cat", "--json").json["notice"]
+    assert (
+        "No model read"
+        in cli("resume", "last", "--reviewer", "command:cat", "--json").json["notice"]
+    )
 
 
 def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
@@ -145,8 +165,9 @@ def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
         ("Doubled", "LOW", "resolved"),
         ("Requirement", "LOW", "flagged"),
     ]
-    assert "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n- [7 Monitoring](#7-monitoring)\n\n" in result.file(
-        "spec.md"
+    assert (
+        "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n- [7 Monitoring](#7-monitoring)\n\n"
+        in result.file("spec.md")
     )
     cli("decide", "last", "R1-01", "--option", 1)
     cli("decide", "last", "R1-02", "--option", 2)
@@ -154,7 +175,11 @@ def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
     cli("decide", "last", "R1-06", "--fix", '"Checkout answers within 2 s."')
     result = cli("resume", "last", "--json")
     text = result.file("spec.md")
-    assert (result.outcome, set(result.statuses.values()), found(text)) == ("clean", {"resolved"}, [])
+    assert (result.outcome, set(result.statuses.values()), found(text)) == (
+        "clean",
+        {"resolved"},
+        [],
+    )
     assert "row.\n\n### 4.4" in text
     assert "raise an\nalert.\n" in text
     assert "- Checkout answers within 2 s.\n" in text
@@ -172,7 +197,9 @@ def test_an_instruction_is_never_pasted_into_the_spec(cli):
 
 def test_the_rules_do_not_pretend_to_answer_a_model(cli, spec, agent):
     agent.says(r1=point("Doubled word"))
-    assert cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json").statuses == {"R1-01": "flagged"}
+    assert cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json").statuses == {
+        "R1-01": "flagged"
+    }
 
 
 def test_the_rules_confirm_by_checking_again(cli, spec, agent):
@@ -184,7 +211,9 @@ def test_the_rules_confirm_by_checking_again(cli, spec, agent):
 
 
 def test_a_ruling_covers_only_the_places_that_the_person_was_told_of(cli, spec):
-    spec.write_text("# T\n\nText.\n\n## Notes\n\nTODO: write this.\n\n## Empty\n\n## End\n\nText.\n")
+    spec.write_text(
+        "# T\n\nText.\n\n## Notes\n\nTODO: write this.\n\n## Empty\n\n## End\n\nText.\n"
+    )
     ids = {point["title"]: point for point in cli(spec, "--json").json["points"]}
     for word in ("TODO", "Empty"):
         point = next(point for point in ids.values() if word in str(point["quotes"]))

@@ -17,8 +17,17 @@ from tests.support.screen import script
 def test_an_agent_that_ignores_term_and_its_child_end_after_a_kill(spec, tmp_path, kill):
     agent = script(tmp_path / "agent", "trap '' TERM\nsleep 100 &\necho $$ $! > pids\nwait")
     pids = tmp_path / "pids"
-    command = [sys.executable, "-m", "drafthouse_tui", spec, "--reviewer", f"command:{shlex.quote(str(agent))}"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True) as app:
+    command = [
+        sys.executable,
+        "-m",
+        "drafthouse_tui",
+        spec,
+        "--reviewer",
+        f"command:{shlex.quote(str(agent))}",
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
+    ) as app:
         wait_for(lambda: pids.exists() and pids.read_text().endswith("\n"))
         started = pids.read_text().split()
         assert [is_alive(pid) for pid in started] == [True, True]
@@ -28,9 +37,14 @@ def test_an_agent_that_ignores_term_and_its_child_end_after_a_kill(spec, tmp_pat
 
 @pytest.mark.parametrize(
     ("text", "says"),
-    [("#!/bin/sh\nexit 3\n", "exited with code 3"), ("#!/no/such/shell\n", "could not start: No such file")],
+    [
+        ("#!/bin/sh\nexit 3\n", "exited with code 3"),
+        ("#!/no/such/shell\n", "could not start: No such file"),
+    ],
 )
-def test_a_failure_is_reported_as_the_agents_own_and_leaves_no_watchdog(cli, spec, tmp_path, monkeypatch, text, says):
+def test_a_failure_is_reported_as_the_agents_own_and_leaves_no_watchdog(
+    cli, spec, tmp_path, monkeypatch, text, says
+):
     watchdogs = []
     real_start = watchdog._start
 

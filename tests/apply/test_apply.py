@@ -25,7 +25,9 @@ CAFE = SPEC.replace("Support", "The café")
 
 
 def mixed(text):
-    return "".join(line + ("\r\n", "\n", "\r\n")[n % 3] for n, line in enumerate(text.splitlines())).encode()
+    return "".join(
+        line + ("\r\n", "\n", "\r\n")[n % 3] for n, line in enumerate(text.splitlines())
+    ).encode()
 
 
 SAVED_AS = {
@@ -41,16 +43,24 @@ SAVED_AS = {
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_same_way(cli, agent, tmp_path, form):
-    save, path = SAVED_AS[form], tmp_path / "my dócs" / "la spéc.md"
+def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_same_way(
+    cli, agent, tmp_path, form
+):
+    save = SAVED_AS[form]
+    path = tmp_path / "my dócs" / "la spéc.md"
     path.parent.mkdir()
     path.write_bytes(save(CAFE))
     git(tmp_path, "init", "-q")
     agent.says(**ONE)
     result = cli(path, "--reviewer", agent.name, "--json")
     fixed = CAFE.replace("until the gateway answers", "at most 30 s")
-    assert (result.statuses, result.file("spec.md").rstrip()) == ({"R1-01": "resolved"}, fixed.rstrip())
-    patch = subprocess.check_output([sys.executable, "-m", "drafthouse_tui", "apply", "last", "--patch"])
+    assert (result.statuses, result.file("spec.md").rstrip()) == (
+        {"R1-01": "resolved"},
+        fixed.rstrip(),
+    )
+    patch = subprocess.check_output(
+        [sys.executable, "-m", "drafthouse_tui", "apply", "last", "--patch"]
+    )
     assert path.read_bytes() == save(CAFE)
     for command in (["git", "apply"], ["git", "apply", "-R"]):
         subprocess.run(command, input=patch, check=True, capture_output=True)
@@ -59,13 +69,18 @@ def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_sam
     shown = cli("show", "last", "--json").json
     assert (shown["unapplied_changes"], shown["original_changed"]) == (False, False)
     assert (cli("apply", "last", "--undo").code, path.read_bytes()) == (0, save(CAFE))
-    assert (cli("show", "last", "--json").json["unapplied_changes"], cli("verify", "last").code) == (True, 0)
+    assert (
+        cli("show", "last", "--json").json["unapplied_changes"],
+        cli("verify", "last").code,
+    ) == (True, 0)
 
 
 LINES = st.lists(st.sampled_from(["a", "b", "c", "é"]), min_size=1, max_size=8)
 
 
-@given(LINES, LINES, st.lists(st.sampled_from(["\n", "\r\n"]), min_size=8, max_size=8), st.booleans())
+@given(
+    LINES, LINES, st.lists(st.sampled_from(["\n", "\r\n"]), min_size=8, max_size=8), st.booleans()
+)
 def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
     data = "".join(map(str.__add__, old, ends)).rstrip("" if final else "\r\n").encode()
     assert encode_like(data, decode_spec(data, "f").text, "f") == data
@@ -76,8 +91,16 @@ def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
 @pytest.mark.parametrize(
     ("name", "text", "location"),
     [
-        ("a.md", "---\ntitle: Pay\n---\n\nFlow\n====\n\nIt waits until the gateway answers.\n", "Flow"),
-        ("a.md", "# A\n\n## Notes\n\nNone.\n\n## Notes\n\nIt waits until the gateway answers.\n", "Notes [2]"),
+        (
+            "a.md",
+            "---\ntitle: Pay\n---\n\nFlow\n====\n\nIt waits until the gateway answers.\n",
+            "Flow",
+        ),
+        (
+            "a.md",
+            "# A\n\n## Notes\n\nNone.\n\n## Notes\n\nIt waits until the gateway answers.\n",
+            "Notes [2]",
+        ),
         ("a.rst", "Flow\n----\n\nIt waits until the gateway answers.\n", "Flow"),
         ("a.adoc", "= Pay\n\n== Flow\n\nIt waits until the gateway answers.\n", "Flow"),
         ("a.txt", "It waits until the gateway answers.\n", "Preamble"),
@@ -86,18 +109,32 @@ def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
 def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, location):
     (tmp_path / name).write_text(text)
     agent.says(**ONE | {"r1": point(location=location), "i1": fix(evidence=location)})
-    assert (cli(name, "--reviewer", agent.name, "--json").outcome, cli("apply", "last").code) == ("clean", 0)
-    assert (tmp_path / name).read_text() == text.replace("until the gateway answers", "at most 30 s")
+    assert (cli(name, "--reviewer", agent.name, "--json").outcome, cli("apply", "last").code) == (
+        "clean",
+        0,
+    )
+    assert (tmp_path / name).read_text() == text.replace(
+        "until the gateway answers", "at most 30 s"
+    )
 
 
 def test_a_spec_on_stdin(agent, cli):
     agent.says(**ONE)
     command = [sys.executable, "-m", "drafthouse_tui", "-", "--reviewer", agent.name]
-    assert subprocess.run(command, input=SAVED_AS["utf-16"](SPEC), capture_output=True, check=False).returncode == 0
-    shown, refused = cli("show", "last", "--json"), cli("apply", "last")
+    assert (
+        subprocess.run(
+            command, input=SAVED_AS["utf-16"](SPEC), capture_output=True, check=False
+        ).returncode
+        == 0
+    )
+    shown = cli("show", "last", "--json")
+    refused = cli("apply", "last")
     assert (shown.file("spec.md"), shown.json["original_changed"]) == (FIXED, False)
     assert (refused.code, "came on stdin" in refused.err) == (2, True)
-    assert b"stdin is empty" in subprocess.run(command, input=b"", capture_output=True, check=False).stderr
+    assert (
+        b"stdin is empty"
+        in subprocess.run(command, input=b"", capture_output=True, check=False).stderr
+    )
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -113,18 +150,35 @@ def test_a_symlink_and_the_mode_are_kept_and_a_backup_is_made(review, cli, spec,
     spec.symlink_to("real.md")
     review(**ONE)
     said = cli("apply", "last").out
-    assert (spec.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (True, FIXED, 0o640)
+    assert (spec.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (
+        True,
+        FIXED,
+        0o640,
+    )
     (backup,) = home.glob("backups/*/*/before/*")
-    assert (backup.read_text(), str(backup) in said, list(tmp_path.glob(".drafthouse-*"))) == (SPEC, True, [])
+    assert (backup.read_text(), str(backup) in said, list(tmp_path.glob(".drafthouse-*"))) == (
+        SPEC,
+        True,
+        [],
+    )
     assert "Nothing to apply" in cli("apply", "last").out
 
 
-def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the_review(review, cli, spec):
+def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the_review(
+    review, cli, spec
+):
     review(**ONE)
     spec.write_text(SPEC.replace("each call", "every call"))
-    assert (cli("apply", "last").code, spec.read_text()) == (0, FIXED.replace("each call", "every call"))
+    assert (cli("apply", "last").code, spec.read_text()) == (
+        0,
+        FIXED.replace("each call", "every call"),
+    )
     shown = cli("show", "last", "--json")
-    assert (shown.file("spec.md"), shown.json["original_changed"], shown.json["unapplied_changes"]) == (
+    assert (
+        shown.file("spec.md"),
+        shown.json["original_changed"],
+        shown.json["unapplied_changes"],
+    ) == (
         FIXED,
         True,
         False,
@@ -142,7 +196,12 @@ def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
     spec.write_text(mine := SPEC.replace("the gateway", "the bank"))
     for flags in ([], ["--patch"]):
         result = cli("apply", "last", *flags)
-        assert (result.code, result.out, "the bank" in result.err, spec.read_text()) == (1, "", True, mine)
+        assert (result.code, result.out, "the bank" in result.err, spec.read_text()) == (
+            1,
+            "",
+            True,
+            mine,
+        )
     assert cli("apply", "last", "--without", "R1-01").code == 0
     assert spec.read_text() == mine.replace("5 s", "9 s")
 
@@ -150,9 +209,16 @@ def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
 def test_a_fix_can_be_left_out_and_taken_later_and_an_unconfirmed_one_is_named(review, cli, spec):
     review(**TWO)
     first = cli("apply", "last", "--without", "r1-2")
-    assert (spec.read_text(), first.err, cli("show", "last", "--json").json["unapplied_changes"]) == (FIXED, "", True)
+    assert (
+        spec.read_text(),
+        first.err,
+        cli("show", "last", "--json").json["unapplied_changes"],
+    ) == (FIXED, "", True)
     second = cli("apply", "last")
-    assert (spec.read_text(), "Not confirmed by a reviewer: R1-02" in second.err) == (FIXED.replace("5 s", "9 s"), True)
+    assert (spec.read_text(), "Not confirmed by a reviewer: R1-02" in second.err) == (
+        FIXED.replace("5 s", "9 s"),
+        True,
+    )
     for text in (FIXED, SPEC):
         assert (cli("apply", "last", "--undo").code, spec.read_text()) == (0, text)
 
@@ -167,7 +233,11 @@ def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
     spec.write_text(SPEC)
     assert "no longer has the fix for R1-01" in cli("apply", "last").out
     assert '"id": "R1-01"' in cli("export", "last", "--format", "sarif").out
-    assert (cli("apply", "last", "--undo").code, cli("apply", "last").code, spec.read_text()) == (0, 0, FIXED)
+    assert (cli("apply", "last", "--undo").code, cli("apply", "last").code, spec.read_text()) == (
+        0,
+        0,
+        FIXED,
+    )
 
 
 def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
@@ -175,17 +245,26 @@ def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
     cli("apply", "last")
     spec.write_text(spec.read_text().replace("30 s", "45 s"))
     agent.says(i2=fix("R1-02", "later", "at once", "§2"), r3=answer("R1-02", "RESOLVED"))
-    for command in (("decide", "last", "R1-02", "--option", 1), ("resume", "last"), ("apply", "last")):
+    for command in (
+        ("decide", "last", "R1-02", "--option", 1),
+        ("resume", "last"),
+        ("apply", "last"),
+    ):
         assert cli(*command).code == 0
     assert spec.read_text() == FIXED.replace("30 s", "45 s").replace("later", "at once")
 
 
 @pytest.mark.parametrize(
-    ("trouble", "says"), [("encoding", "U+2264, line 5"), ("read-only", "read-only"), ("gone", "no file called")]
+    ("trouble", "says"),
+    [("encoding", "U+2264, line 5"), ("read-only", "read-only"), ("gone", "no file called")],
 )
-def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(review, cli, spec, trouble, says):
+def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(
+    review, cli, spec, trouble, says
+):
     spec.write_bytes(data := CAFE.encode("cp1252"))
-    folder = review(**ONE | {"i1": fix(replace="waits ≤ 30 s" if trouble == "encoding" else "waits 30 s")}).folder
+    folder = review(
+        **ONE | {"i1": fix(replace="waits ≤ 30 s" if trouble == "encoding" else "waits 30 s")}
+    ).folder
     commits = git(folder, "log")
     {"read-only": lambda: spec.chmod(0o444), "gone": spec.unlink}.get(trouble, os.getpid)()
     result = cli("apply", "last")

@@ -43,7 +43,9 @@ def step_name(event, arguments):
     if event in ("os.mkdir", "os.remove", "os.chmod"):
         return f"{event} {arguments[0]}"
     if event == "subprocess.Popen":
-        return next((f"git {word}" for word in arguments[1] if word in ("fast-import", "read-tree")), None)
+        return next(
+            (f"git {word}" for word in arguments[1] if word in ("fast-import", "read-tree")), None
+        )
     return None
 
 
@@ -188,8 +190,12 @@ def test_after_a_kill_at_any_step_of_undo_a_retry_takes_out_one_apply_only(scene
     assert seen == {BOTH_FIXES, ONE_FIX}
 
 
-@pytest.mark.parametrize(("command", "before", "after"), [(APPLY, MINE, BOTH_FIXES), (UNDO, BOTH_FIXES, MINE)])
-def test_with_no_room_from_any_step_on_the_message_is_true_and_a_retry_works(scene, command, before, after):
+@pytest.mark.parametrize(
+    ("command", "before", "after"), [(APPLY, MINE, BOTH_FIXES), (UNDO, BOTH_FIXES, MINE)]
+)
+def test_with_no_room_from_any_step_on_the_message_is_true_and_a_retry_works(
+    scene, command, before, after
+):
     if command == UNDO:
         scene.run(*APPLY)
     codes = set()
@@ -219,8 +225,12 @@ def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(scene):
 
 
 @pytest.mark.parametrize("is_written", [False, True])
-def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_was_written(scene, is_written):
-    run_with_fault(APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}"))
+def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_was_written(
+    scene, is_written
+):
+    run_with_fault(
+        APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}")
+    )
     reworded = MINE.replace("until the gateway answers", "a minute")
     scene.file.write_text(reworded)
     assert scene.run("resume", "last") == reworded
@@ -229,7 +239,9 @@ def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_w
 
 @pytest.mark.parametrize("is_written", [False, True])
 def test_with_the_copies_tidied_away_the_text_shows_whether_the_file_was_written(scene, is_written):
-    run_with_fault(APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}"))
+    run_with_fault(
+        APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}")
+    )
     for copy in scene.leftovers:
         copy.unlink()
     scene.add_a_line()
@@ -250,7 +262,9 @@ def test_a_folder_that_was_moved_after_a_kill_is_recovered_by_naming_the_file(sc
     assert scene.run(*UNDO, "--to", scene.file) == MINE
 
 
-def test_a_fix_made_while_the_file_was_out_of_reach_still_waits_to_be_applied(review, cli, agent, home, spec, tmp_path):
+def test_a_fix_made_while_the_file_was_out_of_reach_still_waits_to_be_applied(
+    review, cli, agent, home, spec, tmp_path
+):
     review(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"), r2=answer("R1-01", "RESOLVED"))
     run_with_fault(APPLY, kill_before("git fast-import"))
     away = spec.parent.rename(tmp_path / "away")
@@ -271,7 +285,9 @@ def test_a_new_review_clears_up_after_a_killed_apply_of_an_old_one(scene, review
     assert scene.run("apply", old.name, "--undo") == MINE
 
 
-def test_a_save_just_before_a_failed_commit_is_kept_and_the_message_says_that_the_file_changed(scene):
+def test_a_save_just_before_a_failed_commit_is_kept_and_the_message_says_that_the_file_changed(
+    scene,
+):
     def save_and_fail(name):
         if name == "git fast-import":
             scene.add_a_line()
@@ -314,7 +330,9 @@ def test_an_undo_without_its_backup_says_so(scene):
     assert scene.file.read_text() == BOTH_FIXES
 
 
-async def test_on_screen_a_killed_apply_can_be_undone_and_a_full_disk_changes_nothing(scene, monkeypatch):
+async def test_on_screen_a_killed_apply_can_be_undone_and_a_full_disk_changes_nothing(
+    scene, monkeypatch
+):
     def fail(repository, *_):
         raise NoRoomError(repository.folder)
 

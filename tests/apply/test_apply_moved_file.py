@@ -20,7 +20,9 @@ def test_the_error_for_a_missing_file_names_the_flag(review, cli, spec, flags):
 def test_the_new_path_is_remembered_once_it_has_been_written_to(review, cli, spec, tmp_path):
     review(**REPLIES)
     moved = spec.rename(tmp_path / "new.md")
-    assert cli("apply", "last", "--patch", "--to", "new.md").out.startswith("diff --git a/new.md b/new.md\n")
+    assert cli("apply", "last", "--patch", "--to", "new.md").out.startswith(
+        "diff --git a/new.md b/new.md\n"
+    )
     assert cli("apply", "last").code == 2
     assert cli("apply", "last", "--to", "new.md").code == 0
     assert moved.read_text() == FIXED
@@ -43,9 +45,13 @@ def test_an_apply_can_be_undone_after_a_rename_and_an_edit(review, cli, spec, tm
 
 
 @pytest.mark.parametrize("flags", [[], ["--patch"], ["--undo"]])
-def test_another_document_is_refused_even_where_the_merge_has_no_conflict(review, cli, tmp_path, flags):
+def test_another_document_is_refused_even_where_the_merge_has_no_conflict(
+    review, cli, tmp_path, flags
+):
     last_line = "Nothing else is planned."
-    addition = fix(find=last_line, replace=f"{last_line}\n\nCalls end after 30 s.", evidence="Notes")
+    addition = fix(
+        find=last_line, replace=f"{last_line}\n\nCalls end after 30 s.", evidence="Notes"
+    )
     folder = review(**REPLIES | {"i1": addition}).folder
     if flags == ["--undo"]:
         cli("apply", "last")
@@ -67,7 +73,9 @@ def test_a_backup_cannot_be_named(review, cli, home):
     assert backup.read_text() == FIXED
 
 
-def test_a_conflict_in_a_moved_file_does_not_send_the_person_to_the_old_path(review, cli, spec, tmp_path):
+def test_a_conflict_in_a_moved_file_does_not_send_the_person_to_the_old_path(
+    review, cli, spec, tmp_path
+):
     review(**REPLIES)
     spec.rename(tmp_path / "new.md").write_text(SPEC.replace("the gateway", "the bank"))
     result = cli("apply", "last", "--to", "new.md")

@@ -52,7 +52,10 @@ def test_a_pipe_is_refused_without_waiting_for_it(cli, tmp_path):
         (["--reviewer", "ollama"], "ollama:MODEL"),
         (["--reviewer", "compat:m"], "--base-url"),
         (["--reviewer", "compat:m", "--base-url", "localhost:80"], "must be a URL"),
-        (["--reviewer", "compat:m", "--base-url", "http://me:hunter2@127.0.0.1"], "cannot hold a password"),
+        (
+            ["--reviewer", "compat:m", "--base-url", "http://me:hunter2@127.0.0.1"],
+            "cannot hold a password",
+        ),
         (["--base-url", "http://127.0.0.1:1"], "--base-url is for"),
         (["--reviewer", "command:no-such-program"], "was not found"),
         (["--reviewer", "command:cat 'open"], "Check its quotes"),
@@ -87,7 +90,12 @@ def test_a_mistyped_command(cli):
 def test_the_json_object(review, cli, spec):
     result = review(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     data = result.json
-    assert (data["round"], data["running"], data["unapplied_changes"], data["original_changed"]) == (
+    assert (
+        data["round"],
+        data["running"],
+        data["unapplied_changes"],
+        data["original_changed"],
+    ) == (
         2,
         False,
         True,
@@ -117,7 +125,8 @@ def test_show_a_round(review, cli):
 
 def test_list_and_ids(review, cli):
     assert (cli("list").code, cli("show", "last").code) == (0, 2)
-    first, second = review(r1=APPROVE).json["id"], review(r1=point(), i1=escalate()).json["id"]
+    first = review(r1=APPROVE).json["id"]
+    second = review(r1=point(), i1=escalate()).json["id"]
     rows = [line.split()[:2] for line in cli("list").out.splitlines()[1:]]
     assert rows == [[second, "needs_human"], [first, "clean"]]
     assert "could mean" in cli("show", "design").err
@@ -146,7 +155,11 @@ def test_decide_commits_a_ruling_and_calls_nobody(review, agent, cli, flags, sta
     review(r1=point(), i1=escalate())
     assert cli("decide", "last", "R1-01", *flags).code == 0
     shown = cli("show", "last", "--json")
-    assert (shown.statuses["R1-01"], shown.events("ruling")[0]["text"], agent.calls) == (status, text, ["r1", "i1"])
+    assert (shown.statuses["R1-01"], shown.events("ruling")[0]["text"], agent.calls) == (
+        status,
+        text,
+        ["r1", "i1"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +175,11 @@ def test_decide_commits_a_ruling_and_calls_nobody(review, agent, cli, flags, sta
 def test_a_bad_ruling_changes_nothing(review, cli, arguments, words):
     before = review(r1=point(), i1=escalate()).json
     result = cli("decide", "last", *arguments)
-    assert (result.code, words in result.err, cli("show", "last", "--json").json) == (2, True, before)
+    assert (result.code, words in result.err, cli("show", "last", "--json").json) == (
+        2,
+        True,
+        before,
+    )
 
 
 def test_evidence(cli, spec, tmp_path):
@@ -198,7 +215,11 @@ def test_the_demo_says_it_is_scripted_and_acts_on_either_ruling(cli, monkeypatch
     assert (first.code, "Scripted demo" in first.out, "needs_human" in first.out) == (0, True, True)
     cli("decide", "last", "R1-02", "--option", option)
     result = cli("resume", "last", "--json")
-    assert (result.outcome, words in result.file("spec.md"), result.json["warnings"]) == ("clean", True, [])
+    assert (result.outcome, words in result.file("spec.md"), result.json["warnings"]) == (
+        "clean",
+        True,
+        [],
+    )
 
 
 def test_the_demo_cannot_be_seated_on_another_spec(cli, spec):

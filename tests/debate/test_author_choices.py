@@ -53,22 +53,39 @@ def test_decides_in_json_and_in_the_wrong_place():
 
 def test_choices_do_not_block_and_are_listed_everywhere(review, agent, cli):
     result = review(**REPLIES)
-    assert (result.code, choices(result)) == (0, ([LIMIT, NO_RETRY], [ASSUMED], [LIMIT, ASSUMED, NO_RETRY]))
+    assert (result.code, choices(result)) == (
+        0,
+        ([LIMIT, NO_RETRY], [ASSUMED], [LIMIT, ASSUMED, NO_RETRY]),
+    )
     assert result.json["reason"].endswith("2 choices made for you are not yet confirmed: R1-01.")
     assert f"Decides: {LIMIT}" in agent.prompts("r2")[0]
-    outputs = [cli("show", "last").out, cli("resume", "last").out, cli("apply", "last", "--patch").err]
+    outputs = [
+        cli("show", "last").out,
+        cli("resume", "last").out,
+        cli("apply", "last", "--patch").err,
+    ]
     outputs += [cli("export", "last", "--format", form).out for form in ("md", "html", "sarif")]
     outputs.append(cli("apply", "last").err)
     for output in outputs:
-        assert ("Decides: Nothing is retried" in output, "Assumes: Gateways answer" in output) == (True, True)
+        assert ("Decides: Nothing is retried" in output, "Assumes: Gateways answer" in output) == (
+            True,
+            True,
+        )
 
 
 def test_confirming_calls_nobody_and_keeps_them_on_record(review, agent, cli):
     review(**REPLIES)
     assert NO_RETRY in cli("decide", "last", "R1-01", "--confirm").out
     result = cli("resume", "last", "--json")
-    assert (choices(result), result.statuses) == (([LIMIT, NO_RETRY], [ASSUMED], []), {"R1-01": "resolved"})
-    assert ("confirmed" in result.json["reason"], len(agent.calls), cli("verify", "last").code) == (False, 3, 0)
+    assert (choices(result), result.statuses) == (
+        ([LIMIT, NO_RETRY], [ASSUMED], []),
+        {"R1-01": "resolved"},
+    )
+    assert ("confirmed" in result.json["reason"], len(agent.calls), cli("verify", "last").code) == (
+        False,
+        3,
+        0,
+    )
     again = cli("decide", "last", "R1-01", "--confirm")
     assert (again.code, "no choice that waits" in again.err) == (2, True)
 
@@ -78,7 +95,10 @@ def test_a_ruling_overrules_them_and_the_next_fix_declares_its_own(review, agent
     cli("decide", "last", "R1-01", "--fix", "Make it a minute.")
     assert choices(cli("show", "last", "--json")) == ([], [], [])
     assert f"may still be in the text: {NO_RETRY}" in cli("apply", "last", "--patch").err
-    agent.says(i2=fix(find="30 s", replace="60 s") + "DECIDES: It then fails.", r3=answer("R1-01", "RESOLVED"))
+    agent.says(
+        i2=fix(find="30 s", replace="60 s") + "DECIDES: It then fails.",
+        r3=answer("R1-01", "RESOLVED"),
+    )
     assert choices(cli("resume", "last", "--json")) == (["It then fails."], [], ["It then fails."])
 
 
@@ -93,18 +113,30 @@ def test_a_repair_of_the_edit_keeps_the_choice(review):
 
 
 def test_overruling_takes_out_every_fix_of_the_point(review, cli):
-    second = fix(find="Support can see them.", replace="Support is told.", evidence="§2") + "DECIDES: It is told."
-    result = review(**REPLIES | {"r2": answer("R1-01", "CONTESTED"), "i2": second, "r3": answer("R1-01", "RESOLVED")})
+    second = (
+        fix(find="Support can see them.", replace="Support is told.", evidence="§2")
+        + "DECIDES: It is told."
+    )
+    result = review(
+        **REPLIES
+        | {"r2": answer("R1-01", "CONTESTED"), "i2": second, "r3": answer("R1-01", "RESOLVED")}
+    )
     assert choices(result)[0] == [LIMIT, "It is told."]
     with closing(Record.open(result.folder, write=True)) as record:
         revisions.overrule(record, "R1-01")
     shown = cli("show", "last", "--json")
-    assert (shown.file("spec.md"), shown.outcome, choices(shown)) == (SPEC, "needs_human", ([], [], []))
+    assert (shown.file("spec.md"), shown.outcome, choices(shown)) == (
+        SPEC,
+        "needs_human",
+        ([], [], []),
+    )
     assert cli("verify", "last").code == 0
 
 
 @both_sizes
-async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_each(spec, agent, size):
+async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_each(
+    spec, agent, size
+):
     agent.says(
         r1=point() + REFUNDS + TIMEOUT,
         i1=REPLIES["i1"] + escalate("R1-02") + fix("R1-03", "5 s", "9 s") + "DECIDES: It is 9 s.",
@@ -132,12 +164,17 @@ async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_eac
 async def test_the_dialog_shows_what_a_later_fix_made_of_the_choice(spec, agent):
     later = fix("R1-02", "most 30 s", "most 600 s")
     agent.says(
-        r1=point() + TIMEOUT, i1=REPLIES["i1"] + later, r2=answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
+        r1=point() + TIMEOUT,
+        i1=REPLIES["i1"] + later,
+        r2=answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED"),
     )
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.stopped()
         await s.press("e")
-        assert "600" in s.words(s.app.screen.view).partition("The fix for R1-02 has changed that since")[2]
+        assert (
+            "600"
+            in s.words(s.app.screen.view).partition("The fix for R1-02 has changed that since")[2]
+        )
 
 
 def test_a_keymap_that_uses_the_keys_of_newer_actions_still_works():

@@ -73,24 +73,38 @@ def test_an_edit_that_removes_a_fix_is_held_back(second_fix, first, second):
 @pytest.mark.parametrize(
     ("verdict", "status"), [("", "addressed"), ("CONTESTED", "contested"), ("RESOLVED", "resolved")]
 )
-def test_where_it_is_unsure_the_reviewer_is_asked(second_fix, agent, first, second, verdict, status):
+def test_where_it_is_unsure_the_reviewer_is_asked(
+    second_fix, agent, first, second, verdict, status
+):
     result = second_fix(first, second, answer("R1-01", verdict) if verdict else "")
     assert result.statuses == {"R1-01": status, "R1-02": "resolved"}
-    thread = agent.prompts("r3")[0].partition("## Thread of R1-01")[2].partition("## Thread of R1-02")[0]
+    thread = (
+        agent.prompts("r3")[0].partition("## Thread of R1-01")[2].partition("## Thread of R1-02")[0]
+    )
     assert second[1].split("\n")[-1] in thread.partition("That later change:")[2]
 
 
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        (OWNER_ONLY, ("Deleted", "A report lists each file that has not been read in the last ninety days.\nDeleted")),
+        (
+            OWNER_ONLY,
+            (
+                "Deleted",
+                "A report lists each file that has not been read in the last ninety days.\nDeleted",
+            ),
+        ),
         (("5 s", "30 s"), ("That is all.", "That is all. The poll limit is 5 s.")),
         (BOUNDED, ("The limit is 5 s.", "The limit is 9 s.")),
     ],
 )
 def test_an_edit_that_only_reuses_words_or_stands_nearby_asks_nobody(second_fix, first, second):
     result = second_fix(first, second)
-    assert (result.outcome, result.events("fix_disturbed"), result.json["warnings"]) == ("clean", [], [])
+    assert (result.outcome, result.events("fix_disturbed"), result.json["warnings"]) == (
+        "clean",
+        [],
+        [],
+    )
 
 
 def test_a_member_of_a_panel_is_shown_the_edit_that_changed_its_fix(cli, spec, new_agent):
@@ -103,7 +117,10 @@ def test_a_member_of_a_panel_is_shown_the_edit_that_changed_its_fix(cli, spec, n
 
 @pytest.mark.parametrize(
     ("replacement", "status"),
-    [("waits until the gateway answers", "flagged"), ("gives up when the queue's deadline passes", "resolved")],
+    [
+        ("waits until the gateway answers", "flagged"),
+        ("gives up when the queue's deadline passes", "resolved"),
+    ],
 )
 def test_a_contested_fix_may_be_replaced_but_not_just_taken_back(review, replacement, status):
     again = fix(find="waits at most 30 s", replace=replacement)
@@ -114,7 +131,11 @@ def test_a_contested_fix_may_be_replaced_but_not_just_taken_back(review, replace
 def test_a_fix_that_the_person_rewrites_goes_back_to_its_reviewer(review, cli, agent):
     first = review(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     with closing(Record.open(first.folder, write=True)) as record:
-        revisions.edit(record, first.file("spec.md"), SPEC.replace("until the gateway answers", "as long as it likes"))
+        revisions.edit(
+            record,
+            first.file("spec.md"),
+            SPEC.replace("until the gateway answers", "as long as it likes"),
+        )
     assert cli("show", "last", "--json").statuses == {"R1-01": "addressed"}
     agent.says(r2=answer("R1-01", "ESCALATED"))
     assert cli("resume", "last", "--json").statuses == {"R1-01": "flagged"}

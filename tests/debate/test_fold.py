@@ -19,7 +19,9 @@ from drafthouse_tui.models import FailureKind
 from drafthouse_tui.views.markdown import render_entries, render_summary
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
-R, I, P = Role.REVIEWER, Role.IMPLEMENTER, Role.PERSON  # noqa: E741
+R = Role.REVIEWER  # noqa: E741
+I = Role.IMPLEMENTER
+P = Role.PERSON
 PROVEN = {"evidence": [{"location": "§1", "verdict": "changed"}]}
 MOVES = {
     "fix": (I, ev.Fixed, PROVEN),
@@ -47,7 +49,14 @@ MOVES = {
 def after(moves, priority="HIGH", rounds=3):
     """The state after one point is raised, and each move is made on it in a turn of its own."""
     draft = Draft(empty_state(), "", R, "agent", 1, NOW)
-    draft.add(ev.Configured, spec_name="s", reviewers=["a"], implementer="a", rounds=rounds, fail_on="MEDIUM")
+    draft.add(
+        ev.Configured,
+        spec_name="s",
+        reviewers=["a"],
+        implementer="a",
+        rounds=rounds,
+        fail_on="MEDIUM",
+    )
     draft.add(ev.Raised, id="R1-01", title="T", priority=priority)
     draft.add(ev.TurnCompleted, seen_seq=0)
     for name in moves.split():
@@ -147,7 +156,9 @@ def test_state_cannot_be_changed():
 
 
 def test_a_line_that_is_no_known_event_becomes_a_warning():
-    state, _ = fold(empty_state(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n'))
+    state, _ = fold(
+        empty_state(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n')
+    )
     assert len(state.warnings) == 3
     assert "unknown event 'from_the_future'" in render_summary(state)
 
@@ -157,11 +168,15 @@ def events_of(kind, /, **fields):
     return st.builds(kind, actor=st.just("a"), time=st.just(NOW), **stamps, **fields)
 
 
-IDS, TEXT = st.sampled_from(["R1-01", "R1-02", "?"]), st.text(max_size=12)
+IDS = st.sampled_from(["R1-01", "R1-02", "?"])
+TEXT = st.text(max_size=12)
 EVENTS = st.lists(
     st.one_of(
         events_of(ev.Raised, id=IDS, title=TEXT, body=TEXT, priority=st.sampled_from(Priority)),
-        *(events_of(kind, id=IDS, **{k: st.just(v) for k, v in more.items()}) for _, kind, more in MOVES.values()),
+        *(
+            events_of(kind, id=IDS, **{k: st.just(v) for k, v in more.items()})
+            for _, kind, more in MOVES.values()
+        ),
         events_of(ev.Confirmation, id=IDS, verdict=st.sampled_from(Verdict), reason=TEXT),
         events_of(ev.Ruling, id=IDS, decision=st.sampled_from(Decision), text=TEXT),
         events_of(ev.SetAside, id=st.none() | IDS, reason=TEXT),
@@ -198,7 +213,9 @@ def test_folding_in_parts_equals_folding_the_stored_whole(events, cut):
 @given(st.lists(st.sampled_from(list(MOVES)), max_size=12))
 def test_resolved_always_means_a_proven_fix_and_then_a_reviewer(moves):
     thread = [entry for entry in after(" ".join(moves)).points["R1-01"].thread if not entry.warning]
-    changes = [new for old, new in zip(thread, thread[1:], strict=False) if new.status != old.status]  # noqa: RUF007
+    changes = [
+        new for old, new in zip(thread, thread[1:], strict=False) if new.status != old.status
+    ]  # noqa: RUF007
     for index, entry in enumerate(changes):
         if entry.status is Status.RESOLVED:
             assert entry.event.role is R

@@ -5,14 +5,21 @@ from drafthouse_tui.store.record import Record
 from tests.support.reviews import answer, escalate, fix, point
 from tests.support.screen import TIMEOUT, new_record, on_screen
 
-REPLIES = {"r1": point() + TIMEOUT, "i1": fix() + escalate("R1-02"), "r2": answer("R1-01", "RESOLVED")}
+REPLIES = {
+    "r1": point() + TIMEOUT,
+    "i1": fix() + escalate("R1-02"),
+    "r2": answer("R1-01", "RESOLVED"),
+}
 
 
 def test_a_flagged_low_point_is_listed_and_asks_for_nothing(review, cli):
     result = review(**REPLIES)
     assert (result.outcome, result.statuses["R1-02"]) == ("clean", "flagged")
     assert "R1-02" in result.json["reason"]
-    assert ("Needs you" in result.file("summary.md"), "Next:" in cli("resume", "last").out) == (False, False)
+    assert ("Needs you" in result.file("summary.md"), "Next:" in cli("resume", "last").out) == (
+        False,
+        False,
+    )
     assert alert_for(Record.open(result.folder, write=False).steps[2]) is None
 
 
@@ -25,7 +32,10 @@ async def test_on_screen_it_is_folded_until_it_is_selected(spec, agent):
     agent.says(**REPLIES)
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.stopped()
-        assert ("The timeout is short" in s.text(), "Which do you want" in s.text()) == (True, False)
+        assert ("The timeout is short" in s.text(), "Which do you want" in s.text()) == (
+            True,
+            False,
+        )
         assert "needs you" not in s.text().lower()
         await s.press("n")
         await s.sees("Nothing needs you")

@@ -31,7 +31,14 @@ def dismissed(review, cli):
         (MEDIUM, ("5 s", "no limit")),
         (MEDIUM, ("## 1 Flow", "## 1 Payouts")),
     ],
-    ids=["higher", "reworded", "another body", "another section", "changed text", "changed heading"],
+    ids=[
+        "higher",
+        "reworded",
+        "another body",
+        "another section",
+        "changed text",
+        "changed heading",
+    ],
 )
 def test_anything_looser_stays_open_and_shows_the_ruling(dismissed, review, spec, again, change):
     if change:
@@ -39,7 +46,12 @@ def test_anything_looser_stays_open_and_shows_the_ruling(dismissed, review, spec
     result = review("--rounds", 0, r1=again)
     (raised,) = result.json["points"]
     assert (result.code, raised["status"], raised["repeats"]) == (1, "open", None)
-    ruling = {"review": dismissed, "point": "R1-01", "decision": "dismiss", "text": "It has its own limit."}
+    ruling = {
+        "review": dismissed,
+        "point": "R1-01",
+        "decision": "dismiss",
+        "text": "It has its own limit.",
+    }
     assert raised["resembles"] == ruling
 
 
@@ -75,14 +87,25 @@ async def test_one_key_takes_the_earlier_ruling(look_alikes):
         assert [ruling.text for ruling in s.events("ruling")] == ["It has its own limit."] * 2
 
 
-@pytest.mark.parametrize(("again", "status"), [(MEDIUM, "dismissed"), (REWORDED, "flagged"), (point(), "flagged")])
-def test_agents_cannot_overturn_a_dismissal_by_raising_the_point_again(review, cli, agent, again, status):
+@pytest.mark.parametrize(
+    ("again", "status"), [(MEDIUM, "dismissed"), (REWORDED, "flagged"), (point(), "flagged")]
+)
+def test_agents_cannot_overturn_a_dismissal_by_raising_the_point_again(
+    review, cli, agent, again, status
+):
     first = review(r1=MEDIUM + REFUNDS, i1=escalate() + escalate("R1-02"))
     cli("decide", "last", "R1-01", "--dismiss", "Never time out.")
     cli("decide", "last", "R1-02", "--fix", "At once.")
-    agent.says(i2=fix("R1-02", "later", "at once", "§2"), r3=answer("R1-02", "RESOLVED") + again, i3=fix("R3-01"))
+    agent.says(
+        i2=fix("R1-02", "later", "at once", "§2"),
+        r3=answer("R1-02", "RESOLVED") + again,
+        i3=fix("R3-01"),
+    )
     result = cli("resume", "last", "--json")
-    assert (result.statuses["R3-01"], "waits until the gateway" in result.file("spec.md")) == (status, True)
+    assert (result.statuses["R3-01"], "waits until the gateway" in result.file("spec.md")) == (
+        status,
+        True,
+    )
     link = result.json["points"][2]["repeats"] or result.json["points"][2]["resembles"]
     assert (link["review"], link["point"]) == (first.json["id"], "R1-01")
 
@@ -95,12 +118,16 @@ def test_the_person_can_let_such_a_fix_through(dismissed, review, cli, agent):
 
 
 def test_a_graver_fault_on_the_same_words_is_fixed_with_no_question(dismissed, review):
-    graver = point("Threads pile up").replace("It hurts customers.", "Every worker blocks, and memory runs out.")
+    graver = point("Threads pile up").replace(
+        "It hurts customers.", "Every worker blocks, and memory runs out."
+    )
     assert review(r1=graver, i1=fix(), r2=RESOLVE).statuses == {"R1-01": "resolved"}
 
 
 def test_a_few_shared_words_of_a_quote_hold_no_fix_back(dismissed, review):
-    other = point("No vendor is named", "MEDIUM", quote="the gateway").replace("It hurts customers.", "Which one?")
+    other = point("No vendor is named", "MEDIUM", quote="the gateway").replace(
+        "It hurts customers.", "Which one?"
+    )
     assert review(r1=other, i1=fix(), r2=RESOLVE).statuses == {"R1-01": "resolved"}
 
 
@@ -112,14 +139,19 @@ def test_the_agents_cannot_agree_to_drop_what_looks_like_a_point_that_must_be_fi
 
 
 def test_a_later_dismissal_of_a_look_alike_stops_an_older_fix_ruling(review, cli):
-    for raised, ruling in ((MEDIUM, ["--fix", "Bound it."]), (REWORDED, ["--dismiss", "Never, after all."])):
+    for raised, ruling in (
+        (MEDIUM, ["--fix", "Bound it."]),
+        (REWORDED, ["--dismiss", "Never, after all."]),
+    ):
         review("--rounds", 0, r1=raised)
         cli("decide", "last", "R1-01", *ruling)
     result = review(r1=MEDIUM, i1=fix())
     assert (result.statuses, result.file("spec.md")) == ({"R1-01": "flagged"}, SPEC)
 
 
-def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_review(review, cli, agent):
+def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_review(
+    review, cli, agent
+):
     refusals = dict.fromkeys(["i1", "i2", "i3"], answer("R1-01", "REJECTED"))
     review(r1=point(priority="LOW"), r2=answer("R1-01", "ACCEPTED"), **refusals)
     cli("decide", "last", "R1-01", "--fix", "Add a timeout.")
@@ -133,7 +165,9 @@ def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_revi
     [(["--dismiss"], ["--fix", "Do it."], "open"), (["--fix", "Do it."], ["--defer"], "deferred")],
 )
 @pytest.mark.parametrize("reviews_between", [0, 11])
-def test_the_latest_ruling_wins_even_in_an_older_review(review, cli, first, then, status, reviews_between):
+def test_the_latest_ruling_wins_even_in_an_older_review(
+    review, cli, first, then, status, reviews_between
+):
     older = review("--rounds", 0, r1=point()).json["id"]
     review("--rounds", 0)
     cli("decide", "last", "R1-01", *first)
@@ -144,7 +178,9 @@ def test_the_latest_ruling_wins_even_in_an_older_review(review, cli, first, then
 
 
 def test_of_two_rulings_in_one_second_the_later_wins(review, cli, monkeypatch):
-    monkeypatch.setattr("drafthouse_tui.store.record._now", lambda: datetime(2026, 1, 1, tzinfo=UTC))
+    monkeypatch.setattr(
+        "drafthouse_tui.store.record._now", lambda: datetime(2026, 1, 1, tzinfo=UTC)
+    )
     raised_again = RESOLVE + point()
     first = review("--rounds", 1, r1=point(), i1=fix(), r2=raised_again)
     assert list(first.statuses) == ["R1-01", "R2-01"]

@@ -6,7 +6,9 @@ from tests.support.reviews import APPROVE, SPEC, commit_all, escalate, git, poin
 from tests.support.screen import REFUNDS
 
 REWORDED = point("Payments may hang for ever", quote="until the gateway answers")
-ANOTHER_FAULT = point("Threads pile up").replace("It hurts customers.", "Every worker blocks, and memory runs out.")
+ANOTHER_FAULT = point("Threads pile up").replace(
+    "It hurts customers.", "Every worker blocks, and memory runs out."
+)
 
 
 @pytest.fixture
@@ -25,7 +27,11 @@ def test_a_dismissed_point_that_is_raised_again_is_linked_to_its_ruling_and_does
         assert (result.outcome, result.statuses) == ("clean", {"R1-01": "dismissed"})
         assert result.json["points"][0]["repeats"] == {"review": dismissed, "point": "R1-01"}
         assert "earlier reviews: R1-01" in result.json["reason"]
-        for words in ("do not raise it again", "> The gateway has its own limit.", "One gateway only."):
+        for words in (
+            "do not raise it again",
+            "> The gateway has its own limit.",
+            "One gateway only.",
+        ):
             assert agent.prompts("r1")[-1].count(words) == 1
     assert "1 ruling and 1 settled decision" in result.err
 
@@ -37,7 +43,10 @@ def test_a_different_point_still_blocks_even_on_the_same_words(dismissed, review
 
 def test_fresh_inherits_nothing_and_later_reviews_do_not_look_past_it(dismissed, review, agent):
     for flags in (["--fresh"], []):
-        assert (review(*flags, r1=point()).outcome, "own limit" in agent.prompts("r1")[-1]) == ("needs_human", False)
+        assert (review(*flags, r1=point()).outcome, "own limit" in agent.prompts("r1")[-1]) == (
+            "needs_human",
+            False,
+        )
 
 
 def test_another_file_inherits_nothing(dismissed, cli, agent, tmp_path):
@@ -49,7 +58,10 @@ def test_a_later_ruling_replaces_an_earlier_one(dismissed, review, cli, agent):
     review(r1=REWORDED)
     cli("decide", "last", "R1-01", "--fix", "Bound it after all.")
     assert review(r1=point()).outcome == "needs_human"
-    assert ("after all" in agent.prompts("r1")[-1], "own limit" in agent.prompts("r1")[-1]) == (True, False)
+    assert ("after all" in agent.prompts("r1")[-1], "own limit" in agent.prompts("r1")[-1]) == (
+        True,
+        False,
+    )
 
 
 def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):
@@ -63,7 +75,10 @@ def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):
 
 @pytest.mark.parametrize(
     ("first", "then"),
-    [("\nA:\n\nTBD\n", "\nA:\n\nTBD\n\nB:\n\nTBD\n"), tuple("\nTODO: a.\n" * 26 + f"\nTODO: {w}.\n" for w in "bc")],
+    [
+        ("\nA:\n\nTBD\n", "\nA:\n\nTBD\n\nB:\n\nTBD\n"),
+        tuple("\nTODO: a.\n" * 26 + f"\nTODO: {w}.\n" for w in "bc"),
+    ],
     ids=["a twin", "past the end of the list"],
 )
 def test_nor_one_that_the_list_of_places_cannot_tell_apart(cli, spec, first, then):
@@ -75,7 +90,9 @@ def test_nor_one_that_the_list_of_places_cannot_tell_apart(cli, spec, first, the
 
 
 def test_rulings_on_namesakes_in_two_sections_are_both_kept(review, cli):
-    both = "".join(f"### No owner\nLOCATION: §{n}\nPRIORITY: HIGH\n\nName somebody.\n\n" for n in (1, 2))
+    both = "".join(
+        f"### No owner\nLOCATION: §{n}\nPRIORITY: HIGH\n\nName somebody.\n\n" for n in (1, 2)
+    )
     review("--rounds", 0, r1=both)
     for name in ("R1-01", "R1-02"):
         cli("decide", "last", name, "--dismiss")
@@ -94,14 +111,21 @@ def test_since_sees_a_change_of_indentation(review, spec, agent, tmp_path):
     git(tmp_path, "init", "-q")
     commit_all(tmp_path, "Start")
     spec.write_text(SPEC.replace("\nrun", "\n  run"))
-    assert (review("--since", "HEAD", r1=APPROVE).code, "\n\n- Notes\n\n" in agent.prompts("r1")[0]) == (0, True)
+    assert (
+        review("--since", "HEAD", r1=APPROVE).code,
+        "\n\n- Notes\n\n" in agent.prompts("r1")[0],
+    ) == (0, True)
 
 
 def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_path, home):
     assert "in a git repository" in cli(spec, "--since", "HEAD").err
     git(tmp_path, "init", "-q")
     commit_all(tmp_path, "Start")
-    for reference, says in (("HEAD", "No section"), ("nowhere", "no commit 'nowhere'"), ("--all", "no commit")):
+    for reference, says in (
+        ("HEAD", "No section"),
+        ("nowhere", "no commit 'nowhere'"),
+        ("--all", "no commit"),
+    ):
         result = cli(spec, f"--since={reference}")
         assert (result.code, says in result.err, home.exists()) == (2, True, False)
     spec.write_text(SPEC.replace("later", "by hand"))

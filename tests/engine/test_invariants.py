@@ -65,7 +65,9 @@ class History:
         elif not self.state.points or chance > 0.95:
             self.review_again()
         else:
-            self.random.choice([self.rule, self.rule, self.rule, self.edit, self.revert, self.reopen])()
+            self.random.choice(
+                [self.rule, self.rule, self.rule, self.edit, self.revert, self.reopen]
+            )()
         self.check()
 
     async def take_turn(self):
@@ -100,8 +102,12 @@ class History:
                 assert ranks, "a finding was lost"
                 assert max(ranks) >= Priority(finding.priority).rank, "a finding was lowered"
             for question in reply.questions:
-                waiting = [entry.event for point in self.state.needing_person for entry in point.thread]
-                assert any(question in event.model_dump_json() for event in waiting), "a question was dropped"
+                waiting = [
+                    entry.event for point in self.state.needing_person for entry in point.thread
+                ]
+                assert any(question in event.model_dump_json() for event in waiting), (
+                    "a question was dropped"
+                )
         for event in events:
             if isinstance(event, ev.Raised):
                 self.check_against_rulings(self.state.points[event.id])
@@ -112,7 +118,9 @@ class History:
 
     def check_against_rulings(self, point):
         decision, priority, section = self.last_rulings.get(words_of(point), (None, None, None))
-        is_true_repeat = decision and point.priority.rank <= priority.rank and section == self.section_of(point)
+        is_true_repeat = (
+            decision and point.priority.rank <= priority.rank and section == self.section_of(point)
+        )
         if point.status.finished:
             assert is_true_repeat, "a ruling closed a point that is no true repeat"
             assert decision is not Decision.FIX, "an older ruling won"
@@ -120,7 +128,10 @@ class History:
             assert point.ruled_fix or point.resembles, "a ruling was forgotten"
 
     def has_been_fixed(self, point):
-        return any(words_of(p) == words_of(point) and p.status == "resolved" for p in self.state.points.values())
+        return any(
+            words_of(p) == words_of(point) and p.status == "resolved"
+            for p in self.state.points.values()
+        )
 
     def words_of_fixes(self, point_id):
         """The invented words in the text that this point's fixes wrote, or that its fix relies on."""
@@ -152,7 +163,10 @@ class History:
         point = self.any_point()
         if point.status.finished:
             person.reopen(self.record, point.id)
-            if self.rulings.get(point.id) is not Decision.FIX and point.status in ("dismissed", "deferred"):
+            if self.rulings.get(point.id) is not Decision.FIX and point.status in (
+                "dismissed",
+                "deferred",
+            ):
                 self.rulings.pop(point.id, None)
                 self.last_rulings.pop(words_of(point), None)
 
@@ -193,7 +207,9 @@ class History:
             elif point.flag_cause in ("fix_gone", "fix_taken_back"):
                 self.choices.pop(point.id, None)
             if ruling is Decision.FIX:
-                assert point.status == "resolved" or not (is_clean or point.status.finished), "a fix ruling gave way"
+                assert point.status == "resolved" or not (is_clean or point.status.finished), (
+                    "a fix ruling gave way"
+                )
             elif ruling:
                 assert point.status in ("dismissed", "deferred"), "a ruling was overturned"
             if is_clean:

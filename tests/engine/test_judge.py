@@ -18,8 +18,15 @@ CONVERGED = "They repeat themselves.\nOUTCOME: CONVERGED"
 
 def test_converged_stops_the_debate_and_closes_nothing(review, new_agent, agent, cli):
     result = review("--judge", new_agent("judge", j2=CONVERGED).name, **QUARREL, **MENDED)
-    assert (result.code, result.statuses, agent.calls) == (1, {"R1-01": "contested"}, ["r1", "i1", "r2"])
-    assert (result.json["converged"], result.json["progress"]) == ("They repeat themselves.", "deadlocked")
+    assert (result.code, result.statuses, agent.calls) == (
+        1,
+        {"R1-01": "contested"},
+        ["r1", "i1", "r2"],
+    )
+    assert (result.json["converged"], result.json["progress"]) == (
+        "They repeat themselves.",
+        "deadlocked",
+    )
     assert "closes nothing" in result.json["reason"]
     assert cli("resume", "last", "--json").outcome == "unresolved"
     assert cli("resume", "last", "--rounds", 4, "--json").outcome == "clean"
@@ -32,7 +39,8 @@ def test_a_ruling_is_carried_out_even_after_the_judge_has_ended_the_debate(revie
 
 
 @pytest.mark.parametrize(
-    "verdict", [CONVERGED + "<<EXIT 1>>", "", "Done.\nOUTCOME: not converged", "More.\nOUTCOME: CONTINUE"]
+    "verdict",
+    [CONVERGED + "<<EXIT 1>>", "", "Done.\nOUTCOME: not converged", "More.\nOUTCOME: CONTINUE"],
 )
 def test_any_other_verdict_ends_nothing(review, new_agent, verdict):
     judge = new_agent("judge", j2=verdict)
@@ -48,30 +56,49 @@ def test_any_other_verdict_ends_nothing(review, new_agent, verdict):
         (["Safer.\nOUTCOME: A", "I cannot say."], "no_verdict", ""),
     ],
 )
-def test_a_recommendation_must_hold_in_both_orders(review, new_agent, cli, agent, says, advice, option):
+def test_a_recommendation_must_hold_in_both_orders(
+    review, new_agent, cli, agent, says, advice, option
+):
     judge = new_agent("judge", j1=says)
     result = review("--judge", judge.name, r1=point(), i1=escalate(), **MENDED)
     (flagged,) = result.json["points"]
-    assert (flagged["status"], flagged["recommendation"]["advice"], flagged["recommendation"]["option"]) == (
+    assert (
+        flagged["status"],
+        flagged["recommendation"]["advice"],
+        flagged["recommendation"]["option"],
+    ) == (
         "flagged",
         advice,
         option,
     )
     cli("resume", "last")
     one, other = (prompt.partition("# Your task")[2] for prompt in judge.prompts("j1"))
-    assert (one.index("Refund at") < one.index("Hold for"), other.index("Refund at") < other.index("Hold for")) == (
+    assert (
+        one.index("Refund at") < one.index("Hold for"),
+        other.index("Refund at") < other.index("Hold for"),
+    ) == (
         True,
         False,
     )
-    assert not any(name in one.lower() for name in ("reviewer", "implementer", "recommended", "command:"))
+    assert not any(
+        name in one.lower() for name in ("reviewer", "implementer", "recommended", "command:")
+    )
     cli("decide", "last", "R1-01", "--option", 1)
-    assert (cli("resume", "last", "--json").outcome, "Safer" in agent.prompts("i2")[0]) == ("clean", False)
+    assert (cli("resume", "last", "--json").outcome, "Safer" in agent.prompts("i2")[0]) == (
+        "clean",
+        False,
+    )
 
 
 def test_with_no_options_the_two_sides_are_weighed(review, new_agent):
-    judge = new_agent("judge", j2="On.\nOUTCOME: CONTINUE", j3="It is.\nOUTCOME: <<PICK It is common>>")
+    judge = new_agent(
+        "judge", j2="On.\nOUTCOME: CONTINUE", j3="It is.\nOUTCOME: <<PICK It is common>>"
+    )
     result = review("--judge", judge.name, **QUARREL, i2=QUARREL["i1"], r3=QUARREL["r2"])
-    assert (result.outcome, result.json["points"][0]["recommendation"]["advice"]) == ("needs_human", "fix")
+    assert (result.outcome, result.json["points"][0]["recommendation"]["advice"]) == (
+        "needs_human",
+        "fix",
+    )
 
 
 def test_the_judge_is_held_to_the_budget(seats, server):
@@ -79,7 +106,15 @@ def test_the_judge_is_held_to_the_budget(seats, server):
     flags = seats.prepare("anthropic")
     one_call = seats.cli(seats.spec, *flags, "--rounds", 0, "--json").json["usage"]["cost_usd"]
     result = seats.cli(
-        "resume", "last", "--rounds", 1, "--judge", "anthropic", "--budget", f"{one_call * 1.5:.6f}", "--json"
+        "resume",
+        "last",
+        "--rounds",
+        1,
+        "--judge",
+        "anthropic",
+        "--budget",
+        f"{one_call * 1.5:.6f}",
+        "--json",
     )
     assert (result.outcome, len(server.requests)) == ("needs_human", 2)
 
@@ -107,21 +142,30 @@ def test_progress_needs_no_model(review, replies, progress):
 @both_sizes
 async def test_the_decision_dialog_shows_the_advice(spec, agent, size):
     agent.says(r1=point(), i1=escalate(), j1="Safer.\nOUTCOME: <<PICK Hold for review>>")
-    async with running(StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name)), size) as s:
+    async with running(
+        StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name)), size
+    ) as s:
         await s.opened()
         await s.until(lambda: s.events("recommendation"))
         await s.press("e")
-        assert "Judge recommends, round 1 Hold for review Asked one way: Safer." in s.words(s.app.screen.view)
+        assert "Judge recommends, round 1 Hold for review Asked one way: Safer." in s.words(
+            s.app.screen.view
+        )
 
 
 async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec, agent):
-    async with debated(spec, agent, j2=["§1 says 9 s.\nOUTCOME: CONTRADICTED", "First.\nOUTCOME: A"]) as s:
+    async with debated(
+        spec, agent, j2=["§1 says 9 s.\nOUTCOME: CONTRADICTED", "First.\nOUTCOME: A"]
+    ) as s:
         before = s.statuses
         await s.select("R1-01")
         await s.press("C")
         await s.type("It is 5 s")
         await s.sees("R1-01 the spec contradicts the claim")
-        assert ("> It is 5 s" in agent.prompts("j2")[0], "This bounds it" in agent.prompts("j2")[0]) == (True, False)
+        assert (
+            "> It is 5 s" in agent.prompts("j2")[0],
+            "This bounds it" in agent.prompts("j2")[0],
+        ) == (True, False)
         await s.until(lambda: not s.desk.answering)
         await s.press("J")
         await s.sees("R1-01 split")
@@ -130,14 +174,24 @@ async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec,
 
 def test_the_judge_cannot_end_a_debate_over_a_ruling(review, new_agent, cli, agent):
     judge = new_agent("judge", **dict.fromkeys(["j1", "j2", "j3"], CONVERGED))
-    review("--judge", judge.name, r1=point(), i1=escalate(), i2=answer("R1-01", "REJECTED"), i3=fix(), r4=MENDED["r3"])
+    review(
+        "--judge",
+        judge.name,
+        r1=point(),
+        i1=escalate(),
+        i2=answer("R1-01", "REJECTED"),
+        i3=fix(),
+        r4=MENDED["r3"],
+    )
     cli("decide", "last", "R1-01", "--option", 1)
     assert cli("resume", "last", "--json").outcome == "clean"
 
 
 def test_a_judge_that_always_picks_the_middle_one_is_split(review, new_agent):
     three = escalate().replace("Which", "OPTION: A third\nWhich")
-    result = review("--judge", new_agent("judge", j1="Middling.\nOUTCOME: B").name, r1=point(), i1=three)
+    result = review(
+        "--judge", new_agent("judge", j1="Middling.\nOUTCOME: B").name, r1=point(), i1=three
+    )
     assert result.json["points"][0]["recommendation"]["advice"] == "split"
 
 

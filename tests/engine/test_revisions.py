@@ -58,7 +58,11 @@ def statuses(record):
         ([("The service waits", f"A decoy {QUOTE}.\n\nThe service waits")], QUOTE, None),
         ([("until the", "until\nthe")], "waits until\nthe gateway answers", None),
         ([("the gateway", "the bank")], "waits until the bank answers", "edited by a person"),
-        ([("planned.", f"planned. It {QUOTE}."), (f"The service {QUOTE}. ", "")], "", "deleted by a person"),
+        (
+            [("planned.", f"planned. It {QUOTE}."), (f"The service {QUOTE}. ", "")],
+            "",
+            "deleted by a person",
+        ),
     ],
 )
 def test_a_mark_follows_its_quote_or_says_outdated_and_never_guesses(reviewed, changes, mark, says):
@@ -68,7 +72,11 @@ def test_a_mark_follows_its_quote_or_says_outdated_and_never_guesses(reviewed, c
     for seen in (record, Record.open(record.folder, write=False)):
         start = passages(seen.state.marks, "R1-01")[0].start
         assert marked(seen) == [mark]
-        assert text(seen)[:start].endswith("The service ") if mark else text(seen)[start:].startswith("## 1 Flow")
+        assert (
+            text(seen)[:start].endswith("The service ")
+            if mark
+            else text(seen)[start:].startswith("## 1 Flow")
+        )
     summary = record.read(record.steps[-1], "summary.md")
     assert says in summary if says else "has since been" not in summary
 
@@ -99,7 +107,9 @@ def test_a_revert_takes_out_one_fix_and_flags_its_point(reviewed, cli):
 
 
 def test_a_revert_is_refused_while_a_later_fix_overlaps_it(reviewed):
-    record = reviewed(r1=point() + TIMEOUT, i1=fix() + fix("R1-02", "most 30 s", "most 45 s"), r2=BOTH_RESOLVED)
+    record = reviewed(
+        r1=point() + TIMEOUT, i1=fix() + fix("R1-02", "most 30 s", "most 45 s"), r2=BOTH_RESOLVED
+    )
     steps = record.steps
     with pytest.raises(InputError, match=r"overlaps it \(R1-02\)"):
         revisions.revert(record, "R1-01")
@@ -124,7 +134,9 @@ def test_a_revert_also_flags_a_point_that_relied_on_the_fix(reviewed):
         ("Support can", "Anyone can", "resolved"),
     ],
 )
-def test_a_point_does_not_stay_resolved_once_an_edit_has_removed_its_fix(reviewed, old, new, status):
+def test_a_point_does_not_stay_resolved_once_an_edit_has_removed_its_fix(
+    reviewed, old, new, status
+):
     record = reviewed(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     edit(record, old, new)
     assert statuses(record) == [status]
@@ -136,15 +148,23 @@ def test_the_original_merges_from_where_it_was_last_taken_in(reviewed, spec, cli
         spec.write_bytes(SPEC.replace("Support", word).replace("\n", "\r\n").encode("utf-16"))
         assert cli("show", "last", "--json").json["original_changed"]
         revisions.merge_original(record)
-        assert text(record) == SPEC.replace("Support", word).replace("until the gateway answers", "at most 30 s")
+        assert text(record) == SPEC.replace("Support", word).replace(
+            "until the gateway answers", "at most 30 s"
+        )
     shown = cli("show", "last", "--json").json
-    assert (shown["original_changed"], shown["unapplied_changes"], shown["outcome"]) == (False, True, "clean")
+    assert (shown["original_changed"], shown["unapplied_changes"], shown["outcome"]) == (
+        False,
+        True,
+        "clean",
+    )
 
 
 def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none(reviewed):
     record = reviewed(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     for words in ("Support can see them.", QUOTE):
-        passage = person.Passage(record.steps[0], Span(SPEC.index(words), SPEC.index(words) + len(words)))
+        passage = person.Passage(
+            record.steps[0], Span(SPEC.index(words), SPEC.index(words) + len(words))
+        )
         person.raise_point(record, passage, "It is wrong. Here is why.", Priority.LOW)
     kept, gone = (record.state.points[name].raised for name in ("R2-01", "R2-02"))
     assert (marked(record, "R2-01"), kept.title, kept.body) == (
@@ -163,8 +183,12 @@ def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none
         ("i1", "Support can", ["r1", "i1", "r2"]),
     ],
 )
-async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked_again(spec, agent, turn, old, calls):
-    replies = {"r1": point(), "i1": fix(), "i2": fix()} | dict.fromkeys(["r2", "r3"], answer("R1-01", "RESOLVED"))
+async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked_again(
+    spec, agent, turn, old, calls
+):
+    replies = {"r1": point(), "i1": fix(), "i2": fix()} | dict.fromkeys(
+        ["r2", "r3"], answer("R1-01", "RESOLVED")
+    )
     agent.says(**replies | {turn: "<<WAIT go>>" + replies[turn]})
     with closing(new_record(spec, agent.name, rounds=1)) as record:
         runner = Runner(Review(record), lambda notice: None)
@@ -173,19 +197,32 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
         await runner.act(lambda record: edit(record, old, "my own words"))
         agent.release("go")
         await running
-    assert (agent.calls, statuses(record), len(record.state.warnings)) == (calls, ["resolved"], len(calls) - 3)
-    assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (turn == "r2")
+    assert (agent.calls, statuses(record), len(record.state.warnings)) == (
+        calls,
+        ["resolved"],
+        len(calls) - 3,
+    )
+    assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (
+        turn == "r2"
+    )
     assert ("my own words" in text(record), "at most 30 s" in text(record)) == (True, True)
 
 
 def test_a_fork_restarts_from_a_round_and_leaves_the_first_review_alone(review, cli, agent):
     first = review(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
-    tip, later = git(first.folder, "rev-parse", "main"), git(first.folder, "log", "-1", "--format=%H")
+    tip = git(first.folder, "rev-parse", "main")
+    later = git(first.folder, "log", "-1", "--format=%H")
     forked = cli("fork", "last", "--round", 1).out.strip()
     agent.says(r2=answer("R1-01", "ESCALATED"))
     second = cli("resume", forked, "--json")
-    assert (second.outcome, second.events("review_forked")[0]["parent"]) == ("needs_human", first.json["id"])
-    assert (git(first.folder, "rev-parse", "main"), git(second.folder, "fsck", "--dangling")) == (tip, "")
+    assert (second.outcome, second.events("review_forked")[0]["parent"]) == (
+        "needs_human",
+        first.json["id"],
+    )
+    assert (git(first.folder, "rev-parse", "main"), git(second.folder, "fsck", "--dangling")) == (
+        tip,
+        "",
+    )
     assert later not in git(second.folder, "log", "--format=%H")
     assert (cli("fork", "last", "--round", 9).code, len(cli("list").out.splitlines())) == (2, 3)
 
@@ -231,8 +268,14 @@ NOTES = SPEC[SPEC.index("## Notes") :]
     ],
 )
 @pytest.mark.parametrize("how", ["editor", "git commit", "git revert"])
-def test_however_a_fix_is_taken_back_its_point_is_flagged(reviewed, cli, find, replace, evidence, how):
-    record = reviewed(r1=point(), i1=fix(find=find, replace=replace, evidence=evidence), r2=answer("R1-01", "RESOLVED"))
+def test_however_a_fix_is_taken_back_its_point_is_flagged(
+    reviewed, cli, find, replace, evidence, how
+):
+    record = reviewed(
+        r1=point(),
+        i1=fix(find=find, replace=replace, evidence=evidence),
+        r2=answer("R1-01", "RESOLVED"),
+    )
     assert statuses(record) == ["resolved"]
     if how == "editor":
         revisions.edit(record, text(record), SPEC)
@@ -267,8 +310,11 @@ def test_moving_a_paragraph_takes_no_fix_away(reviewed):
     assert statuses(record) == ["resolved"]
 
 
-def test_a_fix_that_deletes_what_an_earlier_one_added_is_held_back_until_the_person_has_seen_it(review, cli, agent):
-    added, undo = " Retries stop after three tries.", fix("R1-02", " Retries stop after three tries.", "")
+def test_a_fix_that_deletes_what_an_earlier_one_added_is_held_back_until_the_person_has_seen_it(
+    review, cli, agent
+):
+    added = " Retries stop after three tries."
+    undo = fix("R1-02", " Retries stop after three tries.", "")
     first = review(
         r1=point() + TIMEOUT,
         i1=fix(find="each call.", replace=f"each call.{added}") + escalate("R1-02"),
@@ -278,7 +324,10 @@ def test_a_fix_that_deletes_what_an_earlier_one_added_is_held_back_until_the_per
     for status in ("flagged", "resolved"):
         cli("decide", "last", "R1-02", "--fix", "Go on.")
         result = cli("resume", "last", "--json")
-        assert (result.statuses["R1-02"], added in first.file("spec.md")) == (status, status == "flagged")
+        assert (result.statuses["R1-02"], added in first.file("spec.md")) == (
+            status,
+            status == "flagged",
+        )
 
 
 async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
@@ -290,4 +339,8 @@ async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
         commit_all(record.folder, "By hand")
         agent.release("go")
         await running
-    assert (marked(record), text(record).startswith("Mine."), agent.calls) == ([QUOTE], True, ["r1"])
+    assert (marked(record), text(record).startswith("Mine."), agent.calls) == (
+        [QUOTE],
+        True,
+        ["r1"],
+    )

@@ -20,9 +20,7 @@ from tests.support.reviews import ROOT, SPEC, answer, escalate, fix, git, point
 from tests.support.screen import REFUNDS, TIMEOUT, running
 
 BASH = shutil.which("bash")
-NASTY = (
-    "<script>document.title='x'</script> <img src=x> ![i](http://example.org/i) [l](u) @team #12 | {0} **b** \x1b[2J"
-)
+NASTY = "<script>document.title='x'</script> <img src=x> ![i](http://example.org/i) [l](u) @team #12 | {0} **b** \x1b[2J"
 
 
 @pytest.fixture
@@ -44,7 +42,8 @@ def reviewed(review):
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags = []
+        self.text = ""
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
@@ -55,7 +54,9 @@ class Page(HTMLParser):
 
 
 @pytest.mark.parametrize("form", ["md", "html"])
-def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no_memos(reviewed, cli, form):
+def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no_memos(
+    reviewed, cli, form
+):
     said = cli("export", "last", "--format", form).out
     page = Page(MarkdownIt("commonmark").enable("table").render(said) if form == "md" else said)
     for words in (
@@ -67,7 +68,11 @@ def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no
     ):
         assert words in page.text
     assert ({"script", "img", "em"} & set(page.tags), page.tags.count("h1")) == (set(), 1)
-    assert ("Private" in said, "\x1b" in said, "@team" in said.partition("```diff")[0] and form == "md") == (
+    assert (
+        "Private" in said,
+        "\x1b" in said,
+        "@team" in said.partition("```diff")[0] and form == "md",
+    ) == (
         False,
         False,
         False,
@@ -126,7 +131,10 @@ def test_the_sarif_passes_microsofts_validator(reviewed, cli, tmp_path):
             "ForceOverwrite",
         ]
         subprocess.run(
-            command, env={**os.environ, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}, capture_output=True, check=False
+            command,
+            env={**os.environ, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"},
+            capture_output=True,
+            check=False,
         )
         return json.loads((tmp_path / "out.sarif").read_text("utf-8-sig"))["runs"][0]["results"]
 
@@ -145,7 +153,12 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
         "--disable-background-networking",
         "--disable-component-update",
     ]
-    flags = [*quiet, f"--user-data-dir={tmp_path}/profile", *["--no-sandbox"] * (os.geteuid() == 0), "--dump-dom"]
+    flags = [
+        *quiet,
+        f"--user-data-dir={tmp_path}/profile",
+        *["--no-sandbox"] * (os.geteuid() == 0),
+        "--dump-dom",
+    ]
     environment = {**os.environ, "PATH": os.defpath}
     shown = subprocess.run(
         [outside_tool("DRAFTHOUSE_TEST_CHROMIUM"), *flags, page.as_uri()],
@@ -160,12 +173,19 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
         "⚑ flagged" in dom.text,
         "<img src=x>" in dom.text,
     ) == (True, True, True)
-    assert ({"script", "img", "link", "iframe"} & set(dom.tags), dom.tags.count("article")) == (set(), 4)
+    assert ({"script", "img", "link", "iframe"} & set(dom.tags), dom.tags.count("article")) == (
+        set(),
+        4,
+    )
 
 
 def test_the_published_schemas_are_those_of_the_code_and_fit_what_it_writes(reviewed):
-    assert {path.name: path.read_text() for path in (ROOT / "schemas").iterdir()} == schema_files(), "run: make schemas"
-    event, ledger, report = (Draft202012Validator(json.loads(text)) for text in schema_files().values())
+    assert {
+        path.name: path.read_text() for path in (ROOT / "schemas").iterdir()
+    } == schema_files(), "run: make schemas"
+    event, ledger, report = (
+        Draft202012Validator(json.loads(text)) for text in schema_files().values()
+    )
     report.validate(reviewed.json)
     for validator, name in ((event, "debate.jsonl"), (ledger, "ledger.jsonl")):
         for line in reviewed.file(name).splitlines():
@@ -181,25 +201,38 @@ def test_the_manual_names_every_event_and_every_field_of_the_json():
         for part in event["$defs"].values()
         if "event" in part.get("properties", {})
     ]
-    assert [name for name in names if f"`{name}`" not in (ROOT / "docs/record.md").read_text()] == []
-    fields = {field for part in (report, *report["$defs"].values()) for field in part.get("properties", {})}
+    assert [
+        name for name in names if f"`{name}`" not in (ROOT / "docs/record.md").read_text()
+    ] == []
+    fields = {
+        field
+        for part in (report, *report["$defs"].values())
+        for field in part.get("properties", {})
+    }
     assert {
-        field for field in fields if not re.search(f'[`"]{field}[`"]', (ROOT / "docs/commands.md").read_text())
+        field
+        for field in fields
+        if not re.search(f'[`"]{field}[`"]', (ROOT / "docs/commands.md").read_text())
     } == set()
 
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("exp", "export"), ("show de", "design-"), ("export last --format s", "sarif"), ("review --fail", "--fail-on")],
+    [
+        ("exp", "export"),
+        ("show de", "design-"),
+        ("export last --format s", "sarif"),
+        ("review --fail", "--fail-on"),
+    ],
 )
 def test_bash_completes_commands_flags_and_ids(review, cli, tmp_path, typed, offered):
     review(r1="SIGNAL: APPROVED")
     (tmp_path / "completion").write_text(cli("completion", "bash").out)
     words = f"COMP_WORDS=(drafthouse {typed}); COMP_CWORD={len(typed.split())}"
     script = f'. ./completion; {words}; _shtab_drafthouse; echo "$COMPREPLY"'
-    assert subprocess.check_output([BASH, "-c", script], env={**os.environ, "PATH": os.defpath}, text=True).startswith(
-        offered
-    )
+    assert subprocess.check_output(
+        [BASH, "-c", script], env={**os.environ, "PATH": os.defpath}, text=True
+    ).startswith(offered)
 
 
 @pytest.fixture
@@ -230,7 +263,10 @@ async def test_a_clone_opens_on_screen(clone):
     async with running(OpenReview(clone)) as s:
         await s.sees("2 need you")
         await s.press("[", "[")
-        assert ("read-only" in s.text(s.screen.status), "until the gateway" in s.words(s.panes.spec)) == (True, True)
+        assert (
+            "read-only" in s.text(s.screen.status),
+            "until the gateway" in s.words(s.panes.spec),
+        ) == (True, True)
         await s.press("e")
         await s.sees("outside DraftHouse's home")
 

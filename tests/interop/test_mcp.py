@@ -45,25 +45,34 @@ def connect(home, agent):
     return connected
 
 
-async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(connect, spec, agent, cli):
+async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(
+    connect, spec, agent, cli
+):
     agent.says(r1=point(), i1=escalate(), i2=fix(), r3=answer("R1-01", "RESOLVED"))
     async with connect() as call:
         review = (await call("start_review", spec=str(spec)))["review"]
         standing = await call("follow_review", review=review)
         assert (standing["running"], standing["outcome"]) == (False, "needs_human")
         assert standing["for_the_person"] == [f"drafthouse open {review}"]
-        assert (await call("read_points", review=review, point="R1-01"))["points"][0]["options"][0] == "Refund at once"
+        assert (await call("read_points", review=review, point="R1-01"))["points"][0]["options"][
+            0
+        ] == "Refund at once"
         assert cli("decide", review, "R1-01", "--option", 1).code == 0
         await call("resume_review", review=review)
         assert (await call("follow_review", review=review))["outcome"] == "clean"
-        assert ("at most 30 s" in await call("read_spec", review=review), spec.read_text()) == (True, SPEC)
+        assert ("at most 30 s" in await call("read_spec", review=review), spec.read_text()) == (
+            True,
+            SPEC,
+        )
         assert await call("list_reviews") == {
             "reviews": [{"id": review, "spec": str(spec), "outcome": "clean"}],
             "agents": ["rules", "mine"],
         }
 
 
-async def test_a_client_takes_the_implementers_seat_and_is_held_to_the_same_proof(connect, spec, agent):
+async def test_a_client_takes_the_implementers_seat_and_is_held_to_the_same_proof(
+    connect, spec, agent
+):
     agent.says(r1=point(), r2=answer("R1-01", "RESOLVED"))
     async with connect() as call:
         review = (await call("start_review", spec=str(spec), seat="implementer"))["review"]
@@ -71,7 +80,9 @@ async def test_a_client_takes_the_implementers_seat_and_is_held_to_the_same_proo
         move = {"review": review, "id": "R1-01", "reason": "Bounded.", "evidence": ["§1"]}
         assert "did not change" in await call.refusal("answer_point", verdict="FIXED", **move)
         assert "cannot answer" in await call.refusal("answer_point", verdict="RESOLVED", **move)
-        await call("answer_point", verdict="FIXED", edits=[{"find": "5 s", "replace": "9 s"}], **move)
+        await call(
+            "answer_point", verdict="FIXED", edits=[{"find": "5 s", "replace": "9 s"}], **move
+        )
         await call("finish", review=review, signal="CONTINUE")
         assert (await call("follow_review", review=review))["outcome"] == "clean"
         assert "not your turn" in await call.refusal("finish", review=review, signal="CONTINUE")
@@ -83,15 +94,27 @@ async def test_a_client_takes_the_reviewers_seat(connect, spec, agent):
     async with connect() as call:
         review = (await call("start_review", spec=str(spec), seat="reviewer"))["review"]
         await call("follow_review", review=review)
-        await call("raise_point", review=review, title="It hangs", location="§1", body="For ever.", priority="HIGH")
+        await call(
+            "raise_point",
+            review=review,
+            title="It hangs",
+            location="§1",
+            body="For ever.",
+            priority="HIGH",
+        )
         await call("finish", review=review, signal="CONTINUE")
-        assert "+The service waits at most 30 s" in (await call("follow_review", review=review))["your_turn"]
+        assert (
+            "+The service waits at most 30 s"
+            in (await call("follow_review", review=review))["your_turn"]
+        )
         await call("answer_point", review=review, id="R1-01", verdict="RESOLVED", reason="Yes.")
         await call("finish", review=review, signal="APPROVED")
         assert (await call("follow_review", review=review))["outcome"] == "clean"
 
 
-async def test_a_client_cannot_rule_apply_spend_more_or_name_a_command_or_a_url(connect, spec, home, tmp_path):
+async def test_a_client_cannot_rule_apply_spend_more_or_name_a_command_or_a_url(
+    connect, spec, home, tmp_path
+):
     (tmp_path / ".env").write_text("SECRET=1")
     async with connect() as call:
         tools = {tool.name for tool in (await call.client.list_tools()).tools}
@@ -127,4 +150,8 @@ async def test_a_disconnect_frees_all_that_it_held(connect, spec, agent, home, c
         await asyncio.to_thread(wait_for, lambda: seat or (agent.folder / "pid").exists())
     assert not has_writer(home / "reviews" / review)
     assert "interrupted" in cli("show", review, "--json").json["reason"]
-    assert "over MCP" in cli("resume", review).err if seat else not is_alive((agent.folder / "pid").read_text())
+    assert (
+        "over MCP" in cli("resume", review).err
+        if seat
+        else not is_alive((agent.folder / "pid").read_text())
+    )

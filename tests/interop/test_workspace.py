@@ -23,13 +23,16 @@ BEFORE = "--date=2019-06-01T12:00:00"
 
 
 def sidecar(*events):
-    return "".join(json.dumps(event) + "\n" for event in ({"event": "schema_version", "version": 1}, *events))
+    return "".join(
+        json.dumps(event) + "\n" for event in ({"event": "schema_version", "version": 1}, *events)
+    )
 
 
 @pytest.fixture
 def workspace(tmp_path):
     """Its spec's repository has an earlier review's commits too. Both fixes are claimed, and only §1 changed."""
-    project, folder = tmp_path / "project", tmp_path / "reviews" / "payments-20200101-000000"
+    project = tmp_path / "project"
+    folder = tmp_path / "reviews" / "payments-20200101-000000"
     spec = write(project / "spec.md", SPEC.replace("later", "never"))
     git(project, "init", "-q")
     commit_all(project, "Start", BEFORE)
@@ -39,7 +42,10 @@ def workspace(tmp_path):
     sha = commit_all(project, "Bound it")[:7]
     commit_all(project, "docs: spec revised — review round 1")
     write(folder / "responses/reviewer-1.md", RAISED)
-    claims = "".join(f"### R1-0{n}: FIXED\nEVIDENCE: §{n} | commit:{sha} | lines:1-9\n\nDone.\n\n" for n in (1, 2))
+    claims = "".join(
+        f"### R1-0{n}: FIXED\nEVIDENCE: §{n} | commit:{sha} | lines:1-9\n\nDone.\n\n"
+        for n in (1, 2)
+    )
     write(folder / "responses/implementor-1.md", claims + "### R1-03: ESCALATED\nYours.\n")
     write(folder / "responses/reviewer-2.md", "- R1-01: resolved\n- R1-02: resolved\n")
     write(folder / "progress.log", DONE)
@@ -91,14 +97,23 @@ def test_a_commit_from_before_the_review_proves_nothing(workspace, cli, tmp_path
 
 
 def test_a_point_that_the_sidecar_lacks_still_counts(workspace, cli):
-    write(workspace / "responses/reviewer-1.jsonl", sidecar({"event": "round_signal", "signal": "APPROVED"}))
+    write(
+        workspace / "responses/reviewer-1.jsonl",
+        sidecar({"event": "round_signal", "signal": "APPROVED"}),
+    )
     result = cli("watch", workspace, "--json")
-    assert (len(result.statuses), "R1-01 is in the reply, but not" in result.json["warnings"][0]) == (3, True)
+    assert (
+        len(result.statuses),
+        "R1-01 is in the reply, but not" in result.json["warnings"][0],
+    ) == (3, True)
 
 
 def test_a_crash_is_told_even_where_no_turn_is_due(workspace, cli):
     shutil.rmtree(workspace / "responses")
-    write(workspace / "responses/reviewer-1.jsonl", sidecar({"event": "round_signal", "signal": "APPROVED"}))
+    write(
+        workspace / "responses/reviewer-1.jsonl",
+        sidecar({"event": "round_signal", "signal": "APPROVED"}),
+    )
     write(workspace / "progress.log", "[10:00:00] REVIEW CRASHED\n")
     assert "REVIEW CRASHED" in cli("watch", workspace, "--json").json["warnings"][0]
     write(workspace / "responses/reviewer-2.md", RAISED)
@@ -110,25 +125,42 @@ def test_a_crash_is_told_even_where_no_turn_is_due(workspace, cli):
 def test_and_say_so_where_it_is_not(workspace, cli, tmp_path, gone):
     shutil.rmtree(tmp_path / gone)
     result = cli("watch", workspace, "--json")
-    assert (result.json["points"][0]["evidence"][0]["verdict"], "not checked" in result.json["notice"]) == (
+    assert (
+        result.json["points"][0]["evidence"][0]["verdict"],
+        "not checked" in result.json["notice"],
+    ) == (
         "unchecked",
         True,
     )
     assert "Evidence not checked" in cli("watch", workspace, "--headless").out
 
 
-def test_a_reply_is_provisional_until_its_sidecar_appears_and_its_own_words_outrank_that(workspace, cli):
+def test_a_reply_is_provisional_until_its_sidecar_appears_and_its_own_words_outrank_that(
+    workspace, cli
+):
     write(workspace / "progress.log", DONE + "[11:00:00] Resumed\n")
     write(workspace / "responses/reviewer-2.md", "- R1-01: not resolved\n")
     result = cli("watch", workspace, "--json")
-    assert (result.statuses["R1-01"], result.outcome, result.json["running"]) == ("addressed", "incomplete", True)
-    events = [{"event": "confirmation", "id": name, "verdict": "resolved"} for name in ("R1-01", "R7-07")]
+    assert (result.statuses["R1-01"], result.outcome, result.json["running"]) == (
+        "addressed",
+        "incomplete",
+        True,
+    )
+    events = [
+        {"event": "confirmation", "id": name, "verdict": "resolved"} for name in ("R1-01", "R7-07")
+    ]
     write(
-        workspace / "responses/reviewer-2.jsonl", sidecar(*events, {"event": "chunk_end"}, {"event": "new"}) + '{"eve'
+        workspace / "responses/reviewer-2.jsonl",
+        sidecar(*events, {"event": "chunk_end"}, {"event": "new"}) + '{"eve',
     )
     result = cli("watch", workspace, "--json")
     assert result.statuses["R1-01"] == "contested"
-    for words in ("the reviewer wrote", "no point R7-07", "unknown event, 'new'", "line 6 of its sidecar"):
+    for words in (
+        "the reviewer wrote",
+        "no point R7-07",
+        "unknown event, 'new'",
+        "line 6 of its sidecar",
+    ):
         assert words in " ".join(result.json["warnings"])
 
 
@@ -138,7 +170,10 @@ def test_a_run_that_broke_off_or_said_nothing_is_never_clean(workspace, cli):
     shutil.rmtree(workspace / "responses")
     write(workspace / "progress.log", DONE)
     write(workspace / "responses/reviewer-1.md", "I could not read the file.")
-    assert (cli("watch", workspace, "--json").outcome, cli("watch", workspace.parent, "--json").code) == (
+    assert (
+        cli("watch", workspace, "--json").outcome,
+        cli("watch", workspace.parent, "--json").code,
+    ) == (
         "incomplete",
         2,
     )
@@ -146,8 +181,17 @@ def test_a_run_that_broke_off_or_said_nothing_is_never_clean(workspace, cli):
 
 def test_the_workspace_that_the_real_tool_wrote(shared, cli):
     result = cli("watch", shared / "corpus/design-review-workspace", "--json")
-    assert result.statuses == {"R1-01": "resolved", "R1-02": "contested", "R1-03": "accepted", "R1-04": "flagged"}
-    assert (result.outcome, result.json["usage"]["cost_usd"], "not checked" in result.json["notice"]) == (
+    assert result.statuses == {
+        "R1-01": "resolved",
+        "R1-02": "contested",
+        "R1-03": "accepted",
+        "R1-04": "flagged",
+    }
+    assert (
+        result.outcome,
+        result.json["usage"]["cost_usd"],
+        "not checked" in result.json["notice"],
+    ) == (
         "unresolved",
         6,
         True,
@@ -179,4 +223,6 @@ def test_the_fuzz_targets_hold_for_their_seeds_and_for_all_that_was_found():
         for path in ROOT.glob("tests/fuzzed/*-*")
     ]
     seeds = [(name, targets.WORKSPACE_SEED) for name in ("replies", "sections", "workspace")]
-    assert [getattr(targets, name)(text) for name, text in found + seeds] == [None] * len(found + seeds)
+    assert [getattr(targets, name)(text) for name, text in found + seeds] == [None] * len(
+        found + seeds
+    )

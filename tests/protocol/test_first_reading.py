@@ -13,8 +13,16 @@ from drafthouse_tui.protocol.replies import read_reply
 from tests.support.reviews import APPROVE, answer, fix, point
 from tests.support.screen import TIMEOUT, both_sizes, new_record, on_screen
 
-NOTES = "- Who owns the wait?\n- Priority: the queue has none\n- R1-01: resolved\nSIGNAL: APPROVED\n"
-JSON_POINT = {"title": "It hangs", "location": "§1", "quotes": [], "body": "For ever.", "priority": "HIGH"}
+NOTES = (
+    "- Who owns the wait?\n- Priority: the queue has none\n- R1-01: resolved\nSIGNAL: APPROVED\n"
+)
+JSON_POINT = {
+    "title": "It hangs",
+    "location": "§1",
+    "quotes": [],
+    "body": "For ever.",
+    "priority": "HIGH",
+}
 ENDING = {"assumptions": [], "settled": [], "memo": "", "signal": "CONTINUE", "question": ""}
 
 
@@ -32,7 +40,9 @@ def test_nothing_in_the_notes_is_a_move(start, end):
     assert (notes, raised.title) == (Notes(NOTES.strip()), "A payment can hang")
 
 
-@pytest.mark.parametrize("first", [point(), point().replace("### A payment can hang", "**A payment can hang**")])
+@pytest.mark.parametrize(
+    "first", [point(), point().replace("### A payment can hang", "**A payment can hang**")]
+)
 def test_no_point_is_lost_where_the_heading_of_the_points_is_missing(first):
     moves = read_reply(f"## Notes\n\n- Who owns the wait?\n\n{first}{TIMEOUT}")
     assert [type(move) for move in moves] == [Notes, NewPoint, NewPoint]
@@ -44,11 +54,22 @@ def test_a_point_may_be_called_notes_and_have_notes_of_its_own():
 
 
 def test_notes_are_kept_in_the_record_and_go_to_no_agent(review, agent, cli):
-    result = review(r1=f"## Notes\n{NOTES}## Points\n{point()}", i1=fix(), r2=answer("R1-01", "RESOLVED"))
-    assert (result.statuses, result.json["warnings"], agent.calls) == ({"R1-01": "resolved"}, [], ["r1", "i1", "r2"])
+    result = review(
+        r1=f"## Notes\n{NOTES}## Points\n{point()}", i1=fix(), r2=answer("R1-01", "RESOLVED")
+    )
+    assert (result.statuses, result.json["warnings"], agent.calls) == (
+        {"R1-01": "resolved"},
+        [],
+        ["r1", "i1", "r2"],
+    )
     assert "## Notes" in agent.prompts("r1")[0].partition("# How to reply")[2]
     assert "Who owns the wait" in result.file("debate.md")
-    elsewhere = [agent.prompts("i1")[0], agent.prompts("r2")[0], result.file("summary.md"), cli("export", "last").out]
+    elsewhere = [
+        agent.prompts("i1")[0],
+        agent.prompts("r2")[0],
+        result.file("summary.md"),
+        cli("export", "last").out,
+    ]
     assert not any("Who owns the wait" in text for text in elsewhere)
 
 
@@ -58,12 +79,21 @@ def test_notes_alone_are_no_review(review):
 
 def test_a_point_that_is_left_among_the_notes_is_asked_for(review, agent):
     result = review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{APPROVE}", point()])
-    assert (result.statuses, agent.calls, result.json["warnings"]) == ({"R1-01": "open"}, ["r1", "r1"], [])
+    assert (result.statuses, agent.calls, result.json["warnings"]) == (
+        {"R1-01": "open"},
+        ["r1", "r1"],
+        [],
+    )
 
 
-@pytest.mark.parametrize(("repair", "outcome"), [("I could not read it.", "incomplete"), (point(), "unresolved")])
+@pytest.mark.parametrize(
+    ("repair", "outcome"), [("I could not read it.", "incomplete"), (point(), "unresolved")]
+)
 def test_so_is_one_that_is_graver_than_any_that_was_raised(review, repair, outcome):
-    assert review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{TIMEOUT}", repair]).outcome == outcome
+    assert (
+        review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{TIMEOUT}", repair]).outcome
+        == outcome
+    )
 
 
 def test_json_has_its_notes_first_and_text_beside_tool_calls_may_have_them():
@@ -92,11 +122,17 @@ def test_thorough_reads_in_a_call_of_its_own_and_that_raises_nothing(review, age
     assert [call["purpose"] for call in result.json["calls"]] == ["reading", "turn"]
     reading, first_pass = agent.prompts("r1")
     assert ("What's wrong with it?" in reading, "PRIORITY" in reading) == (True, False)
-    assert ("> ### The timeout is short" in first_pass, "First write notes" in first_pass) == (True, False)
+    assert ("> ### The timeout is short" in first_pass, "First write notes" in first_pass) == (
+        True,
+        False,
+    )
 
 
 def test_a_reading_is_not_paid_for_twice(review, agent, cli):
-    assert review("--thorough", "--rounds", 0, r1=["It may hang.", "<<EXIT 1>>", point()]).outcome == "incomplete"
+    assert (
+        review("--thorough", "--rounds", 0, r1=["It may hang.", "<<EXIT 1>>", point()]).outcome
+        == "incomplete"
+    )
     result = cli("resume", "last", "--json")
     assert [call["purpose"] for call in result.json["calls"]] == ["reading", "turn", "turn"]
     assert (result.statuses, cli("verify", "last").code) == ({"R1-01": "open"}, 0)
@@ -104,7 +140,10 @@ def test_a_reading_is_not_paid_for_twice(review, agent, cli):
 
 @pytest.mark.parametrize("reading", ["", "<think>Hm.</think>", "It may<<EXIT 1>>"])
 def test_an_empty_or_failed_reading_never_counts(review, agent, reading):
-    assert (review("--thorough", r1=[reading, APPROVE]).outcome, agent.calls) == ("incomplete", ["r1"])
+    assert (review("--thorough", r1=[reading, APPROVE]).outcome, agent.calls) == (
+        "incomplete",
+        ["r1"],
+    )
 
 
 def test_each_member_of_a_panel_sees_only_its_own_reading(cli, spec, new_agent):
@@ -113,7 +152,10 @@ def test_each_member_of_a_panel_sees_only_its_own_reading(cli, spec, new_agent):
     seats = ["--reviewer", one.name, "--reviewer", two.name, "--reviewer", "rules"]
     result = cli(spec, *seats, "--thorough", "--rounds", 0, "--json")
     assert [call["purpose"] for call in result.json["calls"]].count("reading") == 2
-    assert ("First doubts" in one.prompts("r1")[1], "First doubts" in two.prompts("r1")[1]) == (True, False)
+    assert ("First doubts" in one.prompts("r1")[1], "First doubts" in two.prompts("r1")[1]) == (
+        True,
+        False,
+    )
     assert list(result.statuses) == ["R1-01", "R1-02"]
 
 

@@ -13,7 +13,9 @@ RESOLVE = answer("R1-01", "RESOLVED")
 NO_TITLE = point().partition("\n")[2]
 JSON_POINT = {"title": "It hangs", "location": "§1", "body": "For ever.", "priority": "HIGH"}
 WITH_A_POINT = json.dumps({"points": [JSON_POINT], "signal": "CONTINUE"})
-OTHER = point("Nobody owns refunds", "LOW", "§2", "handled later").replace("It hurts customers.", "No team.")
+OTHER = point("Nobody owns refunds", "LOW", "§2", "handled later").replace(
+    "It hurts customers.", "No team."
+)
 APPROVAL = json.dumps({"points": [], "signal": "APPROVED"})
 HIDES_A_POINT = {
     "no title": NO_TITLE.replace("It hurts", "If funds are low, it hurts") + TIMEOUT,
@@ -30,8 +32,12 @@ HIDES_A_POINT = {
 
 
 @pytest.mark.parametrize("form", HIDES_A_POINT)
-@pytest.mark.parametrize("repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT, OTHER])
-def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(review, form, repair):
+@pytest.mark.parametrize(
+    "repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT, OTHER]
+)
+def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(
+    review, form, repair
+):
     assert review("--rounds", 0, r1=[HIDES_A_POINT[form], repair]).outcome == "incomplete"
 
 
@@ -78,9 +84,15 @@ def test_a_second_object_or_key_hides_no_point(review, reply):
     assert review("--rounds", 0, r1=reply).outcome == "unresolved"
 
 
-@pytest.mark.parametrize("said", ["Low likelihood, HIGH impact", "LOW\nPRIORITY: HIGH", "probably high"])
-@pytest.mark.parametrize(("repair", "priority"), [(point(priority="LOW"), "LOW"), ("Sorry.", "HIGH")])
-def test_a_priority_in_doubt_is_asked_about_and_until_then_is_the_highest_named(review, said, repair, priority):
+@pytest.mark.parametrize(
+    "said", ["Low likelihood, HIGH impact", "LOW\nPRIORITY: HIGH", "probably high"]
+)
+@pytest.mark.parametrize(
+    ("repair", "priority"), [(point(priority="LOW"), "LOW"), ("Sorry.", "HIGH")]
+)
+def test_a_priority_in_doubt_is_asked_about_and_until_then_is_the_highest_named(
+    review, said, repair, priority
+):
     result = review("--rounds", 0, r1=[point(priority=said), repair])
     assert [point["priority"] for point in result.json["points"]] == [priority]
     assert len(result.json["warnings"]) == (0 if priority == "LOW" else 1)
@@ -97,12 +109,15 @@ def test_a_priority_in_doubt_is_asked_about_and_until_then_is_the_highest_named(
     ],
 )
 def test_a_plain_priority_with_a_remark_costs_no_repair(review, agent, said):
-    assert review("--rounds", 0, r1=point(priority=said)).json["points"][0]["priority"] == said[:4].strip(", \n")
+    assert review("--rounds", 0, r1=point(priority=said)).json["points"][0]["priority"] == said[
+        :4
+    ].strip(", \n")
     assert agent.calls == ["r1"]
 
 
 @pytest.mark.parametrize(
-    ("added", "outcome"), [(REFUNDS, "unresolved"), ("SIGNAL: DECISION_NEEDED: Who pays?", "needs_human")]
+    ("added", "outcome"),
+    [(REFUNDS, "unresolved"), ("SIGNAL: DECISION_NEEDED: Who pays?", "needs_human")],
 )
 def test_what_a_repair_adds_is_kept(review, added, outcome):
     replies = [answer("R1-01", "Resolved, mostly"), RESOLVE + added]
@@ -112,7 +127,11 @@ def test_what_a_repair_adds_is_kept(review, added, outcome):
 
 def test_a_repair_can_take_back_a_closing_verdict(review):
     repair = answer("R1-01", "CONTESTED") + answer("R1-02", "ACCEPTED")
-    replies = {"r1": point() + REFUNDS, "i1": fix() + answer("R1-02", "REJECTED"), "r2": [RESOLVE, repair]}
+    replies = {
+        "r1": point() + REFUNDS,
+        "i1": fix() + answer("R1-02", "REJECTED"),
+        "r2": [RESOLVE, repair],
+    }
     assert review("--rounds", 1, **replies).statuses == {"R1-01": "contested", "R1-02": "accepted"}
 
 
@@ -129,12 +148,18 @@ def test_a_repair_can_take_back_a_closing_verdict(review):
         RESOLVE + "Refund or hold?\n\nSIGNAL: DECISION_NEEDED",
         ['{"signal": "DECISION_NEEDED", "question": "Refund or hold?', RESOLVE],
         RESOLVE + answer("R9-09", "ESCALATED", "Refund or hold?"),
-        json.dumps({"answers": [{"id": "R1-01", "verdict": "RESOLVED"}], "question": "Refund or hold?"}),
+        json.dumps(
+            {"answers": [{"id": "R1-01", "verdict": "RESOLVED"}], "question": "Refund or hold?"}
+        ),
     ],
 )
 def test_a_question_reaches_the_person_whatever_else_is_flagged(review, cli, flagged, reply):
     result = review(r1=point() + flagged, i1=fix() + escalate("R1-02"), r2=reply)
-    waiting = [point for point in result.json["points"] if point["status"] == "flagged" and point["priority"] != "LOW"]
+    waiting = [
+        point
+        for point in result.json["points"]
+        if point["status"] == "flagged" and point["priority"] != "LOW"
+    ]
     assert (result.code, "Refund or hold?" in str(waiting)) == (3, True)
     assert "Refund or hold?" in cli("export", "last").out
 
@@ -158,12 +183,19 @@ def test_second_thoughts_on_a_resolved_point_go_to_the_person(review, verdict):
         i2=fix("R1-02", "later", "at once", "§2"),
         r3=answer("R1-02", "RESOLVED") + answer("R1-01", verdict, "It can still hang."),
     )
-    assert (result.outcome, result.json["points"][2]["title"]) == ("needs_human", "About R1-01: It can still hang.")
+    assert (result.outcome, result.json["points"][2]["title"]) == (
+        "needs_human",
+        "About R1-01: It can still hang.",
+    )
 
 
 def test_a_graver_finding_inside_the_contest_of_a_low_point_goes_to_the_person(review):
     result = review(
-        "--rounds", 1, r1=TIMEOUT, i1=answer("R1-01", "REJECTED"), r2=answer("R1-01", "CONTESTED") + NO_TITLE
+        "--rounds",
+        1,
+        r1=TIMEOUT,
+        i1=answer("R1-01", "REJECTED"),
+        r2=answer("R1-01", "CONTESTED") + NO_TITLE,
     )
     assert (result.outcome, result.json["points"][1]["priority"]) == ("needs_human", "HIGH")
 
@@ -173,11 +205,17 @@ async def test_tools_keep_a_point_that_was_sent_back_and_the_question_of_a_first
         return {"It hangs": "the quote is not in the spec"} if len(moves) == 1 else {}
 
     toolbox = Toolbox(check, ["R1-01"], None, lambda doing: None, Redactor())
-    first_ending = {"signal": "DECISION_NEEDED", "question": "Refund or hold?", "assumptions": ["One bank."]}
+    first_ending = {
+        "signal": "DECISION_NEEDED",
+        "question": "Refund or hold?",
+        "assumptions": ["One bank."],
+    }
     for tool, arguments in (("raise_point", JSON_POINT), ("finish", first_ending)):
         with pytest.raises(ToolError):
             await toolbox.call(tool, arguments)
-    await toolbox.call("raise_point", JSON_POINT | {"location": "§2", "body": "Slow.", "priority": "LOW"})
+    await toolbox.call(
+        "raise_point", JSON_POINT | {"location": "§2", "body": "Slow.", "priority": "LOW"}
+    )
     await toolbox.call("answer_point", {"id": "R1-01", "reason": "Yes.", "verdict": "RESOLVED"})
     await toolbox.call("finish", {"signal": "APPROVED", "question": "", "assumptions": []})
     reply = json.loads(toolbox.reply)
@@ -188,4 +226,7 @@ async def test_tools_keep_a_point_that_was_sent_back_and_the_question_of_a_first
 def test_an_agents_link_is_never_live_in_the_record(review):
     result = review("--rounds", 0, r1=point() + "See [the docs](javascript:a()).")
     for name in ("summary.md", "debate.md"):
-        assert "```\n> It hurts customers.\n>\n> See [the docs](javascript:a()).\n> ```" in result.file(name)
+        assert (
+            "```\n> It hurts customers.\n>\n> See [the docs](javascript:a()).\n> ```"
+            in result.file(name)
+        )

@@ -8,7 +8,16 @@ from hypothesis import strategies as st
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Priority, Role, Scope, Signal
 from drafthouse_tui.protocol.json_form import preview_json_reply, reply_schema
-from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, NewPoint, Remember, SendSignal, Settle, Stance
+from drafthouse_tui.protocol.moves import (
+    Answer,
+    Assume,
+    Garbled,
+    NewPoint,
+    Remember,
+    SendSignal,
+    Settle,
+    Stance,
+)
 from drafthouse_tui.protocol.parsing.parser import MarkdownReplyParser, parse_markdown_reply
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.spec.editing.edits import Edit
@@ -45,7 +54,12 @@ def test_every_kind_of_move():
             ("§1",),
             (Edit("waits until the gateway answers", "waits at most 30 s"),),
         ),
-        Answer("R1-02", Stance.ESCALATED, "Which do you want?", options=("Refund at once", "Hold for review")),
+        Answer(
+            "R1-02",
+            Stance.ESCALATED,
+            "Which do you want?",
+            options=("Refund at once", "Hold for review"),
+        ),
         Assume("One gateway."),
         Settle("No wallets.", "R1-03"),
         Remember("Look\nagain."),
@@ -150,7 +164,9 @@ def test_decoration_does_not_matter_in_a_title(heading):
 
 def test_a_section_heading_or_a_fenced_heading_is_no_point():
     fenced = "```md\n" + point("Phantom") + "```\n"
-    moves = read_reply("## Findings\n\n" + point("Real") + fenced + "## Summary\nPriority: fix that first.")
+    moves = read_reply(
+        "## Findings\n\n" + point("Real") + fenced + "## Summary\nPriority: fix that first."
+    )
     assert [move.title for move in moves] == ["Real"]
     assert "### Phantom" in moves[0].body
 
@@ -172,7 +188,9 @@ def test_no_verdict_is_taken_from_a_title(title):
 
 
 def test_a_title_that_starts_like_a_verdict_is_still_a_title():
-    assert [type(move) for move in read_reply(point("R1-02: Fixed, and now it races"))] == [NewPoint]
+    assert [type(move) for move in read_reply(point("R1-02: Fixed, and now it races"))] == [
+        NewPoint
+    ]
 
 
 @pytest.mark.parametrize(
@@ -210,7 +228,11 @@ def test_markers_in_quotes_fences_and_edits_are_text(wrapped):
 )
 def test_edits(text, edits):
     (move,) = read_reply(f"### R1-01: FIXED\nWhy.\n{text}\n")
-    expected = [("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED")] if edits is None else edits
+    expected = (
+        [("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED")]
+        if edits is None
+        else edits
+    )
     assert (move.edits, move.flaw) == (tuple(Edit(*pair) for pair in expected), None)
 
 
@@ -230,7 +252,9 @@ def test_a_broken_edit_is_a_flaw_and_not_a_shorter_edit(text):
 
 
 def test_two_verdicts_that_differ_are_none():
-    assert stance_of(answer("R1-01", "RESOLVED") + "Overview:\n- R1-01: resolved") is Stance.RESOLVED
+    assert (
+        stance_of(answer("R1-01", "RESOLVED") + "Overview:\n- R1-01: resolved") is Stance.RESOLVED
+    )
     assert stance_of(answer("R1-01", "RESOLVED") + answer("R1-01", "CONTESTED")) is None
 
 
@@ -255,7 +279,9 @@ def test_a_mention_of_a_verdict_is_not_one(text):
 
 def test_a_verdict_may_give_its_reason_or_restate_its_point():
     assert stance_of("- R1-01: resolved — it can no longer hang") is Stance.RESOLVED
-    assert [type(move) for move in read_reply("### R1-01: RESOLVED — Payment can hang\nPRIORITY: HIGH")] == [Answer]
+    assert [
+        type(move) for move in read_reply("### R1-01: RESOLVED — Payment can hang\nPRIORITY: HIGH")
+    ] == [Answer]
 
 
 @pytest.mark.parametrize("before", ["", answer("R1-01", "RESOLVED"), point("First", "LOW")])
@@ -285,7 +311,9 @@ def test_a_location_and_a_priority_are_a_point_or_a_fault_and_never_lost(before,
     ],
 )
 def test_the_layout_of_fields_does_not_matter(fields):
-    assert read_reply(f"### Title\n{fields}\nBody.") == [NewPoint("Title", "Body.", "§1", Priority.HIGH)]
+    assert read_reply(f"### Title\n{fields}\nBody.") == [
+        NewPoint("Title", "Body.", "§1", Priority.HIGH)
+    ]
 
 
 def test_several_claims_on_one_line_are_separate():
@@ -296,11 +324,16 @@ def test_several_claims_on_one_line_are_separate():
 
 
 def test_a_sign_off_does_not_withdraw_a_question():
-    assert read_reply("SIGNAL: DECISION_NEEDED: Who?\nSIGNAL: APPROVED") == [SendSignal(Signal.DECISION_NEEDED, "Who?")]
+    assert read_reply("SIGNAL: DECISION_NEEDED: Who?\nSIGNAL: APPROVED") == [
+        SendSignal(Signal.DECISION_NEEDED, "Who?")
+    ]
 
 
 def test_findings_under_an_unknown_json_key_are_reported():
-    assert any(isinstance(move, Garbled) for move in read_reply('{"findings": [{"title": "T"}], "signal": "APPROVED"}'))
+    assert any(
+        isinstance(move, Garbled)
+        for move in read_reply('{"findings": [{"title": "T"}], "signal": "APPROVED"}')
+    )
 
 
 def test_a_stray_fence_that_hides_nothing_is_harmless():
@@ -308,17 +341,50 @@ def test_a_stray_fence_that_hides_nothing_is_harmless():
 
 
 FRAGMENTS = [
-    *(point(), fix(), escalate(), answer("R1-02", "not resolved"), "## Findings\n", "**Bold**\n", "LOCATION: x\n"),
-    *("```\n", "<find>\n", "</find>", "<replace>", "</replace>\n", "QUOTE:\n", 'QUOTE: "a\n', "> q\n", "---\n"),
-    *("MEMO: m\n", "SIGNAL: APPROVED", "<think>", "</think>", "\n", "\r\n", "\u2028", "\f", "é😀", "### "),
+    *(
+        point(),
+        fix(),
+        escalate(),
+        answer("R1-02", "not resolved"),
+        "## Findings\n",
+        "**Bold**\n",
+        "LOCATION: x\n",
+    ),
+    *(
+        "```\n",
+        "<find>\n",
+        "</find>",
+        "<replace>",
+        "</replace>\n",
+        "QUOTE:\n",
+        'QUOTE: "a\n',
+        "> q\n",
+        "---\n",
+    ),
+    *(
+        "MEMO: m\n",
+        "SIGNAL: APPROVED",
+        "<think>",
+        "</think>",
+        "\n",
+        "\r\n",
+        "\u2028",
+        "\f",
+        "é😀",
+        "### ",
+    ),
 ]
 
 
 @given(
-    st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=8), max_size=25), st.lists(st.integers(0, 40), min_size=1)
+    st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=8), max_size=25),
+    st.lists(st.integers(0, 40), min_size=1),
 )
 def test_the_moves_do_not_depend_on_how_the_stream_is_chunked(fragments, sizes):
-    text, parser, moves, at = "".join(fragments), MarkdownReplyParser(), [], 0
+    text = "".join(fragments)
+    parser = MarkdownReplyParser()
+    moves = []
+    at = 0
     while at < len(text):
         for size in [*sizes, 1]:
             moves += parser.feed(text[at : at + size])
@@ -355,7 +421,9 @@ JSON_POINT = {
 def test_a_reply_under_the_schema_gives_the_same_moves_as_markdown(turn, data, markdown):
     jsonschema.validate(data | NOTES, reply_schema(turn))
     for form in ("{}", "```json\n{}\n```"):
-        assert read_reply(form.format(json.dumps(data | NOTES))) == read_reply(markdown + "SIGNAL: CONTINUE")
+        assert read_reply(form.format(json.dumps(data | NOTES))) == read_reply(
+            markdown + "SIGNAL: CONTINUE"
+        )
 
 
 def test_unfinished_json_can_be_previewed_but_not_used():

@@ -26,9 +26,15 @@ def test_every_evidence_verdict(cli, shared):
 def test_the_replayed_review(cli, shared):
     folder = shared / "corpus/reviews/sparse-index"
     expected = json.loads((folder / "expected.json").read_text())
-    agent = "command:" + shlex.join([sys.executable, str(shared / "tools/replay_agent.py"), str(folder)])
+    agent = "command:" + shlex.join(
+        [sys.executable, str(shared / "tools/replay_agent.py"), str(folder)]
+    )
     result = cli("review", folder / expected["spec"], "--reviewer", agent, "--json")
-    assert (result.statuses, result.outcome, result.code) == (expected["statuses"], expected["outcome"], 3)
+    assert (result.statuses, result.outcome, result.code) == (
+        expected["statuses"],
+        expected["outcome"],
+        3,
+    )
     assert hashlib.sha256(result.file("spec.md").encode()).hexdigest() == expected["spec_sha256"]
     assert (len(result.events("call_ended")), result.json["warnings"]) == (5, [])
     assert all(point["grounded"] for point in result.json["points"])
@@ -48,5 +54,9 @@ def test_what_the_rules_find(shared, name, expected):
     """Each expected finding was read against its document (model-labelled)."""
     document = read_document((shared / "corpus/specs" / name).read_text(), Syntax.of(name))
     prose = Prose(document)
-    found = [(c.title.split()[0], document.line_at(f.span.start) + 1) for c in CHECKS for f in c.find(prose)]
+    found = [
+        (c.title.split()[0], document.line_at(f.span.start) + 1)
+        for c in CHECKS
+        for f in c.find(prose)
+    ]
     assert found == expected

@@ -41,7 +41,9 @@ Text.
 
 
 def headings(text, syntax=Syntax.MARKDOWN):
-    return [(section.level, section.heading) for section in read_document(text, syntax).sections[1:]]
+    return [
+        (section.level, section.heading) for section in read_document(text, syntax).sections[1:]
+    ]
 
 
 def verdict(before, after, location):
@@ -60,10 +62,17 @@ def verdict(before, after, location):
 )
 def test_every_way_of_saving_gives_the_same_text(data, encoding, bom, line_ends):
     spec = decode_spec(data, "a.md")
-    assert (spec.text, spec.encoding, spec.bom, spec.line_ends) == ("# Café\nx\n", encoding, bom, line_ends)
+    assert (spec.text, spec.encoding, spec.bom, spec.line_ends) == (
+        "# Café\nx\n",
+        encoding,
+        bom,
+        line_ends,
+    )
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(1, 256)) * 4, b"\0" * 64, b"\x01\x02"])
+@pytest.mark.parametrize(
+    "data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(1, 256)) * 4, b"\0" * 64, b"\x01\x02"]
+)
 def test_binary_is_refused(data):
     with pytest.raises(InputError, match="binary"):
         decode_spec(data, "a.md")
@@ -75,11 +84,17 @@ def test_headings_in_code_comments_quotes_and_front_matter_are_not_sections():
 
 
 @given(
-    st.lists(st.sampled_from(["# A", "## B", "```", "~~~", "<!--", "-->", "", "text", "- x", "  ```", "===", "<div>"]))
+    st.lists(
+        st.sampled_from(
+            ["# A", "## B", "```", "~~~", "<!--", "-->", "", "text", "- x", "  ```", "===", "<div>"]
+        )
+    )
 )
 def test_parsing_in_chunks_finds_the_headings_that_a_whole_parse_does(lines):
     text = "\n".join(lines) + "\n"
-    whole = [t.map[0] for t in MarkdownIt().parse(text) if t.type == "heading_open" and t.level == 0]
+    whole = [
+        t.map[0] for t in MarkdownIt().parse(text) if t.type == "heading_open" and t.level == 0
+    ]
     assert [section.start for section in read_document(text).sections[1:]] == whole
 
 
@@ -98,7 +113,15 @@ def test_rst_and_asciidoc_headings():
     [
         *(
             (name, [6])
-            for name in ("§1.1", "1.1", "Section 1.1", "§1.1 Errors", "errors", '"Errors"', "### 1.1 Errors")
+            for name in (
+                "§1.1",
+                "1.1",
+                "Section 1.1",
+                "§1.1 Errors",
+                "errors",
+                '"Errors"',
+                "### 1.1 Errors",
+            )
         ),
         ("§9.9 Errors", [6]),
         ("§2", [14]),
@@ -110,7 +133,10 @@ def test_rst_and_asciidoc_headings():
         ("Notes [2]", [16]),
         ("The Vec<T> type, a > b", [20]),
         ("Preamble", [0]),
-        *((name, []) for name in ("Err", "§3", "", "Server > Errors", "Notes [3]", "2 of the things")),
+        *(
+            (name, [])
+            for name in ("Err", "§3", "", "Server > Errors", "Notes [3]", "2 of the things")
+        ),
     ],
 )
 def test_locations(location, lines):
@@ -150,17 +176,26 @@ def test_evidence(old, new, location, expected):
 def test_list_numbers_are_numbering_but_quantities_are_text():
     assert verdict("# A\n1. x\n1. y\n", "# A\n1. x\n2. y\n", "A") == "unchanged"
     assert verdict("# A\n## 30 second limit\n", "# A\n## 60 second limit\n", "A") == "changed"
-    assert verdict("# A\nWait for\n30. Then stop.\n", "# A\nWait for\n60. Then stop.\n", "A") == "changed"
+    assert (
+        verdict("# A\nWait for\n30. Then stop.\n", "# A\nWait for\n60. Then stop.\n", "A")
+        == "changed"
+    )
 
 
 def test_twin_sections_are_compared_in_order():
-    before, after = "# N\na\n# N\nb\n", "# N\na\n# N\na\n"
+    before = "# N\na\n# N\nb\n"
+    after = "# N\na\n# N\na\n"
     assert [verdict(before, after, f"N [{n}]") for n in (1, 2)] == ["unchanged", "changed"]
 
 
 def test_sections_changed_names_the_innermost():
-    after = NESTED.replace("Server notes.", "More.").replace("### 1.1 Errors\n\nRetry once.\n\n", "")
-    assert sections_changed(read_document(NESTED), read_document(after)) == ["2. Server > Notes", "1.1 Errors"]
+    after = NESTED.replace("Server notes.", "More.").replace(
+        "### 1.1 Errors\n\nRetry once.\n\n", ""
+    )
+    assert sections_changed(read_document(NESTED), read_document(after)) == [
+        "2. Server > Notes",
+        "1.1 Errors",
+    ]
 
 
 def applied(text, *edits, within=()):
@@ -174,12 +209,19 @@ def test_an_edit_is_looked_for_in_its_evidence_first():
 
 
 def test_edits_ignore_wrapping_and_apply_in_order():
-    assert applied("one two\n  three\n", ("two three", "2 3"), ("one 2", "1 2"))[0].text == "1 2 3\n"
+    assert (
+        applied("one two\n  three\n", ("two three", "2 3"), ("one 2", "1 2"))[0].text == "1 2 3\n"
+    )
 
 
 @pytest.mark.parametrize(
     ("find", "problem"),
-    [("notes.", "more than once"), ("absent", "not in the spec"), (" \n", "empty"), ("a a", "more than")],
+    [
+        ("notes.", "more than once"),
+        ("absent", "not in the spec"),
+        (" \n", "empty"),
+        ("a a", "more than"),
+    ],
 )
 def test_an_edit_must_match_once(find, problem):
     with pytest.raises(EditError, match=f"edit 2 .*{problem}"):
@@ -210,13 +252,19 @@ def test_a_long_quote_that_just_misses_is_refused_without_a_search_of_every_wrap
 def test_a_loose_match_keeps_the_indentation_of_the_spec():
     text = "```\nretry:\n  max: 1\n  wait: 2\n```\n"
     assert applied(text, ("max: 1\nwait: 2", "max: 1\nwait: 3"))[0].text == text.replace("2", "3")
-    assert applied("One\ntwo.\n", ("    One two.", "    One.\n\n    Two."))[0].text == "One.\n\nTwo.\n"
+    assert (
+        applied("One\ntwo.\n", ("    One two.", "    One.\n\n    Two."))[0].text == "One.\n\nTwo.\n"
+    )
     for flattened in (text, "max: 1\n\nwait: 2\n"):
         with pytest.raises(EditError, match="line breaks"):
             applied(flattened, ("max: 1 wait: 2", "max: 1 wait: 3"))
 
 
 def test_diffs_name_their_section():
-    before, after = read_document(NESTED), read_document(NESTED.replace("once", "twice"))
-    assert unified_diff(before, after) == "@@ -8,3 +8,3 @@ 1.1 Errors\n \n-Retry once.\n+Retry twice.\n "
+    before = read_document(NESTED)
+    after = read_document(NESTED.replace("once", "twice"))
+    assert (
+        unified_diff(before, after)
+        == "@@ -8,3 +8,3 @@ 1.1 Errors\n \n-Retry once.\n+Retry twice.\n "
+    )
     assert unified_diff(before, before) == ""

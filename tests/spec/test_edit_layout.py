@@ -39,12 +39,22 @@ def edited(text, find, replace, syntax=Syntax.MARKDOWN):
             "“heavy” one won’t be",
             'A "heavy" one won\'t be sent.',
         ),
-        ("Say “yes” now.", 'Say "yes" now', 'Say "no" or "yes", don\'t wait', 'Say "no" or "yes", don\'t wait.'),
+        (
+            "Say “yes” now.",
+            'Say "yes" now',
+            'Say "no" or "yes", don\'t wait',
+            'Say "no" or "yes", don\'t wait.',
+        ),
         ("Say “yes” now.", 'Say "yes" now', 'Say "no" now', "Say “no” now."),
         ("Say “yes” now.", 'Say "yes" now', 'Say "yes" or stop', "Say “yes” or stop."),
         ("Say “yes” now.", 'Say "yes" now', 'Say `"yes"` now', 'Say `"yes"` now.'),
         ("Call `f(a)` on “no”.", 'a)` on "no"', '"a")` on "no"', 'Call `f("a")` on “no”.'),
-        ('```\nf("a")  # “x”\n```', 'f("a")  # "x"', 'f("a", "b")  # "x"', '```\nf("a", "b")  # “x”\n```'),
+        (
+            '```\nf("a")  # “x”\n```',
+            'f("a")  # "x"',
+            'f("a", "b")  # "x"',
+            '```\nf("a", "b")  # “x”\n```',
+        ),
         ("Say “yes” now.", 'Say "yes" now', 'Say yes "now"', 'Say yes "now".'),
         ("Say “yes” now.", 'Say "yes"', 'Say "yes" as `"y"`', 'Say “yes” as `"y"` now.'),
         ("Set `“a”` now.", "“a”", '"a"', 'Set `"a"` now.'),
@@ -61,12 +71,22 @@ def test_quotation_marks_keep_the_style_of_the_spec(text, find, replace, result)
         ("> one two\n> three four\n", "two three four", "two three 4", "> one two\n> three 4\n"),
         ("> > one two\n> > three\n", "one two three", "1 two three", "> > 1 two\n> > three\n"),
         ("> one two\n> three\n", "> one two three", "> one two 3", "> one two\n> 3\n"),
-        ("> one two\n> three\n", "> one\n> two three", "> one\n> two 3\n> four", "> one two\n> 3\n> four\n"),
+        (
+            "> one two\n> three\n",
+            "> one\n> two three",
+            "> one\n> two 3\n> four",
+            "> one two\n> 3\n> four\n",
+        ),
         ("> one\n> two\n", "one\ntwo", "one\ntwo\nthree", "> one\n> two\n> three\n"),
         ("> one\n> two.\n", "one two.", "one two.\n\nThree.", "> one\n> two.\n>\n> Three.\n"),
         ("> one.\n>\n> two.\n", "one.\n\ntwo.", "one.\n\n2.", "> one.\n>\n> 2.\n"),
         ("- > one\n  > two\n", "one two", "one two\nthree", "- > one\n  > two\n  > three\n"),
-        ("1. a\n   > one\n   > two\n", "one two", "one two\n> three", "1. a\n   > one\n   > two\n   > three\n"),
+        (
+            "1. a\n   > one\n   > two\n",
+            "one two",
+            "one two\n> three",
+            "1. a\n   > one\n   > two\n   > three\n",
+        ),
         ("> - one\n>   two\n", "one two", "one two\n- three", "> - one\n>   two\n> - three\n"),
         ("> one.\n> two.\n", "one.", "one.\n\nMore.", "> one.\n>\n> More.\n> two.\n"),
         ("> one.\n", "one.", "one.\nMore.", "> one.\n> More.\n"),
@@ -78,15 +98,35 @@ def test_quotation_marks_keep_the_style_of_the_spec(text, find, replace, result)
         ("- a\n  - b\n  - c\n", "- b", "- b\n  - x", "- a\n  - b\n  - x\n  - c\n"),
         ("- a\n  - b\n", "  - b", "  - b\n- c", "- a\n  - b\n- c\n"),
         ("- one two\n", "one two", "one two\n  three", "- one two\n  three\n"),
-        ("- a\n  ```\n  b: 1\n  ```\n", "b: 1", "b: 1\nc: 2", "- a\n  ```\n  b: 1\n  c: 2\n  ```\n"),
+        (
+            "- a\n  ```\n  b: 1\n  ```\n",
+            "b: 1",
+            "b: 1\nc: 2",
+            "- a\n  ```\n  b: 1\n  c: 2\n  ```\n",
+        ),
         ("> one two\n", "one ", "one\n", "> one\n> two\n"),
-        ("> Note.\n\nIt  waits.\n", "Note.\n\nIt waits.", "Note.\n\nAll end\nsoon.", "> Note.\n\nAll end\nsoon.\n"),
+        (
+            "> Note.\n\nIt  waits.\n",
+            "Note.\n\nIt waits.",
+            "Note.\n\nAll end\nsoon.",
+            "> Note.\n\nAll end\nsoon.\n",
+        ),
         ("> ```\n> a: 1\n> ```\n", "a: 1", "a: 1\nb: 2", "> ```\n> a: 1\n> b: 2\n> ```\n"),
         ("```\nif a:\n    b\n```\n", "b", "b\n    c\nd", "```\nif a:\n    b\n    c\nd\n```\n"),
         ("If n > 5 it\nstops.\n", "> 5 it stops", ">= 5 it stops", "If n >= 5 it\nstops.\n"),
-        ("系统会一直\n重试直到成功。\n", "一直重试直到成功", "一直重试三次", "系统会一直\n重试三次。\n"),
+        (
+            "系统会一直\n重试直到成功。\n",
+            "一直重试直到成功",
+            "一直重试三次",
+            "系统会一直\n重试三次。\n",
+        ),
         ("> 最多重试\n> 3 次。\n", "重试 3 次", "重试 5 次", "> 最多重试\n> 5 次。\n"),
-        ("失敗したら、\nもう一度送る。\n", "たら、もう一度", "たら、もう二度", "失敗したら、\nもう二度送る。\n"),
+        (
+            "失敗したら、\nもう一度送る。\n",
+            "たら、もう一度",
+            "たら、もう二度",
+            "失敗したら、\nもう二度送る。\n",
+        ),
         ("Wait a\nor b.\n", "a or b", "a + b", "Wait a + b.\n"),
         ("- a\n  - b\n- c\n", "- a\n- b\n- c", "- a\n- x\n- c", "- a\n  - x\n- c\n"),
         ("Wait 5\u00a0s here.\n", "5 s here", "9 s there", "Wait 9\u00a0s there.\n"),
@@ -100,14 +140,34 @@ def test_wrapping_markers_and_indentation_stay_right(text, find, replace, result
 @pytest.mark.parametrize(
     ("find", "replace", "result"),
     [
-        ("Owner: hub\nStatus: draft", "Owner: hub\nStatus: final", "Owner: hub¶Status: final¶Due: May\n"),
-        ("Owner: hub\nStatus: draft", "Owner: me\nState: draft", "Owner: me¶State: draft¶Due: May\n"),
-        ("Owner: hub Status: draft", "Owner: me Status: final", "Owner: me¶Status: final¶Due: May\n"),
+        (
+            "Owner: hub\nStatus: draft",
+            "Owner: hub\nStatus: final",
+            "Owner: hub¶Status: final¶Due: May\n",
+        ),
+        (
+            "Owner: hub\nStatus: draft",
+            "Owner: me\nState: draft",
+            "Owner: me¶State: draft¶Due: May\n",
+        ),
+        (
+            "Owner: hub Status: draft",
+            "Owner: me Status: final",
+            "Owner: me¶Status: final¶Due: May\n",
+        ),
         ("hub\nStatus", "hub\nTeam: a\nStatus", "Owner: hub¶Team: a¶Status: draft¶Due: May\n"),
         ("Owner: hub", "Owner: hub\nTeam: a", "Owner: hub¶Team: a¶Status: draft¶Due: May\n"),
         ("hub\nStatus: draft\nDue", "hub\nDue", "Owner: hub¶Due: May\n"),
-        ("Owner: hub", "Owner: hub, and the\ncore team", "Owner: hub, and the\ncore team¶Status: draft¶Due: May\n"),
-        ("hub\nStatus", "hub, and the\nteam\nStatus", "Owner: hub, and the\nteam¶Status: draft¶Due: May\n"),
+        (
+            "Owner: hub",
+            "Owner: hub, and the\ncore team",
+            "Owner: hub, and the\ncore team¶Status: draft¶Due: May\n",
+        ),
+        (
+            "hub\nStatus",
+            "hub, and the\nteam\nStatus",
+            "Owner: hub, and the\nteam¶Status: draft¶Due: May\n",
+        ),
         ("Status: draft", "", "Owner: hub¶Due: May\n"),
     ],
 )
@@ -139,7 +199,11 @@ def test_a_cell_is_not_split_over_two_lines(text, find, replace):
 @pytest.mark.parametrize(
     ("text", "find", "replace"),
     [
-        ("> Note.\n\nA charge waits.\n", "> Note.\n\nA charge waits.", "> Note.\n\nCharges time out\nafter 30 s."),
+        (
+            "> Note.\n\nA charge waits.\n",
+            "> Note.\n\nA charge waits.",
+            "> Note.\n\nCharges time out\nafter 30 s.",
+        ),
         ("1. a\n   - Retry often\n", "Retry often", "Retry often\n2. Second step"),
         ("- a\n  - b\n  - c\n", "- b", "- b\n- x\n  - y"),
         ("- It waits here.\n", "waits", "stops.\n\n**Limits**:\n\n- It logs"),
@@ -161,7 +225,11 @@ def test_the_replacement_of_an_exact_find_is_written_as_typed(text, find, replac
     [
         (">>> f(1)\n1\n", ">>> f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2"),
         (">>> f(1)\n1\n", "f(1)", "f(0)\n0\n>>> f(1)"),
-        ("most\n    The longest.\ntries\n    How often.\n", "The longest.", "The longest.\nleast\n    The shortest."),
+        (
+            "most\n    The longest.\ntries\n    How often.\n",
+            "The longest.",
+            "The longest.\nleast\n    The shortest.",
+        ),
     ],
 )
 def test_rst_gets_no_quote_markers_and_no_indentation(text, find, replace):
@@ -170,21 +238,32 @@ def test_rst_gets_no_quote_markers_and_no_indentation(text, find, replace):
 
 def test_a_prompt_is_no_quote_marker_in_a_loose_match():
     assert (
-        edited(">>> f(1)\n1\n", ">>>  f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2", Syntax.RST) == ">>> f(1)\n1\n>>> f(2)\n2\n"
+        edited(">>> f(1)\n1\n", ">>>  f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2", Syntax.RST)
+        == ">>> f(1)\n1\n>>> f(2)\n2\n"
     )
 
 
 def test_a_loose_match_in_a_shell_command_gets_no_continuation():
-    assert edited("```\nrun  a \\\n  -b\n```\n", "run a", "run a\nrun b") == "```\nrun  a\nrun b \\\n  -b\n```\n"
+    assert (
+        edited("```\nrun  a \\\n  -b\n```\n", "run a", "run a\nrun b")
+        == "```\nrun  a\nrun b \\\n  -b\n```\n"
+    )
 
 
 @pytest.mark.parametrize(
     "addition",
-    [' See ``f("x")``.', ' <a href="u">x</a>', "\n\n~~~\nx['a'] = \"b\"\n~~~", " So::\n\n    x['a'] = \"b\""],
+    [
+        ' See ``f("x")``.',
+        ' <a href="u">x</a>',
+        "\n\n~~~\nx['a'] = \"b\"\n~~~",
+        " So::\n\n    x['a'] = \"b\"",
+    ],
 )
 def test_new_quotation_marks_are_written_as_typed(addition):
     find = 'won\'t say "no".'
-    assert edited("It won’t say “no”.\n", find, find + addition) == f"It won’t say “no”.{addition}\n"
+    assert (
+        edited("It won’t say “no”.\n", find, find + addition) == f"It won’t say “no”.{addition}\n"
+    )
 
 
 def test_spaces_that_were_copied_once_and_then_dropped_stay_unless_that_is_the_whole_edit():
@@ -259,12 +338,16 @@ def test_text_inside_a_longer_word_or_number_is_no_match(longer, find):
     assert edited(f"Use {longer} or {find}.\n", find, "X") == f"Use {longer} or X.\n"
 
 
-@pytest.mark.parametrize("text", ["_{}_", "**{}**", "({})", "{}, 2", "'{}'", "超时{}秒", "รอ{}วินาที"])
+@pytest.mark.parametrize(
+    "text", ["_{}_", "**{}**", "({})", "{}, 2", "'{}'", "超时{}秒", "รอ{}วินาที"]
+)
 def test_punctuation_and_scripts_without_spaces_end_a_word(text):
     assert edited(text.format("30"), "30", "60") == text.format("60")
 
 
-@pytest.mark.parametrize("character", "\0\x07\x0c\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\ud800", ids=ascii)
+@pytest.mark.parametrize(
+    "character", "\0\x07\x0c\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\ud800", ids=ascii
+)
 def test_an_edit_brings_in_no_control_character(character):
     with pytest.raises(EditError, match=f"control character U\\+{ord(character):04X}"):
         edited("Wait a while.\n", "a while", f"30{character} s")
@@ -280,8 +363,13 @@ def test_tabs_line_ends_and_control_characters_that_were_there_are_allowed():
 def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
     generator = random.Random(margin)
     for _ in range(50):
-        words = [generator.choice(["w{}", "“w{}”", "w{}’s", "w{},"]).format(number) for number in range(10, 22)]
-        gaps = generator.choices([" ", " ", "  ", f"\n{margin}", f"  \n{margin}", f"\\\n{margin}"], k=len(words) - 1)
+        words = [
+            generator.choice(["w{}", "“w{}”", "w{}’s", "w{},"]).format(number)
+            for number in range(10, 22)
+        ]
+        gaps = generator.choices(
+            [" ", " ", "  ", f"\n{margin}", f"  \n{margin}", f"\\\n{margin}"], k=len(words) - 1
+        )
         text = f"- Item\n\n{margin}" + "".join(map(str.__add__, words, [*gaps, "\n"]))
         find = " ".join(words).translate(str.maketrans("“”’", '""\''))
         word = f"w{generator.randrange(10, 22)}"
@@ -289,7 +377,26 @@ def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
 
 
 PIECES = st.lists(
-    st.sampled_from(["a", "bc", "1", " ", "  ", "\n", "\n\n", "> ", "- ", "|", "\\", '"', "“", "支", "```", "# "]),
+    st.sampled_from(
+        [
+            "a",
+            "bc",
+            "1",
+            " ",
+            "  ",
+            "\n",
+            "\n\n",
+            "> ",
+            "- ",
+            "|",
+            "\\",
+            '"',
+            "“",
+            "支",
+            "```",
+            "# ",
+        ]
+    ),
     max_size=16,
 ).map("".join)
 
@@ -334,7 +441,9 @@ def test_the_edits_of_the_rules_are_whole_words_and_land_as_meant(text):
 def review(cli, agent, path, body, find, replace):
     path.write_text(f"# Relay\n\n## 1. Delivery\n\n{body}", encoding="utf-8")
     reply = fix(find=find, replace=replace)
-    agent.says(r1=point(quote="Delivery"), i1=reply, i1_repair=reply, r2=answer("R1-01", "RESOLVED"))
+    agent.says(
+        r1=point(quote="Delivery"), i1=reply, i1_repair=reply, r2=answer("R1-01", "RESOLVED")
+    )
     result = cli(path, "--reviewer", agent.name, "--rounds", "1", "--json")
     cli("apply", "last")
     return result, path.read_text(encoding="utf-8").removeprefix("# Relay\n\n## 1. Delivery\n\n")
@@ -343,14 +452,24 @@ def review(cli, agent, path, body, find, replace):
 @pytest.mark.parametrize(
     ("body", "find", "replace", "wanted"),
     [
-        ("A “bulky” box isn’t sent.\n", '"bulky" box isn\'t sent', '"bulky" box is held', "A “bulky” box is held.\n"),
+        (
+            "A “bulky” box isn’t sent.\n",
+            '"bulky" box isn\'t sent',
+            '"bulky" box is held',
+            "A “bulky” box is held.\n",
+        ),
         (
             "> It keeps a box\n> until asked.\n",
             "a box until asked.",
             "a box for a day.",
             "> It keeps a box\n> for a day.\n",
         ),
-        ("系统会一直\n重试直到成功。\n", "系统会一直重试直到成功。", "系统最多重试三次。", "系统最多\n重试三次。\n"),
+        (
+            "系统会一直\n重试直到成功。\n",
+            "系统会一直重试直到成功。",
+            "系统最多重试三次。",
+            "系统最多\n重试三次。\n",
+        ),
         (
             "By: us  \nIs: draft  \nDue: May\n",
             "By: us\nIs: draft",
@@ -359,7 +478,9 @@ def review(cli, agent, path, body, find, replace):
         ),
     ],
 )
-def test_a_loose_copy_reaches_the_file_without_a_repair_call(cli, agent, tmp_path, body, find, replace, wanted):
+def test_a_loose_copy_reaches_the_file_without_a_repair_call(
+    cli, agent, tmp_path, body, find, replace, wanted
+):
     result, text = review(cli, agent, tmp_path / "relay.md", body, find, replace)
     assert (result.outcome, agent.calls, text) == ("clean", ["r1", "i1", "r2"], wanted)
 

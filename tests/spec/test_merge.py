@@ -12,7 +12,8 @@ from drafthouse_tui.spec.merging.merge import merge
 from drafthouse_tui.spec.splices import spliced, splices_between
 
 TEXTS = st.lists(
-    st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]), max_size=40
+    st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]),
+    max_size=40,
 ).map("".join)
 BASE = "The timeout is 5 s for each call, and a failed call is tried again twice.\n\nRefunds are manual.\n"
 
@@ -62,10 +63,17 @@ def test_changes_far_apart_always_merge(top, bottom, new_top, new_bottom):
 def test_a_merge_keeps_both_changes_or_says_that_it_cannot(ours, theirs, result):
     merged = merge(BASE, BASE.replace(*ours), BASE.replace(*theirs))
     if result:
-        assert (merged.favouring_ours, merged.favouring_theirs, merged.conflicts) == (result, result, ())
+        assert (merged.favouring_ours, merged.favouring_theirs, merged.conflicts) == (
+            result,
+            result,
+            (),
+        )
     else:
         assert len(merged.conflicts) == 1
-        assert (merged.favouring_ours, merged.favouring_theirs) == (BASE.replace(*ours), BASE.replace(*theirs))
+        assert (merged.favouring_ours, merged.favouring_theirs) == (
+            BASE.replace(*ours),
+            BASE.replace(*theirs),
+        )
 
 
 ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s |\n"
@@ -112,7 +120,10 @@ def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, 
 
 @pytest.mark.parametrize(
     ("base", "one", "other"),
-    [(ROWS, ("read | 5", "read | 9"), ("write | 5", "write | 7")), ("- a b\n- c d\n", ("b", "x"), ("c", "y"))],
+    [
+        (ROWS, ("read | 5", "read | 9"), ("write | 5", "write | 7")),
+        ("- a b\n- c d\n", ("b", "x"), ("c", "y")),
+    ],
 )
 def test_changes_to_neighbouring_rows_merge(base, one, other):
     merged = merge(base, base.replace(*one), base.replace(*other))
@@ -131,6 +142,11 @@ def test_a_mark_that_is_not_called_edited_still_covers_its_own_words(old, new, d
 
 
 def test_a_diff_reads_back_even_where_the_text_looks_like_one():
-    old, new = "# T\n\n@@ -1,1 +1,1 @@ x\n- a\n", "# T\n\n@@ -1,1 +1,1 @@ x\n+ b\n"
+    old = "# T\n\n@@ -1,1 +1,1 @@ x\n- a\n"
+    new = "# T\n\n@@ -1,1 +1,1 @@ x\n+ b\n"
     (hunk,) = hunks_of(unified_diff(read_document(old), read_document(new)))
-    assert (hunk.section, hunk.old, hunk.new) == ("T", "@@ -1,1 +1,1 @@ x\n- a\n", "@@ -1,1 +1,1 @@ x\n+ b\n")
+    assert (hunk.section, hunk.old, hunk.new) == (
+        "T",
+        "@@ -1,1 +1,1 @@ x\n- a\n",
+        "@@ -1,1 +1,1 @@ x\n+ b\n",
+    )

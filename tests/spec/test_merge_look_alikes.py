@@ -41,7 +41,10 @@ class Story:
         self.bodies = self.random.sample(BODIES, self.random.randint(1, 2))
         base = [self.new_section() for _ in range(self.random.randint(2, 5))]
         lines = [line for section in base for line in section if is_editable(line)]
-        self.fixes = {line.number: self.new_fix(line) for line in self.random.sample(lines, self.random.randint(1, 2))}
+        self.fixes = {
+            line.number: self.new_fix(line)
+            for line in self.random.sample(lines, self.random.randint(1, 2))
+        }
         self.sections = deepcopy(base)
         self.title = ""
         self.base = self.text(base)
@@ -60,13 +63,18 @@ class Story:
         for number, lines in self.fixes.items():
             if number in self.rewritten and number in present and len(lines) == 2:
                 fixes[number] = [present[number], lines[1]]
-            elif (number in self.rewritten and number in present) or (number not in present and lines):
+            elif (number in self.rewritten and number in present) or (
+                number not in present and lines
+            ):
                 return None
         return self.text(self.sections, fixes)
 
     def text(self, sections, fixes=None):
         fixes = fixes or {}
-        texts = [[text for line in section for text in fixes.get(line.number, [line.text])] for section in sections]
+        texts = [
+            [text for line in section for text in fixes.get(line.number, [line.text])]
+            for section in sections
+        ]
         return self.title + "\n".join("\n".join(lines) + "\n" for lines in texts)
 
     def line(self, text):
@@ -76,14 +84,20 @@ class Story:
         return self.line(self.heading.format(f"Topic{next(self.numbers)}"))
 
     def new_section(self):
-        section = [self.new_heading(), self.line(""), *map(self.line, self.random.choice(self.bodies))]
+        section = [
+            self.new_heading(),
+            self.line(""),
+            *map(self.line, self.random.choice(self.bodies)),
+        ]
         if self.random.random() < 0.3:
             section[2:2] = [self.line(f"Team{next(self.numbers)} owns this."), self.line("")]
         return section
 
     def new_fix(self, line):
         reworded = [self.reworded(line.text, "fixed")]
-        return self.random.choice([reworded, reworded, reworded, [line.text, self.sibling(line, "new")], []])
+        return self.random.choice(
+            [reworded, reworded, reworded, [line.text, self.sibling(line, "new")], []]
+        )
 
     def reworded(self, text, word):
         words = text.split(" ")
@@ -153,7 +167,9 @@ def is_editable(line):
 def merged_by_git(story, folder):
     for name, text in (("authors", story.authors), ("base", story.base), ("fixed", story.fixed)):
         (folder / name).write_bytes(text.encode())
-    done = subprocess.run(["git", "merge-file", "-p", "authors", "base", "fixed"], cwd=folder, capture_output=True)
+    done = subprocess.run(
+        ["git", "merge-file", "-p", "authors", "base", "fixed"], cwd=folder, capture_output=True
+    )
     assert not done.stderr
     return None if done.returncode else done.stdout.decode()
 
@@ -177,7 +193,9 @@ def test_generated_merges_are_never_wrong_and_mostly_succeed_where_git_does(tmp_
         assert ours != "wrong", f"seed {seed}"
         grades[grade(story, merged_by_git(story, tmp_path)), ours] += 1
     assert grades["right", "right"] > 3 * grades["right", "conflict"]
-    assert grades["wrong", "right"] + grades["wrong", "conflict"] > 0, "the documents should be hard enough to fool git"
+    assert grades["wrong", "right"] + grades["wrong", "conflict"] > 0, (
+        "the documents should be hard enough to fool git"
+    )
 
 
 def endpoint(name, auth="none"):
@@ -213,11 +231,16 @@ def test_apply_fixes_the_cited_section_after_a_title_and_a_twin_were_added(cli, 
 )
 def test_a_fix_follows_a_heading_only_where_that_is_certain(before, after, fixed):
     base = "".join(map(endpoint, before))
-    merged = merge(base, "".join(map(endpoint, after)), endpoint(before[0]) + endpoint(before[1], "token"))
+    merged = merge(
+        base, "".join(map(endpoint, after)), endpoint(before[0]) + endpoint(before[1], "token")
+    )
     if fixed is None:
         assert len(merged.conflicts) == 1
     else:
-        wanted = "".join(endpoint(name, "token" if index == fixed else "none") for index, name in enumerate(after))
+        wanted = "".join(
+            endpoint(name, "token" if index == fixed else "none")
+            for index, name in enumerate(after)
+        )
         assert (merged.favouring_ours, merged.conflicts) == (wanted, ())
 
 
@@ -254,7 +277,9 @@ def test_a_fix_follows_the_line_that_names_its_block(title, authors):
     base = "{health}{body}{admin}{fixed}"
     fixed = BODY.replace("none", "token")
     merged = merge(
-        base.format(**pieces, fixed=BODY), authors.format(**pieces, fixed=BODY), base.format(**pieces, fixed=fixed)
+        base.format(**pieces, fixed=BODY),
+        authors.format(**pieces, fixed=BODY),
+        base.format(**pieces, fixed=fixed),
     )
     assert (merged.favouring_ours, merged.conflicts) == (authors.format(**pieces, fixed=fixed), ())
 

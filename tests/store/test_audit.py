@@ -18,7 +18,11 @@ from drafthouse_tui.text import sha256
 from tests.support.reviews import APPROVE, ROOT, SPEC, answer, commit_all, escalate, fix, git, point
 from tests.support.screen import REFUNDS, both_sizes, debated, new_record
 
-REPLIES = {"r1": point() + REFUNDS, "i1": ["Nonsense.", fix() + escalate("R1-02")], "r2": answer("R1-01", "RESOLVED")}
+REPLIES = {
+    "r1": point() + REFUNDS,
+    "i1": ["Nonsense.", fix() + escalate("R1-02")],
+    "r2": answer("R1-01", "RESOLVED"),
+}
 AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
 
 
@@ -31,7 +35,10 @@ def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cl
     for line in (line for line in lines[1:] if line["kind"] == "result"):
         dispatch = lines[line["cause"]]
         assert sha256(result.file(line["reply_file"])) == line["reply_sha256"]
-        assert (sha256(result.file(line["prompt_file"])), dispatch["backend"]) == (dispatch["prompt_sha256"], "command")
+        assert (sha256(result.file(line["prompt_file"])), dispatch["backend"]) == (
+            dispatch["prompt_sha256"],
+            "command",
+        )
         reasons.append(lines[dispatch["cause"]]["reason"].partition(":")[0])
     assert reasons == [
         "The reviewer has not read the spec yet.",
@@ -54,7 +61,8 @@ def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cl
 async def test_a_failed_ledger_write_stops_the_review_and_no_other_listener_can(spec, agent):
     agent.says(r1=["<<EXIT 1>>", APPROVE])
     with closing(new_record(spec, agent.name)) as record:
-        heard, review = [], Review(record)
+        heard = []
+        review = Review(record)
         record.journal.listeners[:0] = [lambda line: 1 / 0, heard.append]
         (record.folder / ".git/drafthouse-operations.jsonl").unlink()
         for name in ("operations.jsonl", "ledger-journal"):
@@ -67,14 +75,28 @@ async def test_a_failed_ledger_write_stops_the_review_and_no_other_listener_can(
             await Runner(review, lambda notice: None).run()
         await asyncio.to_thread(review.finish)
     assert record.state.stopped.outcome == "clean"
-    kinds = [getattr(line, "stage", "failure" if getattr(line, "failure", None) else line.kind) for line in heard]
+    kinds = [
+        getattr(line, "stage", "failure" if getattr(line, "failure", None) else line.kind)
+        for line in heard
+    ]
     once = ["start", "activation", "routing", "dispatch"]
-    assert kinds[3:] == [*once, "failure", "activation", "end", *once, "result", "termination", "end"]
+    assert kinds[3:] == [
+        *once,
+        "failure",
+        "activation",
+        "end",
+        *once,
+        "result",
+        "termination",
+        "end",
+    ]
 
 
 def rewrite(folder, index, name, old, new, *, reseal=False):
     """Alters a file in one commit and every later one. With `reseal`, the ledger is forged to match."""
-    repository, parent, ledger = Repository(folder), None, []
+    repository = Repository(folder)
+    parent = None
+    ledger = []
     commits = [
         (commit, {n: repository.read(commit.sha, n) for n in repository.tree(commit.sha)})
         for commit in repository.log()
@@ -84,11 +106,17 @@ def rewrite(folder, index, name, old, new, *, reseal=False):
         if number >= index:
             assert old in files[name]
             files[name] = files[name].replace(old, new)
-        for line in map(json.loads, files["ledger.jsonl"].splitlines()[len(ledger) :] if reseal else ()):
-            line |= {"files": {n: sha256(files[n]) for n in line["files"]}} if "files" in line else {}
+        for line in map(
+            json.loads, files["ledger.jsonl"].splitlines()[len(ledger) :] if reseal else ()
+        ):
+            line |= (
+                {"files": {n: sha256(files[n]) for n in line["files"]}} if "files" in line else {}
+            )
             ledger.append(json.dumps(line | {"previous": sha256(ledger[-1]) if ledger else ""}))
         files |= {"ledger.jsonl": "".join(f"{line}\n" for line in ledger)} if reseal else {}
-        parent = repository.commit(parent, commit.subject, commit.trailers, files, datetime.now()).sha
+        parent = repository.commit(
+            parent, commit.subject, commit.trailers, files, datetime.now()
+        ).sha
     git(folder, "reset", "-q", "--hard")
     return repository.log()[index].sha[:12]
 
@@ -96,24 +124,65 @@ def rewrite(folder, index, name, old, new, *, reseal=False):
 @pytest.mark.parametrize(
     ("index", "name", "old", "new", "reseal", "says"),
     [
-        (1, "debate.jsonl", "It hurts", "It helps", False, "debate.jsonl is not what the ledger says"),
-        (3, "debate.md", "It hurts", "It helps", False, "debate.md was changed, and not only added to"),
+        (
+            1,
+            "debate.jsonl",
+            "It hurts",
+            "It helps",
+            False,
+            "debate.jsonl is not what the ledger says",
+        ),
+        (
+            3,
+            "debate.md",
+            "It hurts",
+            "It helps",
+            False,
+            "debate.md was changed, and not only added to",
+        ),
         (1, "turns/001-round-1-reviewer.reply.md", "HIGH", "LOW", False, "does not have the hash"),
-        (1, "turns/001-round-1-reviewer.prompt.md", "reviewer", "friend", True, "does not have the hash"),
+        (
+            1,
+            "turns/001-round-1-reviewer.prompt.md",
+            "reviewer",
+            "friend",
+            True,
+            "does not have the hash",
+        ),
         (4, "turns/001-round-1-reviewer.reply.md", "HIGH", "LOW", True, "reply.md was changed"),
-        (4, "debate.jsonl", '"verdict":"resolved"', '"verdict":"contested"', False, "not what the ledger says"),
-        (3, "debate.jsonl", '"location":"§1","verdict"', '"location":"§2","verdict"', True, "but it is unchanged"),
+        (
+            4,
+            "debate.jsonl",
+            '"verdict":"resolved"',
+            '"verdict":"contested"',
+            False,
+            "not what the ledger says",
+        ),
+        (
+            3,
+            "debate.jsonl",
+            '"location":"§1","verdict"',
+            '"location":"§2","verdict"',
+            True,
+            "but it is unchanged",
+        ),
         (3, "spec.md", "Support", "Nobody", True, "recorded edits do not give"),
         (1, "ledger.jsonl", "has not read", "has read", False, "chain of ledger.jsonl is broken"),
         (4, "summary.md", "needs_human", "clean", False, "summary.md is not what"),
     ],
 )
-def test_verify_names_the_first_commit_that_was_altered(review, cli, index, name, old, new, reseal, says):
+def test_verify_names_the_first_commit_that_was_altered(
+    review, cli, index, name, old, new, reseal, says
+):
     folder = review(**REPLIES).folder
     assert cli("verify", "last").out.startswith("Intact: 5 commits, 4 calls, 1 evidence verdict.")
     commit = rewrite(folder, index, name, old, new, reseal=reseal)
     result = cli("verify", "last")
-    assert (result.code, f"Altered at commit {commit}" in result.out, says in result.out) == (1, True, True), result.out
+    assert (result.code, f"Altered at commit {commit}" in result.out, says in result.out) == (
+        1,
+        True,
+        True,
+    ), result.out
 
 
 def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(review, cli):
@@ -133,7 +202,15 @@ def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(r
 def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, cli):
     folder = review(**REPLIES).folder
     message = git(folder, "log", "-1", "--format=%B")
-    git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", message.replace("Role: reviewer", "Role: person"))
+    git(
+        folder,
+        *AS_SOMEONE,
+        "commit",
+        "-q",
+        "--amend",
+        "-m",
+        message.replace("Role: reviewer", "Role: person"),
+    )
     assert "trailers are not" in cli("verify", "last").out
     git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", message)
     with (folder / "ledger.jsonl").open("a") as ledger:
@@ -142,7 +219,9 @@ def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, c
     assert "unfinished" in cli("verify", "last").out
 
 
-def test_verify_holds_after_every_kind_of_action_and_with_other_wording(review, cli, spec, monkeypatch):
+def test_verify_holds_after_every_kind_of_action_and_with_other_wording(
+    review, cli, spec, monkeypatch
+):
     with closing(Record.open(review(**REPLIES).folder, write=True)) as record:
         spec.write_text(SPEC + "More.\n")
         revisions.merge_original(record)

@@ -16,7 +16,18 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import text_of
 from drafthouse_tui.tui.themes import Palette, load_theme
-from tests.support.reviews import APPROVE, ROOT, SPEC, answer, edit, escalate, fix, git, point, wait_for
+from tests.support.reviews import (
+    APPROVE,
+    ROOT,
+    SPEC,
+    answer,
+    edit,
+    escalate,
+    fix,
+    git,
+    point,
+    wait_for,
+)
 from tests.support.screen import REFUNDS, TIMEOUT
 
 KILLS = int(os.environ.get("DRAFTHOUSE_TEST_KILLS", 8))
@@ -25,11 +36,15 @@ WHOLE = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
 
 def drafthouse(*arguments, **options):
     command = [sys.executable, "-m", "drafthouse_tui", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
-def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(seed, new_agent, spec, cli, home):
+def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
+    seed, new_agent, spec, cli, home
+):
     def seats(tag):
         one = new_agent(
             f"{tag}-one",
@@ -45,11 +60,20 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(seed, ne
             r2=answer("R1-03", "CONTESTED"),
             r3=answer("R1-03", "RESOLVED"),
         )
-        return (one, two), [spec, "--fresh", "--reviewer", one.name, "--reviewer", two.name, "--json"]
+        return (one, two), [
+            spec,
+            "--fresh",
+            "--reviewer",
+            one.name,
+            "--reviewer",
+            two.name,
+            "--json",
+        ]
 
     started = time.monotonic()
     undisturbed = cli(*seats("calm")[1])
-    span, (agents, arguments) = time.monotonic() - started, seats("killed")
+    span = time.monotonic() - started
+    (agents, arguments) = seats("killed")
     with drafthouse(*arguments) as process:
         wait_for(lambda: len(list(home.glob("reviews/[!.]*"))) == 2)
         time.sleep(random.Random(seed).uniform(0, span))
@@ -57,7 +81,8 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(seed, ne
     (folder,) = set(home.glob("reviews/[!.]*")) - {undisturbed.folder}
     # What it had started, git included, runs on for a moment.
     time.sleep(0.3)
-    finished, before = len(Record.open(folder, write=False).state.calls), sum(len(agent.calls) for agent in agents)
+    finished = len(Record.open(folder, write=False).state.calls)
+    before = sum(len(agent.calls) for agent in agents)
     resumed = cli("resume", folder.name, "--json")
     assert [resumed.file(name) for name in ("summary.md", "spec.md")] == [
         undisturbed.file(name) for name in ("summary.md", "spec.md")
@@ -73,10 +98,14 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(seed, ne
 
 
 def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
-    folder = review(**WHOLE | {"i1": ["<<EXIT 1>>", fix() + " ".join(map(str, range(30_000)))]}).folder
+    folder = review(
+        **WHOLE | {"i1": ["<<EXIT 1>>", fix() + " ".join(map(str, range(30_000)))]}
+    ).folder
     commits = git(folder, "log")
     with drafthouse(
-        "resume", "last", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+        "resume",
+        "last",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
     ) as process:
         _, err = process.communicate()
     assert (process.returncode, "no room left" in err, "Traceback" in err, git(folder, "log")) == (
@@ -91,7 +120,8 @@ def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
 
 def bound_by_permissions():
     """Root writes anywhere, unless it gives up the capability."""
-    drop_from_bounding_set, override_permissions = 24, 1
+    drop_from_bounding_set = 24
+    override_permissions = 1
     if os.geteuid() == 0:
         ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions)
 
@@ -101,10 +131,19 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
     modes = {path: path.stat().st_mode for path in (home, *home.rglob("*"))}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
-    for arguments in ([spec], ["resume", "last"], ["apply", "last"], ["fork", "last", "--round", 1]):
+    for arguments in (
+        [spec],
+        ["resume", "last"],
+        ["apply", "last"],
+        ["fork", "last", "--round", 1],
+    ):
         with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
             _, err = process.communicate()
-        assert (process.returncode in (2, 4), str(home) in err, "writ" in err) == (True, True, True), (arguments, err)
+        assert (process.returncode in (2, 4), str(home) in err, "writ" in err) == (
+            True,
+            True,
+            True,
+        ), (arguments, err)
         assert "internal error" not in err
     for arguments in (["list"], ["export", "last"], ["verify", "last"]):
         with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
@@ -127,9 +166,14 @@ def test_a_stale_lock_is_no_obstacle(review, cli):
 @pytest.mark.parametrize("how", ["checkout", "edit"])
 def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(review, cli, how):
     folder = review(**WHOLE | {"i1": ["<<EXIT 1>>", fix()]}).folder
-    git(folder, "checkout", "-q", "main~2") if how == "checkout" else (folder / "spec.md").write_text("Mine.")
+    git(folder, "checkout", "-q", "main~2") if how == "checkout" else (
+        folder / "spec.md"
+    ).write_text("Mine.")
     result = cli("resume", "last")
-    assert (result.code, (folder / "spec.md").read_text()) == (0, SPEC if how == "checkout" else "Mine.")
+    assert (result.code, (folder / "spec.md").read_text()) == (
+        0,
+        SPEC if how == "checkout" else "Mine.",
+    )
     assert "are not up to date" in result.out
 
 
@@ -160,7 +204,10 @@ def capped():
     ("reply", "says"),
     [
         (point() * 20_000, "new points, and the limit is 200"),
-        (point() + fix(find=None) + "".join(edit(n, "b") for n in range(2000)), "edits, and the limit is 1,000"),
+        (
+            point() + fix(find=None) + "".join(edit(n, "b") for n in range(2000)),
+            "edits, and the limit is 1,000",
+        ),
         ("a" * 5_000_000, "4,000,000 characters"),
         ('{"points": ' + "[" * 1_000_000, "could not be read"),
     ],
@@ -182,23 +229,35 @@ def test_nesting_up_to_the_limit_loses_no_text(spec, review):
 
 def test_a_review_stored_in_format_1_opens_whole_and_goes_on(cli, home):
     """Never remake this fixture: every later version must open it as it is."""
-    fixtures, folder = ROOT / "tests/fixtures", home / "reviews/payments-000001"
+    fixtures = ROOT / "tests/fixtures"
+    folder = home / "reviews/payments-000001"
     folder.parent.mkdir(parents=True)
     git(folder.parent, "clone", "-q", "--branch", "main", fixtures / "format-1.bundle", folder.name)
 
     def contains(now, then):
         if isinstance(then, dict):
             return all(contains(now[key], value) for key, value in then.items())
-        return len(now) == len(then) and all(map(contains, now, then)) if isinstance(then, list) else now == then
+        return (
+            len(now) == len(then) and all(map(contains, now, then))
+            if isinstance(then, list)
+            else now == then
+        )
 
     shown = cli("show", "last", "--json")
-    assert (contains(shown.json, json.loads((fixtures / "format-1.json").read_text())), shown.json["warnings"]) == (
+    assert (
+        contains(shown.json, json.loads((fixtures / "format-1.json").read_text())),
+        shown.json["warnings"],
+    ) == (
         True,
         ["Round 2, reviewer 2 (security): there is no point R9-09"],
     )
-    assert {"ruling_inherited", "issues_linked", "recommendation", "fix_reverted", "fixes_applied"} <= {
-        e["event"] for e in shown.events()
-    }
+    assert {
+        "ruling_inherited",
+        "issues_linked",
+        "recommendation",
+        "fix_reverted",
+        "fixes_applied",
+    } <= {e["event"] for e in shown.events()}
     for command in (
         ["export", "last", "--format", "sarif"],
         ["decide", "last", "R1-01", "--defer"],

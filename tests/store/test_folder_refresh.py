@@ -32,7 +32,9 @@ def test_resume_refreshes_what_a_full_disk_left(folder, cli):
 
 
 @pytest.mark.parametrize("is_staged", [False, True])
-@pytest.mark.parametrize("mine", ["My own words.\n", SPEC[: SPEC.index("## 1")]], ids=["rewritten", "shortened"])
+@pytest.mark.parametrize(
+    "mine", ["My own words.\n", SPEC[: SPEC.index("## 1")]], ids=["rewritten", "shortened"]
+)
 def test_an_edit_stays_while_the_other_files_catch_up(folder, cli, mine, is_staged):
     (folder / "spec.md").write_text(mine)
     if is_staged:

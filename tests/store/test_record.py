@@ -22,7 +22,17 @@ from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.views.markdown import render_summary
-from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, is_alive, point, wait_for
+from tests.support.reviews import (
+    APPROVE,
+    SPEC,
+    answer,
+    escalate,
+    fix,
+    git,
+    is_alive,
+    point,
+    wait_for,
+)
 from tests.support.screen import new_record
 
 WHOLE = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
@@ -42,9 +52,20 @@ def test_each_turn_is_a_commit_that_plain_git_can_read(review, home):
         "Role:",
         "reviewer",
     ]
-    assert "+The service waits at most 30 s." in git(folder, "diff", "main~2", "main~1", "--", "spec.md")
+    assert "+The service waits at most 30 s." in git(
+        folder, "diff", "main~2", "main~1", "--", "spec.md"
+    )
     assert git(folder, "status", "--porcelain") == git(folder, "fsck", "--strict") == ""
-    files = {".git", "review.json", "spec.md", "debate.md", "debate.jsonl", "summary.md", "ledger.jsonl", "turns"}
+    files = {
+        ".git",
+        "review.json",
+        "spec.md",
+        "debate.md",
+        "debate.jsonl",
+        "summary.md",
+        "ledger.jsonl",
+        "turns",
+    }
     assert {path.name for path in folder.iterdir()} == files
     assert len(list((folder / "turns").iterdir())) == 6
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
@@ -61,10 +82,17 @@ def test_the_working_copy_keeps_its_extension_and_the_manifest_its_encoding(cli,
 
 
 def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_path, monkeypatch):
-    other, hooks = tmp_path / "other", tmp_path / "hooks"
+    other = tmp_path / "other"
+    hooks = tmp_path / "hooks"
     git(tmp_path, "init", "--quiet", str(other))
     hooks.mkdir()
-    for name in ("pre-commit", "commit-msg", "reference-transaction", "post-index-change", "post-checkout"):
+    for name in (
+        "pre-commit",
+        "commit-msg",
+        "reference-transaction",
+        "post-index-change",
+        "post-checkout",
+    ):
         (hooks / name).write_text(f"#!/bin/sh\ntouch {tmp_path}/hook-ran\nexit 1\n")
         (hooks / name).chmod(0o755)
     (tmp_path / "everything").write_text("*\n")
@@ -130,7 +158,9 @@ def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
 
 def test_resume_reuses_a_good_reply_whose_repair_failed(review, agent, cli):
     second = point("Second", location="§2", quote="later")
-    failed = review(r1=point() + second, i1=[fix(), "<<EXIT 1>>", escalate("R1-02")], r2=WHOLE["r2"])
+    failed = review(
+        r1=point() + second, i1=[fix(), "<<EXIT 1>>", escalate("R1-02")], r2=WHOLE["r2"]
+    )
     assert failed.statuses == {"R1-01": "open", "R1-02": "open"}
     assert cli("resume", "last", "--json").statuses == {"R1-01": "resolved", "R1-02": "flagged"}
     assert ["needs repair" in prompt for prompt in agent.prompts("i1")] == [False, True, True]
@@ -152,7 +182,10 @@ def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(c
     agent.says(**WHOLE)
     assert cli(spec, "--reviewer", "command:false", "--json").code == 4
     assert cli("resume", "last", "--reviewer", agent.name, "--json").outcome == "clean"
-    assert cli(spec, "--reviewer", "command:false", "--implementer", "command:false", "--json").code == 4
+    assert (
+        cli(spec, "--reviewer", "command:false", "--implementer", "command:false", "--json").code
+        == 4
+    )
     assert "implementer" in cli("resume", "last", "--reviewer", agent.name, "--json").json["reason"]
 
 
@@ -160,14 +193,20 @@ def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(c
 def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
     agent.says(r1=point(), i1=["### R1-01: FIX<<WAIT never>>", fix()], r2=WHOLE["r2"])
     command = [sys.executable, "-m", "drafthouse_tui", spec, "--reviewer", agent.name, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         wait_for(lambda: agent.prompts("i1"))
         process.send_signal(number)
         out, err = process.communicate()
     if number is signal.SIGKILL:
         agent.release("never")
     else:
-        assert (process.returncode, json.loads(out)["outcome"], "Traceback" in err) == (130, "incomplete", False)
+        assert (process.returncode, json.loads(out)["outcome"], "Traceback" in err) == (
+            130,
+            "incomplete",
+            False,
+        )
         assert "interrupted" in json.loads(out)["reason"]
     wait_for(lambda: not is_alive((agent.folder / "pid").read_text()))
     assert cli("resume", "last", "--json").outcome == "clean"
@@ -175,24 +214,38 @@ def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
 
 
 async def test_a_move_is_set_aside_at_no_cost_if_a_person_got_there_first(spec, agent):
-    agent.says(r1=point(), i1="<<WAIT go>>" + fix(), i2=fix(replace="waits a minute"), r3=WHOLE["r2"])
+    agent.says(
+        r1=point(), i1="<<WAIT go>>" + fix(), i2=fix(replace="waits a minute"), r3=WHOLE["r2"]
+    )
     with closing(new_record(spec, agent.name, rounds=1)) as record:
         runner = Runner(Review(record), lambda notice: None)
         running = asyncio.create_task(runner.run())
         await asyncio.to_thread(wait_for, lambda: agent.prompts("i1"))
-        await runner.act(lambda record: person.rule(record, ["R1-01"], Decision.FIX, "Wait a minute."))
+        await runner.act(
+            lambda record: person.rule(record, ["R1-01"], Decision.FIX, "Wait a minute.")
+        )
         agent.release("go")
         await running
         assert "waits a minute" in record.spec_at(record.steps[-1])
     assert agent.calls == ["r1", "i1", "i2", "r3"]
-    assert record.state.warnings == ("Round 1, implementer: a person changed R1-01 during this turn",)
+    assert record.state.warnings == (
+        "Round 1, implementer: a person changed R1-01 during this turn",
+    )
     assert record.state.points["R1-01"].status == "resolved"
 
 
 REPLIES = st.lists(
     st.sampled_from(
         [
-            *(point(), fix(), fix(find="5 s", replace="30 s"), fix(find=None), escalate(), "MEMO: m\n\n", "<<EXIT 1>>"),
+            *(
+                point(),
+                fix(),
+                fix(find="5 s", replace="30 s"),
+                fix(find=None),
+                escalate(),
+                "MEMO: m\n\n",
+                "<<EXIT 1>>",
+            ),
             *(answer("R1-01", verdict) for verdict in ("RESOLVED", "CONTESTED", "REJECTED")),
         ]
     ),
@@ -202,10 +255,16 @@ REPLIES = st.lists(
 
 
 @settings(max_examples=12)
-@given(st.fixed_dictionaries(dict.fromkeys(["i1", "r2", "i2", "r3"], REPLIES)), st.sampled_from(Decision))
+@given(
+    st.fixed_dictionaries(dict.fromkeys(["i1", "r2", "i2", "r3"], REPLIES)),
+    st.sampled_from(Decision),
+)
 def test_each_commit_only_adds_to_the_record_and_reopens_as_it_was(spec, agent, replies, decision):
     agent.says(r1=point(), **replies)
-    with pytest.MonkeyPatch.context() as patch, closing(_record_in_new_home(patch, spec, agent)) as record:
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        closing(_record_in_new_home(patch, spec, agent)) as record,
+    ):
         asyncio.run(Runner(Review(record), lambda notice: None).run())
         person.rule(record, ["R1-01"], decision)
         asyncio.run(Runner(Review(record), lambda notice: None).run())

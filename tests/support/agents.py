@@ -12,7 +12,9 @@ from tests.support.reviews import Cli
 
 KEY = "dummy-key-0123456789"
 APIS = ["anthropic", "openai", "gemini", "compat", "ollama"]
-CLIS = [pytest.param(name, marks=pytest.mark.agent_cli) for name in ("claude", "codex", "gemini-cli")]
+CLIS = [
+    pytest.param(name, marks=pytest.mark.agent_cli) for name in ("claude", "codex", "gemini-cli")
+]
 CLI_PATH = os.environ.get("DRAFTHOUSE_TEST_CLI_PATH")
 MODELS = {
     **dict.fromkeys(["anthropic", "claude"], "claude-opus-5-5"),
@@ -70,7 +72,8 @@ class Seats:
             "OLLAMA_HOST": url,
         }
         for name, value in (
-            dict.fromkeys(["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"], KEY) | addresses
+            dict.fromkeys(["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"], KEY)
+            | addresses
         ).items():
             self.monkeypatch.setenv(name, value)
 
@@ -91,15 +94,22 @@ class Seats:
 
     def _allow_clis(self):
         if not CLI_PATH:
-            pytest.skip("the real agent CLIs are not installed; .ci/agent-clis installs and isolates them")
-        assert [name for _, name in socket.if_nameindex() if _is_up(name)] == ["lo"], "not in a loopback-only network"
+            pytest.skip(
+                "the real agent CLIs are not installed; .ci/agent-clis installs and isolates them"
+            )
+        assert [name for _, name in socket.if_nameindex() if _is_up(name)] == ["lo"], (
+            "not in a loopback-only network"
+        )
         if CLI_PATH in os.environ["PATH"]:
             return
         self.monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{CLI_PATH}")
         for name in _QUIET:
             self.monkeypatch.setenv(name, "1")
         write(self.home.parent / ".codex/config.toml", _CODEX_SETTINGS.format(url=self.server.url))
-        write(self.home.parent / ".gemini/settings.json", json.dumps({"privacy": {"usageStatisticsEnabled": False}}))
+        write(
+            self.home.parent / ".gemini/settings.json",
+            json.dumps({"privacy": {"usageStatisticsEnabled": False}}),
+        )
 
 
 def _is_up(interface):

@@ -11,7 +11,9 @@ from itertools import count
 from tests.support.reviews import edit
 
 SPEC = "# Design\n" + "".join(
-    f"\n## {n} Part\n\n" + " ".join(f"Step{n}{s} does{n}{s} task{n}{s} well{n}{s}." for s in "abc") + "\n"
+    f"\n## {n} Part\n\n"
+    + " ".join(f"Step{n}{s} does{n}{s} task{n}{s} well{n}{s}." for s in "abc")
+    + "\n"
     for n in (1, 2, 3)
 )
 PRIORITIES = ["LOW", "MEDIUM", "HIGH"]
@@ -23,7 +25,11 @@ def sections_of(text):
 
 def sentences_of(text):
     """Each with the number of its section."""
-    return [(n, sentence) for n, body in sections_of(text).items() for sentence in re.findall(r"\w[^.]*\.", body)]
+    return [
+        (n, sentence)
+        for n, body in sections_of(text).items()
+        for sentence in re.findall(r"\w[^.]*\.", body)
+    ]
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,9 @@ class Finding:
     priority: str
 
     def as_markdown(self, priority=None):
-        fields = f"LOCATION: §{self.section}\nPRIORITY: {priority or self.priority}\nQUOTE: {self.quote}"
+        fields = (
+            f"LOCATION: §{self.section}\nPRIORITY: {priority or self.priority}\nQUOTE: {self.quote}"
+        )
         return f"### {self.title}\n{fields}\n\n{self.body}\n\n"
 
     def as_json(self):
@@ -64,11 +72,19 @@ class Writer:
         """A new one, or an old one again: as it was, or with one thing changed."""
         random = self.random
         if self.findings and random.random() < 0.5:
-            changes = [{}, {}, {"priority": "HIGH"}, {"body": self.word("Harm")}, {"title": self.word("Fault")}]
+            changes = [
+                {},
+                {},
+                {"priority": "HIGH"},
+                {"body": self.word("Harm")},
+                {"title": self.word("Fault")},
+            ]
             found = Finding(**vars(random.choice(self.findings)) | random.choice(changes))
         else:
             section, quote = random.choice(sentences_of(text))
-            found = Finding(self.word("Fault"), section, quote, self.word("Harm"), random.choice(PRIORITIES))
+            found = Finding(
+                self.word("Fault"), section, quote, self.word("Harm"), random.choice(PRIORITIES)
+            )
         self.findings.append(found)
         return found
 
@@ -80,8 +96,17 @@ class Writer:
         section, old = random.choice(edited if edited and random.random() < 0.6 else sentences)
         fresh = " ".join(self.word("wrote") for _ in range(random.randint(1, 4)))
         first, *rest = old.removesuffix(".").split()
-        was = [sentence for _, sentence in sentences_of(random.choice(self.earlier_texts)) if sentence not in text]
-        options = [f"{first} {fresh}.", f"{old} {fresh}.", f"{fresh}.", " ".join([first, fresh, *rest[1:]]) + "."]
+        was = [
+            sentence
+            for _, sentence in sentences_of(random.choice(self.earlier_texts))
+            if sentence not in text
+        ]
+        options = [
+            f"{first} {fresh}.",
+            f"{old} {fresh}.",
+            f"{fresh}.",
+            " ".join([first, fresh, *rest[1:]]) + ".",
+        ]
         options += [" ".join([first, *rest[:-1]]) + ".", *was[:1]]
         if len(sentences) > 6:
             options.append("")
@@ -91,16 +116,26 @@ class Writer:
     def reviewer(self, text, owed, *, is_first):
         """A reply, and the answer to its repair call."""
         random = self.random
-        verdicts = {name: random.choice(["RESOLVED"] * 4 + ["CONTESTED", "ESCALATED"]) for name in owed}
-        findings = self._distinct(text, random.randint(2, 5) if is_first else random.choice([0, 1, 1, 2]))
+        verdicts = {
+            name: random.choice(["RESOLVED"] * 4 + ["CONTESTED", "ESCALATED"]) for name in owed
+        }
+        findings = self._distinct(
+            text, random.randint(2, 5) if is_first else random.choice([0, 1, 1, 2])
+        )
         questions = [f"{self.word('Which')}?"] if random.random() < 0.2 else []
         write = self._json if random.random() < 0.3 else self._markdown
         first = Reply(write(verdicts, findings, questions), findings, questions)
         again = [finding for finding in findings if random.random() < 0.7]
-        added = [new for new in self._distinct(text, random.choice([0, 0, 1])) if not _clashes(new, findings)]
+        added = [
+            new
+            for new in self._distinct(text, random.choice([0, 0, 1]))
+            if not _clashes(new, findings)
+        ]
         whole = Reply(self._markdown(verdicts, again + added, [], faultless=True), again + added)
         refusal = Reply("I could not read it.\nSIGNAL: CONTINUE")
-        return first, random.choice([whole, whole, whole, refusal, Reply("SIGNAL: APPROVED"), first])
+        return first, random.choice(
+            [whole, whole, whole, refusal, Reply("SIGNAL: APPROVED"), first]
+        )
 
     def implementer(self, text, owed):
         random = self.random
@@ -142,15 +177,24 @@ class Writer:
                 "**" + block.removeprefix("### ").replace("\n", "**\n", 1),
             ]
             text += block if faultless or random.random() < 0.8 else random.choice(damaged)
-        return text + (f"SIGNAL: DECISION_NEEDED: {questions[0]}" if questions else "SIGNAL: APPROVED")
+        return text + (
+            f"SIGNAL: DECISION_NEEDED: {questions[0]}" if questions else "SIGNAL: APPROVED"
+        )
 
     def _json(self, verdicts, findings, questions):
-        answers = [{"id": name, "verdict": verdict, "reason": "Because."} for name, verdict in verdicts.items()]
+        answers = [
+            {"id": name, "verdict": verdict, "reason": "Because."}
+            for name, verdict in verdicts.items()
+        ]
         points = [finding.as_json() for finding in findings]
         ending = {"signal": "APPROVED", "question": "".join(questions)}
         whole = json.dumps({"answers": answers, "points": points, **ending})
-        in_two = json.dumps({"answers": answers, "points": points[:1], **ending}) + json.dumps({"points": points[1:]})
-        return self.random.choice([whole, whole, in_two, whole[:-1], f"Here:\n{whole}\nSIGNAL: APPROVED"])
+        in_two = json.dumps({"answers": answers, "points": points[:1], **ending}) + json.dumps(
+            {"points": points[1:]}
+        )
+        return self.random.choice(
+            [whole, whole, in_two, whole[:-1], f"Here:\n{whole}\nSIGNAL: APPROVED"]
+        )
 
 
 def _clashes(finding, others):

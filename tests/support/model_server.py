@@ -59,7 +59,9 @@ class ModelServer(ThreadingHTTPServer):
     def sent(self, index=None):
         """Request bodies as JSON text, to search in."""
         return json.dumps(
-            [request["body"] for request in self.requests] if index is None else self.requests[index]["body"]
+            [request["body"] for request in self.requests]
+            if index is None
+            else self.requests[index]["body"]
         )
 
 
@@ -79,19 +81,27 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        path, server = self.path.partition("?")[0], self.server
+        path = self.path.partition("?")[0]
+        server = self.server
         if path.endswith("/cachedContents"):
             return self._make_cache(body)
         if path.endswith(("count_tokens", "countTokens")):
             return self._json({"input_tokens": 100, "totalTokens": 100})
-        server.requests.append({"path": path, "headers": dict(self.headers), "body": body, "time": time.monotonic()})
+        server.requests.append(
+            {"path": path, "headers": dict(self.headers), "body": body, "time": time.monotonic()}
+        )
         if "cachedContent" in body and body["cachedContent"] not in server.caches:
             return self._refuse(Reply("CachedContent not found (or permission denied)", status=403))
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         reply = reply() if callable(reply) else reply
         if reply.status != 200:
             return self._refuse(reply)
-        wire = {"messages": _anthropic, "responses": _responses, "completions": _chat, "chat": _ollama}
+        wire = {
+            "messages": _anthropic,
+            "responses": _responses,
+            "completions": _chat,
+            "chat": _ollama,
+        }
         with suppress(ConnectionError):
             self._stream(wire.get(path.rpartition("/")[2], _gemini), reply)
         return None
@@ -101,7 +111,9 @@ class _Handler(BaseHTTPRequestHandler):
         for frame in frames([reply.text[n : n + 7] for n in range(0, len(reply.text), 7)], reply):
             data = json.dumps(frame, ensure_ascii=False)
             name = f"event: {frame['type']}\n" if "type" in frame else ""
-            self.wfile.write((f"{data}\n" if frames is _ollama else f"{name}data: {data}\n\n").encode())
+            self.wfile.write(
+                (f"{data}\n" if frames is _ollama else f"{name}data: {data}\n\n").encode()
+            )
         self.connection.settimeout(0.05)
         while reply.ending == "hang" and not self.server.closing.is_set():
             with suppress(TimeoutError), suppress(ConnectionError):
@@ -118,8 +130,15 @@ class _Handler(BaseHTTPRequestHandler):
         return self._json({"name": name, "usageMetadata": {"totalTokenCount": 5000}})
 
     def _refuse(self, reply):
-        code = reply.status if "/models/" in self.path or "cachedContents" in self.path else reply.code
-        error = {"message": reply.text, "type": reply.code or "error", "code": code, "param": reply.param}
+        code = (
+            reply.status if "/models/" in self.path or "cachedContents" in self.path else reply.code
+        )
+        error = {
+            "message": reply.text,
+            "type": reply.code or "error",
+            "code": code,
+            "param": reply.param,
+        }
         self._json({"type": "error", "error": error}, reply.status, reply.headers)
 
     def _json(self, value, status=200, headers=None):
@@ -142,7 +161,12 @@ def _named(name, prefix):
 
 
 def _anthropic(chunks, reply):
-    usage = {"input_tokens": 10, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 60, "output_tokens": 1}
+    usage = {
+        "input_tokens": 10,
+        "cache_creation_input_tokens": 30,
+        "cache_read_input_tokens": 60,
+        "output_tokens": 1,
+    }
     message = {
         "id": f"msg_{_id()}",
         "type": "message",
@@ -153,16 +177,27 @@ def _anthropic(chunks, reply):
     }
     yield {"type": "message_start", "message": message}
     blocks = [
-        ({"type": "thinking", "thinking": "", "signature": "s"}, "thinking_delta", "thinking", [reply.thought])
+        (
+            {"type": "thinking", "thinking": "", "signature": "s"},
+            "thinking_delta",
+            "thinking",
+            [reply.thought],
+        )
     ] * bool(reply.thought)
     blocks += [({"type": "text", "text": ""}, "text_delta", "text", chunks)] * bool(chunks)
     for name, arguments in reply.calls:
-        use = {"type": "tool_use", "id": f"toolu_{_id()}", "name": _named(name, "mcp__review__"), "input": {}}
+        use = {
+            "type": "tool_use",
+            "id": f"toolu_{_id()}",
+            "name": _named(name, "mcp__review__"),
+            "input": {},
+        }
         blocks.append((use, "input_json_delta", "partial_json", [json.dumps(arguments)]))
     for index, (block, kind, key, parts) in enumerate(blocks):
         yield {"type": "content_block_start", "index": index, "content_block": block}
         yield from (
-            {"type": "content_block_delta", "index": index, "delta": {"type": kind, key: part}} for part in parts
+            {"type": "content_block_delta", "index": index, "delta": {"type": kind, key: part}}
+            for part in parts
         )
         if reply.ending not in ("cut", "hang", "error"):
             yield {"type": "content_block_stop", "index": index}
@@ -172,7 +207,11 @@ def _anthropic(chunks, reply):
         reason = {"stop": "tool_use" if reply.calls else "end_turn", "length": "max_tokens"}.get(
             reply.ending, "refusal"
         )
-        yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 7}}
+        yield {
+            "type": "message_delta",
+            "delta": {"stop_reason": reason},
+            "usage": {"output_tokens": 7},
+        }
         yield {"type": "message_stop"}
 
 
@@ -183,7 +222,13 @@ def _responses(chunks, reply):
         "output_tokens": 7,
         "total_tokens": 107,
     }
-    response = {"id": f"resp_{_id()}", "object": "response", "status": "completed", "output": [], "usage": usage}
+    response = {
+        "id": f"resp_{_id()}",
+        "object": "response",
+        "status": "completed",
+        "output": [],
+        "usage": usage,
+    }
     yield {"type": "response.created", "response": response | {"status": "in_progress"}}
     if reply.thought:
         yield {"type": "response.reasoning_summary_text.delta", "delta": reply.thought}
@@ -191,7 +236,8 @@ def _responses(chunks, reply):
     if chunks:
         yield {"type": "response.output_item.added", "item": message}
         yield from (
-            {"type": "response.output_text.delta", "item_id": message["id"], "delta": chunk} for chunk in chunks
+            {"type": "response.output_text.delta", "item_id": message["id"], "delta": chunk}
+            for chunk in chunks
         )
     if chunks and reply.ending == "stop":
         yield {
@@ -215,7 +261,8 @@ def _responses(chunks, reply):
         reason = "max_output_tokens" if reply.ending == "length" else "content_filter"
         yield {
             "type": "response.incomplete",
-            "response": response | {"status": "incomplete", "incomplete_details": {"reason": reason}},
+            "response": response
+            | {"status": "incomplete", "incomplete_details": {"reason": reason}},
         }
     elif reply.ending == "error":
         details = {"status": "failed", "error": {"code": "server_error", "message": "Overloaded"}}
@@ -224,23 +271,40 @@ def _responses(chunks, reply):
 
 def _chat(chunks, reply):
     if reply.thought:
-        yield {"choices": [{"index": 0, "delta": {"reasoning_content": reply.thought}, "finish_reason": None}]}
+        yield {
+            "choices": [
+                {"index": 0, "delta": {"reasoning_content": reply.thought}, "finish_reason": None}
+            ]
+        }
     for chunk in chunks:
         yield {"choices": [{"index": 0, "delta": {"content": chunk}, "finish_reason": None}]}
     if reply.ending == "error":
         yield {"error": {"message": "Overloaded"}}
     elif reply.ending not in ("cut", "hang"):
         yield {
-            "choices": [{"index": 0, "delta": {}, "finish_reason": reply.ending.replace("refusal", "content_filter")}]
+            "choices": [
+                {
+                    "index": 0,
+                    "delta": {},
+                    "finish_reason": reply.ending.replace("refusal", "content_filter"),
+                }
+            ]
         }
-        usage = {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}}
+        usage = {
+            "prompt_tokens": 100,
+            "completion_tokens": 7,
+            "prompt_tokens_details": {"cached_tokens": 60},
+        }
         yield {"choices": [], "usage": usage if reply.counted else None}
 
 
 def _gemini(chunks, reply):
-    parts = [{"text": reply.thought, "thought": True}] * bool(reply.thought) + [{"text": chunk} for chunk in chunks]
+    parts = [{"text": reply.thought, "thought": True}] * bool(reply.thought) + [
+        {"text": chunk} for chunk in chunks
+    ]
     parts += [
-        {"functionCall": {"name": _named(name, "mcp_review_"), "args": arguments}} for name, arguments in reply.calls
+        {"functionCall": {"name": _named(name, "mcp_review_"), "args": arguments}}
+        for name, arguments in reply.calls
     ]
     for part in parts:
         yield {"candidates": [{"content": {"role": "model", "parts": [part]}}]}

@@ -34,7 +34,12 @@ Nothing else is planned.
 APPROVE = "SIGNAL: APPROVED\n"
 
 
-def point(title="A payment can hang", priority="HIGH", location="§1", quote="waits until the gateway answers"):
+def point(
+    title="A payment can hang",
+    priority="HIGH",
+    location="§1",
+    quote="waits until the gateway answers",
+):
     return f"### {title}\nLOCATION: {location}\nPRIORITY: {priority}\nQUOTE: {quote}\n\nIt hurts customers.\n\n"
 
 
@@ -42,7 +47,13 @@ def edit(find, replace):
     return f"<find>\n{find}\n</find>\n<replace>\n{replace}\n</replace>\n"
 
 
-def fix(id="R1-01", find="waits until the gateway answers", replace="waits at most 30 s", evidence="§1", verb="FIXED"):
+def fix(
+    id="R1-01",
+    find="waits until the gateway answers",
+    replace="waits at most 30 s",
+    evidence="§1",
+    verb="FIXED",
+):
     claim = f"EVIDENCE: {evidence}\n" if evidence else ""
     return f"### {id}: {verb}\n{claim}This bounds it.\n{edit(find, replace) if find else ''}\n"
 
@@ -56,7 +67,9 @@ def escalate(id="R1-01"):
 
 
 def git(folder, *arguments):
-    return subprocess.run(["git", "-C", str(folder), *arguments], check=True, capture_output=True).stdout.decode()
+    return subprocess.run(
+        ["git", "-C", str(folder), *arguments], check=True, capture_output=True
+    ).stdout.decode()
 
 
 def commit_all(folder, message, *flags):
@@ -88,7 +101,9 @@ def is_alive(pid):
     try:
         os.kill(int(pid), 0)
         # In a container, nobody may be there to reap an orphan.
-        return not Path("/proc").is_dir() or ") Z " not in Path(f"/proc/{int(pid)}/stat").read_text()
+        return (
+            not Path("/proc").is_dir() or ") Z " not in Path(f"/proc/{int(pid)}/stat").read_text()
+        )
     except (ProcessLookupError, FileNotFoundError):
         return False
 
@@ -100,7 +115,9 @@ class Agent:
 
     def says(self, **replies):
         for turn, reply in replies.items():
-            (self.folder / f"{turn}.json").write_text(json.dumps([reply] if isinstance(reply, str) else reply))
+            (self.folder / f"{turn}.json").write_text(
+                json.dumps([reply] if isinstance(reply, str) else reply)
+            )
 
     def prompts(self, turn):
         return [path.read_bytes().decode() for path in sorted(self.folder.glob(f"{turn}.*.prompt"))]
@@ -108,7 +125,9 @@ class Agent:
     @property
     def calls(self):
         turns = [path.name.split(".")[0] for path in self.folder.glob("*.prompt")]
-        return sorted(turns, key=lambda turn: (int(turn[1:].removesuffix("_repair")), turn[0] == "i"))
+        return sorted(
+            turns, key=lambda turn: (int(turn[1:].removesuffix("_repair")), turn[0] == "i")
+        )
 
     def release(self, gate):
         (self.folder / gate).touch()

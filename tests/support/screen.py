@@ -18,16 +18,21 @@ from tests.support.reviews import answer, escalate, fix, git, point
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
-    return Record.create(spec, Setup(reviewers=tuple(AgentCatalog().resolve([agent_name], base_url)), **settings))
+    return Record.create(
+        spec, Setup(reviewers=tuple(AgentCatalog().resolve([agent_name], base_url)), **settings)
+    )
 
 
 class Session:
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+        self.pilot = pilot
+        self.app = pilot.app
 
     @property
     def screen(self):
-        return next((screen for screen in self.app.screen_stack if isinstance(screen, ReviewScreen)), None)
+        return next(
+            (screen for screen in self.app.screen_stack if isinstance(screen, ReviewScreen)), None
+        )
 
     @property
     def desk(self):
@@ -60,11 +65,19 @@ class Session:
     def styled_as(self, style):
         """The text on screen that has all of a style."""
         strips = self.app.screen._compositor.render_strips()
-        rows = ("".join(s.text if s.style and s.style + style == s.style else " " for s in strip) for strip in strips)
+        rows = (
+            "".join(s.text if s.style and s.style + style == s.style else " " for s in strip)
+            for strip in strips
+        )
         return " ".join(" ".join(rows).split())
 
     def events(self, kind):
-        return [entry.event for step in self.review.steps for entry in step.entries if entry.event.event == kind]
+        return [
+            entry.event
+            for step in self.review.steps
+            for entry in step.entries
+            if entry.event.event == kind
+        ]
 
     async def click(self, words, widget=None, **options):
         await self.pilot.click(offset=self.place_of(words, widget), **options)
@@ -72,7 +85,8 @@ class Session:
 
     async def drag(self, first, last, widget=None):
         """From the start of some words to the end of others."""
-        start, (x, y) = self.place_of(first, widget), self.place_of(last, widget)
+        start = self.place_of(first, widget)
+        (x, y) = self.place_of(last, widget)
         await self.pilot.mouse_down(offset=start)
         await self.pilot.hover(offset=(x + cell_len(last) - 1, y))
         await self.pilot.mouse_up(offset=(x + cell_len(last) - 1, y))
@@ -80,7 +94,9 @@ class Session:
 
     def place_of(self, words, widget=None):
         left, top = widget.content_region.offset if widget else (0, 0)
-        y, line = next((y, line) for y, line in enumerate(self.text(widget).split("\n")) if words in line)
+        y, line = next(
+            (y, line) for y, line in enumerate(self.text(widget).split("\n")) if words in line
+        )
         return left + cell_len(line[: line.index(words)]), top + y
 
     async def press(self, *keys):
@@ -89,7 +105,9 @@ class Session:
             await self.loaded()
 
     async def loaded(self):
-        await self.until(lambda: all(worker.name != "load" or worker.is_finished for worker in self.app.workers))
+        await self.until(
+            lambda: all(worker.name != "load" or worker.is_finished for worker in self.app.workers)
+        )
 
     async def until(self, condition, seconds=30):
         try:
@@ -108,7 +126,9 @@ class Session:
         await self.until(lambda: any(words in self.words(place) for place in places()))
 
     async def stopped(self):
-        await self.until(lambda: next_turn(self.review.state) is None and self.desk.runner.turn is None)
+        await self.until(
+            lambda: next_turn(self.review.state) is None and self.desk.runner.turn is None
+        )
         await self.loaded()
 
     def text(self, widget=None):
@@ -155,7 +175,9 @@ TIMEOUT = point("The timeout is short", "LOW", quote="5 s")
 @asynccontextmanager
 async def debated(spec, agent, size=(180, 50), **replies):
     """A review that has stopped: R1-01 is resolved, R1-02 flagged, and R1-03 qualified and resolved."""
-    qualified = fix("R1-03", "5 s", "9 s", verb="QUALIFIED") + "ASSUMPTION: Gateways are slow (for R1-03)\n"
+    qualified = (
+        fix("R1-03", "5 s", "9 s", verb="QUALIFIED") + "ASSUMPTION: Gateways are slow (for R1-03)\n"
+    )
     script = {
         "r1": point() + REFUNDS + TIMEOUT,
         "i1": fix() + escalate("R1-02") + qualified,

@@ -14,7 +14,9 @@ from pathlib import Path
 folder = Path(sys.argv[1])
 turn = os.environ["DRAFTHOUSE_ROLE"][0] + os.environ["DRAFTHOUSE_ROUND"]
 prompt = sys.stdin.buffer.read()
-turn += "_repair" * ((folder / f"{turn}_repair.json").exists() and b"# Part of your reply needs repair" in prompt)
+turn += "_repair" * (
+    (folder / f"{turn}_repair.json").exists() and b"# Part of your reply needs repair" in prompt
+)
 earlier = len(list(folder.glob(f"{turn}.*.prompt")))
 (folder / f"{turn}.{earlier}.prompt").write_bytes(prompt)
 (folder / "pid").write_text(str(os.getpid()))
@@ -22,7 +24,9 @@ if not (folder / f"{turn}.json").exists():
     sys.exit(f"no reply for {turn}")
 replies = json.loads((folder / f"{turn}.json").read_text())
 reply = replies[min(earlier, len(replies) - 1)]
-reply = re.sub("<<PICK (.*?)>>", lambda pick: re.search(rf"## (\w)\n\n>.*{pick[1]}", prompt.decode())[1], reply)
+reply = re.sub(
+    "<<PICK (.*?)>>", lambda pick: re.search(rf"## (\w)\n\n>.*{pick[1]}", prompt.decode())[1], reply
+)
 for part in re.split(r"(<<(?:WAIT|EXIT) \w+>>)", reply):
     if part.startswith("<<EXIT "):
         sys.exit(int(part[7:-2]))

@@ -12,14 +12,25 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.editor import editor_command
 from tests.support.agents import APIS, CLIS
 from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
-from tests.support.screen import both_sizes, configure, debated, new_record, on_screen, running, script
+from tests.support.screen import (
+    both_sizes,
+    configure,
+    debated,
+    new_record,
+    on_screen,
+    running,
+    script,
+)
 
 RESOLVED = answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED")
 
 
 @both_sizes
 async def test_a_point_raised_on_a_passage_goes_to_the_implementer(spec, agent, size):
-    replies = {"i2": fix("R2-01", "Support can", "Nobody can", "§2"), "r3": answer("R2-01", "RESOLVED")}
+    replies = {
+        "i2": fix("R2-01", "Support can", "Nobody can", "§2"),
+        "r3": answer("R2-01", "RESOLVED"),
+    }
     async with debated(spec, agent, size, **replies) as s:
         await s.press("v", *["down"] * 4, "right", "right", "P", "tab")
         await s.type("Too open")
@@ -41,7 +52,9 @@ async def test_an_answer_streams_into_its_own_thread_and_can_become_a_point(spec
         await s.press("v", *["down"] * 4, "A")
         await s.type("Safe?")
         await s.sees("Only in part▍")
-        assert all(words in agent.prompts("r2")[1] for words in ("> Safe?", "> Refunds are handled later."))
+        assert all(
+            words in agent.prompts("r2")[1] for words in ("> Safe?", "> Refunds are handled later.")
+        )
         agent.release("go")
         await s.sees("Q1 agrees in part")
         assert len(s.statuses) == 3
@@ -52,7 +65,9 @@ async def test_an_answer_streams_into_its_own_thread_and_can_become_a_point(spec
 
 
 async def test_a_question_runs_beside_a_turn_and_an_unclear_answer_can_be_asked_again(spec, agent):
-    agent.says(r1=[point(), "Perhaps.", "Yes.\nOUTCOME: AGREE"], i1="Working<<WAIT go>>\n" + escalate())
+    agent.says(
+        r1=[point(), "Perhaps.", "Yes.\nOUTCOME: AGREE"], i1="Working<<WAIT go>>\n" + escalate()
+    )
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.sees("Working")
         await s.press("A")
@@ -69,10 +84,15 @@ async def test_a_question_runs_beside_a_turn_and_an_unclear_answer_can_be_asked_
 @pytest.mark.parametrize("backend", [*APIS, *CLIS])
 async def test_every_backend_answers_a_question(seats, server, spec, backend):
     flags = iter(seats.prepare(backend))
-    named = {name.removeprefix("--").replace("-", "_"): value for name, value in zip(flags, flags, strict=True)}
+    named = {
+        name.removeprefix("--").replace("-", "_"): value
+        for name, value in zip(flags, flags, strict=True)
+    }
     server.queue(APPROVE, '{"reason": "It holds.", "outcome": "AGREE"}')
     async with running(
-        StartReview(spec, Flags(**named | {"reviewer": [named["reviewer"]]}, source=str(spec.parent)))
+        StartReview(
+            spec, Flags(**named | {"reviewer": [named["reviewer"]]}, source=str(spec.parent))
+        )
     ) as s:
         await s.opened()
         await s.stopped()
@@ -91,7 +111,9 @@ async def test_the_rules_say_that_they_cannot_answer(spec):
 
 @both_sizes
 async def test_a_comment_a_note_and_a_reopening_reach_the_next_turn(spec, agent, size):
-    async with debated(spec, agent, size, i2=answer("R1-01", "REJECTED"), r3=answer("R1-01", "ACCEPTED")) as s:
+    async with debated(
+        spec, agent, size, i2=answer("R1-01", "REJECTED"), r3=answer("R1-01", "ACCEPTED")
+    ) as s:
         await s.select("R1-01")
         await s.press("c")
         await s.type("Too long")
@@ -100,7 +122,9 @@ async def test_a_comment_a_note_and_a_reopening_reach_the_next_turn(spec, agent,
         await s.sees("the note waits")
         await s.press("O", "enter")
         await s.until(lambda: s.statuses["R1-01"] == "accepted")
-        assert all(words in agent.prompts("i2")[0] for words in ("> Too long", "> Be brief", "reopened"))
+        assert all(
+            words in agent.prompts("i2")[0] for words in ("> Too long", "> Be brief", "reopened")
+        )
         assert "Be brief" not in agent.prompts("r3")[0]
         assert git(s.review.folder, "log", "--format=%s").count("person") == 3
 
@@ -132,7 +156,10 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
         assert "2 need you" in s.text()
         steps = len(s.review.steps)
         await s.press("b")
-        assert ("32 of 34 points ticked" in s.text(), "2 questions for you" in s.text()) == (True, True)
+        assert ("32 of 34 points ticked" in s.text(), "2 questions for you" in s.text()) == (
+            True,
+            True,
+        )
         await s.press("end", "space")
         assert "31 of 34" in s.text()
         await s.press("space", "f")
@@ -143,7 +170,10 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
 
 
 async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, tmp_path):
-    tracker = script(tmp_path / "tracker", f'printf %s "$2" > {tmp_path}/title; cat > {tmp_path}/body; echo ticket-7')
+    tracker = script(
+        tmp_path / "tracker",
+        f'printf %s "$2" > {tmp_path}/title; cat > {tmp_path}/body; echo ticket-7',
+    )
     configure(home, f'handoff = "{tracker} --title {{title}}"')
     async with debated(spec, agent) as s:
         await s.press("e", "h", "f")
@@ -160,7 +190,10 @@ async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, t
         await s.press("e", "h", "r")
         await s.until(lambda: len(s.events("issue_handed_off")) == 2)
         assert (tmp_path / "title").read_text() == "R1-02: Nobody owns refunds"
-        assert ("Which do you want?" in (tmp_path / "body").read_text(), s.events("issue_handed_off")[1].response) == (
+        assert (
+            "Which do you want?" in (tmp_path / "body").read_text(),
+            s.events("issue_handed_off")[1].response,
+        ) == (
             True,
             "ticket-7",
         )
@@ -191,7 +224,8 @@ def editor(tmp_path, monkeypatch, old, new, first="", last=""):
         f"import pathlib, sys\np = pathlib.Path(sys.argv[-1])\np.write_text(p.read_text().replace({old!r}, {new!r}))"
     )
     monkeypatch.setenv(
-        "EDITOR", str(script(tmp_path / "editor", f'{first}\n{sys.executable} -S {program} "$@"\n{last}'))
+        "EDITOR",
+        str(script(tmp_path / "editor", f'{first}\n{sys.executable} -S {program} "$@"\n{last}')),
     )
 
 
@@ -229,13 +263,18 @@ async def test_a_save_of_the_original_is_offered_and_merged_only_when_asked(spec
             assert s.styled_as(s.app.palette.added) == word
             await s.press("y")
             await s.until(lambda: "M merges" not in s.text())
-            assert (word in s.spec, "at most 30 s" in s.spec, s.review.steps[-1].role) == (True, True, "person")
+            assert (word in s.spec, "at most 30 s" in s.spec, s.review.steps[-1].role) == (
+                True,
+                True,
+                "person",
+            )
     assert spec.read_text() == SPEC.replace("Support", "Nobody")
 
 
 async def test_a_fork_opens_from_the_step_in_view_and_calls_nobody(spec, agent):
     async with debated(spec, agent) as s:
-        first, calls = s.review, agent.calls
+        first = s.review
+        calls = agent.calls
         await s.press("[", "[", "F", "y")
         await s.until(lambda: s.screen and s.review is not first)
         await s.sees("paused, implementer next")
@@ -252,7 +291,9 @@ async def test_a_reader_can_change_nothing(spec, agent):
         await s.press("j")
         for key in "ec!OubPAEMN":
             await s.press(key)
-            assert (s.app.screen is s.screen, "Another process held" in s.text()) == (True, True), key
+            assert (s.app.screen is s.screen, "Another process held" in s.text()) == (True, True), (
+                key
+            )
 
 
 async def test_a_draft_stays_with_its_passage_and_never_takes_over_a_one_key_ruling(spec, agent):

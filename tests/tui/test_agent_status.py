@@ -35,13 +35,17 @@ async def test_a_retry_clears_the_partial_text(seats, server, spec):
         assert ("Stale words." in s.words(), "trying again" in s.words()) == (False, True)
 
 
-async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a_retry(spec, agent, monkeypatch):
+async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a_retry(
+    spec, agent, monkeypatch
+):
     monkeypatch.setattr(status_line, "QUIET_SECONDS", 1)
     agent.says(r1=["One line\n<<WAIT never>>", APPROVE])
     setup = Setup(reviewers=tuple(AgentCatalog(idle_timeout=5).resolve([agent.name])))
     async with on_screen(Record.create(spec, setup)) as s:
         await s.sees("reviewer quiet for 0:0")
-        await s.sees("Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s.")
+        await s.sees(
+            "Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s."
+        )
         await s.press("r")
         await s.stopped()
         assert "cost unknown" in s.text(s.screen.status)
@@ -56,7 +60,9 @@ async def test_a_spent_budget_is_said_and_no_key_spends_more(seats, server, spec
         assert ("stopped by the budget" in s.text(), len(server.requests)) == (True, 1)
 
 
-def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(seats, server, spec, home):
+def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(
+    seats, server, spec, home
+):
     server.queue(APPROVE)
     with closing(Terminal(spec)) as terminal:
         terminal.sees("paid by the key in GEMINI_API_KEY")

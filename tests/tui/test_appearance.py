@@ -14,14 +14,23 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.themes import load_theme
 from tests.support.reviews import APPROVE, ROOT
-from tests.support.screen import both_sizes, configure, debated, new_record, on_screen, running, script
+from tests.support.screen import (
+    both_sizes,
+    configure,
+    debated,
+    new_record,
+    on_screen,
+    running,
+    script,
+)
 
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
 
 
 def matches_snapshot(name, text):
     """To renew them: DRAFTHOUSE_TEST_RENEW=1 pytest"""
-    path, text = SNAPSHOTS / f"{name}.txt", "".join(f"{line.rstrip()}\n" for line in text.split("\n"))
+    path = SNAPSHOTS / f"{name}.txt"
+    text = "".join(f"{line.rstrip()}\n" for line in text.split("\n"))
     if os.environ.get("DRAFTHOUSE_TEST_RENEW"):
         path.write_text(text)
     assert text == path.read_text()
@@ -57,7 +66,10 @@ async def test_home_lists_past_reviews_and_starts_a_new_one(spec, agent, home, t
     (tmp_path / "empty.md").touch()
     async with running(size=size) as s:
         await s.sees("design.md needs your decision ⚑ 1 for you")
-        assert ("3 points · cost unknown" in s.text(), "broken unreadable" in s.words()) == (True, True)
+        assert ("3 points · cost unknown" in s.text(), "broken unreadable" in s.words()) == (
+            True,
+            True,
+        )
         await s.press("j", "enter")
         await s.opened()
         await s.press("q")
@@ -76,10 +88,17 @@ async def test_home_lists_past_reviews_and_starts_a_new_one(spec, agent, home, t
 
 
 async def test_a_remapped_key_replaces_the_old_one_everywhere(spec, agent, home):
-    configure(home, '[keys]\nescalate = "g"\ndefer = "L"\nnext_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"')
+    configure(
+        home,
+        '[keys]\nescalate = "g"\ndefer = "L"\nnext_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"',
+    )
     async with debated(spec, agent) as s:
         await s.press("e", "k")
-        assert (s.app.screen is s.screen, s.panes.selected, "g decide" in s.text()) == (True, "R1-02", True)
+        assert (s.app.screen is s.screen, s.panes.selected, "g decide" in s.text()) == (
+            True,
+            "R1-02",
+            True,
+        )
         await s.press("?")
         assert "g Decide the point" in s.words()
         await s.press("escape", "g", "f")
@@ -106,7 +125,11 @@ def test_a_keymap_that_cannot_work_is_refused_by_name(keymap, says):
 
 def test_the_manual_names_every_action():
     manual = (ROOT / "docs/keys.md").read_text()
-    assert [key.id for key in keys.BY_ID.values() if f"`{key.id}`" not in manual and key.id[-1] not in "2345678"] == []
+    assert [
+        key.id
+        for key in keys.BY_ID.values()
+        if f"`{key.id}`" not in manual and key.id[-1] not in "2345678"
+    ] == []
 
 
 async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_nothing(spec, home):
@@ -133,7 +156,10 @@ async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_
 @pytest.mark.parametrize(("name", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 7)])
 def test_text_has_the_contrast_that_wcag_asks_for(name, least):
     def luminance(colour):
-        parts = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in Color.parse(colour).normalized)
+        parts = (
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+            for c in Color.parse(colour).normalized
+        )
         return sum(map(float.__mul__, parts, (0.2126, 0.7152, 0.0722))) + 0.05
 
     theme = load_theme(name)
@@ -190,7 +216,10 @@ async def test_awkward_markdown(spec, agent):
 
 
 def test_a_headless_run_calls_the_hook_at_its_end(review, home, tmp_path):
-    hook = script(tmp_path / "hook", f'echo "$DRAFTHOUSE_EVENT $DRAFTHOUSE_OUTCOME $1" > {tmp_path}/heard; exit 9')
+    hook = script(
+        tmp_path / "hook",
+        f'echo "$DRAFTHOUSE_EVENT $DRAFTHOUSE_OUTCOME $1" > {tmp_path}/heard; exit 9',
+    )
     configure(home, f"hook = {json.dumps(f'{hook} {{message}}')}")
     result = review(r1=APPROVE)
     assert re.match(r"ended clean design.md: clean", (tmp_path / "heard").read_text())

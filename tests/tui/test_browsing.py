@@ -46,7 +46,9 @@ async def test_the_timeline_says_what_each_step_did_and_where_a_point_moved(spec
         assert s.desk.scrubbed_to == 1
 
 
-async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_it(spec, agent, monkeypatch):
+async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_it(
+    spec, agent, monkeypatch
+):
     async with debated(spec, agent) as s:
         monkeypatch.setattr(time, "SECONDS_A_STEP", 1000)
         await s.press("p", ">", ">", "<")
@@ -54,8 +56,11 @@ async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_
         await s.press("]")
         assert "viewing round 1" in s.text(s.screen.status)
         monkeypatch.setattr(time, "SECONDS_A_STEP", 0.1)
-        shown, show = [], s.panes.show
-        monkeypatch.setattr(s.panes, "show", lambda steps, at, text: shown.append(at) or show(steps, at, text))
+        shown = []
+        show = s.panes.show
+        monkeypatch.setattr(
+            s.panes, "show", lambda steps, at, text: shown.append(at) or show(steps, at, text)
+        )
         await s.press("p")
         await s.until(lambda: None in shown)
         assert (list(dict.fromkeys(shown)), "▶" in s.text()) == ([1, 2, None], False)
@@ -82,7 +87,10 @@ async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, c
 
 async def test_next_and_previous_change(spec, agent):
     spec.write_text(SPEC + "".join(f"\n## Part {n}\n\nText {n} here.\n" for n in range(30)))
-    edits = "".join(f"<find>\nText {n} here\n</find>\n<replace>\nWords {n} there\n</replace>\n" for n in range(30))
+    edits = "".join(
+        f"<find>\nText {n} here\n</find>\n<replace>\nWords {n} there\n</replace>\n"
+        for n in range(30)
+    )
     async with debated(
         spec, agent, i1=fix(find=None, evidence="") + edits + escalate("R1-02") + escalate("R1-03")
     ) as s:
@@ -95,12 +103,16 @@ async def test_next_and_previous_change(spec, agent):
 async def test_a_point_shows_only_its_own_diff_with_its_verdicts_and_reservations(spec, agent):
     async with debated(spec, agent) as s:
         assert all(
-            words in s.words(s.panes.summary) for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow")
+            words in s.words(s.panes.summary)
+            for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow")
         )
         await s.select("R1-03")
         await s.press("d")
         assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == ("5", "9")
-        assert all(words in s.words() for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways"))
+        assert all(
+            words in s.words()
+            for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways")
+        )
         await s.press("tab")
         await s.sees("From step 1")
         await s.press("tab", "tab")
@@ -113,7 +125,11 @@ async def test_a_line_of_the_spec_says_which_point_changed_it_and_why(spec, agen
         await s.press("v", "down", "down")
         assert "line 5 · changed by R1-01, R1-03" in s.text()
         await s.press("right", "d")
-        assert ("It hurts customers." in s.words(), "This bounds it." in s.words(), "R1-03" in s.words()) == (
+        assert (
+            "It hurts customers." in s.words(),
+            "This bounds it." in s.words(),
+            "R1-03" in s.words(),
+        ) == (
             True,
             True,
             False,
@@ -123,13 +139,31 @@ async def test_a_line_of_the_spec_says_which_point_changed_it_and_why(spec, agen
 
 
 async def test_a_passage_is_selected_by_block_by_sentence_or_with_the_mouse(spec, agent, copied):
-    spec.write_text(SPEC + "\n支付服务 sends **the bold** [link](http://example.org/the) and the end.\n")
+    spec.write_text(
+        SPEC + "\n支付服务 sends **the bold** [link](http://example.org/the) and the end.\n"
+    )
     async with debated(spec, agent) as s:
         await s.press(
-            "v", *["down"] * 4, "right", "right", "y", "left", "shift+right", "y", "shift+up", "shift+down", "y"
+            "v",
+            *["down"] * 4,
+            "right",
+            "right",
+            "y",
+            "left",
+            "shift+right",
+            "y",
+            "shift+up",
+            "shift+down",
+            "y",
         )
-        assert copied[:2] == ["Support can see them.", "Refunds are handled later. Support can see them."]
-        assert (copied[2].startswith("## 2 Refunds"), copied[2].endswith("## Notes")) == (True, True)
+        assert copied[:2] == [
+            "Support can see them.",
+            "Refunds are handled later. Support can see them.",
+        ]
+        assert (copied[2].startswith("## 2 Refunds"), copied[2].endswith("## Notes")) == (
+            True,
+            True,
+        )
         await s.press("escape")
         await s.drag("服务", "link and the", s.panes.spec)
         await s.press("y")
@@ -153,7 +187,10 @@ async def test_search_in_each_pane_finds_what_is_wrapped_folded_or_far_away(spec
     spec.write_text(SPEC + "\nFiller.\n" * 500 + "\nA **Needle** in\nthe hay.\n" * 2)
     async with debated(spec, agent) as s:
         await s.press("X", "shift+tab", "/", *"needle in the")
-        assert ("1 of 2" in s.text(), "Needle in the" in s.styled_as(s.app.palette.alert)) == (True, True)
+        assert ("1 of 2" in s.text(), "Needle in the" in s.styled_as(s.app.palette.alert)) == (
+            True,
+            True,
+        )
         await s.press("enter")
         assert "2 of 2" in s.text()
         await s.press("q")
@@ -170,7 +207,10 @@ async def test_filters_folds_and_zoom(spec, agent):
     async with debated(spec, agent) as s:
         await s.press("f", "d")
         assert s.panes.summary.subjects == ["R1-03", "R1-01"]
-        assert ("⚑" in s.text(s.panes.spec), "shows 2 of 3 points" in s.words(s.panes.summary)) == (False, True)
+        assert ("⚑" in s.text(s.panes.spec), "shows 2 of 3 points" in s.words(s.panes.summary)) == (
+            False,
+            True,
+        )
         await s.press("f", "h")
         assert s.panes.summary.subjects == ["R1-01"]
         await s.press("n")
@@ -212,12 +252,20 @@ async def test_the_palette_the_action_list_and_the_footer_run_the_same_actions(s
     ids=["fence", "table"],
 )
 async def test_a_huge_block_is_rendered_only_where_it_is_in_view(spec, agent, monkeypatch, block):
-    lines, render = [], SpecPiece.render
-    monkeypatch.setattr(SpecPiece, "render", lambda self, *a: lines.append(self.source.count("\n")) or render(self, *a))
+    lines = []
+    render = SpecPiece.render
+    monkeypatch.setattr(
+        SpecPiece,
+        "render",
+        lambda self, *a: lines.append(self.source.count("\n")) or render(self, *a),
+    )
     spec.write_text(f"# Big\n\n{block}")
     agent.says(r1=point(location="Big", quote="x4321"), i1=escalate())
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.stopped()
         await s.press("n")
-        assert ("x4321" in s.styled_as(s.app.palette.passage), "|" in s.text(s.panes.spec)) == (True, False)
+        assert ("x4321" in s.styled_as(s.app.palette.passage), "|" in s.text(s.panes.spec)) == (
+            True,
+            False,
+        )
         assert sum(lines) < 500

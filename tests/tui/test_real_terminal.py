@@ -22,8 +22,12 @@ def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     where = [sys.executable, "-c", "import drafthouse_tui; print(drafthouse_tui.__file__)"]
-    assert str(tmp_path) in subprocess.check_output(where, env={"PYTHONPATH": str(tmp_path / "site")}, text=True)
-    with closing(Terminal(ROOT / "examples/payments.md", PYTHONPATH=str(tmp_path / "site"))) as terminal:
+    assert str(tmp_path) in subprocess.check_output(
+        where, env={"PYTHONPATH": str(tmp_path / "site")}, text=True
+    )
+    with closing(
+        Terminal(ROOT / "examples/payments.md", PYTHONPATH=str(tmp_path / "site"))
+    ) as terminal:
         terminal.sees("No agent with a model was found")
         terminal.process.send("\r")
         terminal.sees("stopped: needs human")
@@ -46,7 +50,11 @@ def test_no_escape_sequence_in_a_spec_or_a_reply_reaches_the_terminal(spec, agen
         terminal.sees("stopped: unresolved")
         _, printed = terminal.quit()
     everything = terminal.received.decode(errors="replace") + printed
-    assert ("\x1b]0;owned" in everything, "\x9b" in everything, "␛]0;owned" in printed) == (False, False, True)
+    assert ("\x1b]0;owned" in everything, "\x9b" in everything, "␛]0;owned" in printed) == (
+        False,
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize("how", ["hang up", "terminate"])
@@ -78,13 +86,21 @@ def test_a_half_typed_ruling_is_back_after_a_kill(spec, agent, cli):
         terminal.sees("your ruling on R1-01")
         terminal.process.send("ewts\r")
         terminal.sees("R1-01 ruled: fix")
-    assert [event["text"] for event in cli("show", "last", "--json").events("ruling")] == ["Refund if it fits"]
+    assert [event["text"] for event in cli("show", "last", "--json").events("ruling")] == [
+        "Refund if it fits"
+    ]
 
 
 @pytest.mark.parametrize(("focus", "calls"), [("\x1b[O", 1), ("\x1b[I", 0)])
-def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(spec, agent, home, tmp_path, focus, calls):
-    configure(home, f'hook = "{script(tmp_path / "hook", f"echo $DRAFTHOUSE_EVENT >> {tmp_path}/heard")}"')
-    agent.says(r1=point() + REFUNDS, i1="Wait<<WAIT go>>\n" + fix() + escalate("R1-02"), r2=escalate())
+def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(
+    spec, agent, home, tmp_path, focus, calls
+):
+    configure(
+        home, f'hook = "{script(tmp_path / "hook", f"echo $DRAFTHOUSE_EVENT >> {tmp_path}/heard")}"'
+    )
+    agent.says(
+        r1=point() + REFUNDS, i1="Wait<<WAIT go>>\n" + fix() + escalate("R1-02"), r2=escalate()
+    )
     with closing(Terminal(spec, "--reviewer", agent.name)) as terminal:
         terminal.sees("Wait")
         terminal.process.send(f"z{focus}")
@@ -92,17 +108,30 @@ def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(spec, agent, hom
         agent.release("go")
         terminal.sees("stopped: needs human")
         terminal.sees("2 need you")
-        assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a\x1b]9;")) == (calls, calls)
+        assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a\x1b]9;")) == (
+            calls,
+            calls,
+        )
         assert terminal.screen.title == "⚑ 2 need you · design.md · DraftHouse"
-        wait_for(lambda: (tmp_path / "heard").exists() and len((tmp_path / "heard").read_text().split()) == 2)
+        wait_for(
+            lambda: (
+                (tmp_path / "heard").exists() and len((tmp_path / "heard").read_text().split()) == 2
+            )
+        )
         assert "\x1b[23;0t" in terminal.quit()[1]
     assert sorted((tmp_path / "heard").read_text().split()) == ["ended", "needs_you"]
 
 
 def test_an_editor_with_arguments_gets_the_terminal_at_the_points_line(spec, agent, cli, tmp_path):
     editor = script(tmp_path / "my editor", 'echo "given $1 $2"; read words; echo "$words" >> "$3"')
-    agent.says(r1=REFUNDS + point(), i1=escalate() + fix("R1-02"), r2="<<WAIT go>>" + answer("R1-02", "RESOLVED"))
-    with closing(Terminal(spec, "--reviewer", agent.name, EDITOR=f"'{editor}' --quick")) as terminal:
+    agent.says(
+        r1=REFUNDS + point(),
+        i1=escalate() + fix("R1-02"),
+        r2="<<WAIT go>>" + answer("R1-02", "RESOLVED"),
+    )
+    with closing(
+        Terminal(spec, "--reviewer", agent.name, EDITOR=f"'{editor}' --quick")
+    ) as terminal:
         terminal.sees("1 needs you")
         terminal.process.send("nE")
         terminal.sees("given --quick +9")
@@ -111,7 +140,10 @@ def test_an_editor_with_arguments_gets_the_terminal_at_the_points_line(spec, age
         terminal.process.send("A line of mine.\r")
         terminal.sees("edited the spec")
     result = cli("show", "last", "--json")
-    assert (result.file("spec.md").endswith("A line of mine.\n"), result.events("spec_edited")[0]["role"]) == (
+    assert (
+        result.file("spec.md").endswith("A line of mine.\n"),
+        result.events("spec_edited")[0]["role"],
+    ) == (
         True,
         "person",
     )
@@ -121,12 +153,17 @@ def test_an_editor_with_arguments_gets_the_terminal_at_the_points_line(spec, age
 def test_copy_goes_through_the_terminal_and_through_tmux(spec, agent, tmp_path):
     script(tmp_path / "bin/tmux", f'echo "$*" > {tmp_path}/arguments; cat > {tmp_path}/buffer')
     agent.says(r1=point("Título \x1b[2J"), i1=escalate())
-    with closing(Terminal(spec, "--reviewer", agent.name, TMUX="1", SSH_CONNECTION="1")) as terminal:
+    with closing(
+        Terminal(spec, "--reviewer", agent.name, TMUX="1", SSH_CONNECTION="1")
+    ) as terminal:
         terminal.sees("stopped: needs human")
         terminal.process.send("ny")
         terminal.sees("Copied R1-01")
     sent = base64.b64decode(re.search(rb"\x1b\]52;c;(.*?)\a", terminal.received)[1]).decode()
-    assert (sent.startswith("# R1-01: Título ␛[2J"), sent == (tmp_path / "buffer").read_text()) == (True, True)
+    assert (sent.startswith("# R1-01: Título ␛[2J"), sent == (tmp_path / "buffer").read_text()) == (
+        True,
+        True,
+    )
     assert (tmp_path / "arguments").read_text() == "load-buffer -w -\n"
 
 
@@ -144,7 +181,11 @@ def test_with_no_color_nothing_is_coloured_and_a_diff_still_reads(spec, agent):
             terminal.sees(words)
         terminal.process.send("d")
         terminal.sees("[-until the gateway answers-] {+at most 30 s+}")
-    codes = {code for found in re.findall(rb"\x1b\[([\d;]*)m", terminal.received) for code in found.split(b";")}
+    codes = {
+        code
+        for found in re.findall(rb"\x1b\[([\d;]*)m", terminal.received)
+        for code in found.split(b";")
+    }
     assert codes <= {b"", b"0", b"1", b"2", b"3", b"4", b"7", b"9", b"39", b"49"}
 
 
@@ -156,9 +197,14 @@ def test_the_first_frame_needs_no_engine(spec):
 
 @pytest.mark.parametrize(
     ("flags", "config", "says"),
-    [(["--reviewer", "nobody"], "", "no agent called"), ([], "[keys]\nask = 'q'", "both ask and quit")],
+    [
+        (["--reviewer", "nobody"], "", "no agent called"),
+        ([], "[keys]\nask = 'q'", "both ask and quit"),
+    ],
 )
-def test_bad_input_found_after_the_first_frame_still_exits_2_and_makes_no_review(spec, home, flags, config, says):
+def test_bad_input_found_after_the_first_frame_still_exits_2_and_makes_no_review(
+    spec, home, flags, config, says
+):
     configure(home, config)
     with closing(Terminal(spec, *flags)) as terminal:
         terminal.process.expect(pexpect.EOF)

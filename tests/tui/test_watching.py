@@ -19,7 +19,9 @@ RESOLVE = answer("R1-01", "RESOLVED")
 
 
 def filler(sections, start=0):
-    return "".join(f"\n## Part {n}\n\nParagraph {n} of the filler.\n" for n in range(start, start + sections))
+    return "".join(
+        f"\n## Part {n}\n\nParagraph {n} of the filler.\n" for n in range(start, start + sections)
+    )
 
 
 async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agent):
@@ -50,7 +52,12 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
 
         await s.press("n", "e")
         dialog = s.words(s.app.screen.query_one("VirtualView"))
-        for words in ("Refunds are handled later.", "It hurts customers.", "Which do you want?", "2 Hold for review"):
+        for words in (
+            "Refunds are handled later.",
+            "It hurts customers.",
+            "Which do you want?",
+            "2 Hold for review",
+        ):
             assert words in dialog
         await s.press("2")
         await s.sees("Refunds are held for review", s.panes.spec)
@@ -116,7 +123,9 @@ async def test_one_key_allows_another_round_at_the_cap(spec, agent):
 
 
 async def test_the_point_being_read_stays_in_view_when_its_turn_settles(spec, agent):
-    agent.says(r1="".join(point(f"Title {n}.") + "Long. " * 60 + "\n" for n in range(20)) + "<<WAIT go>>")
+    agent.says(
+        r1="".join(point(f"Title {n}.") + "Long. " * 60 + "\n" for n in range(20)) + "<<WAIT go>>"
+    )
     async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
         await s.sees("Title 19.")
         await s.press("home", "pagedown")
@@ -191,7 +200,9 @@ async def test_a_failed_turn_says_why_and_can_be_retried(spec, agent, size):
         assert "clean" in s.text(s.screen.status)
 
 
-async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(spec, agent, monkeypatch):
+async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(
+    spec, agent, monkeypatch
+):
     def refuse(*_):
         raise StorageError("No space left on [/device]")
 
@@ -243,15 +254,22 @@ async def test_quitting_mid_turn_ends_the_agent_and_records_the_call(spec, agent
 async def test_selecting_a_point_moves_all_three_panes(spec, agent):
     spec.write_text(SPEC + filler(300))
     agent.says(
-        r1="".join(point(f"Title {n}.", location=f"Part {n}", quote=f"Paragraph {n} of") for n in range(0, 300, 10))
+        r1="".join(
+            point(f"Title {n}.", location=f"Part {n}", quote=f"Paragraph {n} of")
+            for n in range(0, 300, 10)
+        )
     )
     async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
         await s.stopped()
         await s.press(*"k" * 10)
         assert s.panes.selected == "R1-21"
         assert "▌○ Paragraph 200 of" in s.text(s.panes.spec)
-        assert all("▌○ R1-21 HIGH Title 200." in s.text(pane) for pane in (s.panes.debate, s.panes.summary))
-        row = next(y for y, line in enumerate(s.text(s.panes.summary).split("\n")) if "R1-20" in line)
+        assert all(
+            "▌○ R1-21 HIGH Title 200." in s.text(pane) for pane in (s.panes.debate, s.panes.summary)
+        )
+        row = next(
+            y for y, line in enumerate(s.text(s.panes.summary).split("\n")) if "R1-20" in line
+        )
         await s.pilot.click(s.panes.summary, offset=(6, row + 1))
         await s.sees("○ Paragraph 190 of", s.panes.spec)
         assert s.panes.selected == "R1-20"
@@ -259,7 +277,11 @@ async def test_selecting_a_point_moves_all_three_panes(spec, agent):
 
 async def test_the_debate_follows_the_stream_only_while_it_is_at_its_end(spec, agent):
     lines = [f"line {n}\n" for n in range(300)]
-    agent.says(r1="".join([*lines[:100], "<<WAIT a>>", *lines[100:200], "<<WAIT b>>", *lines[200:], "<<WAIT c>>"]))
+    agent.says(
+        r1="".join(
+            [*lines[:100], "<<WAIT a>>", *lines[100:200], "<<WAIT b>>", *lines[200:], "<<WAIT c>>"]
+        )
+    )
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.sees("line 99", s.panes.debate)
         await s.press("up", "up")
@@ -274,7 +296,9 @@ async def test_the_debate_follows_the_stream_only_while_it_is_at_its_end(spec, a
 
 async def test_the_spec_keeps_its_place_when_text_is_added_above(spec, agent):
     spec.write_text(SPEC + filler(100))
-    agent.says(r1=point(), i1="<<WAIT go>>" + fix(replace="waits.\n\n" + "More.\n\n" * 20), r2=RESOLVE)
+    agent.says(
+        r1=point(), i1="<<WAIT go>>" + fix(replace="waits.\n\n" + "More.\n\n" * 20), r2=RESOLVE
+    )
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.press("shift+tab", "pagedown", "pagedown", "down")
         before = s.words(s.panes.spec)
@@ -284,10 +308,16 @@ async def test_the_spec_keeps_its_place_when_text_is_added_above(spec, agent):
         assert "Part 2" in before
 
 
-async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(spec, agent, server, monkeypatch):
-    rendered, flushes = [], []
-    render, pieces = SpecPiece.render, LiveReply.pieces
-    monkeypatch.setattr(SpecPiece, "render", lambda self, *a: rendered.append(self) or render(self, *a))
+async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
+    spec, agent, server, monkeypatch
+):
+    rendered = []
+    flushes = []
+    render = SpecPiece.render
+    pieces = LiveReply.pieces
+    monkeypatch.setattr(
+        SpecPiece, "render", lambda self, *a: rendered.append(self) or render(self, *a)
+    )
     monkeypatch.setattr(LiveReply, "pieces", lambda self: flushes.append(self) or pieces(self))
     spec.write_text(SPEC + filler(5000))
     server.queue(point() + "Words. " * 3000, fix(), RESOLVE)
@@ -307,9 +337,12 @@ SHOWN = "[/api/v1] list[str] - [x] done ␛]0;owned␛"
 
 async def test_outside_text_is_shown_as_written_and_controls_are_made_visible(tmp_path, agent):
     spec = tmp_path / "[b]\x1b[31m.md"
-    spec.write_text(f"# {NASTY}\n\n{NASTY}\n\n- [x] done\n\n```\n{NASTY}\n```\n\n| {NASTY} |\n|---|\n| &#27;[2J |\n")
+    spec.write_text(
+        f"# {NASTY}\n\n{NASTY}\n\n- [x] done\n\n```\n{NASTY}\n```\n\n| {NASTY} |\n|---|\n| &#27;[2J |\n"
+    )
     agent.says(
-        r1=point(f"Title {NASTY}", location=NASTY, quote=NASTY) + f"Body {NASTY} __init__\n<<WAIT go>>",
+        r1=point(f"Title {NASTY}", location=NASTY, quote=NASTY)
+        + f"Body {NASTY} __init__\n<<WAIT go>>",
         i1=f"### R1-01: ESCALATED\nOPTION: Option {NASTY}\nWhy {NASTY}",
     )
     async with on_screen(new_record(spec, agent.name), size=(300, 60)) as s:

@@ -30,9 +30,14 @@ class AnthropicBackend(http.VendorBackend):
 
         output: dict[str, Any] = {"effort": self.spec.effort} if self.spec.effort else {}
         if request.schema:
-            output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+            output["format"] = {
+                "type": "json_schema",
+                "schema": anthropic.transform_schema(request.schema),
+            }
         options: dict[str, Any] = _content(request) | ({"output_config": output} if output else {})
-        client = anthropic.AsyncAnthropic(api_key=self.key, base_url=self.base_url, max_retries=0, timeout=None)
+        client = anthropic.AsyncAnthropic(
+            api_key=self.key, base_url=self.base_url, max_retries=0, timeout=None
+        )
         async with client:
             try:
                 stream = await client.messages.create(
@@ -57,14 +62,21 @@ def _content(request: Request) -> dict[str, Any]:
         (prompt.task, {}),
     )
     return {
-        "system": [{"type": "text", "text": prompt.system, **({} if prompt.background else _WHOLE_REVIEW)}],
+        "system": [
+            {"type": "text", "text": prompt.system, **({} if prompt.background else _WHOLE_REVIEW)}
+        ],
         "messages": [
-            {"role": "user", "content": [{"type": "text", "text": text, **mark} for text, mark in parts if text]}
+            {
+                "role": "user",
+                "content": [{"type": "text", "text": text, **mark} for text, mark in parts if text],
+            }
         ],
     }
 
 
-async def _translated(stream: "AsyncStream[RawMessageStreamEvent]") -> AsyncGenerator[StreamEvent, None]:
+async def _translated(
+    stream: "AsyncStream[RawMessageStreamEvent]",
+) -> AsyncGenerator[StreamEvent, None]:
     counts: dict[str, Any] = {}
     async for event in stream:
         if event.type == "content_block_delta":
@@ -75,7 +87,9 @@ async def _translated(stream: "AsyncStream[RawMessageStreamEvent]") -> AsyncGene
         elif event.type in ("message_start", "message_delta"):
             # Reports are cumulative, but a later one may leave out what an earlier one gave.
             reported = event.message.usage if event.type == "message_start" else event.usage
-            counts |= {name: value for name, value in reported.model_dump(warnings=False).items() if value}
+            counts |= {
+                name: value for name, value in reported.model_dump(warnings=False).items() if value
+            }
             yield read_usage(counts)
         if event.type == "message_delta" and event.delta.stop_reason:
             if event.delta.stop_reason not in ("end_turn", "stop_sequence"):
@@ -84,11 +98,15 @@ async def _translated(stream: "AsyncStream[RawMessageStreamEvent]") -> AsyncGene
 
 
 def read_usage(counts: Mapping[str, Any]) -> Usage:
-    cached, written = counts.get("cache_read_input_tokens") or 0, counts.get("cache_creation_input_tokens") or 0
+    cached = counts.get("cache_read_input_tokens") or 0
+    written = counts.get("cache_creation_input_tokens") or 0
     return Usage(
         input_tokens=(counts.get("input_tokens") or 0) + cached + written,
         cached_tokens=cached,
         cache_write_tokens=written,
-        hour_cache_write_tokens=(counts.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0,
+        hour_cache_write_tokens=(counts.get("cache_creation") or {}).get(
+            "ephemeral_1h_input_tokens"
+        )
+        or 0,
         output_tokens=counts.get("output_tokens") or 0,
     )

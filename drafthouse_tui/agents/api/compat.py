@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents.api import http, ollama
 from drafthouse_tui.agents.api.openai import openai_client
-from drafthouse_tui.agents.base import Account, AgentSpec, Backend, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.base import (
+    Account,
+    AgentSpec,
+    Backend,
+    End,
+    Request,
+    StreamEvent,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.agents.prices import is_free
 from drafthouse_tui.models import Usage
 
@@ -28,12 +37,19 @@ class CompatBackend(Backend):
     def account(self) -> Account:
         keyless = "nobody" if is_free(self.spec) else "whoever runs that server"
         return Account(
-            http.host_of(self.spec.base_url or ""), f"the key in {self._key_variable}" if self._key else keyless
+            http.host_of(self.spec.base_url or ""),
+            f"the key in {self._key_variable}" if self._key else keyless,
         )
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        server = ollama.Server((self.spec.base_url or "").removesuffix("/v1"), self._key, self._key_variable)
-        events = server.chat(self.spec.model, request) if await server.is_ollama() else self._chat(request)
+        server = ollama.Server(
+            (self.spec.base_url or "").removesuffix("/v1"), self._key, self._key_variable
+        )
+        events = (
+            server.chat(self.spec.model, request)
+            if await server.is_ollama()
+            else self._chat(request)
+        )
         async with aclosing(events):
             async for event in events:
                 yield event
@@ -43,7 +59,9 @@ class CompatBackend(Backend):
         if request.schema:
             form = {"name": "reply", "schema": request.schema, "strict": True}
             options["response_format"] = {"type": "json_schema", "json_schema": form}
-        async with openai_client(self._key or "none", self._key_variable, self.spec.base_url) as client:
+        async with openai_client(
+            self._key or "none", self._key_variable, self.spec.base_url
+        ) as client:
             stream = await client.chat.completions.create(
                 model=self.spec.model,
                 messages=[
@@ -73,20 +91,25 @@ class CompatBackend(Backend):
         from openai import omit
 
         kept = ("accept", "content-type", "user-agent")
-        dropped: dict[str, str | Omit] = {name: omit for name in client.default_headers if name.lower() not in kept}
+        dropped: dict[str, str | Omit] = {
+            name: omit for name in client.default_headers if name.lower() not in kept
+        }
         return dropped | {"Authorization": f"Bearer {client.api_key}"}
 
 
 def _translated(chunk: "ChatCompletionChunk") -> list[StreamEvent]:
     events: list[StreamEvent] = []
     for delta in [choice.delta for choice in chunk.choices or [] if choice.delta]:
-        if thought := getattr(delta, "reasoning_content", None) or getattr(delta, "reasoning", None):
+        if thought := getattr(delta, "reasoning_content", None) or getattr(
+            delta, "reasoning", None
+        ):
             events.append(Thinking(str(thought)))
         if delta.content:
             events.append(Text(delta.content))
     if usage := chunk.usage:
         cached = getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0
-        sent, received = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        sent = usage.prompt_tokens or 0
+        received = usage.completion_tokens or 0
         events.append(Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received))
     return events
 

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents.api import http
-from drafthouse_tui.agents.base import AgentFailure, AgentSpec, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.base import (
+    AgentFailure,
+    AgentSpec,
+    End,
+    Request,
+    StreamEvent,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.agents.prices import rough_tokens
 from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.protocol.prompts import Prompt
@@ -50,13 +58,18 @@ class GeminiBackend(http.VendorBackend):
                 return
             except AgentFailure as failure:
                 # A cache that has gone is answered with 400, 403 or 404, before any text.
-                gone = reused and reused is self._cache and failure.kind in (FailureKind.AUTH, FailureKind.BAD_REQUEST)
+                gone = (
+                    reused
+                    and reused is self._cache
+                    and failure.kind in (FailureKind.AUTH, FailureKind.BAD_REQUEST)
+                )
                 if not (gone and may_remake):
                     raise
                 await self.close()
 
     async def close(self) -> None:
-        cache, self._cache = self._cache, None
+        cache = self._cache
+        self._cache = None
         if cache:
             with suppress(AgentFailure):
                 async with self._client() as client:
@@ -66,24 +79,40 @@ class GeminiBackend(http.VendorBackend):
         """Leaves `_cache` holding this prompt's start, or None. Returns the tokens that making it was billed for."""
         prompt = request.prompt
         prefix = prompt.system + prompt.shared
-        if self._cache and self._cache.prefix == prefix and time.monotonic() < self._cache.good_until:
+        if (
+            self._cache
+            and self._cache.prefix == prefix
+            and time.monotonic() < self._cache.good_until
+        ):
             return Usage()
         await self.close()
         if not request.shares_spec or rough_tokens(prefix) < MIN_CACHE_TOKENS:
             return Usage()
-        config: Any = {"system_instruction": prompt.system, "contents": prompt.shared, "ttl": f"{CACHE_SECONDS}s"}
+        config: Any = {
+            "system_instruction": prompt.system,
+            "contents": prompt.shared,
+            "ttl": f"{CACHE_SECONDS}s",
+        }
         # Not every model or plan has caches. The call itself will say if anything worse is wrong.
         with suppress(AgentFailure):
             async with self._client() as client:
                 made = await client.caches.create(model=self.spec.model, config=config)
-            self._cache = _Cache(str(made.name), prefix, time.monotonic() + CACHE_SECONDS - _EXPIRY_MARGIN_SECONDS)
-            return Usage(input_tokens=getattr(made.usage_metadata, "total_token_count", None) or rough_tokens(prefix))
+            self._cache = _Cache(
+                str(made.name), prefix, time.monotonic() + CACHE_SECONDS - _EXPIRY_MARGIN_SECONDS
+            )
+            return Usage(
+                input_tokens=getattr(made.usage_metadata, "total_token_count", None)
+                or rough_tokens(prefix)
+            )
         return Usage()
 
     async def _generate(self, request: Request, spent: Usage) -> AsyncGenerator[StreamEvent, None]:
         contents, config = self._contents(request.prompt)
         if request.schema:
-            config |= {"response_mime_type": "application/json", "response_json_schema": request.schema}
+            config |= {
+                "response_mime_type": "application/json",
+                "response_json_schema": request.schema,
+            }
         if effort := self.spec.effort:
             level = {"none": "minimal", "xhigh": "high", "max": "high"}.get(effort, effort)
             config["thinking_config"] = {"thinking_level": level, "include_thoughts": True}
@@ -118,7 +147,9 @@ class GeminiBackend(http.VendorBackend):
                 yield client
         except errors.APIError as error:
             headers = getattr(error.response, "headers", None)
-            raise http.status_failure(error.code, error.details, self.key_variable, headers) from error
+            raise http.status_failure(
+                error.code, error.details, self.key_variable, headers
+            ) from error
         except (httpx2.TransportError, OSError) as error:
             raise http.connection_failure(self.account().destination) from error
 
@@ -126,11 +157,16 @@ class GeminiBackend(http.VendorBackend):
 def _translated(chunk: "GenerateContentResponse", spent: Usage) -> list[StreamEvent]:
     content = chunk.candidates[0].content if chunk.candidates else None
     parts = content.parts or [] if content else []
-    events: list[StreamEvent] = [(Thinking if part.thought else Text)(part.text) for part in parts if part.text]
+    events: list[StreamEvent] = [
+        (Thinking if part.thought else Text)(part.text) for part in parts if part.text
+    ]
     if counts := chunk.usage_metadata:
-        sent, cached = counts.prompt_token_count or 0, counts.cached_content_token_count or 0
+        sent = counts.prompt_token_count or 0
+        cached = counts.cached_content_token_count or 0
         received = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
-        events.append(spent + Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received))
+        events.append(
+            spent + Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received)
+        )
     return events
 
 

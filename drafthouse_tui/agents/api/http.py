@@ -16,9 +16,20 @@ NEVER_CUT = "A spec is never cut short: use a model with a larger context, or sp
 
 _TOO_LONG_CODES = ("context_length_exceeded", "exceed_context_size_error", "request_too_large")
 # Some have no code for these: their 400 says so only in its message.
-_TOO_LONG_MESSAGES = ("prompt is too long", "exceeds the context", "maximum context length", "input token count")
-_BAD_KEY_MESSAGE, _NO_CREDIT_MESSAGE = "api key not valid", "credit balance is too low"
-_STATUS_OF_CODE = {"rate_limit_error": 429, "rate_limit_exceeded": 429, "insufficient_quota": 402, "billing_error": 402}
+_TOO_LONG_MESSAGES = (
+    "prompt is too long",
+    "exceeds the context",
+    "maximum context length",
+    "input token count",
+)
+_BAD_KEY_MESSAGE = "api key not valid"
+_NO_CREDIT_MESSAGE = "credit balance is too low"
+_STATUS_OF_CODE = {
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "insufficient_quota": 402,
+    "billing_error": 402,
+}
 
 
 class VendorBackend(Backend):
@@ -41,7 +52,10 @@ class VendorBackend(Backend):
             )
 
     def account(self) -> Account:
-        return Account(host_of(self.base_url) if self.base_url else self.VENDOR, f"the key in {self.key_variable}")
+        return Account(
+            host_of(self.base_url) if self.base_url else self.VENDOR,
+            f"the key in {self.key_variable}",
+        )
 
 
 def read_key(variable: str) -> str:
@@ -54,7 +68,9 @@ def read_key(variable: str) -> str:
 def require_configured_key(spec: AgentSpec) -> None:
     """For an agent that can do without a key, unless its config names one."""
     if spec.key_variable and not read_key(spec.key_variable):
-        raise InputError(f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it.")
+        raise InputError(
+            f"The config says that {spec.label} uses the key in {spec.key_variable}. Set it."
+        )
 
 
 def host_of(url: str) -> str:
@@ -78,28 +94,42 @@ def status_failure(
     details = error if isinstance(error, dict) else {"message": error}
     reason = str(details.get("message") or "no reason given").strip()[:600]
     codes = [str(details.get(key)) for key in ("code", "type")]
-    said = f'The server answered {status}: "{reason}".' if status != 200 else f'The server gave up: "{reason}".'
+    said = (
+        f'The server answered {status}: "{reason}".'
+        if status != 200
+        else f'The server gave up: "{reason}".'
+    )
     status = next((_STATUS_OF_CODE[code] for code in codes if code in _STATUS_OF_CODE), status)
     complaint = reason.lower() if status == 400 else ""
-    if status == 413 or any(words in complaint for words in _TOO_LONG_MESSAGES) or set(codes) & set(_TOO_LONG_CODES):
+    if (
+        status == 413
+        or any(words in complaint for words in _TOO_LONG_MESSAGES)
+        or set(codes) & set(_TOO_LONG_CODES)
+    ):
         return AgentFailure(FailureKind.CONTEXT_TOO_LONG, f"{said} {NEVER_CUT}")
     if status in (401, 403) or _BAD_KEY_MESSAGE in complaint:
         return AgentFailure(FailureKind.AUTH, f"{said} Check {credentials}.")
     if status == 402 or _NO_CREDIT_MESSAGE in complaint:
-        return AgentFailure(FailureKind.QUOTA, f"{said} Add credit and resume, or resume with another agent.")
+        return AgentFailure(
+            FailureKind.QUOTA, f"{said} Add credit and resume, or resume with another agent."
+        )
     if 300 <= status < 500 and status not in (408, 429):
         advice = "Check the agent's model (AGENT:MODEL, or model in the config), and its address."
         return AgentFailure(FailureKind.BAD_REQUEST, f"{said} {advice}")
     kind = FailureKind.RATE_LIMIT if status == 429 else FailureKind.SERVER
     advice = "Resume later, or with another agent."
-    return AgentFailure(kind, f"{said} {advice}", transient=True, retry_after=_retry_after(headers or {}, details))
+    return AgentFailure(
+        kind, f"{said} {advice}", transient=True, retry_after=_retry_after(headers or {}, details)
+    )
 
 
 def _retry_after(headers: Mapping[str, str], error: Mapping[str, object]) -> float | None:
     # Google puts it in the body.
     hints = error.get("details")
     delays = (
-        [str(hint.get("retryDelay", "")) for hint in hints if isinstance(hint, dict)] if isinstance(hints, list) else []
+        [str(hint.get("retryDelay", "")) for hint in hints if isinstance(hint, dict)]
+        if isinstance(hints, list)
+        else []
     )
     candidates = [
         (headers.get("retry-after-ms"), 1000),
@@ -110,7 +140,12 @@ def _retry_after(headers: Mapping[str, str], error: Mapping[str, object]) -> flo
         if text and text.replace(".", "", 1).isdecimal():
             return float(text) / per_second
     try:
-        return max(0.0, (parsedate_to_datetime(headers.get("retry-after", "")) - datetime.now(UTC)).total_seconds())
+        return max(
+            0.0,
+            (
+                parsedate_to_datetime(headers.get("retry-after", "")) - datetime.now(UTC)
+            ).total_seconds(),
+        )
     except (ValueError, TypeError):
         return None
 
@@ -126,8 +161,20 @@ def stop_failure(reason: str) -> AgentFailure:
     if word in ("max_tokens", "max_output_tokens", "length"):
         message = "The reply hit the model's output limit, so none of it counts. Try again, or use another model."
         return AgentFailure(FailureKind.OUTPUT_LIMIT, message)
-    if word in ("refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist", "spii"):
-        return AgentFailure(FailureKind.REFUSED, f"The model declined to answer ({reason}). Use another agent.")
+    if word in (
+        "refusal",
+        "content_filter",
+        "safety",
+        "recitation",
+        "prohibited_content",
+        "blocklist",
+        "spii",
+    ):
+        return AgentFailure(
+            FailureKind.REFUSED, f"The model declined to answer ({reason}). Use another agent."
+        )
     if word == "model_context_window_exceeded":
-        return AgentFailure(FailureKind.CONTEXT_TOO_LONG, f"The model ran out of context. {NEVER_CUT}")
+        return AgentFailure(
+            FailureKind.CONTEXT_TOO_LONG, f"The model ran out of context. {NEVER_CUT}"
+        )
     return AgentFailure(FailureKind.CUT_OFF, f"The model stopped early ({reason}). Try again.")

@@ -47,7 +47,10 @@ class Server:
         import httpx2
 
         try:
-            return [model["name"] for model in httpx2.get(f"{self._address}/api/tags", timeout=2).json()["models"]]
+            return [
+                model["name"]
+                for model in httpx2.get(f"{self._address}/api/tags", timeout=2).json()["models"]
+            ]
         except (httpx2.HTTPError, ValueError, LookupError, TypeError):
             return []
 
@@ -56,8 +59,12 @@ class Server:
 
         try:
             async with (
-                httpx2.AsyncClient(headers=self._headers, timeout=httpx2.Timeout(None, connect=10)) as client,
-                client.stream("POST", f"{self._address}/api/chat", json=_body(model, request)) as response,
+                httpx2.AsyncClient(
+                    headers=self._headers, timeout=httpx2.Timeout(None, connect=10)
+                ) as client,
+                client.stream(
+                    "POST", f"{self._address}/api/chat", json=_body(model, request)
+                ) as response,
             ):
                 await self._raise_for_status(response)
                 async for line in _lines(response):
@@ -78,7 +85,9 @@ class Server:
                 body = response.json()
             except ValueError:
                 body = response.text
-            raise http.status_failure(response.status_code, body, self._key_variable, response.headers)
+            raise http.status_failure(
+                response.status_code, body, self._key_variable, response.headers
+            )
 
 
 async def _lines(response: "httpx2.Response") -> AsyncGenerator[bytes, None]:
@@ -95,7 +104,10 @@ def _body(model: str, request: Request) -> dict[str, Any]:
     needed = len(prompt.text.encode()) / _BYTES_PER_TOKEN + _REPLY_TOKENS
     return {
         "model": model,
-        "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+        "messages": [
+            {"role": "system", "content": prompt.system},
+            {"role": "user", "content": prompt.user},
+        ],
         "truncate": False,
         "shift": False,
         "options": {"num_ctx": math.ceil(needed / _CONTEXT_STEP) * _CONTEXT_STEP},
@@ -111,7 +123,12 @@ def _translated(part: dict[str, Any]) -> list[StreamEvent]:
     if text := message.get("content"):
         events.append(Text(text))
     if part.get("done"):
-        events.append(Usage(input_tokens=part.get("prompt_eval_count", 0), output_tokens=part.get("eval_count", 0)))
+        events.append(
+            Usage(
+                input_tokens=part.get("prompt_eval_count", 0),
+                output_tokens=part.get("eval_count", 0),
+            )
+        )
         if part.get("done_reason") == "stop":
             events.append(End())
     return events

@@ -18,16 +18,22 @@ _LONG_RETENTION_FROM = (4, 1)
 
 
 @asynccontextmanager
-async def openai_client(key: str, key_variable: str, base_url: str | None) -> AsyncIterator["AsyncOpenAI"]:
+async def openai_client(
+    key: str, key_variable: str, base_url: str | None
+) -> AsyncIterator["AsyncOpenAI"]:
     """A client whose errors come out as typed failures. Retries and time limits are the router's."""
     await http.import_quietly("openai", "openai.resources.responses", "openai.resources.chat")
     import openai
 
-    async with openai.AsyncOpenAI(api_key=key, base_url=base_url, max_retries=0, timeout=None) as client:
+    async with openai.AsyncOpenAI(
+        api_key=key, base_url=base_url, max_retries=0, timeout=None
+    ) as client:
         try:
             yield client
         except openai.APIStatusError as error:
-            raise http.status_failure(error.status_code, error.body, key_variable, error.response.headers) from error
+            raise http.status_failure(
+                error.status_code, error.body, key_variable, error.response.headers
+            ) from error
         except openai.APIConnectionError as error:
             raise http.connection_failure(http.host_of(str(client.base_url))) from error
         except openai.APIError as error:
@@ -58,7 +64,8 @@ class OpenAIBackend(http.VendorBackend):
                     yield event
 
     def _body(self, request: Request) -> dict[str, Any]:
-        prompt, model = request.prompt, self.spec.model
+        prompt = request.prompt
+        model = self.spec.model
         body: dict[str, Any] = {
             "model": model,
             "instructions": prompt.system,
@@ -75,14 +82,24 @@ class OpenAIBackend(http.VendorBackend):
         elif version >= _LONG_RETENTION_FROM:
             body["prompt_cache_retention"] = "24h"
         parts = zip(
-            (prompt.background, prompt.spec, prompt.task), (mark, mark if request.shares_spec else {}, {}), strict=True
+            (prompt.background, prompt.spec, prompt.task),
+            (mark, mark if request.shares_spec else {}, {}),
+            strict=True,
         )
         body["input"] = [
-            {"role": "user", "content": [{"type": "input_text", "text": text, **m} for text, m in parts if text]}
+            {
+                "role": "user",
+                "content": [{"type": "input_text", "text": text, **m} for text, m in parts if text],
+            }
         ]
         if request.schema:
             body["text"] = {
-                "format": {"type": "json_schema", "name": "reply", "schema": request.schema, "strict": True}
+                "format": {
+                    "type": "json_schema",
+                    "name": "reply",
+                    "schema": request.schema,
+                    "strict": True,
+                }
             }
         if self.spec.effort:
             body["reasoning"] = {"effort": self.spec.effort}
@@ -101,18 +118,24 @@ async def _translated(
         elif event.type in ("response.refusal.delta", "response.refusal.done"):
             refused = True
         elif event.type == "error":
-            raise http.status_failure(200, {"message": event.message, "code": event.code}, key_variable)
+            raise http.status_failure(
+                200, {"message": event.message, "code": event.code}, key_variable
+            )
         elif event.type in ("response.completed", "response.incomplete", "response.failed"):
             response = event.response
             yield _usage(response)
             if response.error:
                 raise http.status_failure(
-                    200, {"message": response.error.message, "code": response.error.code}, key_variable
+                    200,
+                    {"message": response.error.message, "code": response.error.code},
+                    key_variable,
                 )
             if refused:
                 raise http.stop_failure("refusal")
             if event.type != "response.completed":
-                raise http.stop_failure(getattr(response.incomplete_details, "reason", None) or str(response.status))
+                raise http.stop_failure(
+                    getattr(response.incomplete_details, "reason", None) or str(response.status)
+                )
             yield End()
 
 

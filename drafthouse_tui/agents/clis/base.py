@@ -14,7 +14,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from drafthouse_tui.agents.api import http
-from drafthouse_tui.agents.base import Account, Activity, AgentFailure, AgentSpec, Backend, Request, StreamEvent
+from drafthouse_tui.agents.base import (
+    Account,
+    Activity,
+    AgentFailure,
+    AgentSpec,
+    Backend,
+    Request,
+    StreamEvent,
+)
 from drafthouse_tui.agents.process import Exited, require_program, run_process
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
@@ -63,7 +71,9 @@ class AgentCli(Backend):
         if spec.prefix:
             require_program(spec.prefix[0])
         elif shutil.which(self.PROGRAM) is None:
-            raise InputError(f"{self.PROGRAM} was not found on the PATH. Install it: npm install -g {self.PACKAGE}")
+            raise InputError(
+                f"{self.PROGRAM} was not found on the PATH. Install it: npm install -g {self.PACKAGE}"
+            )
         http.require_configured_key(spec)
 
     def own_login(self) -> str | None:
@@ -83,7 +93,9 @@ class AgentCli(Backend):
 
     def account(self) -> Account:
         if self.spec.prefix:
-            return Account(f"{self.PROGRAM} behind '{shlex.join(self.spec.prefix)}'", self.login.payer)
+            return Account(
+                f"{self.PROGRAM} behind '{shlex.join(self.spec.prefix)}'", self.login.payer
+            )
         return Account(f"{self.destination()}, through {self.PROGRAM}", self.login.payer)
 
     @cached_property
@@ -92,13 +104,18 @@ class AgentCli(Backend):
         no_keys: Variables = dict.fromkeys(self.KEY_VARIABLES)
         present = [name for name in self.KEY_VARIABLES if http.read_key(name)]
         if named := self.spec.key_variable:
-            return Login(f"the key in {named}", {**no_keys, self.KEY_VARIABLES[0]: http.read_key(named)})
+            return Login(
+                f"the key in {named}", {**no_keys, self.KEY_VARIABLES[0]: http.read_key(named)}
+            )
         if self.spec.prefix:
             return Login("its login there", no_keys)
         if payer := self.own_login():
             return Login(payer + (f" (not the key in {present[0]})" if present else ""), no_keys)
         if present:
-            return Login(f"the key in {present[0]}, since {self.PROGRAM} is not logged in", self.key_given(present[0]))
+            return Login(
+                f"the key in {present[0]}, since {self.PROGRAM} is not logged in",
+                self.key_given(present[0]),
+            )
         raise InputError(f"{self.PROGRAM} is not logged in. {self.HOW_TO_LOG_IN}")
 
     def key_given(self, variable: str) -> Variables:
@@ -106,7 +123,9 @@ class AgentCli(Backend):
 
     def ask(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         """A quick question to the CLI, with no keys, and away from any project's settings."""
-        environment = {name: value for name, value in os.environ.items() if name not in self.KEY_VARIABLES}
+        environment = {
+            name: value for name, value in os.environ.items() if name not in self.KEY_VARIABLES
+        }
         try:
             return subprocess.run(
                 [self.PROGRAM, *arguments],
@@ -138,7 +157,8 @@ class AgentCli(Backend):
 
                 tools = await stack.enter_async_context(serve_tools(request.toolbox))
             shared_folder = None if prefix else folder
-            launch, reader = self.launch(request, shared_folder, tools), self.reader(shared_folder)
+            launch = self.launch(request, shared_folder, tools)
+            reader = self.reader(shared_folder)
             output = run_process(
                 [self.PROGRAM, *launch.arguments],
                 launch.stdin,
@@ -165,7 +185,9 @@ class AgentCli(Backend):
 
     def exit_failure(self, ending: Exited) -> AgentFailure:
         if ending.code == 0:
-            return AgentFailure(FailureKind.CUT_OFF, f"{self.PROGRAM} ended with no result. Try again.")
+            return AgentFailure(
+                FailureKind.CUT_OFF, f"{self.PROGRAM} ended with no result. Try again."
+            )
         return AgentFailure(FailureKind.PROCESS, ending.describe(self.PROGRAM))
 
 
@@ -181,7 +203,9 @@ def _own_folder(folder: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-async def _json_lines(output: AsyncGenerator[str | Exited, None]) -> AsyncGenerator[Json | Exited, None]:
+async def _json_lines(
+    output: AsyncGenerator[str | Exited, None],
+) -> AsyncGenerator[Json | Exited, None]:
     """Lines that are not JSON objects, such as a login banner, are skipped."""
     partial: list[str] = []
     size = 0
@@ -189,13 +213,18 @@ async def _json_lines(output: AsyncGenerator[str | Exited, None]) -> AsyncGenera
         async for item in output:
             *ends, rest = ("\n" if isinstance(item, Exited) else item).split("\n")
             for end in ends:
-                line, partial, size = "".join([*partial, end]), [], 0
+                line = "".join([*partial, end])
+                partial = []
+                size = 0
                 if event := _json_object(line):
                     yield event
             partial.append(rest)
             size += len(rest)
             if size > _LONGEST_LINE:
-                raise AgentFailure(FailureKind.OUTPUT_LIMIT, "The agent printed a line with no end, and was stopped.")
+                raise AgentFailure(
+                    FailureKind.OUTPUT_LIMIT,
+                    "The agent printed a line with no end, and was stopped.",
+                )
             if isinstance(item, Exited):
                 yield item
 

@@ -7,8 +7,24 @@ from pathlib import Path
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.api.anthropic import read_usage
-from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, Reset, StreamEvent, Text, Thinking
-from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Variables, error_within
+from drafthouse_tui.agents.base import (
+    Activity,
+    AgentFailure,
+    End,
+    Request,
+    Reset,
+    StreamEvent,
+    Text,
+    Thinking,
+)
+from drafthouse_tui.agents.clis.base import (
+    SERVER_NAME,
+    AgentCli,
+    Json,
+    Launch,
+    Variables,
+    error_within,
+)
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
@@ -35,7 +51,9 @@ class ClaudeBackend(AgentCli):
         # Restricted as a turn is, or it would report a key in settings that a turn does not load.
         status = error_within(self.ask("--restricted", "auth", "status").stdout)
         if not isinstance(status, dict):
-            raise InputError("'claude auth status' gave an answer that is not understood. Upgrade Claude Code.")
+            raise InputError(
+                "'claude auth status' gave an answer that is not understood. Upgrade Claude Code."
+            )
         if not status.get("loggedIn"):
             return None
         if (provider := status.get("apiProvider", "firstParty")) != "firstParty":
@@ -47,16 +65,28 @@ class ClaudeBackend(AgentCli):
         return {variable: os.environ[variable]}
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
-        arguments, prompt = [*_ARGUMENTS], request.prompt
+        arguments = [*_ARGUMENTS]
+        prompt = request.prompt
         arguments += ["--system-prompt", prompt.system]
         if tools:
             servers = {"mcpServers": {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}}
-            arguments += ["--mcp-config", json.dumps(servers), "--allowedTools", f"mcp__{SERVER_NAME}"]
+            arguments += [
+                "--mcp-config",
+                json.dumps(servers),
+                "--allowedTools",
+                f"mcp__{SERVER_NAME}",
+            ]
         arguments += [
-            f"--{flag}={value}" for flag, value in (("model", self.spec.model), ("effort", self.spec.effort)) if value
+            f"--{flag}={value}"
+            for flag, value in (("model", self.spec.model), ("effort", self.spec.effort))
+            if value
         ]
         # Without client_composed, "@path" attaches that file and "/word" runs a command.
-        message = {"type": "user", "client_composed": True, "message": {"role": "user", "content": prompt.user}}
+        message = {
+            "type": "user",
+            "client_composed": True,
+            "message": {"role": "user", "content": prompt.user},
+        }
         return Launch(arguments, json.dumps(message) + "\n", _VARIABLES)
 
     def reader(self, folder: Path | None) -> "_Reader":
@@ -94,7 +124,9 @@ class _Reader:
                 yield from self._reset("the stream was cut, and has started again")
             self._open = self._was_cut = True
             started = read_usage(event["message"].get("usage") or {})
-            self._usage += started.model_copy(update={"context_tokens": started.input_tokens, "output_tokens": 0})
+            self._usage += started.model_copy(
+                update={"context_tokens": started.input_tokens, "output_tokens": 0}
+            )
             yield self._usage
         elif delta.get("type") == "text_delta":
             self._text += delta["text"]
@@ -112,10 +144,13 @@ class _Reader:
             if self._text:
                 self._finished_text += self._text + "\n\n"
                 yield Text("\n\n")
-            self._text, self._open, self._was_cut = "", False, False
+            self._text = ""
+            self._open = False
+            self._was_cut = False
 
     def _reset(self, reason: str) -> Iterator[StreamEvent]:
-        self._text, self._open = "", False
+        self._text = ""
+        self._open = False
         yield Reset(reason)
         yield Text(self._finished_text)
 
@@ -123,8 +158,13 @@ class _Reader:
         usage = read_usage(result.get("usage") or {})
         if not usage.input_tokens:
             return self._usage
-        windows = [model.get("contextWindow") or 0 for model in (result.get("modelUsage") or {}).values()]
-        context = {"context_tokens": self._usage.context_tokens, "context_window": max(windows, default=0) or None}
+        windows = [
+            model.get("contextWindow") or 0 for model in (result.get("modelUsage") or {}).values()
+        ]
+        context = {
+            "context_tokens": self._usage.context_tokens,
+            "context_window": max(windows, default=0) or None,
+        }
         return usage.model_copy(update={"cost_usd": result.get("total_cost_usd"), **context})
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
@@ -132,9 +172,15 @@ class _Reader:
         # A failure also says subtype "success".
         if result and result.get("is_error"):
             said = str(result.get("result") or result.get("errors") or result.get("subtype"))
-            status = 401 if result.get("api_error") == "no_credential" else result.get("api_error_status")
+            status = (
+                401
+                if result.get("api_error") == "no_credential"
+                else result.get("api_error_status")
+            )
             if status in (None, 200) and self._was_cut:
-                raise AgentFailure(FailureKind.CUT_OFF, f'claude lost the reply: "{said}". Try again.')
+                raise AgentFailure(
+                    FailureKind.CUT_OFF, f'claude lost the reply: "{said}". Try again.'
+                )
             raise self._backend.failure(status, error_within(said))
         if result is None or ending.code != 0:
             raise self._backend.exit_failure(ending)

@@ -9,19 +9,40 @@ from functools import cached_property
 from pathlib import Path
 
 from drafthouse_tui.agents.api import http
-from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.base import (
+    Activity,
+    AgentFailure,
+    End,
+    Request,
+    StreamEvent,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 
-_ARGUMENTS = ("exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", "read-only")
+_ARGUMENTS = (
+    "exec",
+    "--json",
+    "--ephemeral",
+    "--skip-git-repo-check",
+    "--ignore-rules",
+    "--sandbox",
+    "read-only",
+)
 # A read-only sandbox still runs commands. With these off, the only tools left are ours.
 _FEATURES_OFF = (
     *("shell_tool", "view_image", "hooks", "plugins", "apps", "multi_agent", "image_generation"),
     *("browser_use", "computer_use", "daemon_auto_start", "unbounded_connection_retries"),
 )
-_SETTINGS: Json = {"approval_policy": "never", "web_search": "disabled", "agents.enabled": False, "notify": []}
+_SETTINGS: Json = {
+    "approval_policy": "never",
+    "web_search": "disabled",
+    "agents.enabled": False,
+    "notify": [],
+}
 _STATUS = re.compile(r"\b(?:unexpected status|last status:) (\d{3})\b")
 _STOPPED = re.compile(r"Incomplete response returned, reason: (\w+)")
 
@@ -42,7 +63,9 @@ class CodexBackend(AgentCli):
         except FileNotFoundError:
             return {}
         except (OSError, ValueError) as error:
-            raise InputError(f"Codex's own settings in {path} cannot be read ({error}). Mend that file.") from None
+            raise InputError(
+                f"Codex's own settings in {path} cannot be read ({error}). Mend that file."
+            ) from None
 
     @property
     def _own_provider(self) -> Json | None:
@@ -59,31 +82,49 @@ class CodexBackend(AgentCli):
     def login(self) -> Login:
         if (provider := self._own_provider) is None:
             return super().login
-        key, named = provider.get("env_key"), self.spec.key_variable
+        key = provider.get("env_key")
+        named = self.spec.key_variable
         if named and not key:
             raise InputError(
                 f"Codex's provider {provider['name']} has no env_key, so it cannot use the key in {named}."
             )
         if named:
             return Login(f"the key in {named}", {str(key): http.read_key(named)})
-        return Login(f"the key in {key}, as Codex's settings say" if key else f"your {provider['name']} account")
+        return Login(
+            f"the key in {key}, as Codex's settings say"
+            if key
+            else f"your {provider['name']} account"
+        )
 
     def destination(self) -> str:
         provider = self._own_provider or {"base_url": self._config.get("openai_base_url")}
-        return http.host_of(url) if (url := provider.get("base_url")) else provider.get("name") or super().destination()
+        return (
+            http.host_of(url)
+            if (url := provider.get("base_url"))
+            else provider.get("name") or super().destination()
+        )
 
     def own_login(self) -> str | None:
         status = self.ask("login", "status")
         if status.returncode != 0:
             return None
-        return "your ChatGPT plan" if "ChatGPT" in status.stdout + status.stderr else "the API key that Codex keeps"
+        return (
+            "your ChatGPT plan"
+            if "ChatGPT" in status.stdout + status.stderr
+            else "the API key that Codex keeps"
+        )
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
         settings = _SETTINGS | {f"features.{name}": False for name in _FEATURES_OFF}
         # The person's own servers may be able to write.
         servers: Json = {name: {"enabled": False} for name in self._config.get("mcp_servers", {})}
         if tools:
-            ours = {"command": tools[0], "args": tools[1:], "required": True, "default_tools_approval_mode": "approve"}
+            ours = {
+                "command": tools[0],
+                "args": tools[1:],
+                "required": True,
+                "default_tools_approval_mode": "approve",
+            }
             servers[f"drafthouse_{SERVER_NAME}" if SERVER_NAME in servers else SERVER_NAME] = ours
         settings["mcp_servers"] = servers
         if self.spec.effort:
@@ -136,7 +177,8 @@ class _Reader:
             case "turn.failed", _:
                 raise self._failure(str(event["error"].get("message")))
             case "turn.completed", _:
-                self._completed, counts = True, event.get("usage") or {}
+                self._completed = True
+                counts = event.get("usage") or {}
                 yield Usage(
                     input_tokens=counts.get("input_tokens", 0),
                     cached_tokens=counts.get("cached_input_tokens", 0),
@@ -157,7 +199,9 @@ class _Reader:
         if re.search(r"usage limit|[Qq]uota exceeded", message):
             return self._backend.failure(402, message)
         if "stream disconnected" in message:
-            return AgentFailure(FailureKind.CUT_OFF, f'codex lost the reply: "{message}". Try again.')
+            return AgentFailure(
+                FailureKind.CUT_OFF, f'codex lost the reply: "{message}". Try again.'
+            )
         return self._backend.failure(None, message)
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:

@@ -35,14 +35,17 @@ _SETTINGS: Json = {
 }
 # It calls a reply that hit the output limit, or was blocked, a success. Only its log has the reason for stopping.
 _LOG = "log.json"
-_LOG_LOCALLY = {"ENABLED": "true", "TARGET": "local", "LOG_PROMPTS": "false", "USE_COLLECTOR": "false"}
+_LOG_LOCALLY = {
+    "ENABLED": "true",
+    "TARGET": "local",
+    "LOG_PROMPTS": "false",
+    "USE_COLLECTOR": "false",
+}
 _FINISH_REASONS = re.compile(r'"finish_reasons":\s*\[([^\]]*)\]')
 _BY_KEY = "gemini-api-key"
 _NOT_LOGGED_IN_EXIT = 41
 # It attaches the file that any "@word" names, and has no switch for that. An escaped one it leaves alone.
-_AT_NOTE = (
-    "In all of this message, each at sign has been written as \\@. In the real text there is no backslash before it.\n"
-)
+_AT_NOTE = "In all of this message, each at sign has been written as \\@. In the real text there is no backslash before it.\n"
 _REFUSED_ACCOUNT = (
     "Gemini CLI refused this Google account (IneligibleTierError). Google is reported to have closed it to personal "
     "accounts, so logging in again will not help. Use a Gemini API key with the 'gemini' agent, or another agent."
@@ -62,18 +65,32 @@ class GeminiCliBackend(AgentCli):
         path = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini" / "settings.json"
         try:
             chosen = re.search(
-                r'^[^/\n]*?"selectedType"\s*:\s*"([\w-]+)"', path.read_text(errors="replace"), re.MULTILINE
+                r'^[^/\n]*?"selectedType"\s*:\s*"([\w-]+)"',
+                path.read_text(errors="replace"),
+                re.MULTILINE,
             )
         except OSError:
             return None
-        if chosen is None or (chosen[1] == _BY_KEY and any(map(os.environ.get, self.KEY_VARIABLES))):
+        if chosen is None or (
+            chosen[1] == _BY_KEY and any(map(os.environ.get, self.KEY_VARIABLES))
+        ):
             return None
-        payers = {_BY_KEY: "the API key that Gemini CLI keeps", "oauth-personal": "your Google account"}
+        payers = {
+            _BY_KEY: "the API key that Gemini CLI keeps",
+            "oauth-personal": "your Google account",
+        }
         return payers.get(chosen[1], f"your {chosen[1]} account")
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
-        arguments = ["--output-format=stream-json", f"--model={self.spec.model}", "--extensions=none"]
-        arguments += ["--approval-mode=default", f"--allowed-mcp-server-names={SERVER_NAME if tools else 'none'}"]
+        arguments = [
+            "--output-format=stream-json",
+            f"--model={self.spec.model}",
+            "--extensions=none",
+        ]
+        arguments += [
+            "--approval-mode=default",
+            f"--allowed-mcp-server-names={SERVER_NAME if tools else 'none'}",
+        ]
         text = request.prompt.user if folder else request.prompt.text
         if "@" in text:
             text = text.replace("@", "\\@") + "\n" + _AT_NOTE
@@ -81,7 +98,9 @@ class GeminiCliBackend(AgentCli):
                 request.toolbox.rewrite = _unescaped
         if folder is None:
             return Launch([*arguments, "--skip-trust"], text)
-        settings = _SETTINGS | ({"security": {"auth": {"selectedType": _BY_KEY}}} if _uses_key(self.login) else {})
+        settings = _SETTINGS | (
+            {"security": {"auth": {"selectedType": _BY_KEY}}} if _uses_key(self.login) else {}
+        )
         if tools:
             settings["mcpServers"] = {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}
         (folder / "run" / ".gemini").mkdir()
@@ -137,11 +156,14 @@ class _Reader:
                 self._problem = str(event.get("message"))
                 yield Activity(self._problem)
             case "result":
-                self._result, counts = event, event.get("stats") or {}
+                self._result = event
+                counts = event.get("stats") or {}
                 sent = counts.get("input_tokens", 0)
                 # Its output count leaves out thoughts, which are billed as output.
                 received = max(counts.get("output_tokens", 0), counts.get("total_tokens", 0) - sent)
-                yield Usage(input_tokens=sent, cached_tokens=counts.get("cached", 0), output_tokens=received)
+                yield Usage(
+                    input_tokens=sent, cached_tokens=counts.get("cached", 0), output_tokens=received
+                )
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
         result = self._result or {}
@@ -160,21 +182,39 @@ class _Reader:
             raise self._backend.exit_failure(ending)
         retried = self._log is None
         if "without a finish reason" in message:
-            raise AgentFailure(FailureKind.CUT_OFF, f'gemini lost the reply: "{message}"', transient=not retried)
+            raise AgentFailure(
+                FailureKind.CUT_OFF, f'gemini lost the reply: "{message}"', transient=not retried
+            )
         # The status is a field of the error that it prints, and mostly also its exit code, modulo 256.
         printed = re.findall(r"^  (?:status|code): ([45]\d\d),?$", ending.stderr_tail, re.MULTILINE)
-        status = int(printed[-1]) if printed else ending.code + 256 if 400 <= ending.code + 256 < 512 else None
+        status = (
+            int(printed[-1])
+            if printed
+            else ending.code + 256
+            if 400 <= ending.code + 256 < 512
+            else None
+        )
         raise self._backend.failure(status, error_within(message), retried=retried)
 
     def _check_log(self) -> None:
         if self._log is None:
             # Out of reach. The only sign left is that the reply ends as it was told to.
             if not re.search(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$", self._ending):
-                raise AgentFailure(FailureKind.CUT_OFF, "The reply has no closing SIGNAL line, so it may be cut short.")
+                raise AgentFailure(
+                    FailureKind.CUT_OFF,
+                    "The reply has no closing SIGNAL line, so it may be cut short.",
+                )
             return
-        logged = _FINISH_REASONS.findall(self._log.read_text(errors="replace")) if self._log.exists() else []
+        logged = (
+            _FINISH_REASONS.findall(self._log.read_text(errors="replace"))
+            if self._log.exists()
+            else []
+        )
         reasons = re.findall(r"\w+", " ".join(logged))
         if not reasons:
-            raise AgentFailure(FailureKind.CUT_OFF, "gemini did not log why its reply ended, so it may be cut short.")
+            raise AgentFailure(
+                FailureKind.CUT_OFF,
+                "gemini did not log why its reply ended, so it may be cut short.",
+            )
         if early := [reason for reason in reasons if reason.lower() not in ("stop", "tool_call")]:
             raise http.stop_failure(early[-1])

@@ -16,7 +16,9 @@ from drafthouse_tui.text import one_line
 
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\]){1,400}"
 _INLINE_LINK = re.compile(rf"(?<![!\\])\[({_LABEL})\]\(#([^)\s]+)\)")
-_REFERENCE_LINK = re.compile(r"(?<![\w\]\\)!\0])\[([^\[\]]{2,200})\]\[([^\[\]^\0]{2,200})\](?![\[(])")
+_REFERENCE_LINK = re.compile(
+    r"(?<![\w\]\\)!\0])\[([^\[\]]{2,200})\]\[([^\[\]^\0]{2,200})\](?![\[(])"
+)
 _ANCHOR_DEFINITION = re.compile(r"^ {0,3}\[([^\]\n]+)\]:[ \t]*#(\S+)", re.MULTILINE)
 _EXPLICIT_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'>]+)|\{:?\s*#([\w:.-]+)""")
 _RST_LINK = re.compile(r"(?<![`\w])`([^`<>]+)`_(?![\w_])")
@@ -80,7 +82,8 @@ class _Contents:
 
 def _table_of_contents(prose: Prose) -> _Contents | None:
     """The first unbroken list of links to headings that is labelled as the contents."""
-    document, entries = prose.document, list[re.Match[str]]()
+    document = prose.document
+    entries = list[re.Match[str]]()
     lines = prose.markup.split("\n") if prose.is_markdown else []
     for number, line in enumerate([*lines, ""]):
         if entry := _CONTENTS_ENTRY.fullmatch(line):
@@ -96,29 +99,59 @@ def _table_of_contents(prose: Prose) -> _Contents | None:
 
 
 def _stale_contents(prose: Prose) -> Iterator[Finding]:
-    document, contents = prose.document, _table_of_contents(prose)
+    document = prose.document
+    contents = _table_of_contents(prose)
     if contents is None:
         return
     anchors = _Anchors(document)
-    listed = {section: entry for entry in contents.entries if (section := anchors.section(entry["anchor"]))}
+    listed = {
+        section: entry
+        for entry in contents.entries
+        if (section := anchors.section(entry["anchor"]))
+    }
     style = {section.level: entry for section, entry in reversed(listed.items())}
-    problems, rows = [], list[tuple[Section | None, str]]()
+    problems = []
+    rows = list[tuple[Section | None, str]]()
     for line, entry in enumerate(contents.entries, contents.start):
         if anchors.is_dead(entry["anchor"]):
             problems.append(f"it links to #{entry['anchor']}, which is no heading")
         else:
-            rows.append((anchors.section(entry["anchor"]), document.lines[line].rstrip("\n") + "\n"))
+            rows.append(
+                (anchors.section(entry["anchor"]), document.lines[line].rstrip("\n") + "\n")
+            )
     for section in document.sections[1:]:
-        left_out = "omit" in document.source(max(0, section.start - 1), section.body_start).partition("<!--")[2]
-        if section.start >= contents.end and section.level in style and section not in listed and not left_out:
+        left_out = (
+            "omit"
+            in document.source(max(0, section.start - 1), section.body_start).partition("<!--")[2]
+        )
+        if (
+            section.start >= contents.end
+            and section.level in style
+            and section not in listed
+            and not left_out
+        ):
             problems.append(f'it leaves out "{section.heading}"')
             like = style[section.level]
-            drops_numbers = not split_number(like["label"])[0] and any(s.number for s, e in listed.items() if e is like)
-            label = re.sub(r"[\[\]]", r"\\\g<0>", section.title if drops_numbers else section.heading)
-            at = next((n for n, (other, _) in enumerate(rows) if other and other.start > section.start), len(rows))
-            rows.insert(at, (section, f"{like['indent']}{like['bullet']} [{label}](#{anchors.slugs[section]})\n"))
+            drops_numbers = not split_number(like["label"])[0] and any(
+                s.number for s, e in listed.items() if e is like
+            )
+            label = re.sub(
+                r"[\[\]]", r"\\\g<0>", section.title if drops_numbers else section.heading
+            )
+            at = next(
+                (n for n, (other, _) in enumerate(rows) if other and other.start > section.start),
+                len(rows),
+            )
+            rows.insert(
+                at,
+                (
+                    section,
+                    f"{like['indent']}{like['bullet']} [{label}](#{anchors.slugs[section]})\n",
+                ),
+            )
     if problems and listed:
-        whole, first = document.span(contents.start, contents.end), document.span(contents.start, contents.start + 1)
+        whole = document.span(contents.start, contents.end)
+        first = document.span(contents.start, contents.start + 1)
         rebuilt = Change(whole, "".join(_renumbered([row for _, row in rows])))
         yield Finding(Span(first.start, first.end - 1), "; ".join(problems), (rebuilt,))
 
@@ -127,7 +160,9 @@ def _renumbered(rows: list[str]) -> Iterator[str]:
     counts: dict[int, int] = {}
     for row in rows:
         indent = len(row) - len(row.lstrip())
-        counts = {depth: n for depth, n in counts.items() if depth < indent} | {indent: counts.get(indent, 0) + 1}
+        counts = {depth: n for depth, n in counts.items() if depth < indent} | {
+            indent: counts.get(indent, 0) + 1
+        }
         yield re.sub(r"^(\s*)\d+\.", rf"\g<1>{counts[indent]}.", row)
 
 
@@ -141,7 +176,8 @@ def _dead_references(prose: Prose) -> list[Finding]:
 
 
 def _dead_markdown_links(prose: Prose) -> Iterator[Finding]:
-    document, contents = prose.document, _table_of_contents(prose)
+    document = prose.document
+    contents = _table_of_contents(prose)
     anchors = _Anchors(document)
     for link in _INLINE_LINK.finditer(prose.markup):
         in_contents = contents and contents.start <= document.line_at(link.start()) < contents.end
@@ -151,9 +187,12 @@ def _dead_markdown_links(prose: Prose) -> Iterator[Finding]:
             hint = f" (the nearest is #{nearest[0]})" if nearest else ""
             repointed = f"[{label}](#{nearest[0]})" if nearest else None
             yield _dead(link, f"no heading has the anchor #{link[2]}{hint}", repointed, label)
-    dead_labels = {_key(d[1]): d[2] for d in _ANCHOR_DEFINITION.finditer(prose.markup) if anchors.is_dead(d[2])}
+    dead_labels = {
+        _key(d[1]): d[2] for d in _ANCHOR_DEFINITION.finditer(prose.markup) if anchors.is_dead(d[2])
+    }
     for link in _REFERENCE_LINK.finditer(prose.text):
-        label, key = prose.source(Span(*link.span(1))), _key(link[2])
+        label = prose.source(Span(*link.span(1)))
+        key = _key(link[2])
         if key in dead_labels:
             yield _dead(link, f"no heading has the anchor #{dead_labels[key]}", None, label)
         elif key not in document.link_labels and _reads_as_link(document, link):
@@ -162,7 +201,11 @@ def _dead_markdown_links(prose: Prose) -> Iterator[Finding]:
 
 def _with_the_same_digits(anchor: str, anchors: _Anchors) -> list[str]:
     """#phase-3 is no misspelling of #phase-2."""
-    return [slug for slug in anchors.slugs.values() if re.findall(r"\d", slug) == re.findall(r"\d", anchor)]
+    return [
+        slug
+        for slug in anchors.slugs.values()
+        if re.findall(r"\d", slug) == re.findall(r"\d", anchor)
+    ]
 
 
 def _reads_as_link(document: Document, link: re.Match[str]) -> bool:
@@ -180,12 +223,18 @@ def _dead_rst_links(prose: Prose) -> Iterator[Finding]:
     document = prose.document
     if ".. include::" in document.text:
         return
-    targets = re.findall(r"^\s*\.\. _`?([^\n]+?)`?:(?:\s|$)|_`([^`]+)`|`([^`<]+?)\s*<[^>]+>`_", document.text, re.M)
-    known = {_loose("".join(target)) for target in targets} | {_loose(s.heading) for s in document.sections}
+    targets = re.findall(
+        r"^\s*\.\. _`?([^\n]+?)`?:(?:\s|$)|_`([^`]+)`|`([^`<]+?)\s*<[^>]+>`_", document.text, re.M
+    )
+    known = {_loose("".join(target)) for target in targets} | {
+        _loose(s.heading) for s in document.sections
+    }
     for link in _RST_LINK.finditer(document.text):
         in_prose = prose.markup[link.end() - 1] == "_"
         if in_prose and _loose(link[1]) not in known:
-            yield _dead(link, f'no heading or target is called "{one_line(link[1])}"', None, link[1])
+            yield _dead(
+                link, f'no heading or target is called "{one_line(link[1])}"', None, link[1]
+            )
 
 
 def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
@@ -199,14 +248,23 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
         if match[1] in numbers or _is_list_item_of_section(prose.document, match[1]):
             continue
         sentence = prose.sentence_at(Span(*match.span()))
-        span, lead = Span(*match.span()), prose.text[sentence.start : match.start()]
+        span = Span(*match.span())
+        lead = prose.text[sentence.start : match.start()]
         # The bare word is used loosely, often of a document that was named earlier in the paragraph.
         in_words = not match[0].startswith("§")
         context = Span(prose.block_at(span.start).start, sentence.end) if in_words else sentence
         pointed_at = not in_words or re.search(r"\b(?:[Ss]ee(?: also)?|[Ii]n|[Pp]er)\s+$", lead)
-        if not pointed_at or _OTHER_DOCUMENT.search(prose.text, *context) or prose.in_heading(span.start):
+        if (
+            not pointed_at
+            or _OTHER_DOCUMENT.search(prose.text, *context)
+            or prose.in_heading(span.start)
+        ):
             continue
-        aside = re.search(r" ?\((?:see |cf\. )?$", lead) if prose.text.startswith(")", span.end) else None
+        aside = (
+            re.search(r" ?\((?:see |cf\. )?$", lead)
+            if prose.text.startswith(")", span.end)
+            else None
+        )
         removal = Change(Span(span.start - len(aside[0]), span.end + 1), "") if aside else None
         problem = f'there is no section {match[1]}, in "{one_line(prose.source(sentence), 100)}"'
         yield Finding(span, problem, (None, removal), slot=span)
@@ -215,12 +273,19 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
 def _is_list_item_of_section(document: Document, number: str) -> bool:
     parent, _, item = number.rpartition(".")
     holders = [section for section in document.sections if section.number == parent]
-    return any(b.ordinal == int(item) for s in holders for b in document.blocks_in(s.start, s.own_end))
+    return any(
+        b.ordinal == int(item) for s in holders for b in document.blocks_in(s.start, s.own_end)
+    )
 
 
 def _dead(link: re.Match[str], problem: str, repointed: str | None, unlinked: str) -> Finding:
     span = Span(*link.span())
-    return Finding(span, problem, (Change(span, repointed) if repointed else None, Change(span, unlinked)), slot=span)
+    return Finding(
+        span,
+        problem,
+        (Change(span, repointed) if repointed else None, Change(span, unlinked)),
+        slot=span,
+    )
 
 
 DEAD_REFERENCES = Check(

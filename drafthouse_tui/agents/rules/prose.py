@@ -14,9 +14,12 @@ _CODE_OR_COMMENT = re.compile(
     r"|<(code|pre|kbd|tt)\b.{0,5000}?</\2>|\$\$.{1,5000}?\$\$",
     re.DOTALL,
 )
-_ADDRESS = re.compile(r"(?<=\]\()[^)\n]*|\b[a-z]{2,12}://[^\s>)]+|^ {0,3}\[[^\]\n^]+\]:.*", re.MULTILINE)
+_ADDRESS = re.compile(
+    r"(?<=\]\()[^)\n]*|\b[a-z]{2,12}://[^\s>)]+|^ {0,3}\[[^\]\n^]+\]:.*", re.MULTILINE
+)
 _SENTENCE_START = re.compile(
-    r"[.!?][\"”')*_]*\s+|[。！？]|<t[dh]>|<(?:li|p|br)>|\n[ \t]*\n\s*|^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+|\|[ \t]*", re.M
+    r"[.!?][\"”')*_]*\s+|[。！？]|<t[dh]>|<(?:li|p|br)>|\n[ \t]*\n\s*|^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+|\|[ \t]*",
+    re.M,
 )
 _SENTENCE_END = re.compile(
     r"[.!?][\"”')*_]*(?=\s|$)|[。！？]|(?=</?[a-z]+>|[ \t]*\||\n[ \t]*(?:\n|[-*+] |\d+[.)] )|\s*\Z)"
@@ -49,7 +52,9 @@ class Prose:
     def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """In the author's own voice: not in quotation marks, where a phrase is mentioned and not used."""
         for match in pattern.finditer(self.text):
-            before = self.text[self.block_at(match.start()).start : match.start()].rpartition("\n\n")[2]
+            before = self.text[self.block_at(match.start()).start : match.start()].rpartition(
+                "\n\n"
+            )[2]
             if before.count('"') % 2 == 0 and before.count("“") <= before.count("”"):
                 yield match
 
@@ -64,12 +69,23 @@ class Prose:
 
     def sentence_at(self, span: Span) -> Span:
         block = self.block_at(span.start)
-        starts = [m.end() for m in _SENTENCE_START.finditer(self.text, block.start, span.start) if self._stops(m)]
-        ends = (m.end() for m in _SENTENCE_END.finditer(self.text, span.end, block.end) if self._stops(m))
+        starts = [
+            m.end()
+            for m in _SENTENCE_START.finditer(self.text, block.start, span.start)
+            if self._stops(m)
+        ]
+        ends = (
+            m.end()
+            for m in _SENTENCE_END.finditer(self.text, span.end, block.end)
+            if self._stops(m)
+        )
         return Span(starts[-1] if starts else block.start, next(ends, max(block.end, span.end)))
 
     def _stops(self, match: re.Match[str]) -> bool:
-        return not (match[0].startswith(".") and _ABBREVIATION.search(self.text, match.start() - 8, match.start()))
+        return not (
+            match[0].startswith(".")
+            and _ABBREVIATION.search(self.text, match.start() - 8, match.start())
+        )
 
     def ends_its_block(self, span: Span) -> bool:
         """If not, what follows may depend on it, and it cannot safely be deleted."""
@@ -78,9 +94,11 @@ class Prose:
     def removal(self, span: Span) -> Span:
         """`span`, with the space, the bullet or the blank line that would be left over without it."""
         document = self.document
-        first, last = document.line_at(span.start), document.line_at(max(span.start, span.end - 1))
+        first = document.line_at(span.start)
+        last = document.line_at(max(span.start, span.end - 1))
         lines = document.span(first, last + 1)
-        before, after = document.text[lines.start : span.start], document.text[span.end : lines.end]
+        before = document.text[lines.start : span.start]
+        after = document.text[span.end : lines.end]
         if not after.strip() and re.fullmatch(r"[\s>]*(?:[-*+]|\d+[.)])?\s*", before):
             stands_alone = first == 0 or not document.lines[first - 1].strip()
             blank_follows = last + 1 < len(document.lines) and not document.lines[last + 1].strip()

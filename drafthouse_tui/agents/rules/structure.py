@@ -30,20 +30,40 @@ def _empty_sections(prose: Prose) -> Iterator[Finding]:
     document = prose.document
     for index, section in enumerate(document.sections[1:], 1):
         is_title = index == 1 and section.level == 1 and section.number is None
-        if section.own_end != section.end or is_title or not section.heading or _leads_into_next(document, index):
+        if (
+            section.own_end != section.end
+            or is_title
+            or not section.heading
+            or _leads_into_next(document, index)
+        ):
             continue
         blocks = document.blocks_in(section.body_start, section.end)
         sources = [document.source(block.start, block.end) for block in blocks]
-        placeholders = [b for b, source in zip(blocks, sources, strict=True) if _PLACEHOLDER.fullmatch(source)]
-        says_nothing = all(block.kind is BlockKind.COMMENT or block in placeholders for block in blocks)
-        if not says_nothing or any(map(_CONTENTS_MARKER.match, sources)) or _lists_links(document, section):
+        placeholders = [
+            b for b, source in zip(blocks, sources, strict=True) if _PLACEHOLDER.fullmatch(source)
+        ]
+        says_nothing = all(
+            block.kind is BlockKind.COMMENT or block in placeholders for block in blocks
+        )
+        if (
+            not says_nothing
+            or any(map(_CONTENTS_MARKER.match, sources))
+            or _lists_links(document, section)
+        ):
             continue
         heading = heading_span(document, section)
-        slot, form = Span(heading.end, heading.end), "\n\n{}"
+        slot = Span(heading.end, heading.end)
+        form = "\n\n{}"
         if placeholders:
-            slot, form = document.span(placeholders[0].start, placeholders[-1].end), "{}\n"
-        remedies = (Change(slot, form.format("Not applicable.")), Change(document.span(section.start, section.end), ""))
-        problem = f'"{section.heading}" ' + ("holds only a comment or template text" if blocks else "is empty")
+            slot = document.span(placeholders[0].start, placeholders[-1].end)
+            form = "{}\n"
+        remedies = (
+            Change(slot, form.format("Not applicable.")),
+            Change(document.span(section.start, section.end), ""),
+        )
+        problem = f'"{section.heading}" ' + (
+            "holds only a comment or template text" if blocks else "is empty"
+        )
         yield Finding(heading, problem, remedies, slot, form)
 
 
@@ -55,7 +75,11 @@ def _leads_into_next(document: Document, index: int) -> bool:
 
 def _lists_links(document: Document, section: Section) -> bool:
     """A "References" section of link definitions renders as nothing, but is not unfinished."""
-    return bool(re.search(r"^ {0,3}\[[^\]]+\]:\s*[^#\s]", document.source(section.body_start, section.end), re.M))
+    return bool(
+        re.search(
+            r"^ {0,3}\[[^\]]+\]:\s*[^#\s]", document.source(section.body_start, section.end), re.M
+        )
+    )
 
 
 def _numbering(prose: Prose) -> Iterator[Finding]:
@@ -69,12 +93,17 @@ def _numbering(prose: Prose) -> Iterator[Finding]:
     for (parent_index, prefix), run in runs.items():
         parent = document.sections[parent_index or 0]
         under_its_parent = bool(prefix) and prefix == f"{parent.number}."
-        names_versions = any(_VERSION_LIST.search(section.heading) for section in (parent, *(s for _, s in run)))
+        names_versions = any(
+            _VERSION_LIST.search(section.heading) for section in (parent, *(s for _, s in run))
+        )
         # Versions, sizes and counts start headings too. Numbering starts at 0 or 1, or follows its parent's.
         if not under_its_parent and (run[0][0] > 1 or (prefix and names_versions)):
             continue
         if under_its_parent and run[0][0] > 1 and f"{prefix}1" not in used:
-            yield Finding(heading_span(document, run[0][1]), f'"{run[0][1].heading}" has no {prefix}1 before it')
+            yield Finding(
+                heading_span(document, run[0][1]),
+                f'"{run[0][1].heading}" has no {prefix}1 before it',
+            )
         seen = {run[0][0]: run[0][1]}
         for (previous, _), (number, section) in pairwise(run):
             starts_again = number == 1 and previous > 1

@@ -45,26 +45,42 @@ def _check_of(point: Point) -> Check | None:
 def _review(turn_input: TurnInput) -> Json:
     prose = Prose(turn_input.document)
     found = {check.title: list(check.find(prose)) for check in CHECKS}
-    answers = [_confirm(turn_input.state.points[known], found, turn_input.document) for known in turn_input.turn.owed]
+    answers = [
+        _confirm(turn_input.state.points[known], found, turn_input.document)
+        for known in turn_input.turn.owed
+    ]
     # A check whose point is open, or was waved through, has said its piece. One that was fixed can break again.
-    spoken_for = [_check_of(point) for point in turn_input.state.points.values() if point.status is not Status.RESOLVED]
+    spoken_for = [
+        _check_of(point)
+        for point in turn_input.state.points.values()
+        if point.status is not Status.RESOLVED
+    ]
     points = [
         _point(check, found[check.title], turn_input.document)
         for check in CHECKS
         if found[check.title] and check not in spoken_for
     ]
-    waiting = any(not p.status.finished and p.id not in turn_input.turn.owed for p in turn_input.state.points.values())
+    waiting = any(
+        not p.status.finished and p.id not in turn_input.turn.owed
+        for p in turn_input.state.points.values()
+    )
     satisfied = not (points or waiting) and all(
         answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers
     )
-    return {"answers": answers, "points": points, "signal": Signal.APPROVED if satisfied else Signal.CONTINUE}
+    return {
+        "answers": answers,
+        "points": points,
+        "signal": Signal.APPROVED if satisfied else Signal.CONTINUE,
+    }
 
 
 def _point(check: Check, findings: list[Finding], document: Document) -> Json:
     quotes = (document.text[slice(*finding.span)] for finding in findings[:_LISTED])
     return {
         "title": check.title,
-        "location": name_of(document, document.section_at(document.line_at(findings[0].span.start))),
+        "location": name_of(
+            document, document.section_at(document.line_at(findings[0].span.start))
+        ),
         "priority": check.priority,
         "quotes": list(dict.fromkeys(quotes)),
         "body": f"{check.harm}\n\n{_listing(findings, document)}",
@@ -73,26 +89,39 @@ def _point(check: Check, findings: list[Finding], document: Document) -> Json:
 
 def _listing(findings: Sequence[Finding], document: Document) -> str:
     rows = [f"- {_placed(finding, document)}" for finding in findings[:_LISTED]]
-    return "\n".join(rows + ([f"- and {len(findings) - _LISTED} more"] if len(findings) > _LISTED else []))
+    return "\n".join(
+        rows + ([f"- and {len(findings) - _LISTED} more"] if len(findings) > _LISTED else [])
+    )
 
 
 def _placed(finding: Finding, document: Document) -> str:
     heading = document.section_at(document.line_at(finding.span.start)).heading
-    return finding.problem if finding.problem.startswith(f'"{heading}"') else f'In "{heading}": {finding.problem}'
+    return (
+        finding.problem
+        if finding.problem.startswith(f'"{heading}"')
+        else f'In "{heading}": {finding.problem}'
+    )
 
 
 def _confirm(point: Point, found: dict[str, list[Finding]], document: Document) -> Json:
     check = _check_of(point)
     if check is None:
-        return _answer(point, Stance.ESCALATED, "The rules use no model, so they cannot judge this answer. Can you?")
+        return _answer(
+            point,
+            Stance.ESCALATED,
+            "The rules use no model, so they cannot judge this answer. Can you?",
+        )
     if remaining := found[check.title]:
-        return _answer(point, Stance.CONTESTED, f"The check still finds:\n\n{_listing(remaining, document)}")
+        return _answer(
+            point, Stance.CONTESTED, f"The check still finds:\n\n{_listing(remaining, document)}"
+        )
     stance = Stance.RESOLVED if point.status is Status.ADDRESSED else Stance.ACCEPTED
     return _answer(point, stance, "The check was run again on the current text, and finds nothing.")
 
 
 def _implement(turn_input: TurnInput) -> Json:
-    document, answers = turn_input.document, []
+    document = turn_input.document
+    answers = []
     points = [turn_input.state.points[known] for known in turn_input.turn.owed]
     # The contents come last, to take in what the other fixes do to headings.
     for point in sorted(points, key=lambda point: _check_of(point) is links.STALE_CONTENTS):
@@ -108,28 +137,42 @@ def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
         return _answer(point, Stance.ESCALATED, reason), document
     findings = list(check.find(Prose(document)))
     if not findings:
-        return _answer(point, Stance.REJECTED, "The check no longer finds this in the current text."), document
+        return _answer(
+            point, Stance.REJECTED, "The check no longer finds this in the current text."
+        ), document
     if check.question and point.ruled_fix and (unseen := _unseen(findings, point, document)):
-        question = f"{check.question} Since you were asked, there is more:\n\n{_listing(unseen, document)}"
-        return _answer(point, Stance.ESCALATED, question, options=list(_options(check, findings))), document
+        question = (
+            f"{check.question} Since you were asked, there is more:\n\n{_listing(unseen, document)}"
+        )
+        return _answer(
+            point, Stance.ESCALATED, question, options=list(_options(check, findings))
+        ), document
     changes = _changes(check, findings, point)
     if changes is None:
         question = _question(check, findings, ruled=point.ruled_fix)
-        return _answer(point, Stance.ESCALATED, question, options=list(_options(check, findings))), document
+        return _answer(
+            point, Stance.ESCALATED, question, options=list(_options(check, findings))
+        ), document
     edits, text = _as_edits(document.text, changes)
     # A deleted section takes its line in the contents with it.
     if not any(links.STALE_CONTENTS.find(Prose(document))):
         stale = links.STALE_CONTENTS.find(Prose(read_document(text, document.syntax)))
-        more, text = _as_edits(text, [change for finding in stale for change in finding.remedies if change])
+        more, text = _as_edits(
+            text, [change for finding in stale for change in finding.remedies if change]
+        )
         edits += more
     how = "as you ruled" if check.question else "in the usual way"
-    answer = _answer(point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits)
+    answer = _answer(
+        point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits
+    )
     return answer, read_document(text, document.syntax)
 
 
 def _unseen(findings: list[Finding], point: Point, document: Document) -> list[Finding]:
     """A ruling covers only the places that the person was told of."""
-    said = "\n".join(describe(entry).body for entry in point.thread if entry.event.role is not Role.PERSON)
+    said = "\n".join(
+        describe(entry).body for entry in point.thread if entry.event.role is not Role.PERSON
+    )
     unlisted = sum(map(int, re.findall(r"^- and (\d+) more$", said, re.MULTILINE)))
     told = Counter(said.split("\n"))
     unseen = []
@@ -141,15 +184,25 @@ def _unseen(findings: list[Finding], point: Point, document: Document) -> list[F
 
 def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:
     """The options that can be carried out at every place found."""
-    remedies = {option: [f.remedies[index] for f in findings] for index, option in enumerate(check.options)}
-    return {option: [change for change in changes if change] for option, changes in remedies.items() if all(changes)}
+    remedies = {
+        option: [f.remedies[index] for f in findings] for index, option in enumerate(check.options)
+    }
+    return {
+        option: [change for change in changes if change]
+        for option, changes in remedies.items()
+        if all(changes)
+    }
 
 
 def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change] | None:
     """None where the person has not said what to do, in a way that can be followed with no model."""
     ruling = point.ruling.text.strip() if point.ruling and point.ruled_fix else None
     if check.question is None:
-        return None if ruling else [change for finding in findings for change in finding.remedies if change]
+        return (
+            None
+            if ruling
+            else [change for finding in findings for change in finding.remedies if change]
+        )
     if ruling is None:
         return None
     options = _options(check, findings)
@@ -159,7 +212,11 @@ def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change
     only_quotes = not _QUOTED_WORDS.sub("", ruling).strip(" ,;\n")
     if not only_quotes or len(texts) != len(findings):
         return None
-    changes = [Change(f.slot, f.slot_form.format(text)) for f, text in zip(findings, texts, strict=True) if f.slot]
+    changes = [
+        Change(f.slot, f.slot_form.format(text))
+        for f, text in zip(findings, texts, strict=True)
+        if f.slot
+    ]
     return changes or None
 
 
@@ -169,8 +226,12 @@ def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
     if _options(check, findings):
         parts.append("Siding with the reviewer picks option 1.")
     if all(finding.slot for finding in findings):
-        each = f", one for each of the {len(findings)} places, in order" if len(findings) > 1 else ""
-        parts.append(f'To give the words yourself, write a ruling that is only the new text in "double quotes"{each}.')
+        each = (
+            f", one for each of the {len(findings)} places, in order" if len(findings) > 1 else ""
+        )
+        parts.append(
+            f'To give the words yourself, write a ruling that is only the new text in "double quotes"{each}.'
+        )
     return " ".join(parts)
 
 
@@ -183,7 +244,9 @@ def _as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
         if start > end or text[start:end] == new:
             continue
         left, right = _context_for(text, start, end, whole_lines="\n" in text[start:end] + new)
-        edits.append({"find": text[left:right], "replace": text[left:start] + new + text[end:right]})
+        edits.append(
+            {"find": text[left:right], "replace": text[left:start] + new + text[end:right]}
+        )
         text = text[:start] + new + text[end:]
         untouched = start
     return edits, text

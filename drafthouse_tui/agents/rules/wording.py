@@ -27,13 +27,20 @@ _DOUBLED = re.compile(
     r"(?:[ \t]+|[ \t]*\n[ \t]*)(?=(\w+)(?![\w'’/-]|\.\w))",
     re.IGNORECASE,
 )
-_TAKES_AN_INFINITIVE = re.compile(r"\b(?:wants?|needs?|ha(?:s|ve)|able|in order|how|is|are|tr(?:y|ies))\s+$")
-_STRANDS_OF = re.compile(r"\b(?:think|thought|know|aware|heard?|speak|care|dispose|made|part|charge)\w*\s+$")
-_CLAUSE_ENDS_IN_VERB = re.compile(r"\b(?:what|whatever|where|who|which|how|whichever)\b", re.IGNORECASE)
+_TAKES_AN_INFINITIVE = re.compile(
+    r"\b(?:wants?|needs?|ha(?:s|ve)|able|in order|how|is|are|tr(?:y|ies))\s+$"
+)
+_STRANDS_OF = re.compile(
+    r"\b(?:think|thought|know|aware|heard?|speak|care|dispose|made|part|charge)\w*\s+$"
+)
+_CLAUSE_ENDS_IN_VERB = re.compile(
+    r"\b(?:what|whatever|where|who|which|how|whichever)\b", re.IGNORECASE
+)
 
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _FIGURE = re.compile(
-    r"\d|\b(?:(?:milli|micro)?seconds?|minutes?|hours?|percent|nines|concretely|that is|meaning)\b", re.I
+    r"\d|\b(?:(?:milli|micro)?seconds?|minutes?|hours?|percent|nines|concretely|that is|meaning)\b",
+    re.I,
 )
 _QUALITY = (
     r"fast|quick|speedy|performant|scalable|efficient|responsive|reliable|robust|intuitive|user[- ]friendly"
@@ -54,36 +61,46 @@ def _notes(prose: Prose) -> Iterator[Finding]:
     if _OTHER_STATES.search(prose.text):
         terms.add("TODO")
     for match in matches:
-        marker, text = Span(*match.span()), prose.text
+        marker = Span(*match.span())
+        text = prose.text
         sentence = prose.sentence_at(marker)
         note = _bracketed(prose, marker)
         # Where the spec uses the word as a term of its own, only a note in brackets is surely a note.
         if note is None and (match[1] in terms or _is_asked_about(prose, marker, sentence)):
             continue
         removable = note is not None
-        if note is None and (_LABEL.match(text, marker.end) or not text[sentence.start : marker.start].strip("*_ >\n")):
+        if note is None and (
+            _LABEL.match(text, marker.end)
+            or not text[sentence.start : marker.start].strip("*_ >\n")
+        ):
             note = Span(marker.start - _emphasis_before(text, marker.start), sentence.end)
             removable = prose.ends_its_block(note)
         quote = note if note and note.end - note.start > 12 else sentence
         remedy = Change(prose.removal(note), "") if note and removable else None
-        yield Finding(quote, f'"{one_line(prose.source(quote), 100)}"', (remedy,), slot=note or marker)
+        yield Finding(
+            quote, f'"{one_line(prose.source(quote), 100)}"', (remedy,), slot=note or marker
+        )
 
 
 def _is_a_term(prose: Prose, match: re.Match[str]) -> bool:
     """As in "the TODO list" and "cards start in TODO". Only TBD stands in for a word of a sentence."""
-    text, sentence = prose.text, prose.sentence_at(Span(*match.span()))
+    text = prose.text
+    sentence = prose.sentence_at(Span(*match.span()))
     if _LABEL.match(text, match.end()) or _bracketed(prose, Span(*match.span())):
         return False
     lead = text[sentence.start : match.start()]
     in_a_sentence = match[1] != "TBD" and bool(re.search(r"[a-z] [*_]*$", lead))
     return in_a_sentence or bool(
-        _SPOKEN_OF_BEFORE.search(lead[-12:]) or _SPOKEN_OF_AFTER.match(text, match.end(), sentence.end)
+        _SPOKEN_OF_BEFORE.search(lead[-12:])
+        or _SPOKEN_OF_AFTER.match(text, match.end(), sentence.end)
     )
 
 
 def _is_asked_about(prose: Prose, marker: Span, sentence: Span) -> bool:
     is_question = prose.text[sentence.end - 1 : sentence.end] == "?"
-    return is_question and not _LABEL.match(prose.text, marker.end) and marker.start > sentence.start
+    return (
+        is_question and not _LABEL.match(prose.text, marker.end) and marker.start > sentence.start
+    )
 
 
 def _emphasis_before(text: str, offset: int) -> int:
@@ -108,7 +125,8 @@ def _bracketed(prose: Prose, marker: Span) -> Span | None:
 
 def _doubled_words(prose: Prose) -> Iterator[Finding]:
     for match in _DOUBLED.finditer(prose.text):
-        first, second = match[1], match[2]
+        first = match[1]
+        second = match[2]
         if second != first.lower() or match.end() >= prose.block_at(match.start()).end:
             continue
         span = Span(match.start(), match.end(2))
@@ -129,7 +147,9 @@ def _may_be_meant(word: str, lead: str) -> bool:
         return bool(_STRANDS_OF.search(lead[-20:]))
     if word in ("and", "if"):
         return bool(re.search(r"\b(?:logical|bitwise|boolean|an|the)\s+$", lead[-20:]))
-    return word in ("is", "are", "was", "were", "has", "have") and bool(_CLAUSE_ENDS_IN_VERB.search(lead))
+    return word in ("is", "are", "was", "were", "has", "have") and bool(
+        _CLAUSE_ENDS_IN_VERB.search(lead)
+    )
 
 
 def _unmeasurable(prose: Prose) -> Iterator[Finding]:
@@ -139,14 +159,26 @@ def _unmeasurable(prose: Prose) -> Iterator[Finding]:
         paragraph = prose.block_at(sentence.start)
         following = prose.block_at(min(paragraph.end + 1, len(prose.text) - 1))
         is_item = bool(_ITEM.match(prose.text, paragraph.start))
-        end = following.end if not is_item and _ITEM.match(prose.text, following.start) else paragraph.end
+        end = (
+            following.end
+            if not is_item and _ITEM.match(prose.text, following.start)
+            else paragraph.end
+        )
         is_quoted = prose.text.startswith(">", paragraph.start)
-        if _FIGURE.search(prose.document.text, sentence.start, end) or is_quoted or prose.in_heading(sentence.start):
+        if (
+            _FIGURE.search(prose.document.text, sentence.start, end)
+            or is_quoted
+            or prose.in_heading(sentence.start)
+        ):
             continue
-        says_only_this = re.fullmatch(r"(?:[\w*`'’-]+\s+){1,4}", prose.source(Span(sentence.start, match.start())))
+        says_only_this = re.fullmatch(
+            r"(?:[\w*`'’-]+\s+){1,4}", prose.source(Span(sentence.start, match.start()))
+        )
         removable = says_only_this and (prose.ends_its_block(sentence) or not is_item)
         remedy = Change(prose.removal(sentence), "") if removable else None
-        yield Finding(sentence, f'"{one_line(prose.source(sentence), 100)}"', (remedy,), slot=sentence)
+        yield Finding(
+            sentence, f'"{one_line(prose.source(sentence), 100)}"', (remedy,), slot=sentence
+        )
 
 
 NOTES = Check(
@@ -158,7 +190,10 @@ NOTES = Check(
     options=("Delete the note",),
 )
 DOUBLED_WORDS = Check(
-    "Doubled word", Priority.LOW, "A reader stumbles, and wonders whether another word was meant.", _doubled_words
+    "Doubled word",
+    Priority.LOW,
+    "A reader stumbles, and wonders whether another word was meant.",
+    _doubled_words,
 )
 UNMEASURABLE = Check(
     "Requirement with no measure",

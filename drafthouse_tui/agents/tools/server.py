@@ -23,7 +23,8 @@ _LONGEST_SOCKET_FOLDER = 60
 @asynccontextmanager
 async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
     """Gives the command that a CLI starts as its MCP server."""
-    server, sessions = server_of(toolbox), set[asyncio.Task[None]]()
+    server = server_of(toolbox)
+    sessions = set[asyncio.Task[None]]()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         sessions.add(asyncio.create_task(_session(server, reader, writer)))
@@ -57,21 +58,30 @@ def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
             ]
         )
 
-    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        _context: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
-            text, failed = await toolbox.call(params.name, params.arguments or {}), False
+            text = await toolbox.call(params.name, params.arguments or {})
+            failed = False
         except ToolError as error:
-            text, failed = str(error), True
-        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+            text = str(error)
+            failed = True
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=text)], is_error=failed
+        )
 
-    return Server("drafthouse", instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server(
+        "drafthouse", instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool
+    )
 
 
 class _Connection:
     """A socket, in the shape of the text files that the stdio transport expects."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
 
     async def __aiter__(self) -> AsyncIterator[str]:
         with suppress(ConnectionError):
@@ -86,7 +96,9 @@ class _Connection:
             await self._writer.drain()
 
 
-async def _session(server: Server[Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def _session(
+    server: Server[Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
     connection = cast(Any, _Connection(reader, writer))
     with closing(writer):
         async with stdio_server(connection, connection) as (incoming, outgoing):

@@ -35,7 +35,11 @@ class Toolbox:
         """With no `check` there are no moves to make, and only the code to read."""
         self.rewrite: Callable[[str], str] = str
         """Undoes an escape that the prompt needed on its way to the agent."""
-        self._check, self._owed, self._source, self._emit, self._redactor = check, owed, source, tell, redactor
+        self._check = check
+        self._owed = owed
+        self._source = source
+        self._emit = tell
+        self._redactor = redactor
         self._points: dict[str, Json] = {}
         self._sent_back: dict[str, str] = {}
         self.calls = 0
@@ -51,17 +55,29 @@ class Toolbox:
     @property
     def reply(self) -> str:
         """Empty if no move was made."""
-        moves = {"answers": list(self._answers.values()), "points": list(self._points.values()), **self._ending}
-        return json.dumps(moves, indent=1, ensure_ascii=False) + "\n\n" if any(moves.values()) else ""
+        moves = {
+            "answers": list(self._answers.values()),
+            "points": list(self._points.values()),
+            **self._ending,
+        }
+        return (
+            json.dumps(moves, indent=1, ensure_ascii=False) + "\n\n" if any(moves.values()) else ""
+        )
 
     def clear(self) -> None:
         """For a run that starts again, and knows nothing of the moves of the one before."""
-        self._points, self._answers, self._ending, self._sent_back = {}, {}, {}, {}
+        self._points = {}
+        self._answers = {}
+        self._ending = {}
+        self._sent_back = {}
 
     async def call(self, name: str, arguments: Json) -> str:
         if name not in self.tools:
             raise ToolError(f"There is no tool called {name}.")
-        arguments, invalid = self._cleaned(arguments), problems_with(arguments, self.tools[name].schema)
+        arguments, invalid = (
+            self._cleaned(arguments),
+            problems_with(arguments, self.tools[name].schema),
+        )
         self.calls += 1
         if name == "raise_point":
             async with self._one_at_a_time:
@@ -81,7 +97,9 @@ class Toolbox:
             key = self._sent_back.pop(title)
         self._points[key] = point
         try:
-            return await self._judged(title, f"raising “{one_line(title, 70)}”", "the same title", invalid)
+            return await self._judged(
+                title, f"raising “{one_line(title, 70)}”", "the same title", invalid
+            )
         except ToolError:
             self._sent_back[title] = key
             raise
@@ -91,14 +109,20 @@ class Toolbox:
         if len(named) != 1:
             raise ToolError('"id" must be one point\'s ID, such as R1-01.')
         self._answers[named[0]] = answer
-        return await self._judged(named[0], f"answering {named[0]}: {answer['verdict']}", "the same ID")
+        return await self._judged(
+            named[0], f"answering {named[0]}: {answer['verdict']}", "the same ID"
+        )
 
     async def _judged(self, key: str, doing: str, same: str, invalid: str = "") -> str:
         """A faulty move stays on record, so that one that is never mended is shown and not lost."""
-        problem = invalid or (self._check and (await self._check(parse_json_reply(self.reply))).get(key))
+        problem = invalid or (
+            self._check and (await self._check(parse_json_reply(self.reply))).get(key)
+        )
         self._emit(f"{doing} (sent back: {problem})" if problem else doing)
         if problem:
-            raise ToolError(f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole.")
+            raise ToolError(
+                f"Not accepted: {problem}. Call this tool again with {same} to replace it, whole."
+            )
         return "Recorded."
 
     async def _finish(self, ending: Json) -> str:
@@ -108,7 +132,8 @@ class Toolbox:
         return "Recorded. End your turn now."
 
     async def _read(self, name: str, arguments: Json) -> str:
-        source, pattern = self._source, arguments.get("pattern", "")
+        source = self._source
+        pattern = arguments.get("pattern", "")
         if source is None:
             raise ToolError("This review has no code to read.")
         try:
@@ -130,7 +155,11 @@ class Toolbox:
             return {key: self._cleaned(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._cleaned(item) for item in value]
-        return self._redactor.clean(self.rewrite(well_formed(value))) if isinstance(value, str) else value
+        return (
+            self._redactor.clean(self.rewrite(well_formed(value)))
+            if isinstance(value, str)
+            else value
+        )
 
 
 def _mends(point: Json, sent_back: Json) -> bool:
@@ -144,7 +173,9 @@ def _both_endings(first: Json, second: Json) -> Json:
     if first.get("signal") == Signal.DECISION_NEEDED:
         ending["signal"] = Signal.DECISION_NEEDED
     if first.get("question"):
-        ending["question"] = " ".join(dict.fromkeys([first["question"], second.get("question", "")])).strip()
+        ending["question"] = " ".join(
+            dict.fromkeys([first["question"], second.get("question", "")])
+        ).strip()
     for key in ("assumptions", "settled"):
         if first.get(key):
             ending[key] = list(dict.fromkeys([*first[key], *second.get(key, [])]))

@@ -51,8 +51,14 @@ class Plan:
         """Its path starts at the top of the file's repository, or else here."""
         real = self.path.resolve()
         tracked = TrackedFile.at(self.path)
-        name = real.relative_to(Path.cwd()).as_posix() if real.is_relative_to(Path.cwd()) else real.name
-        return patch_between(tracked.name if tracked else name, self.old, self.new, real.stat().st_mode)
+        name = (
+            real.relative_to(Path.cwd()).as_posix()
+            if real.is_relative_to(Path.cwd())
+            else real.name
+        )
+        return patch_between(
+            tracked.name if tracked else name, self.old, self.new, real.stat().st_mode
+        )
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,9 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
     text = _merged(record.original_text(), decode_spec(old, str(path)).text, wanted, path)
     points = [point for point in state.unapplied_points if point.id not in left_out]
     follows_apply = interrupted is not None and not interrupted.is_undo
-    return Plan(path, old, encode_like(old, text, str(path)), wanted, points, left_out, follows_apply)
+    return Plan(
+        path, old, encode_like(old, text, str(path)), wanted, points, left_out, follows_apply
+    )
 
 
 def apply(record: Record, plan: Plan) -> Step | None:
@@ -89,8 +97,14 @@ def apply(record: Record, plan: Plan) -> Step | None:
         if plan.follows_interrupted_apply:
             drop_intent(record.folder)
         return None
-    backup = keep_backup(record.folder.name, record.state.seq + 1, plan.path.name, plan.old, plan.new)
-    details = {"backup": backup, "points": tuple(point.id for point in plan.points), "left_out": tuple(plan.left_out)}
+    backup = keep_backup(
+        record.folder.name, record.state.seq + 1, plan.path.name, plan.old, plan.new
+    )
+    details = {
+        "backup": backup,
+        "points": tuple(point.id for point in plan.points),
+        "left_out": tuple(plan.left_out),
+    }
     intent = _intent(record, plan.path, plan.old, plan.new, plan.wanted).model_copy(update=details)
     return write_and_record(record, intent, plan.old, plan.new)
 
@@ -117,9 +131,7 @@ def why_unchanged(record: Record, plan: Plan) -> str:
             "To put it in again, undo that apply and then apply."
         )
     if plan.follows_interrupted_apply:
-        return (
-            f"An apply that was interrupted had already written {plan.path.name}. It is on record, and can be undone."
-        )
+        return f"An apply that was interrupted had already written {plan.path.name}. It is on record, and can be undone."
     if plan.left_out:
         return f"Nothing to apply, with {', '.join(plan.left_out)} left out."
     return f"Nothing to apply: {plan.path.name} already has the review's changes, if it made any."

@@ -55,8 +55,12 @@ def other_known_file(record: Record, path: Path) -> Path | None:
 def _check_is_the_document(record: Record, path: Path) -> None:
     """The merge alone is no guard: a fix that only adds lines can land in any text without a conflict."""
     text = decode_spec(read_bytes(path), str(path)).text
-    if any(path.resolve().is_relative_to((home() / name).resolve()) for name in ("reviews", "backups")):
-        raise InputError(f"{path} is one of DraftHouse's own copies, so nothing was written. Give --to your own file.")
+    if any(
+        path.resolve().is_relative_to((home() / name).resolve()) for name in ("reviews", "backups")
+    ):
+        raise InputError(
+            f"{path} is one of DraftHouse's own copies, so nothing was written. Give --to your own file."
+        )
     in_file = _word_pairs(text)
     for version in (record.original_text(), record.spec_at(record.steps[-1])):
         reviewed = _word_pairs(version)

@@ -26,7 +26,9 @@ _LONGEST_TITLE = 120
 def find_point(state: State, name: str) -> Point:
     named = point_ids(name)
     if len(named) != 1 or named[0] not in state.points:
-        known = f"Its points are {', '.join(state.points)}." if state.points else "It has no points."
+        known = (
+            f"Its points are {', '.join(state.points)}." if state.points else "It has no points."
+        )
         raise InputError(f"This review has no point '{name}'. {known}")
     return state.points[named[0]]
 
@@ -60,14 +62,21 @@ def rule(record: Record, point_ids: list[str], decision: Decision, text: str = "
     """A fix ruling with no text sides with the reviewer."""
     draft = new_draft(record)
     for point_id in point_ids:
-        draft.add(ev.Ruling, id=find_point(record.state, point_id).id, decision=decision, text=_words(text))
+        draft.add(
+            ev.Ruling,
+            id=find_point(record.state, point_id).id,
+            decision=decision,
+            text=_words(text),
+        )
     return record.commit(draft, StepKind.ACTION)
 
 
 def confirm(record: Record, point_id: str, seen: Sequence[str] | None = None) -> Step:
     """Agree to what the point's fixes decided and assumed. With `seen`, only to the choices that were on show."""
     point = find_point(record.state, point_id)
-    choices = [choice.text for choice in point.unconfirmed_choices if seen is None or choice.text in seen]
+    choices = [
+        choice.text for choice in point.unconfirmed_choices if seen is None or choice.text in seen
+    ]
     if not choices:
         others = ", ".join(other.id for other in record.state.to_confirm)
         where = f"These have: {others}." if others else "No point has."
@@ -81,18 +90,30 @@ def comment(record: Record, point_id: str, text: str) -> Step:
 
 def reprioritise(record: Record, point_id: str, priority: Priority) -> Step | None:
     point = find_point(record.state, point_id)
-    return None if point.priority is priority else _act(record, ev.Reprioritised, id=point.id, priority=priority)
+    return (
+        None
+        if point.priority is priority
+        else _act(record, ev.Reprioritised, id=point.id, priority=priority)
+    )
 
 
 def reopen(record: Record, point_id: str, reason: str = "") -> Step:
     point = find_point(record.state, point_id)
     if not point.status.finished:
-        raise InputError(f"{point.id} is {point.status}, and only a finished point can be reopened.")
+        raise InputError(
+            f"{point.id} is {point.status}, and only a finished point can be reopened."
+        )
     return _act(record, ev.Reopened, id=point.id, reason=_words(reason))
 
 
 def hand_off(record: Record, point_id: str, destination: str, response: str = "") -> Step:
-    return _act(record, ev.HandedOff, id=point_id, destination=_words(destination), response=_words(response))
+    return _act(
+        record,
+        ev.HandedOff,
+        id=point_id,
+        destination=_words(destination),
+        response=_words(response),
+    )
 
 
 def steer(record: Record, note: str) -> Step:
@@ -112,17 +133,28 @@ def raise_point(record: Record, passage: Passage | None, title: str, priority: P
     location, quote, offset = _placed(record, passage)
     first, *rest = re.split(r"(?<=[.?!])\s+(?=[A-Z])|\n", _words(title), maxsplit=1)
     body = "".join(rest) if len(first) <= _LONGEST_TITLE else _words(title)
-    return _raise(record, first, location, {quote: offset} if quote else {}, priority=priority, body=body)
+    return _raise(
+        record, first, location, {quote: offset} if quote else {}, priority=priority, body=body
+    )
 
 
 def ask(record: Record, passage: Passage | None, text: str) -> Step:
     location, quote, offset = _placed(record, passage)
     name = f"Q{len(record.state.questions) + 1}"
-    return _act(record, ev.Asked, question=name, text=_words(text), location=location, quote=quote, offset=offset)
+    return _act(
+        record,
+        ev.Asked,
+        question=name,
+        text=_words(text),
+        location=location,
+        quote=quote,
+        offset=offset,
+    )
 
 
 def raise_question(record: Record, question_id: str, title: str, priority: Priority) -> Step:
-    question, text = record.state.questions[question_id], record.spec_at(record.steps[-1])
+    question = record.state.questions[question_id]
+    text = record.spec_at(record.steps[-1])
     if question.became:
         raise InputError(f"{question.id} has already become {question.became}.")
     body = f"The person asked: {question.asked.text}"
@@ -131,10 +163,20 @@ def raise_question(record: Record, question_id: str, title: str, priority: Prior
     spans = passages(record.state.marks, question.id)
     quotes: dict[str, int | None] = {text[slice(*span)]: span.start for span in spans}
     location = question.asked.location
-    return _raise(record, _words(title), location, quotes, priority=priority, body=body, from_question=question.id)
+    return _raise(
+        record,
+        _words(title),
+        location,
+        quotes,
+        priority=priority,
+        body=body,
+        from_question=question.id,
+    )
 
 
-def _raise(record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: object) -> Step:
+def _raise(
+    record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: object
+) -> Step:
     draft = new_draft(record)
     draft.round = max(1, draft.round)
     draft.add(
@@ -155,12 +197,21 @@ def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | No
     """Its location, its words, and where they are now, unless they have been changed since."""
     if passage is None:
         return "", "", None
-    seen, (start, end) = record.document_at(passage.step), passage.span
+    seen = record.document_at(passage.step)
+    (start, end) = passage.span
     marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
     for seq, change in list(record.state.changes.items())[passage.step.version :]:
-        marks = [mark for mark in marks_after(marks, change.edits, None, seq) if mark.kind is MarkKind.QUOTE]
+        marks = [
+            mark
+            for mark in marks_after(marks, change.edits, None, seq)
+            if mark.kind is MarkKind.QUOTE
+        ]
     offset = None if marks[0].edited_by else marks[0].start
-    quote = seen.text[start:end] if offset is None else record.spec_at(record.steps[-1])[slice(*marks[0].span)]
+    quote = (
+        seen.text[start:end]
+        if offset is None
+        else record.spec_at(record.steps[-1])[slice(*marks[0].span)]
+    )
     return name_of(seen, seen.section_at(seen.line_at(start))), quote, offset
 
 

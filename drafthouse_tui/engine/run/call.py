@@ -9,7 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from drafthouse_tui.agents import prices
-from drafthouse_tui.agents.base import Activity, AgentFailure, AgentSpec, End, Request, Reset, Text, Thinking
+from drafthouse_tui.agents.base import (
+    Activity,
+    AgentFailure,
+    AgentSpec,
+    End,
+    Request,
+    Reset,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.agents.call_cost import CallCost
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
@@ -42,7 +51,13 @@ def source_tools(setup: Setup, key: str, emit: ProgressListener) -> Toolbox | No
     if setup.source is None:
         return None
     source = Source(Path(setup.source))
-    return Toolbox(None, (), source, lambda doing: emit(Streamed(key, Activity(doing))), Redactor(*setup.key_variables))
+    return Toolbox(
+        None,
+        (),
+        source,
+        lambda doing: emit(Streamed(key, Activity(doing))),
+        Redactor(*setup.key_variables),
+    )
 
 
 @dataclass
@@ -72,11 +87,15 @@ class Call:
 
     async def reuse(self, review: Review, turn_input: TurnInput) -> bool:
         """Take the reply from the record, if this very request has been paid for and not yet used."""
-        request, seat = self.request_sha256, turn_input.turn.seat
+        request = self.request_sha256
+        seat = turn_input.turn.seat
         for saved in reversed(turn_input.state.saved_calls):
             if (saved.request_sha256, saved.seat) == (request, seat):
-                self.chunks = [await review.run(lambda record: record.read(record.steps[-1], saved.reply_file))]  # noqa: B023
-                self.on_record, self.dispatch = True, saved.dispatch
+                self.chunks = [
+                    await review.run(lambda record: record.read(record.steps[-1], saved.reply_file))
+                ]  # noqa: B023
+                self.on_record = True
+                self.dispatch = saved.dispatch
                 break
         return self.on_record
 
@@ -91,7 +110,9 @@ class Call:
         shares_spec: bool = False,
     ) -> None:
         """However it ends, even by cancellation, the call is left ready to be put on record."""
-        agent, review_id, turn = self.agent, review.id, turn_input.turn
+        agent = self.agent
+        review_id = review.id
+        turn = turn_input.turn
         who = {
             "actor": agent.label,
             "backend": agent.backend,
@@ -110,13 +131,16 @@ class Call:
         request = Request(
             self.prompt,
             turn_input,
-            workspace=home() / "work" / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
+            workspace=home()
+            / "work"
+            / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
             cache_key=sha256(review_id)[:32],
             shares_spec=shares_spec,
             schema=self.schema,
             toolbox=self.toolbox,
         )
-        started, cost = time.monotonic(), CallCost(agent, prices.rough_tokens(self.prompt.text))
+        started = time.monotonic()
+        cost = CallCost(agent, prices.rough_tokens(self.prompt.text))
         try:
             # On a thread, because the first use loads the price list.
             window = cost.context_window = await asyncio.to_thread(prices.context_window, agent)
@@ -148,7 +172,9 @@ class Call:
         except AgentFailure as failure:
             self.failure = failure
         except asyncio.CancelledError:
-            self.failure = AgentFailure(FailureKind.INTERRUPTED, "It was interrupted before the reply was finished.")
+            self.failure = AgentFailure(
+                FailureKind.INTERRUPTED, "It was interrupted before the reply was finished."
+            )
             raise
         finally:
             self.seconds = time.monotonic() - started
@@ -156,12 +182,15 @@ class Call:
                 cost.abandon_attempt(self._tool_calls)
             self.usage = cost.total(replied=self.failure is None)
 
-    def put_on_record(self, draft: Draft, result: CallResult, faults: Iterable[object] = ()) -> None:
+    def put_on_record(
+        self, draft: Draft, result: CallResult, faults: Iterable[object] = ()
+    ) -> None:
         if self.on_record:
             return
         purpose = "" if self.purpose is CallPurpose.TURN else f"-{self.purpose}"
         stem = f"turns/{len(draft.state.calls) + 1:03d}-round-{draft.round}-{draft.role}{purpose}"
-        prompt_file, reply_file = f"{stem}.prompt.md", f"{stem}.reply.md"
+        prompt_file = f"{stem}.prompt.md"
+        reply_file = f"{stem}.reply.md"
         draft.files |= {prompt_file: self.prompt.text, reply_file: self.reply}
         draft.add(
             CallEnded,

@@ -48,7 +48,9 @@ Conclude = Callable[[Draft, Reply], None]
 
 def require_model(review: Review, role: Role) -> None:
     if review.setup.agent_for(role).backend == RULES_ACTOR:
-        raise InputError("The built-in rules cannot answer a question. Resume with a model: --reviewer or --judge.")
+        raise InputError(
+            "The built-in rules cannot answer a question. Resume with a model: --reviewer or --judge."
+        )
     if stop := budget_stop(review.state):
         raise InputError(stop)
 
@@ -56,18 +58,29 @@ def require_model(review: Review, role: Role) -> None:
 class Consultations:
     def __init__(self, review: Review, emit: ProgressListener, key: str) -> None:
         """`key` tells its calls from others under way."""
-        self._review, self._emit, self._key = review, emit, key
+        self._review = review
+        self._emit = emit
+        self._key = key
 
     async def at_request(self, reason: str) -> int:
         """Puts on record that the person asked, and gives that line's number."""
-        return await self._review.announce(Decided(stage=Stage.ROUTING, reason=reason, by=user_name()))
+        return await self._review.announce(
+            Decided(stage=Stage.ROUTING, reason=reason, by=user_name())
+        )
 
     async def answer_question(self, question_id: str, cause: int) -> None:
         def conclude(draft: Draft, answer: Reply) -> None:
             if isinstance(answer, Chosen):
-                draft.add(ev.Answered, question=question_id, outcome=Reception(answer.choice), text=answer.reason)
+                draft.add(
+                    ev.Answered,
+                    question=question_id,
+                    outcome=Reception(answer.choice),
+                    text=answer.reason,
+                )
             else:
-                draft.add(ev.Unanswered, question=question_id, kind=answer.kind, message=answer.reason)
+                draft.add(
+                    ev.Unanswered, question=question_id, kind=answer.kind, message=answer.reason
+                )
 
         state = self._review.state
         await self._ask(
@@ -81,7 +94,9 @@ class Consultations:
     async def check_claim(self, point_id: str, claim: str, cause: int) -> None:
         def conclude(draft: Draft, answer: Reply) -> None:
             support = Support(answer.choice) if isinstance(answer, Chosen) else Support.NO_VERDICT
-            draft.add(ev.ClaimChecked, id=point_id, claim=claim, support=support, text=answer.reason)
+            draft.add(
+                ev.ClaimChecked, id=point_id, claim=claim, support=support, text=answer.reason
+            )
 
         await self._ask(
             Role.JUDGE,
@@ -93,16 +108,24 @@ class Consultations:
 
     async def judge_round(self, cause: int) -> None:
         def conclude(draft: Draft, answer: Reply) -> None:
-            verdict = Convergence(answer.choice) if isinstance(answer, Chosen) else Convergence.NO_VERDICT
+            verdict = (
+                Convergence(answer.choice) if isinstance(answer, Chosen) else Convergence.NO_VERDICT
+            )
             if verdict is Convergence.CONVERGED and draft.state.notes:
                 draft.add(
-                    ev.Judged, verdict=Convergence.NO_VERDICT, reason="A person left a note while it was judging."
+                    ev.Judged,
+                    verdict=Convergence.NO_VERDICT,
+                    reason="A person left a note while it was judging.",
                 )
             else:
                 draft.add(ev.Judged, verdict=verdict, reason=answer.reason)
 
         await self._ask(
-            Role.JUDGE, CallPurpose.CONVERGENCE, consultations.convergence(self._review.state), cause, conclude
+            Role.JUDGE,
+            CallPurpose.CONVERGENCE,
+            consultations.convergence(self._review.state),
+            cause,
+            conclude,
         )
 
     async def pick(self, candidates: Sequence[Turn], cause: int) -> None:
@@ -110,42 +133,74 @@ class Consultations:
             named = [
                 turn
                 for turn in candidates
-                if isinstance(answer, Chosen) and answer.choice == consultations.candidate_name(turn)
+                if isinstance(answer, Chosen)
+                and answer.choice == consultations.candidate_name(turn)
             ]
-            draft.add(ev.Routed, next_seat=(named or candidates)[0].seat, reason=answer.reason, fallback=not named)
+            draft.add(
+                ev.Routed,
+                next_seat=(named or candidates)[0].seat,
+                reason=answer.reason,
+                fallback=not named,
+            )
 
         await self._ask(
-            Role.SUPERVISOR, CallPurpose.ROUTING, consultations.routing(self._review.state, candidates), cause, conclude
+            Role.SUPERVISOR,
+            CallPurpose.ROUTING,
+            consultations.routing(self._review.state, candidates),
+            cause,
+            conclude,
         )
 
     async def advise(self, point_id: str, cause: int) -> None:
         """Models favour a position for its place, so it counts only if it wins in both orders."""
         point = self._review.state.points[point_id]
-        sides, answers = consultations.positions(point), list[Reply]()
+        sides = consultations.positions(point)
+        answers = list[Reply]()
         # Reversed, the middle one of three would keep its place.
         turned = sides[1:] + sides[:1]
 
         def is_current(state: State) -> bool:
             now = state.points[point_id]
-            return (now.status, now.options, now.person_seq) == (point.status, point.options, point.person_seq)
+            return (now.status, now.options, now.person_seq) == (
+                point.status,
+                point.options,
+                point.person_seq,
+            )
 
         def conclude(draft: Draft, answer: Reply) -> None:
             answers.append(answer)
             if not is_current(draft.state):
                 return
             if isinstance(answer, NoChoice):
-                draft.add(ev.Recommended, id=point_id, advice=Advice.NO_VERDICT, reasons=(answer.reason,))
+                draft.add(
+                    ev.Recommended, id=point_id, advice=Advice.NO_VERDICT, reasons=(answer.reason,)
+                )
             elif len(answers) == 2 and isinstance(first := answers[0], Chosen):
-                one, other = sides[ord(first.choice) - ord("A")], turned[ord(answer.choice) - ord("A")]
+                one = sides[ord(first.choice) - ord("A")]
+                other = turned[ord(answer.choice) - ord("A")]
                 advice = one.advice if one is other else Advice.SPLIT
-                option, reasons = one.text * (advice is Advice.OPTION), (first.reason, answer.reason)
-                draft.add(ev.Recommended, id=point_id, advice=advice, option=option, reasons=reasons)
+                option = one.text * (advice is Advice.OPTION)
+                reasons = (first.reason, answer.reason)
+                draft.add(
+                    ev.Recommended, id=point_id, advice=advice, option=option, reasons=reasons
+                )
 
         await self._ask(
-            Role.JUDGE, CallPurpose.ADVICE, consultations.advice(point, sides), cause, conclude, is_half=True
+            Role.JUDGE,
+            CallPurpose.ADVICE,
+            consultations.advice(point, sides),
+            cause,
+            conclude,
+            is_half=True,
         )
-        if isinstance(answers[0], Chosen) and is_current(self._review.state) and not budget_stop(self._review.state):
-            await self._ask(Role.JUDGE, CallPurpose.ADVICE, consultations.advice(point, turned), cause, conclude)
+        if (
+            isinstance(answers[0], Chosen)
+            and is_current(self._review.state)
+            and not budget_stop(self._review.state)
+        ):
+            await self._ask(
+                Role.JUDGE, CallPurpose.ADVICE, consultations.advice(point, turned), cause, conclude
+            )
 
     async def _ask(
         self,
@@ -157,18 +212,18 @@ class Consultations:
         *,
         is_half: bool = False,
     ) -> None:
-        review, setup = self._review, self._review.setup
-        agent, turn = setup.agent_for(role), Turn(role, max(1, review.state.round))
+        review = self._review
+        setup = self._review.setup
+        agent = setup.agent_for(role)
+        turn = Turn(role, max(1, review.state.round))
         turn_input = await review.run(lambda record: record.turn_input(turn, is_consultation=True))
         call = Call(agent, purpose, consultation.prompt(turn_input, agent.reply_format), self._key)
         if agent.reply_format is ReplyFormat.JSON:
             call.schema = choice_schema(consultation.choices)
         elif agent.reply_format is ReplyFormat.TOOLS and consultation.reads_code:
             call.toolbox = source_tools(setup, call.key, self._emit)
-        settle, router = (
-            partial(_settle, call, role, consultation.choices, conclude, is_half),
-            Router(setup.key_variables),
-        )
+        settle = partial(_settle, call, role, consultation.choices, conclude, is_half)
+        router = Router(setup.key_variables)
         try:
             try:
                 if not await call.reuse(review, turn_input):
@@ -184,15 +239,25 @@ class Consultations:
 
 
 def _settle(
-    call: Call, role: Role, choices: Sequence[str], conclude: Conclude, is_half: bool, record: Record
+    call: Call,
+    role: Role,
+    choices: Sequence[str],
+    conclude: Conclude,
+    is_half: bool,
+    record: Record,
 ) -> Step | None:
-    draft, answer = record.draft(role, call.agent.label), _answer_in(call, choices)
+    draft = record.draft(role, call.agent.label)
+    answer = _answer_in(call, choices)
     if isinstance(answer, Chosen):
         call.put_on_record(draft, CallResult.HELD if is_half else CallResult.USED)
     else:
         call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
     # That the person quit is no verdict of any kind: the loop asks again on resume.
-    if not (isinstance(answer, NoChoice) and answer.kind is FailureKind.INTERRUPTED and role is not Role.REVIEWER):
+    if not (
+        isinstance(answer, NoChoice)
+        and answer.kind is FailureKind.INTERRUPTED
+        and role is not Role.REVIEWER
+    ):
         conclude(draft, answer)
     kind = StepKind.HELD if is_half and isinstance(answer, Chosen) else StepKind.ANSWER
     return record.commit(draft, kind) if draft.events else None

@@ -52,6 +52,8 @@ def _commit(call: Call, turn: Turn, record: Record) -> Step:
         draft.add(ev.Noted, text=notes)
         return record.commit(draft, StepKind.ANSWER)
     call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
-    failure = call.failure or AgentFailure(FailureKind.UNREADABLE, "The free reading came back empty.")
+    failure = call.failure or AgentFailure(
+        FailureKind.UNREADABLE, "The free reading came back empty."
+    )
     draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
     return record.commit(draft, StepKind.FAILURE)

@@ -7,7 +7,15 @@ from enum import Enum, auto
 
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.debate.strategies import STANDARD, Advise, AskJudge, AskSupervisor, Strategies, TakeTurns, Work
+from drafthouse_tui.debate.strategies import (
+    STANDARD,
+    Advise,
+    AskJudge,
+    AskSupervisor,
+    Strategies,
+    TakeTurns,
+    Work,
+)
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 from drafthouse_tui.engine.progress import Committed, ProgressListener, RunnerChanged
@@ -30,7 +38,11 @@ class Mode(Enum):
 
 class Runner:
     def __init__(
-        self, review: Review, emit: ProgressListener, mode: Mode = Mode.RUNNING, strategies: Strategies = STANDARD
+        self,
+        review: Review,
+        emit: ProgressListener,
+        mode: Mode = Mode.RUNNING,
+        strategies: Strategies = STANDARD,
     ) -> None:
         self.mode = mode
         self.turn: Turn | None = None
@@ -53,7 +65,9 @@ class Runner:
         # One for each seat, since a backend keeps what it has cached from one call to the next.
         routers: dict[str, Router] = defaultdict(lambda: Router(self._review.setup.key_variables))
         ending = "It was interrupted."
-        await self._review.announce(Decided(stage=Stage.START, reason=f"The loop is {self.mode.name.lower()}."))
+        await self._review.announce(
+            Decided(stage=Stage.START, reason=f"The loop is {self.mode.name.lower()}.")
+        )
         try:
             while not isinstance(plan := await self._review.run(self._plan), str):
                 await self._do(*plan, routers)
@@ -66,7 +80,8 @@ class Runner:
 
     def _plan(self, record: Record) -> tuple[Work, list[TurnInput], int] | str:
         """On the git thread: the work, its briefs and the decision's line in the ledger, or else why there is none."""
-        state, strategies = record.state, self._strategies
+        state = record.state
+        strategies = self._strategies
         if (stop := strategies.stop(state)).value:
             return stop.reason
         admitted = strategies.admit(state, self.mode is not Mode.RUNNING and not self._step_allowed)
@@ -75,15 +90,26 @@ class Runner:
             return admitted.reason
         routed = strategies.route(state)
         turns = routed.value.turns if isinstance(routed.value, TakeTurns) else ()
-        by = state.routed.actor if state.routed and turns and not state.routed.fallback else ENGINE_ACTOR
+        by = (
+            state.routed.actor
+            if state.routed and turns and not state.routed.fallback
+            else ENGINE_ACTOR
+        )
         cause = record.journal.log(Decided(stage=Stage.ROUTING, reason=routed.reason, by=by))
         return routed.value, [turn_input_for(turn, record) for turn in turns], cause
 
     async def _do(
-        self, work: Work, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]
+        self,
+        work: Work,
+        turn_inputs: Sequence[TurnInput],
+        cause: int,
+        routers: Mapping[str, Router],
     ) -> None:
-        role, went_well = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE, False
-        self.turn = turn_inputs[0].turn if turn_inputs else Turn(role, max(1, self._review.state.round))
+        role = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE
+        went_well = False
+        self.turn = (
+            turn_inputs[0].turn if turn_inputs else Turn(role, max(1, self._review.state.round))
+        )
         # Asking the supervisor is a part of the step that it chooses.
         self._step_allowed = self._step_allowed and isinstance(work, AskSupervisor)
         self.work, consultations = work, Consultations(self._review, self._emit, role)
@@ -101,18 +127,25 @@ class Runner:
             if not went_well and self.mode is Mode.RUNNING:
                 self.mode = Mode.IDLE
 
-    async def _take_turns(self, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]) -> bool:
+    async def _take_turns(
+        self, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]
+    ) -> bool:
         takers = [
-            TurnTaker(self._review, routers[key_of(b.turn)], b, self._emit, self._strategies) for b in turn_inputs
+            TurnTaker(self._review, routers[key_of(b.turn)], b, self._emit, self._strategies)
+            for b in turn_inputs
         ]
         if len(takers) == 1:
             return await takers[0].take(cause)
         # Every member is heard out, whatever becomes of the others.
-        results = await asyncio.gather(*(taker.take(cause, hold=True) for taker in takers), return_exceptions=True)
+        results = await asyncio.gather(
+            *(taker.take(cause, hold=True) for taker in takers), return_exceptions=True
+        )
         for result in results:
             if isinstance(result, BaseException):
                 raise result
-        for committed in await self._review.run(lambda record: [taker.release(record) for taker in takers]):
+        for committed in await self._review.run(
+            lambda record: [taker.release(record) for taker in takers]
+        ):
             if committed:
                 self._emit(committed)
         return all(results)
@@ -146,7 +179,9 @@ class Runner:
         else:
             self.go_on()
 
-    async def act(self, action: Callable[[Record], Step | None], *, sets_going: bool = False) -> Step | None:
+    async def act(
+        self, action: Callable[[Record], Step | None], *, sets_going: bool = False
+    ) -> Step | None:
         """Commit something that the person did. It does not wait for the turn under way."""
         if step := await self._review.run(action):
             self._emit(Committed(step))

@@ -14,7 +14,13 @@ from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.source import Source
 from drafthouse_tui.agents.tools.toolbox import Toolbox
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.checks.moves import Fault, MoveChecker, points_left_in_notes, why_too_much, why_unreadable
+from drafthouse_tui.checks.moves import (
+    Fault,
+    MoveChecker,
+    points_left_in_notes,
+    why_too_much,
+    why_unreadable,
+)
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.strategies import Strategies
@@ -52,7 +58,11 @@ class _Faulted:
         return {fault.point_id for fault in self.faults if fault.point_id}
 
     def mended_by(self, repair: Sequence[Move]) -> list[Move]:
-        return start_over(self.moves, repair) if self.is_unusable else mend(self.moves, repair, self.points)
+        return (
+            start_over(self.moves, repair)
+            if self.is_unusable
+            else mend(self.moves, repair, self.points)
+        )
 
 
 def turn_input_for(turn: Turn, record: Record) -> TurnInput:
@@ -68,7 +78,9 @@ def turn_input_for(turn: Turn, record: Record) -> TurnInput:
             state = replace(step.state, saved_calls=record.state.saved_calls)
             earlier = replace(turn_input, turn=then, state=state, document=record.document_at(step))
             if (
-                Call(agent, CallPurpose.TURN, build_prompt(earlier, agent.reply_format)).request_sha256
+                Call(
+                    agent, CallPurpose.TURN, build_prompt(earlier, agent.reply_format)
+                ).request_sha256
                 == saved[0].request_sha256
             ):
                 return earlier
@@ -77,14 +89,20 @@ def turn_input_for(turn: Turn, record: Record) -> TurnInput:
 
 class TurnTaker:
     def __init__(
-        self, review: Review, router: Router, turn_input: TurnInput, emit: ProgressListener, strategies: Strategies
+        self,
+        review: Review,
+        router: Router,
+        turn_input: TurnInput,
+        emit: ProgressListener,
+        strategies: Strategies,
     ) -> None:
         self._router = router
         self._review = review
         self._input = turn_input
         self._emit = emit
         self._combine = strategies.combine
-        self._turn, self._key = turn_input.turn, key_of(turn_input.turn)
+        self._turn = turn_input.turn
+        self._key = key_of(turn_input.turn)
         self._agent = review.setup.agent_for(turn_input.turn.role, turn_input.turn.seat)
         self._holds = False
         self._held: tuple[Call, list[Move]] | None = None
@@ -111,7 +129,9 @@ class TurnTaker:
                 reason=one_line(f"Its reply needs repair: {'; '.join(faults)}", 600),
                 cause=call.dispatch,
             )
-            repair = await self._call(CallPurpose.REPAIR, prompt, await self._review.announce(why), faulted)
+            repair = await self._call(
+                CallPurpose.REPAIR, prompt, await self._review.announce(why), faulted
+            )
             step = await self._settle(repair, partial(self._settle_repair, repair, faulted))
         self._report(step)
         return self._held is not None or (step is not None and step.kind is StepKind.TURN)
@@ -120,7 +140,8 @@ class TurnTaker:
         """On the git thread."""
         if self._held is None:
             return None
-        (call, moves), self._holds = self._held, False
+        (call, moves) = self._held
+        self._holds = False
         step = self._complete(call, moves, self._checked(call, moves, record)[0], record)
         return Committed(step, self._key) if step else None
 
@@ -136,21 +157,31 @@ class TurnTaker:
         except DraftHouseError:
             raise
         except Exception as error:
-            failure = AgentFailure(FailureKind.INTERNAL, f"DraftHouse broke on the reply ({type(error).__name__}).")
+            failure = AgentFailure(
+                FailureKind.INTERNAL, f"DraftHouse broke on the reply ({type(error).__name__})."
+            )
             await self._review.run(partial(self._fail, call, failure))
             raise
 
-    async def _call(self, purpose: CallPurpose, prompt: Prompt, cause: int, first: _Faulted | None = None) -> Call:
-        form, review, call = self._agent.reply_format, self._review, Call(self._agent, purpose, prompt, self._key)
+    async def _call(
+        self, purpose: CallPurpose, prompt: Prompt, cause: int, first: _Faulted | None = None
+    ) -> Call:
+        form = self._agent.reply_format
+        review = self._review
+        call = Call(self._agent, purpose, prompt, self._key)
         if await call.reuse(review, self._input):
             return call
         call.toolbox = self._toolbox(first) if form is ReplyFormat.TOOLS else None
         if form is ReplyFormat.JSON:
-            call.schema = reply_schema(self._turn, self._input.bounds, with_notes=self._input.asks_for_notes)
+            call.schema = reply_schema(
+                self._turn, self._input.bounds, with_notes=self._input.asks_for_notes
+            )
         models = {(agent.backend, agent.model, agent.base_url) for agent in review.setup.agents}
         shares_spec = len(models) == 1 and not self._turn.final_check
         try:
-            await call.make(review, self._router, self._input, self._emit, cause, shares_spec=shares_spec)
+            await call.make(
+                review, self._router, self._input, self._emit, cause, shares_spec=shares_spec
+            )
         except asyncio.CancelledError:
             if call.failure:
                 review.run(partial(self._fail, call, call.failure))
@@ -169,9 +200,13 @@ class TurnTaker:
 
     # What follows runs on the git thread, so no action of a person can come between a check and its commit.
 
-    def _objections(self, moves: Sequence[Move], first: _Faulted | None, record: Record) -> dict[str, str]:
+    def _objections(
+        self, moves: Sequence[Move], first: _Faulted | None, record: Record
+    ) -> dict[str, str]:
         """A dry run of the commit, for a tool to answer from."""
-        checker = MoveChecker(record.draft_of(self._turn, self._agent.label), self._input, record.document_at_seq)
+        checker = MoveChecker(
+            record.draft_of(self._turn, self._agent.label), self._input, record.document_at_seq
+        )
         checker.check(first.mended_by(moves) if first else moves)
         return checker.objections
 
@@ -188,10 +223,13 @@ class TurnTaker:
             draft, faults = self._checked(call, moves, record)
             if not faults:
                 return self._complete(call, moves, draft, record), None
-            faulted, result = _Faulted(moves, faults), CallResult.FAULTY
+            faulted = _Faulted(moves, faults)
+            result = CallResult.FAULTY
         if call.on_record:
             return None, faulted
-        return record.commit(self._draft(call, result, record, faults), StepKind.REPAIR_ASKED), faulted
+        return record.commit(
+            self._draft(call, result, record, faults), StepKind.REPAIR_ASKED
+        ), faulted
 
     def _settle_repair(self, call: Call, first: _Faulted, record: Record) -> Step | None:
         if call.failure:
@@ -219,8 +257,13 @@ class TurnTaker:
 
     def _complete(self, call: Call, moves: list[Move], draft: Draft, record: Record) -> Step | None:
         if self._holds:
-            step = None if call.on_record else record.commit(self._draft(call, CallResult.HELD, record), StepKind.HELD)
-            self._held, call.on_record = (call, moves), True
+            step = (
+                None
+                if call.on_record
+                else record.commit(self._draft(call, CallResult.HELD, record), StepKind.HELD)
+            )
+            self._held = (call, moves)
+            call.on_record = True
             return step
         raised = [name for name in draft.state.points if name not in record.state.points]
         for link in self._combine(draft.state, raised) if self._turn.seat else ():
@@ -228,19 +271,21 @@ class TurnTaker:
             draft.add_own(ev.Linked, id=name, same_as=same_as, reason=link.reason)
         decisions = []
         if self._held:
-            reason = (
-                f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
-            )
+            reason = f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
             decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
         draft.add(ev.TurnCompleted, seen_seq=self._input.state.seq)
         return record.commit(draft, StepKind.TURN, decisions)
 
     def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:
-        draft = self._draft(call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record)
+        draft = self._draft(
+            call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record
+        )
         draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
         return record.commit(draft, StepKind.FAILURE)
 
-    def _draft(self, call: Call, result: CallResult, record: Record, faults: Sequence[Fault] = ()) -> Draft:
+    def _draft(
+        self, call: Call, result: CallResult, record: Record, faults: Sequence[Fault] = ()
+    ) -> Draft:
         """One that starts with the end of this call."""
         draft = record.draft_of(self._turn, self._agent.label)
         call.put_on_record(draft, result, faults)

@@ -35,8 +35,14 @@ class Estimate:
 
     @property
     def lines(self) -> list[str]:
-        lines = [f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()]
-        lines += [f"Agent CLIs may read the code in {self.source} (--source none stops that)."] if self.source else []
+        lines = [
+            f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()
+        ]
+        lines += (
+            [f"Agent CLIs may read the code in {self.source} (--source none stops that)."]
+            if self.source
+            else []
+        )
         if self.context and self.accounts:
             lines.append(f"Sent with the spec: {', '.join(self.context)}.")
         return lines + ([self.estimate] if self.estimate else [])
@@ -49,7 +55,9 @@ def account_words(account: Account) -> str:
 def payers(setup: Setup) -> str:
     """In one short line. It blocks and raises as `estimate_review` does."""
     return "; ".join(
-        dict.fromkeys(f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items())
+        dict.fromkeys(
+            f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items()
+        )
     )
 
 
@@ -58,7 +66,9 @@ def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
     accounts = {agent: open_backend(agent).account() for agent in agents}
     for agent in agents:
         if setup.budget_usd is not None and not prices.has_price(agent):
-            raise InputError(f"The budget cannot hold: the price of {agent.label} is unknown. {_how_to_price(agent)}")
+            raise InputError(
+                f"The budget cannot hold: the price of {agent.label} is unknown. {_how_to_price(agent)}"
+            )
     return accounts
 
 
@@ -68,13 +78,20 @@ def estimate_review(setup: Setup, spec: str, turns_taken: int = 0) -> Estimate:
     reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
     text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
     estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if accounts else None
-    return Estimate(accounts, setup.source if reads_code else None, tuple(name for name, _ in setup.context), estimate)
+    return Estimate(
+        accounts,
+        setup.source if reads_code else None,
+        tuple(name for name, _ in setup.context),
+        estimate,
+    )
 
 
 def _how_to_price(agent: AgentSpec) -> str:
     if agent.model:
         return f'Give it under [prices."{agent.model}"] in {config_path()}, or use --budget none.'
-    return "Use --budget none" + ("." if agent.command else f", or name its model: {agent.backend}:MODEL.")
+    return "Use --budget none" + (
+        "." if agent.command else f", or name its model: {agent.backend}:MODEL."
+    )
 
 
 @dataclass(frozen=True)
@@ -96,17 +113,26 @@ def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
         size += ", and a free reading by each model"
     if setup.judge:
         size += ", and two calls for each flagged point"
-    low = _cost(_first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING), Usage(input_tokens=spec_tokens))
+    low = _cost(
+        _first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING),
+        Usage(input_tokens=spec_tokens),
+    )
     high = _cost(most, Usage(input_tokens=spec_tokens) + _REASONING)
     if low is None or high is None:
         return f"Estimate: {size}; the price is not known in advance."
     if high == 0:
         return f"Estimate: {size}, at no charge."
     guessed = dict.fromkeys(
-        likely.model for calls in most if (likely := prices.with_likely_model(calls.agent)) is not calls.agent
+        likely.model
+        for calls in most
+        if (likely := prices.with_likely_model(calls.agent)) is not calls.agent
     )
     guess = f", if the model is {' and '.join(guessed)}" if guessed else ""
-    extra = " Tool calls add to it." if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents) else ""
+    extra = (
+        " Tool calls add to it."
+        if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents)
+        else ""
+    )
     return f"Estimate: {dollars(low)} to {dollars(high)} at API prices{guess} ({size}).{extra}"
 
 
@@ -123,12 +149,16 @@ def _first_readings(setup: Setup, first_pass: Usage, free_reading: Usage) -> lis
 def _most_calls(setup: Setup, rounds: int) -> list[_Calls]:
     seats = range(1, len(setup.seats) + 1)
     calls = _first_readings(setup, _LONGEST_FIRST_PASS, _LONGEST_FREE_READING)
-    calls += [_Calls(setup.agent_for(Role.REVIEWER, seat), _LONGEST_CHECK, rounds) for seat in seats]
+    calls += [
+        _Calls(setup.agent_for(Role.REVIEWER, seat), _LONGEST_CHECK, rounds) for seat in seats
+    ]
     calls.append(_Calls(setup.agent_for(Role.IMPLEMENTER), _LONGEST_ANSWERS, rounds))
     if setup.judge:
         calls.append(_Calls(setup.judge, _LONGEST_CHECK, rounds - 1))
     if setup.pattern is Pattern.SUPERVISOR:
-        calls.append(_Calls(setup.agent_for(Role.SUPERVISOR), _LONGEST_CHECK, (rounds + 1) * len(seats)))
+        calls.append(
+            _Calls(setup.agent_for(Role.SUPERVISOR), _LONGEST_CHECK, (rounds + 1) * len(seats))
+        )
     return [kind for kind in calls if kind.number > 0]
 
 

@@ -38,11 +38,15 @@ def _earlier_reviews(spec: Path) -> list[Record]:
     for folder in reversed(all_reviews()):
         with suppress(OSError, ValueError, DraftHouseError):
             manifest = load_manifest((folder / "review.json").read_text(), folder.name)
-            if manifest.original.path and os.path.realpath(manifest.original.path) == os.path.realpath(spec):
+            if manifest.original.path and os.path.realpath(
+                manifest.original.path
+            ) == os.path.realpath(spec):
                 found.append((manifest, folder))
     newest_first = sorted(found, key=lambda pair: pair[0].created)[::-1]
     # A person may have gone back to a much older review, and ruled there.
-    worth_reading = {folder for _, folder in [*newest_first[:_MOST_REVIEWS_READ], *found[-_MOST_REVIEWS_READ:]]}
+    worth_reading = {
+        folder for _, folder in [*newest_first[:_MOST_REVIEWS_READ], *found[-_MOST_REVIEWS_READ:]]
+    }
     records: dict[Path, Record] = {}
     for manifest, folder in newest_first:
         with suppress(DraftHouseError):
@@ -57,7 +61,9 @@ def _earlier_reviews(spec: Path) -> list[Record]:
 def changed_since(spec: Path, text: str, reference: str) -> tuple[str, ...]:
     """The sections that differ from that commit's. Empty means all, as where the file is new or only reordered."""
     if (tracked := TrackedFile.at(spec)) is None:
-        raise InputError(f"--since needs the spec to be in a git repository, and {spec} is not. Leave it out.")
+        raise InputError(
+            f"--since needs the spec to be in a git repository, and {spec} is not. Leave it out."
+        )
     if (sha := tracked.commit_of(reference)) is None:
         raise InputError(
             f"--since: there is no commit '{reference}' in {tracked.root}. If the clone is shallow, fetch more."
@@ -65,11 +71,20 @@ def changed_since(spec: Path, text: str, reference: str) -> tuple[str, ...]:
     if not (data := tracked.content_at(sha) or b"").strip():
         return ()
     old, new = (
-        read_document(t, Syntax.of(spec.name)) for t in (decode_spec(data, f"{spec} at {reference}").text, text)
+        read_document(t, Syntax.of(spec.name))
+        for t in (decode_spec(data, f"{spec} at {reference}").text, text)
     )
     if old.text == new.text:
-        raise InputError(f"No section of {spec} has changed since {reference}. To review it all, leave out --since.")
+        raise InputError(
+            f"No section of {spec} has changed since {reference}. To review it all, leave out --since."
+        )
     # Indentation and order prove no fix, but they can change what a spec means.
     before = {old.source(section.start, section.own_end) for section in old.sections}
-    retyped = (s for s in new.sections if (own := new.source(s.start, s.own_end)) and own not in before)
-    return tuple(dict.fromkeys([*sections_changed(old, new), *(name_of(new, section) for section in retyped)]))
+    retyped = (
+        s for s in new.sections if (own := new.source(s.start, s.own_end)) and own not in before
+    )
+    return tuple(
+        dict.fromkeys(
+            [*sections_changed(old, new), *(name_of(new, section) for section in retyped)]
+        )
+    )

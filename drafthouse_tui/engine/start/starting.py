@@ -43,17 +43,26 @@ def wants_a_model(flags: Flags) -> bool:
     return bool(has_seats or flags.lens or flags.supervisor or flags.thorough)
 
 
-def plan(request: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup) -> Planned:
+def plan(
+    request: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup
+) -> Planned:
     """Everything that can be wrong is found here, before anything is written."""
     spec, _ = read_original(request.spec, request.piped)
     require_git()
     planned = plan_review(request.spec, request.flags, config)
     if request.since is not None and request.piped is not None:
-        raise InputError("--since needs a file, and this spec came on stdin. Name the file instead.")
+        raise InputError(
+            "--since needs a file, and this spec came on stdin. Name the file instead."
+        )
     focus = () if request.since is None else changed_since(request.spec, spec, request.since)
-    planned.setup = adjust(planned.setup).model_copy(update={"fresh": request.fresh, "focus": focus})
+    planned.setup = adjust(planned.setup).model_copy(
+        update={"fresh": request.fresh, "focus": focus}
+    )
     if request.since is not None:
-        changed = one_line(", ".join(focus), 300) or "all of it, since the file is new or its sections were reordered"
+        changed = (
+            one_line(", ".join(focus), 300)
+            or "all of it, since the file is new or its sections were reordered"
+        )
         planned.notes.append(
             f"Changed since {request.since}: {changed}. Models concentrate on that; the rules check it all."
         )
@@ -78,9 +87,15 @@ def begin(request: StartReview, planned: Planned) -> OpenedReview:
     inherited = [] if request.fresh or request.piped is not None else inheritance(request.spec)
     if inherited:
         rulings = sum(isinstance(event, Precedent) for event in inherited)
-        taken = f"{count(rulings, 'ruling')} and {count(len(inherited) - rulings, 'settled decision')}"
-        planned.notes.append(f"From earlier reviews of this file: {taken}. --fresh leaves them out.")
-    return OpenedReview(Record.create(request.spec, planned.setup, request.piped, inherited), notes=planned.notes)
+        taken = (
+            f"{count(rulings, 'ruling')} and {count(len(inherited) - rulings, 'settled decision')}"
+        )
+        planned.notes.append(
+            f"From earlier reviews of this file: {taken}. --fresh leaves them out."
+        )
+    return OpenedReview(
+        Record.create(request.spec, planned.setup, request.piped, inherited), notes=planned.notes
+    )
 
 
 def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
@@ -101,7 +116,9 @@ def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
 
 def _reopen(request: OpenReview, config: Config) -> OpenedReview:
     try:
-        record = Record.open(request.folder, write=bool(request.resume_with) or is_own(request.folder))
+        record = Record.open(
+            request.folder, write=bool(request.resume_with) or is_own(request.folder)
+        )
     except (ReviewBusyError, StorageError):
         if request.resume_with:
             raise
@@ -110,7 +127,9 @@ def _reopen(request: OpenReview, config: Config) -> OpenedReview:
         return OpenedReview(record, Mode.IDLE)
     try:
         setup = plan_resume(record.manifest.setup, request.resume_with, config).setup
-        notes = estimate_review(setup, record.spec_at(record.steps[-1]), record.state.implementer_turns).lines
+        notes = estimate_review(
+            setup, record.spec_at(record.steps[-1]), record.state.implementer_turns
+        ).lines
         record.change_setup(setup)
     except BaseException:
         record.close()
@@ -126,5 +145,9 @@ def _start_demo() -> OpenedReview:
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(bundled("examples").joinpath(copy.name).read_bytes())
     except OSError as error:
-        raise InputError(f"Cannot write {copy}: {error.strerror}. Set DRAFTHOUSE_HOME to another folder.") from None
-    return OpenedReview(Record.create(copy, Setup(reviewers=(AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR),))))
+        raise InputError(
+            f"Cannot write {copy}: {error.strerror}. Set DRAFTHOUSE_HOME to another folder."
+        ) from None
+    return OpenedReview(
+        Record.create(copy, Setup(reviewers=(AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR),)))
+    )

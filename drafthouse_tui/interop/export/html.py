@@ -33,7 +33,8 @@ ins { color: var(--good); background: #2a52; } del { color: var(--bad); backgrou
 
 
 def to_html(record: Record) -> str:
-    state, result = record.state, standing(record.state)
+    state = record.state
+    result = standing(record.state)
     title = _text(f"Review of {state.settings.spec_name}")
     rows = (
         f'<tr><td><a href="#{_text(p.id)}">{_text(p.id)}</a><td>{p.priority}<td>{_status(p)}<td>{_text(p.title)}'
@@ -59,7 +60,9 @@ def to_html(record: Record) -> str:
 
 
 def _point(point: Point, state: State) -> str:
-    heading = f"<h3>{_text(f'{point.id}: {point.title}')}</h3><p>{_status(point)} · {point.priority}</p>"
+    heading = (
+        f"<h3>{_text(f'{point.id}: {point.title}')}</h3><p>{_status(point)} · {point.priority}</p>"
+    )
     notes = "".join(f'<p class="muted">{_text(note)}</p>' for note in remarks(point, state))
     return f'<article id="{_text(point.id)}">{heading}{notes}{"".join(map(_entry, point.thread))}</article>'
 
@@ -70,17 +73,23 @@ def _status(point: Point) -> str:
 
 def _entry(entry: Entry) -> str:
     wording = describe(entry)
-    facts = "".join(f'<div class="muted">{_text(f"{label}: {value}")}</div>' for label, value in wording.facts)
+    facts = "".join(
+        f'<div class="muted">{_text(f"{label}: {value}")}</div>' for label, value in wording.facts
+    )
     said = f'<strong>{_text(byline(entry))}</strong><p class="said">{_text(wording.body)}</p>'
     return f"<section>{said}{facts}{''.join(map(_hunk, hunks_of(wording.diff)))}</section>"
 
 
 def _hunk(hunk: Hunk) -> str:
-    parts, at = [], 0
+    parts = []
+    at = 0
     for splice in splices_between(hunk.old, hunk.new):
-        was, now = _text(hunk.old[splice.start : splice.end]), _text(splice.text)
+        was = _text(hunk.old[splice.start : splice.end])
+        now = _text(splice.text)
         change = (
-            now if splice.only_spaces(hunk.old) else f"<del>{was}</del>" * bool(was) + f"<ins>{now}</ins>" * bool(now)
+            now
+            if splice.only_spaces(hunk.old)
+            else f"<del>{was}</del>" * bool(was) + f"<ins>{now}</ins>" * bool(now)
         )
         parts += [_text(hunk.old[at : splice.start]), change]
         at = splice.end

@@ -11,11 +11,17 @@ from drafthouse_tui.views.wording import describe
 
 
 def to_markdown(record: Record) -> str:
-    state, result = record.state, standing(record.state)
-    parts = [f"# Review of {_text(state.settings.spec_name)}", f"**{_text(result.outcome)}**. {_text(result.reason)}"]
+    state = record.state
+    result = standing(record.state)
+    parts = [
+        f"# Review of {_text(state.settings.spec_name)}",
+        f"**{_text(result.outcome)}**. {_text(result.reason)}",
+    ]
     parts += map(_text, preface(state))
     if rows := [
-        f"| {p.id} | {p.priority} | {p.status} | {_text(p.title)} |" for _, points in groups(state) for p in points
+        f"| {p.id} | {p.priority} | {p.status} | {_text(p.title)} |"
+        for _, points in groups(state)
+        for p in points
     ]:
         parts.append("\n".join(["| Point | Priority | Status | |", "|---|---|---|---|", *rows]))
     for heading, points in groups(state):
@@ -32,7 +38,9 @@ def _entry(entry: Entry) -> list[str]:
     wording = describe(entry)
     parts = [
         f"**{_text(byline(entry))}**",
-        "\n".join(f"> {_text(line)}  " if line.strip() else ">" for line in wording.body.split("\n"))
+        "\n".join(
+            f"> {_text(line)}  " if line.strip() else ">" for line in wording.body.split("\n")
+        )
         * bool(wording.body),
         "\n".join(f"- {label}: {_text(value)}" for label, value in wording.facts),
         fenced(visible(wording.diff), "diff") * bool(wording.diff),

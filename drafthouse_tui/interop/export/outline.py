@@ -25,7 +25,10 @@ _GROUPS = {
 
 def groups(state: State) -> list[tuple[str, list[Point]]]:
     urgent_first = sorted(state.points.values(), key=lambda point: -point.priority.rank)
-    found = ((heading, [p for p in urgent_first if p.status in statuses]) for heading, statuses in _GROUPS.items())
+    found = (
+        (heading, [p for p in urgent_first if p.status in statuses])
+        for heading, statuses in _GROUPS.items()
+    )
     return [(heading, points) for heading, points in found if points]
 
 
@@ -35,7 +38,9 @@ def preface(state: State) -> list[str]:
     cost = cost_words(state).removeprefix("cost ")
     lines = [model_notice(state), f"{who}, in {count(state.round, 'round')}. Cost: {cost}."]
     if waiting := state.unapplied_points:
-        lines.append(f"Not applied to the file yet: the fixes for {', '.join(point.id for point in waiting)}.")
+        lines.append(
+            f"Not applied to the file yet: the fixes for {', '.join(point.id for point in waiting)}."
+        )
     if state.converged:
         lines.append(f"The judge ended the debate as converged: {state.converged.reason}")
     return list(filter(None, lines))
@@ -44,13 +49,20 @@ def preface(state: State) -> list[str]:
 def remarks(point: Point, state: State) -> list[str]:
     flagged = point.flag_cause and f"Flagged because {FLAG_REASONS[point.flag_cause]}."
     assumed = [f"The {note.role} assumes: {note.text}" for note in point.assumptions]
-    return [*filter(None, [flagged, GIVEN_UP * state.was_given_up(point), finders_words(point, state)]), *assumed]
+    return [
+        *filter(None, [flagged, GIVEN_UP * state.was_given_up(point), finders_words(point, state)]),
+        *assumed,
+    ]
 
 
 def byline(entry: Entry) -> str:
     event = entry.event
     who = (
-        event.actor if event.role is Role.PERSON else "DraftHouse" if event.role is Role.ENGINE else event.role.title()
+        event.actor
+        if event.role is Role.PERSON
+        else "DraftHouse"
+        if event.role is Role.ENGINE
+        else event.role.title()
     )
     return f"{who}, round {event.round}: {describe(entry).verb}"
 

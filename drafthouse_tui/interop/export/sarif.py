@@ -22,18 +22,31 @@ from drafthouse_tui.views.wording import choice_words, describe
 
 Json = dict[str, Any]
 
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 _LEVELS = {Priority.HIGH: "error", Priority.MEDIUM: "warning", Priority.LOW: "note"}
-_RULE = {"id": "spec-point", "name": "SpecPoint", "shortDescription": {"text": "A reviewer's point against the spec."}}
+_RULE = {
+    "id": "spec-point",
+    "name": "SpecPoint",
+    "shortDescription": {"text": "A reviewer's point against the spec."},
+}
 
 
 def to_sarif(record: Record) -> str:
-    state, result = record.state, standing(record.state)
+    state = record.state
+    result = standing(record.state)
     original = record.document(record.text_in_file() or record.original_text())
     back = splices_between(record.spec_at(record.steps[-1]), original.text)
-    tracked = TrackedFile.at(Path(path)) if (path := record.manifest.original.path) and not record.is_foreign else None
+    tracked = (
+        TrackedFile.at(Path(path))
+        if (path := record.manifest.original.path) and not record.is_foreign
+        else None
+    )
     uri = quote(tracked.name if tracked else record.manifest.spec_name, errors="surrogateescape")
-    waiting = {point.id for point in state.unapplied_points} | set(fixes_lost_from(record, original.text))
+    waiting = {point.id for point in state.unapplied_points} | set(
+        fixes_lost_from(record, original.text)
+    )
     results = []
     for point in state.points.values():
         fixes = {point.id, *(point.last_fix.relies_on if point.last_fix else ())}
@@ -43,12 +56,17 @@ def to_sarif(record: Record) -> str:
             place = {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
             results.append({**_result(point), "locations": [place]})
     notes = [
-        {"message": _message(note)} for note in (model_notice(state), f"{result.outcome}: {result.reason}") if note
+        {"message": _message(note)}
+        for note in (model_notice(state), f"{result.outcome}: {result.reason}")
+        if note
     ]
     run = {
         "tool": {"driver": {"name": "DraftHouse", "version": __version__, "rules": [_RULE]}},
         "invocations": [
-            {"executionSuccessful": result.outcome is not Outcome.INCOMPLETE, "toolExecutionNotifications": notes}
+            {
+                "executionSuccessful": result.outcome is not Outcome.INCOMPLETE,
+                "toolExecutionNotifications": notes,
+            }
         ],
         "results": results,
     }
@@ -56,11 +74,27 @@ def to_sarif(record: Record) -> str:
 
 
 def _result(point: Point) -> Json:
-    how = "fixed in the review, and not in this file" if point.status is Status.RESOLVED else point.status
+    how = (
+        "fixed in the review, and not in this file"
+        if point.status is Status.RESOLVED
+        else point.status
+    )
     closed = point.status.finished and point.status is not Status.RESOLVED
-    reasons = [describe(e).body for e in point.thread[1:] if e.event.role is not Role.JUDGE and describe(e).body]
-    suppression = {"kind": "external", "status": "accepted", "justification": visible(" ".join(reasons[-2:])) or how}
-    paragraphs = [f"{point.title} ({point.id}, {how})", point.raised.body, *map(choice_words, point.choices)]
+    reasons = [
+        describe(e).body
+        for e in point.thread[1:]
+        if e.event.role is not Role.JUDGE and describe(e).body
+    ]
+    suppression = {
+        "kind": "external",
+        "status": "accepted",
+        "justification": visible(" ".join(reasons[-2:])) or how,
+    }
+    paragraphs = [
+        f"{point.title} ({point.id}, {how})",
+        point.raised.body,
+        *map(choice_words, point.choices),
+    ]
     decides = [visible(text) for text in point.decides]
     return {
         "ruleId": _RULE["id"],
@@ -68,19 +102,32 @@ def _result(point: Point) -> Json:
         "message": _message("\n\n".join(paragraphs)),
         "partialFingerprints": {"point/v1": sha256("\n".join([point.title, *point.raised.quotes]))},
         "suppressions": [suppression] * closed,
-        "properties": {"id": point.id, "status": point.status, "priority": point.priority, "decides": decides},
+        "properties": {
+            "id": point.id,
+            "status": point.status,
+            "priority": point.priority,
+            "decides": decides,
+        },
     }
 
 
 def _message(text: str) -> Json:
     """In SARIF's plain text, brackets make a link and braces a placeholder."""
-    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", visible(text).strip()))}
+    return {
+        "text": re.sub(
+            r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", visible(text).strip())
+        )
+    }
 
 
 def _region(point: Point, record: Record, original: Document, back: list[Splice]) -> Json:
     if spans := passages(record.state.marks, point.id):
-        start, end = _carried(spans[0].start, back, to_end=False), _carried(spans[0].end, back, to_end=True)
-        return {"startLine": original.line_at(start) + 1, "endLine": original.line_at(max(start, end - 1)) + 1}
+        start = _carried(spans[0].start, back, to_end=False)
+        end = _carried(spans[0].end, back, to_end=True)
+        return {
+            "startLine": original.line_at(start) + 1,
+            "endLine": original.line_at(max(start, end - 1)) + 1,
+        }
     sections = locate(original, point.raised.location)
     return {"startLine": sections[0].start + 1 if len(sections) == 1 else 1}
 

@@ -38,7 +38,9 @@ from drafthouse_tui.store.record import Record
 
 Json = dict[str, Any]
 
-_CLIENT = AgentSpec(backend=CLIENT_ACTOR, label=CLIENT_ACTOR, reply_format=ReplyFormat.TOOLS, idle_timeout=3600)
+_CLIENT = AgentSpec(
+    backend=CLIENT_ACTOR, label=CLIENT_ACTOR, reply_format=ReplyFormat.TOOLS, idle_timeout=3600
+)
 _LOOK_SECONDS = 0.1
 _MOST_LISTED = 20
 
@@ -64,12 +66,18 @@ class Session:
         if invalid := problems_with(arguments, TOOLS[name].schema):
             raise ToolError(f"Nothing was done. {invalid}")
         try:
-            result = await (self._move(name, **arguments) if name in MOVE_TOOLS else getattr(self, name)(**arguments))
+            result = await (
+                self._move(name, **arguments)
+                if name in MOVE_TOOLS
+                else getattr(self, name)(**arguments)
+            )
         except ToolError:
             raise
         except Exception as error:
             known = isinstance(error, DraftHouseError)
-            raise ToolError(Redactor().clean(str(error) if known else f"DraftHouse broke: {error!r}")) from error
+            raise ToolError(
+                Redactor().clean(str(error) if known else f"DraftHouse broke: {error!r}")
+            ) from error
         return result if isinstance(result, str) else json.dumps(result, indent=1)
 
     async def close(self) -> None:
@@ -79,9 +87,15 @@ class Session:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def start_review(
-        self, spec: str, seat: str | None = None, rounds: int | None = None, brief: str | None = None, **agents: str
+        self,
+        spec: str,
+        seat: str | None = None,
+        rounds: int | None = None,
+        brief: str | None = None,
+        **agents: str,
     ) -> Json:
-        path, config = _spec_path(spec), load_config()
+        path = _spec_path(spec)
+        config = load_config()
         if seat in agents:
             raise InputError(f"You cannot both take the {seat}'s seat and name an agent for it.")
         if unknown := [name for name in agents.values() if name not in _allowed(config)]:
@@ -89,7 +103,9 @@ class Session:
                 f"'{unknown[0]}' is not among the person's configured agents: {', '.join(_allowed(config))}."
             )
         flags = Flags(
-            reviewer=list(filter(None, [agents.get("reviewer")])), implementer=agents.get("implementer"), brief=brief
+            reviewer=list(filter(None, [agents.get("reviewer")])),
+            implementer=agents.get("implementer"),
+            brief=brief,
         )
 
         def begin() -> starting.OpenedReview:
@@ -100,7 +116,9 @@ class Session:
         return await self._launch(begin)
 
     async def resume_review(self, review: str) -> Json:
-        return await self._launch(lambda: starting.prepare(OpenReview(_folder(review), Flags()), load_config()))
+        return await self._launch(
+            lambda: starting.prepare(OpenReview(_folder(review), Flags()), load_config())
+        )
 
     async def _launch(self, prepare: Callable[[], starting.OpenedReview]) -> Json:
         run = _Run()
@@ -109,13 +127,19 @@ class Session:
         try:
             ready = await asyncio.shield(preparing)
         except asyncio.CancelledError:
-            preparing.add_done_callback(lambda done: None if done.exception() else done.result().record.close())
+            preparing.add_done_callback(
+                lambda done: None if done.exception() else done.result().record.close()
+            )
             raise
-        run.task, self._runs[ready.record.folder.name] = asyncio.create_task(_run(ready.record, run)), run
+        run.task, self._runs[ready.record.folder.name] = (
+            asyncio.create_task(_run(ready.record, run)),
+            run,
+        )
         return {"review": ready.record.folder.name, "notes": ready.notes}
 
     async def follow_review(self, review: str, wait_seconds: float = LONGEST_WAIT_SECONDS) -> Json:
-        folder, give_up = _folder(review), time.monotonic() + wait_seconds
+        folder = _folder(review)
+        give_up = time.monotonic() + wait_seconds
         run = self._runs.get(folder.name, _Run())
 
         def turn() -> Any:
@@ -125,10 +149,21 @@ class Session:
             await asyncio.sleep(_LOOK_SECONDS)
         record, full = await _read(folder)
         result = {
-            key: full[key] for key in ("id", "running", "outcome", "reason", "notice", "round", "warnings", "usage")
+            key: full[key]
+            for key in (
+                "id",
+                "running",
+                "outcome",
+                "reason",
+                "notice",
+                "round",
+                "warnings",
+                "usage",
+            )
         }
         result["points"] = [
-            {key: point[key] for key in ("id", "status", "priority", "title")} for point in full["points"]
+            {key: point[key] for key in ("id", "status", "priority", "title")}
+            for point in full["points"]
         ]
         wants_person = record.state.needing_person or record.state.to_confirm
         commands = [f"drafthouse open {folder.name}"] if wants_person else []
@@ -150,7 +185,9 @@ class Session:
     async def list_reviews(self) -> Json:
         rows = await asyncio.to_thread(lambda: list(map(review_row, all_reviews()[:_MOST_LISTED])))
         reviews = [
-            {"id": g.folder.name, "spec": g.original, "outcome": g.outcome} for g in rows if isinstance(g, ReviewRow)
+            {"id": g.folder.name, "spec": g.original, "outcome": g.outcome}
+            for g in rows
+            if isinstance(g, ReviewRow)
         ]
         return {"reviews": reviews, "agents": _allowed(load_config())}
 
@@ -167,8 +204,13 @@ class Session:
 
 def _spec_path(name: str) -> Path:
     # Path.expanduser raises for an unknown user.
-    if "\0" in name or (path := Path(os.path.expanduser(name))).resolve().suffix.lower() not in SPEC_SUFFIXES:  # noqa: PTH111
-        raise InputError(f"Only a spec can be reviewed from here: a file that ends in {', '.join(SPEC_SUFFIXES)}.")
+    if (
+        "\0" in name
+        or (path := Path(os.path.expanduser(name))).resolve().suffix.lower() not in SPEC_SUFFIXES
+    ):  # noqa: PTH111
+        raise InputError(
+            f"Only a spec can be reviewed from here: a file that ends in {', '.join(SPEC_SUFFIXES)}."
+        )
     return path
 
 
@@ -190,15 +232,22 @@ def _seated(setup: Setup, seat: str | None, rounds: int | None) -> Setup:
         changes["implementer"] = _CLIENT
     elif seat == Role.REVIEWER:
         # It reviews alone, and does not also answer itself.
-        changes |= Setup(reviewers=(_CLIENT,)).model_dump(include={"seats_reason", "pattern", "supervisor"})
-        changes |= {"reviewers": (_CLIENT,), "seats": (Seat(),), "implementer": setup.agent_for(Role.IMPLEMENTER)}
+        changes |= Setup(reviewers=(_CLIENT,)).model_dump(
+            include={"seats_reason", "pattern", "supervisor"}
+        )
+        changes |= {
+            "reviewers": (_CLIENT,),
+            "seats": (Seat(),),
+            "implementer": setup.agent_for(Role.IMPLEMENTER),
+        }
     return setup.model_copy(update=changes)
 
 
 async def _read(folder: Path) -> tuple[Record, Json]:
     def read() -> tuple[Record, Json]:
         # Asked first, so that a review that has just ended is not reported at rest as it stood before.
-        was_running, record = has_writer(folder), Record.open(folder, write=False)
+        was_running = has_writer(folder)
+        record = Record.open(folder, write=False)
         return record, report(record, record.steps[-1]) | {"running": was_running}
 
     return await asyncio.to_thread(read)

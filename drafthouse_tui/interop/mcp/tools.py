@@ -13,32 +13,48 @@ INSTRUCTIONS = (
 )
 
 _REVIEW: Schema = {"type": "string", "description": "The review's ID"}
-_AGENT: Schema = {"type": "string", "description": "A name from list_reviews' agents. By default, the person's choice"}
+_AGENT: Schema = {
+    "type": "string",
+    "description": "A name from list_reviews' agents. By default, the person's choice",
+}
 
 TOOLS = {
     "start_review": Tool(
         "Start a review of a spec. It returns at once. The file itself is never changed.",
         object_of(
             ["spec"],
-            spec={"type": "string", "description": "The path of a Markdown, reStructuredText, AsciiDoc or text file"},
+            spec={
+                "type": "string",
+                "description": "The path of a Markdown, reStructuredText, AsciiDoc or text file",
+            },
             seat=choice_of("reviewer", "implementer") | {"description": "Take this seat yourself"},
             reviewer=_AGENT,
             implementer=_AGENT,
-            rounds={"type": "integer", "minimum": 0, "description": "It cannot be more than the person's setting"},
+            rounds={
+                "type": "integer",
+                "minimum": 0,
+                "description": "It cannot be more than the person's setting",
+            },
             brief={"type": "string", "description": "Goals and non-goals, for both agents"},
         ),
     ),
     "follow_review": Tool(
         "Wait until the review stops or it is your turn, and say how it stands. On your turn it gives the prompt.",
         object_of(
-            ["review"], review=_REVIEW, wait_seconds={"type": "number", "minimum": 0, "maximum": LONGEST_WAIT_SECONDS}
+            ["review"],
+            review=_REVIEW,
+            wait_seconds={"type": "number", "minimum": 0, "maximum": LONGEST_WAIT_SECONDS},
         ),
     ),
     "read_points": Tool(
         "The points of a review with their threads and evidence, or one of them.",
-        object_of(["review"], review=_REVIEW, point={"type": "string", "description": "Such as R1-01"}),
+        object_of(
+            ["review"], review=_REVIEW, point={"type": "string", "description": "Such as R1-01"}
+        ),
     ),
-    "read_spec": Tool("The review's working copy of the spec.", object_of(["review"], review=_REVIEW)),
+    "read_spec": Tool(
+        "The review's working copy of the spec.", object_of(["review"], review=_REVIEW)
+    ),
     "resume_review": Tool(
         "Go on with a review after a failure or the person's ruling, with the agents and limits that it has.",
         object_of(["review"], review=_REVIEW),
@@ -46,7 +62,10 @@ TOOLS = {
     "list_reviews": Tool("The latest reviews, and the agents that you may name.", object_of([])),
 } | {
     name: replace(
-        tool, schema=object_of(["review", *tool.schema["required"]], review=_REVIEW, **tool.schema["properties"])
+        tool,
+        schema=object_of(
+            ["review", *tool.schema["required"]], review=_REVIEW, **tool.schema["properties"]
+        ),
     )
     for name, tool in MOVE_TOOLS.items()
 }

@@ -38,7 +38,8 @@ NO_TIME = datetime.fromtimestamp(0, UTC)
 
 _REPLY = re.compile(r"(reviewer|implementor)-([1-9]\d{0,2})\.(?:md|jsonl)")
 _ENDING = re.compile(
-    r"^(?:\[[\d:]+\] *)?REVIEW (DONE|PAUSED|FAILED|ABORTED|CRASHED|INTERRUPTED)\b.*\s*\Z", re.MULTILINE
+    r"^(?:\[[\d:]+\] *)?REVIEW (DONE|PAUSED|FAILED|ABORTED|CRASHED|INTERRUPTED)\b.*\s*\Z",
+    re.MULTILINE,
 )
 _COST = re.compile(r"(?:Reviewer|Implementor) done \(\$(\d{1,6}(?:\.\d+)?)\)")
 
@@ -52,46 +53,83 @@ class Workspace:
     @property
     def ending(self) -> str | None:
         """None while it runs. With no log, as in a clone, nothing more will come."""
-        return "UNKNOWN" if self.log is None else match[1] if (match := _ENDING.search(self.log[-2000:])) else None
+        return (
+            "UNKNOWN"
+            if self.log is None
+            else match[1]
+            if (match := _ENDING.search(self.log[-2000:]))
+            else None
+        )
 
     @property
     def replies(self) -> list[tuple[int, bool, str]]:
         """In order: the round, whether it is the implementer's, and the tool's name for the role."""
         return sorted(
-            {(int(m[2]), m[1] != "reviewer", m[1]) for name in self.responses if (m := _REPLY.fullmatch(name))}
+            {
+                (int(m[2]), m[1] != "reviewer", m[1])
+                for name in self.responses
+                if (m := _REPLY.fullmatch(name))
+            }
         )
 
     def turns(self) -> list[ForeignTurn]:
-        found, turns = self.replies, []
+        found = self.replies
+        turns = []
         for number, is_implementer, name in found:
-            markdown, sidecar = (self.responses.get(f"{name}-{number}.{kind}") for kind in ("md", "jsonl"))
+            markdown, sidecar = (
+                self.responses.get(f"{name}-{number}.{kind}") for kind in ("md", "jsonl")
+            )
             # The last reply is provisional until its sidecar appears, and cut short if the run broke off.
-            if sidecar is not None or (number, is_implementer, name) != found[-1] or self.ending in ("DONE", "UNKNOWN"):
+            if (
+                sidecar is not None
+                or (number, is_implementer, name) != found[-1]
+                or self.ending in ("DONE", "UNKNOWN")
+            ):
                 turns.append(
-                    read_turn(Role.IMPLEMENTER if is_implementer else Role.REVIEWER, number, markdown or "", sidecar)
+                    read_turn(
+                        Role.IMPLEMENTER if is_implementer else Role.REVIEWER,
+                        number,
+                        markdown or "",
+                        sidecar,
+                    )
                 )
         return turns
 
 
 def steps_of(
-    workspace: Workspace, turns: Sequence[ForeignTurn], name: str, first: Document, after: Mapping[int, Document]
+    workspace: Workspace,
+    turns: Sequence[ForeignTurn],
+    name: str,
+    first: Document,
+    after: Mapping[int, Document],
 ) -> list[tuple[Step, Document]]:
     """`after` has the spec at the end of each round for which its history is at hand."""
-    builder, rounds = _Builder(first), sum(turn.role is Role.IMPLEMENTER for turn in turns)
+    builder = _Builder(first)
+    rounds = sum(turn.role is Role.IMPLEMENTER for turn in turns)
     with_more_to_come = workspace.ending not in ("DONE", "UNKNOWN")
     draft = builder.draft(Role.ENGINE, 0)
     seats = {"reviewers": (FOREIGN_ACTOR,), "implementer": FOREIGN_ACTOR}
-    draft.add(ev.Configured, spec_name=name, rounds=rounds + with_more_to_come, fail_on=Priority.MEDIUM, **seats)
+    draft.add(
+        ev.Configured,
+        spec_name=name,
+        rounds=rounds + with_more_to_come,
+        fail_on=Priority.MEDIUM,
+        **seats,
+    )
     builder.add(draft, StepKind.START)
     costs = list(map(float, _COST.findall(workspace.log or "")))
     # A call that left no reply was still paid for.
     costs[len(turns) - 1 :] = [sum(rest)] if turns and (rest := costs[len(turns) - 1 :]) else []
     for turn, cost in zip_longest(turns, costs[: len(turns)]):
         builder.take(
-            turn, cost, after.get(turn.round), has_checkpoint=f"checkpoint-{turn.round}.md" in workspace.responses
+            turn,
+            cost,
+            after.get(turn.round),
+            has_checkpoint=f"checkpoint-{turn.round}.md" in workspace.responses,
         )
     if with_more_to_come and workspace.ending:
-        state, how = builder.steps[-1][0].state, f"log ends with REVIEW {workspace.ending}"
+        state = builder.steps[-1][0].state
+        how = f"log ends with REVIEW {workspace.ending}"
         cut_off = [
             Turn(Role.IMPLEMENTER if is_implementer else Role.REVIEWER, number)
             for number, is_implementer, _ in workspace.replies[len(turns) :]
@@ -120,17 +158,44 @@ class _Builder:
         state, entries = fold(before.state if before else empty_state(), draft.events)
         # It has no commits, so a step is named by all that led up to it.
         name = sha256(f"{before.commit if before else self._document.text}{draft.events!r}")
-        self.steps.append((Step(name, kind, draft.round, draft.role, FOREIGN_ACTOR, entries, state), self._document))
+        self.steps.append(
+            (
+                Step(name, kind, draft.round, draft.role, FOREIGN_ACTOR, entries, state),
+                self._document,
+            )
+        )
 
-    def take(self, turn: ForeignTurn, cost: float | None, after: Document | None, *, has_checkpoint: bool) -> None:
+    def take(
+        self, turn: ForeignTurn, cost: float | None, after: Document | None, *, has_checkpoint: bool
+    ) -> None:
         draft = self.draft(turn.role, turn.round)
         files = dict.fromkeys(("prompt_file", "reply_file", "request_sha256"), "")
-        draft.add(ev.CallEnded, purpose=CallPurpose.TURN, result=CallResult.USED, usage=Usage(cost_usd=cost), **files)
-        if turn.role is Role.IMPLEMENTER and after and (edits := edits_between(self._document, after.text)):
-            draft.add(ev.Edited, source=EditSource.GIT, edits=edits, diff=unified_diff(self._document, after))
+        draft.add(
+            ev.CallEnded,
+            purpose=CallPurpose.TURN,
+            result=CallResult.USED,
+            usage=Usage(cost_usd=cost),
+            **files,
+        )
+        if (
+            turn.role is Role.IMPLEMENTER
+            and after
+            and (edits := edits_between(self._document, after.text))
+        ):
+            draft.add(
+                ev.Edited,
+                source=EditSource.GIT,
+                edits=edits,
+                diff=unified_diff(self._document, after),
+            )
             self._document = after
         for name, point in turn.points.items():
-            said = {"title": point.title, "body": point.body, "location": point.location, "priority": point.priority}
+            said = {
+                "title": point.title,
+                "body": point.body,
+                "location": point.location,
+                "priority": point.priority,
+            }
             draft.add(
                 ev.Raised,
                 id=name,
@@ -153,37 +218,58 @@ class _Builder:
         )
         for warning in (*turn.warnings, *put_off):
             draft.add(ev.SetAside, reason=warning)
-        approves = any(isinstance(move, SendSignal) and move.signal is Signal.APPROVED for move in turn.moves)
+        approves = any(
+            isinstance(move, SendSignal) and move.signal is Signal.APPROVED for move in turn.moves
+        )
         if draft.state.points or approves:
             draft.add(ev.TurnCompleted, seen_seq=draft.state.seq)
         else:
             draft.add(
-                ev.TurnFailed, kind=FailureKind.UNREADABLE, message="The reply raises no point, and does not approve."
+                ev.TurnFailed,
+                kind=FailureKind.UNREADABLE,
+                message="The reply raises no point, and does not approve.",
             )
         self.add(draft, StepKind.TURN)
 
     def _answer(self, draft: Draft, answer: Answer, *, is_checkable: bool) -> None:
-        name, stance = answer.point_id, answer.stance
+        name = answer.point_id
+        stance = answer.stance
         if stance is None:
-            draft.add(ev.SetAside, id=name, reason=f"the answer to {name} has no clear verdict", text=answer.body)
+            draft.add(
+                ev.SetAside,
+                id=name,
+                reason=f"the answer to {name} has no clear verdict",
+                text=answer.body,
+            )
         elif stance.takes_edits:
             claims = tuple(claim.partition(" | ")[0].strip() for claim in answer.evidence)
             if is_checkable and (point := draft.state.points.get(name)):
                 baseline = next(
-                    (doc for step, doc in self.steps if step.state.seq >= point.baseline_seq), self._document
+                    (doc for step, doc in self.steps if step.state.seq >= point.baseline_seq),
+                    self._document,
                 )
-                judged = judge_claims(replace(answer, evidence=claims), baseline, self._document, [])
-                draft.add(ev.Fixed, id=name, rationale=answer.body, fault=judged.fault, **judged.details)
+                judged = judge_claims(
+                    replace(answer, evidence=claims), baseline, self._document, []
+                )
+                draft.add(
+                    ev.Fixed, id=name, rationale=answer.body, fault=judged.fault, **judged.details
+                )
             else:
                 evidence = [
-                    ev.Evidence(location=claim, verdict=EvidenceVerdict.UNCHECKED) for claim in claims or ["none given"]
+                    ev.Evidence(location=claim, verdict=EvidenceVerdict.UNCHECKED)
+                    for claim in claims or ["none given"]
                 ]
                 draft.add(ev.Fixed, id=name, rationale=answer.body, evidence=evidence)
                 draft.add(
-                    ev.SetAside, reason=f"the fix for {name} was not checked, since the spec's git history is not here"
+                    ev.SetAside,
+                    reason=f"the fix for {name} was not checked, since the spec's git history is not here",
                 )
         elif stance in (Stance.REJECTED, Stance.ESCALATED):
-            draft.add(ev.Rejected if stance is Stance.REJECTED else ev.Escalated, id=name, rationale=answer.body)
+            draft.add(
+                ev.Rejected if stance is Stance.REJECTED else ev.Escalated,
+                id=name,
+                rationale=answer.body,
+            )
         else:
             draft.add(ev.Confirmation, id=name, verdict=Verdict[stance], reason=answer.body)
 

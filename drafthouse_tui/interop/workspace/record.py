@@ -24,14 +24,18 @@ _NO_SPEC = "The spec is not on this machine. A workspace holds only a link to it
 
 class WorkspaceRecord(Record):
     def __init__(self, folder: Path) -> None:
-        if not any((folder / name).exists() for name in ("responses", "progress.log", "tracker.md")):
+        if not any(
+            (folder / name).exists() for name in ("responses", "progress.log", "tracker.md")
+        ):
             raise InputError(
                 f"{folder} is no workspace of the design-review tool: it has no responses/ or progress.log."
             )
         original = Original(path="", sha256="", encoding="utf-8", bom=False, line_ends="lf")
         setup = Setup(reviewers=(AgentSpec(backend=FOREIGN_ACTOR, label=FOREIGN_ACTOR),))
         super().__init__(
-            folder.resolve(), Manifest(created=NO_TIME, spec_file="spec.md", original=original, setup=setup), None
+            folder.resolve(),
+            Manifest(created=NO_TIME, spec_file="spec.md", original=original, setup=setup),
+            None,
         )
         self._workspace: Workspace | None = None
         self._documents: dict[str, Document] = {}
@@ -50,29 +54,44 @@ class WorkspaceRecord(Record):
         return self.folder
 
     def catch_up(self) -> None:
-        responses = {path.name: text for path in self.folder.glob("responses/*") if (text := _read(path)) is not None}
+        responses = {
+            path.name: text
+            for path in self.folder.glob("responses/*")
+            if (text := _read(path)) is not None
+        }
         workspace = Workspace(responses, _read(self.folder / "progress.log"))
         if workspace == self._workspace:
             return
-        path, turns = self._spec_path(), workspace.turns()
+        path = self._spec_path()
+        turns = workspace.turns()
         texts: dict[int, str] = {}
         if tracked := TrackedFile.at(path):
             answers = [turn for turn in turns if turn.role is Role.IMPLEMENTER]
             for number, sha in round_commits(tracked.commits(), answers, self.folder.name).items():
                 with suppress(InputError):
                     texts[number] = decode_spec(tracked.content_at(sha) or b"", path.name).text
-        documents = {number: read_document(text, Syntax.of(path.name)) for number, text in texts.items() if 0 in texts}
+        documents = {
+            number: read_document(text, Syntax.of(path.name))
+            for number, text in texts.items()
+            if 0 in texts
+        }
         first = (
-            documents.get(0) if len(documents) > 1 or not any(turn.role is Role.IMPLEMENTER for turn in turns) else None
+            documents.get(0)
+            if len(documents) > 1 or not any(turn.role is Role.IMPLEMENTER for turn in turns)
+            else None
         )
         live = read_document(_read(path) or _NO_SPEC, Syntax.of(path.name))
         steps = steps_of(workspace, turns, well_formed(path.name), first or live, documents)
         self._documents |= {step.commit: document for step, document in steps}
-        self._workspace, self.steps = workspace, tuple(step for step, _ in steps)
+        self._workspace = workspace
+        self.steps = tuple(step for step, _ in steps)
 
     def _spec_path(self) -> Path:
-        link, named = self.folder / "spec.md", (_read(self.folder / ".spec-path") or "").strip()
-        return link.resolve() if link.exists() or not named or "\0" in named else self.folder / named
+        link = self.folder / "spec.md"
+        named = (_read(self.folder / ".spec-path") or "").strip()
+        return (
+            link.resolve() if link.exists() or not named or "\0" in named else self.folder / named
+        )
 
     def document_at(self, step: Step) -> Document:
         return self._documents[step.commit]

@@ -11,9 +11,15 @@ from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.text import one_line, well_formed
 
-_STANCES = {"issue_fixed": Stance.FIXED, "issue_rejected": Stance.REJECTED, "issue_escalated": Stance.ESCALATED}
+_STANCES = {
+    "issue_fixed": Stance.FIXED,
+    "issue_rejected": Stance.REJECTED,
+    "issue_escalated": Stance.ESCALATED,
+}
 _BOOKKEEPING = ("schema_version", "chunk_start", "chunk_end")
-_POINT = re.compile(r"^#{2,4} +(R\d{1,4}-\d{1,4}): *(.+)\n((?:(?!#{1,4} |---|SIGNAL:).*\n)*)", re.MULTILINE)
+_POINT = re.compile(
+    r"^#{2,4} +(R\d{1,4}-\d{1,4}): *(.+)\n((?:(?!#{1,4} |---|SIGNAL:).*\n)*)", re.MULTILINE
+)
 _FIELD = re.compile(r"^(LOCATION|PRIORITY|DEPENDS|SCOPE|ASSUMPTION): *(.*)\n", re.MULTILINE)
 
 
@@ -53,8 +59,11 @@ def _read_named_points(turn: ForeignTurn, markdown: str) -> None:
         if _id(name).startswith(f"R{turn.round}-"):
             said = dict(_FIELD.findall(rest))
             priority = values.read_priority(said.get("PRIORITY", "")) or Priority.LOW
-            depends, body = tuple(values.point_ids(said.get("DEPENDS", ""))), _FIELD.sub("", rest).strip()
-            turn.points[_id(name)] = NewPoint(title.strip(), body, said.get("LOCATION", ""), priority, depends=depends)
+            depends = tuple(values.point_ids(said.get("DEPENDS", "")))
+            body = _FIELD.sub("", rest).strip()
+            turn.points[_id(name)] = NewPoint(
+                title.strip(), body, said.get("LOCATION", ""), priority, depends=depends
+            )
 
 
 def _read_markdown(turn: ForeignTurn, markdown: str) -> None:
@@ -77,17 +86,27 @@ def _read_event(turn: ForeignTurn, event: dict[str, Any], written: dict[str, Ans
         case "issue_raised":
             priority = values.read_priority(text("priority")) or Priority.LOW
             point = NewPoint(text("title"), text("body"), text("location"), priority)
-            turn.points.setdefault(_id(text("id")), replace(point, depends=tuple(values.point_ids(text("depends")))))
+            turn.points.setdefault(
+                _id(text("id")), replace(point, depends=tuple(values.point_ids(text("depends"))))
+            )
         case "issue_fixed" | "issue_rejected" | "issue_escalated":
             claims = [
-                f"{claim['location']} | commit:{claim.get('commit') or ''}" for claim in event.get("evidence") or ()
+                f"{claim['location']} | commit:{claim.get('commit') or ''}"
+                for claim in event.get("evidence") or ()
             ]
             claims = claims or [f"§{text('sectionRef')}"] * bool(text("sectionRef"))
             turn.moves.append(
-                Answer(_id(text("id")), _STANCES[kind], text("rationale"), tuple(map(well_formed, claims)))
+                Answer(
+                    _id(text("id")),
+                    _STANCES[kind],
+                    text("rationale"),
+                    tuple(map(well_formed, claims)),
+                )
             )
         case "confirmation":
-            answer = Answer(name := _id(text("id")), values.read_stance(text("verdict")), text("reason"))
+            answer = Answer(
+                name := _id(text("id")), values.read_stance(text("verdict")), text("reason")
+            )
             # The tool misreads "not resolved" as resolved, so the reviewer's own words outrank its sidecar.
             if (
                 (own := written.get(name))

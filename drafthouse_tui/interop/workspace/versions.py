@@ -12,13 +12,16 @@ from drafthouse_tui.protocol.moves import Answer
 _ROUND_COMMIT = re.compile(r"docs: spec revised\W+review round (\d{1,3})\b")
 
 
-def round_commits(commits: Sequence[ProjectCommit], turns: Sequence[ForeignTurn], folder_name: str) -> dict[int, str]:
+def round_commits(
+    commits: Sequence[ProjectCommit], turns: Sequence[ForeignTurn], folder_name: str
+) -> dict[int, str]:
     """Round 0 is where it began. Empty, or cut short, where the commits are gone: nothing is guessed."""
     began = _start_time(folder_name)
     if began is None or not turns or not (commits := _line_of_work(commits, turns[0], began)):
         return {}
     cited = {turn.round: _cited(turn, commits) for turn in turns}
-    found, at = {0: commits[0].sha}, 0
+    found = {0: commits[0].sha}
+    at = 0
     for number in sorted(cited):
         start = max([at + 1, *cited[number]])
         markers = (
@@ -35,17 +38,22 @@ def round_commits(commits: Sequence[ProjectCommit], turns: Sequence[ForeignTurn]
     return found
 
 
-def _line_of_work(commits: Sequence[ProjectCommit], first_turn: ForeignTurn, began: float) -> list[ProjectCommit]:
+def _line_of_work(
+    commits: Sequence[ProjectCommit], first_turn: ForeignTurn, began: float
+) -> list[ProjectCommit]:
     """The commit that the review began on, its first round's, and all that build on that.
 
     Other branches prove nothing, and nor does a cited commit that is older than the review.
     """
     since = [commit for commit in commits if commit.time > began]
     cited = [since[index] for index in _cited(first_turn, since)]
-    ours = cited or [commit for commit in since if (m := _ROUND_COMMIT.match(commit.subject)) and int(m[1]) == 1]
+    ours = cited or [
+        commit for commit in since if (m := _ROUND_COMMIT.match(commit.subject)) and int(m[1]) == 1
+    ]
     if not ours:
         return []
-    by_sha, start = {commit.sha: commit for commit in commits}, ours[0]
+    by_sha = {commit.sha: commit for commit in commits}
+    start = ours[0]
     while start.time > began:
         if not start.parents or start.parents[0] not in by_sha:
             return []
@@ -58,7 +66,9 @@ def _line_of_work(commits: Sequence[ProjectCommit], first_turn: ForeignTurn, beg
 
 
 def _cited(turn: ForeignTurn, commits: Sequence[ProjectCommit]) -> list[int]:
-    claims = " ".join(claim for move in turn.moves if isinstance(move, Answer) for claim in move.evidence)
+    claims = " ".join(
+        claim for move in turn.moves if isinstance(move, Answer) for claim in move.evidence
+    )
     prefixes = tuple(re.findall(r"commit: *([0-9a-f]{6,64})\b", claims))
     return [index for index, commit in enumerate(commits) if commit.sha.startswith(prefixes)]
 

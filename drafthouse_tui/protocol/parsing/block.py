@@ -35,7 +35,9 @@ class Block:
     def has_firm_verdict(self) -> bool:
         """ "R1-02: Fixed, but it adds a race" may yet turn out to be a title."""
         headline = self.headline
-        return bool(self.stance and headline and (not headline.remark or self.stance in headline.rest))
+        return bool(
+            self.stance and headline and (not headline.remark or self.stance in headline.rest)
+        )
 
     @property
     def hides_a_point(self) -> bool:
@@ -82,25 +84,39 @@ def _own_moves(block: Block) -> list[Move]:
         return [_point_of(block, body)]
     if block.headline is None:
         return []
-    evidence = tuple(location for value in block.fields["evidence"] for location in values.read_locations(value))
+    evidence = tuple(
+        location for value in block.fields["evidence"] for location in values.read_locations(value)
+    )
     options = tuple(option for option in block.fields["option"] if option)
     lead = block.headline.remark if block.stance else block.headline.rest.lstrip(":–—- ")
     body = f"{lead}\n{body}".strip()
-    decides = tuple(values.unwrapped(choice) for choice in block.fields["decides"] if values.says_something(choice))
+    decides = tuple(
+        values.unwrapped(choice)
+        for choice in block.fields["decides"]
+        if values.says_something(choice)
+    )
     # Where one heading answers several points, the first has the edits and the others rely on them.
     first_id, *other_ids = block.headline.point_ids
-    first = Answer(first_id, block.stance, body, evidence, tuple(block.edits), options, block.flaw, decides)
+    first = Answer(
+        first_id, block.stance, body, evidence, tuple(block.edits), options, block.flaw, decides
+    )
     if block.other_priorities:
         first = replace(first, priority=values.read_priority(block.other_priorities[-1]))
-    return [first, *(replace(first, point_id=point_id, edits=(), decides=()) for point_id in other_ids)]
+    return [
+        first,
+        *(replace(first, point_id=point_id, edits=(), decides=()) for point_id in other_ids),
+    ]
 
 
 def _point_of(block: Block, body: str) -> Move:
-    title, fields = values.clean_title(block.heading), block.fields
+    title = values.clean_title(block.heading)
+    fields = block.fields
     if not title:
         return Garbled(_NO_TITLE, 1, block.text)
     readable_others = [
-        value for value in block.other_priorities if len(value.split()) == 1 and values.read_priority(value)
+        value
+        for value in block.other_priorities
+        if len(value.split()) == 1 and values.read_priority(value)
     ]
     said = [*fields["priority"], *readable_others] if fields["priority"] else block.other_priorities
     priority, flaw = values.settle_priority(said)
@@ -111,6 +127,10 @@ def _point_of(block: Block, body: str) -> Move:
         priority=priority,
         scope=values.read_scope("".join(fields["scope"])),
         depends=tuple(values.read_depends(" ".join(fields["depends"]))),
-        quotes=tuple(quote for quote in fields["quote"] if values.bare(quote).lower() not in ("", "none", "n/a", "-")),
+        quotes=tuple(
+            quote
+            for quote in fields["quote"]
+            if values.bare(quote).lower() not in ("", "none", "n/a", "-")
+        ),
         flaw=flaw,
     )

@@ -9,10 +9,16 @@ from drafthouse_tui.protocol.parsing.values import settle_priority
 _LOCATION_LINE = re.compile(r"^\W*+(?:Location|LOCATION)\W*:")
 _PRIORITY_LINE = re.compile(r"\b(?:Priority|PRIORITY|Severity|SEVERITY)[*_`]*:")
 _SHOUTED_PRIORITY = re.compile(r"\W*+PRIORITY\W*:\W*(?:HIGH|MEDIUM|LOW)\b")
-_PRIORITY_VALUE = re.compile(r'\b(?:priority|severity)[*_`"]*:[ *_"]*+(\w[^"\n]{0,80})', re.IGNORECASE)
-_JSON_POINTS = re.compile(r'"points"\s*:\s*\[\s*\{(?=\s*"(?:title|location|quotes?|body|priority)")')
+_PRIORITY_VALUE = re.compile(
+    r'\b(?:priority|severity)[*_`"]*:[ *_"]*+(\w[^"\n]{0,80})', re.IGNORECASE
+)
+_JSON_POINTS = re.compile(
+    r'"points"\s*:\s*\[\s*\{(?=\s*"(?:title|location|quotes?|body|priority)")'
+)
 _JSON_TITLE = re.compile(r'"title"\s*:\s*"')
-_SIGNALLED_QUESTION = re.compile(r"^[^\w\n\"]*+(?:SIGNAL[^\w\n]*+)?DECISION_NEEDED[^\w\n]*+(.*)", re.MULTILINE)
+_SIGNALLED_QUESTION = re.compile(
+    r"^[^\w\n\"]*+(?:SIGNAL[^\w\n]*+)?DECISION_NEEDED[^\w\n]*+(.*)", re.MULTILINE
+)
 _JSON_QUESTION = re.compile(r'"question"\s*:\s*"([^"]+)')
 
 
@@ -51,7 +57,11 @@ def priorities_in(text: str) -> list[Priority]:
 def questions_in(text: str) -> list[str]:
     """The questions for the person in text of either form."""
     is_signalled = "DECISION_NEEDED" in text
-    keyed = [question for question in _JSON_QUESTION.findall(text) if is_signalled or re.search("[?？]", question)]
+    keyed = [
+        question
+        for question in _JSON_QUESTION.findall(text)
+        if is_signalled or re.search("[?？]", question)
+    ]
     return [question.strip() for question in [*_SIGNALLED_QUESTION.findall(text), *keyed]]
 
 

@@ -8,7 +8,9 @@ from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.hidden import points_in, priorities_in
 from drafthouse_tui.protocol.parsing.scanner import Kind, Line, Scanner
 
-_NOTES_TITLE = re.compile(r"(?:(?:step|part) \w+\W+)?(?:free |my |review )?notes(?: \(.*\)| on .*)?\W*")
+_NOTES_TITLE = re.compile(
+    r"(?:(?:step|part) \w+\W+)?(?:free |my |review )?notes(?: \(.*\)| on .*)?\W*"
+)
 _POINTS_TITLE = re.compile(r"(?:(?:step|part) \w+\W+)?(?:points|findings)(?: \(.*\))?\W*")
 
 
@@ -55,7 +57,9 @@ def _start_of_notes(lines: Sequence[Line]) -> int | None:
     for number, line in enumerate(lines):
         if opens_notes(line) and not _heads_a_point(lines, number):
             return number
-        if _is_point_field(line) or (line.kind is not Kind.THOUGHT and values.read_headline(line.text)):
+        if _is_point_field(line) or (
+            line.kind is not Kind.THOUGHT and values.read_headline(line.text)
+        ):
             break
     return None
 
@@ -84,8 +88,15 @@ def _is_point_field(line: Line) -> bool:
     """A note may well begin "- Priority: ...", and a point's field is seldom in a list of lower-case lines."""
     if line.kind is not Kind.FIELD or line.fields[0][0] not in ("location", "priority"):
         return False
-    return values.without_bullet(line.text) == line.text.strip() or values.without_lead_in(line.text)[:8].isupper()
+    return (
+        values.without_bullet(line.text) == line.text.strip()
+        or values.without_lead_in(line.text)[:8].isupper()
+    )
 
 
 def _asks_the_person(line: Line) -> bool:
-    return line.kind is Kind.FIELD and line.fields[0][0] == "signal" and "DECISION" in line.text.upper()
+    return (
+        line.kind is Kind.FIELD
+        and line.fields[0][0] == "signal"
+        and "DECISION" in line.text.upper()
+    )

@@ -15,7 +15,9 @@ from drafthouse_tui.spec.editing.edits import Edit
 _NO_HEADING = 7
 _POINT_FIELDS = ("location", "priority", "scope", "depends", "quote")
 _TITLE_LIKE = re.compile(r"\s*\d+[.)]\s+\S|[^\w*]*(?:\* )?\*\*.+\*\*|\W*title\W*:", re.IGNORECASE)
-_OPENS_A_MOVE = re.compile(r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|(?:signal\W*)?decision_needed)", re.IGNORECASE)
+_OPENS_A_MOVE = re.compile(
+    r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|(?:signal\W*)?decision_needed)", re.IGNORECASE
+)
 _STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
 _TAG_FIRST = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
 _STRAYED_EDIT = "an edit stands under another heading. Keep all of an answer's edits under its own"
@@ -46,7 +48,8 @@ class MarkdownReplyParser:
     def feed(self, chunk: str) -> list[Move]:
         for line in self._scanner.feed(chunk):
             self._take(line)
-        done, self._done = self._done, []
+        done = self._done
+        self._done = []
         return done
 
     def finish(self) -> list[Move]:
@@ -61,7 +64,9 @@ class MarkdownReplyParser:
             if self._block.takes_edits:
                 self._block.flaw = problem
             elif any(map(_OPENS_A_MOVE.match, self._hidden)):
-                self._notes.append(Garbled(problem, points_in(self._hidden), "\n".join(self._hidden)))
+                self._notes.append(
+                    Garbled(problem, points_in(self._hidden), "\n".join(self._hidden))
+                )
         self._start(Block("", _NO_HEADING))
         return self.feed("")
 
@@ -69,8 +74,13 @@ class MarkdownReplyParser:
         self._watch_hidden(line)
         if self._runs_on(line):
             return
-        key, self._key_awaiting_value = self._key_awaiting_value, None
-        if key and line.kind is Kind.TEXT and self._take_field(key, values.without_bullet(line.text)):
+        key = self._key_awaiting_value
+        self._key_awaiting_value = None
+        if (
+            key
+            and line.kind is Kind.TEXT
+            and self._take_field(key, values.without_bullet(line.text))
+        ):
             return
         if line.edits and self._last_fix and not self._block.is_move:
             self._notes.append(replace(self._last_fix, flaw=_STRAYED_EDIT))
@@ -110,7 +120,9 @@ class MarkdownReplyParser:
     def _take_heading(self, line: Line) -> None:
         headline = values.read_headline(line.text)
         if headline or line.depth <= self._block.depth or not self._block.is_move:
-            self._start(Block(line.text, line.depth, headline, headline.stance if headline else None))
+            self._start(
+                Block(line.text, line.depth, headline, headline.stance if headline else None)
+            )
         else:
             self._title = len(self._block.body), line.depth
             self._block.body.append(line.text)
@@ -119,9 +131,18 @@ class MarkdownReplyParser:
     def _take_text(self, line: Line) -> None:
         block = self._block
         if line.kind is Kind.TEXT:
-            awaits_verdict = block.headline and block.stance is None and not any(block.body) and not block.is_point
+            awaits_verdict = (
+                block.headline
+                and block.stance is None
+                and not any(block.body)
+                and not block.is_point
+            )
             # With a colon it is the label of a list, which "Still open:" may follow.
-            if awaits_verdict and re.fullmatch(r"\w+\.?", values.bare(line.text)) and self._take_verdict(line.text):
+            if (
+                awaits_verdict
+                and re.fullmatch(r"\w+\.?", values.bare(line.text))
+                and self._take_verdict(line.text)
+            ):
                 return
             if block.takes_edits and _STRAY_TAG.match(line.text):
                 block.flaw = _BROKEN_EDIT
@@ -193,14 +214,20 @@ class MarkdownReplyParser:
             self._split_at_title(key)
         block = self._block
         if key in _POINT_FIELDS:
-            if block.has_firm_verdict or (key in ("location", "priority", "scope") and block.fields[key]):
+            if block.has_firm_verdict or (
+                key in ("location", "priority", "scope") and block.fields[key]
+            ):
                 block.untaken |= {key} & {"location", "priority"}
                 if key == "priority":
                     block.other_priorities.append(value)
                 return False
             if key == "scope" and values.read_scope(value) is None:
                 return False
-        elif block.headline is None or block.is_point or (key == "evidence" and block.stance and not block.takes_edits):
+        elif (
+            block.headline is None
+            or block.is_point
+            or (key == "evidence" and block.stance and not block.takes_edits)
+        ):
             return False
         if key == "quote" and (not value or re.fullmatch(r'["“][^"”]*', value)):
             self._quote = [value] if value else []
@@ -221,7 +248,9 @@ class MarkdownReplyParser:
         """Whether the line belongs to the question or the choices above it."""
         if self._run_on is None:
             return False
-        is_plain = line.kind is Kind.BLANK or (line.kind is Kind.TEXT and not _verdict_line(line.text))
+        is_plain = line.kind is Kind.BLANK or (
+            line.kind is Kind.TEXT and not _verdict_line(line.text)
+        )
         if is_plain and self._run_on.take(line.text):
             return True
         self._end_run_on()
@@ -233,11 +262,14 @@ class MarkdownReplyParser:
         elif self._run_on is not None:
             # A bare signal may follow its question.
             above = [text for text in self._block.body[-6:] if text.rstrip().endswith("?")]
-            self._notes.append(SendSignal(Signal.DECISION_NEEDED, "\n".join(self._run_on.parts or above)))
+            self._notes.append(
+                SendSignal(Signal.DECISION_NEEDED, "\n".join(self._run_on.parts or above))
+            )
         self._run_on = None
 
     def _take_verdict(self, text: str) -> bool:
-        block, stance = self._block, values.read_stance(text)
+        block = self._block
+        stance = values.read_stance(text)
         if block.stance is None and not block.fields["verdict"]:
             block.stance = stance
         elif stance and stance is not block.stance:
@@ -252,7 +284,9 @@ class MarkdownReplyParser:
         index, depth = self._title
         heading, *body = block.body[index:]
         del block.body[index:]
-        self._start(Block(heading, min(depth, 6), body=[text for text in body if not RULE.match(text)]))
+        self._start(
+            Block(heading, min(depth, 6), body=[text for text in body if not RULE.match(text)])
+        )
 
     def _continues_quote(self, line: Line) -> bool:
         """A quote may stand under its key, in a block quote or a fence, or run on to its closing mark."""
@@ -268,7 +302,11 @@ class MarkdownReplyParser:
             return True
         in_marks = bool(quote) and quote[0].startswith(('"', "“"))
         own_field = line.kind is Kind.FIELD and line.fields[0][0] in _POINT_FIELDS
-        if line.kind is Kind.BLANK or own_field or (not in_marks and line.kind not in (Kind.TEXT, Kind.LITERAL)):
+        if (
+            line.kind is Kind.BLANK
+            or own_field
+            or (not in_marks and line.kind not in (Kind.TEXT, Kind.LITERAL))
+        ):
             self._end_quote()
             return False
         quote.append(re.sub(r"^\s*> ?", "", line.text))
@@ -298,9 +336,13 @@ class MarkdownReplyParser:
     def _start(self, block: Block) -> None:
         moves = moves_of(self._block)
         if moves:
-            self._last_fix = moves[0] if self._block.takes_edits and isinstance(moves[0], Answer) else None
+            self._last_fix = (
+                moves[0] if self._block.takes_edits and isinstance(moves[0], Answer) else None
+            )
         self._done += [*moves, *self._notes]
-        self._block, self._notes, self._title = block, [], None
+        self._block = block
+        self._notes = []
+        self._title = None
 
 
 def parse_markdown_reply(text: str) -> list[Move]:

@@ -14,20 +14,31 @@ _FENCE = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
 _SHOUTED_KEYS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES"
 _CODE_INDENT = re.compile(rf"(?: {{4}}|\t)\s*+(?![-*+] |\**(?:{_SHOUTED_KEYS})\b)")
 _HEADING = re.compile(r" {0,3}(?:\*\*)?(#{2,6}(?!#)|#(?=\s))")
-_KEYS = "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|decides|verdict|status"
+_KEYS = (
+    "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|decides|verdict|status"
+)
 _FIELD = re.compile(
     rf"{LEAD_IN}[`\"“]?(?P<key>{_KEYS}|assumption|settled(?: decision)?|memo|signal)(?: #?\d{{1,2}}| [A-Z](?=\W))?"
     r"(?: \(recommended\))?[*_`\"”]*\s*(?:[:：]|[–—]|-(?=\s))(?:[*_`]{1,2}(?=\s|$)|\*\*(?=[^*]*$))?\s*(?P<value>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _NEXT_FIELD = re.compile(
-    r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)", re.I
+    r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)",
+    re.I,
 )
 _BARE_QUESTION = re.compile(rf"{LEAD_IN}(?=DECISION_NEEDED[*_`]*\s*(?::|$))")
-_ALIASES = {"severity": "priority", "depends on": "depends", "status": "verdict", "settled decision": "settled"}
+_ALIASES = {
+    "severity": "priority",
+    "depends on": "depends",
+    "status": "verdict",
+    "settled decision": "settled",
+}
 
 # A closing tag counts only where the next tag or the end of a line follows, so tags in the spec's own text pass.
-_EDIT = re.compile(r"\s*<find>(.*?)</find>\s*<replace>(.*?)</replace>(?=\s*(?:<find>|\Z))", re.DOTALL | re.IGNORECASE)
+_EDIT = re.compile(
+    r"\s*<find>(.*?)</find>\s*<replace>(.*?)</replace>(?=\s*(?:<find>|\Z))",
+    re.DOTALL | re.IGNORECASE,
+)
 
 
 class Kind(Enum):
@@ -109,7 +120,9 @@ class Scanner:
         if self._fence:
             return self._read_fenced(text)
         if fence := _FENCE.match(text):
-            self._fence, self._fence_holds_only_edits, self._fenced_edits = fence[1], True, []
+            self._fence = fence[1]
+            self._fence_holds_only_edits = True
+            self._fenced_edits = []
             return Line(Kind.FENCE, text)
         return _plain_line(text)
 
@@ -117,20 +130,33 @@ class Scanner:
         stripped = text.strip()
         if stripped.startswith(self._fence) and not stripped.strip(self._fence[0]):
             self._fence = ""
-            return Line(Kind.FENCE, text, edits=tuple(self._fenced_edits) if self._fence_holds_only_edits else ())
+            return Line(
+                Kind.FENCE,
+                text,
+                edits=tuple(self._fenced_edits) if self._fence_holds_only_edits else (),
+            )
         self._fence_holds_only_edits = self._fence_holds_only_edits and not stripped
         return Line(Kind.LITERAL, text)
 
     def _read_edit(self, text: str) -> Line:
         lowered = text.strip().lower()
         # A remark after a closing tag that starts its line is chatter.
-        closes = self._replacing and lowered.startswith("</replace>") and not lowered.endswith("</replace>")
-        self._edit.append(text[: text.index(">") + 1] if closes and "<find>" not in lowered else text)
+        closes = (
+            self._replacing
+            and lowered.startswith("</replace>")
+            and not lowered.endswith("</replace>")
+        )
+        self._edit.append(
+            text[: text.index(">") + 1] if closes and "<find>" not in lowered else text
+        )
         self._replacing = self._replacing or "<replace>" in lowered
         kind = Kind.REPLACE if self._replacing else Kind.FIND
-        edits = _whole_edits("\n".join(self._edit)) if closes or lowered.endswith("</replace>") else []
+        edits = (
+            _whole_edits("\n".join(self._edit)) if closes or lowered.endswith("</replace>") else []
+        )
         if edits:
-            self._edit, self._replacing = [], False
+            self._edit = []
+            self._replacing = False
         if self._fence:
             self._fenced_edits += edits
             return Line(kind, text)
@@ -143,7 +169,8 @@ def _starts_edit(text: str) -> bool:
 
 
 def _whole_edits(text: str) -> list[Edit]:
-    edits, at = [], 0
+    edits = []
+    at = 0
     while match := _EDIT.match(text, at):
         edits.append(Edit(*(part.removeprefix("\n").removesuffix("\n") for part in match.groups())))
         at = match.end()
@@ -159,7 +186,9 @@ def _plain_line(text: str) -> Line:
     depth = len(heading[1]) if heading else 0
     if first := _field(text):
         parts = _NEXT_FIELD.split(text) if first[0] in ("location", "priority", "scope") else [text]
-        return Line(Kind.FIELD, text, depth, tuple(field for part in parts if (field := _field(part))))
+        return Line(
+            Kind.FIELD, text, depth, tuple(field for part in parts if (field := _field(part)))
+        )
     return Line(Kind.HEADING if heading else Kind.TEXT, text, depth)
 
 
@@ -169,7 +198,8 @@ def _field(text: str) -> tuple[str, str] | None:
     match = _FIELD.match(text)
     if match is None:
         return None
-    key, value = match["key"].lower(), match["value"].strip()
+    key = match["key"].lower()
+    value = match["value"].strip()
     if text[: match.start("value")].count("**") == 1:
         value = value.removesuffix("**").rstrip()
     return _ALIASES.get(key, key), value

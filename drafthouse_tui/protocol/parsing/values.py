@@ -11,7 +11,9 @@ from drafthouse_tui.text import one_line
 
 _ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
 _POINT_ID = re.compile(rf"\b{_ID}\b", re.IGNORECASE)
-_LEADING_IDS = re.compile(rf"(?:(?:point|issue|re):?\s+)?(?P<ids>{_ID}(?:\s*(?:,|&|and|, and)\s*{_ID})*)\b", re.I)
+_LEADING_IDS = re.compile(
+    rf"(?:(?:point|issue|re):?\s+)?(?P<ids>{_ID}(?:\s*(?:,|&|and|, and)\s*{_ID})*)\b", re.I
+)
 _EMOJI = "\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
 _ORNAMENT = re.compile(f"[*`\"“”‘\\[\\]{_EMOJI}]|(?<!\\w)['’_]+|['’_]+(?!\\w)")
 LEAD_IN = rf"(?:[\s#*_+•–—{_EMOJI}-]|\(?\d{{1,3}}[.)](?!\d))*+"
@@ -28,7 +30,9 @@ _HEDGE_NEXT = re.compile(
     r"(?:but|however|although|though|except|unless|if|once|when|only|pending|provided|assuming|subject to|with|not"
     r"|partial\w*|partly|in part|mostly|almost|nearly|conditional\w*|tentative\w*|maybe|probably|or)\b|(?:no|false)$"
 )
-_HEDGE_ANYWHERE = re.compile(rf"\?|~~|\b(?:{_NOT_CLOSED}|(?:not|n['’]t) (?:\w+ )?(?:fixed|resolved|approved))\b")
+_HEDGE_ANYWHERE = re.compile(
+    rf"\?|~~|\b(?:{_NOT_CLOSED}|(?:not|n['’]t) (?:\w+ )?(?:fixed|resolved|approved))\b"
+)
 
 # What follows a closing verdict on its line can take it back in more ways than can be listed, so any word of doubt
 # there costs a repair call. Reasons belong in the body.
@@ -51,7 +55,9 @@ _ONLY_A_LIKELIHOOD = re.compile(r"\w+ (?:likelihood|probability|chance)\b", re.I
 _ANOTHER_LEVEL = re.compile(
     r"(?<!no )(?<!not )(?<!non-)(?<!not a )\b(?:HIGH\b|MEDIUM\b|\w+(?= (?:impact|severity|priority)\b)|\w+(?=\W*$))"
 )
-_NO_VALUE = r"none|n/a|no|nothing(?: new| else| further)?|no (?:new |further )?(?:choice|decision)s?"
+_NO_VALUE = (
+    r"none|n/a|no|nothing(?: new| else| further)?|no (?:new |further )?(?:choice|decision)s?"
+)
 _FILLER = re.compile(rf"(?:{_NO_VALUE})(?:[.,;:)]| [(—–-]| beyond |$)|\W*$")
 
 
@@ -68,7 +74,10 @@ class Headline:
 
 
 def point_ids(text: str) -> list[str]:
-    return [f"R{int(round_number)}-{int(number):02d}" for round_number, number in _POINT_ID.findall(text)]
+    return [
+        f"R{int(round_number)}-{int(number):02d}"
+        for round_number, number in _POINT_ID.findall(text)
+    ]
 
 
 def without_lead_in(line: str) -> str:
@@ -110,7 +119,9 @@ def read_headline(line: str) -> Headline | None:
     stance = read_stance(rest)
     remark = ""
     if stance and len(_clauses(rest)) > 1:
-        remark = re.sub(rf"^\W*{stance}\W*|\W*{stance}\W*$", "", rest, flags=re.IGNORECASE).lstrip(":–—- ")
+        remark = re.sub(rf"^\W*{stance}\W*|\W*{stance}\W*$", "", rest, flags=re.IGNORECASE).lstrip(
+            ":–—- "
+        )
     return Headline(tuple(point_ids(match["ids"])), stance, rest, remark)
 
 
@@ -129,8 +140,14 @@ def read_stance(text: str) -> Stance | None:
         return None
     if stance in (Stance.CONTESTED, Stance.ESCALATED):
         return stance
-    before, _, after = text.partition(stance.lower()) if _exact_stance(clauses[0]) else text.rpartition(stance.lower())
-    if stance.closes and (_DOUBT.search(after) or re.search(r"\b(?:as|be|not|yet|was|before)\W*$", before)):
+    before, _, after = (
+        text.partition(stance.lower())
+        if _exact_stance(clauses[0])
+        else text.rpartition(stance.lower())
+    )
+    if stance.closes and (
+        _DOUBT.search(after) or re.search(r"\b(?:as|be|not|yet|was|before)\W*$", before)
+    ):
         return None
     neighbour = clauses[1:2] if _exact_stance(clauses[0]) else clauses[-2:-1]
     return None if _hedged(text, neighbour) else stance
@@ -145,7 +162,9 @@ def _exact_stance(word: str) -> Stance | None:
 
 
 def _hedged(text: str, neighbours: list[str]) -> bool:
-    return bool(_HEDGE_ANYWHERE.search(text)) or any(_HEDGE_NEXT.match(clause) for clause in neighbours)
+    return bool(_HEDGE_ANYWHERE.search(text)) or any(
+        _HEDGE_NEXT.match(clause) for clause in neighbours
+    )
 
 
 def read_priority(text: str) -> Priority | None:
@@ -168,7 +187,10 @@ def settle_priority(values: Sequence[str]) -> tuple[Priority, str | None]:
     highest = max([first or Priority.MEDIUM, *named], key=lambda priority: priority.rank)
     if highest is first:
         return highest, None
-    return highest, f'its priority, "{one_line(said, 60)}", is not one of HIGH, MEDIUM and LOW, alone'
+    return (
+        highest,
+        f'its priority, "{one_line(said, 60)}", is not one of HIGH, MEDIUM and LOW, alone',
+    )
 
 
 def says_something(value: str) -> bool:
@@ -188,18 +210,26 @@ def read_depends(text: str) -> list[str]:
 def read_signal(text: str) -> SendSignal | None:
     # A question stands, whatever signal comes before it on its line.
     text = re.sub(r"^\W*(?:CONTINUE|APPROVED)\W+(?:(?:and|but) )?(?=DECISION_NEEDED)", "", text)
-    if asked := re.match(r"[\W_]*decision[ _\\-]*needed[*_`\"”]*[\s:.–—-]*(?:\*\*\s)?(.*)", text, re.I | re.S):
+    if asked := re.match(
+        r"[\W_]*decision[ _\\-]*needed[*_`\"”]*[\s:.–—-]*(?:\*\*\s)?(.*)", text, re.I | re.S
+    ):
         return SendSignal(Signal.DECISION_NEEDED, asked[1].strip())
     text = bare(text).lower()
     first, *others = _clauses(text) or [""]
     if first == "continue":
         return SendSignal(Signal.CONTINUE)
-    return SendSignal(Signal.APPROVED) if first == "approved" and not _hedged(text, others[:1]) else None
+    return (
+        SendSignal(Signal.APPROVED)
+        if first == "approved" and not _hedged(text, others[:1])
+        else None
+    )
 
 
 def read_settled(text: str) -> Settle:
     source = re.search(rf"\(from {_ID}\)\.?$", text, re.IGNORECASE)
-    return Settle(text[: source.start()].strip(), point_ids(source[0])[0]) if source else Settle(text)
+    return (
+        Settle(text[: source.start()].strip(), point_ids(source[0])[0]) if source else Settle(text)
+    )
 
 
 def clean_title(line: str) -> str:
@@ -210,7 +240,9 @@ def clean_title(line: str) -> str:
         r"|(?:new )?(?:point|issue|finding)(?:\s*#?\d+\s*[:.–—-]|\s*:)\s*)"
     )
     for _ in range(4):
-        title = re.sub(rf"^(\*\*)?{numbering}(?(1)(\*\*\s+)?)", _keep_open_bold, title, flags=re.IGNORECASE)
+        title = re.sub(
+            rf"^(\*\*)?{numbering}(?(1)(\*\*\s+)?)", _keep_open_bold, title, flags=re.IGNORECASE
+        )
         title = re.sub(r"^(\*\*|[\"“])([^*\"“”]+)(?:\*\*|[\"”])$", r"\2", title).strip()
     return title
 

@@ -14,8 +14,12 @@ from drafthouse_tui.spec.editing.wording import Wording, hard_break, kept_words,
 from drafthouse_tui.spec.matching import GAP
 from drafthouse_tui.spec.words import is_spaceless
 
-_OTHER_BREAKS = "the text to find is in the spec only with other line breaks, and they matter. Copy it exactly"
-_OTHER_MARGINS = "the text to find is in the spec only with other indentation, and it matters. Copy it exactly"
+_OTHER_BREAKS = (
+    "the text to find is in the spec only with other line breaks, and they matter. Copy it exactly"
+)
+_OTHER_MARGINS = (
+    "the text to find is in the spec only with other indentation, and it matters. Copy it exactly"
+)
 
 
 def carried(layout: Layout, span: Span, find: str, replacement: str) -> str:
@@ -32,10 +36,14 @@ class _Carrier:
         text = layout.document.text
         matched = text[span.start : span.end]
         in_quote = layout.touches_quote(span)
-        starts_with_margin = in_quote and not matched.startswith(">") and find.lstrip().startswith(">")
+        starts_with_margin = (
+            in_quote and not matched.startswith(">") and find.lstrip().startswith(">")
+        )
         self._source = Wording.of(matched, in_quote=in_quote)
         self._find = Wording.of(find, in_quote=in_quote, starts_with_margin=starts_with_margin)
-        self._new = Wording.of(replacement, in_quote=in_quote, starts_with_margin=starts_with_margin)
+        self._new = Wording.of(
+            replacement, in_quote=in_quote, starts_with_margin=starts_with_margin
+        )
         if len(self._source.words) != len(self._find.words):
             raise LayoutError(_OTHER_BREAKS)
         self._kept = kept_words(self._find, self._new)
@@ -52,7 +60,9 @@ class _Carrier:
         gaps = []
         ends = [(-1, -1), *self._kept, (len(self._find.words), len(words))]
         for (old_start, new_start), (old_end, new_end) in pairwise(ends):
-            gaps += self._gaps_between(range(old_start + 1, old_end + 1), range(new_start + 1, new_end + 1))
+            gaps += self._gaps_between(
+                range(old_start + 1, old_end + 1), range(new_start + 1, new_end + 1)
+            )
         return "".join(gap + word for gap, word in zip(gaps, [*words, ""], strict=True))
 
     def _check_line_breaks(self) -> None:
@@ -75,12 +85,16 @@ class _Carrier:
             if "\n" in self._source.gaps[index] and "\n" in self._find.gaps[index]:
                 line = self._line_of(index) + self._source.gaps[index].count("\n")
                 if self._layout.is_item(line) or self._layout.is_code(line):
-                    depths.setdefault(margin_of(self._find.gaps[index]), set()).add(margin_of(self._source.gaps[index]))
+                    depths.setdefault(margin_of(self._find.gaps[index]), set()).add(
+                        margin_of(self._source.gaps[index])
+                    )
         if all(len(margins) == 1 for margins in depths.values()):
             return
         old_lines = list(accumulate(gap.count("\n") for gap in self._find.gaps))
         new_lines = list(accumulate(gap.count("\n") for gap in self._new.gaps))
-        if old_lines[-1] != new_lines[-1] or any(old_lines[old] != new_lines[new] for old, new in self._kept):
+        if old_lines[-1] != new_lines[-1] or any(
+            old_lines[old] != new_lines[new] for old, new in self._kept
+        ):
             raise LayoutError(_OTHER_MARGINS)
 
     def _learn_margins(self) -> None:
@@ -93,7 +107,9 @@ class _Carrier:
         # Backwards, so that a line added before the first break takes after that one.
         for index in reversed(range(1, len(self._find.words))):
             if "\n" in self._source.gaps[index] and "\n" in self._find.gaps[index]:
-                self._new_lines.learn(self._find.gaps[index], self._source.gaps[index], self._find.opening(index))
+                self._new_lines.learn(
+                    self._find.gaps[index], self._source.gaps[index], self._find.opening(index)
+                )
 
     def _gaps_between(self, old: range, new: range) -> list[str]:
         """The gaps of the result between two kept words, given the gaps there in the find and in the replacement."""
@@ -127,7 +143,9 @@ class _Carrier:
             origins[new[-1]] = old[-1]
         for old_index, new_index in ((old[-1], new[-1]), (old[0], new[0])):
             is_free = new_index not in origins and old_index not in origins.values()
-            is_alike = self._find.gaps[old_index] == self._new.gaps[new_index] or len(old) == len(new) == 1
+            is_alike = (
+                self._find.gaps[old_index] == self._new.gaps[new_index] or len(old) == len(new) == 1
+            )
             if is_free and is_alike and old_index in inner_old and new_index in inner_new:
                 origins[new_index] = old_index
         return origins
@@ -140,7 +158,9 @@ class _Carrier:
         # Words put in just at the break could belong on either line.
         is_insertion = len(old) == 1 < len(new)
         for index in old:
-            is_unseen = hard_break(self._source.gaps[index]) and not hard_break(self._find.gaps[index])
+            is_unseen = hard_break(self._source.gaps[index]) and not hard_break(
+                self._find.gaps[index]
+            )
             if is_unseen and runs_on and (index not in carried or is_insertion):
                 raise LayoutError(_OTHER_BREAKS)
 
@@ -151,7 +171,9 @@ class _Carrier:
         opening = self._new.opening(index)
         if "\n" in ours and "\n" in theirs:
             self._new_lines.learn(theirs, ours, self._find.opening(origin))
-        is_same_kind = bool(LIST_MARKER.match(opening)) == bool(LIST_MARKER.match(self._find.opening(origin)))
+        is_same_kind = bool(LIST_MARKER.match(opening)) == bool(
+            LIST_MARKER.match(self._find.opening(origin))
+        )
         if "\n" in ours and "\n" not in gap:
             if opens_block(opening):
                 # After the source's wrap, a "+" or a "1." of the sentence would start a list.
@@ -163,7 +185,9 @@ class _Carrier:
         if bool(gap) == bool(ours):
             return ours
         # Only beside Chinese or Japanese is a gap the same as none.
-        is_the_same = is_spaceless(self._new.words[index - 1]) or is_spaceless(self._new.words[index])
+        is_the_same = is_spaceless(self._new.words[index - 1]) or is_spaceless(
+            self._new.words[index]
+        )
         return ours if is_the_same else gap
 
     def _added(self, index: int, line: int, line_end: str) -> str:

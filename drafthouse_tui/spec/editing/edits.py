@@ -100,7 +100,9 @@ def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spl
     find = edit.find.replace("\r\n", "\n")
     replacement = edit.replace.replace("\r\n", "\n")
     if not find.strip():
-        raise EditError("the text to find is empty. To insert, find the words next to the place and repeat them")
+        raise EditError(
+            "the text to find is empty. To insert, find the words next to the place and repeat them"
+        )
     span = _only_match(document, find, locations)
     _refuse_control_characters(document.text[span.start : span.end], replacement)
     try:
@@ -133,7 +135,9 @@ def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span
                 whole = (span for span in matches(text, find, place) if is_whole_words(text, span))
                 found.update(islice(whole, 2))
             if len(found) > 1:
-                raise EditError("the text to find occurs more than once. Include more of the words around it")
+                raise EditError(
+                    "the text to find occurs more than once. Include more of the words around it"
+                )
             if found:
                 return found.pop()
     if any(loose_matches(text, find, everywhere)):

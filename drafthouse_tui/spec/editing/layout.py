@@ -11,7 +11,9 @@ HEADING = re.compile(r"#{1,6} ")
 LIST_MARKER = re.compile(r"(?:[-*+•]|\d{1,9}[.)]|#\.)[ \t]+")
 _LEAD = re.compile(rf"(?:[ \t>]|{LIST_MARKER.pattern})*+")
 # A heading, a table's row, a fence, a rule or an underline, or the title of an alert.
-_LINE_OF_ITS_OWN = re.compile(r"#{1,6}\s|\||```|~~~|:::|\$\$|!!! |\[!\w+\]\s*$|([-=*_~^+])\1{2,}\s*$")
+_LINE_OF_ITS_OWN = re.compile(
+    r"#{1,6}\s|\||```|~~~|:::|\$\$|!!! |\[!\w+\]\s*$|([-=*_~^+])\1{2,}\s*$"
+)
 # A definition, a field, a directive, an AsciiDoc list's item, or an HTML block's tag.
 _OPENS_BLOCK = re.compile(
     r"\[[^\]]+\]:|:[\w -]*:?\s|\.\. |[.*]+ |</?(?:table|t[rdh]|thead|tbody|[uod]l|li|p|div|h\d|details|summary)\b"
@@ -75,13 +77,21 @@ class Layout:
     def is_wrapped(self, line: int) -> bool:
         """Whether this line only carries on the sentence of the line above, so that the two could be one."""
         block = self._block_at(line)
-        if block is None or line == block.start or block.kind in (BlockKind.HEADING, BlockKind.METADATA):
+        if (
+            block is None
+            or line == block.start
+            or block.kind in (BlockKind.HEADING, BlockKind.METADATA)
+        ):
             return False
         if self.is_code(line) or self.is_code(line - 1) or self.columns_at(line):
             return False
         above_lead, above = self._parts(line - 1)
         lead, words = self._parts(line)
-        if not (above and words) or LIST_MARKER.search(lead) or lead.count(">") > above_lead.count(">"):
+        if (
+            not (above and words)
+            or LIST_MARKER.search(lead)
+            or lead.count(">") > above_lead.count(">")
+        ):
             return False
         return not (_LINE_OF_ITS_OWN.match(above) or opens_block(words))
 
@@ -151,7 +161,9 @@ class Layout:
     def _block_at(self, line: int) -> Block | None:
         if not self.document.blocks:
             return None
-        block = self.document.blocks[self.document.block_index_of(self.document.span(line, line).start)]
+        block = self.document.blocks[
+            self.document.block_index_of(self.document.span(line, line).start)
+        ]
         return block if block.start <= line < block.end else None
 
     def _code_start(self, line: int) -> int | None:

@@ -1,6 +1,13 @@
 """Giving the lines that a loosely matched edit adds the `>` markers and the indentation of their place."""
 
-from drafthouse_tui.spec.editing.layout import FENCES, HEADING, LIST_MARKER, Layout, Margin, split_quote
+from drafthouse_tui.spec.editing.layout import (
+    FENCES,
+    HEADING,
+    LIST_MARKER,
+    Layout,
+    Margin,
+    split_quote,
+)
 from drafthouse_tui.spec.editing.wording import margin_of
 
 

@@ -16,7 +16,12 @@ def with_neighbours_apart(layout: Layout, splice: Splice) -> Splice:
     before = document.text[document.span(first, first).start : start]
     after = document.text[end:].partition("\n")[0]
 
-    empties_line = not new and not old.endswith("\n") and not before.strip(_MARGIN) and after.strip() in ("", "\\")
+    empties_line = (
+        not new
+        and not old.endswith("\n")
+        and not before.strip(_MARGIN)
+        and after.strip() in ("", "\\")
+    )
     if empties_line and _is_between_text(document.lines, first, last):
         # A blank line would end the table, the list or the paragraph that this one was in.
         return Splice(start - len(before), end + len(after) + 1, "")

@@ -36,12 +36,16 @@ def _with_dropped_spaces(old: list[str], new: list[str], rest_of_line: str) -> l
         by_words = {line.rstrip(" "): _closing_spaces(line) for line in old}
         endings = [by_words.get(line, "") for line in new]
     endings[-1] = "" if rest_of_line else _closing_spaces(old[-1])
-    return [line + ending if line.strip() else line for line, ending in zip(new, endings, strict=True)]
+    return [
+        line + ending if line.strip() else line for line, ending in zip(new, endings, strict=True)
+    ]
 
 
 def _with_following_hard_break(old: list[str], new: list[str], rest_of_line: str) -> list[str]:
     """The new lines. Where they only add to the old, the last old line keeps the hard break that follows the match."""
-    is_hard_break = rest_of_line == "\\" or (rest_of_line.startswith("  ") and rest_of_line.isspace())
+    is_hard_break = rest_of_line == "\\" or (
+        rest_of_line.startswith("  ") and rest_of_line.isspace()
+    )
     added = new[len(old) :]
     if not (is_hard_break and added and new[len(old) - 1] == old[-1]):
         return new

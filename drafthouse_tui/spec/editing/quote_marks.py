@@ -4,9 +4,13 @@ from drafthouse_tui.spec.editing.wording import Wording
 from drafthouse_tui.spec.matching import straightened
 
 
-def restyled_words(source: Wording, find: Wording, new: Wording, kept: list[tuple[int, int]]) -> list[str]:
+def restyled_words(
+    source: Wording, find: Wording, new: Wording, kept: list[tuple[int, int]]
+) -> list[str]:
     """The words of `new`, with the source's marks for those that it has kept from `find`."""
-    origins = {new_index: index for index, new_index in kept if find.words[index] == new.words[new_index]}
+    origins = {
+        new_index: index for index, new_index in kept if find.words[index] == new.words[new_index]
+    }
     # The start and the end of the text count as kept words.
     origins[-1] = -1
     origins[len(new.words)] = len(find.words)
@@ -15,7 +19,10 @@ def restyled_words(source: Wording, find: Wording, new: Wording, kept: list[tupl
         if first not in origins or last not in origins:
             continue
         # A mark with new words on both sides is only the same character by chance, and may well be in code.
-        if origins.get(first - 1) == origins[first] - 1 or origins.get(last + 1) == origins[last] + 1:
+        if (
+            origins.get(first - 1) == origins[first] - 1
+            or origins.get(last + 1) == origins[last] + 1
+        ):
             words[first] = source.words[origins[first]]
             words[last] = source.words[origins[last]]
     return words

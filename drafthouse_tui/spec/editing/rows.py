@@ -1,11 +1,19 @@
 """Refusing an edit that would join rows or items, or split a row."""
 
 from drafthouse_tui.spec.document import Span, read_document
-from drafthouse_tui.spec.editing.layout import HEADING, LIST_MARKER, Layout, LayoutError, count_cells
+from drafthouse_tui.spec.editing.layout import (
+    HEADING,
+    LIST_MARKER,
+    Layout,
+    LayoutError,
+    count_cells,
+)
 from drafthouse_tui.spec.editing.wording import Wording, kept_words
 from drafthouse_tui.spec.splices import Splice, spliced
 
-_SPLIT_ROW = "the replacement breaks a table's row in the middle of a cell. Keep each row on one line"
+_SPLIT_ROW = (
+    "the replacement breaks a table's row in the middle of a cell. Keep each row on one line"
+)
 _JOINED = "the replacement joins lines that must stay apart, such as rows or items. Keep their line breaks"
 
 
@@ -22,15 +30,21 @@ def check_rows_and_items(layout: Layout, splice: Splice) -> None:
     new_lines = result.lines_of(Span(splice.start, splice.start + len(splice.text) + 1))
     old_breaks = document.text.count("\n", splice.start, splice.end)
     new_breaks = splice.text.count("\n")
-    if old_breaks > new_breaks and _overfull_rows(result, new_lines) > _overfull_rows(layout, old_lines):
+    if old_breaks > new_breaks and _overfull_rows(result, new_lines) > _overfull_rows(
+        layout, old_lines
+    ):
         raise LayoutError(_JOINED)
-    if new_breaks > old_breaks and _partial_rows(result, new_lines) > _partial_rows(layout, old_lines):
+    if new_breaks > old_breaks and _partial_rows(result, new_lines) > _partial_rows(
+        layout, old_lines
+    ):
         raise LayoutError(_SPLIT_ROW)
 
 
 def _overfull_rows(layout: Layout, lines: range) -> int:
     """How many of these lines have more cells than their table has columns."""
-    return sum(0 < layout.columns_at(line) < count_cells(layout.document.lines[line]) for line in lines)
+    return sum(
+        0 < layout.columns_at(line) < count_cells(layout.document.lines[line]) for line in lines
+    )
 
 
 def _partial_rows(layout: Layout, lines: range) -> int:
@@ -62,6 +76,10 @@ def _strands_marker(layout: Layout, splice: Splice) -> bool:
         opening = new.opening(new_index)
         if LIST_MARKER.match(opening) or HEADING.match(opening):
             return True
-        if opening.startswith("|") and new.words[new_index - 1] == "|" and "\n" not in new.gaps[new_index + 1]:
+        if (
+            opening.startswith("|")
+            and new.words[new_index - 1] == "|"
+            and "\n" not in new.gaps[new_index + 1]
+        ):
             return True
     return False

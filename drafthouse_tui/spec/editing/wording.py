@@ -43,7 +43,9 @@ class Wording:
 
     def opening(self, index: int) -> str:
         """The first few words from this one on: enough to tell what kind of line they would start."""
-        following = zip(self.words[index : index + 7], self.gaps[index + 1 : index + 8], strict=True)
+        following = zip(
+            self.words[index : index + 7], self.gaps[index + 1 : index + 8], strict=True
+        )
         return "".join(word + gap for word, gap in following)
 
 

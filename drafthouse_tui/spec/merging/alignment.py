@@ -28,7 +28,9 @@ class Alignment:
         self._new_labels = [label_of(line) for line in new]
         self._namesakes = dict(unique_pairs(self._old_labels, self._new_labels))
         self._label_counts = Counter(self._old_labels) | Counter(self._new_labels)
-        landmarks = [(a, b) for a, b in self._namesakes.items() if old[a] == new[b] and self._old_labels[a]]
+        landmarks = [
+            (a, b) for a, b in self._namesakes.items() if old[a] == new[b] and self._old_labels[a]
+        ]
         self._sections = Counterparts(old, new, landmarks, self._label_counts)
         self._old_parts = self._sections.old_numbers
         self._new_parts = self._sections.new_numbers
@@ -51,7 +53,9 @@ class Alignment:
             return False
         _, _, new_start, new_end = self._run_of[line]
         is_alone = new_end - new_start == 1
-        return self._added[self._old[line]] > 0 and not (is_alone and self._is_edited_in_place(line))
+        return self._added[self._old[line]] > 0 and not (
+            is_alone and self._is_edited_in_place(line)
+        )
 
     def is_doubtful(self, line: int) -> bool:
         """Whether a change to this old line might land on another line than the one that it has become."""
@@ -88,7 +92,11 @@ class Alignment:
     def _is_edited_in_place(self, line: int) -> bool:
         old_start, old_end, new_start, _ = self._run_of[line]
         is_same_subject = self._old_labels[line] == self._new_labels[new_start]
-        return old_end - old_start == 1 and is_same_subject and self._have_same_address(line, new_start)
+        return (
+            old_end - old_start == 1
+            and is_same_subject
+            and self._have_same_address(line, new_start)
+        )
 
     def _is_replaced_safely(self, line: int) -> bool:
         """Whether the lines that stand in place of this one are its own new wording, and no look-alike's."""
@@ -128,7 +136,10 @@ class Alignment:
             new = self._new[new_part.start : new_part.end]
             texts = Counter(old) | Counter(new)
             labels = Counter(map(label_of, old)) | Counter(map(label_of, new))
-            self._addresses[index] = (addresses_of(old, texts, labels), addresses_of(new, texts, labels))
+            self._addresses[index] = (
+                addresses_of(old, texts, labels),
+                addresses_of(new, texts, labels),
+            )
         return self._addresses[index]
 
     def _anchors(self, landmarks: list[tuple[int, int]]) -> list[tuple[int, int]]:

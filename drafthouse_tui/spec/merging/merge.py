@@ -46,7 +46,9 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
     favouring_ours = []
     favouring_theirs = []
     conflicts = []
-    for start, end, (our_splices, their_splices) in _clusters(base, our_side.splices, their_side.splices):
+    for start, end, (our_splices, their_splices) in _clusters(
+        base, our_side.splices, their_side.splices
+    ):
         was = base[start:end]
         mine = spliced(was, [splice.moved(-start) for splice in our_splices])
         other = spliced(was, [splice.moved(-start) for splice in their_splices])
@@ -94,7 +96,9 @@ class _Side:
         return False
 
     def moves(self, start: int, end: int) -> bool:
-        return end > start and any(self._alignment.is_moved(line) for line in self._lines_holding(start, end))
+        return end > start and any(
+            self._alignment.is_moved(line) for line in self._lines_holding(start, end)
+        )
 
     def _lines_holding(self, start: int, end: int) -> list[int]:
         """The base's lines that have text and that a change touches. New lines go with the text above them."""
@@ -123,13 +127,21 @@ def _have_same_items(old: str, new: str) -> bool:
 
 def _layout(text: str) -> list[str]:
     """Wrapping a paragraph differently does not change it."""
-    leads = [match[0] if line.strip() else "¶" for line in text.split("\n")[:-1] if (match := _LEAD.match(line))]
+    leads = [
+        match[0] if line.strip() else "¶"
+        for line in text.split("\n")[:-1]
+        if (match := _LEAD.match(line))
+    ]
     return [lead for lead, same in groupby(leads) for _ in (same if lead.strip() else [lead])]
 
 
 def _only_rewrapped(text: str, was: str) -> bool:
     """Line breaks among words that the other side has replaced have nothing left to break."""
-    return bool(was.strip()) and text.split() == was.split() and _layout(f"{text}\n") == _layout(f"{was}\n")
+    return (
+        bool(was.strip())
+        and text.split() == was.split()
+        and _layout(f"{text}\n") == _layout(f"{was}\n")
+    )
 
 
 _Cluster = tuple[int, int, tuple[list[Splice], list[Splice]]]
@@ -139,7 +151,9 @@ def _clusters(base: str, ours: list[Splice], theirs: list[Splice]) -> list[_Clus
     """Stretches of the base, each with the changes of either side that cannot be told apart from one another."""
     clusters: list[_Cluster] = []
     last: Splice | None = None
-    for splice, side in sorted([*((splice, 0) for splice in ours), *((splice, 1) for splice in theirs)]):
+    for splice, side in sorted(
+        [*((splice, 0) for splice in ours), *((splice, 1) for splice in theirs)]
+    ):
         if last is None or not _collide(last, splice, base):
             clusters.append((splice.start, splice.end, ([], [])))
             last = splice
@@ -160,4 +174,7 @@ def _collide(first: Splice, second: Splice, base: str) -> bool:
         return False
     # Changes to neighbouring words, as to a number and its unit, may each be right and together be wrong.
     between = base[first.end : second.start]
-    return not (_WHOLE_WORD.search(between) or _NEW_BLOCK.search(base, max(0, first.end - 1), second.start + 2))
+    return not (
+        _WHOLE_WORD.search(between)
+        or _NEW_BLOCK.search(base, max(0, first.end - 1), second.start + 2)
+    )

@@ -72,7 +72,11 @@ class Counterparts:
     """Pairs the parts of two versions, by the best evidence first. A part that could be either of two gets neither."""
 
     def __init__(
-        self, old: Sequence[str], new: Sequence[str], landmarks: Sequence[tuple[int, int]], labels: Counter[str]
+        self,
+        old: Sequence[str],
+        new: Sequence[str],
+        landmarks: Sequence[tuple[int, int]],
+        labels: Counter[str],
     ) -> None:
         """`landmarks` are the lines that are like no other, each by its number in `old` and in `new`.
 
@@ -92,7 +96,9 @@ class Counterparts:
         new_paths = [part.path for part in self.new_parts]
         self._pair_by_titles(old_paths, new_paths)
         self._pair_by_titles(_unnumbered(old_paths), _unnumbered(new_paths))
-        self._pair_by_position(_signposts(old, self.old_parts, labels), _signposts(new, self.new_parts, labels))
+        self._pair_by_position(
+            _signposts(old, self.old_parts, labels), _signposts(new, self.new_parts, labels)
+        )
 
     def _pair(self, old: int, new: int) -> None:
         if old not in self.pairs and new not in self._taken:
@@ -101,17 +107,26 @@ class Counterparts:
 
     def _pair_by_content(self, old: Sequence[str], landmarks: Sequence[tuple[int, int]]) -> None:
         """A part that is mostly lines like no other is where those lines are, whatever its heading has become."""
-        shared = Counter((self.old_numbers[old_line], self.new_numbers[new_line]) for old_line, new_line in landmarks)
-        sizes = Counter(number for number, line in zip(self.old_numbers, old, strict=True) if line.strip())
+        shared = Counter(
+            (self.old_numbers[old_line], self.new_numbers[new_line])
+            for old_line, new_line in landmarks
+        )
+        sizes = Counter(
+            number for number, line in zip(self.old_numbers, old, strict=True) if line.strip()
+        )
         for (old_index, new_index), count in shared.most_common():
             if 2 * count > sizes[old_index]:
                 self._pair(old_index, new_index)
 
-    def _pair_by_titles(self, old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]]) -> None:
+    def _pair_by_titles(
+        self, old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]]
+    ) -> None:
         """A title that repeats, such as "Errors", is told apart by as many of the titles above it as it takes."""
         in_both = {path[-1:] for path in old} & {path[-1:] for path in new}
         for depth in range(1, _DEEPEST + 1):
-            for old_index, new_index in unique_pairs([path[-depth:] for path in old], [path[-depth:] for path in new]):
+            for old_index, new_index in unique_pairs(
+                [path[-depth:] for path in old], [path[-depth:] for path in new]
+            ):
                 old_parent = old[old_index][:-depth][-1:]
                 new_parent = new[new_index][:-depth][-1:]
                 parents = {old_parent, new_parent} - {()}

@@ -10,7 +10,11 @@ def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple
     old_counts = Counter(old)
     new_counts = Counter(new)
     places = {item: index for index, item in enumerate(new)}
-    return [(index, places[item]) for index, item in enumerate(old) if old_counts[item] == new_counts[item] == 1]
+    return [
+        (index, places[item])
+        for index, item in enumerate(old)
+        if old_counts[item] == new_counts[item] == 1
+    ]
 
 
 def longest_in_order(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -28,7 +28,10 @@ def renamed_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
 
 
 def lines_under_signposts(
-    old: Sequence[str], new: Sequence[str], anchors: list[tuple[int, int]], doubtful: set[tuple[int, int]]
+    old: Sequence[str],
+    new: Sequence[str],
+    anchors: list[tuple[int, int]],
+    doubtful: set[tuple[int, int]],
 ) -> dict[int, int]:
     """From old line to new, for each line that stands where it did under an anchor that has not moved.
 
@@ -55,7 +58,11 @@ def lines_under_signposts(
 def _copied_lines(old: Sequence[str], new: Sequence[str]) -> set[str]:
     """The lines with text that `old` has once and `new` more often."""
     new_counts = Counter(new)
-    return {line for line, count in Counter(old).items() if count == 1 and new_counts[line] > 1 and line.strip()}
+    return {
+        line
+        for line, count in Counter(old).items()
+        if count == 1 and new_counts[line] > 1 and line.strip()
+    }
 
 
 def _same_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
@@ -85,4 +92,8 @@ def _unmoved(anchors: list[tuple[int, int]]) -> set[tuple[int, int]]:
     new_lines = [new_line for _, new_line in anchors]
     highest_so_far = list(accumulate(new_lines, max))
     lowest_to_come = list(accumulate(reversed(new_lines), min))[::-1]
-    return {anchor for anchor, high, low in zip(anchors, highest_so_far, lowest_to_come, strict=True) if high == low}
+    return {
+        anchor
+        for anchor, high, low in zip(anchors, highest_so_far, lowest_to_come, strict=True)
+        if high == low
+    }

@@ -20,16 +20,23 @@ from drafthouse_tui.tui.screens.diff import DiffScreen
 
 class ApplyControls(Controls):
     def can_apply(self) -> bool:
-        return self.review.writable and bool(self.review.state.changes and self.review.manifest.original.path)
+        return self.review.writable and bool(
+            self.review.state.changes and self.review.manifest.original.path
+        )
 
     def do_apply(self, left_out: Sequence[str] | None = None) -> None:
         self.desk.need_writable()
         state = self.review.state
         if not state.changes:
             raise InputError("The review has changed nothing, so there is nothing to apply.")
-        earlier = [p.id for p in state.unapplied_points if state.applied and p.id in state.applied[-1].left_out]
+        earlier = [
+            p.id
+            for p in state.unapplied_points
+            if state.applied and p.id in state.applied[-1].left_out
+        ]
         self.desk.show(
-            ApplyDialog(state, earlier if left_out is None else left_out), partial(self._chosen, len(state.changes))
+            ApplyDialog(state, earlier if left_out is None else left_out),
+            partial(self._chosen, len(state.changes)),
         )
 
     async def _chosen(self, version: int, choice: ApplyChoice) -> None:
@@ -68,12 +75,18 @@ class ApplyControls(Controls):
         except MissingFileError as error:
             raise InputError(f"{error} Quit here first.") from None
         except applying.ApplyConflictError as error:
-            raise InputError(f"{error} {key('merge')} merges your file in first, and lets you choose.") from None
+            raise InputError(
+                f"{error} {key('merge')} merges your file in first, and lets you choose."
+            ) from None
 
 
 def _preview(left_out: Sequence[str], record: Record) -> Changes:
     plan = applying.plan_apply(record, left_out)
-    before, after = (record.document(decode_spec(data, plan.path.name).text) for data in (plan.old, plan.new))
+    before, after = (
+        record.document(decode_spec(data, plan.path.name).text) for data in (plan.old, plan.new)
+    )
     diff = unified_diff(before, after)
-    pieces: list[Piece] = [HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(diff))]
+    pieces: list[Piece] = [
+        HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(diff))
+    ]
     return Changes(f"What would change in {plan.path}", pieces or [Caption("Nothing.")], diff)

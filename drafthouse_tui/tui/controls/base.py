@@ -7,4 +7,7 @@ class Controls:
     """A `do_<action>` raises `InputError` to say why it cannot. A `can_<action>` keeps it out of menus meanwhile."""
 
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.app, self.review, self.panes = desk, desk.app, desk.review, desk.panes
+        self.desk = desk
+        self.app = desk.app
+        self.review = desk.review
+        self.panes = desk.panes

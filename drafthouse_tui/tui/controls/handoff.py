@@ -16,24 +16,33 @@ from drafthouse_tui.views.handoff import handoff_text, handoff_title
 
 
 async def offer_handoff(desk: Desk, point_id: str) -> None:
-    step, command = desk.review.steps[-1], desk.config.handoff
+    step = desk.review.steps[-1]
+    command = desk.config.handoff
     point = step.state.points[point_id]
     text = handoff_text(point, step.state, await desk.review.document_at(step))
     names = (Path(f"{desk.review.id}-{point_id}{f'-{n}' * (n > 1)}.md") for n in count(1))
     path = next(name for name in names if not name.exists())
 
     async def note(destination: str, response: str = "") -> None:
-        await desk.act(partial(person.hand_off, point_id=point_id, destination=destination, response=response))
+        await desk.act(
+            partial(person.hand_off, point_id=point_id, destination=destination, response=response)
+        )
         waits = " It still waits for a ruling." * (not point.status.finished)
-        desk.app.toast(f"{point_id} went to {destination}. {one_line(response, 200)}".strip() + waits)
+        desk.app.toast(
+            f"{point_id} went to {destination}. {one_line(response, 200)}".strip() + waits
+        )
 
     async def run(command_line: str) -> None:
         # A command such as gh finds its project from where it runs.
         folder = next(
-            folder for folder in (*Path(desk.review.manifest.original.path).parents, Path()) if folder.is_dir()
+            folder
+            for folder in (*Path(desk.review.manifest.original.path).parents, Path())
+            if folder.is_dir()
         )
         variables = {"DRAFTHOUSE_REVIEW": desk.review.id, "DRAFTHOUSE_POINT": point_id}
-        response = await run_own_command(command_line, text, {"{title}": handoff_title(point)}, variables, folder)
+        response = await run_own_command(
+            command_line, text, {"{title}": handoff_title(point)}, variables, folder
+        )
         await note(Path(shlex.split(command_line)[0]).name, response)
 
     async def send(way: str) -> None:
@@ -46,7 +55,10 @@ async def offer_handoff(desk: Desk, point_id: str) -> None:
         elif command:
             desk.start(run(command), "handoff")
 
-    items = [Item("clipboard", "The clipboard", hotkey="c"), Item("file", "A file here", str(path), "f")]
+    items = [
+        Item("clipboard", "The clipboard", hotkey="c"),
+        Item("file", "A file here", str(path), "f"),
+    ]
     items += [Item("command", "Your command", command, "r")] if command else []
     about = "A brief that stands alone: the question, the passage, and all that was said."
     about += "" if command else " To send it to a command too, set 'handoff' in the config."
@@ -58,4 +70,6 @@ def _write(path: Path, text: str) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        raise InputError(f"Cannot write {path.absolute()}: {error.strerror}. Use the clipboard instead.") from None
+        raise InputError(
+            f"Cannot write {path.absolute()}: {error.strerror}. Use the clipboard instead."
+        ) from None

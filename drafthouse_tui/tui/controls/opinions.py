@@ -28,8 +28,12 @@ class OpinionControls(Controls):
     def do_arbitrate(self) -> None:
         point = self._point()
         reason = f"The person asked for {point.id} to be arbitrated."
-        self.desk.consult(point.id, reason, lambda consultations, cause: consultations.advise(point.id, cause))
-        self.app.toast(f"Asking {self.review.setup.agent_for(Role.JUDGE).label} twice, with the sides in each order.")
+        self.desk.consult(
+            point.id, reason, lambda consultations, cause: consultations.advise(point.id, cause)
+        )
+        self.app.toast(
+            f"Asking {self.review.setup.agent_for(Role.JUDGE).label} twice, with the sides in each order."
+        )
 
     def do_check_claim(self) -> None:
         point = self._point()
@@ -43,9 +47,13 @@ class OpinionControls(Controls):
                 self.desk.unsent_texts.keep(draft, "")
 
             require_model(self.review, Role.JUDGE)
-            self.desk.consult(point.id, f"The person asked for a claim about {point.id} to be checked.", check)
+            self.desk.consult(
+                point.id, f"The person asked for a claim about {point.id} to be checked.", check
+            )
 
         about = [Caption(one_line(point.title), "plain", bold=True), Caption("")]
-        composer = Composer(self.desk.unsent_texts, draft, "The claim. Leave it empty to check the point itself")
+        composer = Composer(
+            self.desk.unsent_texts, draft, "The claim. Leave it empty to check the point itself"
+        )
         heading = f"Have {self.review.setup.agent_for(Role.JUDGE).label} check a claim"
         self.desk.show(PromptDialog(heading, about, composer, may_be_empty=True), send)

@@ -34,18 +34,28 @@ class PassageControls(Controls):
         span = spec.passage if or_point else spec.cursor
         if span is None or span.start == span.end or spec.document is None:
             return None, [
-                Caption(f"About the whole spec. For one passage, select it first with {self.app.key('select')}.")
+                Caption(
+                    f"About the whole spec. For one passage, select it first with {self.app.key('select')}."
+                )
             ]
-        return person.Passage(self.desk.on_show, span), [*passage_pieces(spec.document, [span]), Caption("")]
+        return person.Passage(self.desk.on_show, span), [
+            *passage_pieces(spec.document, [span]),
+            Caption(""),
+        ]
 
     def _on(self, passage: person.Passage | None) -> str:
         """A draft belongs to its passage, and is named by its first words."""
         document = self.panes.spec.document
-        return f" on “{one_line(document.text[slice(*passage.span)], 40)}”" if passage and document else ""
+        return (
+            f" on “{one_line(document.text[slice(*passage.span)], 40)}”"
+            if passage and document
+            else ""
+        )
 
     def do_raise_point(self) -> None:
         self.desk.need_writable()
-        question, (passage, about) = self._question, self._selection(or_point=False)
+        question = self._question
+        (passage, about) = self._selection(or_point=False)
         if question and question.became:
             raise InputError(f"{question.id} has already become {question.became}.")
         draft = f"point from {question.id}" if question else f"point{self._on(passage)}"
@@ -57,14 +67,20 @@ class PassageControls(Controls):
                 else partial(person.raise_point, passage=passage)
             )
             step = await self.desk.act(
-                partial(source, title=written.text, priority=written.priority), sets_going=True, draft=draft
+                partial(source, title=written.text, priority=written.priority),
+                sets_going=True,
+                draft=draft,
             )
             await self._show_thread(step)
 
         if question:
-            about = [Caption(f"The point takes {question.id} and its answer with it. Give it a title.")]
+            about = [
+                Caption(f"The point takes {question.id} and its answer with it. Give it a title.")
+            ]
         title = one_line(question.asked.text, 120) if question else ""
-        composer = Composer(self.desk.unsent_texts, draft, "What goes wrong? The first sentence is the title", title)
+        composer = Composer(
+            self.desk.unsent_texts, draft, "What goes wrong? The first sentence is the title", title
+        )
         self.desk.show(PromptDialog("Raise a point", about, composer, asks_priority=True), send)
 
     def do_ask(self) -> None:
@@ -80,12 +96,19 @@ class PassageControls(Controls):
 
         async def send(written: Written) -> None:
             require_model(self.review, Role.REVIEWER)
-            step = await self.desk.act(partial(person.ask, passage=passage, text=written.text), draft=draft)
+            step = await self.desk.act(
+                partial(person.ask, passage=passage, text=written.text), draft=draft
+            )
             if question_id := await self._show_thread(step):
                 self._get_answer(question_id)
 
         composer = Composer(self.desk.unsent_texts, draft, "It costs one call, and changes nothing")
-        self.desk.show(PromptDialog(f"Ask {self.review.setup.agent_for(Role.REVIEWER).label}", about, composer), send)
+        self.desk.show(
+            PromptDialog(
+                f"Ask {self.review.setup.agent_for(Role.REVIEWER).label}", about, composer
+            ),
+            send,
+        )
 
     async def _show_thread(self, step: Step | None) -> str | None:
         thread_id = step.entries[0].thread_id if step else None
@@ -97,5 +120,7 @@ class PassageControls(Controls):
     def _get_answer(self, question_id: str) -> None:
         reason = f"The person asked {question_id}."
         self.desk.consult(
-            question_id, reason, lambda consultations, cause: consultations.answer_question(question_id, cause)
+            question_id,
+            reason,
+            lambda consultations, cause: consultations.answer_question(question_id, cause),
         )

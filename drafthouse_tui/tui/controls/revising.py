@@ -41,12 +41,16 @@ class RevisingControls(Controls):
                 self.scratch.discard()
             await (self._take_edit() if way == "take" else self._open_editor())
 
-        items = [Item("edit", "Go on editing it", hotkey="e"), Item("take", "Take it as it is", hotkey="t")]
+        items = [
+            Item("edit", "Go on editing it", hotkey="e"),
+            Item("take", "Take it as it is", hotkey="t"),
+        ]
         items.append(Item("discard", "Throw it away, and edit afresh", hotkey="x"))
         self.desk.show(Menu("An earlier edit was never taken in", items), go_on)
 
     async def _open_editor(self) -> None:
-        scratch, spec = self.scratch, self.panes.spec
+        scratch = self.scratch
+        spec = self.panes.spec
         if self.desk.scrubbed_to is not None:
             await self.desk.select_live(self.panes.selected)
         assert spec.document
@@ -54,7 +58,9 @@ class RevisingControls(Controls):
         if not scratch.has_edits:
             scratch.begin(spec.document.text)
         if problem := await run_editor(command, self.app.terminal):
-            kept = f" Your edit is kept: {self.app.key('edit')} offers it again." * scratch.has_edits
+            kept = (
+                f" Your edit is kept: {self.app.key('edit')} offers it again." * scratch.has_edits
+            )
             raise InputError(f"{problem} Nothing was taken.{kept}")
         await self._take_edit()
 
@@ -62,7 +68,9 @@ class RevisingControls(Controls):
         scratch = self.scratch
         started_from, edited = scratch.texts()
         try:
-            step = await self.desk.act(partial(revisions.edit, started_from=started_from, edited=edited, favour=favour))
+            step = await self.desk.act(
+                partial(revisions.edit, started_from=started_from, edited=edited, favour=favour)
+            )
         except ConflictError as error:
             self._offer_sides(error, self._take_edit)
             return
@@ -93,14 +101,22 @@ class RevisingControls(Controls):
         was, now = await self._original_texts()
         name = self.review.state.settings.spec_name
         if now is None:
-            raise InputError(f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin.")
+            raise InputError(
+                f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin."
+            )
         if was == now:
             raise InputError(f"{name} has not changed since the review last took it in.")
         syntax = Syntax.of(name)
-        diff = await asyncio.to_thread(lambda: unified_diff(read_document(was, syntax), read_document(now, syntax)))
+        diff = await asyncio.to_thread(
+            lambda: unified_diff(read_document(was, syntax), read_document(now, syntax))
+        )
         hunks = [HunkPiece(hunk) for hunk in hunks_of(diff)]
-        item = Item("merge", f"Merge {count(len(hunks), 'change')} into the working copy", hotkey="y")
-        self.desk.show(Menu(f"{name} has changed", [item], [*hunks, Caption("")]), lambda _: self._merge())
+        item = Item(
+            "merge", f"Merge {count(len(hunks), 'change')} into the working copy", hotkey="y"
+        )
+        self.desk.show(
+            Menu(f"{name} has changed", [item], [*hunks, Caption("")]), lambda _: self._merge()
+        )
 
     async def _merge(self, favour: Side | None = None) -> None:
         try:
@@ -115,16 +131,24 @@ class RevisingControls(Controls):
         pieces: list[Piece] = []
         for conflict in error.conflicts:
             pieces.append(Caption(f"Line {conflict.line}", "primary", bold=True))
-            pieces.append(Caption(f"The review: {one_line(conflict.ours, 400) or '(deleted)'}", "plain"))
-            pieces.append(Caption(f"Yours:      {one_line(conflict.theirs, 400) or '(deleted)'}\n", "plain"))
+            pieces.append(
+                Caption(f"The review: {one_line(conflict.ours, 400) or '(deleted)'}", "plain")
+            )
+            pieces.append(
+                Caption(f"Yours:      {one_line(conflict.theirs, 400) or '(deleted)'}\n", "plain")
+            )
         items = [
             Item("person", "Keep yours there", "all else is merged", "y"),
             Item("review", "Keep the review's there", "all else is merged", "r"),
         ]
-        heading = f"You and the review changed the same words, in {count(len(error.conflicts), 'place')}"
+        heading = (
+            f"You and the review changed the same words, in {count(len(error.conflicts), 'place')}"
+        )
         self.desk.show(Menu(heading, items, pieces), lambda side: retry(cast(Side, side)))
 
     def _report(self, step: Step | None, done: str) -> None:
         flagged = [entry.point_id for entry in step.entries if entry.point_id] if step else []
-        also = f" It took away the fix for {', '.join(flagged)}, which now needs you." * bool(flagged)
+        also = f" It took away the fix for {', '.join(flagged)}, which now needs you." * bool(
+            flagged
+        )
         self.app.toast(done + also if step else "Nothing changed.")

@@ -16,7 +16,8 @@ from drafthouse_tui.tui.widgets.composer import Composer
 class RunControls(Controls):
     @property
     def problem(self) -> str | None:
-        desk, failure = self.desk, self.review.state.breakdown
+        desk = self.desk
+        failure = self.review.state.breakdown
         if desk.runner.turn or not self.review.writable or budget_stop(self.review.state):
             return None
         return desk.storage_error or (standing(self.review.state).reason if failure else None)
@@ -28,7 +29,11 @@ class RunControls(Controls):
 
     def do_pause(self) -> None:
         self._need_work()
-        (self.desk.runner.pause if self.desk.runner.mode is Mode.RUNNING else self.desk.runner.go_on)()
+        (
+            self.desk.runner.pause
+            if self.desk.runner.mode is Mode.RUNNING
+            else self.desk.runner.go_on
+        )()
 
     def do_step(self) -> None:
         self._need_work()

@@ -49,15 +49,25 @@ class TimeControls(Controls):
     can_point_forward = can_point_back
 
     async def do_point_back(self) -> None:
-        await self._go_with_point([index for index in self._steps_of_selection() if index < self.desk.step_index][-1:])
+        await self._go_with_point(
+            [index for index in self._steps_of_selection() if index < self.desk.step_index][-1:]
+        )
 
     async def do_point_forward(self) -> None:
-        await self._go_with_point([index for index in self._steps_of_selection() if index > self.desk.step_index][:1])
+        await self._go_with_point(
+            [index for index in self._steps_of_selection() if index > self.desk.step_index][:1]
+        )
 
     def _steps_of_selection(self) -> list[int]:
         if (selected := self.panes.selected) is None:
-            raise InputError("Select a point first. Then this goes to the steps that raised, fixed and confirmed it.")
-        return [n for n, step in enumerate(self.review.steps) if any(e.thread_id == selected for e in step.entries)]
+            raise InputError(
+                "Select a point first. Then this goes to the steps that raised, fixed and confirmed it."
+            )
+        return [
+            n
+            for n, step in enumerate(self.review.steps)
+            if any(e.thread_id == selected for e in step.entries)
+        ]
 
     async def _go_with_point(self, indexes: list[int]) -> None:
         for index in indexes:
@@ -93,7 +103,11 @@ class TimeControls(Controls):
             desk.scrub_to(position)
             await desk.load_panes()
             seqs = {entry.event.seq for entry in desk.on_show.entries}
-            written = [m.start for m in desk.on_show.state.marks if m.seq in seqs and m.kind is not MarkKind.HEADING]
+            written = [
+                m.start
+                for m in desk.on_show.state.marks
+                if m.seq in seqs and m.kind is not MarkKind.HEADING
+            ]
             if written and self.panes.selected is None:
                 self.panes.spec.reveal_offset(min(written))
             if desk.scrubbed_to is None:
@@ -108,7 +122,9 @@ class TimeControls(Controls):
 
     def do_diff(self) -> None:
         self._stop()
-        state, spec, changes = self.panes.state, self.panes.spec, None
+        state = self.panes.state
+        spec = self.panes.spec
+        changes = None
         if spec.cursor and spec.document:
             if (changes := changes_of_passage(state, spec.document, spec.cursor)) is None:
                 raise InputError("The review has not changed this passage.")
@@ -121,7 +137,9 @@ class TimeControls(Controls):
         items = await self.review.run(lambda record: trail(record.journal.ledger.lines))
         if not items:
             raise InputError("Another tool ran this review, and keeps no ledger.")
-        await self.app.push_screen(AuditScreen(self.review, items, self.review.steps[self.desk.step_index]))
+        await self.app.push_screen(
+            AuditScreen(self.review, items, self.review.steps[self.desk.step_index])
+        )
 
     def do_fork(self) -> None:
         self._stop()
@@ -141,6 +159,10 @@ class TimeControls(Controls):
                 self.desk.screen.dismiss(OpenedReview(record, Mode.IDLE, [note]))
 
         about = Caption(
-            f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n", "plain"
+            f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n",
+            "plain",
         )
-        self.desk.show(Menu("Restart from here", [Item("fork", "Make the new review", hotkey="y")], [about]), fork)
+        self.desk.show(
+            Menu("Restart from here", [Item("fork", "Make the new review", hotkey="y")], [about]),
+            fork,
+        )

@@ -50,7 +50,8 @@ class ViewControls(Controls):
         self.desk.screen.query_one(SearchBar).open(self.panes.current)
 
     def do_outline(self) -> None:
-        spec, state = self.panes.spec, self.panes.state
+        spec = self.panes.spec
+        state = self.panes.state
         if (document := spec.document) is None or len(document.sections) == 1:
             raise InputError("This spec has no headings.")
         marks: dict[int, Counter[str]] = {}
@@ -62,7 +63,10 @@ class ViewControls(Controls):
             Item(
                 str(section.start),
                 section.heading,
-                " ".join(f"{glyph} {number}" for glyph, number in marks.get(section.start, Counter()).items()),
+                " ".join(
+                    f"{glyph} {number}"
+                    for glyph, number in marks.get(section.start, Counter()).items()
+                ),
                 depth=len(document.lineage(section)) - 1,
             )
             for section in document.sections[1:]
@@ -76,12 +80,15 @@ class ViewControls(Controls):
         self.desk.show(Finder("Outline", items, str(here.start)), jump)
 
     def do_filter(self) -> None:
-        now, points = self.panes.filter, self.panes.state.points.values()
+        now = self.panes.filter
+        points = self.panes.state.points.values()
         choices = {"every point": (PointFilter(), "a")}
         choices |= {"priority HIGH": (replace(now, lowest=Priority.HIGH), "h")}
         choices |= {"priority MEDIUM and up": (replace(now, lowest=Priority.MEDIUM), "m")}
         choices |= {"any priority": (replace(now, lowest=Priority.LOW), "l")}
-        choices |= {name: (replace(now, status=name), _FILTER_KEYS.get(name, "")) for name in STATUS_SETS}
+        choices |= {
+            name: (replace(now, status=name), _FILTER_KEYS.get(name, "")) for name in STATUS_SETS
+        }
         items = [
             Item(name, name[0].upper() + name[1:], str(number), key)
             for name, (wanted, key) in choices.items()
@@ -103,21 +110,28 @@ class ViewControls(Controls):
         elif self.panes.debate.toggle_notes():
             self.panes.bring_into_view(self.panes.debate)
         else:
-            raise InputError(f"Select a point first. {self.app.key('fold_all')} folds every thread.")
+            raise InputError(
+                f"Select a point first. {self.app.key('fold_all')} folds every thread."
+            )
 
     def do_fold_all(self) -> None:
         self.panes.set_folds(Folds(not self.panes.folds.everything))
 
     async def do_copy(self) -> None:
-        panes, state, document = self.panes, self.panes.state, self.panes.spec.document
+        panes = self.panes
+        state = self.panes.state
+        document = self.panes.spec.document
         if panes.current is not panes.spec and (text := panes.current.dragged_text()):
             what = "the selection"
         elif document and panes.spec.cursor:
-            what, text = "the passage", document.text[slice(*panes.spec.cursor)]
+            what = "the passage"
+            text = document.text[slice(*panes.spec.cursor)]
         elif document and (point := state.points.get(panes.selected or "")):
-            what, text = f"{point.id}, with its thread", handoff_text(point, state, document)
+            what = f"{point.id}, with its thread"
+            text = handoff_text(point, state, document)
         elif question := state.questions.get(panes.selected or ""):
-            what, text = question.id, "\n\n".join(thread_parts(question.thread, standalone=True))
+            what = question.id
+            text = "\n\n".join(thread_parts(question.thread, standalone=True))
         else:
             raise InputError("Select a point or a passage first, or drag over some text.")
         await self.app.terminal.copy(text)

@@ -35,11 +35,23 @@ class _Fix(TickedPoint):
     choices: Sequence[AuthorChoice]
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        point, box = self.point, self.box(palette)
-        doubt = (f"  {point.status}, not confirmed" * (point.status is not Status.RESOLVED), palette.warning)
-        rows = [row for hunk in self.hunks for row in wrapped(word_diff(hunk.old, hunk.new, palette), width - 4)]
-        rows = rows[:_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width) * (len(rows) > _ROWS_OF_A_FIX)
-        heading = wrapped(styled(box, (f"{point.id} {one_line(point.title)}", palette.bold), doubt), width)
+        point = self.point
+        box = self.box(palette)
+        doubt = (
+            f"  {point.status}, not confirmed" * (point.status is not Status.RESOLVED),
+            palette.warning,
+        )
+        rows = [
+            row
+            for hunk in self.hunks
+            for row in wrapped(word_diff(hunk.old, hunk.new, palette), width - 4)
+        ]
+        rows = rows[:_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width) * (
+            len(rows) > _ROWS_OF_A_FIX
+        )
+        heading = wrapped(
+            styled(box, (f"{point.id} {one_line(point.title)}", palette.bold), doubt), width
+        )
         if not self.ticked:
             return [[], *heading]
         choices = []
@@ -61,18 +73,23 @@ class ApplyDialog(Dialog[ApplyChoice]):
     ]
 
     def __init__(self, state: State, left_out: Sequence[str]) -> None:
-        self._list, self._state, self._left_out = ListView(), state, set(left_out)
+        self._list = ListView()
+        self._state = state
+        self._left_out = set(left_out)
         hints = [
             ("enter", "apply"),
             ("space", "leave out"),
             ("d", "whole diff"),
             *[("u", "undo last")] * bool(state.applied),
         ]
-        super().__init__(f"Apply to {state.settings.spec_name}", self._list, [*hints, ("escape", "cancel")])
+        super().__init__(
+            f"Apply to {state.settings.spec_name}", self._list, [*hints, ("escape", "cancel")]
+        )
         self._show()
 
     def _show(self) -> None:
-        state, points = self._state, self._state.unapplied_points
+        state = self._state
+        points = self._state.unapplied_points
         about = (
             "Your own edits go in with these. A backup is kept."
             if points
@@ -87,9 +104,19 @@ class ApplyDialog(Dialog[ApplyChoice]):
             )
             for p in points
         ]
-        cautions = [Caption(f"The implementer assumes: {text}", "warning") for text in state.general_assumptions]
-        if undecided := [fix.point.id for fix in fixes if any(not choice.confirmed for choice in fix.choices)]:
-            cautions.insert(0, Caption(f"With choices that you have not confirmed: {', '.join(undecided)}.", "warning"))
+        cautions = [
+            Caption(f"The implementer assumes: {text}", "warning")
+            for text in state.general_assumptions
+        ]
+        if undecided := [
+            fix.point.id for fix in fixes if any(not choice.confirmed for choice in fix.choices)
+        ]:
+            cautions.insert(
+                0,
+                Caption(
+                    f"With choices that you have not confirmed: {', '.join(undecided)}.", "warning"
+                ),
+            )
         self._list.show([Caption(about), *cautions, *fixes], self._list.selected)
 
     @on(VirtualView.Clicked)

@@ -48,7 +48,10 @@ def is_a_question(point: Point) -> bool:
 
 class BatchDialog(Dialog[tuple[list[str], Decision]]):
     WIDTH = 100
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(keys.BATCH), *keys.bindings(keys.RULE, "rule('{}')")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(keys.BATCH),
+        *keys.bindings(keys.RULE, "rule('{}')"),
+    ]
 
     def __init__(self, points: Sequence[Point]) -> None:
         self._list = ListView()
@@ -59,15 +62,24 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
 
     def _show(self) -> None:
         questions = [point for point in self._points if is_a_question(point)]
-        self.set_heading(f"One ruling for many: {len(self._ticked)} of {count(len(self._points), 'point')} ticked")
+        self.set_heading(
+            f"One ruling for many: {len(self._ticked)} of {count(len(self._points), 'point')} ticked"
+        )
         pieces: list[Piece] = []
         if questions:
             pieces.append(
-                Caption(f"{count(len(questions), 'question')} for you, best answered one at a time", "warning")
+                Caption(
+                    f"{count(len(questions), 'question')} for you, best answered one at a time",
+                    "warning",
+                )
             )
             pieces += [_Line(point, point.id in self._ticked) for point in questions]
             pieces += [Caption("The rest", gap=True)] * (len(questions) < len(self._points))
-        pieces += [_Line(point, point.id in self._ticked) for point in self._points if not is_a_question(point)]
+        pieces += [
+            _Line(point, point.id in self._ticked)
+            for point in self._points
+            if not is_a_question(point)
+        ]
         self._list.show(pieces, self._list.selected)
 
     @on(VirtualView.Clicked)
@@ -81,4 +93,9 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
 
     def action_rule(self, action: str) -> None:
         if self._ticked:
-            self.close(([point.id for point in self._points if point.id in self._ticked], DECISIONS[action]))
+            self.close(
+                (
+                    [point.id for point in self._points if point.id in self._ticked],
+                    DECISIONS[action],
+                )
+            )

@@ -18,8 +18,16 @@ from drafthouse_tui.tui.widgets.composer import Composer
 from drafthouse_tui.tui.widgets.hints import Hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
-DECISIONS = {"side_reviewer": Decision.FIX, "side_implementer": Decision.DISMISS, "defer": Decision.DEFER}
-_RULING_HINTS = [("side_reviewer", "reviewer: fix"), ("side_implementer", "implementer: dismiss"), ("defer", "defer")]
+DECISIONS = {
+    "side_reviewer": Decision.FIX,
+    "side_implementer": Decision.DISMISS,
+    "defer": Decision.DEFER,
+}
+_RULING_HINTS = [
+    ("side_reviewer", "reviewer: fix"),
+    ("side_implementer", "implementer: dismiss"),
+    ("defer", "defer"),
+]
 _WRITING_HINTS = [("enter", "rule"), ("ctrl+j", "new line"), ("escape", "back, keeping the draft")]
 
 
@@ -56,16 +64,23 @@ class DecisionDialog(Dialog[Decided]):
     WIDTH = 110
     DEFAULT_CSS = "DecisionDialog > Vertical { border: round $warning; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings((*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING), "decide('{}')", at_once=True),
+        *keys.bindings(
+            (*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING), "decide('{}')", at_once=True
+        ),
         Binding("enter", "send", show=False, priority=True),
     ]
 
     def __init__(
-        self, point: Point, pieces: Sequence[Piece], composer: Composer, heading: str = "Your decision"
+        self,
+        point: Point,
+        pieces: Sequence[Piece],
+        composer: Composer,
+        heading: str = "Your decision",
     ) -> None:
         super().__init__(heading, VirtualView(), [])
         self._heading = heading
-        self._point, self._composer = point, composer
+        self._point = point
+        self._composer = composer
         self.view.set_pieces(pieces)
         self.box.border_subtitle = "esc: later"
 
@@ -82,7 +97,9 @@ class DecisionDialog(Dialog[Decided]):
         self._composer.display = writing
         self.hints.show(_WRITING_HINTS if writing else self._deciding_hints())
         if self._composer.text and not writing:
-            self.set_heading(f"{self._heading} · a draft is kept: {one_line(self._composer.text, 40)}")
+            self.set_heading(
+                f"{self._heading} · a draft is kept: {one_line(self._composer.text, 40)}"
+            )
         else:
             self.set_heading(self._heading)
         self.fit()
@@ -92,9 +109,18 @@ class DecisionDialog(Dialog[Decided]):
         """On a narrow screen the last stays, and those just before it go first."""
         as_before = [("take_ruling", "as before")] if self._point.resembles else []
         if asks_to_confirm(self._point):
-            write = ("write_ruling", "your draft" if self._composer.text else "say what it should be")
+            write = (
+                "write_ruling",
+                "your draft" if self._composer.text else "say what it should be",
+            )
             rulings = [("side_implementer", "dismiss"), ("defer", "defer")]
-            return [("confirm", "confirm"), ("overrule", "overrule: take the fix out"), *as_before, *rulings, write]
+            return [
+                ("confirm", "confirm"),
+                ("overrule", "overrule: take the fix out"),
+                *as_before,
+                *rulings,
+                write,
+            ]
         write = ("write_ruling", "your draft" if self._composer.text else "write")
         if as_before:
             return [*as_before, *_RULING_HINTS, ("hand_off", "hand off"), write]

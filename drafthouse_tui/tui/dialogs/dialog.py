@@ -36,7 +36,8 @@ class Dialog(ModalScreen[_T | None]):
 
     def __init__(self, heading: str, view: VirtualView, hints: Sequence[Hint]) -> None:
         super().__init__()
-        self.view, self.hints = view, Hints(hints)
+        self.view = view
+        self.hints = Hints(hints)
         self.box = Vertical()
         self.set_heading(heading)
         self._has_closed = False
@@ -65,8 +66,12 @@ class Dialog(ModalScreen[_T | None]):
 
     def fit(self) -> None:
         width, height = self.app.size
-        others = (part.styles.height for part in self.parts() if part is not self.view and part.display)
-        self.view.fit_height(min(width, self.WIDTH) - 2, height - 4 - sum(int(rows.value) for rows in others if rows))
+        others = (
+            part.styles.height for part in self.parts() if part is not self.view and part.display
+        )
+        self.view.fit_height(
+            min(width, self.WIDTH) - 2, height - 4 - sum(int(rows.value) for rows in others if rows)
+        )
 
     def on_click(self, event: events.Click) -> None:
         if not self.box.region.contains_point(event.screen_offset):

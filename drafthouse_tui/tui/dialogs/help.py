@@ -47,18 +47,30 @@ class HelpDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "back", show=False)]
 
     def __init__(self, app: BaseApp) -> None:
-        super().__init__("Help", VirtualView(), [("up down pagedown", "scroll"), ("escape", "close")])
+        super().__init__(
+            "Help", VirtualView(), [("up down pagedown", "scroll"), ("escape", "close")]
+        )
         pieces: list[Piece] = [Caption("The name after each key is for [keys] in the config.")]
         for heading, group in keys.GROUPS.items():
             pieces.append(Caption(heading, "plain", bold=True, gap=True))
             for does, same in groupby(group, lambda key: key.does):
                 first, *others = same
                 term = " ".join(keys.shown(app.keys_for(first.id)))
-                pieces.append(_Definition(f"{term}–{app.key(others[-1].id)}" if others else term, does, first.id))
+                pieces.append(
+                    _Definition(
+                        f"{term}–{app.key(others[-1].id)}" if others else term, does, first.id
+                    )
+                )
         pieces.append(Caption("Marks", "plain", bold=True, gap=True))
         pieces += [
-            _Definition(f"{GLYPHS[status]} {status}", words, status=status) for status, words in _MEANINGS.items()
+            _Definition(f"{GLYPHS[status]} {status}", words, status=status)
+            for status, words in _MEANINGS.items()
         ]
-        pieces += [_Definition("?", "A question of yours"), _Definition("│", "Text that the review has changed")]
-        pieces.append(_Definition("◆", "Fixes that decided or assumed something, for you to confirm"))
+        pieces += [
+            _Definition("?", "A question of yours"),
+            _Definition("│", "Text that the review has changed"),
+        ]
+        pieces.append(
+            _Definition("◆", "Fixes that decided or assumed something, for you to confirm")
+        )
         self.view.set_pieces(pieces)

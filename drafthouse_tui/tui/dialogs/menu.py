@@ -33,7 +33,8 @@ class Item(Piece):
     def render(self, width: int, palette: Palette) -> list[Row]:
         key = keys.shown(self.hotkey)[0] if self.hotkey else ""
         right = styled(
-            (one_line(self.detail, width // 2), palette.muted), (f"  {key}" * bool(key), palette.primary + palette.bold)
+            (one_line(self.detail, width // 2), palette.muted),
+            (f"  {key}" * bool(key), palette.primary + palette.bold),
         )
         left = styled("  " * self.depth + one_line(self.label))
         left.truncate(width - right.cell_len - 1, overflow="ellipsis", pad=True)
@@ -46,16 +47,24 @@ class Menu(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", show=False, priority=True)]
 
     def __init__(
-        self, heading: str, items: Sequence[Item], above: Sequence[Piece] = (), selected: str | None = None
+        self,
+        heading: str,
+        items: Sequence[Item],
+        above: Sequence[Piece] = (),
+        selected: str | None = None,
     ) -> None:
         self.list = ListView()
-        super().__init__(heading, self.list, [("up down", "move"), ("enter", "choose"), ("escape", "cancel")])
+        super().__init__(
+            heading, self.list, [("up down", "move"), ("enter", "choose"), ("escape", "cancel")]
+        )
         self.items = items
         self.list.show([*above, *items], selected)
 
     def on_key(self, event: events.Key) -> None:
         if self.list.has_focus and (
-            item := next((i for i in self.items if i.hotkey and event.key in keys.names_of(i.hotkey)), None)
+            item := next(
+                (i for i in self.items if i.hotkey and event.key in keys.names_of(i.hotkey)), None
+            )
         ):
             event.stop()
             self.close(item.value)
@@ -86,7 +95,8 @@ class Finder(Menu):
     ) -> None:
         """`of_typed` makes further items out of what has been typed."""
         super().__init__(heading, items, [] if items else [Caption("Nothing to list.")], selected)
-        self._of_typed, self._typed = of_typed, ""
+        self._of_typed = of_typed
+        self._typed = ""
         self._input = Input(placeholder="Type to narrow the list", compact=True)
         self._input.cursor_blink = self.list.can_focus = False
 
@@ -113,12 +123,23 @@ class Finder(Menu):
     def _narrow(self) -> None:
         if (typed := self._input.value.strip()) == self._typed:
             return
-        self._typed, words = typed, typed.casefold().split()
-        found = [item for item in self.items if all(word in f"{item.label} {item.detail}".casefold() for word in words)]
-        found.sort(key=lambda item: f" {typed}".casefold() not in f" {item.label} {item.detail}".casefold())
+        self._typed = typed
+        words = typed.casefold().split()
+        found = [
+            item
+            for item in self.items
+            if all(word in f"{item.label} {item.detail}".casefold() for word in words)
+        ]
+        found.sort(
+            key=lambda item: f" {typed}".casefold() not in f" {item.label} {item.detail}".casefold()
+        )
         shown = [
             *found,
-            *(item for item in self._of_typed(typed) if item.value not in {known.value for known in found}),
+            *(
+                item
+                for item in self._of_typed(typed)
+                if item.value not in {known.value for known in found}
+            ),
         ]
         self.list.show(shown or [Caption("No match.")])
         self.fit()

@@ -36,8 +36,12 @@ class PromptDialog(Dialog[Written]):
         may_be_empty: bool = False,
     ) -> None:
         super().__init__(heading, VirtualView(), [])
-        self._composer, self._asks_priority, self._may_be_empty = composer, asks_priority, may_be_empty
-        self._priority = next((level for level in Priority if level == composer.kept("priority")), Priority.MEDIUM)
+        self._composer = composer
+        self._asks_priority = asks_priority
+        self._may_be_empty = may_be_empty
+        self._priority = next(
+            (level for level in Priority if level == composer.kept("priority")), Priority.MEDIUM
+        )
         self.view.can_focus = False
         self.view.set_pieces(about)
         self._show_keys()
@@ -47,7 +51,9 @@ class PromptDialog(Dialog[Written]):
 
     def _show_keys(self) -> None:
         priority = [("tab", f"priority: {self._priority}")] * self._asks_priority
-        self.hints.show([("enter", "send"), *priority, ("ctrl+j", "new line"), ("escape", "keep for later")])
+        self.hints.show(
+            [("enter", "send"), *priority, ("ctrl+j", "new line"), ("escape", "keep for later")]
+        )
 
     def action_next_priority(self) -> None:
         order = list(Priority)

@@ -12,8 +12,11 @@ from drafthouse_tui.tui.themes import Palette
 _LONGEST_COLOURED = 20_000
 
 
-def code_rows(code: str, info: str, width: int, palette: Palette, highlights: Sequence[str] = ()) -> list[Row]:
-    bar, text = styled(("│ ", palette.faint)), styled(*_coloured(code.rstrip("\n"), info, palette))
+def code_rows(
+    code: str, info: str, width: int, palette: Palette, highlights: Sequence[str] = ()
+) -> list[Row]:
+    bar = styled(("│ ", palette.faint))
+    text = styled(*_coloured(code.rstrip("\n"), info, palette))
     return prefixed(wrapped(marked(text, highlights, palette), width - 2), bar, bar)
 
 
@@ -38,6 +41,12 @@ def _coloured(code: str, info: str, palette: Palette) -> list[tuple[str, Style]]
         Name.Function: palette.primary,
     }
     return [
-        (text, next((style for family, style in styles.items() if is_token_subtype(kind, family)), palette.plain))
+        (
+            text,
+            next(
+                (style for family, style in styles.items() if is_token_subtype(kind, family)),
+                palette.plain,
+            ),
+        )
         for kind, text in lexer.get_tokens(code)
     ]

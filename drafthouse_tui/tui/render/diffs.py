@@ -19,7 +19,8 @@ def word_diff(old: str, new: str, palette: Palette) -> Text:
     parts: list[tuple[str, Style]] = []
     at = 0
     for splice in splices_between(old, new):
-        was, now = old[splice.start : splice.end], splice.text
+        was = old[splice.start : splice.end]
+        now = splice.text
         parts.append((_abridged(old[at : splice.start]), palette.plain))
         if splice.only_spaces(old):
             parts.append((now, palette.plain))
@@ -58,10 +59,12 @@ class HunkPiece(Piece):
         return f"{self.hunk.section} {self.authors} {self.hunk.new} {self.hunk.old}"
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        hunk, bar = self.hunk, styled(("│ ", palette.faint))
+        hunk = self.hunk
+        bar = styled(("│ ", palette.faint))
         note = "  only spaces changed" * (hunk.old.split() == hunk.new.split())
         heading = styled(
-            (hunk.section, palette.primary + palette.bold), (f"  line {hunk.lines.start + 1}{note}", palette.muted)
+            (hunk.section, palette.primary + palette.bold),
+            (f"  line {hunk.lines.start + 1}{note}", palette.muted),
         )
         authors = wrapped(styled((self.authors, palette.muted)), width) if self.authors else []
         body = prefixed(wrapped(word_diff(hunk.old, hunk.new, palette), width - 2), bar, bar)

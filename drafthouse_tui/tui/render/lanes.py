@@ -23,9 +23,12 @@ class Lanes(Piece):
         return " ".join(piece.plain() for lane in self.lanes for piece in lane)
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        across = max(1, min(len(self.lanes), (width + len(_DIVIDER)) // (_NARROWEST + len(_DIVIDER))))
+        across = max(
+            1, min(len(self.lanes), (width + len(_DIVIDER)) // (_NARROWEST + len(_DIVIDER)))
+        )
         bands = [self.lanes[start : start + across] for start in range(0, len(self.lanes), across)]
-        cells, tall = (width + len(_DIVIDER)) // across - len(_DIVIDER), max(2, self.height // len(bands))
+        cells = (width + len(_DIVIDER)) // across - len(_DIVIDER)
+        tall = max(2, self.height // len(bands))
         rows: list[Row] = []
         for band in bands:
             columns = [_lane(lane, cells, tall, palette) for lane in band]
@@ -33,7 +36,10 @@ class Lanes(Piece):
                 row = [
                     segment
                     for part in parts
-                    for segment in (Segment(_DIVIDER, palette.faint), *Segment.adjust_line_length(part, cells))
+                    for segment in (
+                        Segment(_DIVIDER, palette.faint),
+                        *Segment.adjust_line_length(part, cells),
+                    )
                 ]
                 rows.append(row[1:])
         return rows

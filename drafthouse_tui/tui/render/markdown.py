@@ -56,7 +56,9 @@ class MarkdownRenderer:
     def render(self, source: str, width: int, ordinal: int | None = None) -> list[Row]:
         """`ordinal` numbers an item that was cut out of its list."""
         parser = _SPEECH_PARSER if self.is_speech else _DOCUMENT_PARSER
-        nodes = SyntaxTreeNode(parser.parse(visible(source), {"references": _KnownLabels(self.link_labels)})).children
+        nodes = SyntaxTreeNode(
+            parser.parse(visible(source), {"references": _KnownLabels(self.link_labels)})
+        ).children
         if ordinal is not None and nodes and nodes[0].type == "ordered_list":
             nodes[0].attrs["start"] = ordinal
         return self._blocks(nodes, width)
@@ -65,14 +67,16 @@ class MarkdownRenderer:
         palette = self.palette
         text.stylize_before((palette.primary if level <= 3 else palette.plain) + palette.bold)
         rows = wrapped(text, width)
-        return rows + wrapped(styled((("━" if level == 1 else "─") * width, palette.faint)), width) * (
-            level <= RULED_LEVELS
-        )
+        return rows + wrapped(
+            styled((("━" if level == 1 else "─") * width, palette.faint)), width
+        ) * (level <= RULED_LEVELS)
 
     def marked(self, text: Text) -> Text:
         return marked(text, self.highlights, self.palette)
 
-    def _blocks(self, nodes: Iterable[SyntaxTreeNode], width: int, *, tight: bool = False) -> list[Row]:
+    def _blocks(
+        self, nodes: Iterable[SyntaxTreeNode], width: int, *, tight: bool = False
+    ) -> list[Row]:
         rows: list[Row] = []
         for node in nodes:
             rows += [[]] * bool(rows and not tight) + self._block(node, max(width, 4))
@@ -91,7 +95,9 @@ class MarkdownRenderer:
                 bar = styled(("▎ ", palette.muted))
                 return prefixed(self._blocks(node.children, width - 2), bar, bar)
             case "fence" | "code_block":
-                return code_rows(node.content, node.info * self.colours_code, width, palette, self.highlights)
+                return code_rows(
+                    node.content, node.info * self.colours_code, width, palette, self.highlights
+                )
             case "table":
                 return self._table(node, width)
             case "hr":
@@ -102,10 +108,17 @@ class MarkdownRenderer:
         rows: list[Row] = []
         for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
             bullet = styled(
-                (f"{number}. " if node.type == "ordered_list" else "•◦▪"[item.level // 2 % 3] + " ", self.palette.muted)
+                (
+                    f"{number}. "
+                    if node.type == "ordered_list"
+                    else "•◦▪"[item.level // 2 % 3] + " ",
+                    self.palette.muted,
+                )
             )
             tight = all(child.hidden for child in item.children if child.type == "paragraph")
-            rows += prefixed(self._blocks(item.children, width - bullet.cell_len, tight=tight) or [[]], bullet)
+            rows += prefixed(
+                self._blocks(item.children, width - bullet.cell_len, tight=tight) or [[]], bullet
+            )
         return rows
 
     def _table(self, node: SyntaxTreeNode, width: int) -> list[Row]:
@@ -115,13 +128,20 @@ class MarkdownRenderer:
             max((cell_len(word) for cell in column for word in cell.plain.split()), default=1)
             for column in zip(*cells, strict=True)
         )
-        if body and sum(min(longest, _LONGEST_UNBROKEN) + 3 for longest in longest_words) - 3 > width:
+        if (
+            body
+            and sum(min(longest, _LONGEST_UNBROKEN) + 3 for longest in longest_words) - 3 > width
+        ):
             return self._records(header, body, width)
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style=self.palette.faint)
+        table = Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style=self.palette.faint
+        )
         table.header_style = self.palette.bold
         for text, cell in zip(header, rows[0].children, strict=True):
             table.add_column(
-                text, overflow="fold", justify="right" if "right" in str(cell.attrs.get("style")) else "left"
+                text,
+                overflow="fold",
+                justify="right" if "right" in str(cell.attrs.get("style")) else "left",
             )
         for row in body:
             table.add_row(*row)
@@ -140,8 +160,11 @@ class MarkdownRenderer:
         return rows
 
     def _inline(self, node: SyntaxTreeNode) -> Text:
-        tokens = [token for child in node.children if child.token for token in child.token.children or []]
-        styles, parts = [self.palette.plain], list[tuple[str, Style]]()
+        tokens = [
+            token for child in node.children if child.token for token in child.token.children or []
+        ]
+        styles = [self.palette.plain]
+        parts = list[tuple[str, Style]]()
         for token in tokens:
             if self.is_speech and "_" in token.markup and token.nesting:
                 # In speech `__init__` is far likelier a name than emphasis.
@@ -168,5 +191,7 @@ class MarkdownRenderer:
             case "image":
                 return f"[image: {token.content}]" if token.content else "[image]", palette.muted
             case "html_inline":
-                return "\n" if re.fullmatch(r"<br\s*/?>", token.content) else token.content, palette.muted
+                return "\n" if re.fullmatch(
+                    r"<br\s*/?>", token.content
+                ) else token.content, palette.muted
         return token.content, palette.plain

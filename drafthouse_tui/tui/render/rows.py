@@ -15,7 +15,9 @@ from drafthouse_tui.tui.themes import Palette
 
 Row = list[Segment]
 
-CONSOLE = Console(file=StringIO(), markup=False, emoji=False, highlight=False, color_system="truecolor")
+CONSOLE = Console(
+    file=StringIO(), markup=False, emoji=False, highlight=False, color_system="truecolor"
+)
 
 
 class Piece:
@@ -51,7 +53,9 @@ def styled(*parts: str | tuple[str, Style]) -> Text:
 def marked(text: Text, passages: Iterable[str], palette: Palette) -> Text:
     """The passages are as they stand in the source, so only their words are looked for."""
     for passage in passages:
-        words = re.findall(r"[^\W_]+", re.sub(r"^\s*\d+[.)] |\]\([^)]*\)|(?<=\])\[[^\]]*\]", "", passage))
+        words = re.findall(
+            r"[^\W_]+", re.sub(r"^\s*\d+[.)] |\]\([^)]*\)|(?<=\])\[[^\]]*\]", "", passage)
+        )
         if words and (match := re.search(r"[\W_]*".join(map(re.escape, words)), text.plain)):
             text.stylize(palette.passage, *match.span())
     return text
@@ -98,10 +102,16 @@ def text_of(row: Row) -> str:
 
 def restyled(row: Row, start: int, end: int, style: Style) -> Row:
     """With `style` over the characters from `start` up to `end`."""
-    result, at = [], 0
+    result = []
+    at = 0
     for text, own, _ in row:
-        left, right = max(0, start - at), max(0, end - at)
-        parts = ((text[:left], own), (text[left:right], own + style if own else style), (text[right:], own))
+        left = max(0, start - at)
+        right = max(0, end - at)
+        parts = (
+            (text[:left], own),
+            (text[left:right], own + style if own else style),
+            (text[right:], own),
+        )
         result += [Segment(*part) for part in parts if part[0]]
         at += len(text)
     return result
@@ -110,7 +120,12 @@ def restyled(row: Row, start: int, end: int, style: Style) -> Row:
 def highlighted_row(rows: list[Row], palette: Palette) -> int:
     """The first row with a marked passage in it, or 0."""
     return next(
-        (y for y, row in enumerate(rows) if any(s.style and s.style + palette.passage == s.style for s in row)), 0
+        (
+            y
+            for y, row in enumerate(rows)
+            if any(s.style and s.style + palette.passage == s.style for s in row)
+        ),
+        0,
     )
 
 

@@ -33,17 +33,22 @@ class SpecPiece(Piece):
         return self.source
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        renderer = MarkdownRenderer(palette, self.link_labels, self.highlights, colours_code=self.colours_code)
+        renderer = MarkdownRenderer(
+            palette, self.link_labels, self.highlights, colours_code=self.colours_code
+        )
         return [[]] * self.gap + self._body(renderer, width)
 
     def _body(self, renderer: MarkdownRenderer, width: int) -> list[Row]:
-        kind, source = self.block.kind, self.source.rstrip("\n")
+        kind = self.block.kind
+        source = self.source.rstrip("\n")
         if kind is BlockKind.METADATA and source.startswith(("---", "+++")):
             return _front_matter_rows(source, renderer, width)
         if kind in (BlockKind.COMMENT, BlockKind.METADATA):
             return wrapped(renderer.marked(styled((source, renderer.palette.muted))), width)
         if self.syntax is Syntax.MARKDOWN:
-            return renderer.render(source if kind is BlockKind.CODE else dedent(source), width, self.block.ordinal)
+            return renderer.render(
+                source if kind is BlockKind.CODE else dedent(source), width, self.block.ordinal
+            )
         if kind is BlockKind.HEADING:
             return renderer.heading(styled(self.block.title), self.block.level, width)
         if kind is BlockKind.CODE:
@@ -52,7 +57,8 @@ class SpecPiece(Piece):
 
 
 def _front_matter_rows(source: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
-    palette, bar = renderer.palette, styled(("┆ ", renderer.palette.faint))
+    palette = renderer.palette
+    bar = styled(("┆ ", renderer.palette.faint))
     text = styled(re.sub(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z", "", source))
     text.highlight_regex(r"(?m)^[\w \"'.-]+[:=]", palette.muted)
     return prefixed(wrapped(renderer.marked(text), width - 2), bar, bar)
@@ -72,5 +78,9 @@ def _reflowed(source: str) -> list[str]:
 def _item_rows(item: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
     words = re.sub(r"^\s*(?:[-*+]\s+)?", "", item)
     parts = re.split(r"``(.+?)``", words)
-    text = styled(*((part, renderer.palette.code) if index % 2 else part for index, part in enumerate(parts)))
-    return hanging(styled(item[: len(item) - len(words)][-width // 2 :]), renderer.marked(text), width)
+    text = styled(
+        *((part, renderer.palette.code) if index % 2 else part for index, part in enumerate(parts))
+    )
+    return hanging(
+        styled(item[: len(item) - len(words)][-width // 2 :]), renderer.marked(text), width
+    )

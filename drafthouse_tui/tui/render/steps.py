@@ -19,13 +19,22 @@ _WHAT = {
 def step_name(step: Step) -> str:
     if step.role is Role.PERSON:
         moved = {entry.thread_id for entry in step.entries if entry.thread_id}
-        return "git" if step.kind is StepKind.OUTSIDE else f"you {moved.pop()}" if len(moved) == 1 else "you"
+        return (
+            "git"
+            if step.kind is StepKind.OUTSIDE
+            else f"you {moved.pop()}"
+            if len(moved) == 1
+            else "you"
+        )
     if step.role in (Role.JUDGE, Role.SUPERVISOR):
         return step.role
     if step.kind is StepKind.ANSWER and step.seat:
         return f"R{step.round} reading"
     if step.kind is StepKind.ANSWER:
-        return next((f"{entry.question_id} answer" for entry in step.entries if entry.question_id), step.kind)
+        return next(
+            (f"{entry.question_id} answer" for entry in step.entries if entry.question_id),
+            step.kind,
+        )
     seat = f"{step.seat}" if step.seat and len(step.state.settings.seats) > 1 else ""
     return f"R{step.round} {SHORT_ROLE[step.role]}{seat}" if step.role in SHORT_ROLE else step.kind
 

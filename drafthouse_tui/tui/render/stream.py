@@ -42,10 +42,18 @@ class LinePiece(Piece):
         if self.kind is Kind.HEADING:
             return [[], *wrapped(styled((self.text.lstrip("# "), palette.bold), cursor), width)]
         if self.kind in (Kind.FIND, Kind.REPLACE):
-            sign, style = ("  − ", palette.bad) if self.kind is Kind.FIND else ("  + ", palette.good)
+            sign, style = (
+                ("  − ", palette.bad) if self.kind is Kind.FIND else ("  + ", palette.good)
+            )
             return hanging(styled((sign, style)), styled((self.text, style), cursor), width)
-        tones = {Kind.TEXT: palette.plain, Kind.LITERAL: palette.code, Kind.THOUGHT: palette.muted + Style(italic=True)}
-        return hanging(styled("  "), styled((self.text, tones.get(self.kind, palette.muted)), cursor), width)
+        tones = {
+            Kind.TEXT: palette.plain,
+            Kind.LITERAL: palette.code,
+            Kind.THOUGHT: palette.muted + Style(italic=True),
+        }
+        return hanging(
+            styled("  "), styled((self.text, tones.get(self.kind, palette.muted)), cursor), width
+        )
 
 
 class LiveReply:
@@ -57,7 +65,8 @@ class LiveReply:
         }
         note = notes.get(call.purpose, "final check" * call.turn.final_check)
         self._heading = TurnHeading(call.turn.round, call.turn.role, call.actor, note, call.name)
-        self.seat, self.is_finished = call.turn.seat, False
+        self.seat = call.turn.seat
+        self.is_finished = False
         self._before_text: list[LinePiece] = []
         self._start_over()
 
@@ -75,7 +84,9 @@ class LiveReply:
                     self._end_thought()
                 self._chunks.append(text)
                 self._opening += text[: max(0, _SNIFFED - len(self._opening))]
-                self._lines += [piece for line in self._scanner.feed(text) if (piece := _piece(line))]
+                self._lines += [
+                    piece for line in self._scanner.feed(text) if (piece := _piece(line))
+                ]
             case Thinking(text):
                 self._thought = (self._thought + text)[-_LONGEST_GROWING_LINE:]
             case Activity(text):
@@ -103,7 +114,9 @@ class LiveReply:
             partial = self._scanner.partial_line
             lines += [
                 *self._lines,
-                *filter(None, [_piece(replace(partial, text=partial.text[-_LONGEST_GROWING_LINE:]))]),
+                *filter(
+                    None, [_piece(replace(partial, text=partial.text[-_LONGEST_GROWING_LINE:]))]
+                ),
             ]
         if self._thought.strip():
             lines.append(LinePiece(Kind.THOUGHT, self._thought.strip()))
@@ -128,7 +141,11 @@ def _pieces_of(move: Move) -> list[LinePiece]:
         lines += [*((Kind.FIELD, f"“{quote}”") for quote in move.quotes), (Kind.TEXT, move.body)]
     elif isinstance(move, Answer):
         lines = [(Kind.HEADING, f"{move.point_id}: {move.stance or ''}"), (Kind.TEXT, move.body)]
-        lines += [pair for edit in move.edits for pair in ((Kind.FIND, edit.find), (Kind.REPLACE, edit.replace))]
+        lines += [
+            pair
+            for edit in move.edits
+            for pair in ((Kind.FIND, edit.find), (Kind.REPLACE, edit.replace))
+        ]
         lines += [(Kind.FIELD, f"DECIDES: {choice}") for choice in move.decides]
         lines += [(Kind.FIELD, f"OPTION: {option}") for option in move.options]
     return [LinePiece(kind, text) for kind, text in lines if text]

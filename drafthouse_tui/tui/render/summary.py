@@ -11,7 +11,16 @@ from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.entries import SHORT_PRIORITY, entry_details, entry_words, speaker
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, one_row, styled, wrapped
+from drafthouse_tui.tui.render.rows import (
+    Caption,
+    Piece,
+    Row,
+    hanging,
+    indented,
+    one_row,
+    styled,
+    wrapped,
+)
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.wording import (
     FLAG_REASONS,
@@ -45,15 +54,23 @@ class ThreadPiece(Piece):
     __slots__ = ("detail", "owner", "state")
 
     def __init__(self, owner: Point | Question, detail: Detail, state: State) -> None:
-        self.owner, self.detail, self.state = owner, detail, state
+        self.owner = owner
+        self.detail = detail
+        self.state = state
 
     # The fold keeps an unchanged point as the same object, which spares comparing whole threads.
     def __hash__(self) -> int:
         return id(self.owner)
 
     def __eq__(self, other: object) -> bool:
-        same = isinstance(other, ThreadPiece) and other.owner is self.owner and other.detail is self.detail
-        return same and isinstance(other, ThreadPiece) and other.state.settings is self.state.settings
+        same = (
+            isinstance(other, ThreadPiece)
+            and other.owner is self.owner
+            and other.detail is self.detail
+        )
+        return (
+            same and isinstance(other, ThreadPiece) and other.state.settings is self.state.settings
+        )
 
     @property
     def key(self) -> Hashable:
@@ -65,11 +82,16 @@ class ThreadPiece(Piece):
 
     def plain(self) -> str:
         owner = self.owner
-        about = [owner.title, *(note.text for note in owner.assumptions)] if isinstance(owner, Point) else []
+        about = (
+            [owner.title, *(note.text for note in owner.assumptions)]
+            if isinstance(owner, Point)
+            else []
+        )
         return " ".join([owner.id, *about, *map(entry_words, owner.thread)])
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        owner, inner = self.owner, width - 2
+        owner = self.owner
+        inner = width - 2
         headline = (
             point_headline(owner, width, palette)
             if isinstance(owner, Point)
@@ -78,7 +100,9 @@ class ThreadPiece(Piece):
         if self.detail is Detail.FOLDED:
             return headline
         rows = (
-            note_rows(owner, self.state, inner, palette, most=2 if self.detail is Detail.BRIEF else None)
+            note_rows(
+                owner, self.state, inner, palette, most=2 if self.detail is Detail.BRIEF else None
+            )
             if isinstance(owner, Point)
             else []
         )
@@ -86,18 +110,29 @@ class ThreadPiece(Piece):
         return [[], *headline, *indented(rows)]
 
     def _entry_rows(self, entry: Entry, width: int, palette: Palette) -> list[Row]:
-        role, wording = entry.event.role, describe(entry)
+        role = entry.event.role
+        wording = describe(entry)
         lead = styled((f"{speaker(role):12}", palette.role(role)), wording.verb)
         if self.detail is Detail.WHOLE:
             lead.append_text(styled((f"  round {entry.event.round}", palette.muted)))
-            return wrapped(lead, width) + indented(entry_details(entry, width - 2, palette, with_edits=False))
-        lead.append_text(styled((f"  {one_line((entry.warning or wording.body)[: width * 3])}", palette.muted)))
+            return wrapped(lead, width) + indented(
+                entry_details(entry, width - 2, palette, with_edits=False)
+            )
+        lead.append_text(
+            styled((f"  {one_line((entry.warning or wording.body)[: width * 3])}", palette.muted))
+        )
         return [one_row(lead, width)]
 
 
-def note_rows(point: Point, state: State, width: int, palette: Palette, *, most: int | None = None) -> list[Row]:
+def note_rows(
+    point: Point, state: State, width: int, palette: Palette, *, most: int | None = None
+) -> list[Row]:
     """What someone who reads only the headline would miss."""
-    notes = [(f"Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.warning)] if point.flag_cause else []
+    notes = (
+        [(f"Flagged: {FLAG_REASONS[point.flag_cause]}.", palette.warning)]
+        if point.flag_cause
+        else []
+    )
     notes += [(GIVEN_UP, palette.warning)] * state.was_given_up(point)
     if finders := finders_words(point, state):
         notes.append((finders, palette.role(Role.REVIEWER) if point.duplicates else palette.muted))
@@ -111,7 +146,9 @@ def note_rows(point: Point, state: State, width: int, palette: Palette, *, most:
     if earlier := earlier_ruling_words(point):
         notes.append((one_line(earlier), palette.warning))
     for choice in point.choices:
-        notes.append((one_line(choice_words(choice)), palette.muted if choice.confirmed else palette.code))
+        notes.append(
+            (one_line(choice_words(choice)), palette.muted if choice.confirmed else palette.code)
+        )
     notes += [(f"Assumes: {one_line(text)}", palette.code) for text in point.other_assumptions]
     return [row for note in notes for row in wrapped(styled(note), width, most=most)]
 
@@ -120,7 +157,11 @@ def _question_headline(question: Question, width: int, palette: Palette) -> list
     style = palette.role(Role.PERSON) + palette.bold
     standing = RECEPTIONS[question.answer.outcome] if question.answer else "no answer yet"
     note = f" · {standing}" + (f", now {question.became}" if question.became else "")
-    text = styled((f"{question.id} ", style), one_line(question.asked.text, 120), (note, palette.role(Role.REVIEWER)))
+    text = styled(
+        (f"{question.id} ", style),
+        one_line(question.asked.text, 120),
+        (note, palette.role(Role.REVIEWER)),
+    )
     return hanging(styled(("? ", style)), text, width)
 
 
@@ -143,36 +184,60 @@ def _standing_pieces(state: State) -> list[Piece]:
         ]
     result = standing(state)
     tone = _OUTCOME_TONES.get(result.outcome, "warning")
-    return [Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True), Caption(result.reason)]
+    return [
+        Caption(OUTCOME_NAMES[result.outcome].capitalize(), tone, bold=True),
+        Caption(result.reason),
+    ]
 
 
-def summary_pieces(state: State, wanted: PointFilter, detail_of: Callable[[str, bool], Detail]) -> list[Piece]:
+def summary_pieces(
+    state: State, wanted: PointFilter, detail_of: Callable[[str, bool], Detail]
+) -> list[Piece]:
     """`detail_of` is given a thread's ID, and whether it is too minor to need reading."""
-    pieces, groups = _standing_pieces(state), wanted.groups(state)
+    pieces = _standing_pieces(state)
+    groups = wanted.groups(state)
     if notice := model_notice(state):
         pieces.append(Caption(notice, "warning"))
     if state.converged:
         pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
     if str(wanted):
         shown = sum(len(points) for _, points in groups)
-        pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {count(len(state.points), 'point')}.", "primary"))
+        pieces.append(
+            Caption(
+                f"Filter: {wanted}. It shows {shown} of {count(len(state.points), 'point')}.",
+                "primary",
+            )
+        )
     pieces += [Caption(f"For the next turn: {note.text}", "warning") for note in state.notes]
     for heading, points in groups:
-        tone = "warning" if points[0].status is Status.FLAGGED and not state.is_minor(points[0]) else "muted"
+        tone = (
+            "warning"
+            if points[0].status is Status.FLAGGED and not state.is_minor(points[0])
+            else "muted"
+        )
         pieces.append(Caption(f"{heading.upper()} · {len(points)}", tone, bold=True, gap=True))
         for point in points:
             is_minor = state.is_minor(point) and not point.unconfirmed_choices
             pieces.append(ThreadPiece(point, detail_of(point.id, is_minor), state))
     if state.questions:
         pieces.append(Caption(f"YOUR QUESTIONS · {len(state.questions)}", bold=True, gap=True))
-        pieces += [ThreadPiece(question, detail_of(name, False), state) for name, question in state.questions.items()]
+        pieces += [
+            ThreadPiece(question, detail_of(name, False), state)
+            for name, question in state.questions.items()
+        ]
     notes = {
         "SETTLED": [decision.text for decision in state.settled],
-        "ASSUMPTIONS": [assumption.text for assumption in state.assumptions if not assumption.about],
+        "ASSUMPTIONS": [
+            assumption.text for assumption in state.assumptions if not assumption.about
+        ],
         "WARNINGS": list(state.warnings),
     }
     for heading, texts in notes.items():
         if texts:
-            pieces.append(Caption(heading, "warning" if heading == "WARNINGS" else "muted", bold=True, gap=True))
+            pieces.append(
+                Caption(
+                    heading, "warning" if heading == "WARNINGS" else "muted", bold=True, gap=True
+                )
+            )
             pieces += [Caption(f"• {text}", "plain") for text in texts]
     return pieces

@@ -36,7 +36,9 @@ class _CallPiece(Piece):
         return str(self.call.dispatch.n)
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        sent, why, result = self.call.dispatch, self.call.decision, self.call.result
+        sent = self.call.dispatch
+        why = self.call.decision
+        result = self.call.result
         purpose = f" ({sent.purpose})" * (sent.purpose is not CallPurpose.TURN)
         when = f"  {sent.time.astimezone():%H:%M:%S}" if sent.time else ""
         heading = styled(
@@ -44,10 +46,14 @@ class _CallPiece(Piece):
             (f"  {sent.actor}{when}", palette.muted),
         )
         facts = {
-            "Why": f"{why.reason}" + f" (decided by {why.by})" * (why.by != "drafthouse") if why else "Not on record."
+            "Why": f"{why.reason}" + f" (decided by {why.by})" * (why.by != "drafthouse")
+            if why
+            else "Not on record."
         }
         facts["Sent"] = f"prompt {sent.prompt_sha256[:12]}, to {sent.backend} {sent.model}"
-        facts["Got"] = "No result is on record: it is still running, or DraftHouse was killed meanwhile."
+        facts["Got"] = (
+            "No result is on record: it is still running, or DraftHouse was killed meanwhile."
+        )
         if result:
             used = f", {usage_words(result.usage)}" * bool(result.usage.input_tokens)
             got = f"reply {result.reply_sha256[:12]} in {result.seconds:g} s"
@@ -61,28 +67,43 @@ class _CallPiece(Piece):
                 if label == "Got" and result and result.failure
                 else palette.muted
             )
-            rows += hanging(styled((f"  {label:5}", palette.muted)), styled((one_line(words), style)), width)
+            rows += hanging(
+                styled((f"  {label:5}", palette.muted)), styled((one_line(words), style)), width
+            )
         return rows
 
 
 class AuditScreen(Screen[None]):
-    DEFAULT_CSS = "AuditScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
+    DEFAULT_CSS = (
+        "AuditScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,p", "read('prompt')", show=False),
         Binding("r", "read('reply')", show=False),
         Binding("escape,q,w", "close", show=False),
     ]
 
-    def __init__(self, review: Review, items: Sequence[CallTrail | Decided | Acted], in_view: Step) -> None:
+    def __init__(
+        self, review: Review, items: Sequence[CallTrail | Decided | Acted], in_view: Step
+    ) -> None:
         super().__init__()
-        self._review, self._list = review, ListView()
+        self._review = review
+        self._list = ListView()
         self._calls = {str(item.dispatch.n): item for item in items if isinstance(item, CallTrail)}
-        earlier = [call.dispatch for call in in_view.state.calls if in_view.seat in (None, call.seat) and call.dispatch]
-        self._list.show([self._piece(item) for item in items], str(earlier[-1]) if earlier else None)
+        earlier = [
+            call.dispatch
+            for call in in_view.state.calls
+            if in_view.seat in (None, call.seat) and call.dispatch
+        ]
+        self._list.show(
+            [self._piece(item) for item in items], str(earlier[-1]) if earlier else None
+        )
 
     def _piece(self, item: CallTrail | Decided | Acted) -> Piece:
         if isinstance(item, CallTrail):
-            return _CallPiece(item, self._review.state.settings.name_of(item.dispatch.role, item.dispatch.seat))
+            return _CallPiece(
+                item, self._review.state.settings.name_of(item.dispatch.role, item.dispatch.seat)
+            )
         if isinstance(item, Decided):
             return Caption(f"{item.stage.capitalize()}: {one_line(item.reason)}", gap=True)
         what = " ".join(filter(None, [item.event.replace("_", " "), item.point, item.decision]))
@@ -90,7 +111,10 @@ class AuditScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self._list.border_title = "Why did this agent run?"
-        yield from (self._list, Hints([("up down", "call"), ("enter", "prompt"), ("r", "reply"), ("escape", "close")]))
+        yield from (
+            self._list,
+            Hints([("up down", "call"), ("enter", "prompt"), ("r", "reply"), ("escape", "close")]),
+        )
 
     @on(VirtualView.Clicked)
     async def _read_clicked(self, message: VirtualView.Clicked) -> None:

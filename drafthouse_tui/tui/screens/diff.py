@@ -43,15 +43,18 @@ class DiffScreen(Screen[None]):
 
     def __init__(self, history: History, step: int, of_selection: Changes | None) -> None:
         super().__init__()
-        self.view, self._search = TextView(), SearchBar()
-        self._history, self._of_selection = history, of_selection
+        self.view = TextView()
+        self._search = SearchBar()
+        self._history = history
+        self._of_selection = of_selection
         self._step, self._base = step, self._one_step(step)[0]
         if self._base != step - 1:
             # The step changed no text, so what led up to it says more.
             self._base = 0
         self._origin = step
         self._shows_selection = of_selection is not None
-        self._changes, self._number = Changes("", [], ""), 0
+        self._changes = Changes("", [], "")
+        self._number = 0
 
     def compose(self) -> ComposeResult:
         yield from (self.view, Hints(_HINTS), self._search)
@@ -67,14 +70,18 @@ class DiffScreen(Screen[None]):
         if self._shows_selection and self._of_selection:
             self._changes = self._of_selection
         else:
-            base, step = self._history.steps[self._base], self._history.steps[self._step]
+            base = self._history.steps[self._base]
+            step = self._history.steps[self._step]
             try:
-                before, after = await self._history.document_at(base), await self._history.document_at(step)
+                before = await self._history.document_at(base)
+                after = await self._history.document_at(step)
             except DraftHouseError as error:
                 app_of(self).toast(str(error), trouble=True)
                 return
             name = f"From step {self._base} ({step_name(base)}) to step {self._step} ({step_name(step)})"
-            self._changes = await asyncio.to_thread(changes_between, name, base.state, before, step.state, after)
+            self._changes = await asyncio.to_thread(
+                changes_between, name, base.state, before, step.state, after
+            )
         self.view.border_title = styled(one_line(self._changes.heading))
         self.view.set_pieces(self._changes.pieces)
         self.view.action_to_start()
@@ -86,8 +93,12 @@ class DiffScreen(Screen[None]):
 
     def _choose(self, number: int, *, reveal: bool = True) -> None:
         self._number = number % len(self._hunks) if self._hunks else 0
-        self.view.selected = self.view.subject_at(self._hunks[self._number]) if self._hunks else None
-        self.view.border_subtitle = f"{self._number + 1} of {count(len(self._hunks), 'change')}" * bool(self._hunks)
+        self.view.selected = (
+            self.view.subject_at(self._hunks[self._number]) if self._hunks else None
+        )
+        self.view.border_subtitle = (
+            f"{self._number + 1} of {count(len(self._hunks), 'change')}" * bool(self._hunks)
+        )
         self.view.repaint()
         if self._hunks and reveal:
             self.view.reveal(self._hunks[self._number])
@@ -120,12 +131,19 @@ class DiffScreen(Screen[None]):
         self._span(self._base + 1, self._step)
 
     def action_diff_scope(self) -> None:
-        one_step, whole = self._one_step(self._origin), (0, self._origin)
+        one_step = self._one_step(self._origin)
+        whole = (0, self._origin)
         if not self._shows_selection and (self._base, self._step) == whole and self._of_selection:
             self._shows_selection = True
             self._reload()
         else:
-            self._span(*(whole if (self._base, self._step) == one_step and not self._shows_selection else one_step))
+            self._span(
+                *(
+                    whole
+                    if (self._base, self._step) == one_step and not self._shows_selection
+                    else one_step
+                )
+            )
 
     def _one_step(self, last: int) -> tuple[int, int]:
         """The latest step, up to this one, that changed the text; and the one before it."""
@@ -135,14 +153,16 @@ class DiffScreen(Screen[None]):
 
     def _span(self, base: int, step: int) -> None:
         self._step = min(max(1, step), len(self._history.steps) - 1)
-        self._base, self._shows_selection = max(0, min(base, self._step - 1)), False
+        self._base = max(0, min(base, self._step - 1))
+        self._shows_selection = False
         self._reload()
 
     def action_diff_search(self) -> None:
         self._search.open(self.view)
 
     async def action_diff_copy(self) -> None:
-        app, dragged = app_of(self), self.view.dragged_text()
+        app = app_of(self)
+        dragged = self.view.dragged_text()
         if text := dragged or self._changes.diff:
             await app.terminal.copy(text)
             app.toast(f"Copied the {'selection' if dragged else 'diff'}.")

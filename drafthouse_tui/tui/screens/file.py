@@ -28,14 +28,22 @@ class FileScreen(Screen[None]):
 
     def __init__(self, name: str, text: str) -> None:
         super().__init__()
-        self._text, self._view, self._search = text, TextView(), SearchBar()
+        self._text = text
+        self._view = TextView()
+        self._search = SearchBar()
         self._view.border_title = styled(one_line(name))
         self._view.set_pieces(
-            [Caption(line, "plain") for line in text.split("\n")] if text else [Caption("It is empty.")]
+            [Caption(line, "plain") for line in text.split("\n")]
+            if text
+            else [Caption("It is empty.")]
         )
 
     def compose(self) -> ComposeResult:
-        yield from (self._view, Hints([("slash", "search"), ("y", "copy"), ("escape", "close")]), self._search)
+        yield from (
+            self._view,
+            Hints([("slash", "search"), ("y", "copy"), ("escape", "close")]),
+            self._search,
+        )
 
     def action_search(self) -> None:
         self._search.open(self._view)

@@ -27,7 +27,13 @@ from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
-_HINTS = [("new_review", "new review"), ("demo", "demo"), ("theme", "theme"), ("help", "help"), ("quit", "quit")]
+_HINTS = [
+    ("new_review", "new review"),
+    ("demo", "demo"),
+    ("theme", "theme"),
+    ("help", "help"),
+    ("quit", "quit"),
+]
 
 
 @dataclass(frozen=True)
@@ -41,22 +47,41 @@ class _ReviewPiece(Piece):
     def render(self, width: int, palette: Palette) -> list[Row]:
         review = self.review
         if isinstance(review, Unreadable):
-            name = styled((one_line(review.folder.name), palette.bold), ("  unreadable", palette.bad))
-            return [[], one_row(name, width), *wrapped(styled((review.problem, palette.muted)), width, most=2)]
+            name = styled(
+                (one_line(review.folder.name), palette.bold), ("  unreadable", palette.bad)
+            )
+            return [
+                [],
+                one_row(name, width),
+                *wrapped(styled((review.problem, palette.muted)), width, most=2),
+            ]
         waits = f"{review.turn_due} next" if review.turn_due else ""
-        first = styled((one_line(review.spec_name), palette.bold), (" (fork)" * review.is_fork, palette.muted))
+        first = styled(
+            (one_line(review.spec_name), palette.bold), (" (fork)" * review.is_fork, palette.muted)
+        )
         first.truncate(max(12, min(40, width - 50)), overflow="ellipsis", pad=True)
         first.append(f"  {OUTCOME_NAMES[review.outcome]:21}", palette.outcome(review.outcome))
         first.append(f" ⚑ {review.for_you} for you " * bool(review.for_you), palette.alert)
-        first.append(" " * bool(review.for_you) + ("in use elsewhere" if review.in_use else waits), palette.warning)
+        first.append(
+            " " * bool(review.for_you) + ("in use elsewhere" if review.in_use else waits),
+            palette.warning,
+        )
         facts = [f"{review.started:%Y-%m-%d %H:%M}", count(review.points, "point"), review.cost]
         facts += [review.notice.partition(":")[0].lower()] if review.notice else []
-        second = " · ".join([*facts, review.folder.name, review.original.replace(f"{Path.home()}/", "~/", 1)])
-        return [[], one_row(first, width), one_row(styled((one_line(second), palette.muted)), width)]
+        second = " · ".join(
+            [*facts, review.folder.name, review.original.replace(f"{Path.home()}/", "~/", 1)]
+        )
+        return [
+            [],
+            one_row(first, width),
+            one_row(styled((one_line(second), palette.muted)), width),
+        ]
 
 
 class HomeScreen(Screen[LaunchRequest | None]):
-    DEFAULT_CSS = "HomeScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
+    DEFAULT_CSS = (
+        "HomeScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings((*keys.HOME, *keys.ANYWHERE)),
         Binding("enter", "open", show=False),
@@ -64,7 +89,8 @@ class HomeScreen(Screen[LaunchRequest | None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._list, self._hints = ListView(), Hints(_HINTS)
+        self._list = ListView()
+        self._hints = Hints(_HINTS)
 
     def compose(self) -> ComposeResult:
         self._list.border_title = "DraftHouse"
@@ -75,21 +101,23 @@ class HomeScreen(Screen[LaunchRequest | None]):
         self.run_worker(self._list_reviews())
 
     async def _list_reviews(self) -> None:
-        app, pieces = app_of(self), list[Piece]()
+        app = app_of(self)
+        pieces = list[Piece]()
         for folder in await asyncio.to_thread(all_reviews):
             pieces.append(_ReviewPiece(await asyncio.to_thread(review_row, folder)))
             self._list.show(list(pieces), self._list.selected)
             self._hints.show([("enter", "open"), *_HINTS])
         if not pieces:
-            welcome = (
-                "A reviewer criticises your spec, an implementer fixes or defends it, and you decide what they cannot."
-            )
+            welcome = "A reviewer criticises your spec, an implementer fixes or defends it, and you decide what they cannot."
             ways_in = (
                 f"{app.key('new_review')}  Review a file of yours",
                 f"{app.key('demo')}  Watch a scripted demo, which needs no key",
             )
             self._list.show(
-                [Caption(welcome, "plain", gap=True), *(Caption(way, "primary", gap=True) for way in ways_in)]
+                [
+                    Caption(welcome, "plain", gap=True),
+                    *(Caption(way, "primary", gap=True) for way in ways_in),
+                ]
             )
 
     @on(VirtualView.Clicked)
@@ -103,9 +131,14 @@ class HomeScreen(Screen[LaunchRequest | None]):
 
     async def action_new_review(self) -> None:
         files = await asyncio.to_thread(spec_files, Path())
-        items = [Item(str(path), str(path), f"{datetime.fromtimestamp(saved):%Y-%m-%d}") for path, saved in files]
+        items = [
+            Item(str(path), str(path), f"{datetime.fromtimestamp(saved):%Y-%m-%d}")
+            for path, saved in files
+        ]
         finder = Finder("Which file? Pick one, or type its path", items, of_typed=_files_at)
-        self.app.push_screen(finder, lambda path: self._leave(StartReview(Path(path))) if path else None)
+        self.app.push_screen(
+            finder, lambda path: self._leave(StartReview(Path(path))) if path else None
+        )
 
     def action_demo(self) -> None:
         self._leave(StartDemo())
@@ -128,7 +161,11 @@ def _files_at(typed: str) -> list[Item]:
     """The files whose paths start with what was typed, of any kind and anywhere."""
     try:
         folder, slash, start = typed.rpartition("/")
-        found = sorted(path for path in Path(folder + slash).expanduser().iterdir() if path.name.startswith(start))
+        found = sorted(
+            path
+            for path in Path(folder + slash).expanduser().iterdir()
+            if path.name.startswith(start)
+        )
         return [Item(str(path), str(path)) for path in found[:200] if typed and path.is_file()]
     except (OSError, RuntimeError, ValueError):
         return []

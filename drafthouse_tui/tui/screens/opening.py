@@ -28,7 +28,9 @@ class OpeningScreen(Screen[None]):
         if self._preview:
             view = _Preview()
             view.border_title = "Opening…"
-            view.styles.width = self.app.size.width // 3 if self.app.size.width >= SIDE_BY_SIDE_FROM else "1fr"
+            view.styles.width = (
+                self.app.size.width // 3 if self.app.size.width >= SIDE_BY_SIDE_FROM else "1fr"
+            )
             view.set_pieces(Pages(self._preview, colours_code=False))
             yield view
 

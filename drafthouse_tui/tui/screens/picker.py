@@ -29,7 +29,11 @@ class _Offer(Piece):
         return self.name
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        details = (row for line in self.details for row in wrapped(styled((line, palette.muted)), width - 2))
+        details = (
+            row
+            for line in self.details
+            for row in wrapped(styled((line, palette.muted)), width - 2)
+        )
         return [[], *wrapped(styled((self.name, palette.bold)), width), *indented(details)]
 
 
@@ -39,8 +43,16 @@ class Picked:
     remember: bool
 
 
-_RULES = _Offer(RULES_ACTOR, ("Mechanical checks, with no model. The spec stays on this machine, and nobody pays.",))
-_HINTS = [("up down", "choose"), ("enter", "start the review"), ("space", "remember"), ("q", "cancel")]
+_RULES = _Offer(
+    RULES_ACTOR,
+    ("Mechanical checks, with no model. The spec stays on this machine, and nobody pays.",),
+)
+_HINTS = [
+    ("up down", "choose"),
+    ("enter", "start the review"),
+    ("space", "remember"),
+    ("q", "cancel"),
+]
 
 
 class PickerScreen(Screen[Picked | None]):
@@ -57,7 +69,8 @@ class PickerScreen(Screen[Picked | None]):
     def __init__(self, spec_name: str, find: Callable[[], dict[str, list[str]]]) -> None:
         """`find` blocks, and gives the agents other than the rules."""
         super().__init__()
-        self._spec_name, self._find = spec_name, find
+        self._spec_name = spec_name
+        self._find = find
         self._remember = False
         self._list = ListView()
 
@@ -71,17 +84,20 @@ class PickerScreen(Screen[Picked | None]):
         self.run_worker(self._look())
 
     async def _look(self) -> None:
-        offers = [_Offer(name, tuple(lines)) for name, lines in (await asyncio.to_thread(self._find)).items()]
+        offers = [
+            _Offer(name, tuple(lines))
+            for name, lines in (await asyncio.to_thread(self._find)).items()
+        ]
         none = "" if offers else "No agent with a model was found. "
-        footnote = (
-            f"{none}'drafthouse doctor' says how to add one. --reviewer and --implementer seat two different agents."
-        )
+        footnote = f"{none}'drafthouse doctor' says how to add one. --reviewer and --implementer seat two different agents."
         self._list.show([_RULES, *offers, Caption(footnote, gap=True)])
 
     def _show_remember(self) -> None:
         palette = app_of(self).palette
         box = ("[x]", palette.good) if self._remember else ("[ ]", palette.muted)
-        self.query_one("#remember", Static).update(styled(box, " Remember this choice in the config"))
+        self.query_one("#remember", Static).update(
+            styled(box, " Remember this choice in the config")
+        )
 
     def action_remember(self) -> None:
         self._remember = not self._remember

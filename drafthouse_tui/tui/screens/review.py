@@ -73,10 +73,16 @@ class ReviewScreen(Screen[OpenedReview | None]):
     def __init__(self, review: Review, mode: Mode, notes: list[str], config: Config) -> None:
         super().__init__()
         self.desk = desk = Desk(self, review, mode, config, self._update_bars)
-        self.status, self.timeline, self.hints = StatusLine(), Timeline(), Hints()
+        self.status = StatusLine()
+        self.timeline = Timeline()
+        self.hints = Hints()
         self._search = SearchBar()
-        self._payers, self._trouble, self._offer = Banner("payers"), Banner("trouble"), Banner("offer")
-        self._time, self._run, self._points = TimeControls(desk), RunControls(desk), PointControls(desk)
+        self._payers = Banner("payers")
+        self._trouble = Banner("trouble")
+        self._offer = Banner("offer")
+        self._time = TimeControls(desk)
+        self._run = RunControls(desk)
+        self._points = PointControls(desk)
         self._revising = RevisingControls(desk)
         self._controls = (
             self,
@@ -108,8 +114,11 @@ class ReviewScreen(Screen[OpenedReview | None]):
         await self.desk.guarded(self._open())
 
     async def _open(self) -> None:
-        desk, review = self.desk, self.desk.review
-        self._original_length = len(await review.run(lambda record: record.spec_at(record.steps[0])))
+        desk = self.desk
+        review = self.desk.review
+        self._original_length = len(
+            await review.run(lambda record: record.spec_at(record.steps[0]))
+        )
         await desk.load_panes()
         if review.writable:
             desk.start(desk.serve(), "engine")
@@ -129,18 +138,24 @@ class ReviewScreen(Screen[OpenedReview | None]):
         self._payers.show(one_line(line))
 
     def _offer_unsent(self) -> None:
-        desk, app = self.desk, self.desk.app
+        desk = self.desk
+        app = self.desk.app
         unsent = [f"your {name}" for name in desk.unsent_texts.texts if "\n" not in name] + [
             "your edit"
         ] * self._revising.scratch.has_edits
         if unsent:
-            app.toast(f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back.")
+            app.toast(
+                f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back."
+            )
         for name in desk.unsent_texts.texts:
             if (point_id := name.rpartition(" ")[2]) in desk.review.state.points:
                 desk.panes.select(point_id)
 
     def _method(self, name: str) -> Any:
-        return next((getattr(controls, name) for controls in self._controls if hasattr(controls, name)), None)
+        return next(
+            (getattr(controls, name) for controls in self._controls if hasattr(controls, name)),
+            None,
+        )
 
     def can(self, action: str) -> bool:
         return (check := self._method(f"can_{action}")) is None or check()
@@ -163,9 +178,11 @@ class ReviewScreen(Screen[OpenedReview | None]):
     def do_actions(self) -> None:
         panes = self.desk.panes
         if panes.spec.cursor:
-            heading, actions = "The passage", list(_FOR_A_PASSAGE)
+            heading = "The passage"
+            actions = list(_FOR_A_PASSAGE)
         elif panes.selected:
-            heading, actions = panes.selected, list(_FOR_A_POINT if self.desk.live_point else _FOR_A_QUESTION)
+            heading = panes.selected
+            actions = list(_FOR_A_POINT if self.desk.live_point else _FOR_A_QUESTION)
         else:
             self.do_palette()
             return
@@ -174,7 +191,12 @@ class ReviewScreen(Screen[OpenedReview | None]):
     def _items(self, actions: Iterable[str], *, named: bool = False) -> list[Item]:
         app = self.desk.app
         return [
-            Item(action, keys.BY_ID[action].does, action.replace("_", " ") * named, app.keys_for(action))
+            Item(
+                action,
+                keys.BY_ID[action].does,
+                action.replace("_", " ") * named,
+                app.keys_for(action),
+            )
             for action in actions
             if named or self.can(action)
         ]
@@ -198,10 +220,13 @@ class ReviewScreen(Screen[OpenedReview | None]):
         self._update_bars()
 
     def _update_bars(self) -> None:
-        desk, review, app = self.desk, self.desk.review, self.desk.app
+        desk = self.desk
+        review = self.desk.review
+        app = self.desk.app
         if not self.is_attached:
             return
-        document, turn = desk.panes.spec.document, desk.runner.turn
+        document = desk.panes.spec.document
+        turn = desk.runner.turn
         progress = Progress(
             review.state,
             desk.runner.mode,
@@ -221,23 +246,28 @@ class ReviewScreen(Screen[OpenedReview | None]):
         if turn is None and (stop := budget_stop(review.state)) and next_turn(review.state):
             problem = f"■ {stop}"
         self._trouble.show(problem or "")
-        changed = (
-            f"Your file, {one_line(review.state.settings.spec_name)}, has changed. {app.key('merge')} merges that in."
-        )
+        changed = f"Your file, {one_line(review.state.settings.spec_name)}, has changed. {app.key('merge')} merges that in."
         self._offer.show(changed * self._revising.original_changed)
         self.hints.show([*self._hints_now(), ("help", "help")])
 
     def _hints_now(self) -> list[Hint]:
         """The most useful first."""
-        desk, panes = self.desk, self.desk.panes
+        desk = self.desk
+        panes = self.desk.panes
         if self._time.playing:
-            return [("play", "stop"), ("slower faster", "speed"), ("diff", "diff"), ("live", "live")]
+            return [
+                ("play", "stop"),
+                ("slower faster", "speed"),
+                ("diff", "diff"),
+                ("live", "live"),
+            ]
         if panes.spec.cursor:
             moves = [("row_up row_down", "block"), ("previous_sentence next_sentence", "sentence")]
             return [
                 ("raise_point", "raise point"),
                 ("ask", "ask"),
-                *[("diff", "why changed")] * bool(changes_within(panes.state.marks, panes.spec.cursor)),
+                *[("diff", "why changed")]
+                * bool(changes_within(panes.state.marks, panes.spec.cursor)),
                 *moves,
                 ("copy", "copy"),
                 ("deselect", "done"),
@@ -249,11 +279,23 @@ class ReviewScreen(Screen[OpenedReview | None]):
             ("back forward", "scrub", True),
             ("live", "live", desk.scrubbed_to is not None),
             ("next_for_you", "next for you", self._points.waiting_ids),
-            ("next_point previous_point", "points", panes.state.points and not self._points.waiting_ids),
+            (
+                "next_point previous_point",
+                "points",
+                panes.state.points and not self._points.waiting_ids,
+            ),
             ("escalate", self._points.name_of_escalate, self.can("escalate")),
             ("take_ruling", "as before", self.can("take_ruling")),
-            ("raise_point", "make it a point", question and question.answer and not question.became),
-            ("ask", "ask again", question and not question.answer and question.id not in desk.answering),
+            (
+                "raise_point",
+                "make it a point",
+                question and question.answer and not question.became,
+            ),
+            (
+                "ask",
+                "ask again",
+                question and not question.answer and question.id not in desk.answering,
+            ),
             ("pause", "pause" if desk.runner.mode is Mode.RUNNING else "go on", self.can("pause")),
             ("add_round", "one more round", self.can("add_round")),
             ("diff", "diff", panes.state.changes),

@@ -14,5 +14,6 @@ class Banner(Static):
 
     def show(self, words: str) -> None:
         if words != self._words:
-            self._words, self.display = words, bool(words)
+            self._words = words
+            self.display = bool(words)
             self.update(styled(words))

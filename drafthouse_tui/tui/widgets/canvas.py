@@ -33,13 +33,21 @@ class Canvas(Widget):
         return app_of(self).palette
 
     def paint(self, lines: Sequence[Line]) -> None:
-        old, self._lines = self._lines, lines
+        old = self._lines
+        self._lines = lines
         changed = [y for y, line in enumerate(lines) if y >= len(old) or line != old[y]]
         for y in changed:
             self._framed.pop(y, None)
         if changed:
             # Border to border, since Textual would otherwise crop each row.
-            self.refresh(Region(-self.gutter.left, changed[0], self.outer_size.width, changed[-1] - changed[0] + 1))
+            self.refresh(
+                Region(
+                    -self.gutter.left,
+                    changed[0],
+                    self.outer_size.width,
+                    changed[-1] - changed[0] + 1,
+                )
+            )
 
     def paint_text(self, lines: Sequence[Text]) -> None:
         self.paint([(one_row(text, self.size.width - 1), _BLANK[1]) for text in lines])
@@ -53,9 +61,11 @@ class Canvas(Widget):
         if self.styles.gutter != Spacing.all(1) or height < 3 or width < 4:
             return super().render_lines(crop)
         left, *_, right = super().render_lines(Region(0, 1, width, 1))[0]
-        style, strips = self.rich_style, []
+        style = self.rich_style
+        strips = []
         if self._frame != (frame := (left, right, width, style)):
-            self._frame, self._framed = frame, {}
+            self._frame = frame
+            self._framed = {}
         for y in crop.line_range:
             if not 0 < y < height - 1:
                 strips += super().render_lines(Region(0, y, width, 1))
@@ -67,7 +77,11 @@ class Canvas(Widget):
                     strip = strip.apply_filter(line_filter, self.background_colors[1])
                 self._framed[y - 1] = strip
             strips.append(self._framed[y - 1])
-        return strips if crop.column_span == (0, width) else [strip.crop(*crop.column_span) for strip in strips]
+        return (
+            strips
+            if crop.column_span == (0, width)
+            else [strip.crop(*crop.column_span) for strip in strips]
+        )
 
     def _segments(self, y: int, width: int, base: Style) -> Row:
         row, edge = self._lines[y] if y < len(self._lines) else _BLANK

@@ -11,14 +11,21 @@ from drafthouse_tui.text import visible
 
 
 class Composer(TextArea):
-    DEFAULT_CSS = "Composer, Composer:focus { height: 4; padding: 0 1; border: none; background: $panel; }"
+    DEFAULT_CSS = (
+        "Composer, Composer:focus { height: 4; padding: 0 1; border: none; background: $panel; }"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j,shift+enter", "new_line", show=False)]
 
-    def __init__(self, unsent_texts: UnsentTexts, name: str, placeholder: str, text: str = "") -> None:
+    def __init__(
+        self, unsent_texts: UnsentTexts, name: str, placeholder: str, text: str = ""
+    ) -> None:
         super().__init__(
-            visible(unsent_texts.texts.get(name, text)), placeholder=placeholder, highlight_cursor_line=False
+            visible(unsent_texts.texts.get(name, text)),
+            placeholder=placeholder,
+            highlight_cursor_line=False,
         )
-        self._unsent_texts, self._draft_name = unsent_texts, name
+        self._unsent_texts = unsent_texts
+        self._draft_name = name
         self.cursor_blink = False
 
     def on_mount(self) -> None:

@@ -35,7 +35,11 @@ class _Transcript:
         if not isinstance(piece, EntryPiece):
             return piece
         by_default = piece.is_minor and piece.fold_name != self.selected
-        return replace(piece, folded=True) if self.folds.hides(piece.fold_name, by_default=by_default) else piece
+        return (
+            replace(piece, folded=True)
+            if self.folds.hides(piece.fold_name, by_default=by_default)
+            else piece
+        )
 
 
 class DebatePane(TextView):
@@ -44,7 +48,8 @@ class DebatePane(TextView):
         self.notes: Sequence[str] = ()
         """Shown once, where this session takes the review up."""
         self._settled: list[Piece] = []
-        self._step_ends, self._last_commit = [0], ""
+        self._step_ends = [0]
+        self._last_commit = ""
         self._scrubbed_to: int | None = None
         self._replies: dict[str, LiveReply] = {}
         self._folds = Folds()
@@ -54,8 +59,10 @@ class DebatePane(TextView):
         """Everything up to that step, or, for None, all of it and the live reply."""
         if self._last_commit not in [step.commit for step in steps[len(self._step_ends) - 2 :][:1]]:
             # Another tool may rewrite what it has written.
-            self._settled, self._step_ends = [], [0]
-        reading, self._last_commit = self._move_being_read(), steps[-1].commit
+            self._settled = []
+            self._step_ends = [0]
+        reading = self._move_being_read()
+        self._last_commit = steps[-1].commit
         settles = len(steps) >= len(self._step_ends) and steps[-1].kind is not StepKind.ACTION
         for step in steps[len(self._step_ends) - 1 :]:
             self._settled += step_pieces(step)
@@ -63,7 +70,8 @@ class DebatePane(TextView):
                 self._settled += [Caption(note, gap=True) for note in self.notes]
                 self.notes = ()
             self._step_ends.append(len(self._settled))
-        moved, self._scrubbed_to = scrubbed_to != self._scrubbed_to, scrubbed_to
+        moved = scrubbed_to != self._scrubbed_to
+        self._scrubbed_to = scrubbed_to
         if moved:
             self.following = scrubbed_to is None
         if moved and scrubbed_to is not None:
@@ -83,7 +91,11 @@ class DebatePane(TextView):
 
     def _move_being_read(self) -> int | None:
         """How many moves into the live reply the person has scrolled. Its entries will come in the same order."""
-        if self.following or not isinstance(self._pieces, _Transcript) or self._top.piece < self._pieces.count:
+        if (
+            self.following
+            or not isinstance(self._pieces, _Transcript)
+            or self._top.piece < self._pieces.count
+        ):
             return None
         above = self._pieces.live[: self._top.piece - self._pieces.count + 1]
         return sum(isinstance(piece, LinePiece) and piece.kind is Kind.HEADING for piece in above)
@@ -92,7 +104,9 @@ class DebatePane(TextView):
         self.selected = subject
         self._update()
         latest_first = reversed(range(self._count)) if subject else ()
-        index = next((index for index in latest_first if self._settled[index].subject == subject), None)
+        index = next(
+            (index for index in latest_first if self._settled[index].subject == subject), None
+        )
         if index is None:
             self.repaint()
         else:
@@ -123,7 +137,11 @@ class DebatePane(TextView):
 
     def _places_of_notes(self) -> list[int]:
         shown = enumerate(self._settled[: self._count])
-        return [index for index, piece in shown if isinstance(piece, EntryPiece) and piece.fold_name == NOTES]
+        return [
+            index
+            for index, piece in shown
+            if isinstance(piece, EntryPiece) and piece.fold_name == NOTES
+        ]
 
     def on_resize(self) -> None:
         self._flush_soon()
@@ -146,10 +164,10 @@ class DebatePane(TextView):
 
     def end_turns(self) -> bool:
         """Whether any held reply was still on show."""
-        was, self._replies = (
-            self._replies,
-            {key: reply for key, reply in self._replies.items() if not reply.is_finished},
-        )
+        was = self._replies
+        self._replies = {
+            key: reply for key, reply in self._replies.items() if not reply.is_finished
+        }
         return len(was) != len(self._replies)
 
     @property
@@ -173,10 +191,15 @@ class DebatePane(TextView):
     def _update(self, top: int | None = None) -> None:
         replies = self._replies.values() if self._scrubbed_to is None else ()
         members = sorted(
-            (reply for reply in replies if reply.seat and self.lanes > 1), key=lambda reply: reply.seat or 0
+            (reply for reply in replies if reply.seat and self.lanes > 1),
+            key=lambda reply: reply.seat or 0,
         )
         live: list[Piece] = (
-            [Lanes(tuple(tuple(reply.pieces()) for reply in members), self.size.height)] if members else []
+            [Lanes(tuple(tuple(reply.pieces()) for reply in members), self.size.height)]
+            if members
+            else []
         )
         live += [piece for reply in replies if reply not in members for piece in reply.pieces()]
-        self.set_pieces(_Transcript(self._settled, self._count, live, self._folds, self.selected), top)
+        self.set_pieces(
+            _Transcript(self._settled, self._count, live, self._folds, self.selected), top
+        )

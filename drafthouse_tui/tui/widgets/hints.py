@@ -33,22 +33,39 @@ class Hints(Widget):
             self.refresh()
 
     def render(self) -> Text:
-        app, palette = app_of(self), app_of(self).palette
+        app = app_of(self)
+        palette = app_of(self).palette
         parts = []
         for names, label in self._hints:
             pressed = [app.keys_for(name) if name in keys.BY_ID else name for name in names.split()]
             shown = " ".join(keys.shown(key)[0] for key in pressed)
-            parts.append((pressed, styled((shown, palette.primary + palette.bold), (f" {label}", palette.muted))))
-        gap = _GAP if sum(text.cell_len + len(_GAP) for _, text in parts) <= self.size.width + len(_GAP) else _GAP[1:]
-        while len(parts) > 2 and sum(text.cell_len + len(gap) for _, text in parts) > self.size.width + len(gap):
+            parts.append(
+                (
+                    pressed,
+                    styled((shown, palette.primary + palette.bold), (f" {label}", palette.muted)),
+                )
+            )
+        gap = (
+            _GAP
+            if sum(text.cell_len + len(_GAP) for _, text in parts) <= self.size.width + len(_GAP)
+            else _GAP[1:]
+        )
+        while len(parts) > 2 and sum(
+            text.cell_len + len(gap) for _, text in parts
+        ) > self.size.width + len(gap):
             del parts[-2]
-        line, self._ends = Text(no_wrap=True), []
+        line = Text(no_wrap=True)
+        self._ends = []
         for pressed, text in parts:
-            ends = accumulate((len(keys.shown(key)[0]) + 1 for key in pressed), initial=line.cell_len + 1)
+            ends = accumulate(
+                (len(keys.shown(key)[0]) + 1 for key in pressed), initial=line.cell_len + 1
+            )
             self._ends += zip([*ends][1:-1], pressed, strict=False)
             self._ends.append((line.append_text(text).append(gap).cell_len, pressed[-1]))
         return line
 
     def on_click(self, event: events.Click) -> None:
-        if key := next((key for end, key in self._ends if event.x - self.gutter.left < end - 1), None):
+        if key := next(
+            (key for end, key in self._ends if event.x - self.gutter.left < end - 1), None
+        ):
             self.app.simulate_key(keys.names_of(key)[0])

@@ -23,7 +23,9 @@ class ListView(VirtualView):
 
     def show(self, pieces: Sequence[Piece], selected: str | None = None) -> None:
         """Pieces with no subject cannot be chosen."""
-        self._indexes = {piece.subject: index for index, piece in enumerate(pieces) if piece.subject is not None}
+        self._indexes = {
+            piece.subject: index for index, piece in enumerate(pieces) if piece.subject is not None
+        }
         self.set_pieces(pieces)
         self.choose(selected if selected in self._indexes else next(iter(self._indexes), None))
 
@@ -38,7 +40,11 @@ class ListView(VirtualView):
         """A single step wraps around."""
         if self.selected in (subjects := list(self._indexes)):
             index = subjects.index(self.selected) + by
-            self.choose(subjects[index % len(subjects) if abs(by) == 1 else max(0, min(index, len(subjects) - 1))])
+            self.choose(
+                subjects[
+                    index % len(subjects) if abs(by) == 1 else max(0, min(index, len(subjects) - 1))
+                ]
+            )
 
     def click_piece(self, index: int, *, double: bool) -> None:
         if subject := self.subject_at(index):

@@ -41,11 +41,15 @@ class Panes(Horizontal):
 
     def __init__(self) -> None:
         super().__init__()
-        self.spec, self.debate, self.summary = SpecPane(), DebatePane(), SummaryPane()
+        self.spec = SpecPane()
+        self.debate = DebatePane()
+        self.summary = SummaryPane()
         self.state = State()
         """As of the step on show."""
         self.current: TextView = self.debate
-        self.filter, self.folds, self.zoomed = PointFilter(), Folds(), False
+        self.filter = PointFilter()
+        self.folds = Folds()
+        self.zoomed = False
         self._all = (self.spec, self.debate, self.summary)
 
     @property
@@ -134,12 +138,20 @@ class Panes(Horizontal):
         for pane, name in zip(self._all, _NAMES, strict=True):
             pane.display = pane is self.current or not self._tabbed
             # With no colour, the border cannot show which pane has the keys.
-            title = styled((f"[{name}]" if palette.colourless and pane is self.current else name, palette.bold))
+            title = styled(
+                (f"[{name}]" if palette.colourless and pane is self.current else name, palette.bold)
+            )
             pane.border_title = self._tabs(name) if self._tabbed else title
-        self.summary.border_subtitle = styled(f"filter: {self.filter}") if str(self.filter) else None
+        self.summary.border_subtitle = (
+            styled(f"filter: {self.filter}") if str(self.filter) else None
+        )
 
     def _tabs(self, current: str) -> Text:
-        palette, app = self.spec.palette, app_of(self)
-        tabs = ((f"[{name}]", palette.bold) if name == current else (f" {name} ", palette.muted) for name in _NAMES)
+        palette = self.spec.palette
+        app = app_of(self)
+        tabs = (
+            (f"[{name}]", palette.bold) if name == current else (f" {name} ", palette.muted)
+            for name in _NAMES
+        )
         hint = f"  {app.key('next_pane')} switches" + f", {app.key('zoom')} shows all" * self.zoomed
         return styled(*tabs, (hint, palette.muted))

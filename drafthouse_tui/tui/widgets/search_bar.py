@@ -25,7 +25,8 @@ class SearchBar(Horizontal):
 
     def __init__(self) -> None:
         super().__init__()
-        self._input, self._count = Input(compact=True), Static(markup=False)
+        self._input = Input(compact=True)
+        self._count = Static(markup=False)
         self._input.cursor_blink = False
         self._view: TextView | None = None
 
@@ -33,7 +34,8 @@ class SearchBar(Horizontal):
         yield from (Static("/ "), self._input, self._count)
 
     def open(self, view: TextView) -> None:
-        self._view, self.display = view, True
+        self._view = view
+        self.display = True
         self.screen.set_focus(self._input)
         self.action_go(0)
 
@@ -48,7 +50,9 @@ class SearchBar(Horizontal):
     def action_go(self, by: int) -> None:
         if self._view:
             number, total = self._view.search(self._input.value, by)
-            found = f"{number} of {total}" if total else "no match" if self._input.value.strip() else ""
+            found = (
+                f"{number} of {total}" if total else "no match" if self._input.value.strip() else ""
+            )
             self._count.update(f"{found}   ↓ next  ↑ previous  esc done")
 
     def on_descendant_blur(self) -> None:
@@ -63,4 +67,5 @@ class SearchBar(Horizontal):
     def _hide(self) -> None:
         if self._view:
             self._view.search("")
-        self._view, self.display = None, False
+        self._view = None
+        self.display = False

@@ -33,7 +33,8 @@ class SpecPane(TextView):
         self.pages: Pages | None = None
         self.cursor: Span | None = None
         """The passage that the person has selected."""
-        self._state, self._filter = State(), PointFilter()
+        self._state = State()
+        self._filter = PointFilter()
         self._around: tuple[int, int, list[Mark]] | None = None
         self._gutters: dict[int, tuple[list[Point | Question], bool]] = {}
 
@@ -45,7 +46,10 @@ class SpecPane(TextView):
         if self.pages is None or self.pages.document.text != document.text:
             self._keep_cursor(document)
             self.pages = Pages(document)
-        self._state, self._filter, self._gutters, self._around = state, wanted, {}, None
+        self._state = state
+        self._filter = wanted
+        self._gutters = {}
+        self._around = None
         self._update()
 
     def _keep_cursor(self, document: Document) -> None:
@@ -53,11 +57,15 @@ class SpecPane(TextView):
         if self.pages and self.cursor:
             words = self.pages.document.text[slice(*self.cursor)]
             start = document.text.find(words)
-            self.cursor = Span(start, start + len(words)) if document.text.count(words) == 1 else None
+            self.cursor = (
+                Span(start, start + len(words)) if document.text.count(words) == 1 else None
+            )
             self.post_message(self.SelectionChanged())
 
     def select(self, subject: str | None) -> None:
-        self.selected, self.cursor, self.dragged = subject, None, None
+        self.selected = subject
+        self.cursor = None
+        self.dragged = None
         self._update()
         if spans := passages(self._state.marks, subject):
             self.reveal_offset(spans[0].start)
@@ -74,12 +82,22 @@ class SpecPane(TextView):
     @property
     def offset_in_view(self) -> int:
         """Of the passage, or else of the top of the pane."""
-        return self.passage.start if self.passage else self.pages.span(self._top.piece).start if self.pages else 0
+        return (
+            self.passage.start
+            if self.passage
+            else self.pages.span(self._top.piece).start
+            if self.pages
+            else 0
+        )
 
     def subject_at(self, index: int) -> str | None:
         """Clicking again goes on to the block's next point."""
         ids = [owner.id for owner in self._gutter(index)[0]]
-        return ids[(ids.index(self.selected) + 1) % len(ids)] if self.selected in ids else next(iter(ids), None)
+        return (
+            ids[(ids.index(self.selected) + 1) % len(ids)]
+            if self.selected in ids
+            else next(iter(ids), None)
+        )
 
     def click_piece(self, index: int, *, double: bool) -> None:
         if self.subject_at(index) and not (double or self.cursor):
@@ -88,47 +106,84 @@ class SpecPane(TextView):
             self._select_block(index)
 
     def gutter_for(self, position: Position, first_row: bool) -> Row:
-        (owners, changed), palette, cursor = self._gutter(position.piece), self.palette, self.cursor
+        (owners, changed) = self._gutter(position.piece)
+        palette = self.palette
+        cursor = self.cursor
         chosen = next((owner for owner in owners if owner.id == self.selected), None)
         if cursor and self.pages:
             start, end = self.pages.span(position.piece)
             is_selected = cursor.start < end and start < cursor.end
         else:
             is_selected = chosen is not None
-        bar = Segment("▌", palette.primary) if is_selected else Segment("│", palette.good) if changed else Segment(" ")
+        bar = (
+            Segment("▌", palette.primary)
+            if is_selected
+            else Segment("│", palette.good)
+            if changed
+            else Segment(" ")
+        )
         if not (owners and first_row):
             return [bar, Segment("  ")]
         if isinstance(owner := chosen or owners[0], Question):
             return [bar, Segment("? ", palette.role(Role.PERSON) + palette.bold)]
-        return [bar, Segment(f"{GLYPHS[owner.status]} ", palette.status(owner.status) + palette.bold)]
+        return [
+            bar,
+            Segment(f"{GLYPHS[owner.status]} ", palette.status(owner.status) + palette.bold),
+        ]
 
     def _gutter(self, index: int) -> tuple[list[Point | Question], bool]:
         """What sits on this piece, with what matters most first, and whether its text has changed."""
         if index not in self._gutters and self.pages:
-            state, start = self._state, self.pages.span(index).start if index else 0
-            end = self.pages.span(index + 1).start if index + 1 < len(self.pages) else len(self.pages.document.text) + 1
-            here = [mark for mark in self._marks_around(start, end) if mark.start < end and start <= mark.end]
-            quoted = {m.owner for m in here if m.kind is MarkKind.QUOTE and m.end > m.start >= start}
+            state = self._state
+            start = self.pages.span(index).start if index else 0
+            end = (
+                self.pages.span(index + 1).start
+                if index + 1 < len(self.pages)
+                else len(self.pages.document.text) + 1
+            )
+            here = [
+                mark
+                for mark in self._marks_around(start, end)
+                if mark.start < end and start <= mark.end
+            ]
+            quoted = {
+                m.owner for m in here if m.kind is MarkKind.QUOTE and m.end > m.start >= start
+            }
             names = [
                 name
                 for name in dict.fromkeys(mark.owner for mark in here if mark.owner)
-                if name in quoted or any(start <= span.start < end for span in passages(state.marks, name))
+                if name in quoted
+                or any(start <= span.start < end for span in passages(state.marks, name))
             ]
             points = [
-                state.points[name] for name in names if name in state.points and self._filter.admits(state.points[name])
+                state.points[name]
+                for name in names
+                if name in state.points and self._filter.admits(state.points[name])
             ]
             points.sort(
-                key=lambda point: (point.status is not Status.FLAGGED, point.status.finished, -point.priority.rank)
+                key=lambda point: (
+                    point.status is not Status.FLAGGED,
+                    point.status.finished,
+                    -point.priority.rank,
+                )
             )
             questions = [state.questions[name] for name in names if name in state.questions]
-            self._gutters[index] = [*points, *questions], bool(changes_within(here, Span(start, end - 1)))
+            self._gutters[index] = (
+                [*points, *questions],
+                bool(changes_within(here, Span(start, end - 1))),
+            )
         return self._gutters.get(index, ([], False))
 
     def _marks_around(self, start: int, end: int) -> list[Mark]:
         """One pass over all the marks serves a whole page."""
         if not (self._around and self._around[0] <= start and end <= self._around[1]):
-            low, high = start - _PAGE_CHARACTERS, end + _PAGE_CHARACTERS
-            self._around = low, high, [mark for mark in self._state.marks if mark.start < high and low <= mark.end]
+            low = start - _PAGE_CHARACTERS
+            high = end + _PAGE_CHARACTERS
+            self._around = (
+                low,
+                high,
+                [mark for mark in self._state.marks if mark.start < high and low <= mark.end],
+            )
         return self._around[2]
 
     def start_selecting(self) -> None:
@@ -152,17 +207,25 @@ class SpecPane(TextView):
         if self.cursor and (near := self._sentences_near(self.cursor.start)):
             # From a whole block, the first step is into it.
             later = (
-                s for s in near if s.start > self.cursor.start or self.cursor.start == s.start < s.end < self.cursor.end
+                s
+                for s in near
+                if s.start > self.cursor.start
+                or self.cursor.start == s.start < s.end < self.cursor.end
             )
             self._set_cursor(next(later, self.cursor))
 
     def action_previous_sentence(self) -> None:
         if self.cursor and (near := self._sentences_near(self.cursor.start)):
-            self._set_cursor(next((s for s in reversed(near) if s.start < self.cursor.start), self.cursor))
+            self._set_cursor(
+                next((s for s in reversed(near) if s.start < self.cursor.start), self.cursor)
+            )
 
     def action_extend_sentence(self) -> None:
         if cursor := self.cursor:
-            end = next((s.end for s in self._sentences_near(cursor.end - 1) if s.end > cursor.end), cursor.end)
+            end = next(
+                (s.end for s in self._sentences_near(cursor.end - 1) if s.end > cursor.end),
+                cursor.end,
+            )
             self._set_cursor(Span(cursor.start, end), end - 1)
 
     def action_extend_down(self) -> None:
@@ -174,23 +237,28 @@ class SpecPane(TextView):
     def action_extend_up(self) -> None:
         if self.cursor and self.pages:
             index = self.pages.index_of(self.cursor.start)
-            start = self._block_span(index - (self._block_span(index).start >= self.cursor.start)).start
+            start = self._block_span(
+                index - (self._block_span(index).start >= self.cursor.start)
+            ).start
             self._set_cursor(Span(start, self.cursor.end))
 
     def end_drag(self) -> None:
         if self.dragged:
-            start, end = self._word_at(self.dragged[0], last=False).start, self._word_at(self.dragged[1], last=True).end
+            start = self._word_at(self.dragged[0], last=False).start
+            end = self._word_at(self.dragged[1], last=True).end
             self.cursor = Span(start, end) if start < end else None
             self._show_selection()
 
     def _word_at(self, spot: Spot, *, last: bool) -> Span:
         """The word of the source that is drawn at a spot, or the nearest towards the middle of the selection."""
         assert self.pages
-        lines, block = [text_of(row) for row in self._rows(spot.position.piece)], self.pages.span(spot.position.piece)
+        lines = [text_of(row) for row in self._rows(spot.position.piece)]
+        block = self.pages.span(spot.position.piece)
         at = sum(len(line) + 1 for line in lines[: spot.position.row]) + min(
             spot.character, len(lines[spot.position.row])
         )
-        drawn, source = list(_WORD.finditer("\n".join(lines))), list(_WORD.finditer(self.pages.document.text, *block))
+        drawn = list(_WORD.finditer("\n".join(lines)))
+        source = list(_WORD.finditer(self.pages.document.text, *block))
         runs = SequenceMatcher(
             None, [w[0] for w in drawn], [w[0] for w in source], autojunk=False
         ).get_matching_blocks()
@@ -200,7 +268,10 @@ class SpecPane(TextView):
                 (Span(*word.span()) for seen, word in reversed(pairs) if seen.start() <= at),
                 Span(block.start, block.start),
             )
-        return next((Span(*word.span()) for seen, word in pairs if seen.end() > at), Span(block.end, block.end))
+        return next(
+            (Span(*word.span()) for seen, word in pairs if seen.end() > at),
+            Span(block.end, block.end),
+        )
 
     def _sentences_near(self, offset: int) -> list[Span]:
         if not self.pages:
@@ -221,7 +292,8 @@ class SpecPane(TextView):
         self._set_cursor(self._block_span(index))
 
     def _set_cursor(self, span: Span, look_at: int | None = None) -> None:
-        self.cursor, self.dragged = span, None
+        self.cursor = span
+        self.dragged = None
         self._show_selection()
         self.reveal_offset(span.start if look_at is None else look_at)
 
@@ -233,7 +305,9 @@ class SpecPane(TextView):
         if self.pages is None:
             return
         if not self.dragged:
-            self.pages.highlighted = [self.cursor] if self.cursor else passages(self._state.marks, self.selected)
+            self.pages.highlighted = (
+                [self.cursor] if self.cursor else passages(self._state.marks, self.selected)
+            )
         self.set_pieces(self.pages)
         if self.cursor or self.border_subtitle:
             self.border_subtitle = styled(self._provenance(self.cursor)) if self.cursor else None

@@ -90,23 +90,41 @@ class StatusLine(Canvas):
 
     def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
         """Each with its importance: on a narrow screen the least important go."""
-        state, past, live = progress.state, progress.scrubbed_round, progress.live_usage
+        state = progress.state
+        past = progress.scrubbed_round
+        live = progress.live_usage
         usage = state.usage + live if live else state.usage
         tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
-        costs = bool(usage.input_tokens or usage.cost_usd or state.usage.cost_usd is None or state.settings.budget_usd)
+        costs = bool(
+            usage.input_tokens
+            or usage.cost_usd
+            or state.usage.cost_usd is None
+            or state.settings.budget_usd
+        )
         trend = momentum(state)
-        share, doing = _context_share(progress), f"▶ {progress.speed:g}×" if progress.speed else "viewing"
+        share = _context_share(progress)
+        doing = f"▶ {progress.speed:g}×" if progress.speed else "viewing"
         return [
             (3, one_line(state.settings.spec_name, 40), palette.bold),
             (4, _round(state, progress.turn), palette.plain),
             (8, *self._activity(progress, palette)),
-            (7, "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ", palette.reverse),
+            (
+                7,
+                "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ",
+                palette.reverse,
+            ),
             (
                 6,
-                "" if progress.writable else "read-only" + ", in use elsewhere" * progress.runs_elsewhere,
+                ""
+                if progress.writable
+                else "read-only" + ", in use elsewhere" * progress.runs_elsewhere,
                 palette.muted,
             ),
-            (4, "answering you" * any(meter.is_consultation for meter in progress.meters), palette.role(Role.REVIEWER)),
+            (
+                4,
+                "answering you" * any(meter.is_consultation for meter in progress.meters),
+                palette.role(Role.REVIEWER),
+            ),
             (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
             (
                 5 if trend is Momentum.DEADLOCKED else 2,
@@ -115,23 +133,46 @@ class StatusLine(Canvas):
             ),
             (5, _cost(state, live) if costs else "", palette.plain),
             (0, tokens if usage.input_tokens else "", palette.muted),
-            (2, f"context {max(share, 0.01):.0%}" if share else "", palette.warning if share > 0.8 else palette.muted),
-            (1, f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "", palette.muted),
+            (
+                2,
+                f"context {max(share, 0.01):.0%}" if share else "",
+                palette.warning if share > 0.8 else palette.muted,
+            ),
+            (
+                1,
+                f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "",
+                palette.muted,
+            ),
         ]
 
     def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
         if turn := progress.turn:
-            now, meters = time.monotonic(), [meter for meter in progress.meters if not meter.is_consultation]
+            now = time.monotonic()
+            meters = [meter for meter in progress.meters if not meter.is_consultation]
             then = ", then pausing" if progress.mode is Mode.PAUSED else ""
             for meter in sorted(meters, key=lambda meter: meter.last_heard):
                 if (quiet := int(now - meter.last_heard)) >= QUIET_SECONDS:
-                    return f"{meter.name} quiet for {quiet // 60}:{quiet % 60:02}{then}", palette.warning
-            minutes, seconds = divmod(int(now - min((meter.started for meter in meters), default=now)), 60)
-            who = f"{len(meters)} reviewers" if len(meters) > 1 else meters[0].name if meters else turn.role
+                    return (
+                        f"{meter.name} quiet for {quiet // 60}:{quiet % 60:02}{then}",
+                        palette.warning,
+                    )
+            minutes, seconds = divmod(
+                int(now - min((meter.started for meter in meters), default=now)), 60
+            )
+            who = (
+                f"{len(meters)} reviewers"
+                if len(meters) > 1
+                else meters[0].name
+                if meters
+                else turn.role
+            )
             return f"{who} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
         due = next_turn(progress.state)
         if due and not progress.writable and not progress.state.breakdown:
-            return f"following: {due.role} next" if progress.runs_elsewhere else "incomplete", palette.warning
+            return (
+                f"following: {due.role} next" if progress.runs_elsewhere else "incomplete",
+                palette.warning,
+            )
         if due is None:
             outcome = standing(progress.state).outcome
             return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold
@@ -141,7 +182,10 @@ class StatusLine(Canvas):
             return f"{due.role} next", palette.role(due.role)
         if progress.state.breakdown:
             failure = progress.state.breakdown
-            return f"{progress.state.settings.name_of(failure.role, failure.seat)} failed", palette.bad + palette.bold
+            return (
+                f"{progress.state.settings.name_of(failure.role, failure.seat)} failed",
+                palette.bad + palette.bold,
+            )
         return f"paused, {due.role} next", palette.warning
 
 
@@ -163,7 +207,9 @@ def window_title(progress: Progress) -> str:
     state = progress.state
     if state.needing_person:
         how = _needs_you(state)
-    elif progress.turn or (progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)):
+    elif progress.turn or (
+        progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
+    ):
         how = "reviewing"
     else:
         how = OUTCOME_NAMES[standing(state).outcome]
@@ -171,7 +217,8 @@ def window_title(progress: Progress) -> str:
 
 
 def _round(state: State, turn: Turn | None) -> str:
-    number, cap = turn.round if turn else max(1, state.round), state.settings.rounds
+    number = turn.round if turn else max(1, state.round)
+    cap = state.settings.rounds
     if turn and turn.final_check:
         return "final check"
     return f"round {number} of {cap}" if number <= cap else f"round {number}"
@@ -184,7 +231,9 @@ def _cost(state: State, live: Usage | None) -> str:
 
 def _context_share(progress: Progress) -> float:
     """Of the call under way, or else the last. 0 if the model's context is of unknown size."""
-    if (share := max((meter.context_share or 0 for meter in progress.meters), default=0)) or not progress.state.calls:
+    if (
+        share := max((meter.context_share or 0 for meter in progress.meters), default=0)
+    ) or not progress.state.calls:
         return share
     last = progress.state.calls[-1].usage
     return last.context_tokens / last.context_window if last.context_window else 0

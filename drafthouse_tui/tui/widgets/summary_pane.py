@@ -13,27 +13,36 @@ from drafthouse_tui.tui.widgets.text_view import TextView
 class SummaryPane(TextView):
     def __init__(self) -> None:
         super().__init__(id="summary")
-        self._state, self._filter, self._folds = State(), PointFilter(), Folds()
+        self._state = State()
+        self._filter = PointFilter()
+        self._folds = Folds()
         self._found: str | None = None
         self._last: tuple[State, object, list[Piece]] | None = None
 
     @property
     def subjects(self) -> list[str]:
         """In the order shown."""
-        return [subject for index in range(len(self._pieces)) if (subject := self.subject_at(index))]
+        return [
+            subject for index in range(len(self._pieces)) if (subject := self.subject_at(index))
+        ]
 
     def show(self, state: State, wanted: PointFilter, folds: Folds) -> None:
         self._found = self._found if folds == self._folds else None
-        self._state, self._filter, self._folds = state, wanted, folds
+        self._state = state
+        self._filter = wanted
+        self._folds = folds
         self._update()
 
     def prepare_state(self, state: State) -> Iterator[None]:
         return self.prepare(self._pieces_of(state))
 
     def select(self, subject: str | None) -> None:
-        self.selected, self._found = subject, None
+        self.selected = subject
+        self._found = None
         self._update()
-        index = next((index for index in range(len(self._pieces)) if self.subject_at(index) == subject), None)
+        index = next(
+            (index for index in range(len(self._pieces)) if self.subject_at(index) == subject), None
+        )
         if subject and index is not None:
             self.reveal(index)
 
@@ -52,6 +61,8 @@ class SummaryPane(TextView):
         return self._last[2]
 
     def _detail_of(self, subject: str, is_minor: bool) -> Detail:
-        if subject != self._found and self._folds.hides(subject, by_default=is_minor and subject != self.selected):
+        if subject != self._found and self._folds.hides(
+            subject, by_default=is_minor and subject != self.selected
+        ):
             return Detail.FOLDED
         return Detail.WHOLE if subject in (self.selected, self._found) else Detail.BRIEF

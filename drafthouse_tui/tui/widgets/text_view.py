@@ -36,7 +36,9 @@ class TextView(VirtualView):
         """A piece, and which of its matches."""
 
     def set_pieces(self, pieces: Pieces, top: int | None = None) -> None:
-        if self.dragged and not all(self._stays(spot.position.piece, pieces) for spot in self.dragged):
+        if self.dragged and not all(
+            self._stays(spot.position.piece, pieces) for spot in self.dragged
+        ):
             self.dragged = self._pressed = None
         self._haystack = None
         super().set_pieces(pieces, top)
@@ -47,7 +49,11 @@ class TextView(VirtualView):
     def painted(self, position: Position, row: Row) -> Row:
         if self._pattern:
             for number, match in enumerate(self._matches(position.piece)):
-                style = self.palette.alert if self._hit == (position.piece, number) else self.palette.passage
+                style = (
+                    self.palette.alert
+                    if self._hit == (position.piece, number)
+                    else self.palette.passage
+                )
                 row = restyled(row, *match[position.row], style) if position.row in match else row
         if self.dragged and (characters := self._dragged_within(position)):
             row = restyled(row, *characters, self.palette.reverse)
@@ -90,7 +96,9 @@ class TextView(VirtualView):
 
     def _texts(self) -> list[str]:
         if self._haystack is None:
-            self._haystack = [_searchable(self._pieces[index].plain()) for index in range(len(self._pieces))]
+            self._haystack = [
+                _searchable(self._pieces[index].plain()) for index in range(len(self._pieces))
+            ]
         return self._haystack
 
     def _matches(self, index: int) -> list[dict[int, tuple[int, int]]]:
@@ -100,13 +108,19 @@ class TextView(VirtualView):
         return [
             {
                 y: (match.start() - starts[y], match.end() - starts[y])
-                for y in range(bisect_right(starts, match.start()) - 1, bisect_left(starts, match.end()))
+                for y in range(
+                    bisect_right(starts, match.start()) - 1, bisect_left(starts, match.end())
+                )
             }
             for match in (self._pattern.finditer("".join(lines)) if self._pattern else ())
         ]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if (offset := event.get_content_offset(self)) is None or not self._shown or event.button != 1:
+        if (
+            (offset := event.get_content_offset(self)) is None
+            or not self._shown
+            or event.button != 1
+        ):
             return
         self.clear_drag()
         self._on_bar, self._pressed = offset.x >= self.size.width - 1, self._spot_at(event)
@@ -153,13 +167,18 @@ class TextView(VirtualView):
                 break
             lines.append(
                 re.sub(
-                    rf"^\s*[{_BARS}] ", "", text_of(self._rows(position.piece)[position.row])[slice(*characters)]
+                    rf"^\s*[{_BARS}] ",
+                    "",
+                    text_of(self._rows(position.piece)[position.row])[slice(*characters)],
                 ).rstrip()
             )
         return "\n".join(lines)
 
     def _dragged_within(self, position: Position) -> tuple[int, int] | None:
-        if self.dragged is None or not self.dragged[0].position <= position <= self.dragged[1].position:
+        if (
+            self.dragged is None
+            or not self.dragged[0].position <= position <= self.dragged[1].position
+        ):
             return None
         first, last = self.dragged
         return first.character * (
@@ -169,7 +188,9 @@ class TextView(VirtualView):
     def _spot_at(self, event: events.MouseEvent) -> Spot:
         x, y = event.get_content_offset_capture(self)
         position = self._shown[max(0, min(y, len(self._shown) - 1))]
-        cells = accumulate(map(get_character_cell_size, text_of(self._rows(position.piece)[position.row])))
+        cells = accumulate(
+            map(get_character_cell_size, text_of(self._rows(position.piece)[position.row]))
+        )
         return Spot(position, bisect_right(list(cells), x - self.GUTTER))
 
 

@@ -49,18 +49,29 @@ class Timeline(Canvas):
         self._targets: list[list[tuple[int, range]]] = [[], []]
         """For each row, where each step that fits was drawn."""
 
-    def show(self, steps: Sequence[Step], scrubbed_to: int | None, turn: Turn | None, selected: str | None) -> None:
+    def show(
+        self,
+        steps: Sequence[Step],
+        scrubbed_to: int | None,
+        turn: Turn | None,
+        selected: str | None,
+    ) -> None:
         if steps is self._steps and self._view == (scrubbed_to, turn, selected):
             return
-        if self._steps and self._steps[-1].commit not in [step.commit for step in steps[len(self._steps) - 1 :][:1]]:
-            self._stops, self._open, self._threads = [], [], {}
+        if self._steps and self._steps[-1].commit not in [
+            step.commit for step in steps[len(self._steps) - 1 :][:1]
+        ]:
+            self._stops = []
+            self._open = []
+            self._threads = {}
         for index, step in enumerate(steps[len(self._stops) :], len(self._stops)):
             self._stops.append(_stop_of(step))
             self._open.append(len(step.state.unfinished))
             for entry in step.entries:
                 if entry.thread_id:
                     self._threads.setdefault(entry.thread_id, []).append((index, entry))
-        self._steps, self._view = steps, (scrubbed_to, turn, selected)
+        self._steps = steps
+        self._view = (scrubbed_to, turn, selected)
         self._draw()
 
     def on_mount(self) -> None:
@@ -74,54 +85,88 @@ class Timeline(Canvas):
             self.paint_text([self._track(self.palette), self._caption(self.palette)])
 
     def _track(self, palette: Palette) -> Text:
-        (scrubbed_to, turn, selected), stops = self._view, list(self._stops)
+        (scrubbed_to, turn, selected) = self._view
+        stops = list(self._stops)
         if turn:
-            stops.append(_Stop(f"◌ R{turn.round} {SHORT_ROLE.get(turn.role, turn.role)} (live)", turn.role))
-        moves = {index: entry.status for index, entry in self._threads.get(selected or "", []) if entry.status}
+            stops.append(
+                _Stop(f"◌ R{turn.round} {SHORT_ROLE.get(turn.role, turn.role)} (live)", turn.role)
+            )
+        moves = {
+            index: entry.status
+            for index, entry in self._threads.get(selected or "", [])
+            if entry.status
+        }
         current = len(stops) - 1 if scrubbed_to is None else scrubbed_to
-        widths = [len(stop.label) + len(_LINK) + 2 * (index in moves) for index, stop in enumerate(stops)]
+        widths = [
+            len(stop.label) + len(_LINK) + 2 * (index in moves) for index, stop in enumerate(stops)
+        ]
         shown = _window(widths, current, self.size.width - 2 * _MORE_CELLS)
-        text, self._targets[0] = styled(("‹ " if shown and shown.start else "", palette.muted)), []
+        text = styled(("‹ " if shown and shown.start else "", palette.muted))
+        self._targets[0] = []
         for index in shown:
-            stop, start = stops[index], text.cell_len
-            label, style = stop.label, palette.bad if stop.failed else palette.role(stop.role)
+            stop = stops[index]
+            start = text.cell_len
+            label = stop.label
+            style = palette.bad if stop.failed else palette.role(stop.role)
             if index == current:
-                label, style = f"◉{label[1:]}", style + palette.bold if scrubbed_to is None else palette.reverse
+                label = f"◉{label[1:]}"
+                style = style + palette.bold if scrubbed_to is None else palette.reverse
             text.append(_LINK * (index > shown.start), palette.faint).append(label, style)
             if status := moves.get(index):
                 text.append(f" {GLYPHS[status]}", palette.status(status) + palette.bold)
-            self._targets[0].append((index, range(start + 2 * (index > shown.start), text.cell_len + 2)))
+            self._targets[0].append(
+                (index, range(start + 2 * (index > shown.start), text.cell_len + 2))
+            )
         return text.append(" ›" * (shown.stop < len(stops)), palette.muted)
 
     def _caption(self, palette: Palette) -> Text:
         scrubbed_to, _, selected = self._view
-        current, highest = len(self._steps) - 1 if scrubbed_to is None else scrubbed_to, max(1, *self._open)
-        text, self._targets[1] = Text(), []
+        current = len(self._steps) - 1 if scrubbed_to is None else scrubbed_to
+        highest = max(1, *self._open)
+        text = Text()
+        self._targets[1] = []
         for index in _window([1] * len(self._open), current, _LONGEST_TREND - len(_LINK)):
             level = -(-self._open[index] * (len(_LEVELS) - 1) // highest)
             text.append(
                 _LEVELS[level],
-                palette.primary if index == current else palette.muted if index < current else palette.faint,
+                palette.primary
+                if index == current
+                else palette.muted
+                if index < current
+                else palette.faint,
             )
             self._targets[1].append((index, range(text.cell_len - 1, text.cell_len)))
         text.append(f" {self._open[current]} open   ", palette.muted)
         if selected not in self._threads:
             step = self._steps[current]
-            return text.append_text(styled((step_name(step), palette.role(step.role)), f"  {step_words(step)}"))
+            return text.append_text(
+                styled((step_name(step), palette.role(step.role)), f"  {step_words(step)}")
+            )
         text.append(f"{selected} ", palette.bold)
         thread = self._threads[selected]
-        labels = [f"{describe(entry).verb.split(',')[0]} R{entry.event.round}" for _, entry in thread]
+        labels = [
+            f"{describe(entry).verb.split(',')[0]} R{entry.event.round}" for _, entry in thread
+        ]
         reached = max((n for n, (index, _) in enumerate(thread) if index <= current), default=0)
-        shown = _window([len(label) + len(_LINK) for label in labels], reached, self.size.width - text.cell_len - 4)
+        shown = _window(
+            [len(label) + len(_LINK) for label in labels],
+            reached,
+            self.size.width - text.cell_len - 4,
+        )
         for n in shown:
-            (index, entry), start = thread[n], text.cell_len
+            (index, entry) = thread[n]
+            start = text.cell_len
             style = palette.status(entry.status) if entry.status else palette.role(entry.event.role)
             text.append(" → " if n > shown.start else "‹ " * (n > 0), palette.muted)
             text.append_text(
                 styled(
                     (
                         labels[n],
-                        palette.reverse if index == scrubbed_to else style if index <= current else palette.muted,
+                        palette.reverse
+                        if index == scrubbed_to
+                        else style
+                        if index <= current
+                        else palette.muted,
                     )
                 )
             )
@@ -139,7 +184,8 @@ def _window(widths: list[int], current: int, room: int) -> range:
     """As many stops around the current one as fit."""
     if not widths:
         return range(0)
-    start, end = current, current + 1
+    start = current
+    end = current + 1
     room -= widths[current] - len(_LINK)
     while True:
         before = start, end
@@ -159,7 +205,8 @@ def _stop_of(step: Step) -> _Stop:
         return _Stop(f"{'◆' if step.kind is StepKind.ACTION else '●'} {name}", step.role)
     if step.kind is StepKind.FAILURE:
         failed = any(
-            isinstance(e.event, ev.TurnFailed) and e.event.kind is not FailureKind.INTERRUPTED for e in step.entries
+            isinstance(e.event, ev.TurnFailed) and e.event.kind is not FailureKind.INTERRUPTED
+            for e in step.entries
         )
         return _Stop(f"✗ {name} {'failed' if failed else 'interrupted'}", step.role, failed)
     if step.kind in (StepKind.REPAIR_ASKED, StepKind.HELD):
@@ -167,7 +214,11 @@ def _stop_of(step: Step) -> _Stop:
     counted = [entry for entry in step.entries if entry.status and not entry.warning]
     counts = {
         "+{}": sum(isinstance(entry.event, ev.Raised) for entry in counted),
-        "{} fixed": sum(isinstance(entry.event, ev.FixAttempt) and entry.event.proven for entry in counted),
+        "{} fixed": sum(
+            isinstance(entry.event, ev.FixAttempt) and entry.event.proven for entry in counted
+        ),
         "{} closed": sum(bool(entry.status and entry.status.finished) for entry in counted),
     }
-    return _Stop(" ".join([f"● {name}", *(form.format(n) for form, n in counts.items() if n)]), step.role)
+    return _Stop(
+        " ".join([f"● {name}", *(form.format(n) for form, n in counts.items() if n)]), step.role
+    )

@@ -69,29 +69,39 @@ class VirtualView(Canvas, can_focus=True):
     def set_pieces(self, pieces: Pieces, top: int | None = None) -> None:
         """Replace the content. Unless another is named, the piece at the top stays there if it still exists."""
         if top is not None:
-            self._top, self._to_reveal, self.following = Position(top, 0), None, False
+            self._top = Position(top, 0)
+            self._to_reveal = None
+            self.following = False
         elif self._top != (0, 0) and not self.following and self._top.piece < len(self._pieces):
-            key, near = self._pieces[self._top.piece].key, self._top.piece
+            key = self._pieces[self._top.piece].key
+            near = self._top.piece
             indexes = (near + offset * sign for offset in range(_SEARCH_REACH) for sign in (1, -1))
-            found = next((i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near)
+            found = next(
+                (i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near
+            )
             self._top = Position(found, self._top.row)
-        self._pieces, self._at_hand = pieces, {}
+        self._pieces = pieces
+        self._at_hand = {}
         self.repaint()
 
     def reveal(self, index: int, *, at_top: bool = False) -> None:
         """Scroll to a piece, unless all of it is in view already."""
         self.following = False
         if at_top:
-            self._top, self._to_reveal = Position(index, 0), None
+            self._top = Position(index, 0)
+            self._to_reveal = None
         else:
             self._to_reveal = index
         self.repaint()
-        self.following = self._follows and not at_top and bool(self._shown) and self._top == self._last_top()
+        self.following = (
+            self._follows and not at_top and bool(self._shown) and self._top == self._last_top()
+        )
 
     def fit_height(self, width: int, most: int) -> None:
         """Be as tall as the content is at this width, within a limit."""
         rows = sum(
-            len(self._rendered_rows(self._pieces[index], width)) for index in range(min(most, len(self._pieces)))
+            len(self._rendered_rows(self._pieces[index], width))
+            for index in range(min(most, len(self._pieces)))
         )
         self.styles.height = max(1, min(rows, most)) + self.styles.gutter.height
 
@@ -100,7 +110,10 @@ class VirtualView(Canvas, can_focus=True):
 
     def gutter_for(self, position: Position, first_row: bool) -> Row:
         is_selected = self.selected is not None and self.subject_at(position.piece) == self.selected
-        return [Segment("▌", self.palette.primary) if is_selected else Segment(" "), Segment(" " * (self.GUTTER - 1))]
+        return [
+            Segment("▌", self.palette.primary) if is_selected else Segment(" "),
+            Segment(" " * (self.GUTTER - 1)),
+        ]
 
     def painted(self, position: Position, row: Row) -> Row:
         """The row with whatever lies over it for the moment."""
@@ -113,9 +126,12 @@ class VirtualView(Canvas, can_focus=True):
             self._shown = []
             return
         if width != self._width or len(self._at_hand) > _CACHED_PIECES:
-            self._at_hand, self._width = {}, width
+            self._at_hand = {}
+            self._width = width
         self._top = self._settled_top()
-        self._shown = [position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)]
+        self._shown = [
+            position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)
+        ]
         thumb = self._thumb()
         edges = Segment(" "), Segment("▐", self.palette.faint)
         self.paint([(self._content(y), edges[y in thumb]) for y in range(height)])
@@ -163,7 +179,9 @@ class VirtualView(Canvas, can_focus=True):
             self.post_message(self.Clicked(subject, double))
 
     def _scroll_to_bar(self, y: int) -> None:
-        self._scroll_to_position(Position(max(0, y) * len(self._pieces) // max(1, self.size.height - 1), 0))
+        self._scroll_to_position(
+            Position(max(0, y) * len(self._pieces) // max(1, self.size.height - 1), 0)
+        )
 
     def scroll_rows(self, rows: int) -> None:
         if self._shown:
@@ -188,7 +206,8 @@ class VirtualView(Canvas, can_focus=True):
         self._scroll_to_position(Position(len(self._pieces), 0))
 
     def _scroll_to_position(self, position: Position) -> None:
-        self._top, self._to_reveal = position, None
+        self._top = position
+        self._to_reveal = None
         at_end = position.piece >= len(self._pieces) or position >= self._last_top()
         self.following = self._follows and at_end
         self.repaint()
@@ -204,7 +223,9 @@ class VirtualView(Canvas, can_focus=True):
 
     def _rows(self, index: int) -> list[Row]:
         if (rows := self._at_hand.get(index)) is None:
-            rows = self._at_hand[index] = self._rendered_rows(self._pieces[index], self._width or self.size.width)
+            rows = self._at_hand[index] = self._rendered_rows(
+                self._pieces[index], self._width or self.size.width
+            )
         return rows
 
     def _rendered_rows(self, piece: Piece, width: int) -> list[Row]:
@@ -219,7 +240,8 @@ class VirtualView(Canvas, can_focus=True):
                 yield Position(index, row)
 
     def _moved(self, position: Position, rows: int) -> Position:
-        index, row = position.piece, position.row + rows
+        index = position.piece
+        row = position.row + rows
         while row < 0 and index > 0:
             index -= 1
             row += len(self._rows(index))
@@ -232,17 +254,21 @@ class VirtualView(Canvas, can_focus=True):
         return self._moved(Position(len(self._pieces), 0), -self.size.height)
 
     def _settled_top(self) -> Position:
-        top, height = self._top, self.size.height
+        top = self._top
+        height = self.size.height
         if self.following or (top.piece >= len(self._pieces) and self._to_reveal is None):
             return self._last_top()
         if top.piece < len(self._pieces):
             top = Position(top.piece, min(top.row, len(self._rows(top.piece)) - 1))
         if self._to_reveal is not None and self._to_reveal < len(self._pieces):
-            start, end = Position(self._to_reveal, 0), Position(self._to_reveal + 1, 0)
+            start = Position(self._to_reveal, 0)
+            end = Position(self._to_reveal + 1, 0)
             if start < top or end > self._moved(top, height):
                 rows = self._rows(start.piece)
                 passage = highlighted_row(rows, self.palette) if len(rows) > height else 0
-                margin = height // 4 if passage else min(max(0, height - len(rows)) // 3, height // 4)
+                margin = (
+                    height // 4 if passage else min(max(0, height - len(rows)) // 3, height // 4)
+                )
                 top = self._moved(start, passage - margin)
         self._to_reveal = None
         # The end is laid out only if this page reaches it.
@@ -250,10 +276,12 @@ class VirtualView(Canvas, can_focus=True):
 
     def _thumb(self) -> range:
         """The scrollbar goes by pieces, since the heights of most are unknown."""
-        height, total = self.size.height, len(self._pieces)
+        height = self.size.height
+        total = len(self._pieces)
         if not self._shown:
             return range(0)
-        first, last = self._shown[0], self._shown[-1]
+        first = self._shown[0]
+        last = self._shown[-1]
         start = (first.piece + first.row / len(self._rows(first.piece))) / total
         end = (last.piece + (last.row + 1) / len(self._rows(last.piece))) / total
         if (start, end) == (0, 1):
