@@ -67,7 +67,7 @@ def long_debate(entries: int) -> str:
     with closing(Record.open(HOME / ".drafthouse/reviews" / review, write=True)) as record:
         draft = record.draft(Role.REVIEWER, "generated")
         for number in range(entries):
-            draft.add(Memo, text=f"Note {number}.")
+            draft.add(Memo(**draft.stamp(), text=f"Note {number}."))
         record.commit(draft, StepKind.ANSWER)
     return review
 

@@ -16,7 +16,7 @@ def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> Non
     """Add a person's change. A point whose fix it removes is flagged, and one in doubt goes back to its reviewer."""
     before = draft.state
     text_before = draft.spec
-    draft.append(change)
+    draft.add(change)
     draft.spec = text
     # A revert brings back old sentences by design, and they belong to the fix that it names.
     edits = () if isinstance(change, ev.Reverted) else change.edits
@@ -27,13 +27,15 @@ def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> Non
         fates[change.fix_seq] = Fate.REMOVED
     disturbances = [(before.changes[seq], fate) for seq, fate in fates.items()]
     # What is in no file must take no event's number.
-    number = {"seq": change.seq} if change.seq < 0 else {}
+    number = change.seq if change.seq < 0 else None
     for point, fate in _points_disturbed(draft.state, disturbances):
         if fate is Fate.REMOVED:
             rationale = "The text that fixed it is no longer there."
-            draft.add(ev.Escalated, id=point.id, fix_gone=True, rationale=rationale, **number)
+            draft.add(
+                ev.Escalated(**draft.stamp(number), id=point.id, fix_gone=True, rationale=rationale)
+            )
         elif fate is Fate.IN_DOUBT:
-            draft.add_own(ev.FixDisturbed, id=point.id, diff=change.diff, **number)
+            draft.add(ev.FixDisturbed(**draft.engine_stamp(number), id=point.id, diff=change.diff))
 
 
 def report_disturbances(
@@ -48,7 +50,11 @@ def report_disturbances(
         has_current_diff = last is not None and last.round == fix.round and not last.edits
         if point.id != fix.id and not has_current_diff:
             gone = fate is Fate.REMOVED and fix.undoes is not None
-            draft.add_own(ev.FixDisturbed, id=point.id, by=fix.id, gone=gone, diff=fix.diff)
+            draft.add(
+                ev.FixDisturbed(
+                    **draft.engine_stamp(), id=point.id, by=fix.id, gone=gone, diff=fix.diff
+                )
+            )
 
 
 def _points_disturbed(

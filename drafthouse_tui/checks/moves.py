@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from drafthouse_tui.checks.disturbances import report_disturbances
 from drafthouse_tui.checks.fixes import JudgedFix, judge_claims, judge_edits
@@ -37,7 +38,7 @@ from drafthouse_tui.spec.limits import MOST_EDITS, MOST_MOVES, MOST_NEW_POINTS
 from drafthouse_tui.text import one_line
 
 _MOST_OPTIONS = 9
-_EVENT_OF_STANCE: dict[Stance, type[ev.PointEvent]] = {
+_EVENT_OF_STANCE: dict[Stance, type[ev.FixAttempt | ev.Rejected | ev.Escalated]] = {
     Stance.FIXED: ev.Fixed,
     Stance.QUALIFIED: ev.Qualified,
     Stance.REJECTED: ev.Rejected,
@@ -144,7 +145,7 @@ class MoveChecker:
         ):
             match move:
                 case Notes():
-                    draft.add(ev.Noted, text=move.text)
+                    draft.add(ev.Noted(**draft.stamp(), text=move.text))
                 case NewPoint():
                     self._raise(move, new_ids, raiser)
                 case Answer():
@@ -152,18 +153,22 @@ class MoveChecker:
                 case Assume():
                     self._assume(move.text, new_ids, raiser, list(judged))
                 case Settle():
-                    draft.add(ev.SettledDecision, text=move.text, from_issue=move.from_point)
+                    draft.add(
+                        ev.SettledDecision(
+                            **draft.stamp(), text=move.text, from_issue=move.from_point
+                        )
+                    )
                 case Remember():
-                    draft.add(ev.Memo, text=move.text)
+                    draft.add(ev.Memo(**draft.stamp(), text=move.text))
                 case Garbled():
                     self._faults.append(Fault(move.problem))
-                    draft.add(ev.SetAside, reason=move.problem)
+                    draft.add(ev.SetAside(**draft.stamp(), reason=move.problem))
         for point_id, fix in judged.items():
             if fix.disturbances and (kept := draft.state.kept_fix_of(point_id)):
                 report_disturbances(draft, kept, fix.disturbances)
         for fault in points_left_in_notes(moves):
             self._faults.append(fault)
-            draft.add(ev.SetAside, reason=fault.problem)
+            draft.add(ev.SetAside(**draft.stamp(), reason=fault.problem))
         self._note_unanswered({answer.point_id for answer in answers})
         for answer in answers:
             self._pass_on_objection(answer, raiser)
@@ -187,8 +192,8 @@ class MoveChecker:
                 if fix.fault is None:
                     state = change_text(
                         state,
-                        self._draft.stamp(
-                            ev.Fixed, id=answer.point_id, seq=next(seqs), **fix.details
+                        ev.Fixed(
+                            **self._draft.stamp(seq=next(seqs)), id=answer.point_id, **fix.details
                         ),
                     )
         for answer in fixes:
@@ -248,30 +253,36 @@ class MoveChecker:
         has_changed_text = (
             fix is not None or self._draft.state.kept_fix_of(point.id) or point.last_fix
         )
-        fields: dict[str, object] = {"id": point.id}
+        fields: dict[str, Any] = {"id": point.id}
         if has_changed_text and stance is not Stance.REJECTED:
             fields["decides"] = answer.decides
         if stance not in _EVENT_OF_STANCE:
-            return self._draft.stamp(
-                ev.Confirmation, verdict=Verdict[str(stance)], reason=answer.body, **fields
+            return ev.Confirmation(
+                **self._draft.stamp(), verdict=Verdict[str(stance)], reason=answer.body, **fields
             )
         if fix:
             fields |= {"fault": fix.fault, **fix.details}
         if stance is Stance.ESCALATED:
             fields["options"] = answer.options[:_MOST_OPTIONS]
-        return self._draft.stamp(_EVENT_OF_STANCE[stance], rationale=answer.body, **fields)
+        return _EVENT_OF_STANCE[stance](**self._draft.stamp(), rationale=answer.body, **fields)
 
     def _answer(self, answer: Answer, fix: JudgedFix | None) -> None:
         problem = self._objection_to(answer)
         if problem is None:
-            self._draft.append(self._event_for(answer, fix))
+            self._draft.add(self._event_for(answer, fix))
             problem = fix.fault if fix and not fix.held_back else None
         else:
             self.objections[answer.point_id] = problem
             said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
             again = not self._overtaken(answer.point_id) and self._edited_under(answer) is not None
             self._draft.add(
-                ev.SetAside, id=answer.point_id, reason=problem, text=said, ask_again=again
+                ev.SetAside(
+                    **self._draft.stamp(),
+                    id=answer.point_id,
+                    reason=problem,
+                    text=said,
+                    ask_again=again,
+                )
             )
             if answer.point_id not in self._input.turn.owed or self._overtaken(answer.point_id):
                 return
@@ -284,16 +295,22 @@ class MoveChecker:
             if point_id not in answered and not self._overtaken(point_id):
                 self._faults.append(Fault("it was owed an answer, and got none", point_id))
                 self._draft.add(
-                    ev.SetAside, id=point_id, reason=f"{point_id} got no answer, and keeps waiting"
+                    ev.SetAside(
+                        **self._draft.stamp(),
+                        id=point_id,
+                        reason=f"{point_id} got no answer, and keeps waiting",
+                    )
                 )
 
     def _raise(self, point: NewPoint, new_ids: dict[str, str], raiser: PointRaiser) -> None:
         if self._draft.role is not Role.REVIEWER:
             self.objections[point.title] = "only a reviewer may raise a point"
             self._draft.add(
-                ev.SetAside,
-                reason=self.objections[point.title],
-                text=f"{point.title}\n{point.body}",
+                ev.SetAside(
+                    **self._draft.stamp(),
+                    reason=self.objections[point.title],
+                    text=f"{point.title}\n{point.body}",
+                )
             )
             return
         if missing := raiser.raise_point(point, new_ids):
@@ -303,7 +320,11 @@ class MoveChecker:
         if point.flaw:
             problem = f'the point "{one_line(point.title, 80)}": {point.flaw}'
             self._faults.append(Fault(problem))
-            self._draft.add(ev.SetAside, reason=f"{problem}, so it counts as {point.priority}")
+            self._draft.add(
+                ev.SetAside(
+                    **self._draft.stamp(), reason=f"{problem}, so it counts as {point.priority}"
+                )
+            )
 
     def _assume(
         self, text: str, new_ids: dict[str, str], raiser: PointRaiser, fixed_ids: list[str]
@@ -317,7 +338,9 @@ class MoveChecker:
             text = re.sub(r"(?<=for )#\d+(?=\))", lambda number: new_ids[number[0]], text)
         if not about and len(fixed_ids) == 1:
             about = fixed_ids
-        self._draft.add(ev.Assumption, text=text, about=tuple(dict.fromkeys(about)))
+        self._draft.add(
+            ev.Assumption(**self._draft.stamp(), text=text, about=tuple(dict.fromkeys(about)))
+        )
 
     def _pass_on_objection(self, answer: Answer, raiser: PointRaiser) -> None:
         """Put to the person an objection that would go unheard, because its point is unknown, closed or minor."""
@@ -354,7 +377,7 @@ class MoveChecker:
 
     def _signal(self, move: SendSignal, answers: Sequence[Answer], raiser: PointRaiser) -> None:
         draft = self._draft
-        draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
+        draft.add(ev.RoundSignal(**draft.stamp(), signal=move.signal, description=move.description))
         if move.signal is not Signal.DECISION_NEEDED:
             return
         escalated = [answer.point_id for answer in answers if answer.stance is Stance.ESCALATED]

@@ -45,18 +45,20 @@ class PointRaiser:
             for known in point.depends
         )
         self._draft.add(
-            ev.Raised,
-            id=point_id,
-            title=point.title,
-            body=point.body,
-            location=point.location,
-            priority=point.priority,
-            scope=point.scope,
-            depends=tuple(known for known in depends if known and known != point_id),
-            quotes=tuple(offsets),
-            grounded=not missing,
-            offsets=tuple(offsets.values()),
-            heading_offset=heading_offset(self._document, point.location),
+            ev.Raised(
+                **self._draft.stamp(),
+                id=point_id,
+                title=point.title,
+                body=point.body,
+                location=point.location,
+                priority=point.priority,
+                scope=point.scope,
+                depends=tuple(known for known in depends if known and known != point_id),
+                quotes=tuple(offsets),
+                grounded=not missing,
+                offsets=tuple(offsets.values()),
+                heading_offset=heading_offset(self._document, point.location),
+            )
         )
         self._link_to_ruling(point_id)
         return missing
@@ -86,30 +88,40 @@ class PointRaiser:
             if point.id in about and self.can_see(point.id) and state.blocks(point)
         ]
         if hosts and not options:
-            self._draft.add(ev.QuestionAdded, id=hosts[0].id, text=question)
+            self._draft.add(ev.QuestionAdded(**self._draft.stamp(), id=hosts[0].id, text=question))
             return
         point_id = self._raise_question(question, priority)
         self._link_to_ruling(point_id)
         point = self._draft.state.points[point_id]
         if point.status is Status.OPEN and not point.ruled_fix:
-            self._draft.add(ev.Escalated, id=point_id, rationale=question, options=options)
+            self._draft.add(
+                ev.Escalated(
+                    **self._draft.stamp(), id=point_id, rationale=question, options=options
+                )
+            )
 
     def ask_without_words(self) -> None:
         """For a signal that names no question. No ruling closes it, since two of these need not be the same."""
         question = f"The {self._draft.role} asks for a decision, and does not say which"
         self._draft.add(
-            ev.Escalated, id=self._raise_question(question, Priority.HIGH), rationale=question
+            ev.Escalated(
+                **self._draft.stamp(),
+                id=self._raise_question(question, Priority.HIGH),
+                rationale=question,
+            )
         )
 
     def _raise_question(self, question: str, priority: Priority) -> str:
         point_id = self._draft.state.next_point_id(self._draft.round)
         title = one_line(question, _LONGEST_TITLE)
         self._draft.add(
-            ev.Raised,
-            id=point_id,
-            title=title,
-            body="" if title == question else question,
-            priority=priority,
+            ev.Raised(
+                **self._draft.stamp(),
+                id=point_id,
+                title=title,
+                body="" if title == question else question,
+                priority=priority,
+            )
         )
         return point_id
 
@@ -126,15 +138,17 @@ class PointRaiser:
             return
         ruling = match.ruling.model_dump(include={"review", "point", "decision", "text"})
         if match.likeness is Likeness.REPEAT:
-            self._draft.add_own(ev.Repeated, id=point_id, **ruling)
+            self._draft.add(ev.Repeated(**self._draft.engine_stamp(), id=point_id, **ruling))
         else:
             likely_same = match.likeness is Likeness.LIKELY
-            self._draft.add_own(
-                ev.Resembles,
-                id=point_id,
-                title=match.ruling.title,
-                likely_same=likely_same,
-                **ruling,
+            self._draft.add(
+                ev.Resembles(
+                    **self._draft.engine_stamp(),
+                    id=point_id,
+                    title=match.ruling.title,
+                    likely_same=likely_same,
+                    **ruling,
+                )
             )
 
     @cached_property

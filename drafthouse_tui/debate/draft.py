@@ -1,21 +1,38 @@
-"""Events on their way into a commit, each folded as it is added."""
+"""Collects the events of one commit, and folds each into the state as it is added."""
 
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypedDict
 
 from drafthouse_tui.debate.events import BaseEvent
 from drafthouse_tui.debate.fold import apply_event
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 
-_E = TypeVar("_E", bound=BaseEvent)
+
+class Stamp(TypedDict):
+    """Holds the fields that every event has: its number, who made it, and when."""
+
+    seq: int
+    round: int
+    role: Role
+    actor: str
+    seat: int | None
+    time: datetime
 
 
 class Draft:
+    """Holds what one author is about to commit: events, the spec after them, and other files.
+
+    An event is built from a stamp and its own fields, so that mypy checks all of them:
+
+        draft.add(Comment(**draft.stamp(), id="R1-01", text="Why?"))
+    """
+
     def __init__(
         self, state: State, spec: str, role: Role, actor: str, round_number: int, time: datetime
     ) -> None:
         self.state = state
+        """The state after the events that have been added so far."""
         self.spec = spec
         self.role = role
         self.actor = actor
@@ -24,26 +41,28 @@ class Draft:
         self.seat: int | None = None
         self.events: list[BaseEvent] = []
         self.files: dict[str, str] = {}
-        """Others to commit with them, by name."""
+        """Other files to commit with the events, by name."""
 
-    def stamp(self, kind: type[_E], /, **fields: Any) -> _E:
-        """The next event, not yet added."""
-        stamps = {
-            "role": self.role,
-            "actor": self.actor,
-            "seat": self.seat,
-            "round": self.round,
-            "time": self.time,
-        }
-        return kind(**{**stamps, "seq": self.state.seq + 1, **fields})
+    def stamp(self, seq: int | None = None) -> Stamp:
+        """Return the stamp for the author's next event, or for the event with the number `seq`."""
+        return Stamp(
+            seq=self.state.seq + 1 if seq is None else seq,
+            round=self.round,
+            role=self.role,
+            actor=self.actor,
+            seat=self.seat,
+            time=self.time,
+        )
 
-    def add(self, kind: type[BaseEvent], /, **fields: Any) -> None:
-        self.append(self.stamp(kind, **fields))
+    def engine_stamp(self, seq: int | None = None) -> Stamp:
+        """Return the stamp for an event that DraftHouse itself makes, whoever's turn it is."""
+        stamp = self.stamp(seq)
+        stamp["role"] = Role.ENGINE
+        stamp["actor"] = ENGINE_ACTOR
+        stamp["seat"] = None
+        return stamp
 
-    def add_own(self, kind: type[BaseEvent], /, **fields: Any) -> None:
-        """Add an event that DraftHouse itself makes, whoever's turn it is."""
-        self.add(kind, role=Role.ENGINE, actor=ENGINE_ACTOR, seat=None, **fields)
-
-    def append(self, event: BaseEvent) -> None:
+    def add(self, event: BaseEvent) -> None:
+        """Add an event, and bring the state up to date with it."""
         self.events.append(event)
         self.state = apply_event(self.state, event)

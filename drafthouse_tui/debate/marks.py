@@ -54,7 +54,7 @@ def marks_after(
         near = [mark for mark in carried if mark.start <= last and first <= mark.end]
         for splice in reversed(word_splices(edit.old, edit.new)):
             spaces = splice.only_spaces(edit.old)
-            (start, _, text) = splice.moved(first)
+            start, _, text = splice.moved(first)
             near = [_carried(mark, splice.moved(first), None if spaces else seq) for mark in near]
             if not spaces:
                 left = edit.text_before + edit.old[: splice.start]

@@ -37,8 +37,8 @@ def unified_diff(before: Document, after: Document, within: Sequence[range] | No
             s <= lines.stop and e >= lines.start for s, e in changes for lines in within
         ):
             continue
-        (_, old_start, _, new_start, _) = group[0]
-        (_, _, old_end, _, new_end) = group[-1]
+        _, old_start, _, new_start, _ = group[0]
+        _, _, old_end, _, new_end = group[-1]
         rows.append(
             f"@@ -{head + old_start + 1},{old_end - old_start} +{head + new_start + 1},{new_end - new_start} @@ "
             + after.section_at(changes[0][0]).heading

@@ -131,11 +131,16 @@ def _commit(record: "Record", intent: Intent) -> None:
     """Adds the intent's event. The review may have gone on since it was written, while the file was out of reach."""
     draft = record.draft(Role.PERSON, intent.actor)
     if intent.is_undo:
-        draft.add(ev.ApplyUndone)
+        draft.add(ev.ApplyUndone(**draft.stamp()))
     else:
+        assert intent.backup is not None
         later_fixes = [fix.id for fix in record.state.kept_fixes if fix.seq > intent.seq]
-        left_out = list(dict.fromkeys([*intent.left_out, *later_fixes]))
-        draft.add(ev.Applied, points=intent.points, left_out=left_out, backup=intent.backup)
+        left_out = tuple(dict.fromkeys([*intent.left_out, *later_fixes]))
+        draft.add(
+            ev.Applied(
+                **draft.stamp(), points=intent.points, left_out=left_out, backup=intent.backup
+            )
+        )
     base_then = record.original_text(record.step_at_seq(intent.seq))
     base = merge(base_then, record.original_text(), intent.base).favouring_theirs
     original = record.manifest.original.model_copy(update={"path": intent.path})

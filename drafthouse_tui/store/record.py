@@ -87,10 +87,10 @@ class Record:
             record = cls(staging, manifest, WriterLock(staging))
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR, 0)
             draft.spec = text
-            draft.add(ev.SchemaVersion)
+            draft.add(ev.SchemaVersion(**draft.stamp()))
             for event in inherited:
                 stamps = set(ev.BaseEvent.model_fields)
-                draft.add(type(event), **event.model_dump(exclude=stamps))
+                draft.add(type(event)(**draft.stamp(), **event.model_dump(exclude=stamps)))
             seating = Decided(stage=Stage.SPLIT, reason=setup.seats_reason)
             record._commit_setup(draft, StepKind.START, manifest, [seating])
         record._repository.folder = folder
@@ -130,7 +130,7 @@ class Record:
             self._repository.copy_history(step.commit, Repository(staging))
             record = Record.open(staging, write=True)
             draft = record.draft(Role.ENGINE, ENGINE_ACTOR)
-            draft.add(ev.Forked, parent=self.folder.name, commit=step.commit)
+            draft.add(ev.Forked(**draft.stamp(), parent=self.folder.name, commit=step.commit))
             record._commit_manifest(
                 draft, StepKind.FORK, record.manifest.model_copy(update={"created": _now()})
             )
@@ -349,19 +349,21 @@ class Record:
     ) -> None:
         setup = manifest.setup
         draft.add(
-            ev.Configured,
-            spec_name=well_formed(manifest.spec_name),
-            reviewers=tuple(setup.reviewers[seat.reviewer].label for seat in setup.seats),
-            lenses=tuple(tuple(lens.name for lens in seat.lenses) for seat in setup.seats),
-            pattern=setup.pattern,
-            judge=setup.judge and setup.judge.label,
-            supervisor=setup.agent_for(Role.SUPERVISOR).label
-            if setup.pattern is Pattern.SUPERVISOR
-            else None,
-            implementer=setup.agent_for(Role.IMPLEMENTER).label,
-            rounds=setup.rounds,
-            fail_on=setup.fail_on,
-            budget_usd=setup.budget_usd,
+            ev.Configured(
+                **draft.stamp(),
+                spec_name=well_formed(manifest.spec_name),
+                reviewers=tuple(setup.reviewers[seat.reviewer].label for seat in setup.seats),
+                lenses=tuple(tuple(lens.name for lens in seat.lenses) for seat in setup.seats),
+                pattern=setup.pattern,
+                judge=setup.judge.label if setup.judge else None,
+                supervisor=setup.agent_for(Role.SUPERVISOR).label
+                if setup.pattern is Pattern.SUPERVISOR
+                else None,
+                implementer=setup.agent_for(Role.IMPLEMENTER).label,
+                rounds=setup.rounds,
+                fail_on=setup.fail_on,
+                budget_usd=setup.budget_usd,
+            )
         )
         self._commit_manifest(draft, kind, manifest, decisions)
 
@@ -420,12 +422,10 @@ class Record:
         )
         # Below 1, so that it is no event's number.
         if edits := edits_between(old, new.text):
-            facts = {
-                "seq": -before.version - 1,
-                "source": EditSource.GIT,
-                "diff": unified_diff(old, new),
-            }
-            make_change(draft, draft.stamp(ev.Edited, edits=edits, **facts), new.text)
+            stamp = draft.stamp(-before.version - 1)
+            diff = unified_diff(old, new)
+            change = ev.Edited(**stamp, source=EditSource.GIT, edits=edits, diff=diff)
+            make_change(draft, change, new.text)
         return draft.events
 
 
@@ -458,12 +458,7 @@ def _note_ending(draft: Draft) -> None:
         noted = draft.state.stopped
         if noted is None or (noted.outcome, noted.reason) != (result.outcome, result.reason):
             draft.add(
-                ev.Stopped,
-                role=Role.ENGINE,
-                actor=ENGINE_ACTOR,
-                seat=None,
-                outcome=result.outcome,
-                reason=result.reason,
+                ev.Stopped(**draft.engine_stamp(), outcome=result.outcome, reason=result.reason)
             )
 
 

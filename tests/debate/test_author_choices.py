@@ -24,7 +24,7 @@ REPLIES = {
 
 
 def choices(result):
-    (first, *_) = result.json["points"]
+    first, *_ = result.json["points"]
     return first["decides"], first["assumptions"], first["unconfirmed"]
 
 

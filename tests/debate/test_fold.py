@@ -50,21 +50,23 @@ def after(moves, priority="HIGH", rounds=3):
     """The state after one point is raised, and each move is made on it in a turn of its own."""
     draft = Draft(empty_state(), "", R, "agent", 1, NOW)
     draft.add(
-        ev.Configured,
-        spec_name="s",
-        reviewers=["a"],
-        implementer="a",
-        rounds=rounds,
-        fail_on="MEDIUM",
+        ev.Configured(
+            **draft.stamp(),
+            spec_name="s",
+            reviewers=["a"],
+            implementer="a",
+            rounds=rounds,
+            fail_on="MEDIUM",
+        )
     )
-    draft.add(ev.Raised, id="R1-01", title="T", priority=priority)
-    draft.add(ev.TurnCompleted, seen_seq=0)
+    draft.add(ev.Raised(**draft.stamp(), id="R1-01", title="T", priority=priority))
+    draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=0))
     for name in moves.split():
         draft.role, kind, fields = MOVES[name]
         draft.round, seen = draft.state.implementer_turns + 1, draft.state.seq
-        draft.add(kind, id="R1-01", **fields)
+        draft.add(kind(**draft.stamp(), id="R1-01", **fields))
         if draft.role is not P:
-            draft.add(ev.TurnCompleted, seen_seq=seen)
+            draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=seen))
     return draft.state
 
 
@@ -134,7 +136,7 @@ def test_stop_rule(moves, settings, due, outcome):
 
 def test_a_point_raised_by_a_person_earns_a_turn_past_the_cap():
     draft = Draft(after("", rounds=0), "", P, "me", 1, NOW)
-    draft.add(ev.Raised, id="R1-02", title="Mine", priority="LOW")
+    draft.add(ev.Raised(**draft.stamp(), id="R1-02", title="Mine", priority="LOW"))
     assert next_turn(draft.state).owed == ("R1-02",)
 
 

@@ -73,7 +73,7 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
     started = time.monotonic()
     undisturbed = cli(*seats("calm")[1])
     span = time.monotonic() - started
-    (agents, arguments) = seats("killed")
+    agents, arguments = seats("killed")
     with drafthouse(*arguments) as process:
         wait_for(lambda: len(list(home.glob("reviews/[!.]*"))) == 2)
         time.sleep(random.Random(seed).uniform(0, span))

@@ -86,7 +86,7 @@ class Session:
     async def drag(self, first, last, widget=None):
         """From the start of some words to the end of others."""
         start = self.place_of(first, widget)
-        (x, y) = self.place_of(last, widget)
+        x, y = self.place_of(last, widget)
         await self.pilot.mouse_down(offset=start)
         await self.pilot.hover(offset=(x + cell_len(last) - 1, y))
         await self.pilot.mouse_up(offset=(x + cell_len(last) - 1, y))

@@ -4,6 +4,7 @@ import getpass
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
@@ -63,10 +64,12 @@ def rule(record: Record, point_ids: list[str], decision: Decision, text: str = "
     draft = new_draft(record)
     for point_id in point_ids:
         draft.add(
-            ev.Ruling,
-            id=find_point(record.state, point_id).id,
-            decision=decision,
-            text=_words(text),
+            ev.Ruling(
+                **draft.stamp(),
+                id=find_point(record.state, point_id).id,
+                decision=decision,
+                text=_words(text),
+            )
         )
     return record.commit(draft, StepKind.ACTION)
 
@@ -175,20 +178,22 @@ def raise_question(record: Record, question_id: str, title: str, priority: Prior
 
 
 def _raise(
-    record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: object
+    record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: Any
 ) -> Step:
     draft = new_draft(record)
     draft.round = max(1, draft.round)
     draft.add(
-        ev.Raised,
-        id=draft.state.next_point_id(draft.round),
-        title=one_line(title, _LONGEST_TITLE),
-        location=location,
-        quotes=tuple(quotes),
-        offsets=tuple(quotes.values()),
-        grounded=None not in quotes.values(),
-        heading_offset=heading_offset(record.document(draft.spec), location),
-        **fields,
+        ev.Raised(
+            **draft.stamp(),
+            id=draft.state.next_point_id(draft.round),
+            title=one_line(title, _LONGEST_TITLE),
+            location=location,
+            quotes=tuple(quotes),
+            offsets=tuple(quotes.values()),
+            grounded=None not in quotes.values(),
+            heading_offset=heading_offset(record.document(draft.spec), location),
+            **fields,
+        )
     )
     return record.commit(draft, StepKind.ACTION)
 
@@ -198,7 +203,7 @@ def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | No
     if passage is None:
         return "", "", None
     seen = record.document_at(passage.step)
-    (start, end) = passage.span
+    start, end = passage.span
     marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
     for seq, change in list(record.state.changes.items())[passage.step.version :]:
         marks = [
@@ -226,9 +231,9 @@ def new_draft(record: Record) -> Draft:
     return record.draft(Role.PERSON, user_name())
 
 
-def _act(record: Record, kind: type[ev.BaseEvent], **fields: object) -> Step:
+def _act(record: Record, kind: type[ev.BaseEvent], **fields: Any) -> Step:
     draft = new_draft(record)
-    draft.add(kind, **fields)
+    draft.add(kind(**draft.stamp(), **fields))
     return record.commit(draft, StepKind.ACTION)
 
 

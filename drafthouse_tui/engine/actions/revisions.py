@@ -1,7 +1,7 @@
 """A person's own changes to the working copy: an edit, a merge of the original, and the revert of a fix."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from drafthouse_tui.checks.disturbances import make_change
 from drafthouse_tui.debate import events as ev
@@ -62,7 +62,7 @@ def _merged(
 
 def revert(record: Record, point_id: str) -> Step:
     """Take the point's latest fix out of the text, and leave every other change in."""
-    (fix, text) = without_fix(record, point_id)
+    fix, text = without_fix(record, point_id)
     draft = new_draft(record)
     _change(draft, record, text, ev.Reverted, id=fix.id, fix_seq=fix.seq)
     return record.commit(draft, StepKind.ACTION)
@@ -135,10 +135,10 @@ def text_before(record: Record, fix: ev.FixAttempt) -> str:
 
 
 def _change(
-    draft: Draft, record: Record, text: str, kind: type[ev.Edited | ev.Reverted], **fields: object
+    draft: Draft, record: Record, text: str, kind: type[ev.Edited | ev.Reverted], **fields: Any
 ) -> None:
     before = record.document(draft.spec)
     diff = unified_diff(before, record.document(text))
     make_change(
-        draft, draft.stamp(kind, edits=edits_between(before, text), diff=diff, **fields), text
+        draft, kind(**draft.stamp(), edits=edits_between(before, text), diff=diff, **fields), text
     )

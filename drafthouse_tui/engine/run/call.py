@@ -193,18 +193,20 @@ class Call:
         reply_file = f"{stem}.reply.md"
         draft.files |= {prompt_file: self.prompt.text, reply_file: self.reply}
         draft.add(
-            CallEnded,
-            purpose=self.purpose,
-            result=result,
-            prompt_file=prompt_file,
-            reply_file=reply_file,
-            request_sha256=self.request_sha256,
-            dispatch=self.dispatch,
-            seen_seq=self.seen_seq,
-            failure=self.failure and str(self.failure),
-            usage=self.usage,
-            seconds=round(self.seconds, 2),
-            faults=tuple(map(str, faults)),
+            CallEnded(
+                **draft.stamp(),
+                purpose=self.purpose,
+                result=result,
+                prompt_file=prompt_file,
+                reply_file=reply_file,
+                request_sha256=self.request_sha256,
+                dispatch=self.dispatch,
+                seen_seq=self.seen_seq,
+                failure=str(self.failure) if self.failure else None,
+                usage=self.usage,
+                seconds=round(self.seconds, 2),
+                faults=tuple(map(str, faults)),
+            )
         )
 
     @property

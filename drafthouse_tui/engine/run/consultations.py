@@ -72,14 +72,21 @@ class Consultations:
         def conclude(draft: Draft, answer: Reply) -> None:
             if isinstance(answer, Chosen):
                 draft.add(
-                    ev.Answered,
-                    question=question_id,
-                    outcome=Reception(answer.choice),
-                    text=answer.reason,
+                    ev.Answered(
+                        **draft.stamp(),
+                        question=question_id,
+                        outcome=Reception(answer.choice),
+                        text=answer.reason,
+                    )
                 )
             else:
                 draft.add(
-                    ev.Unanswered, question=question_id, kind=answer.kind, message=answer.reason
+                    ev.Unanswered(
+                        **draft.stamp(),
+                        question=question_id,
+                        kind=answer.kind,
+                        message=answer.reason,
+                    )
                 )
 
         state = self._review.state
@@ -95,7 +102,9 @@ class Consultations:
         def conclude(draft: Draft, answer: Reply) -> None:
             support = Support(answer.choice) if isinstance(answer, Chosen) else Support.NO_VERDICT
             draft.add(
-                ev.ClaimChecked, id=point_id, claim=claim, support=support, text=answer.reason
+                ev.ClaimChecked(
+                    **draft.stamp(), id=point_id, claim=claim, support=support, text=answer.reason
+                )
             )
 
         await self._ask(
@@ -113,12 +122,14 @@ class Consultations:
             )
             if verdict is Convergence.CONVERGED and draft.state.notes:
                 draft.add(
-                    ev.Judged,
-                    verdict=Convergence.NO_VERDICT,
-                    reason="A person left a note while it was judging.",
+                    ev.Judged(
+                        **draft.stamp(),
+                        verdict=Convergence.NO_VERDICT,
+                        reason="A person left a note while it was judging.",
+                    )
                 )
             else:
-                draft.add(ev.Judged, verdict=verdict, reason=answer.reason)
+                draft.add(ev.Judged(**draft.stamp(), verdict=verdict, reason=answer.reason))
 
         await self._ask(
             Role.JUDGE,
@@ -137,10 +148,12 @@ class Consultations:
                 and answer.choice == consultations.candidate_name(turn)
             ]
             draft.add(
-                ev.Routed,
-                next_seat=(named or candidates)[0].seat,
-                reason=answer.reason,
-                fallback=not named,
+                ev.Routed(
+                    **draft.stamp(),
+                    next_seat=(named or candidates)[0].seat,
+                    reason=answer.reason,
+                    fallback=not named,
+                )
             )
 
         await self._ask(
@@ -173,7 +186,12 @@ class Consultations:
                 return
             if isinstance(answer, NoChoice):
                 draft.add(
-                    ev.Recommended, id=point_id, advice=Advice.NO_VERDICT, reasons=(answer.reason,)
+                    ev.Recommended(
+                        **draft.stamp(),
+                        id=point_id,
+                        advice=Advice.NO_VERDICT,
+                        reasons=(answer.reason,),
+                    )
                 )
             elif len(answers) == 2 and isinstance(first := answers[0], Chosen):
                 one = sides[ord(first.choice) - ord("A")]
@@ -182,7 +200,9 @@ class Consultations:
                 option = one.text * (advice is Advice.OPTION)
                 reasons = (first.reason, answer.reason)
                 draft.add(
-                    ev.Recommended, id=point_id, advice=advice, option=option, reasons=reasons
+                    ev.Recommended(
+                        **draft.stamp(), id=point_id, advice=advice, option=option, reasons=reasons
+                    )
                 )
 
         await self._ask(

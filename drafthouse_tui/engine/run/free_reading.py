@@ -49,11 +49,11 @@ def _commit(call: Call, turn: Turn, record: Record) -> Step:
     notes = read_notes(call.reply)
     if notes is not None and not call.failure:
         call.put_on_record(draft, CallResult.USED)
-        draft.add(ev.Noted, text=notes)
+        draft.add(ev.Noted(**draft.stamp(), text=notes))
         return record.commit(draft, StepKind.ANSWER)
     call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
     failure = call.failure or AgentFailure(
         FailureKind.UNREADABLE, "The free reading came back empty."
     )
-    draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
+    draft.add(ev.TurnFailed(**draft.stamp(), kind=failure.kind, message=str(failure)))
     return record.commit(draft, StepKind.FAILURE)

@@ -140,7 +140,7 @@ class TurnTaker:
         """On the git thread."""
         if self._held is None:
             return None
-        (call, moves) = self._held
+        call, moves = self._held
         self._holds = False
         step = self._complete(call, moves, self._checked(call, moves, record)[0], record)
         return Committed(step, self._key) if step else None
@@ -268,19 +268,21 @@ class TurnTaker:
         raised = [name for name in draft.state.points if name not in record.state.points]
         for link in self._combine(draft.state, raised) if self._turn.seat else ():
             name, same_as = link.value
-            draft.add_own(ev.Linked, id=name, same_as=same_as, reason=link.reason)
+            draft.add(
+                ev.Linked(**draft.engine_stamp(), id=name, same_as=same_as, reason=link.reason)
+            )
         decisions = []
         if self._held:
             reason = f"The reply of seat {self._turn.seat} is taken, in order of seat, so that IDs do not depend on speed."
             decisions.append(Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch))
-        draft.add(ev.TurnCompleted, seen_seq=self._input.state.seq)
+        draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=self._input.state.seq))
         return record.commit(draft, StepKind.TURN, decisions)
 
     def _fail(self, call: Call, failure: AgentFailure, record: Record) -> Step:
         draft = self._draft(
             call, CallResult.FAILED if call.failure else CallResult.UNREADABLE, record
         )
-        draft.add(ev.TurnFailed, kind=failure.kind, message=str(failure))
+        draft.add(ev.TurnFailed(**draft.stamp(), kind=failure.kind, message=str(failure)))
         return record.commit(draft, StepKind.FAILURE)
 
     def _draft(

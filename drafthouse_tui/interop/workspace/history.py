@@ -108,13 +108,15 @@ def steps_of(
     rounds = sum(turn.role is Role.IMPLEMENTER for turn in turns)
     with_more_to_come = workspace.ending not in ("DONE", "UNKNOWN")
     draft = builder.draft(Role.ENGINE, 0)
-    seats = {"reviewers": (FOREIGN_ACTOR,), "implementer": FOREIGN_ACTOR}
     draft.add(
-        ev.Configured,
-        spec_name=name,
-        rounds=rounds + with_more_to_come,
-        fail_on=Priority.MEDIUM,
-        **seats,
+        ev.Configured(
+            **draft.stamp(),
+            spec_name=name,
+            rounds=rounds + with_more_to_come,
+            fail_on=Priority.MEDIUM,
+            reviewers=(FOREIGN_ACTOR,),
+            implementer=FOREIGN_ACTOR,
+        )
     )
     builder.add(draft, StepKind.START)
     costs = list(map(float, _COST.findall(workspace.log or "")))
@@ -136,10 +138,14 @@ def steps_of(
         ]
         if due := next(iter(cut_off), None) or next_turn(state):
             draft = builder.draft(due.role, due.round)
-            draft.add(ev.TurnFailed, kind=FailureKind.PROCESS, message=f"Its {how}.")
+            draft.add(
+                ev.TurnFailed(**draft.stamp(), kind=FailureKind.PROCESS, message=f"Its {how}.")
+            )
         else:
             draft = builder.draft(Role.ENGINE, state.round)
-            draft.add(ev.SetAside, reason=f"the tool's {how}, although no turn was due")
+            draft.add(
+                ev.SetAside(**draft.stamp(), reason=f"the tool's {how}, although no turn was due")
+            )
         builder.add(draft, StepKind.FAILURE)
     return builder.steps
 
@@ -169,13 +175,16 @@ class _Builder:
         self, turn: ForeignTurn, cost: float | None, after: Document | None, *, has_checkpoint: bool
     ) -> None:
         draft = self.draft(turn.role, turn.round)
-        files = dict.fromkeys(("prompt_file", "reply_file", "request_sha256"), "")
         draft.add(
-            ev.CallEnded,
-            purpose=CallPurpose.TURN,
-            result=CallResult.USED,
-            usage=Usage(cost_usd=cost),
-            **files,
+            ev.CallEnded(
+                **draft.stamp(),
+                purpose=CallPurpose.TURN,
+                result=CallResult.USED,
+                usage=Usage(cost_usd=cost),
+                prompt_file="",
+                reply_file="",
+                request_sha256="",
+            )
         )
         if (
             turn.role is Role.IMPLEMENTER
@@ -183,51 +192,58 @@ class _Builder:
             and (edits := edits_between(self._document, after.text))
         ):
             draft.add(
-                ev.Edited,
-                source=EditSource.GIT,
-                edits=edits,
-                diff=unified_diff(self._document, after),
+                ev.Edited(
+                    **draft.stamp(),
+                    source=EditSource.GIT,
+                    edits=edits,
+                    diff=unified_diff(self._document, after),
+                )
             )
             self._document = after
         for name, point in turn.points.items():
-            said = {
-                "title": point.title,
-                "body": point.body,
-                "location": point.location,
-                "priority": point.priority,
-            }
             draft.add(
-                ev.Raised,
-                id=name,
-                depends=point.depends,
-                heading_offset=heading_offset(self._document, point.location),
-                **said,
+                ev.Raised(
+                    **draft.stamp(),
+                    id=name,
+                    depends=point.depends,
+                    heading_offset=heading_offset(self._document, point.location),
+                    title=point.title,
+                    body=point.body,
+                    location=point.location,
+                    priority=point.priority,
+                )
             )
         for move in turn.moves:
             match move:
                 case Answer():
                     self._answer(draft, move, is_checkable=after is not None)
                 case Assume():
-                    draft.add(ev.Assumption, text=move.text)
+                    draft.add(ev.Assumption(**draft.stamp(), text=move.text))
                 case Settle():
-                    draft.add(ev.SettledDecision, text=move.text, from_issue=move.from_point)
+                    draft.add(
+                        ev.SettledDecision(
+                            **draft.stamp(), text=move.text, from_issue=move.from_point
+                        )
+                    )
                 case SendSignal():
                     _signal(draft, move)
         put_off = ["the tool put some points off at its round cap, which closes none of them"] * (
             has_checkpoint and turn.role is Role.REVIEWER
         )
         for warning in (*turn.warnings, *put_off):
-            draft.add(ev.SetAside, reason=warning)
+            draft.add(ev.SetAside(**draft.stamp(), reason=warning))
         approves = any(
             isinstance(move, SendSignal) and move.signal is Signal.APPROVED for move in turn.moves
         )
         if draft.state.points or approves:
-            draft.add(ev.TurnCompleted, seen_seq=draft.state.seq)
+            draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=draft.state.seq))
         else:
             draft.add(
-                ev.TurnFailed,
-                kind=FailureKind.UNREADABLE,
-                message="The reply raises no point, and does not approve.",
+                ev.TurnFailed(
+                    **draft.stamp(),
+                    kind=FailureKind.UNREADABLE,
+                    message="The reply raises no point, and does not approve.",
+                )
             )
         self.add(draft, StepKind.TURN)
 
@@ -236,10 +252,12 @@ class _Builder:
         stance = answer.stance
         if stance is None:
             draft.add(
-                ev.SetAside,
-                id=name,
-                reason=f"the answer to {name} has no clear verdict",
-                text=answer.body,
+                ev.SetAside(
+                    **draft.stamp(),
+                    id=name,
+                    reason=f"the answer to {name} has no clear verdict",
+                    text=answer.body,
+                )
             )
         elif stance.takes_edits:
             claims = tuple(claim.partition(" | ")[0].strip() for claim in answer.evidence)
@@ -252,37 +270,57 @@ class _Builder:
                     replace(answer, evidence=claims), baseline, self._document, []
                 )
                 draft.add(
-                    ev.Fixed, id=name, rationale=answer.body, fault=judged.fault, **judged.details
+                    ev.Fixed(
+                        **draft.stamp(),
+                        id=name,
+                        rationale=answer.body,
+                        fault=judged.fault,
+                        **judged.details,
+                    )
                 )
             else:
                 evidence = [
                     ev.Evidence(location=claim, verdict=EvidenceVerdict.UNCHECKED)
                     for claim in claims or ["none given"]
                 ]
-                draft.add(ev.Fixed, id=name, rationale=answer.body, evidence=evidence)
                 draft.add(
-                    ev.SetAside,
-                    reason=f"the fix for {name} was not checked, since the spec's git history is not here",
+                    ev.Fixed(
+                        **draft.stamp(), id=name, rationale=answer.body, evidence=tuple(evidence)
+                    )
+                )
+                draft.add(
+                    ev.SetAside(
+                        **draft.stamp(),
+                        reason=f"the fix for {name} was not checked, since the spec's git history is not here",
+                    )
                 )
         elif stance in (Stance.REJECTED, Stance.ESCALATED):
             draft.add(
-                ev.Rejected if stance is Stance.REJECTED else ev.Escalated,
-                id=name,
-                rationale=answer.body,
+                (ev.Rejected if stance is Stance.REJECTED else ev.Escalated)(
+                    **draft.stamp(), id=name, rationale=answer.body
+                )
             )
         else:
-            draft.add(ev.Confirmation, id=name, verdict=Verdict[stance], reason=answer.body)
+            draft.add(
+                ev.Confirmation(
+                    **draft.stamp(), id=name, verdict=Verdict[stance], reason=answer.body
+                )
+            )
 
 
 def _signal(draft: Draft, move: SendSignal) -> None:
-    draft.add(ev.RoundSignal, signal=move.signal, description=move.description)
+    draft.add(ev.RoundSignal(**draft.stamp(), signal=move.signal, description=move.description))
     flagged = {point.id for point in draft.state.waiting_for(Role.PERSON)}
     is_asked = flagged.intersection(point_ids(move.description)) if move.description else flagged
     if move.signal is Signal.DECISION_NEEDED and not is_asked:
         name = f"R{draft.round}-00"
         question = move.description or "A decision is needed"
         if name in draft.state.points:
-            draft.add(ev.QuestionAdded, id=name, text=question)
+            draft.add(ev.QuestionAdded(**draft.stamp(), id=name, text=question))
             return
-        draft.add(ev.Raised, id=name, title=one_line(question, 120), priority=Priority.HIGH)
-        draft.add(ev.Escalated, id=name, rationale=question)
+        draft.add(
+            ev.Raised(
+                **draft.stamp(), id=name, title=one_line(question, 120), priority=Priority.HIGH
+            )
+        )
+        draft.add(ev.Escalated(**draft.stamp(), id=name, rationale=question))

@@ -55,7 +55,7 @@ class PassageControls(Controls):
     def do_raise_point(self) -> None:
         self.desk.need_writable()
         question = self._question
-        (passage, about) = self._selection(or_point=False)
+        passage, about = self._selection(or_point=False)
         if question and question.became:
             raise InputError(f"{question.id} has already become {question.became}.")
         draft = f"point from {question.id}" if question else f"point{self._on(passage)}"

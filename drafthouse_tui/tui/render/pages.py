@@ -47,8 +47,8 @@ class Pages:
 
     def __getitem__(self, index: int) -> SpecPiece:
         document = self.document
-        (part, _) = self._part(index)
-        (start, end) = self.span(index)
+        part, _ = self._part(index)
+        start, end = self.span(index)
         source = document.text[start:end]
         inside = (Span(max(start, span.start), min(end, span.end)) for span in self.highlighted)
         highlights = tuple(

@@ -106,7 +106,7 @@ class SpecPane(TextView):
             self._select_block(index)
 
     def gutter_for(self, position: Position, first_row: bool) -> Row:
-        (owners, changed) = self._gutter(position.piece)
+        owners, changed = self._gutter(position.piece)
         palette = self.palette
         cursor = self.cursor
         chosen = next((owner for owner in owners if owner.id == self.selected), None)

@@ -85,7 +85,7 @@ class Timeline(Canvas):
             self.paint_text([self._track(self.palette), self._caption(self.palette)])
 
     def _track(self, palette: Palette) -> Text:
-        (scrubbed_to, turn, selected) = self._view
+        scrubbed_to, turn, selected = self._view
         stops = list(self._stops)
         if turn:
             stops.append(
@@ -154,7 +154,7 @@ class Timeline(Canvas):
             self.size.width - text.cell_len - 4,
         )
         for n in shown:
-            (index, entry) = thread[n]
+            index, entry = thread[n]
             start = text.cell_len
             style = palette.status(entry.status) if entry.status else palette.role(entry.event.role)
             text.append(" → " if n > shown.start else "‹ " * (n > 0), palette.muted)
