@@ -1,4 +1,4 @@
-"""From the bytes of a file to the text of a spec, or to the reason why it is not one."""
+"""Turns the bytes of a file into the text of a spec, or says why they are not one."""
 
 import codecs
 import re
@@ -11,52 +11,115 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import unix_newlines
 
 MAX_SPEC_BYTES = 5 * 1024 * 1024
+BYTE_ORDER_MARK = "\ufeff"
 
 LineEnds = Literal["lf", "crlf", "cr", "mixed"]
 
-# UTF-32 first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+_UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
 )
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+# chardet takes a title that starts with "BM" for a bitmap, and pasted terminal output for binary.
+_MISLEADING_BYTES = re.compile(rb"\A[A-Za-z]|[\a\b\x1b]")
 
 
 @dataclass(frozen=True)
 class DecodedSpec:
+    """Holds the text of a file, and what is needed to save it again in the same way."""
+
     text: str
-    """With LF line ends, whatever the file had."""
+    """The text, with LF line ends whatever the file had."""
     encoding: str
+    """The name of a Python codec that neither drops nor adds a byte order mark."""
     bom: bool
     line_ends: LineEnds
 
 
-def decode_spec(data: bytes, name: str) -> DecodedSpec:
-    """`data` needs to hold no more than the first `MAX_SPEC_BYTES + 1` bytes of the file called `name`."""
+def decode_spec(
+    data: bytes, name: str, encoding: str | None = None, *, earlier_encoding: str | None = None
+) -> DecodedSpec:
+    """Return the text of the file called `name`, or raise `InputError` if it cannot be a spec.
+
+    The encoding is detected unless it is given. A file that was once read in `earlier_encoding` is
+    taken to be in that still, or in Unicode, so that an edit cannot change how the rest is read.
+    `data` needs to hold no more than the first `MAX_SPEC_BYTES + 1` bytes.
+    """
     _refuse_documents(data, name)
     if len(data) > MAX_SPEC_BYTES:
         raise InputError(
-            f"{name} is over the 5 MB limit. A spec is never cut short: split it, or remove embedded images."
+            f"{name} is over the 5 MB limit. A spec is never cut short: "
+            "split it, or remove embedded images."
         )
-    mark, marked = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", None))
-    for encoding in [marked] if marked else _likely_encodings(data):
-        try:
-            text = data[len(mark) :].decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if _is_text(text):
-            if not text.strip():
-                raise InputError(f"{name} is empty. Write the spec first, or name another file.")
-            return DecodedSpec(unix_newlines(text), encoding, bool(mark), _line_ends(text))
-    raise InputError(
-        f"{name} is binary, or text in an encoding that cannot be recognised. Save it as UTF-8 text."
+    codec = _exact_codec(encoding or _detect_encoding(data, name, earlier_encoding), data)
+    try:
+        raw = data.decode(codec)
+    except UnicodeError:
+        raise InputError(
+            f"{name} is not valid {codec} text. "
+            "Save it as UTF-8, or name its encoding with --encoding."
+        ) from None
+    if "\0" in raw:
+        raise _not_text(name)
+    text = raw.removeprefix(BYTE_ORDER_MARK)
+    if not text.strip():
+        raise InputError(f"{name} is empty. Write the spec first, or name another file.")
+    # Plain ASCII counts as UTF-8, so that a fix may bring in any character.
+    if encoding is None and data.isascii() and not is_unicode(codec):
+        codec = "utf-8"
+    return DecodedSpec(unix_newlines(text), codec, bom=text != raw, line_ends=_line_ends(text))
+
+
+def is_unicode(encoding: str) -> bool:
+    """Tell whether an encoding can hold every character. Only the others are ever a guess."""
+    return encoding in _UNICODE
+
+
+def _detect_encoding(data: bytes, name: str, earlier_encoding: str | None) -> str:
+    # Imported here, because commands that read no file of the person's should not pay for it.
+    import chardet
+
+    result = chardet.detect(
+        _MISLEADING_BYTES.sub(b" ", data),
+        max_bytes=MAX_SPEC_BYTES,
+        # With so little to go on as one "§" or "…", it would also suggest DOS code pages.
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=["utf-7", "hz"],
+        prefer_superset=True,
+        compat_names=False,
+    )
+    if result["encoding"] is None:
+        raise _not_text(name)
+    if earlier_encoding and not is_unicode(earlier_encoding) and not is_unicode(result["encoding"]):
+        return earlier_encoding
+    return result["encoding"]
+
+
+def _exact_codec(encoding: str, data: bytes) -> str:
+    """Return the codec that keeps a byte order mark as a character, so that it is saved again."""
+    codec = codecs.lookup(encoding).name
+    if codec == "utf-8-sig":
+        return "utf-8"
+    if codec in ("utf-16", "utf-32"):
+        is_big_endian = data.startswith(BYTE_ORDER_MARK.encode(f"{codec}-be"))
+        return f"{codec}-be" if is_big_endian else f"{codec}-le"
+    return codec
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"{name} is binary, or text in an encoding that cannot be recognised. "
+        "Save it as UTF-8 text, or name its encoding with --encoding."
     )
 
 
 def _refuse_documents(data: bytes, name: str) -> None:
+    """Raise `InputError` for a PDF or a word-processor file, with the command that converts it."""
     suffix = PurePath(name).suffix.lower()
     source = shlex.quote(name)
     stem = shlex.quote(PurePath(name).stem)
@@ -66,39 +129,15 @@ def _refuse_documents(data: bytes, name: str) -> None:
         )
     if suffix == ".doc":
         raise InputError(
-            f"{name} is an old Word file. Save it as .docx, then: pandoc {stem}.docx -t gfm -o {stem}.md"
+            f"{name} is an old Word file. Save it as .docx, then: "
+            f"pandoc {stem}.docx -t gfm -o {stem}.md"
         )
-    if (
-        suffix in (".docx", ".odt", ".rtf")
-        or data.startswith(b"{\\rtf")
-        or _is_zipped_word_file(data)
-    ):
+    is_zipped_word_file = data.startswith(b"PK\x03\x04") and b"word/document.xml" in data
+    if suffix in (".docx", ".odt", ".rtf") or data.startswith(b"{\\rtf") or is_zipped_word_file:
         raise InputError(
-            f"{name} is a word-processor file. Convert it to Markdown first: pandoc {source} -t gfm -o {stem}.md"
+            f"{name} is a word-processor file. Convert it to Markdown first: "
+            f"pandoc {source} -t gfm -o {stem}.md"
         )
-
-
-def _is_zipped_word_file(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04") and b"word/document.xml" in data
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    # Mostly-Latin UTF-16 with no mark has a NUL in every other byte.
-    head = data[:2000]
-    for nuls, others, encoding in (
-        (head[1::2], head[::2], "utf-16-le"),
-        (head[::2], head[1::2], "utf-16-be"),
-    ):
-        if nuls.count(0) > len(nuls) * 0.7 and 0 not in others:
-            return [encoding]
-    # Windows-1252 decodes nearly anything, so it is believed only of text that is mostly ASCII.
-    mostly_ascii = len(data.decode("ascii", "ignore")) >= len(data) * 0.7
-    return ["utf-8", "cp1252"] if mostly_ascii else ["utf-8"]
-
-
-def _is_text(text: str) -> bool:
-    controls = len(_CONTROL.findall(text))
-    return "\0" not in text and (controls <= len(text) / 20 or controls <= min(8, len(text) / 4))
 
 
 def _line_ends(text: str) -> LineEnds:
@@ -109,4 +148,6 @@ def _line_ends(text: str) -> LineEnds:
         "cr": text.count("\r") - crlf,
     }
     used = [kind for kind, number in counts.items() if number]
-    return "mixed" if len(used) > 1 else used[0] if used else "lf"
+    if len(used) > 1:
+        return "mixed"
+    return used[0] if used else "lf"
