@@ -1,4 +1,4 @@
-"""The small apps that `speed.py` runs: baselines.py empty | repaint | stock | pane."""
+"""Holds the small apps that `speed.py` runs: baselines.py empty | repaint | stock | pane."""
 
 import sys
 
@@ -6,9 +6,12 @@ from textual.app import App
 
 
 def empty() -> App:
+    """Return the smallest app that draws anything."""
     from textual.widgets import Static
 
     class Empty(App):
+        """Draws one word."""
+
         def compose(self):
             yield Static("READY")
 
@@ -16,28 +19,31 @@ def empty() -> App:
 
 
 def repaint() -> App:
-    """Each key swaps every row for one that was built in advance, with nine runs of colour."""
+    """Return an app in which a key swaps every row for a ready-made one, in nine colours."""
     from rich.segment import Segment
     from rich.style import Style
     from textual.strip import Strip
     from textual.widget import Widget
 
-    styles = [
-        Style(color=colour, bgcolor="#14171d") for colour in ("#d8dde6", "#7fb4f5", "#929bab")
-    ] * 3
-    pages = [
-        [
-            Strip([Segment(f"READY {page} {y}".ljust(20), style) for style in styles])
-            for y in range(50)
-        ]
-        for page in (0, 1)
-    ]
+    colours = ("#d8dde6", "#7fb4f5", "#929bab")
+    styles = [Style(color=colour, bgcolor="#14171d") for colour in colours] * 3
+
+    def row(page: int, y: int) -> Strip:
+        return Strip([Segment(f"READY {page} {y}".ljust(20), style) for style in styles])
+
+    pages = []
+    for page in (0, 1):
+        pages.append([row(page, y) for y in range(50)])
 
     class Rows(Widget):
+        """Draws the page that is in front."""
+
         def render_line(self, y):
             return pages[0][y]
 
     class Repaint(App):
+        """Swaps the two pages at each key."""
+
         def compose(self):
             yield Rows()
 
@@ -49,7 +55,7 @@ def repaint() -> App:
 
 
 def document(*, stock: bool) -> App:
-    """Each key shows the next version of a 2,000-line spec, and says DONE once that is painted."""
+    """Return an app in which a key shows the next version of a spec, and then says DONE."""
     from textual.containers import VerticalScroll
     from textual.widgets import Markdown, Static
 
@@ -63,6 +69,8 @@ def document(*, stock: bool) -> App:
     versions = (generated_spec(2000, version) for version in range(100))
 
     class Host(BaseApp):
+        """Holds the widget that is being measured."""
+
         CSS = "SpecPane, VerticalScroll { width: 90; height: 1fr; }"
 
         def compose(self):
@@ -80,11 +88,10 @@ def document(*, stock: bool) -> App:
 
 
 if __name__ == "__main__":
-    kind = sys.argv[1]
-    (
-        empty()
-        if kind == "empty"
-        else repaint()
-        if kind == "repaint"
-        else document(stock=kind == "stock")
-    ).run()
+    apps = {
+        "empty": empty,
+        "repaint": repaint,
+        "stock": lambda: document(stock=True),
+        "pane": lambda: document(stock=False),
+    }
+    apps[sys.argv[1]]().run()

@@ -1,5 +1,10 @@
-"""A generated spec, and a `command:` agent that debates it: generated.py POINTS_A_ROUND ROUNDS [SPACING]."""
+"""Generates a spec of any size, and acts as a `command:` agent that debates it.
 
+As an agent, it is run as `generated.py POINTS_A_ROUND ROUNDS [SPACING]`, or as
+`generated.py stream` or `generated.py wait` for a reply that never ends.
+"""
+
+import itertools
 import os
 import sys
 import time
@@ -25,57 +30,85 @@ def handle_{n}(request):
 
 A closing paragraph for part {n}, which says that retries are left to the caller.
 
-"""
+"""  # noqa: E501
+LINES_A_SECTION = SECTION.count("\n")
 TOKENS_A_SECOND = 200
+
+POINT = """\
+### Nobody retries in part {n}
+LOCATION: Part {n}
+PRIORITY: HIGH
+QUOTE: retries are left to the caller
+
+If the `gateway` drops a request of part {n}, it is lost, and the customer is never told.
+
+"""
+FIX = """\
+### {id}: FIXED
+EVIDENCE: Part {n}
+The caller of part {n} cannot know whether a retry is safe.
+<find>
+retries are left to the caller
+</find>
+<replace>
+it retries {n} times
+</replace>
+
+"""
+VERDICT = """\
+### {id}: RESOLVED
+Part {n} now says who retries.
+
+"""
 
 
 def generated_spec(lines: int, version: int = 0) -> str:
-    text = "".join(SECTION.format(n=n) for n in range(lines // SECTION.count("\n")))
-    return text.replace(
-        "each **request**", f"version {version} of each **request**", 5 * bool(version)
-    )
+    """Return a spec of about this many lines. Each `version` but 0 differs in five of them."""
+    text = "".join(SECTION.format(n=n) for n in range(lines // LINES_A_SECTION))
+    if version == 0:
+        return text
+    return text.replace("each **request**", f"version {version} of each **request**", 5)
 
 
 def reply(role: str, round_number: int, points: int, rounds: int, spacing: int = 1) -> str:
-    def parts(of_round: int) -> list[tuple[str, int]]:
-        return [
-            (f"R{of_round}-{n + 1:02}", n * rounds * spacing + of_round - 1)
-            for n in range(points * (0 < of_round <= rounds))
-        ]
+    """Return a turn of a debate in which every point is raised, fixed and then confirmed."""
+
+    def moves(template: str, of_round: int) -> str:
+        if not 0 < of_round <= rounds:
+            return ""
+        texts = []
+        for index in range(points):
+            part = index * rounds * spacing + of_round - 1
+            texts.append(template.format(id=f"R{of_round}-{index + 1:02}", n=part))
+        return "".join(texts)
 
     if role == "implementer":
-        return "".join(
-            f"### {name}: FIXED\nEVIDENCE: Part {n}\nThe caller of part {n} cannot know whether a retry is safe.\n"
-            f"<find>\nretries are left to the caller\n</find>\n<replace>\nit retries {n} times\n</replace>\n\n"
-            for name, n in parts(round_number)
-        )
-    verdicts = (
-        f"### {name}: RESOLVED\nPart {n} now says who retries.\n\n"
-        for name, n in parts(round_number - 1)
-    )
-    raised = (
-        f"### Nobody retries in part {n}\nLOCATION: Part {n}\nPRIORITY: HIGH\nQUOTE: retries are left to the caller\n\n"
-        f"If the `gateway` drops a request of part {n}, it is lost, and the customer is never told.\n\n"
-        for _, n in parts(round_number)
-    )
-    return "".join([*verdicts, *raised])
+        return moves(FIX, round_number)
+    return moves(VERDICT, round_number - 1) + moves(POINT, round_number)
 
 
 def stream_for_ever() -> None:
+    """Print words at a steady rate, in paragraphs of sixty."""
     started = time.monotonic()
-    for number in range(10**9):
-        print(f"w{number % 100:02}", end=" " if number % 60 else "\n\n", flush=True)
+    for number in itertools.count():
+        end = " " if number % 60 else "\n\n"
+        print(f"w{number % 100:02}", end=end, flush=True)
         time.sleep(max(0, started + number / TOKENS_A_SECOND - time.monotonic()))
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Read a prompt on stdin, and reply as the arguments say."""
     sys.stdin.read()
-    if len(sys.argv) == 1:
+    arguments = sys.argv[1:]
+    if arguments == ["stream"]:
         stream_for_ever()
-    print(
-        reply(
-            os.environ["DRAFTHOUSE_ROLE"],
-            int(os.environ["DRAFTHOUSE_ROUND"]),
-            *map(int, sys.argv[1:]),
-        )
-    )
+    elif arguments == ["wait"]:
+        time.sleep(3600)
+    else:
+        role = os.environ["DRAFTHOUSE_ROLE"]
+        round_number = int(os.environ["DRAFTHOUSE_ROUND"])
+        print(reply(role, round_number, *map(int, arguments)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,34 +1,39 @@
-"""A panel of three against its slowest member alone, by the wall clock: `make benchmarks`."""
+"""Measures a panel of three reviewers against its slowest member alone, by the wall clock."""
 
 import shlex
 import time
 from statistics import median
 
-from benchmarks.speed import drafthouse, report, spec_file
+from benchmarks.harness import drafthouse, print_ratio, spec_file
 
-SECONDS = (2, 3, 4)
-
-
-def member(seconds: int) -> list[str]:
-    point = f"### Fault {seconds}\nLOCATION: Part {seconds}\nPRIORITY: HIGH\nQUOTE: for 30 seconds\n\nIt hurts."
-    return [
-        "--reviewer",
-        "command:" + shlex.join(["sh", "-c", f"cat >/dev/null; sleep {seconds}; echo '{point}'"]),
-    ]
+REPLY_SECONDS = (2, 3, 4)
 
 
-def seconds_of(*members: int) -> float:
-    started = time.perf_counter()
-    said = drafthouse(
-        spec_file(500), "--rounds", 0, *(flag for seconds in members for flag in member(seconds))
+def slow_reviewer(seconds: int) -> str:
+    """Return the name of an agent that raises one point after this long."""
+    point = (
+        f"### Fault {seconds}\nLOCATION: Part {seconds}\nPRIORITY: HIGH\n"
+        "QUOTE: for 30 seconds\n\nIt hurts."
     )
-    assert said.count("Fault") == len(members), said
+    script = f"cat >/dev/null; sleep {seconds}; echo '{point}'"
+    return "command:" + shlex.join(["sh", "-c", script])
+
+
+def seconds_to_review(*reply_seconds: int) -> float:
+    """Return how long the first reading takes, with one reviewer for each of these delays."""
+    flags = []
+    for seconds in reply_seconds:
+        flags += ["--reviewer", slow_reviewer(seconds)]
+    started = time.perf_counter()
+    output = drafthouse(spec_file(500), "--rounds", 0, *flags).output
+    assert output.count("Fault") == len(reply_seconds), output
     return time.perf_counter() - started
 
 
 if __name__ == "__main__":
-    panel, alone = map(
-        median,
-        zip(*((seconds_of(*SECONDS), seconds_of(max(SECONDS))) for _ in range(3)), strict=True),
-    )
-    report("A panel of three", panel, "its slowest member", alone, "target 1.2x")
+    panel = []
+    alone = []
+    for _ in range(3):
+        panel.append(seconds_to_review(*REPLY_SECONDS))
+        alone.append(seconds_to_review(max(REPLY_SECONDS)))
+    print_ratio("A panel of three", median(panel), "its slowest member", median(alone), "1.2x")

@@ -1,213 +1,226 @@
-"""The real command in a real pty at 180x50, each figure beside its baseline in this run: `make benchmarks`.
+"""Measures the screen, as the real command in a real pty, each figure beside its baseline.
 
 Name measures to run only those: python -m benchmarks.speed launch scrub
 """
 
 import os
 import re
-import shlex
-import subprocess
-import sys
-import tempfile
+from collections import defaultdict
 from contextlib import closing
 from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.generated import TOKENS_A_SECOND, generated_spec
-from benchmarks.pty_run import FRAME_END, ROOT, Running
+from benchmarks.generated import TOKENS_A_SECOND
+from benchmarks.harness import (
+    APP,
+    HOME,
+    agent,
+    drafthouse,
+    home_with_reviews,
+    print_ratio,
+    run_measures,
+    spec_file,
+    whole_review,
+)
+from benchmarks.pty_run import FRAME_END, Running
 from drafthouse_tui.debate.events import Memo
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.store.history import StepKind
 from drafthouse_tui.store.record import Record
 
-_folder = tempfile.TemporaryDirectory()
-HOME = Path(_folder.name)
-os.environ["DRAFTHOUSE_HOME"] = str(HOME / ".drafthouse")
-APP = ("-m", "drafthouse_tui")
+LAUNCHES = 9
 PAGE_DOWN = "\x1b[6~"
+END = "\x1b[F"
+SHIFT_TAB = "\x1b[Z"
+F12 = "\x1b[24~"
 # A frame that moves the cursor into the Spec pane, which streaming never does.
 SPEC_PAINTED = re.compile(rb"\x1b\[(?:[5-9]|[1-3]\d);[12]H.*?" + re.escape(FRAME_END), re.DOTALL)
 
 
-def agent(*arguments: int) -> str:
-    return "command:" + shlex.join(
-        [sys.executable, "-S", str(ROOT / "benchmarks/generated.py"), *map(str, arguments)]
-    )
-
-
 def baseline(kind: str) -> Running:
-    return Running("-m", "benchmarks.baselines", kind, home=HOME)
+    """Start one of the small apps in `baselines.py`."""
+    return Running("-m", "benchmarks.baselines", kind)
 
 
-def spec_file(lines: int) -> Path:
-    path = HOME / f"spec-{lines}.md"
-    path.write_text(generated_spec(lines))
-    return path
-
-
-def drafthouse(*arguments: object) -> str:
-    environment = {"HOME": str(HOME), "PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT)}
-    command = [sys.executable, *APP, *map(str, arguments)]
-    return subprocess.run(
-        command, env=environment, capture_output=True, text=True, check=False
-    ).stdout
-
-
-def stored_review(lines: int, *script: int, rounds: int) -> str:
-    said = drafthouse(
-        spec_file(lines), "--reviewer", agent(*script), "--rounds", rounds, "--fresh", "--json"
-    )
-    return re.search(r'"id": "(.*?)"', said)[1]
+@cache
+def long_review() -> str:
+    """Return the ID of a review with 20,000 lines, 500 points and 102 steps."""
+    return whole_review(lines=20_000, points_a_round=10, rounds=50, spacing=2).report["id"]
 
 
 def long_debate(entries: int) -> str:
-    """A review whose implementer is due, after this many entries."""
-    review = stored_review(500, 1, 1, rounds=0)
-    with closing(Record.open(HOME / ".drafthouse/reviews" / review, write=True)) as record:
+    """Return the ID of a review whose implementer is due, after this many entries."""
+    flags = ("--reviewer", agent(1, 1), "--rounds", 0, "--fresh", "--json")
+    report = drafthouse(spec_file(500), *flags).report
+    os.environ["DRAFTHOUSE_HOME"] = str(HOME / ".drafthouse")
+    with closing(Record.open(Path(report["path"]), write=True)) as record:
         draft = record.draft(Role.REVIEWER, "generated")
         for number in range(entries):
             draft.add(Memo(**draft.stamp(), text=f"Note {number}."))
         record.commit(draft, StepKind.ANSWER)
-    return review
-
-
-@cache
-def big_review() -> str:
-    """20,000 lines, 500 points and 102 steps, made by the real engine."""
-    return stored_review(20_000, 10, 50, 2, rounds=50)
-
-
-def report(what: str, ours: float, against: str, base: float, target: str = "") -> None:
-    print(
-        f"{what:44}{ours * 1000:9.2f} ms  {against:20}{base * 1000:9.2f} ms  {ours / base:7.3f}x  {target}",
-        flush=True,
-    )
-
-
-def bare_repaint() -> list[float]:
-    with baseline("repaint") as app:
-        app.until(lambda seen: b"READY" in seen)
-        app.until_quiet()
-        return [-app.press("x") + app.until_quiet(0.1) for _ in range(100)]
+    return report["id"]
 
 
 def percentile(times: list[float], share: int) -> float:
+    """Return the time that this many in a hundred stay under."""
     return quantiles(times, n=100, method="inclusive")[share - 1]
 
 
-def launch() -> None:
-    def seconds(app: Running, *marks: bytes) -> list[float]:
-        with app:
-            return [app.until(lambda seen, mark=mark: mark in seen) - app.started for mark in marks]
+def bare_repaints() -> list[float]:
+    """Return the times of a hundred full-screen repaints of ready-made rows."""
+    with baseline("repaint") as app:
+        app.until_text("READY")
+        app.until_quiet()
+        return [app.seconds_to_paint("x", quiet=0.1) for _ in range(100)]
 
-    files = {lines: spec_file(lines) for lines in (500, 20_000)}
-    runs = {0: [], 500: [], 20_000: []}
-    for _ in range(9):
-        runs[0].append(seconds(baseline("empty"), b"READY"))
-        for lines, path in files.items():
-            runs[lines].append(
-                seconds(
-                    Running(*APP, path, "--fresh", "--reviewer", agent(), home=HOME),
-                    b"Part 0 sends",
-                    b"Summary",
-                )
-            )
-    empty = median(run[0] for run in runs[0])
-    for lines, target in ((500, 1.5), (20_000, 2)):
-        text, usable = (median(column) for column in zip(*runs[lines], strict=True))
-        report(
-            f"Launch to the spec's text, {lines:,} lines",
-            text,
-            "empty app",
-            empty,
-            f"target {target}x",
-        )
-        report("  and to all three panes", usable, "empty app", empty)
+
+def empty_launch() -> float:
+    """Return the seconds until an empty Textual app has drawn its first frame."""
+    with baseline("empty") as app:
+        return app.until_text("READY") - app.started
+
+
+def seconds_to_answer_keys(app: Running) -> float:
+    """Return the seconds from launch until the panes are up and two keys have scrolled the spec."""
+    app.until_text("Summary")
+    app.press(SHIFT_TAB + PAGE_DOWN)
+    return app.until_text("Part 2 sends") - app.started
+
+
+def launch() -> None:
+    """Measure the start of a new review, whose reviewer has yet to say anything."""
+    paths = {lines: spec_file(lines) for lines in (500, 20_000)}
+    empty = []
+    to_text = defaultdict(list)
+    to_keys = defaultdict(list)
+    for _ in range(LAUNCHES):
+        empty.append(empty_launch())
+        for lines, path in paths.items():
+            with Running(*APP, path, "--fresh", "--reviewer", agent("wait")) as app:
+                to_text[lines].append(app.until_text("Part 0 sends") - app.started)
+                to_keys[lines].append(seconds_to_answer_keys(app))
+    for lines, text_target, keys_target in ((500, "1.5x", "2x"), (20_000, "2x", "2.5x")):
+        what = f"Launch to the spec's text, {lines:,} lines"
+        print_ratio(what, median(to_text[lines]), "empty app", median(empty), text_target)
+        what = "  and to three panes that have answered keys"
+        print_ratio(what, median(to_keys[lines]), "empty app", median(empty), keys_target)
+
+
+def reopen() -> None:
+    """Measure the opening of the long review."""
+    review = long_review()
+    empty = []
+    ours = []
+    for _ in range(LAUNCHES):
+        empty.append(empty_launch())
+        with Running(*APP, "open", review) as app:
+            ours.append(seconds_to_answer_keys(app))
+    print_ratio("Open the long review, likewise", median(ours), "empty app", median(empty), "3x")
+
+
+def home() -> None:
+    """Measure the home screen, until its last row can be reached."""
+    homes = {count: home_with_reviews(count) for count in (1, 300)}
+    times = defaultdict(list)
+    for _ in range(LAUNCHES):
+        for count, folder in homes.items():
+            with Running(*APP, home=folder) as app:
+                app.until_text("5 points")
+                # The review that the others were copied from is the oldest, and so the last.
+                while b"spec-500-" not in app.seen:
+                    app.press(END)
+                    app.drain(0.02)
+                times[count].append(app.until_text("spec-500-") - app.started)
+    print_ratio("The home screen, 300 reviews", median(times[300]), "one", median(times[1]), "2x")
 
 
 def scrub() -> None:
-    with Running(*APP, "open", big_review(), home=HOME) as app:
-        opened = app.until(lambda seen: b"Summary" in seen) - app.started
+    """Measure stepping through the long review, and then its memory and its idle CPU."""
+    idle_seconds = 15
+    with Running(*APP, "open", long_review()) as app:
+        app.until_text("Summary")
         app.until_quiet(1.5)
-        times = [-app.press(key) + app.until_quiet() for key in "[" * 100 + "]" * 100]
+        times = [app.seconds_to_paint(key) for key in "[" * 100 + "]" * 100]
         megabytes = app.peak_megabytes()
         app.until_quiet(1)
         before = app.cpu_seconds()
-        app.drain(15)
-        idle = (app.cpu_seconds() - before) / 15
-    report(
-        "Scrub one step, p95",
-        percentile(times, 95),
-        "bare repaint, p95",
-        percentile(bare_repaint(), 95),
-        "target 3x",
-    )
-    print(
-        f"That review opens in {opened:.1f} s. Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150"
-    )
+        app.drain(idle_seconds)
+        idle = (app.cpu_seconds() - before) / idle_seconds
+    bare = percentile(bare_repaints(), 95)
+    print_ratio("Scrub one step, p95", percentile(times, 95), "bare repaint, p95", bare, "3x")
+    print(f"Peak memory after all that scrubbing: {megabytes:.0f} MB, target 150")
     print(f"Idle: {idle:.2%} of a core, target under 1%")
 
 
-def swap() -> None:
-    def load_and_swap(kind: str, versions: int) -> tuple[float, float]:
-        with baseline(kind) as app:
-            app.until(lambda seen: b"READY" in seen)
-            times = []
-            for _ in range(versions):
-                app.until_quiet(1)
-                times.append(-app.press("x") + app.until(lambda seen: b"DONE" in seen))
-        return times[0], median(times[1:])
+def jump() -> None:
+    """Measure jumps to random steps of the long review, for which nothing has been prepared."""
+    with Running("-m", "benchmarks.jumping", "open", long_review()) as app:
+        app.until_text("Summary")
+        app.until_quiet(1.5)
+        times = [app.seconds_to_paint(F12) for _ in range(100)]
+    bare = percentile(bare_repaints(), 95)
+    print_ratio("Jump to any step, p95", percentile(times, 95), "bare repaint, p95", bare, "4x")
 
-    for what, ours, stock in zip(
-        ("Load", "Swap"), load_and_swap("pane", 8), load_and_swap("stock", 2), strict=True
-    ):
-        report(f"{what} a 2,000-line spec", ours, "stock Markdown", stock, "target 0.02x")
+
+def times_to_show(kind: str, versions: int) -> list[float]:
+    """Return how long a baseline app takes to show each of several versions of a spec."""
+    times = []
+    with baseline(kind) as app:
+        app.until_text("READY")
+        for _ in range(versions):
+            app.until_quiet(1)
+            pressed = app.press("x")
+            times.append(app.until_text("DONE") - pressed)
+    return times
+
+
+def swap() -> None:
+    """Measure the Spec pane against Textual's own Markdown widget."""
+    our_load, *our_swaps = times_to_show("pane", 8)
+    stock_load, stock_swap = times_to_show("stock", 2)
+    print_ratio("Load a 2,000-line spec", our_load, "stock Markdown", stock_load, "0.02x")
+    print_ratio("Swap it for another", median(our_swaps), "stock Markdown", stock_swap, "0.02x")
 
 
 def streaming(review: str) -> Running:
-    app = Running(*APP, "resume", review, "--reviewer", agent(), "--rounds", 99, home=HOME)
-    app.until(lambda seen: b"w59" in seen)
+    """Resume a review with an agent that streams for ever, and wait until that has settled."""
+    app = Running(*APP, "resume", review, "--reviewer", agent("stream"), "--rounds", 99)
+    app.until_text("w59")
     app.drain(4)
     return app
 
 
 def tokens() -> None:
-    reviews = {n: long_debate(n) for n in (200, 20_000)}
-    costs = {200: [], 20_000: []}
-    for entries in (200, 20_000) * 3:
-        with streaming(reviews[entries]) as app:
-            before = app.cpu_seconds()
-            app.drain(8)
-            costs[entries].append((app.cpu_seconds() - before) / (8 * TOKENS_A_SECOND))
-    report(
-        "CPU per streamed token, 20,000 entries",
-        median(costs[20_000]),
-        "200 entries",
-        median(costs[200]),
-        "target 1.2x",
-    )
+    """Measure whether a streamed token costs more after a long debate."""
+    seconds = 8
+    reviews = {entries: long_debate(entries) for entries in (200, 20_000)}
+    costs = defaultdict(list)
+    for _ in range(3):
+        for entries, review in reviews.items():
+            with streaming(review) as app:
+                before = app.cpu_seconds()
+                app.drain(seconds)
+                costs[entries].append((app.cpu_seconds() - before) / (seconds * TOKENS_A_SECOND))
+    what = "CPU per streamed token, 20,000 entries"
+    print_ratio(what, median(costs[20_000]), "200 entries", median(costs[200]), "1.2x")
 
 
 def keys() -> None:
-    with streaming(drafthouse("fork", big_review(), "--round", 50).strip()) as app:
-        app.press("\x1b[Z")
-        times = []
+    """Measure how soon a key scrolls the long review while a reply streams."""
+    fork = drafthouse("fork", long_review(), "--round", 50).output.strip()
+    times = []
+    with streaming(fork) as app:
+        app.press(SHIFT_TAB)
         for number in range(300):
             # Out of step with the stream's own rhythm.
             app.drain(0.08 + number % 7 / 100)
-            times.append(-app.press(PAGE_DOWN) + app.until(SPEC_PAINTED.search))
-    bare = percentile(bare_repaint(), 99)
-    report(
-        "Key to paint while streaming, p99",
-        percentile(times, 99),
-        "bare repaint, p99",
-        bare,
-        "target 5x",
-    )
+            pressed = app.press(PAGE_DOWN)
+            times.append(app.until(SPEC_PAINTED.search) - pressed)
+    bare = percentile(bare_repaints(), 99)
+    what = "Key to paint while streaming, p99"
+    print_ratio(what, percentile(times, 99), "bare repaint, p99", bare, "5x")
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (launch, scrub, swap, tokens, keys)}
-    for name in sys.argv[1:] or measures:
-        measures[name]()
+    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys)
