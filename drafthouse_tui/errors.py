@@ -1,13 +1,13 @@
-"""Errors whose message is written for the person: it names the cause and the way out."""
+"""Defines the errors whose message is written for the person: the cause and the way out."""
 
 
 class DraftHouseError(Exception):
-    """Shown as it is, with no traceback."""
+    """Reports a problem that the person can mend. It is shown as it is, with no traceback."""
 
 
 class InputError(DraftHouseError):
-    """The request cannot be carried out as given. Nothing was changed."""
+    """Reports that a request cannot be carried out as given. Nothing was changed."""
 
 
 class StorageError(DraftHouseError):
-    """A review could not be read or written. Its earlier commits are intact."""
+    """Reports that a review could not be read or written. Its earlier commits are intact."""

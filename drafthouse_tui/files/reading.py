@@ -1,4 +1,7 @@
-"""Reading and writing the person's files. It imports nothing heavy, because it runs before the first frame."""
+"""Reads the person's files, with errors that say what to do.
+
+It imports nothing heavy, because it runs before the first frame.
+"""
 
 import re
 import stat
@@ -8,17 +11,24 @@ from pathlib import Path
 from typing import Any
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.durable import write_private as write_private
 from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
+
+# White space, and the bytes of the byte order marks and of UTF-16's padding.
+_BLANK_BYTES = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
+_TOML_ERROR_PLACE = re.compile(r"line (?P<line>\d+), column (?P<column>\d+)")
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return a regular file's bytes, up to one more than the largest spec may have."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
             raise InputError(f"{path} is a folder. Name the one file in it that you want reviewed.")
         if not stat.S_ISREG(mode):
             raise InputError(
-                f"{path} is a pipe or a device. Name a file, or pipe the spec to: drafthouse review -"
+                f"{path} is a pipe or a device. "
+                "Name a file, or pipe the spec to: drafthouse review -"
             )
         with path.open("rb") as file:
             return file.read(MAX_SPEC_BYTES + 1)
@@ -31,37 +41,34 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A file that is missing or blank is empty."""
-    data = read_bytes(path) if path.exists() else b""
-    return decode_spec(data, str(path)).text if data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe") else ""
+    """Return a file's text, decoded as a spec is. A file that is missing or blank is empty."""
+    if not path.exists():
+        return ""
+    data = read_bytes(path)
+    if not data.strip(_BLANK_BYTES):
+        return ""
+    return decode_spec(data, str(path)).text
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Return the table in a TOML file. A file that is missing or blank has an empty one."""
     text = read_text(path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. {_toml_advice(text, str(error))}"
-        ) from None
+        advice = _toml_advice(text, str(error))
+        raise InputError(f"{path} is not valid TOML: {error}. {advice}") from None
 
 
 def _toml_advice(text: str, error: str) -> str:
-    """Text that was pasted from a page or a chat brings characters that are hard to see."""
-    if place := re.search(r"line (\d+), column (\d+)", error):
-        line = text.split("\n")[int(place[1]) - 1]
-        column = int(place[2])
+    """Return the likely way out. Text pasted from a page or a chat has faults that hide well."""
+    if place := _TOML_ERROR_PLACE.search(error):
+        line = text.split("\n")[int(place["line"]) - 1]
         if line.startswith("```"):
             return "Remove the ``` lines."
-        if not (character := line[column - 1 : column]).isascii():
+        column = int(place["column"])
+        character = line[column - 1 : column]
+        if not character.isascii():
             name = unicodedata.name(character, "character").lower()
             return f"Retype the {name} there as plain ASCII."
     return "Text values need straight double quotes."
-
-
-def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and readable only by its owner."""
-    temporary = path.with_name(f".{path.name}.new")
-    temporary.touch(mode=0o600)
-    temporary.write_text(text, encoding="utf-8", errors="replace")
-    temporary.replace(path)

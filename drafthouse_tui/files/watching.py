@@ -1,46 +1,62 @@
-"""Noticing that a file has been saved."""
+"""Notices when a file has been saved."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 _RETRY_SECONDS = 2
+_QUIET_MILLISECONDS = 150
+"""Changes that come closer together than this count as one save."""
+_WAKE_MILLISECONDS = 1000
+"""How often the watcher reports back when nothing has changed."""
+
+
+class _Watched(NamedTuple):
+    """Says which folders to watch, and which changes in them matter."""
+
+    folders: set[Path]
+    files: set[str]
+    """Empty if every file under the folders matters."""
 
 
 async def saves_of(path: Path, also_every: float = inf) -> AsyncIterator[None]:
-    """Also once as soon as it is watching, so that no save falls in a gap. Given a folder: of any file under it."""
+    """Yield each time that a file is saved, or any file under a folder.
+
+    It also yields as soon as it is watching, so that no save falls in a gap, and whenever
+    `also_every` seconds have passed without one.
+    """
     from watchfiles import awatch
 
     while True:
-        folders, names = await asyncio.to_thread(_places, path)
+        watched = await asyncio.to_thread(_what_to_watch, path)
         try:
-            last = None
-            async for batch in awatch(
-                *folders,
+            last_yield = None
+            async for changes in awatch(
+                *watched.folders,
                 watch_filter=None,
-                recursive=not names,
-                step=150,
-                rust_timeout=1000,
+                recursive=not watched.files,
+                step=_QUIET_MILLISECONDS,
+                rust_timeout=_WAKE_MILLISECONDS,
                 yield_on_timeout=True,
             ):
-                if (
-                    any(not names or name in names for _, name in batch)
-                    or last is None
-                    or time.monotonic() - last > also_every
-                ):
+                is_saved = any(not watched.files or file in watched.files for _, file in changes)
+                is_due = last_yield is None or time.monotonic() - last_yield > also_every
+                if is_saved or is_due:
                     yield
-                    last = time.monotonic()
+                    last_yield = time.monotonic()
         except (OSError, RuntimeError, ValueError):
             # The folder is gone, or the system has no watches left. Then this is a slow poll.
             yield
             await asyncio.sleep(_RETRY_SECONDS)
 
 
-def _places(path: Path) -> tuple[set[Path], set[str]]:
-    """A file is watched through its folder, because many editors save by renaming a new file over the old one."""
+def _what_to_watch(path: Path) -> _Watched:
     if path.is_dir():
-        return {path}, set()
+        return _Watched(folders={path}, files=set())
+    # A file is watched through its folder, because many editors save by renaming a new file over
+    # the old one. If it is a symlink, either the link or its target may be replaced.
     files = {path.parent.resolve() / path.name, path.resolve()}
-    return {file.parent for file in files}, set(map(str, files))
+    return _Watched(folders={file.parent for file in files}, files={str(file) for file in files})
