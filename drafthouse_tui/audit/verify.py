@@ -1,30 +1,33 @@
-"""Whether a review's record is as it was written. It compares bytes and hashes, and renders nothing."""
+"""Checks that a review's record is as it was written. It compares bytes, and renders nothing."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from drafthouse_tui.audit.ledger import LEDGER_FILE, Dispatched, Line, Returned, Sealed, load_line
+from drafthouse_tui.audit.replay import Replay
 from drafthouse_tui.config.manifest import load_manifest
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.fold import apply_event, empty_state
 from drafthouse_tui.debate.jsonl import load_events
 from drafthouse_tui.errors import StorageError
+from drafthouse_tui.files.review_files import DEBATE_FILE, EVENTS_FILE, MANIFEST_FILE, SUMMARY_FILE
 from drafthouse_tui.git.repository import Commit, Repository
-from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.document import read_document
-from drafthouse_tui.spec.editing.edits import replayed
-from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.text import sha256
 
-_APPEND_ONLY = ("debate.jsonl", "debate.md", LEDGER_FILE)
+_APPEND_ONLY = (EVENTS_FILE, DEBATE_FILE, LEDGER_FILE)
+_TURNS_FOLDER = "turns/"
 
 
 @dataclass(frozen=True)
 class Verification:
+    """Holds what `verify` checked, and what it found wrong."""
+
     commits: int
+    """How many commits are intact, counted from the first."""
     calls: int
     verdicts: int
+    """How many claims of evidence were judged again."""
     problems: tuple[str, ...] = ()
     first_altered: Commit | None = None
     """None too where only the files in the folder differ."""
@@ -34,171 +37,174 @@ class Verification:
 
 
 def verify(folder: Path) -> Verification:
-    repository = Repository(folder)
-    commits = repository.log()
-    checker = _Checker(repository)
-    for number, commit in enumerate(commits):
-        try:
-            problems = tuple(checker.problems_in(commit))
-        except StorageError as error:
-            problems = (str(error),)
-        if problems:
-            return Verification(number, checker.calls, checker.verdicts, problems, commit)
-    edited = tuple(
-        f"{name} in the folder differs from its commit" for name in repository.edited_files(commits)
-    )
-    remedy = repository.command_to_restore_files
-    return Verification(
-        len(commits), checker.calls, checker.verdicts, edited, tip=commits[-1].sha, remedy=remedy
-    )
+    """Check each commit of a review, up to the first altered one, and then the folder's files."""
+    with closing(Repository(folder)) as repository:
+        commits = repository.log()
+        checker = _Checker(repository)
+        for number, commit in enumerate(commits):
+            try:
+                problems = tuple(checker.problems_in(commit))
+            except StorageError as error:
+                problems = (str(error),)
+            if problems:
+                return Verification(
+                    commits=number,
+                    calls=checker.calls,
+                    verdicts=checker.verdicts,
+                    problems=problems,
+                    first_altered=commit,
+                )
+        edited = repository.edited_files(commits)
+        return Verification(
+            commits=len(commits),
+            calls=checker.calls,
+            verdicts=checker.verdicts,
+            problems=tuple(f"{name} in the folder differs from its commit" for name in edited),
+            tip=commits[-1].sha,
+            remedy=repository.command_to_restore_files,
+        )
 
 
 class _Checker:
-    """It is given each commit in turn."""
+    """Checks the commits of one review, which it must be given in order.
+
+    It reads a file only in the commit that changes it, and keeps little more than its hash.
+    """
 
     def __init__(self, repository: Repository) -> None:
-        self.calls = self.verdicts = 0
+        self.calls = 0
         self._repository = repository
+        self._replay: Replay | None = None
         self._tree: Mapping[str, str] = {}
+        self._hashes: dict[str, str] = {}
+        """The SHA-256 of the latest version of each file."""
         self._logs = dict.fromkeys(_APPEND_ONLY, b"")
+        """The content so far of each file that is only added to."""
         self._lines: list[Line | None] = []
-        self._last_line = b""
-        self._state = empty_state()
-        self._spec_file = ""
-        self._specs: list[tuple[int, str]] = []
-        """The last `seq` of each commit so far, and its spec's blob."""
+        """The ledger so far, with None for a damaged line."""
+        self._last_line_hash = ""
+
+    @property
+    def verdicts(self) -> int:
+        """Return how many claims of evidence have been judged again."""
+        return self._replay.verdicts if self._replay else 0
 
     def problems_in(self, commit: Commit) -> Iterator[str]:
+        """Yield, in words, each way in which the next commit is not as DraftHouse wrote it."""
         before = self._tree
         self._tree = self._repository.tree(commit.sha)
-        yield from (
-            f"{name} was deleted"
-            for name in before.keys() - self._tree.keys()
-            if self._is_ours(name)
-        )
-        changed = {
-            name: self._repository.blob(blob)
-            for name, blob in self._tree.items()
-            if before.get(name) != blob
-        }
-        yield from (
-            f"{name} was changed"
-            for name in changed
-            if name in before and name.startswith("turns/")
-        )
+        if self._replay is None:
+            self._replay = Replay(self._name_of_spec(), self._repository.blob)
+        spec_file = self._replay.spec_file
+        changed = self._read_changed_files(before, self._replay)
+        yield from self._history_problems(before, changed, spec_file)
+
         added = {}
-        for name, was in self._logs.items():
-            now = self._logs[name] = changed.get(name, was)
-            if not now.startswith(was):
+        for name, old in self._logs.items():
+            new = changed.get(name, old)
+            if not new.startswith(old):
                 yield f"{name} was changed, and not only added to"
                 return
-            added[name] = now[len(was) :]
-        if not self._spec_file:
-            self._spec_file = load_manifest(
-                changed.get("review.json", b"").decode(errors="replace"), "this review"
-            ).spec_file
-        first = len(self._lines)
-        yield from self._chain_problems(added[LEDGER_FILE])
-        yield from self._seal_problems(self._lines[first:], changed)
-        seal = self._lines[-1] if len(self._lines) > first else None
-        if (seal.trailers if isinstance(seal, Sealed) else {}) != (
-            dict(commit.trailers) if "Step" in commit.trailers else {}
-        ):
-            yield "the commit's trailers are not those in the ledger"
-        events = load_events(added["debate.jsonl"].decode(errors="replace"))
-        yield from self._call_problems(self._lines[first:], events, changed)
-        yield from self._text_problems(events, before.get(self._spec_file))
+            self._logs[name] = new
+            added[name] = new[len(old) :]
 
-    def _is_ours(self, name: str) -> bool:
-        return name in (
-            *_APPEND_ONLY,
-            "summary.md",
-            "review.json",
-            self._spec_file,
-        ) or name.startswith(("turns/", "original."))
+        lines_before = len(self._lines)
+        yield from self._chain_problems(added[LEDGER_FILE])
+        lines = self._lines[lines_before:]
+        yield from self._seal_problems(commit, lines, changed, spec_file)
+        events = load_events(added[EVENTS_FILE].decode(errors="replace"))
+        yield from self._call_problems(lines, events, changed)
+        spec_blob = self._tree.get(spec_file, "")
+        yield from self._replay.problems_in(events, before.get(spec_file), spec_blob)
+
+    def _name_of_spec(self) -> str:
+        blob = self._tree.get(MANIFEST_FILE)
+        manifest = self._repository.blob(blob) if blob else b""
+        return load_manifest(manifest.decode(errors="replace"), "this review").spec_file
+
+    def _read_changed_files(self, before: Mapping[str, str], replay: Replay) -> dict[str, bytes]:
+        changed = {}
+        for name, blob in self._tree.items():
+            if before.get(name) == blob:
+                continue
+            read = replay.read_spec if name == replay.spec_file else self._repository.blob
+            changed[name] = read(blob)
+            self._hashes[name] = sha256(changed[name])
+        return changed
+
+    def _history_problems(
+        self, before: Mapping[str, str], changed: Mapping[str, bytes], spec_file: str
+    ) -> Iterator[str]:
+        """Yield each of DraftHouse's files that is gone, and each prompt or reply that changed."""
+        for name in sorted(before.keys() - self._tree.keys()):
+            if _is_ours(name, spec_file):
+                yield f"{name} was deleted"
+        for name in changed:
+            if name in before and name.startswith(_TURNS_FOLDER):
+                yield f"{name} was changed"
 
     def _chain_problems(self, added: bytes) -> Iterator[str]:
-        if added and not added.endswith(b"\n"):
+        """Take in the ledger's new lines, and yield each place where they break the chain."""
+        *finished, unfinished = added.split(b"\n")
+        if unfinished:
             yield f"the last line of {LEDGER_FILE} is unfinished"
-        for text in added.split(b"\n")[:-1]:
-            self._lines.append(line := load_line(text))
-            if line is None or (line.n, line.previous) != (
-                len(self._lines),
-                sha256(self._last_line) * bool(self._last_line),
-            ):
-                yield f"the chain of {LEDGER_FILE} is broken at line {len(self._lines)}"
-            self._last_line = text
+        for text in finished:
+            line = load_line(text)
+            self._lines.append(line)
+            number = len(self._lines)
+            if line is None or line.n != number or line.previous != self._last_line_hash:
+                yield f"the chain of {LEDGER_FILE} is broken at line {number}"
+            self._last_line_hash = sha256(text) if text else ""
 
     def _seal_problems(
-        self, lines: list[Line | None], changed: Mapping[str, bytes]
+        self, commit: Commit, lines: list[Line | None], changed: Mapping[str, bytes], spec_file: str
     ) -> Iterator[str]:
-        sealed = lines[-1].files if lines and isinstance(lines[-1], Sealed) else {}
-        if lines and not sealed:
+        """Yield each way in which the commit differs from the seal that ends its `lines`."""
+        seal = Sealed(files={}, trailers={})
+        if lines and isinstance(lines[-1], Sealed):
+            seal = lines[-1]
+        if lines and not seal.files:
             yield f"{LEDGER_FILE} does not end in a seal"
-        for name in sorted({*sealed, *filter(self._is_ours, changed)} - {LEDGER_FILE}):
-            if name not in sealed:
+        ours = {name for name in changed if _is_ours(name, spec_file)}
+        for name in sorted(ours.union(seal.files) - {LEDGER_FILE}):
+            if name not in seal.files:
                 yield f"{name} was changed with no entry in the ledger"
-            elif (
-                name not in self._tree
-                or sha256(changed.get(name) or self._repository.blob(self._tree[name]))
-                != sealed[name]
-            ):
+            elif name not in self._tree or self._hashes[name] != seal.files[name]:
                 yield f"{name} is not what the ledger says was written"
+        # A person's own commit may have trailers of its own.
+        trailers = commit.trailers if "Step" in commit.trailers else {}
+        if trailers != seal.trailers:
+            yield "the commit's trailers are not those in the ledger"
 
     def _call_problems(
         self, lines: list[Line | None], events: list[ev.BaseEvent], changed: Mapping[str, bytes]
     ) -> Iterator[str]:
+        """Yield each call that is not in the ledger, or whose prompt or reply differs from it."""
         results = {line.reply_file: line for line in lines if isinstance(line, Returned)}
-        for call in (event for event in events if isinstance(event, ev.CallEnded)):
+        calls = [event for event in events if isinstance(event, ev.CallEnded)]
+        for call in calls:
             self.calls += 1
             result = results.get(call.reply_file)
-            dispatch = (
-                self._lines[result.cause - 1]
-                if result and 0 < (result.cause or 0) <= len(self._lines) and result.cause
-                else None
-            )
+            dispatch = self._line_at(result.cause) if result else None
             if result is None or not isinstance(dispatch, Dispatched):
                 yield f"the call of {call.reply_file} is not in the ledger"
                 continue
-            for name, expected in (
+            expected_hashes = [
                 (call.prompt_file, dispatch.prompt_sha256),
                 (call.reply_file, result.reply_sha256),
-            ):
-                if name not in changed or sha256(changed[name]) != expected:
+            ]
+            for name, expected in expected_hashes:
+                if name not in changed or self._hashes[name] != expected:
                     yield f"{name} does not have the hash that its call had"
 
-    def _text_problems(self, events: list[ev.BaseEvent], blob_before: str | None) -> Iterator[str]:
-        """Each edit is replayed, and each proven fix is judged again."""
-        blob = self._tree.get(self._spec_file, "")
-        syntax = Syntax.of(self._spec_file)
-        changes = any(isinstance(event, ev.Change) for event in events) or blob_before not in (
-            None,
-            blob,
-        )
-        text = self._text(blob_before) if blob_before and changes else ""
-        for event in events:
-            point = self._state.points.get(getattr(event, "id", ""))
-            self._state = apply_event(self._state, event)
-            if not isinstance(event, ev.Change):
-                continue
-            was = text
-            text = replayed(text, event.edits)
-            if isinstance(event, ev.FixAttempt) and event.proven and point:
-                if not event.edits:
-                    was = self._text(
-                        next((blob for seq, blob in self._specs if seq >= point.baseline_seq), blob)
-                    )
-                old = read_document(was, syntax)
-                new = read_document(text if event.edits else self._text(blob), syntax)
-                for claim in event.evidence:
-                    self.verdicts += 1
-                    if (
-                        verdict := check_evidence(old, new, claim.location)
-                    ) is not EvidenceVerdict.CHANGED:
-                        yield f'{event.id} has "{claim.location}" on record as changed, but it is {verdict}'
-        if changes and blob_before and text != self._text(blob):
-            yield f"the recorded edits do not give this commit's {self._spec_file}"
-        self._specs.append((self._state.seq, blob))
+    def _line_at(self, number: int | None) -> Line | None:
+        if number is None or not 1 <= number <= len(self._lines):
+            return None
+        return self._lines[number - 1]
 
-    def _text(self, blob: str) -> str:
-        return self._repository.blob(blob).decode(errors="replace")
+
+def _is_ours(name: str, spec_file: str) -> bool:
+    """Tell whether DraftHouse writes this file. A person may commit others beside them."""
+    if name in (*_APPEND_ONLY, SUMMARY_FILE, MANIFEST_FILE, spec_file):
+        return True
+    return name.startswith((_TURNS_FOLDER, "original."))

@@ -1,76 +1,71 @@
-"""Running git so that nothing about the person's own set-up can reach a review, or the reverse."""
+"""Runs single git commands, and turns their failures into errors that a person can act on."""
 
-import os
 import re
 import shutil
 import signal
-import subprocess
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from drafthouse_tui.errors import InputError, StorageError
 
-_ISOLATION = {
-    # HOME covers a git too old for GIT_CONFIG_GLOBAL, and the default ignore and attributes files.
-    "HOME": os.devnull,
-    "XDG_CONFIG_HOME": os.devnull,
-    "GIT_CONFIG_GLOBAL": os.devnull,
-    "GIT_CONFIG_NOSYSTEM": "1",
-    "GIT_ATTR_NOSYSTEM": "1",
-    "LC_ALL": "C",
-}
+if TYPE_CHECKING:
+    from drafthouse_tui.git.gitpython import IsolatedGit
+
+# Git has no exit code for this. Its words are always English, because it runs with LC_ALL=C.
 _NO_ROOM = re.compile("No space left|Out of diskspace|quota exceeded|File too large")
-_SETTINGS = (
-    "-c",
-    f"core.hooksPath={os.devnull}",
-    "-c",
-    "core.fsmonitor=false",
-    "-c",
-    "log.showSignature=false",
-)
 
 
 class NoRoomError(StorageError):
-    """The disk is full, or a quota is used up."""
+    """Reports that the disk is full, or that a quota is used up."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(
-            f"There is no room left to write in {folder}. Its commits are intact: free some, and resume."
+            f"There is no room left to write in {folder}. "
+            "Its commits are intact: free some, and resume."
         )
         self.folder = folder
 
 
 def require_git() -> None:
+    """Raise an error that says what to install, unless git is on the PATH."""
     if shutil.which("git") is None:
         raise InputError(
-            "git was not found on the PATH. Every review is kept in a git repository, so install git."
+            "git was not found on the PATH. "
+            "Every review is kept in a git repository, so install git."
         )
 
 
-def run_git(folder: Path, *arguments: str, stdin: bytes = b"", accept: int = 0) -> bytes:
-    """`accept` is an exit code, besides 0, that is no failure."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment = {
-        **inherited,
-        **_ISOLATION,
-        "GIT_DIR": str(folder / ".git"),
-        "GIT_WORK_TREE": str(folder),
-    }
+def connect(folder: Path) -> "IsolatedGit":
+    """Return GitPython's way to the repository in `folder`. The first call imports GitPython."""
+    from drafthouse_tui.git.gitpython import IsolatedGit
+
+    return IsolatedGit(folder)
+
+
+def run_git(
+    folder: Path,
+    command: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    accept: int = 0,
+    settings: Sequence[str] = (),
+) -> bytes:
+    """Run a git command on the repository in `folder`, and return exactly what it printed.
+
+    `accept` is an exit code, besides 0, that is no failure. Each of the `settings` is a
+    `name=value` of git's config, for this command alone.
+    """
+    options = []
+    for setting in settings:
+        options += ["-c", setting]
     try:
-        # In a session of its own, so that Ctrl-C at the terminal cannot cut a commit short.
-        result = subprocess.run(
-            ["git", *_SETTINGS, *arguments],
-            cwd=folder,
-            env=environment,
-            input=stdin,
-            capture_output=True,
-            check=False,
-            start_new_session=True,
-        )
+        finished = connect(folder).run([*options, command, *arguments], stdin)
     except OSError as error:
         raise StorageError(f"git could not run in {folder}: {error.strerror}.") from error
-    if result.returncode not in (0, accept):
-        reason = " ".join(result.stderr.decode(errors="replace").split())
-        if result.returncode == -signal.SIGXFSZ or _NO_ROOM.search(reason):
-            raise NoRoomError(folder)
-        raise StorageError(f"git {arguments[0]} failed in {folder}: {reason}")
-    return result.stdout
+    if finished.exit_code in (0, accept):
+        return finished.stdout
+    reason = " ".join(finished.stderr.decode(errors="replace").split())
+    if finished.exit_code == -signal.SIGXFSZ or _NO_ROOM.search(reason):
+        raise NoRoomError(folder)
+    raise StorageError(f"git {command} failed in {folder}: {reason}")

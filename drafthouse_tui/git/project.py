@@ -1,16 +1,25 @@
-"""The git repository that a spec lives in. It is only ever read."""
+"""Reads the git repository that a spec lives in, and makes patches for it. It is never written."""
 
 import os
+import stat
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from drafthouse_tui.errors import StorageError
+from drafthouse_tui.files.repositories import enclosing_repository
 from drafthouse_tui.git.commands import run_git
+
+# A commit's ID, author's time, parents and subject, with a NUL between them.
+_LOG_FORMAT = "--format=%H%x00%at%x00%P%x00%s"
+_FILES_DIFFER = 1
+"""The exit code of `git diff --no-index` when there is a patch to print."""
 
 
 @dataclass(frozen=True)
 class ProjectCommit:
+    """Describes one commit of the person's own repository."""
+
     sha: str
     time: int
     """When it was written, which a rebase keeps."""
@@ -20,61 +29,74 @@ class ProjectCommit:
 
 @dataclass(frozen=True)
 class TrackedFile:
+    """Names a file inside a git repository, and looks up its past.
+
+    What git cannot answer is None or empty, never an error. Each answer is a command of its own,
+    because GitPython's long-lived reader refuses a SHA-256 repository and some file names.
+    """
+
     root: Path
     name: str
+    """Its path from the root, as git writes it."""
 
     @classmethod
     def at(cls, path: Path) -> "TrackedFile | None":
-        real = Path(os.path.realpath(path))
-        root = next((folder for folder in real.parents if os.path.exists(folder / ".git")), None)  # noqa: PTH110
-        return cls(root, real.relative_to(root).as_posix()) if root else None
+        """Return the file that `path` leads to, or None if that is in no repository."""
+        root = enclosing_repository(path)
+        if root is None:
+            return None
+        real_path = Path(os.path.realpath(path))
+        return cls(root, real_path.relative_to(root).as_posix())
 
     def commit_of(self, reference: str) -> str | None:
-        found = self._git(
-            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{reference}^{{commit}}"
-        )
+        """Return the ID of the commit that a branch, tag or other reference names."""
+        commit = f"{reference}^{{commit}}"
+        found = self._ask_git("rev-parse", "--verify", "--quiet", "--end-of-options", commit)
         return found.decode().strip() if found else None
 
     def content_at(self, sha: str) -> bytes | None:
-        return self._git("cat-file", "blob", f"{sha}:{self.name}")
+        """Return the file's bytes in a commit, or None if it is not there."""
+        return self._ask_git("cat-file", "blob", f"{sha}:{self.name}")
 
     def commits(self, most: int = 5000) -> list[ProjectCommit]:
-        """Oldest first, on every branch, whether they touch this file or not."""
-        log = (
-            self._git(
-                "log",
-                "--all",
-                "--date-order",
-                f"--max-count={most}",
-                "--format=%H%x00%at%x00%P%x00%s",
-            )
-            or b""
-        )
-        rows = (line.split("\0", 3) for line in log.decode(errors="replace").split("\n") if line)
-        return [
-            ProjectCommit(sha, int(time or 0), tuple(parents.split()), said)
-            for sha, time, parents, said in rows
-        ][::-1]
+        """Return the latest commits on every branch, oldest first, whichever files they touch."""
+        log = self._ask_git("log", "--all", "--date-order", f"--max-count={most}", _LOG_FORMAT)
+        if log is None:
+            return []
+        lines = log.decode(errors="replace").split("\n")
+        return [_parse_commit(line) for line in reversed(lines) if line]
 
-    def _git(self, *arguments: str) -> bytes | None:
+    def _ask_git(self, *arguments: str) -> bytes | None:
         try:
             return run_git(self.root, *arguments)
         except (StorageError, ValueError):
             return None
 
 
+def _parse_commit(line: str) -> ProjectCommit:
+    sha, time, parents, subject = line.split("\0", 3)
+    return ProjectCommit(sha, int(time or 0), tuple(parents.split()), subject)
+
+
 def patch_between(name: str, old: bytes, new: bytes, mode: int) -> bytes:
-    """Git's own, which also covers CRLF, odd names and UTF-16."""
+    """Return a patch from `old` to `new`, for the file with this name and mode.
+
+    Git makes it, and so it also covers CRLF, odd names and UTF-16.
+    """
+    # Of a file's mode, git records only whether its owner can run it.
+    permissions = stat.S_IRUSR | stat.S_IWUSR | (mode & stat.S_IXUSR)
+    versions = {f"a/{name}": old, f"b/{name}": new}
+    flags = ("--no-index", "--binary", "--no-prefix", "--no-ext-diff")
     try:
         with tempfile.TemporaryDirectory() as folder:
-            for side, data in (("a", old), ("b", new)):
-                path = Path(folder, side, name)
+            for version, data in versions.items():
+                path = Path(folder, version)
                 path.parent.mkdir(parents=True)
                 path.write_bytes(data)
-                path.chmod(mode & 0o100 | 0o600)
-            flags = ("--no-index", "--binary", "--no-prefix", "--no-ext-diff")
-            return run_git(Path(folder), "diff", *flags, "--", f"a/{name}", f"b/{name}", accept=1)
+                path.chmod(permissions)
+            return run_git(Path(folder), "diff", *flags, "--", *versions, accept=_FILES_DIFFER)
     except OSError as error:
         raise StorageError(
-            f"Cannot write the temporary files that a patch needs: {error.strerror}. Set TMPDIR to a folder with room."
+            f"Cannot write the temporary files that a patch needs: {error.strerror}. "
+            "Set TMPDIR to a folder with room."
         ) from error

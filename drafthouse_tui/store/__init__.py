@@ -1,1 +1,1 @@
-"""A review on disk: a git repository of its own."""
+"""Keeps each review on disk, as a git repository of its own."""

@@ -1,15 +1,14 @@
-"""Changing the person's file and recording that as one act, which a kill or a full disk cannot leave half done.
+"""Changes the person's file and records that as one act, which no kill or full disk can split.
 
-The order is: the intent, the file, the commit. If the commit fails, the file is put back. If the process dies, the next
-writer finds the intent and makes the record agree with the file. That recovery never writes the file.
+The order is: the intent, the file, the commit. If the commit fails, the file is put back. If the
+process dies, the next writer finds the intent and makes the record agree with the file. That
+recovery never writes the file.
 """
 
 import errno
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
 from drafthouse_tui.files.reading import read_bytes
@@ -19,15 +18,13 @@ from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.merging.merge import merge
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.intent import Intent, drop_intent, load_intent, save_intent
-
-if TYPE_CHECKING:
-    from drafthouse_tui.store.record import Record
+from drafthouse_tui.store.writer import RecordWriter
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def write_and_record(record: "Record", intent: Intent, old: bytes, new: bytes) -> Step:
-    """Carries out an apply or an undo. Any error that it raises says what has become of the file."""
+def write_and_record(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> Step:
+    """Carry out an apply or an undo. Any error says what has become of the file."""
     if not record.writable:
         raise InputError(record.why_read_only)
     save_intent(record.folder, intent)
@@ -43,11 +40,11 @@ def write_and_record(record: "Record", intent: Intent, old: bytes, new: bytes) -
     return record.steps[-1]
 
 
-def recover(record: "Record", moved_to: Path | None = None) -> Intent | None:
-    """Makes the record agree with the file after an interrupted apply or undo, and clears up beside the file.
+def recover(record: RecordWriter, moved_to: Path | None = None) -> Intent | None:
+    """Make the record agree with the file after an interrupted apply or undo, and clear up.
 
-    It gives the intent if that took effect. The intent is then kept, so that a retry can tell that its work is done.
-    It is also kept while the file cannot be found, until a call says where it has `moved_to`.
+    Return the intent if it took effect. It is then kept, so that a retry can tell that its work is
+    done. It is also kept while the file cannot be found, until a call says where it has `moved_to`.
     """
     intent = load_intent(record.folder)
     if intent is None:
@@ -75,18 +72,17 @@ def recover(record: "Record", moved_to: Path | None = None) -> Intent | None:
 
 
 def _took_effect(intent: Intent, swap: Swap, text: str | None) -> bool:
-    """Whether the file was written. `text` is what it holds now, which the person may have edited."""
+    """Tell whether the file was written. `text` is what it holds, maybe after later edits."""
     if text == intent.old_text:
         return False
     if swap.has_copies or text is None:
         return swap.is_in_effect
-    # The copies were never made, or someone has tidied them away. Then only a file with the whole change counts.
+    if intent.new_text == intent.old_text:
+        return False
+    # The copies were never made, or someone has tidied them away. Then only a file that has the
+    # whole change counts.
     merged = merge(intent.old_text, text, intent.new_text)
-    return (
-        intent.new_text != intent.old_text
-        and not merged.conflicts
-        and merged.favouring_ours == text
-    )
+    return not merged.conflicts and merged.favouring_ours == text
 
 
 def _text_in(file: Path) -> str | None:
@@ -96,7 +92,7 @@ def _text_in(file: Path) -> str | None:
         return None
 
 
-def _write_file(record: "Record", intent: Intent, old: bytes, new: bytes) -> None:
+def _write_file(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> None:
     try:
         intent.swap.make(old, new)
     except InputError:
@@ -112,53 +108,51 @@ def _write_file(record: "Record", intent: Intent, old: bytes, new: bytes) -> Non
         ) from error
 
 
-def _commit_or_take_back(record: "Record", intent: Intent, old: bytes, new: bytes) -> None:
+def _commit_or_take_back(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> None:
     try:
         _commit(record, intent)
     except StorageError as error:
-        if new != old:
-            # If `main` has moved, the commit may be there, and the file must not be taken from under it.
-            is_back = not record.is_behind and intent.swap.take_back(new)
-            if not is_back:
-                raise _written_but_not_recorded(intent, error) from error
+        if new != old and not _take_back(record, intent, new):
+            raise _written_but_not_recorded(intent, error) from error
         _finish(record, intent.swap)
         raise StorageError(
             f"{_cause(error)} {intent.path} is as it was. Mend that, and try again."
         ) from error
 
 
-def _commit(record: "Record", intent: Intent) -> None:
-    """Adds the intent's event. The review may have gone on since it was written, while the file was out of reach."""
+def _take_back(record: RecordWriter, intent: Intent, new: bytes) -> bool:
+    """Put the file back after a failed commit, if that is safe, and tell whether it is back."""
+    # If `main` has moved, the commit may be there, and then the file must stay as it is.
+    if record.is_behind:
+        return False
+    return intent.swap.take_back(new)
+
+
+def _commit(record: RecordWriter, intent: Intent) -> None:
+    """Commit the intent's event, and the text that the next apply merges from."""
     draft = record.draft(Role.PERSON, intent.actor)
-    if intent.is_undo:
-        draft.add(ev.ApplyUndone(**draft.stamp()))
-    else:
-        assert intent.backup is not None
-        later_fixes = [fix.id for fix in record.state.kept_fixes if fix.seq > intent.seq]
-        left_out = tuple(dict.fromkeys([*intent.left_out, *later_fixes]))
-        draft.add(
-            ev.Applied(
-                **draft.stamp(), points=intent.points, left_out=left_out, backup=intent.backup
-            )
-        )
+    draft.add(intent.event(draft))
+    # That text may have moved on since the intent was written, so both changes are kept.
     base_then = record.original_text(record.step_at_seq(intent.seq))
     base = merge(base_then, record.original_text(), intent.base).favouring_theirs
     original = record.manifest.original.model_copy(update={"path": intent.path})
     try:
         record.commit_original(draft, StepKind.ACTION, base, original)
     except StorageError:
-        # Git can fail after it has moved `main`, and the git of a killed DraftHouse can get there first.
+        # Git can fail after it has moved `main`, and the git of a killed DraftHouse can get there
+        # first.
         record.catch_up()
         if not _is_recorded(record, intent):
             raise
 
 
-def _is_recorded(record: "Record", intent: Intent) -> bool:
-    return record.state.applied != record.step_at_seq(intent.seq).state.applied
+def _is_recorded(record: RecordWriter, intent: Intent) -> bool:
+    applied_then = record.step_at_seq(intent.seq).state.applied
+    return record.state.applied != applied_then
 
 
-def _finish(record: "Record", swap: Swap) -> None:
-    """The intent goes last, because it is all that knows of the copies."""
+def _finish(record: RecordWriter, swap: Swap) -> None:
+    """Delete the copies, and only then the intent, because it is all that knows of them."""
     with suppress(OSError):
         swap.remove_copies()
         drop_intent(record.folder)
@@ -167,12 +161,13 @@ def _finish(record: "Record", swap: Swap) -> None:
 def _written_but_not_recorded(intent: Intent, error: StorageError) -> StorageError:
     act = "undo" if intent.is_undo else "apply"
     return StorageError(
-        f"The {act} has changed {intent.path}, but the review could not record that. {_cause(error)} "
-        f"Mend that and repeat the {act}, which will record it."
+        f"The {act} has changed {intent.path}, but the review could not record that. "
+        f"{_cause(error)} Mend that and repeat the {act}, which will record it."
     )
 
 
 def _cause(error: StorageError) -> str:
+    """Return what went wrong as one sentence, without the advice to resume."""
     if isinstance(error, NoRoomError):
         return f"There is no room left to write in {error.folder}."
-    return f"{str(error).rstrip('.')}."
+    return str(error).rstrip(".") + "."

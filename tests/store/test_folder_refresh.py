@@ -12,7 +12,7 @@ REPLIES = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
 
 @pytest.fixture
 def folder(review):
-    """As a full disk leaves it: git's index is two commits behind, and the files are in every state."""
+    """As a full disk leaves it: git's index is two commits behind, and the files are mixed."""
     folder = review(**REPLIES).folder
     git(folder, "read-tree", "-u", "--reset", "main~2")
     (folder / "debate.jsonl").write_text(git(folder, "show", "main~1:debate.jsonl"))

@@ -98,9 +98,13 @@ def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_
     (tmp_path / "everything").write_text("*\n")
     (tmp_path / "attributes").write_text("* text eol=crlf filter=broken\n")
     (tmp_path / "home/.gitconfig").write_text(
-        f"[commit]\ngpgsign = true\n[gpg]\nprogram = false\n[user]\nuseConfigOnly = true\n[index]\nversion = 4\n"
-        f"[core]\nhooksPath = {hooks}\nautocrlf = true\nexcludesFile = {tmp_path}/everything\n"
-        f'attributesFile = {tmp_path}/attributes\n[filter "broken"]\nclean = false\nsmudge = false\nrequired = true\n'
+        "[commit]\ngpgsign = true\n"
+        "[gpg]\nprogram = false\n"
+        "[user]\nuseConfigOnly = true\n"
+        "[index]\nversion = 4\n"
+        f"[core]\nhooksPath = {hooks}\nautocrlf = true\n"
+        f"excludesFile = {tmp_path}/everything\nattributesFile = {tmp_path}/attributes\n"
+        '[filter "broken"]\nclean = false\nsmudge = false\nrequired = true\n'
         "[init]\ndefaultBranch = trunk\ndefaultObjectFormat = sha256\n"
     )
     before = {path: path.read_bytes() for path in other.rglob("*") if path.is_file()}
