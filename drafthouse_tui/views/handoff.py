@@ -1,45 +1,64 @@
-"""A point as a brief that someone who has not seen the review can act on."""
+"""Writes a point as a Markdown brief, which someone who has not seen the review can act on."""
 
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, visible
-from drafthouse_tui.views.markdown import inline, thread_parts
-from drafthouse_tui.views.wording import outdated_words
+from drafthouse_tui.views.markdown import inline, remark_parts, thread_parts
+from drafthouse_tui.views.remarks import assumption_remarks, outdated_words
 
-_MOST_LINES = 40
+_EXCERPT_LINES = 40
 
 
 def handoff_title(point: Point) -> str:
+    """Return the brief's title as plain text, such as a ticket would have."""
     return f"{point.id}: {one_line(point.title)}"
 
 
 def handoff_text(point: Point, state: State, document: Document) -> str:
+    """Return the brief: where the point is from, its options, its passages and its thread."""
     parts = [
         f"# {inline(handoff_title(point))}",
-        f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises the spec and an "
-        f"implementer fixes or defends it. This point has {point.priority} priority, and is {point.status}.",
-        *filter(None, [model_notice(state)]),
+        f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises "
+        "the spec and an implementer fixes or defends it. "
+        f"This point has {point.priority} priority, and is {point.status}.",
     ]
+    if notice := model_notice(state):
+        parts.append(notice)
     if point.options:
-        options = (f"{number}. {inline(option)}" for number, option in enumerate(point.options, 1))
-        parts += [
-            "## To decide",
-            "Which of these should the spec say? The first is recommended.",
-            "\n".join(options),
-        ]
-    for index in dict.fromkeys(
-        document.block_index_of(span.start) for span in passages(state.marks, point.id)
-    ):
-        section = document.section_at(document.blocks[index].start)
-        start = max(section.start, document.blocks[index].start - _MOST_LINES // 2)
-        end = min(section.own_end, start + _MOST_LINES)
-        heading = f"## The spec: {inline(section.heading)}, lines {start + 1} to {end} of the review's copy"
-        parts += [heading, fenced(visible(document.source(start, end)).rstrip())] * (
-            heading not in parts
-        )
-    parts += filter(None, [outdated_words(point)])
-    parts += ["## What was said", *thread_parts(point.thread, standalone=True)]
-    parts += [f"The {note.role} assumes: {inline(note.text)}" for note in point.assumptions]
+        parts += _option_parts(point)
+    parts += _excerpt_parts(point, state, document)
+    if outdated := outdated_words(point):
+        parts.append(outdated)
+    parts.append("## What was said")
+    parts += thread_parts(point.thread, standalone=True)
+    parts += remark_parts(assumption_remarks(point.assumptions))
     return "\n\n".join(parts) + "\n"
+
+
+def _option_parts(point: Point) -> list[str]:
+    options = [f"{number}. {inline(option)}" for number, option in enumerate(point.options, 1)]
+    return [
+        "## To decide",
+        "Which of these should the spec say? The first is recommended.",
+        "\n".join(options),
+    ]
+
+
+def _excerpt_parts(point: Point, state: State, document: Document) -> list[str]:
+    """Return the lines around each of the point's passages, within the passage's own section."""
+    parts = []
+    for span in passages(state.marks, point.id):
+        block = document.blocks[document.block_index_of(span.start)]
+        section = document.section_at(block.start)
+        start = max(section.start, block.start - _EXCERPT_LINES // 2)
+        end = min(section.own_end, start + _EXCERPT_LINES)
+        heading = (
+            f"## The spec: {inline(section.heading)}, "
+            f"lines {start + 1} to {end} of the review's copy"
+        )
+        if heading not in parts:
+            excerpt = visible(document.source(start, end)).rstrip()
+            parts += [heading, fenced(excerpt)]
+    return parts
