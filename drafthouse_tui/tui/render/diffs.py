@@ -1,4 +1,4 @@
-"""Changes as rows, word by word."""
+"""Shows changes to the spec word by word."""
 
 from dataclasses import dataclass
 
@@ -11,61 +11,88 @@ from drafthouse_tui.tui.render.rows import Piece, Row, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 _LONGEST_CONTEXT = 240
+"""How many unchanged characters are kept on each side of a change."""
+_SHORTEST_CUT = 21
+
+_StyledWords = tuple[str, Style]
 
 
 def word_diff(old: str, new: str, palette: Palette) -> Text:
-    """The new text, with what was taken out struck through where it stood."""
-    removed, added = (("[-", "-]"), ("{+", "+}")) if palette.colourless else (("", ""), ("", ""))
-    parts: list[tuple[str, Style]] = []
-    at = 0
+    """Return the new text, with what was taken out struck through where it stood."""
+    parts: list[_StyledWords] = []
+    position = 0
     for splice in splices_between(old, new):
-        was = old[splice.start : splice.end]
-        now = splice.text
-        parts.append((_abridged(old[at : splice.start]), palette.plain))
+        parts.append((_abridged(old[position : splice.start]), palette.plain))
         if splice.only_spaces(old):
-            parts.append((now, palette.plain))
+            parts.append((splice.text, palette.plain))
         else:
-            parts += _changed(was, removed, palette.removed) if was.strip() else []
-            parts.append((" " * bool(was[-1:].strip() and now[:1].strip()), palette.plain))
-            parts += _changed(now, added, palette.added) if now.strip() else [(now, palette.plain)]
-        at = splice.end
-    text = styled(*parts, _abridged(old[at:]))
+            parts += _replacement(old[splice.start : splice.end], splice.text, palette)
+        position = splice.end
+    text = styled(*parts, _abridged(old[position:]))
     text.rstrip()
-    return text[len(text.plain) - len(text.plain.lstrip("\n")) :]
+    leading_breaks = len(text.plain) - len(text.plain.lstrip("\n"))
+    return text[leading_breaks:]
 
 
-def _changed(words: str, brackets: tuple[str, str], style: Style) -> list[tuple[str, Style]]:
-    before, middle, after = words.partition(words.strip())
-    return [(before, Style()), (middle.join(brackets), style), (after, Style())]
+def _replacement(removed: str, added: str, palette: Palette) -> list[_StyledWords]:
+    """Return the removed words and then the added ones, in brackets if there is no colour."""
+    parts = []
+    if removed.strip():
+        template = "[-{}-]" if palette.colourless else "{}"
+        parts += _marked(removed, template, palette.removed)
+    would_touch = removed[-1:].strip() and added[:1].strip()
+    if would_touch:
+        parts.append((" ", palette.plain))
+    if added.strip():
+        template = "{{+{}+}}" if palette.colourless else "{}"
+        parts += _marked(added, template, palette.added)
+    else:
+        parts.append((added, palette.plain))
+    return parts
+
+
+def _marked(text: str, template: str, style: Style) -> list[_StyledWords]:
+    """Put the words of `text` in the template and the style, but not the spaces around them."""
+    before, words, after = text.partition(text.strip())
+    return [(before, Style()), (template.format(words), style), (after, Style())]
 
 
 def _abridged(context: str) -> str:
-    long = len(context) > 2 * _LONGEST_CONTEXT + 20
-    return f"{context[:_LONGEST_CONTEXT]} ⋯ {context[-_LONGEST_CONTEXT:]}" if long else context
+    """Cut the middle out of a long stretch of unchanged text."""
+    if len(context) - 2 * _LONGEST_CONTEXT < _SHORTEST_CUT:
+        return context
+    return f"{context[:_LONGEST_CONTEXT]} ⋯ {context[-_LONGEST_CONTEXT:]}"
 
 
 @dataclass(frozen=True)
 class HunkPiece(Piece):
+    """Shows one changed stretch of the spec, under the name of its section."""
+
     hunk: Hunk
     name: str | None = None
-    """Tells it from the others on show."""
+    """Tells it from the others on show. Without one it cannot be selected."""
     authors: str = ""
+    """Says who made the change and why, or that it was not made."""
 
     @property
     def subject(self) -> str | None:
+        """Return the name by which the diff screen selects it."""
         return self.name
 
     def plain(self) -> str:
+        """Return both versions of the text and the words above them, for a search."""
         return f"{self.hunk.section} {self.authors} {self.hunk.new} {self.hunk.old}"
 
     def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return a heading, the authors, and the change with a bar down its left."""
         hunk = self.hunk
+        place = f"  line {hunk.lines.start + 1}"
+        if hunk.old.split() == hunk.new.split():
+            place += "  only spaces changed"
+        heading = styled((hunk.section, palette.primary + palette.bold), (place, palette.muted))
+        rows: list[Row] = [[], *wrapped(heading, width)]
+        if self.authors:
+            rows += wrapped(styled((self.authors, palette.muted)), width)
         bar = styled(("│ ", palette.faint))
-        note = "  only spaces changed" * (hunk.old.split() == hunk.new.split())
-        heading = styled(
-            (hunk.section, palette.primary + palette.bold),
-            (f"  line {hunk.lines.start + 1}{note}", palette.muted),
-        )
-        authors = wrapped(styled((self.authors, palette.muted)), width) if self.authors else []
-        body = prefixed(wrapped(word_diff(hunk.old, hunk.new, palette), width - 2), bar, bar)
-        return [[], *wrapped(heading, width), *authors, *body]
+        change = wrapped(word_diff(hunk.old, hunk.new, palette), width - bar.cell_len)
+        return rows + prefixed(change, bar, bar)

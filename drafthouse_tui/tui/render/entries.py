@@ -1,60 +1,67 @@
-"""The pieces of the Debate pane: a step's heading, and its entries."""
+"""Makes the pieces of the Debate pane: a heading for each step, and its entries."""
 
-import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rich.style import Style
-from rich.text import Text
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.state import Entry
-from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
-from drafthouse_tui.spec.editing.edits import AppliedEdit
-from drafthouse_tui.spec.splices import shared_prefix
+from drafthouse_tui.debate.state import Entry, State
+from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.folds import NOTES
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
+from drafthouse_tui.tui.render.details import EDITS_SHOWN, entry_details
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.views.wording import GLYPHS, describe, usage_words
+from drafthouse_tui.views.costs import usage_words
+from drafthouse_tui.views.entries import describe, searchable_text
+from drafthouse_tui.views.facts import FactKind
+from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import speaker as speaker
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
-_ALARMING = ("Not proven", "Held back", "Not grounded", "Flagged", "Fault", "Why", "Takes back")
-_EDITS_SHOWN = 12
-# A break between paragraphs or items counts as a word. Other line breaks are only wrapping.
-_WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
+INDENT = 2
+"""How far an entry's details stand in from its headline, in cells."""
 
-
-def speaker(role: Role) -> str:
-    return {Role.PERSON: "you", Role.ENGINE: "drafthouse"}.get(role, role)
+_NARROWEST_WITH_ROUND = 37
+_NEVER_SHOWN = (ev.SchemaVersion, ev.Precedent, ev.Configured, ev.TurnCompleted)
 
 
 @dataclass(frozen=True)
 class TurnHeading(Piece):
+    """Shows a rule across the pane, which says whose turn begins below it."""
+
     round: int
     role: Role
     actor: str
     note: str = ""
+    """What is special about the turn, such as "final check"."""
     name: str = ""
-    """Where the role alone does not say who."""
+    """Says who it is where the role alone does not, as with several reviewers."""
 
     @property
     def key(self) -> Hashable:
+        """Return what stays the same when a streaming turn gives way to the recorded one."""
         return self.round, self.role, self.name
 
+    @property
+    def _who(self) -> str:
+        return self.name or speaker(self.role)
+
     def plain(self) -> str:
-        return f"Round {self.round} · {self.name or speaker(self.role)} {self.note} {self.actor}"
+        """Return the heading's words, for a search."""
+        return f"Round {self.round} · {self._who} {self.note} {self.actor}"
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        who = self.name or speaker(self.role)
-        name = f"Round {self.round} · " * (width > 36) + who[0].upper() + who[1:]
-        detail = " · ".join(
-            filter(None, [self.note, "" if self.role is Role.PERSON else self.actor])
-        )
+        """Return a blank row and the heading, which leaves out the round in a narrow pane."""
+        title = self._who[0].upper() + self._who[1:]
+        if width >= _NARROWEST_WITH_ROUND:
+            title = f"Round {self.round} · {title}"
+        actor = "" if self.role is Role.PERSON else self.actor
+        detail = " · ".join(part for part in (self.note, actor) if part)
         text = styled(
-            (name, palette.role(self.role) + palette.bold),
+            (title, palette.role(self.role) + palette.bold),
             (f"  {detail} " if detail else " ", palette.muted),
         )
         text.truncate(width, overflow="ellipsis")
@@ -64,8 +71,15 @@ class TurnHeading(Piece):
 
 @dataclass(frozen=True, eq=False)
 class EntryPiece(Piece):
+    """Shows one entry: a headline and, unless it is folded, the details.
+
+    The entry is put into words only when it is drawn, and is compared by identity, so that
+    thousands of these cost little.
+    """
+
     entry: Entry
     title: str
+    """The title of the entry's point, if it has one."""
     folded: bool = False
     with_edits: bool = True
     is_minor: bool = False
@@ -75,217 +89,143 @@ class EntryPiece(Piece):
         return id(self.entry)
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, EntryPiece)
-            and other.entry is self.entry
-            and other.folded == self.folded
-        )
+        if not isinstance(other, EntryPiece):
+            return False
+        return other.entry is self.entry and other.folded == self.folded
 
     @property
     def key(self) -> Hashable:
+        """Return the entry's ID, so that a view keeps its place when the entry is folded."""
         return self.entry.id
 
     @property
     def subject(self) -> str | None:
+        """Return the ID of the point or question that a click on the entry selects."""
         return self.entry.thread_id
 
     @property
     def fold_name(self) -> str | None:
+        """Return the name by which `Folds` knows it, or None if it cannot be folded."""
         return NOTES if isinstance(self.entry.event, ev.Noted) else self.subject
 
     def plain(self) -> str:
-        edits = (
-            self.entry.event.edits[:_EDITS_SHOWN] if isinstance(self.entry.event, ev.Change) else ()
-        )
-        return " ".join(
-            [
-                self.entry.thread_id or "",
-                self.title,
-                entry_words(self.entry),
-                *(f"{e.old} {e.new}" for e in edits),
-            ]
-        )
+        """Return all the words that it shows when unfolded, for a search."""
+        entry = self.entry
+        words = [entry.thread_id or "", self.title, searchable_text(entry)]
+        if isinstance(entry.event, ev.Change):
+            words += [f"{edit.old} {edit.new}" for edit in entry.event.edits[:EDITS_SHOWN]]
+        return " ".join(words)
 
     def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the headline alone if it is folded, and otherwise the details under it."""
+        headline = self._headline(width, palette)
         if self.folded:
-            return self._headline(width, palette)
-        details = entry_details(self.entry, width - 2, palette, with_edits=self.with_edits)
-        return [[], *self._headline(width, palette), *indented(details)]
+            return headline
+        details = entry_details(self.entry, width - INDENT, palette, with_edits=self.with_edits)
+        return [[], *headline, *indented(details, INDENT)]
 
     def _headline(self, width: int, palette: Palette) -> list[Row]:
         entry = self.entry
+        is_opinion = entry.event.role in (Role.JUDGE, Role.SUPERVISOR)
+        if entry.status is None or entry.warning or is_opinion:
+            return wrapped(styled(self._remark_headline(palette)), width)
+        return self._move_headline(entry.status, width, palette)
+
+    def _move_headline(self, status: Status, width: int, palette: Palette) -> list[Row]:
+        """Return the headline of a move on a point, which has left the point in `status`."""
         event = self.entry.event
-        verb = describe(self.entry).verb
+        style = palette.status(status) + palette.bold
+        glyph = styled((f"{GLYPHS[status]} ", style))
         title = one_line(self.title)
-        if entry.warning or isinstance(event, ev.TurnFailed | ev.Unanswered):
-            style = palette.warning if entry.warning else palette.bad
-            return wrapped(
-                styled(
-                    (f"! {entry.thread_id or ''} {verb}".replace("  ", " "), style + palette.bold)
-                ),
-                width,
-            )
-        if isinstance(event, ev.Noted):
-            lines = count(sum(bool(line.strip()) for line in event.text.split("\n")), "line")
-            return wrapped(
-                styled((f"{'▸' if self.folded else '▾'} Notes, {lines}", palette.muted)), width
-            )
-        if isinstance(event, ev.Stopped):
-            return wrapped(
-                styled(
-                    (f"■ {verb.replace('_', ' ')}", palette.outcome(event.outcome) + palette.bold)
-                ),
-                width,
-            )
-        if entry.question_id:
-            return wrapped(
-                styled((f"? {entry.question_id} {verb}", palette.role(event.role) + palette.bold)),
-                width,
-            )
-        if event.role in (Role.JUDGE, Role.SUPERVISOR):
-            return wrapped(
-                styled((f"◇ {entry.point_id or ''} {verb}".replace("  ", " "), palette.bold)), width
-            )
-        if entry.status is None:
-            style = (
-                palette.role(Role.PERSON) + palette.bold
-                if event.role is Role.PERSON
-                else palette.muted
-            )
-            return wrapped(styled((f"· {verb}", style)), width)
-        style = palette.status(entry.status) + palette.bold
-        lead = styled((f"{GLYPHS[entry.status]} ", style))
         if isinstance(event, ev.Raised):
-            priority = (SHORT_PRIORITY[event.priority], palette.priority(event.priority))
-            return hanging(
-                lead, styled((f"{event.id} ", style), priority, (f" {title}", palette.bold)), width
+            text = styled(
+                (f"{event.id} ", style),
+                (SHORT_PRIORITY[event.priority], palette.priority(event.priority)),
+                (f" {title}", palette.bold),
             )
-        return hanging(
-            lead,
-            styled((f"{entry.point_id} {verb}", style), (f"  {title}", palette.muted)),
-            width,
-            most=1,
-        )
+            return hanging(glyph, text, width)
+        move = f"{self.entry.point_id} {describe(self.entry).verb}"
+        return hanging(glyph, styled((move, style), (f"  {title}", palette.muted)), width, most=1)
 
-
-def entry_words(entry: Entry) -> str:
-    wording = describe(entry)
-    return " ".join([wording.verb, wording.body, *(value for _, value in wording.facts)])
-
-
-def entry_details(
-    entry: Entry, width: int, palette: Palette, *, with_edits: bool = True
-) -> list[Row]:
-    wording = describe(entry)
-    event = entry.event
-    body = speech_rows(wording.body, width, palette)
-    facts = fact_rows(wording.facts, width, palette)
-    if isinstance(event, ev.Change) and with_edits:
-        facts += [
-            row for edit in event.edits[:_EDITS_SHOWN] for row in _edit_rows(edit, width, palette)
-        ]
-        if len(event.edits) > _EDITS_SHOWN:
-            facts += wrapped(
-                styled((f"and {len(event.edits) - _EDITS_SHOWN} more edits", palette.muted)), width
-            )
-    return facts + body if isinstance(event, ev.Raised | ev.Asked) else body + facts
-
-
-def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
-    return MarkdownRenderer(palette, is_speech=True).render(text, width) if text else []
-
-
-def fact_rows(facts: Iterable[tuple[str, str]], width: int, palette: Palette) -> list[Row]:
-    rows = []
-    for label, value in facts:
-        value = one_line(value)
-        if label == "Quote":
-            rows += wrapped(styled((f"“{value}”", palette.muted + Style(italic=True))), width)
-        elif label.startswith("Option "):
-            rows += hanging(
-                styled((f"{label.split()[1]} ", palette.warning + palette.bold)),
-                styled(value),
-                width,
-            )
-        elif label == "Decides":
-            rows += wrapped(styled((f"{label}: {value}", palette.code)), width)
-        else:
-            style = palette.warning if label in _ALARMING else palette.muted
-            rows += wrapped(styled((f"{label}: {value}", style)), width)
-    return rows
-
-
-def _edit_rows(edit: AppliedEdit, width: int, palette: Palette) -> list[Row]:
-    """Only the words that differ, with a few of the same paragraph on each side."""
-    old, new = (
-        _WORD.findall(edit.text_before + text + edit.text_after) for text in (edit.old, edit.new)
-    )
-    head = shared_prefix(old, new)
-    tail = shared_prefix(old[head:][::-1], new[head:][::-1])
-    before = _spaced(old[:head][-3:]).rpartition("\n")[2]
-    after = _spaced(old[len(old) - tail :][:3]).partition("\n")[0]
-    rows = []
-    for sign, words, style in (("− ", old, palette.bad), ("+ ", new, palette.good)):
-        differing = _spaced(words[head : len(words) - tail]).strip()
-        if differing or (before and after):
-            parts = ((before, palette.muted), (differing, style), (after, palette.muted))
-            rows += hanging(
-                styled((sign, style)),
-                Text(" ").join(styled(part) for part in parts if part[0]),
-                width,
-            )
-    return rows
-
-
-def _spaced(words: list[str]) -> str:
-    return re.sub(r" ?\n\s*", "\n", " ".join(words))
+    def _remark_headline(self, palette: Palette) -> tuple[str, Style]:
+        """Return the words and the style of the headline of an entry that moves no point."""
+        entry = self.entry
+        event = entry.event
+        verb = describe(entry).verb
+        what = f"{entry.thread_id} {verb}" if entry.thread_id else verb
+        if entry.warning:
+            return f"! {what}", palette.warning + palette.bold
+        if isinstance(event, ev.TurnFailed | ev.Unanswered):
+            return f"! {what}", palette.bad + palette.bold
+        if isinstance(event, ev.Noted):
+            arrow = "▸" if self.folded else "▾"
+            lines = [line for line in event.text.split("\n") if line.strip()]
+            return f"{arrow} Notes, {count(len(lines), 'line')}", palette.muted
+        if isinstance(event, ev.Stopped):
+            return f"■ {verb.replace('_', ' ')}", palette.outcome(event.outcome) + palette.bold
+        if entry.question_id:
+            return f"? {what}", palette.role(event.role) + palette.bold
+        if event.role in (Role.JUDGE, Role.SUPERVISOR):
+            return f"◇ {what}", palette.bold
+        if event.role is Role.PERSON:
+            return f"· {verb}", palette.role(Role.PERSON) + palette.bold
+        return f"· {verb}", palette.muted
 
 
 def step_pieces(step: Step) -> list[Piece]:
-    pieces: list[Piece] = []
-    if step.kind is StepKind.OUTSIDE:
-        pieces = [Caption("A commit made outside DraftHouse.", gap=True)]
-    elif step.kind in (StepKind.START, StepKind.SETTINGS):
-        facts = (
-            fact
-            for e in step.entries
-            if isinstance(e.event, ev.Configured)
-            for fact in describe(e).facts[1:]
-        )
-        pieces = [
-            Caption(
-                "\n".join(f"{label}: {value}" for label, value in facts),
-                gap=step.kind is not StepKind.START,
-            )
-        ]
-    elif step.kind not in (StepKind.FORK, StepKind.HELD):
-        note = "sent back for repair" * (step.kind is StepKind.REPAIR_ASKED)
-        name = step.state.settings.name_of(step.role, step.seat) if step.seat else ""
-        pieces = [TurnHeading(step.round, step.role, step.actor, note, name)]
-    for entry in filter(_is_worth_showing, step.entries):
-        point = step.state.points.get(entry.point_id or "")
-        is_minor = (
-            step.state.is_minor(point) and not entry.warning
-            if point
-            else isinstance(entry.event, ev.Noted)
-        )
-        pieces.append(EntryPiece(entry, point.title if point else "", is_minor=is_minor))
-    pieces += [
-        Caption(
-            f"{step.actor}: " * (step.kind is StepKind.HELD) + usage_words(call.usage), gap=True
-        )
-        for call in step.calls
-        if call.usage.input_tokens and not call.faults
-    ]
+    """Return what a step adds to the Debate pane: a heading, its entries, and what it cost."""
+    pieces = _heading_pieces(step)
+    for entry in step.entries:
+        if _is_worth_showing(entry):
+            pieces.append(_entry_piece(entry, step.state))
+    for call in step.calls:
+        # A call with faults has an entry on show, which gives its usage.
+        if call.usage.input_tokens and not call.faults:
+            words = usage_words(call.usage)
+            if step.kind is StepKind.HELD:
+                # Such a step has no heading to say whose call it was.
+                words = f"{step.actor}: {words}"
+            pieces.append(Caption(words, gap=True))
     return pieces
 
 
+def _heading_pieces(step: Step) -> list[Piece]:
+    if step.kind in (StepKind.FORK, StepKind.HELD):
+        return []
+    if step.kind is StepKind.OUTSIDE:
+        return [Caption("A commit made outside DraftHouse.", gap=True)]
+    if step.kind in (StepKind.START, StepKind.SETTINGS):
+        return [Caption(_settings_words(step), gap=step.kind is StepKind.SETTINGS)]
+    note = "sent back for repair" if step.kind is StepKind.REPAIR_ASKED else ""
+    seat = step.seat
+    name = step.state.settings.name_of(step.role, seat) if seat else ""
+    return [TurnHeading(step.round, step.role, step.actor, note=note, name=name)]
+
+
+def _settings_words(step: Step) -> str:
+    """Return the agents and the limits that the step set, one to a line."""
+    lines = []
+    for entry in step.entries:
+        if isinstance(entry.event, ev.Configured):
+            facts = [fact for fact in describe(entry).facts if fact.kind is not FactKind.SPEC]
+            lines += [f"{fact.label}: {fact.text}" for fact in facts]
+    return "\n".join(lines)
+
+
+def _entry_piece(entry: Entry, state: State) -> EntryPiece:
+    point = state.points.get(entry.point_id or "")
+    if point is None:
+        return EntryPiece(entry, "", is_minor=isinstance(entry.event, ev.Noted))
+    return EntryPiece(entry, point.title, is_minor=state.is_minor(point) and not entry.warning)
+
+
 def _is_worth_showing(entry: Entry) -> bool:
+    """Tell whether an entry is news to a person, and not only bookkeeping."""
     event = entry.event
-    if entry.warning:
+    if entry.point_id or entry.warning:
         return True
     if isinstance(event, ev.CallEnded):
         return bool(event.faults)
     if isinstance(event, ev.RoundSignal):
         return event.signal is not Signal.CONTINUE
-    return not isinstance(event, ev.SchemaVersion | ev.Precedent | ev.Configured | ev.TurnCompleted)
+    return not isinstance(event, _NEVER_SHOWN)
