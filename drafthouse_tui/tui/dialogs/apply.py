@@ -1,4 +1,4 @@
-"""The apply dialog: each fix with its change, to take or to leave out."""
+"""Holds the apply dialog, which shows each fix with its change, to take or to leave out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from textual import on
 from textual.binding import Binding, BindingType
 
-from drafthouse_tui.debate.state import AuthorChoice, State
+from drafthouse_tui.debate.state import AuthorChoice, Point, State
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.text import one_line
@@ -18,52 +18,64 @@ from drafthouse_tui.tui.render.rows import Caption, Row, indented, styled, wrapp
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.wording import choice_words, overruled_words
+from drafthouse_tui.views.choices import choice_words, overruled_words
 
-_ROWS_OF_A_FIX = 10
+_MOST_ROWS_OF_A_FIX = 10
+_TICK_BOX_WIDTH = 4
+
+ApplyAction = Literal["apply", "preview", "undo"]
 
 
 @dataclass(frozen=True)
 class ApplyChoice:
-    action: Literal["apply", "preview", "undo"]
+    """Holds what the person asked for in the apply dialog."""
+
+    action: ApplyAction
     left_out: list[str]
+    """The IDs of the points whose fixes they unticked."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Fix(TickedPoint):
+    """Shows a point and, while it is ticked, what its fixes chose and changed."""
+
     hunks: Sequence[Hunk]
     choices: Sequence[AuthorChoice]
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         point = self.point
-        box = self.box(palette)
-        doubt = (
-            f"  {point.status}, not confirmed" * (point.status is not Status.RESOLVED),
-            palette.warning,
-        )
-        rows = [
-            row
-            for hunk in self.hunks
-            for row in wrapped(word_diff(hunk.old, hunk.new, palette), width - 4)
-        ]
-        rows = rows[:_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width) * (
-            len(rows) > _ROWS_OF_A_FIX
-        )
-        heading = wrapped(
-            styled(box, (f"{point.id} {one_line(point.title)}", palette.bold), doubt), width
-        )
-        if not self.ticked:
-            return [[], *heading]
-        choices = []
+        heading = styled(self.box(palette), (f"{point.id} {one_line(point.title)}", palette.bold))
+        if point.status is not Status.RESOLVED:
+            heading.append(f"  {point.status}, not confirmed", palette.warning)
+        rows: list[Row] = [[], *wrapped(heading, width)]
+        if self.ticked:
+            inner_width = width - _TICK_BOX_WIDTH
+            details = self._choice_rows(inner_width, palette)
+            details += self._change_rows(inner_width, palette)
+            rows += indented(details, _TICK_BOX_WIDTH)
+        return rows
+
+    def _choice_rows(self, width: int, palette: Palette) -> list[Row]:
+        rows = []
         for choice in self.choices:
             style = palette.muted if choice.confirmed else palette.warning
-            choices += wrapped(styled((one_line(choice_words(choice)), style)), width - 4)
-        for words in overruled_words(point):
-            choices += wrapped(styled((one_line(words), palette.warning)), width - 4)
-        return [[], *heading, *indented(choices + rows, 4)]
+            rows += wrapped(styled((one_line(choice_words(choice)), style)), width)
+        for words in overruled_words(self.point):
+            rows += wrapped(styled((one_line(words), palette.warning)), width)
+        return rows
+
+    def _change_rows(self, width: int, palette: Palette) -> list[Row]:
+        rows = []
+        for hunk in self.hunks:
+            rows += wrapped(word_diff(hunk.old, hunk.new, palette), width)
+            if len(rows) > _MOST_ROWS_OF_A_FIX:
+                return rows[:_MOST_ROWS_OF_A_FIX] + wrapped(styled(("⋮", palette.muted)), width)
+        return rows
 
 
 class ApplyDialog(Dialog[ApplyChoice]):
+    """Asks which fixes are to go into the person's own file. It writes nothing itself."""
+
     WIDTH = 110
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", show=False),
@@ -76,54 +88,50 @@ class ApplyDialog(Dialog[ApplyChoice]):
         self._list = ListView()
         self._state = state
         self._left_out = set(left_out)
-        hints = [
-            ("enter", "apply"),
-            ("space", "leave out"),
-            ("d", "whole diff"),
-            *[("u", "undo last")] * bool(state.applied),
-        ]
-        super().__init__(
-            f"Apply to {state.settings.spec_name}", self._list, [*hints, ("escape", "cancel")]
-        )
+        hints = [("enter", "apply"), ("space", "leave out"), ("d", "whole diff")]
+        if state.applied:
+            hints.append(("u", "undo last"))
+        hints.append(("escape", "cancel"))
+        super().__init__(f"Apply to {state.settings.spec_name}", self._list, hints)
         self._show()
-
-    def _show(self) -> None:
-        state = self._state
-        points = self._state.unapplied_points
-        about = (
-            "Your own edits go in with these. A backup is kept."
-            if points
-            else "No fix is waiting. Your own edits, if any, can still go in."
-        )
-        fixes = [
-            _Fix(
-                p,
-                p.id not in self._left_out,
-                [hunk for fix in state.kept_fixes if fix.id == p.id for hunk in hunks_of(fix.diff)],
-                [choice for owner in state.resting_on([p]) for choice in owner.choices],
-            )
-            for p in points
-        ]
-        cautions = [
-            Caption(f"The implementer assumes: {text}", "warning")
-            for text in state.general_assumptions
-        ]
-        if undecided := [
-            fix.point.id for fix in fixes if any(not choice.confirmed for choice in fix.choices)
-        ]:
-            cautions.insert(
-                0,
-                Caption(
-                    f"With choices that you have not confirmed: {', '.join(undecided)}.", "warning"
-                ),
-            )
-        self._list.show([Caption(about), *cautions, *fixes], self._list.selected)
 
     @on(VirtualView.Clicked)
     def action_tick(self) -> None:
-        self._left_out ^= set(filter(None, [self._list.selected]))
+        """Leave the selected fix out, or take it back in."""
+        if self._list.selected:
+            self._left_out ^= {self._list.selected}
         self._show()
         self.fit()
 
-    def action_choose(self, action: Literal["apply", "preview", "undo"]) -> None:
+    def action_choose(self, action: ApplyAction) -> None:
+        """Close with this action, and with the fixes that are left out."""
         self.close(ApplyChoice(action, sorted(self._left_out)))
+
+    def _show(self) -> None:
+        fixes = [self._fix_piece(point) for point in self._state.unapplied_points]
+        if fixes:
+            about = "Your own edits go in with these. A backup is kept."
+        else:
+            about = "No fix is waiting. Your own edits, if any, can still go in."
+        self._list.show([Caption(about), *self._cautions(fixes), *fixes], self._list.selected)
+
+    def _fix_piece(self, point: Point) -> _Fix:
+        hunks: list[Hunk] = []
+        for fix in self._state.kept_fixes:
+            if fix.id == point.id:
+                hunks += hunks_of(fix.diff)
+        # Taking these edits also takes what was decided for the points that rely on them.
+        choices = [choice for owner in self._state.resting_on([point]) for choice in owner.choices]
+        return _Fix(point, ticked=point.id not in self._left_out, hunks=hunks, choices=choices)
+
+    def _cautions(self, fixes: Sequence[_Fix]) -> list[Caption]:
+        """Return warnings of what the fixes rest on that the person has not agreed to."""
+        unconfirmed = []
+        for fix in fixes:
+            if not all(choice.confirmed for choice in fix.choices):
+                unconfirmed.append(fix.point.id)
+        texts = []
+        if unconfirmed:
+            texts.append(f"With choices that you have not confirmed: {', '.join(unconfirmed)}.")
+        texts += [f"The implementer assumes: {text}" for text in self._state.general_assumptions]
+        return [Caption(text, "warning") for text in texts]

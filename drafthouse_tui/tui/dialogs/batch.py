@@ -1,4 +1,4 @@
-"""One ruling for many points. Those that put a question to the person start unticked."""
+"""Holds the batch dialog, in which the person gives one ruling for many points."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -18,7 +18,7 @@ from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.wording import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS
 
 _HINTS = [
     ("tick", "tick"),
@@ -28,25 +28,35 @@ _HINTS = [
     ("defer", "defer"),
     ("escape", "cancel"),
 ]
+_PRIORITY_WIDTH = 5
 
 
 class _Line(TickedPoint):
+    """Shows a point on one row, after its tick box."""
+
     def render(self, width: int, palette: Palette) -> list[Row]:
         point = self.point
+        priority = SHORT_PRIORITY[point.priority].ljust(_PRIORITY_WIDTH)
         text = styled(
             self.box(palette),
             (f"{GLYPHS[point.status]} {point.id} ", palette.status(point.status)),
-            (f"{SHORT_PRIORITY[point.priority]:5}", palette.priority(point.priority)),
+            (priority, palette.priority(point.priority)),
             one_line(point.title),
         )
         return [one_row(text, width)]
 
 
 def is_a_question(point: Point) -> bool:
+    """Tell whether an agent has asked the person something that needs an answer of its own."""
     return point.flag_cause is FlagCause.ESCALATED or bool(point.options)
 
 
 class BatchDialog(Dialog[tuple[list[str], Decision]]):
+    """Lists points to tick, and closes with the IDs of the ticked ones and the ruling.
+
+    Those that put a question to the person come first, and start unticked.
+    """
+
     WIDTH = 100
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(keys.BATCH),
@@ -60,42 +70,34 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
         self._ticked = {point.id for point in points if not is_a_question(point)}
         self._show()
 
-    def _show(self) -> None:
-        questions = [point for point in self._points if is_a_question(point)]
-        self.set_heading(
-            f"One ruling for many: {len(self._ticked)} of {count(len(self._points), 'point')} ticked"
-        )
-        pieces: list[Piece] = []
-        if questions:
-            pieces.append(
-                Caption(
-                    f"{count(len(questions), 'question')} for you, best answered one at a time",
-                    "warning",
-                )
-            )
-            pieces += [_Line(point, point.id in self._ticked) for point in questions]
-            pieces += [Caption("The rest", gap=True)] * (len(questions) < len(self._points))
-        pieces += [
-            _Line(point, point.id in self._ticked)
-            for point in self._points
-            if not is_a_question(point)
-        ]
-        self._list.show(pieces, self._list.selected)
-
     @on(VirtualView.Clicked)
     def action_tick(self) -> None:
-        self._ticked ^= {str(self._list.selected)}
+        """Tick the selected point, or untick it."""
+        if self._list.selected:
+            self._ticked ^= {self._list.selected}
         self._show()
 
     def action_tick_all(self) -> None:
+        """Untick every point or, if none is ticked, tick them all."""
         self._ticked = set() if self._ticked else {point.id for point in self._points}
         self._show()
 
     def action_rule(self, action: str) -> None:
-        if self._ticked:
-            self.close(
-                (
-                    [point.id for point in self._points if point.id in self._ticked],
-                    DECISIONS[action],
-                )
-            )
+        """Close with the ruling that this action stands for, unless nothing is ticked."""
+        point_ids = [point.id for point in self._points if point.id in self._ticked]
+        if point_ids:
+            self.close((point_ids, DECISIONS[action]))
+
+    def _show(self) -> None:
+        total = count(len(self._points), "point")
+        self.set_heading(f"One ruling for many: {len(self._ticked)} of {total} ticked")
+        lines = [_Line(point, ticked=point.id in self._ticked) for point in self._points]
+        questions = [line for line in lines if is_a_question(line.point)]
+        others = [line for line in lines if not is_a_question(line.point)]
+        pieces: list[Piece] = []
+        if questions:
+            advice = f"{count(len(questions), 'question')} for you, best answered one at a time"
+            pieces += [Caption(advice, "warning"), *questions]
+        if questions and others:
+            pieces.append(Caption("The rest", gap=True))
+        self._list.show([*pieces, *others], self._list.selected)

@@ -1,8 +1,8 @@
-"""The decision dialog. One key rules."""
+"""Holds the decision dialog, in which one key rules on a point."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.binding import Binding, BindingType
@@ -14,59 +14,71 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Piece
-from drafthouse_tui.tui.widgets.composer import Composer
 from drafthouse_tui.tui.widgets.hints import Hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+
+if TYPE_CHECKING:
+    # Importing it would load Textual's text editor at launch.
+    from drafthouse_tui.tui.widgets.composer import Composer
 
 DECISIONS = {
     "side_reviewer": Decision.FIX,
     "side_implementer": Decision.DISMISS,
     "defer": Decision.DEFER,
 }
+"""The ruling that each action of `keys.RULE` stands for."""
+
+_KEYS = (*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING)
 _RULING_HINTS = [
     ("side_reviewer", "reviewer: fix"),
     ("side_implementer", "implementer: dismiss"),
     ("defer", "defer"),
 ]
 _WRITING_HINTS = [("enter", "rule"), ("ctrl+j", "new line"), ("escape", "back, keeping the draft")]
+_LONGEST_DRAFT_SHOWN = 40
 
 
 @dataclass(frozen=True)
 class Choice:
+    """Holds the person's ruling on the point."""
+
     decision: Decision
     text: str = ""
 
 
 @dataclass(frozen=True)
 class HandOff:
-    pass
+    """Says that the person wants to pass the point to someone else, as a brief."""
 
 
 @dataclass(frozen=True)
 class Confirm:
-    """The person agrees to the choices that the point's fix made."""
+    """Says that the person agrees to the choices that the point's fix made."""
 
 
 @dataclass(frozen=True)
 class Overrule:
-    """The person wants the fix that made those choices taken out."""
+    """Says that the person wants the fix that made those choices taken out."""
 
 
 Decided = Choice | HandOff | Confirm | Overrule
 
 
 def asks_to_confirm(point: Point) -> bool:
-    """Whether the person is asked about the choices that the point's fix made, and not about the point itself."""
+    """Tell whether the person is asked about the choices of the point's fix, not the point."""
     return bool(point.unconfirmed_choices) and point.status is not Status.FLAGGED
 
 
 class DecisionDialog(Dialog[Decided]):
+    """Shows a point, and closes with what the person decides. It records nothing itself.
+
+    The box for a ruling in their own words stays hidden until they ask for it.
+    """
+
     WIDTH = 110
     DEFAULT_CSS = "DecisionDialog > Vertical { border: round $warning; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *keys.bindings(
-            (*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING), "decide('{}')", at_once=True
-        ),
+        *keys.bindings(_KEYS, "decide('{}')", at_once=True),
         Binding("enter", "send", show=False, priority=True),
     ]
 
@@ -74,7 +86,7 @@ class DecisionDialog(Dialog[Decided]):
         self,
         point: Point,
         pieces: Sequence[Piece],
-        composer: Composer,
+        composer: "Composer",
         heading: str = "Your decision",
     ) -> None:
         super().__init__(heading, VirtualView(), [])
@@ -85,81 +97,94 @@ class DecisionDialog(Dialog[Decided]):
         self.box.border_subtitle = "esc: later"
 
     def parts(self) -> Sequence[Widget]:
+        """Return the view of the point, and the box to write in below it."""
         return [self.view, self._composer]
 
     def begin(self) -> None:
+        """Start with the box hidden, so that one key rules."""
         self._set_writing(writing=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "decide" or not self._composer.display
+        """Turn the ruling keys off while the person writes, so that they are typed as letters."""
+        return action != "decide" or not self._is_writing
 
-    def _set_writing(self, *, writing: bool) -> None:
-        self._composer.display = writing
-        self.hints.show(_WRITING_HINTS if writing else self._deciding_hints())
-        if self._composer.text and not writing:
-            self.set_heading(
-                f"{self._heading} · a draft is kept: {one_line(self._composer.text, 40)}"
-            )
+    def action_decide(self, action: str) -> None:
+        """Carry out one of the dialog's actions, if it applies to this point."""
+        if action == "write_ruling":
+            self._set_writing(writing=True)
+        elif result := self._results_by_action().get(action):
+            self.close(result)
+
+    def action_send(self) -> None:
+        """Rule with what is written, once the keys typed ahead have reached the box."""
+        self._composer.call_later(self._send)
+
+    def action_back(self) -> None:
+        """Stop writing and keep the draft or, if the person is not writing, cancel the dialog."""
+        if self._is_writing:
+            self._set_writing(writing=False)
         else:
-            self.set_heading(self._heading)
-        self.fit()
-        self.set_focus(self._composer if writing else self.view)
-
-    def _deciding_hints(self) -> list[Hint]:
-        """On a narrow screen the last stays, and those just before it go first."""
-        as_before = [("take_ruling", "as before")] if self._point.resembles else []
-        if asks_to_confirm(self._point):
-            write = (
-                "write_ruling",
-                "your draft" if self._composer.text else "say what it should be",
-            )
-            rulings = [("side_implementer", "dismiss"), ("defer", "defer")]
-            return [
-                ("confirm", "confirm"),
-                ("overrule", "overrule: take the fix out"),
-                *as_before,
-                *rulings,
-                write,
-            ]
-        write = ("write_ruling", "your draft" if self._composer.text else "write")
-        if as_before:
-            return [*as_before, *_RULING_HINTS, ("hand_off", "hand off"), write]
-        return [*_RULING_HINTS, write, ("hand_off", "hand off")]
+            self.close(None)
 
     @on(VirtualView.Clicked)
     def _rule_by_click(self, message: VirtualView.Clicked) -> None:
+        """Select an option on a click, and choose it on a double click."""
         if message.double:
             self.action_decide(message.subject)
         else:
             self.view.selected = message.subject
             self.view.repaint()
 
-    def action_decide(self, action: str) -> None:
-        if action in DECISIONS:
-            self.close(Choice(DECISIONS[action]))
-        elif action == "write_ruling":
-            self._set_writing(writing=True)
-        elif action == "hand_off":
-            self.close(HandOff())
-        elif action == "take_ruling":
-            if earlier := self._point.resembles:
-                self.close(Choice(earlier.decision, earlier.text))
-        elif action in ("confirm", "overrule"):
-            if asks_to_confirm(self._point):
-                self.close(Confirm() if action == "confirm" else Overrule())
-        elif (number := int(action[-1])) <= len(self._point.options):
-            self.close(Choice(Decision.FIX, self._point.options[number - 1]))
+    @property
+    def _is_writing(self) -> bool:
+        return self._composer.display
 
-    def action_send(self) -> None:
-        # Behind the keys that are still on their way into the box.
-        self._composer.call_later(self._send)
+    def _results_by_action(self) -> dict[str, Decided]:
+        """Return what the dialog closes with, for each action that applies to this point."""
+        point = self._point
+        results: dict[str, Decided] = {"hand_off": HandOff()}
+        for action, decision in DECISIONS.items():
+            results[action] = Choice(decision)
+        for number, option in enumerate(point.options, 1):
+            results[f"option_{number}"] = Choice(Decision.FIX, option)
+        if point.resembles:
+            results["take_ruling"] = Choice(point.resembles.decision, point.resembles.text)
+        if asks_to_confirm(point):
+            results["confirm"] = Confirm()
+            results["overrule"] = Overrule()
+        return results
 
     def _send(self) -> None:
-        if self._composer.display and self._composer.text.strip():
+        if self._is_writing and self._composer.text.strip():
             self.close(Choice(Decision.FIX, self._composer.text))
 
-    def action_back(self) -> None:
-        if self._composer.display:
-            self._set_writing(writing=False)
-        else:
-            self.close(None)
+    def _set_writing(self, *, writing: bool) -> None:
+        self._composer.display = writing
+        self.hints.show(_WRITING_HINTS if writing else self._deciding_hints())
+        heading = self._heading
+        if self._composer.text and not writing:
+            heading += f" · a draft is kept: {one_line(self._composer.text, _LONGEST_DRAFT_SHOWN)}"
+        self.set_heading(heading)
+        self.fit()
+        self.set_focus(self._composer if writing else self.view)
+
+    def _deciding_hints(self) -> list[Hint]:
+        """Return the hints. On a narrow screen the last stays, and those before it go first."""
+        as_before = [("take_ruling", "as before")] if self._point.resembles else []
+        if asks_to_confirm(self._point):
+            return [
+                ("confirm", "confirm"),
+                ("overrule", "overrule: take the fix out"),
+                *as_before,
+                ("side_implementer", "dismiss"),
+                ("defer", "defer"),
+                self._write_hint("say what it should be"),
+            ]
+        write = self._write_hint("write")
+        hand_off = ("hand_off", "hand off")
+        if as_before:
+            return [*as_before, *_RULING_HINTS, hand_off, write]
+        return [*_RULING_HINTS, write, hand_off]
+
+    def _write_hint(self, label: str) -> Hint:
+        return ("write_ruling", "your draft" if self._composer.text else label)

@@ -1,4 +1,4 @@
-"""Help, made from the same table as the bindings."""
+"""Holds the help dialog, which is made from the same table as the key bindings."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,9 +14,9 @@ from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.wording import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS
 
-_MEANINGS = {
+_STATUS_MEANINGS = {
     Status.OPEN: "Waits for the implementer",
     Status.CONTESTED: "The reviewer is not satisfied; waits for the implementer",
     Status.ADDRESSED: "The text provably changed; waits for the reviewer",
@@ -27,50 +27,60 @@ _MEANINGS = {
     Status.DISMISSED: "You closed it",
     Status.DEFERRED: "You put it off",
 }
+_OTHER_MARKS = {
+    "?": "A question of yours",
+    "│": "Text that the review has changed",
+    "◆": "Fixes that decided or assumed something, for you to confirm",
+}
+_HINTS = [("up down pagedown", "scroll"), ("escape", "close")]
+_TERM_WIDTH = 12
 
 
 @dataclass(frozen=True)
 class _Definition(Piece):
+    """Shows a key or a mark, and what it means."""
+
     term: str
     meaning: str
-    name: str = ""
+    action: str = ""
+    """The name by which the config gives it another key."""
     status: Status | None = None
+    """The status in whose colour the term is shown."""
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         style = palette.status(self.status) if self.status else palette.primary
-        text = styled(self.meaning, (f"  {self.name}", palette.muted + Style(italic=True)))
-        return hanging(styled((f"{self.term:12} ", style + palette.bold)), text, width)
+        term = styled((f"{self.term:{_TERM_WIDTH}} ", style + palette.bold))
+        text = styled(self.meaning, (f"  {self.action}", palette.muted + Style(italic=True)))
+        return hanging(term, text, width)
 
 
 class HelpDialog(Dialog[None]):
+    """Lists every key as the person has it configured, and what each mark means."""
+
     WIDTH = 90
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "back", show=False)]
 
     def __init__(self, app: BaseApp) -> None:
-        super().__init__(
-            "Help", VirtualView(), [("up down pagedown", "scroll"), ("escape", "close")]
-        )
-        pieces: list[Piece] = [Caption("The name after each key is for [keys] in the config.")]
-        for heading, group in keys.GROUPS.items():
-            pieces.append(Caption(heading, "plain", bold=True, gap=True))
-            for does, same in groupby(group, lambda key: key.does):
-                first, *others = same
-                term = " ".join(keys.shown(app.keys_for(first.id)))
-                pieces.append(
-                    _Definition(
-                        f"{term}–{app.key(others[-1].id)}" if others else term, does, first.id
-                    )
-                )
-        pieces.append(Caption("Marks", "plain", bold=True, gap=True))
-        pieces += [
-            _Definition(f"{GLYPHS[status]} {status}", words, status=status)
-            for status, words in _MEANINGS.items()
-        ]
-        pieces += [
-            _Definition("?", "A question of yours"),
-            _Definition("│", "Text that the review has changed"),
-        ]
-        pieces.append(
-            _Definition("◆", "Fixes that decided or assumed something, for you to confirm")
-        )
-        self.view.set_pieces(pieces)
+        super().__init__("Help", VirtualView(), _HINTS)
+        self.view.set_pieces([*_key_pieces(app), *_mark_pieces()])
+
+
+def _key_pieces(app: BaseApp) -> list[Piece]:
+    pieces: list[Piece] = [Caption("The name after each key is for [keys] in the config.")]
+    for heading, group in keys.GROUPS.items():
+        pieces.append(Caption(heading, "plain", bold=True, gap=True))
+        # A run of keys with one description shares a row, as 1–9 do.
+        for description, run in groupby(group, lambda key: key.does):
+            first, *others = run
+            term = " ".join(keys.shown(app.keys_for(first.id)))
+            if others:
+                term += f"–{app.key(others[-1].id)}"
+            pieces.append(_Definition(term, description, action=first.id))
+    return pieces
+
+
+def _mark_pieces() -> list[Piece]:
+    pieces: list[Piece] = [Caption("Marks", "plain", bold=True, gap=True)]
+    for status, meaning in _STATUS_MEANINGS.items():
+        pieces.append(_Definition(f"{GLYPHS[status]} {status}", meaning, status=status))
+    return pieces + [_Definition(mark, meaning) for mark, meaning in _OTHER_MARKS.items()]

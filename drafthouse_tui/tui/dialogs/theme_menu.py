@@ -1,4 +1,4 @@
-"""Choosing a theme, and reloading the person's own when its file is saved."""
+"""Lets the person choose a theme, and reloads one of their own whenever its file is saved."""
 
 from pathlib import Path
 
@@ -9,37 +9,45 @@ from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.themes import own_themes_folder, theme_files
 
+_WORKER_GROUP = "theme"
+_HIGHEST_HOTKEY = 9
+
 
 def choose_theme(app: BaseApp) -> None:
-    def use(name: str | None) -> None:
-        if name and _try(app, name):
-            app.toast(f'To keep it, put theme = "{name}" at the top of {config_path()}')
-            watch_theme(app)
-
+    """Open the menu of themes. The choice lasts until the app closes, and is not saved."""
     if app.colourless:
         app.toast("NO_COLOR is set, so there is only one theme.")
         return
-    items = [
-        Item(name, name, "in use" * (name == app.theme_name), str(n) * (n < 10))
-        for n, name in enumerate(theme_files(), 1)
-    ]
+
+    def use(name: str | None) -> None:
+        if name and _try_theme(app, name):
+            app.toast(f'To keep it, put theme = "{name}" at the top of {config_path()}')
+            watch_theme(app)
+
+    items = []
+    for number, name in enumerate(theme_files(), 1):
+        detail = "in use" if name == app.theme_name else ""
+        hotkey = str(number) if number <= _HIGHEST_HOTKEY else ""
+        items.append(Item(name, name, detail=detail, hotkey=hotkey))
     app.push_screen(Menu("Theme", items, selected=app.theme_name), use)
 
 
 def watch_theme(app: BaseApp) -> None:
-    """Only while one of the person's own is in use."""
-    app.workers.cancel_group(app, "theme")
-    if (path := theme_files().get(app.theme_name)) and path.parent == own_themes_folder():
-        app.run_worker(_reload_on_save(app, path), group="theme")
+    """Watch the file of the theme in use, if it is the person's own, and no other theme's."""
+    app.workers.cancel_group(app, _WORKER_GROUP)
+    path = theme_files().get(app.theme_name)
+    if path and path.parent == own_themes_folder():
+        app.run_worker(_reload_on_save(app, path), group=_WORKER_GROUP)
 
 
 async def _reload_on_save(app: BaseApp, path: Path) -> None:
     async for _ in saves_of(path):
         if app.theme_name in theme_files():
-            _try(app, app.theme_name)
+            _try_theme(app, app.theme_name)
 
 
-def _try(app: BaseApp, name: str) -> bool:
+def _try_theme(app: BaseApp, name: str) -> bool:
+    """Switch to a theme and return True, or show what is wrong with its file and return False."""
     try:
         app.use_theme(name)
     except InputError as error:
