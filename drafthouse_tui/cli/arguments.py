@@ -1,266 +1,369 @@
-"""The command line's grammar. It imports nothing heavy, so that help and usage errors come at once."""
+"""Defines the commands and their flags, and parses a command line.
 
-import argparse
+It imports nothing heavy, so that help and usage errors come at once.
+"""
+
 import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
 from drafthouse_tui import __version__
+from drafthouse_tui.cli.help_texts import COMMANDS, EXAMPLES, INTRODUCTION
 from drafthouse_tui.errors import InputError
 
-_AGENTS = """\
-agents:
-  rules               built in and the default: mechanical checks, no model, no key
-  claude[:MODEL]      Claude Code, with its login; likewise codex and gemini-cli
-  anthropic[:MODEL]   needs ANTHROPIC_API_KEY
-  openai[:MODEL]      needs OPENAI_API_KEY
-  gemini[:MODEL]      needs GEMINI_API_KEY
-  ollama:MODEL        a model in your local Ollama
-  compat:MODEL        any OpenAI-compatible server, with --base-url
-  'command:CMDLINE'   any program: prompt on stdin, reply on stdout
-  NAME                an agent in your config; 'drafthouse doctor' lists what is ready
-
-lenses:
-  coherence, completeness, failure-modes, security, operability, simplicity, or a Markdown file
-
-exit codes of a headless run:
-  0 clean, 1 unresolved, 2 bad input, 3 needs a person, 4 incomplete, 130 interrupted
-"""
-_COMMANDS = {
-    "review": "start a review of a spec (the word 'review' may be left out)",
-    "resume": "go on with a review, with other agents or more rounds if given",
-    "open": "look at a review, and rule on its points",
-    "list": "list reviews, latest first",
-    "show": "print a review's summary",
-    "decide": "rule on a point",
-    "apply": "merge a review's fixes into your own file",
-    "export": "print a review as Markdown, HTML or SARIF",
-    "fork": "make a new review that restarts from an earlier round",
-    "verify": "check that a review's record has not been altered",
-    "evidence": "say whether sections differ between two versions of a spec",
-    "doctor": "check the set-up, and list the agents on this machine",
-    "demo": "watch a scripted review of the example, and make one decision",
-    "watch": "look at a workspace of the design-review tool, finished or growing",
-    "mcp": "serve reviews to your coding agent, over stdio",
-    "completion": "print a completion script for your shell",
-}
+_COMMANDS_WITH_AN_ID = ("resume", "open", "show", "decide", "apply", "export", "fork", "verify")
+_TOP_LEVEL_FLAGS = ("-h", "--help", "--version")
+# Such as 2, 2.50, $2.50 or .5
+_DOLLARS = re.compile(r"\$?(\d{1,9}\.?\d*|\.\d+)")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,6}")
 
 
-def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    """Return the command and its flags. For `--help` or bad usage, print that and exit."""
     return build_parser().parse_args(_with_command(list(argv)))
 
 
 def _with_command(argv: list[str]) -> list[str]:
-    if not argv or argv[0] in (*_COMMANDS, "-h", "--help", "--version"):
+    """Put "review" first if no command is named, unless the first word looks like a typo."""
+    if not argv or argv[0] in COMMANDS or argv[0] in _TOP_LEVEL_FLAGS:
         return argv
-    if argv[0].isalpha() and not Path(argv[0]).exists():
-        meant = get_close_matches(argv[0], _COMMANDS, 1)
+    word = argv[0]
+    if word.isalpha() and not Path(word).exists():
+        meant = get_close_matches(word, COMMANDS, n=1)
         hint = f"Did you mean 'drafthouse {meant[0]}'?" if meant else "See 'drafthouse --help'."
-        raise InputError(f"'{argv[0]}' is neither a command nor a file. {hint}")
+        raise InputError(f"'{word}' is neither a command nor a file. {hint}")
     return ["review", *argv]
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser() -> ArgumentParser:
+    """Return the parser of the whole command line, from which completion is also made."""
     # No abbreviations: a flag added later would make one that a script relies on ambiguous.
-    parser = argparse.ArgumentParser(
+    parser = ArgumentParser(
         prog="drafthouse",
-        description="Watch two agents debate your spec, and decide what they cannot. With no command: the home screen.",
+        description=INTRODUCTION,
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"drafthouse {__version__}")
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    commands = {
-        name: subparsers.add_parser(
+    subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    commands = {}
+    for name, texts in COMMANDS.items():
+        commands[name] = subparsers.add_parser(
             name,
-            help=summary,
-            description=summary[0].upper() + summary[1:] + ".",
-            epilog=_AGENTS if name in ("review", "resume") else None,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            help=texts.summary,
+            description=texts.description,
+            epilog=texts.epilog,
+            formatter_class=RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        for name, summary in _COMMANDS.items()
-    }
-    commands["review"].add_argument(
-        "spec", metavar="SPEC", type=Path, help="the file to review, or - for stdin"
-    )
-    commands["review"].add_argument(
-        "--fresh", action="store_true", help="inherit no rulings from earlier reviews of it"
-    )
-    commands["review"].add_argument(
-        "--since", metavar="GIT_REF", help="concentrate on the sections changed since then"
-    )
-    _add_sharing_options(commands)
-    for name in ("resume", "open", "show", "decide", "apply", "export", "fork", "verify"):
+    for name in _COMMANDS_WITH_AN_ID:
         commands[name].add_argument(
-            "id", metavar="ID", help="a review's ID, a unique prefix of it, 'last', or its folder"
+            "id",
+            metavar="ID",
+            help="the review: its ID from 'drafthouse list' or the start of that, "
+            "'last' for the latest, or the path of its folder",
         )
-    for name in ("review", "resume"):
-        _add_run_options(commands[name])
-    commands["review"].add_argument(
-        "--estimate", action="store_true", help="say who pays and about how much, and stop"
+    _add_review_arguments(commands["review"])
+    _add_run_flags(commands["resume"])
+    _add_show_flags(commands["show"])
+    _add_decide_arguments(commands["decide"])
+    _add_apply_flags(commands["apply"])
+    _add_export_flags(commands["export"])
+    _add_fork_flags(commands["fork"])
+    _add_evidence_arguments(commands["evidence"])
+    _add_watch_arguments(commands["watch"])
+    commands["completion"].add_argument(
+        "shell", choices=("bash", "zsh", "fish"), help="the shell that you use"
     )
-    commands["show"].add_argument(
-        "--round", type=_count, metavar="N", help="as it stood at the end of round N"
-    )
-    commands["show"].add_argument("--json", action="store_true", help="print one JSON object")
-    _add_ruling_options(commands["decide"])
-    commands["fork"].add_argument(
-        "--round", type=_count, metavar="N", required=True, help="from the end of round N"
-    )
-    evidence = commands["evidence"]
-    evidence.add_argument("old", metavar="OLD", type=Path)
-    evidence.add_argument("new", metavar="NEW", type=Path)
-    evidence.add_argument(
-        "locations", metavar="LOCATION", nargs="+", help="a number, a title, or 'Parent > Child'"
-    )
-    evidence.add_argument("--json", action="store_true", help="print a JSON list")
     return parser
 
 
-def _add_run_options(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add(
+def _add_review_arguments(command: ArgumentParser) -> None:
+    command.add_argument(
+        "spec",
+        metavar="SPEC",
+        type=Path,
+        help="the file to review (Markdown, reStructuredText, AsciiDoc or plain text), "
+        "or - to read it from stdin",
+    )
+    command.add_argument(
+        "--fresh",
+        action="store_true",
+        help="ignore what you decided in earlier reviews of this file",
+    )
+    command.add_argument(
+        "--since",
+        metavar="GIT_REF",
+        help="concentrate on the sections that have changed since this commit, branch or tag",
+    )
+    command.add_argument(
+        "--estimate",
+        action="store_true",
+        help="print who would pay and about how much, and start no review",
+    )
+    _add_run_flags(command)
+
+
+def _add_run_flags(command: ArgumentParser) -> None:
+    """Add the flags that `review` and `resume` share."""
+    _add_agent_flags(command)
+    _add_panel_flags(command)
+    _add_background_flags(command)
+    _add_limit_flags(command)
+    group = command.add_argument_group("scripts and CI")
+    group.add_argument(
+        "--headless",
+        action="store_true",
+        help="run without the screen: progress goes to stderr, and the exit code gives the "
+        "outcome (the default when there is no terminal)",
+    )
+    group.add_argument(
+        "--json", action="store_true", help="run without the screen, and print the result as JSON"
+    )
+
+
+def _add_agent_flags(command: ArgumentParser) -> None:
+    group = command.add_argument_group("who takes part")
+    group.add_argument(
         "--reviewer",
         action="append",
         default=[],
         metavar="AGENT",
-        help="who criticises (at first: rules); repeat it for a panel",
+        help="the agent that criticises the spec; repeat it for several reviewers "
+        "(default: the screen asks you; without the screen, rules)",
     )
-    add(
-        "--pattern",
-        choices=("debate", "panel", "sequence", "supervisor"),
-        help="how several reviewers work",
+    group.add_argument(
+        "--implementer",
+        metavar="AGENT",
+        help="the agent that fixes the spec or defends it (default: the same as the reviewer)",
     )
-    add(
+    group.add_argument(
+        "--judge",
+        type=_text_or_none,
+        metavar="AGENT",
+        help="an agent that advises you on the points that you must decide, and can end a debate "
+        "that has nothing more to give; 'none' for no judge (default: none)",
+    )
+    group.add_argument(
+        "--base-url",
+        metavar="URL",
+        help="the address of the model server, for the agents named on this command line",
+    )
+    group.add_argument(
+        "--reply-format",
+        choices=("markdown", "json"),
+        help="how the agents named on this command line write their replies (default: tool calls "
+        "for claude, codex and gemini-cli, json for local models, and otherwise markdown)",
+    )
+
+
+def _add_panel_flags(command: ArgumentParser) -> None:
+    group = command.add_argument_group("how the spec is reviewed")
+    group.add_argument(
+        "--preset",
+        choices=("quick", "standard", "deep"),
+        help="a ready-made set-up: quick is 1 reviewer and 1 round; standard is 3 lenses and "
+        "2 rounds; deep is 6 lenses, 3 rounds and a judge",
+    )
+    group.add_argument(
         "--lens",
         action="append",
         default=[],
         metavar="LENS",
-        help="what a reviewer looks for (see below); may repeat",
+        help="a subject for a reviewer to concentrate on, such as security; can be repeated",
     )
-    add(
-        "--preset",
-        choices=("quick", "standard", "deep"),
-        help="a bundle of pattern, lenses, rounds and judge",
+    group.add_argument(
+        "--pattern",
+        choices=("debate", "panel", "sequence", "supervisor"),
+        help="how the reviewers work: debate has just one; a panel works at the same time; a "
+        "sequence goes one by one; with supervisor, an agent picks who goes next "
+        "(default: debate, or panel for several reviewers)",
     )
-    add("--supervisor", metavar="AGENT", help="who picks the agent to go next")
-    add(
-        "--judge",
-        type=_or_none,
+    group.add_argument(
+        "--supervisor",
         metavar="AGENT",
-        help="who advises you, and may end a debate that has converged; or 'none'",
+        help="the agent that picks who goes next; it implies --pattern supervisor",
     )
-    add("--thorough", action="store_true", help="give the first, free reading a call of its own")
-    add(
-        "--implementer",
-        metavar="AGENT",
-        help="who fixes or defends (at first: the reviewer's agent)",
+    group.add_argument(
+        "--thorough",
+        action="store_true",
+        help="have each reviewer read the spec and take notes in an extra call, "
+        "before it raises any points",
     )
-    add(
-        "--rounds",
-        type=_count,
-        metavar="N",
-        help="implementer turns in all (at first: 3); 0 only comments",
+
+
+def _add_background_flags(command: ArgumentParser) -> None:
+    group = command.add_argument_group("what the agents are given")
+    group.add_argument(
+        "--brief", metavar="TEXT", help="what the design is meant to do, and what is out of scope"
     )
-    add(
-        "--fail-on",
-        type=str.lower,
-        choices=("high", "medium", "low"),
-        help="what blocks (at first: medium)",
-    )
-    add(
-        "--budget",
-        type=_budget,
-        metavar="USD",
-        help="make no more calls once this much is spent in all, or 'none'",
-    )
-    add("--brief", metavar="TEXT", help="goals and non-goals, for both agents")
-    add(
+    group.add_argument(
         "--context",
         action="append",
         metavar="FILE",
-        help="a related document, for both agents; may repeat",
+        help="a related document, to be read but not reviewed; can be repeated",
     )
-    add(
+    group.add_argument(
         "--source",
-        type=_or_none,
+        type=_text_or_none,
         metavar="DIR",
-        help="code that agent CLIs may read, or 'none' (at first: the repository)",
+        help="a folder of code that claude, codex and gemini-cli may read, or 'none' "
+        "(default: the git repository that the spec is in)",
     )
-    add(
-        "--base-url",
-        metavar="URL",
-        help="the server's address, for an agent named on this command line",
+
+
+def _add_limit_flags(command: ArgumentParser) -> None:
+    group = command.add_argument_group("when the review stops")
+    group.add_argument(
+        "--rounds",
+        type=_whole_number,
+        metavar="N",
+        help="how many turns the implementer gets in the whole review; with 0, the reviewer "
+        "only comments (default: 3)",
     )
-    add(
-        "--reply-format",
-        choices=("markdown", "json"),
-        help="default: tools for CLIs, json if local, else markdown",
+    group.add_argument(
+        "--fail-on",
+        type=str.lower,
+        choices=("high", "medium", "low"),
+        help="the lowest priority at which an unfinished point blocks, that is, keeps the review "
+        "from ending clean (default: medium)",
     )
-    add(
-        "--headless",
+    group.add_argument(
+        "--budget",
+        type=_budget,
+        metavar="USD",
+        help="make no more calls once the whole review has cost this many dollars, or 'none' "
+        "for no limit (default: none)",
+    )
+
+
+def _add_show_flags(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--round",
+        type=_whole_number,
+        metavar="N",
+        help="show the review as it stood at the end of round N; 0 is the start",
+    )
+    command.add_argument("--json", action="store_true", help="print JSON instead of Markdown")
+
+
+def _add_decide_arguments(command: ArgumentParser) -> None:
+    command.add_argument("point", metavar="POINT", help="the point's ID, such as R1-02")
+    decisions = command.add_mutually_exclusive_group(required=True)
+    decisions.add_argument(
+        "--option",
+        type=_whole_number,
+        metavar="N",
+        help="have it fixed by option N of those that the agent offered",
+    )
+    decisions.add_argument("--fix", metavar="TEXT", help="have it fixed in the way that you write")
+    decisions.add_argument(
+        "--dismiss",
+        nargs="?",
+        const="",
+        metavar="WHY",
+        help="close it with no change to the spec; the reason is optional",
+    )
+    decisions.add_argument(
+        "--defer",
+        nargs="?",
+        const="",
+        metavar="WHY",
+        help="put it off, so that it no longer blocks; the reason is optional",
+    )
+    decisions.add_argument(
+        "--confirm",
         action="store_true",
-        help="no screen: progress on stderr, the outcome as exit code",
+        help="agree to what the point's fix decided or assumed on your behalf",
     )
-    add("--json", action="store_true", help="headless, and print one JSON object")
 
 
-def _add_sharing_options(commands: dict[str, argparse.ArgumentParser]) -> None:
-    commands["apply"].add_argument(
+def _add_apply_flags(command: ArgumentParser) -> None:
+    command.add_argument(
         "--without",
         action="append",
         default=[],
         metavar="POINT",
-        help="leave its fix out; may repeat",
+        help="leave out the fix for this point, such as R1-02; can be repeated",
     )
-    commands["apply"].add_argument(
-        "--to", type=Path, metavar="FILE", help="where your file is, if it has moved"
+    command.add_argument(
+        "--to", type=Path, metavar="FILE", help="where your file is now, if it has been moved"
     )
-    add = commands["apply"].add_mutually_exclusive_group().add_argument
-    add("--patch", action="store_true", help="write nothing, and print what 'git apply' accepts")
-    add("--undo", action="store_true", help="take the last apply back")
-    commands["export"].add_argument(
-        "--format", choices=("md", "html", "sarif"), default="md", help="default: md"
+    modes = command.add_mutually_exclusive_group()
+    modes.add_argument(
+        "--patch",
+        action="store_true",
+        help="change nothing, and print the fixes as a patch for 'git apply'",
     )
-    add = commands["watch"].add_argument
-    add("folder", metavar="DIR", type=Path, help="the workspace")
-    add("--headless", action="store_true", help="no screen: print how it stands, once")
-    add("--json", action="store_true", help="headless, and print one JSON object")
-    commands["completion"].add_argument("shell", choices=("bash", "zsh", "fish"))
+    modes.add_argument(
+        "--undo", action="store_true", help="take the fixes last applied out of your file again"
+    )
 
 
-def _add_ruling_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("point", metavar="POINT", help="such as R1-02")
-    add = command.add_mutually_exclusive_group(required=True).add_argument
-    add(
-        "--option",
-        type=_count,
+def _add_export_flags(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--format",
+        choices=("md", "html", "sarif"),
+        default="md",
+        help="md is Markdown, html is one web page, and sarif is for code-scanning tools "
+        "(default: md)",
+    )
+
+
+def _add_fork_flags(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--round",
+        type=_whole_number,
         metavar="N",
-        help="have it fixed by the option that the agent offered",
+        required=True,
+        help="the last round to copy; 0 copies only the start",
     )
-    add("--fix", metavar="TEXT", help="have it fixed as you say")
-    add("--dismiss", nargs="?", const="", metavar="WHY", help="close it with no change")
-    add("--defer", nargs="?", const="", metavar="WHY", help="put it off")
-    add("--confirm", action="store_true", help="agree to the choices that its fix made for you")
+
+
+def _add_evidence_arguments(command: ArgumentParser) -> None:
+    command.add_argument("old", metavar="OLD", type=Path, help="the earlier version of the spec")
+    command.add_argument("new", metavar="NEW", type=Path, help="the later version of the spec")
+    command.add_argument(
+        "locations",
+        metavar="LOCATION",
+        nargs="+",
+        help="a section to compare: its number, its title, or 'Parent > Child'",
+    )
+    command.add_argument("--json", action="store_true", help="print the results as a JSON list")
+
+
+def _add_watch_arguments(command: ArgumentParser) -> None:
+    command.add_argument("folder", metavar="DIR", type=Path, help="the workspace's folder")
+    command.add_argument(
+        "--headless",
+        action="store_true",
+        help="print how the review stands and exit, without the screen",
+    )
+    command.add_argument("--json", action="store_true", help="like --headless, but print JSON")
 
 
 def _budget(text: str) -> float | Literal[False]:
+    """Return an amount of dollars, or False for "none"."""
     if text.lower() == "none":
         return False
-    if not re.fullmatch(r"\$?(\d{1,9}\.?\d*|\.\d+)", text) or float(text.lstrip("$")) == 0:
-        raise argparse.ArgumentTypeError(
+    match = _DOLLARS.fullmatch(text)
+    if match is None or float(match[1]) == 0:
+        raise ArgumentTypeError(
             f"'{text}' is not an amount of dollars above 0, such as 2.50, or 'none'"
         )
-    return float(text.lstrip("$"))
+    return float(match[1])
 
 
-def _or_none(text: str) -> str | Literal[False]:
+def _text_or_none(text: str) -> str | Literal[False]:
+    """Return False for "none", because None stands for a flag that was not given."""
     return False if text == "none" else text
 
 
-def _count(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 7):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to 999999")
+def _whole_number(text: str) -> int:
+    if not _WHOLE_NUMBER.fullmatch(text):
+        raise ArgumentTypeError(f"'{text}' is not a whole number from 0 to 999999")
     return int(text)

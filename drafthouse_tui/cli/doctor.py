@@ -1,4 +1,7 @@
-"""`drafthouse doctor`: what is ready, and what to do about the rest. It calls no model."""
+"""Runs `drafthouse doctor`, which says what is ready and what to do about the rest.
+
+It calls no model.
+"""
 
 import os
 import platform
@@ -21,76 +24,108 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path, home
 from drafthouse_tui.text import one_line
 
+_NAME_WIDTH = 12
+
 
 def doctor(_: Namespace) -> int:
-    print(f"drafthouse {__version__}, Python {platform.python_version()}\n")
-    git = shutil.which("git")
-    _row(git is not None, "git", git or "Not found on the PATH. Install it.")
-    nearest = next(folder for folder in (home(), *home().parents) if folder.exists())
-    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
-    _row(
-        writable,
-        "home",
-        str(home()) + ("" if writable else " cannot be written. Set DRAFTHOUSE_HOME."),
-    )
-    config = _check_configs()
-    print("\nAgents")
-    for agent in sorted(find_agents(config.catalog), key=lambda agent: isinstance(agent, NotReady)):
-        _row(
-            isinstance(agent, Found),
-            agent.name,
-            _about(agent) if isinstance(agent, Found) else agent.problem,
-        )
-    print("\nKeys and logins were found, not tried: no model was called.")
+    """Print a row for each check and each agent. The exit code is 0 whatever is found."""
+    print(f"drafthouse {__version__}, Python {platform.python_version()}")
+    print("\nSet-up")
+    _check_git()
+    _check_home()
+    config = _check_config()
+    _check_project_config()
+    print("\nAgents (you need only one; choose it with --reviewer NAME)")
+    _check_agents(config)
+    print("\nNo model was called, so a key or a login that was found may still be refused.")
     return 0
 
 
-def _check_configs() -> Config:
+def _check_git() -> None:
+    if path := shutil.which("git"):
+        _print_ready("git", path)
+    else:
+        _print_problem("git", "Not found on the PATH. Install it: reviews are stored with git.")
+
+
+def _check_home() -> None:
+    folder = home()
+    # The folder is made when it is first needed, so it may not be there yet.
+    nearest = next(each for each in (folder, *folder.parents) if each.exists())
+    if nearest.is_dir() and os.access(nearest, os.W_OK):
+        _print_ready("home", f"Reviews are kept under {folder}")
+    else:
+        _print_problem("home", f"{folder} cannot be written. Set DRAFTHOUSE_HOME to one that can.")
+
+
+def _check_config() -> Config:
+    """Check the person's config file. Return it, or the defaults if it cannot be read."""
     config = Config()
     try:
         config = load_config()
-        config.catalog.resolve(
-            [
-                *config.reviewers,
-                *filter(None, [config.implementer, config.supervisor, config.judge]),
-            ]
-        )
-        default = (
-            f"The reviewer is {' and '.join(config.reviewers)}."
-            if config.reviewer
-            else "No reviewer is chosen."
-        )
-        _row(
-            True,
-            "config",
-            f"{config_path()}{'' if config_path().exists() else ' (none yet)'}. {default}",
-        )
+        others = [name for name in (config.implementer, config.supervisor, config.judge) if name]
+        config.catalog.resolve([*config.reviewers, *others])
     except InputError as error:
-        _row(False, "config", str(error))
-    repository = repository_of(Path(PROJECT_FILE))
-    if repository and (path := repository / PROJECT_FILE).exists():
-        try:
-            _, refused = load_project_config(path)
-            _row(
-                not refused,
-                "project",
-                str(path) + (f" cannot set {', '.join(refused)}." if refused else ""),
-            )
-        except InputError as error:
-            _row(False, "project", str(error))
+        _print_problem("config", str(error))
+        return config
+    place = str(config_path())
+    if not config_path().exists():
+        place += " does not exist, and is optional"
+    if config.reviewer:
+        default = f"The default reviewer is {' and '.join(config.reviewers)}."
+    else:
+        default = "No default reviewer is set."
+    _print_ready("config", f"{place}. {default}")
     return config
 
 
-def _about(agent: Found) -> str:
-    model = (
-        f"{agent.spec.model}: " if agent.spec.model and agent.spec.model not in agent.name else ""
-    )
-    return (
-        model
-        + account_words(agent.account)
-        + ("" if prices.has_price(agent.spec) else " Its price is unknown.")
-    )
+def _check_project_config() -> None:
+    """Check the config file of the repository that the current folder is in, if it has one."""
+    repository = repository_of(Path(PROJECT_FILE))
+    if repository is None:
+        return
+    path = repository / PROJECT_FILE
+    if not path.exists():
+        return
+    try:
+        _, refused = load_project_config(path)
+    except InputError as error:
+        _print_problem("project", str(error))
+        return
+    if refused:
+        advice = "Such settings are ignored there, and belong in your own config."
+        _print_problem("project", f"{path} cannot set {', '.join(refused)}. {advice}")
+    else:
+        _print_ready("project", str(path))
 
 
-def _row(ready: bool, name: str, words: str) -> None:
-    print(f"{'✓' if ready else '✗'} {one_line(name):12} {one_line(words)}")
+def _check_agents(config: Config) -> None:
+    """List the agents that are ready, and then the others with what each lacks."""
+    agents = find_agents(config.catalog)
+    for agent in agents:
+        if isinstance(agent, Found):
+            _print_ready(agent.name, _agent_words(agent))
+    for agent in agents:
+        if isinstance(agent, NotReady):
+            _print_problem(agent.name, agent.problem)
+
+
+def _agent_words(agent: Found) -> str:
+    """Say which model an agent uses, where the spec would go, and who would pay."""
+    words = account_words(agent.account)
+    model = agent.spec.model
+    if model and model not in agent.name:
+        words = f"With {model}, {words}"
+    else:
+        words = words[0].upper() + words[1:]
+    if not prices.has_price(agent.spec):
+        words += " Its price is unknown."
+    return words
+
+
+def _print_ready(name: str, words: str) -> None:
+    print(f"✓ {one_line(name):{_NAME_WIDTH}} {one_line(words)}")
+
+
+def _print_problem(name: str, words: str) -> None:
+    print(f"✗ {one_line(name):{_NAME_WIDTH}} {one_line(words)}")

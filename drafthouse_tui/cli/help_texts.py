@@ -1,0 +1,154 @@
+"""Holds the longer texts of `--help`. The help of each flag is beside that flag, in `arguments`.
+
+They are printed as written, so their lines must fit a terminal that is 80 columns wide.
+"""
+
+from typing import NamedTuple
+
+INTRODUCTION = """\
+Have a design document (a "spec") reviewed by two agents. A reviewer raises
+points, an implementer fixes the text or defends it, and you decide what they
+cannot settle. They work on a copy: your file changes only when you apply the
+fixes.
+
+With no command, it opens the home screen, which lists your reviews.
+"""
+EXAMPLES = """\
+examples:
+  drafthouse demo                          watch a review; it needs no API key
+  drafthouse doctor                        see which agents you can use
+  drafthouse design.md --reviewer claude   review your own document
+  drafthouse open last                     go back to the latest review
+  drafthouse apply last                    write its fixes to your file
+
+Run 'drafthouse COMMAND --help' for more about a command.
+"""
+_RUN_REFERENCE = """\
+an AGENT is one of:
+  rules               built-in mechanical checks; needs no model and no key
+  claude[:MODEL]      Claude Code, with the login that it already has
+  codex[:MODEL]       the Codex CLI, with its login
+  gemini-cli[:MODEL]  the Gemini CLI, with its login
+  anthropic[:MODEL]   the Anthropic API; needs ANTHROPIC_API_KEY
+  openai[:MODEL]      the OpenAI API; needs OPENAI_API_KEY
+  gemini[:MODEL]      the Gemini API; needs GEMINI_API_KEY
+  ollama:MODEL        a model in your local Ollama
+  compat:MODEL        any OpenAI-compatible server; needs --base-url
+  'command:CMDLINE'   any program that reads a prompt and prints a reply
+  NAME                an agent that your config file defines
+Run 'drafthouse doctor' to see which of them are ready on this machine.
+
+a LENS is one of:
+  coherence, completeness, failure-modes, security, operability, simplicity,
+  or the path of a Markdown file that says what to look for
+
+exit codes, when run without the screen:
+  0    clean: no point blocks
+  1    unresolved: a point still blocks
+  2    bad usage or input
+  3    a point needs your decision
+  4    incomplete: an agent failed, or the budget ran out
+  130  interrupted
+"""
+
+
+class CommandHelp(NamedTuple):
+    """Holds what `--help` says about one command."""
+
+    summary: str
+    """Its line in the list of commands."""
+    details: str
+    """What its own help says under the summary."""
+    epilog: str | None = None
+    """What its own help says after the flags."""
+
+    @property
+    def description(self) -> str:
+        """Return the opening of the command's own help. Shells show its first line."""
+        return f"{self.summary[0].upper()}{self.summary[1:]}.\n\n{self.details}"
+
+
+COMMANDS = {
+    "review": CommandHelp(
+        "start a review of a spec",
+        "The agents debate a copy of the spec, and every turn is saved. Your own file is\n"
+        "not changed until you apply the fixes. You can leave out the word 'review', as\n"
+        "in 'drafthouse design.md'. Your config file can change most of the defaults.",
+        _RUN_REFERENCE,
+    ),
+    "resume": CommandHelp(
+        "continue a review that has stopped",
+        "Use it after you quit, after a turn failed, or to have your decisions carried\n"
+        "out. The review keeps its settings, except for those that you give here. Its\n"
+        "pattern, its lenses and its number of reviewers cannot change.",
+        _RUN_REFERENCE,
+    ),
+    "open": CommandHelp(
+        "browse a review on the screen, and decide its points",
+        "No agent is called until you decide a point or tell the review to go on. If\n"
+        "another process is running the review, you can watch it but not change it.",
+    ),
+    "list": CommandHelp(
+        "list your reviews, latest first",
+        "Each line has the ID that the other commands take. Reviews are kept under\n"
+        "$DRAFTHOUSE_HOME (default: ~/.drafthouse).",
+    ),
+    "show": CommandHelp(
+        "print a review's outcome and its points",
+        "The summary is Markdown, and has what was said about each point.",
+    ),
+    "decide": CommandHelp(
+        "decide a point without opening the screen",
+        "This only records your decision. To have the agents carry it out, run\n"
+        "'drafthouse resume ID'. To see the points and their options, run\n"
+        "'drafthouse show ID'.",
+    ),
+    "apply": CommandHelp(
+        "write a review's fixes to your own file",
+        "The fixes are merged with any changes that you have made to the file since,\n"
+        "and a backup is kept. If the two conflict, nothing is written and the exit\n"
+        "code is 1.",
+    ),
+    "export": CommandHelp(
+        "print a review as Markdown, HTML or SARIF, to share it",
+        "To save it, redirect the output:\n  drafthouse export last --format html > review.html",
+    ),
+    "fork": CommandHelp(
+        "copy a review up to an earlier round, to try again",
+        "It prints the ID of the copy, which 'drafthouse resume ID' then runs. The\n"
+        "original review is not changed.",
+    ),
+    "verify": CommandHelp(
+        "check that a review's record has not been altered",
+        "The exit code is 1 if it has been.",
+    ),
+    "evidence": CommandHelp(
+        "tell whether sections differ between two files",
+        "This is the check that a review uses to prove that a fix really changed the\n"
+        "spec. It needs no review, and calls no agent.",
+    ),
+    "doctor": CommandHelp(
+        "check your set-up, and list the agents you can use",
+        "For each agent it says where your spec would be sent and who would pay, or\n"
+        "else what is missing. It calls no model.",
+    ),
+    "demo": CommandHelp(
+        "watch a scripted review of an example spec",
+        "You make one decision along the way. The replies were written in advance, so\n"
+        "it needs no API key and costs nothing.",
+    ),
+    "watch": CommandHelp(
+        "view a review made by the separate design-review tool",
+        "It follows that tool's workspace as it grows, and changes nothing in it. For\n"
+        "a review made by DraftHouse, use 'drafthouse open ID'.",
+    ),
+    "mcp": CommandHelp(
+        "let your coding agent use DraftHouse as an MCP server",
+        "It speaks the Model Context Protocol on stdin and stdout. Add 'drafthouse mcp'\n"
+        "to your coding agent's MCP servers, and that agent will start it.",
+    ),
+    "completion": CommandHelp(
+        "print a tab-completion script for your shell",
+        'For bash, add this line to ~/.bashrc:\n  eval "$(drafthouse completion bash)"',
+    ),
+}
