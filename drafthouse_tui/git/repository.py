@@ -16,6 +16,12 @@ from drafthouse_tui.git.refreshing import refresh_file_by_file
 
 _STALE_SECONDS = 2
 _LONGEST_COMMIT_SECONDS = 3600
+# Git writes each commit as a pack, and then unpacks it into a file for each object, so compressing
+# that pack is wasted. Unpacking more than doubles the cost of a large commit, and every commit of a
+# long review is large, so those keep their pack.
+_UNPACK = ("pack.compression=0",)
+_KEEP_THE_PACK = ("pack.compression=1", "fastimport.unpackLimit=0")
+_LARGE_COMMIT_BYTES = 200_000
 # A commit's ID, its subject and then each of its trailers, on a line of its own.
 _LOG_FORMAT = "--format=%H%n%s%n%(trailers:only,unfold)"
 
@@ -82,14 +88,10 @@ class Repository:
         """
         trailer_lines = "".join(f"{key}: {value}\n" for key, value in trailers.items())
         stream = _import_stream(parent, f"{subject}\n\n{trailer_lines}", files, time)
-        # Git writes a pack and at once unpacks it, so deltas and compression there are wasted.
+        settings = _KEEP_THE_PACK if len(stream) > _LARGE_COMMIT_BYTES else _UNPACK
+        # A delta could only be against another file of the same commit, so none is looked for.
         printed = run_git(
-            self.folder,
-            "fast-import",
-            "--quiet",
-            "--depth=0",
-            stdin=stream,
-            settings=["pack.compression=0"],
+            self.folder, "fast-import", "--quiet", "--depth=0", stdin=stream, settings=settings
         )
         return Commit(printed.decode().strip(), subject, trailers)
 

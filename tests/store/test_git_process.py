@@ -83,6 +83,8 @@ def test_one_process_serves_every_read_until_the_record_is_closed(folder, starte
         for name in ("spec.md", "debate.md", "summary.md"):
             assert record.read(step, name) == git(folder, "show", f"{step.commit}:{name}")
     (reader,) = started
+    # In a session of its own, where Ctrl-C at the terminal does not reach it.
+    assert os.getsid(reader.pid) == reader.pid
     record.close()
     assert reader.returncode is not None
 
@@ -115,6 +117,18 @@ def test_reading_goes_on_after_the_reader_dies_or_misses_or_a_pack_appears(folde
         assert {name: repository.read(commit.sha, name) for name in files} == files
         listed = git(folder, "ls-tree", "-r", "--name-only", "main").splitlines()
         assert list(repository.tree(commit.sha)) == listed
+
+
+def test_a_large_commit_stays_a_pack_that_a_running_reader_finds(folder):
+    with closing(Repository(folder)) as repository:
+        last = repository.log()[-1]
+        repository.read(last.sha, "spec.md")
+        assert list(folder.glob(".git/objects/pack/*")) == []
+        files = {"notes.txt": "A line.\n" * 50_000}
+        commit = repository.commit(last.sha, "Notes", {}, files, datetime.now(UTC))
+        assert repository.read(commit.sha, "notes.txt") == files["notes.txt"]
+    assert sorted(path.suffix for path in folder.glob(".git/objects/pack/*")) == [".idx", ".pack"]
+    assert git(folder, "fsck", "--strict") == ""
 
 
 def test_after_a_kill_the_reader_is_gone_and_the_lock_is_free(folder):
