@@ -1,1 +1,1 @@
-"""What an agent may say, how it is read, and how it is asked. Pure."""
+"""Defines what an agent may say, how it is asked, and how its reply is read. It does no I/O."""

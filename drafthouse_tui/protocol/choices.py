@@ -1,69 +1,90 @@
-"""A reply that is one choice from a closed list, with its reason."""
+"""Asks for, and reads, a reply that is one choice from a closed list, with its reason."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from drafthouse_tui.protocol.json_form import (
-    Schema,
-    choice_of,
-    decode_object,
-    looks_like_json,
-    object_of,
-)
-from drafthouse_tui.protocol.parsing.scanner import Kind, Scanner
+from drafthouse_tui.protocol.json_form.decoding import decode_object, looks_like_json
+from drafthouse_tui.protocol.json_form.field_types import Schema, choice_of, strict_object_of
+from drafthouse_tui.protocol.parsing.scanner import Kind, scan
 from drafthouse_tui.text import well_formed
 
-_OUTCOME_LINE = re.compile(r"(?!\s*>)[\W_]*outcome[*_`\s]*[:=–—-][\W_]*(.*?)[\W_]*$", re.IGNORECASE)
+_OUTCOME_LINE = re.compile(
+    r"""
+    (?!\s*>) [\W_]* outcome [*_`\s]* [:=–—-]
+    [\W_]*+ (?P<outcome> (?:.*[^\W_])? )     # from the first letter or digit to the last
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_WORD_BREAK = re.compile(r"[\s_-]+")
+_LONGEST_REASON = 1200
 
 
 @dataclass(frozen=True)
 class Chosen:
+    """Holds the choice that an agent made, spelt as it was offered, and its reason."""
+
     choice: str
     reason: str
 
 
 def choice_instructions(choices: Iterable[str], *, as_json: bool) -> str:
+    """Return the part of a prompt that says how to give the choice."""
     names = ", ".join(choice.upper() for choice in choices)
     if as_json:
-        return f'# How to reply\n\nReply with only a JSON object: "reason", and then "outcome", one of {names}.'
-    return f"# How to reply\n\nReply in plain prose. End with a line of its own: `OUTCOME:` and exactly one of {names}."
+        how = f'Reply with only a JSON object: "reason", and then "outcome", one of {names}.'
+    else:
+        how = (
+            "Reply in plain prose. "
+            f"End with a line of its own: `OUTCOME:` and exactly one of {names}."
+        )
+    return f"# How to reply\n\n{how}"
 
 
 def choice_schema(choices: Iterable[str]) -> Schema:
+    """Return the schema of the reply in the JSON form."""
+    reason = {"type": "string", "minLength": 1, "maxLength": _LONGEST_REASON}
+    outcome = choice_of(*(choice.upper() for choice in choices))
     # The reason comes first, so that a model has argued before it commits itself.
-    reason = {"type": "string", "minLength": 1, "maxLength": 1200}
-    return object_of(
-        ["reason", "outcome"],
-        reason=reason,
-        outcome=choice_of(*(choice.upper() for choice in choices)),
-    )
+    return strict_object_of({"reason": reason, "outcome": outcome})
 
 
 def read_choice(reply: str, choices: Iterable[str]) -> Chosen | None:
-    """None unless it gives a reason and exactly one of the choices. A hedge, or two that differ, is no choice."""
-    if looks_like_json(reply):
-        data = decode_object(reply) or {}
-        said = {str(data.get("outcome"))}
-        reason = data.get("reason")
-    else:
-        lines = [line for line in Scanner().feed(reply + "\n") if line.kind is not Kind.THOUGHT]
-        matches = [
-            None if line.kind is Kind.LITERAL else _OUTCOME_LINE.match(line.text) for line in lines
-        ]
-        said = {match[1] for match in matches if match}
-        reason = "\n".join(
-            line.text for line, match in zip(lines, matches, strict=True) if not match
-        )
-    choice = next(
-        (choice for choice in choices if set(map(_plain, said)) == {_plain(choice)}), None
-    )
-    return (
-        Chosen(choice, well_formed(reason).strip())
-        if choice and isinstance(reason, str) and reason.strip()
-        else None
-    )
+    """Return what was chosen, if the reply gives a reason and exactly one of the choices.
+
+    A hedge, or two outcomes that differ, is no choice.
+    """
+    outcomes, reason = _read_json(reply) if looks_like_json(reply) else _read_prose(reply)
+    reason = well_formed(reason).strip()
+    if not reason:
+        return None
+    said = {_plain(outcome) for outcome in outcomes}
+    for choice in choices:
+        if said == {_plain(choice)}:
+            return Chosen(choice, reason)
+    return None
+
+
+def _read_json(reply: str) -> tuple[list[str], str]:
+    """Return the outcome, as a list of one, and the reason."""
+    data = decode_object(reply) or {}
+    reason = data.get("reason")
+    return [str(data.get("outcome"))], reason if isinstance(reason, str) else ""
+
+
+def _read_prose(reply: str) -> tuple[list[str], str]:
+    """Return the value of every OUTCOME line, and the rest of the text as the reason."""
+    outcomes = []
+    other_lines = []
+    for line in scan(reply).lines:
+        if line.kind is Kind.THOUGHT:
+            continue
+        if line.kind is not Kind.LITERAL and (match := _OUTCOME_LINE.match(line.text)):
+            outcomes.append(match["outcome"])
+        else:
+            other_lines.append(line.text)
+    return outcomes, "\n".join(other_lines)
 
 
 def _plain(choice: str) -> str:
-    return re.sub(r"[\s_-]+", "", choice).casefold()
+    return _WORD_BREAK.sub("", choice).casefold()

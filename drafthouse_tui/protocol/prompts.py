@@ -14,7 +14,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Decision, Role
-from drafthouse_tui.protocol.json_form import ROOMY, Bounds
+from drafthouse_tui.protocol.json_form.schema import ROOMY, Bounds
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document

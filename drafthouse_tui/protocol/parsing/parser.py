@@ -1,322 +1,298 @@
-"""The second half of the Markdown reply parser: from lines to moves."""
+"""Turns the labelled lines of a Markdown reply into moves. It is the second half of the parser."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, Remember, SendSignal
 from drafthouse_tui.protocol.parsing import values
-from drafthouse_tui.protocol.parsing.block import RULE, Block, moves_of
-from drafthouse_tui.protocol.parsing.hidden import is_markdown_example, points_in
-from drafthouse_tui.protocol.parsing.run_ons import Choices, Question, RunOn
-from drafthouse_tui.protocol.parsing.scanner import Kind, Line, Scanner
-from drafthouse_tui.spec.editing.edits import Edit
+from drafthouse_tui.protocol.parsing.decoration import without_bullet
+from drafthouse_tui.protocol.parsing.heading_block import NO_HEADING, HeadingBlock
+from drafthouse_tui.protocol.parsing.headlines import read_headline, read_verdict_line
+from drafthouse_tui.protocol.parsing.multiline_fields import Choices, Question, Quote
+from drafthouse_tui.protocol.parsing.scanner import (
+    MARKS_OF_A_POINT,
+    Key,
+    Kind,
+    Line,
+    ScannedText,
+    Scanner,
+    scan,
+)
+from drafthouse_tui.protocol.parsing.unread_points import is_markdown_example, points_in
 
-_NO_HEADING = 7
-_POINT_FIELDS = ("location", "priority", "scope", "depends", "quote")
-_TITLE_LIKE = re.compile(r"\s*\d+[.)]\s+\S|[^\w*]*(?:\* )?\*\*.+\*\*|\W*title\W*:", re.IGNORECASE)
 _OPENS_A_MOVE = re.compile(
     r"\W*(?:(?:location|priority)\W*:|R\d+-\d+|(?:signal\W*)?decision_needed)", re.IGNORECASE
 )
-_STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
-_TAG_FIRST = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
+_FOR_POINTS = re.compile(r"\(for [^)]*\)")
+_LINES_FROM_QUESTION_TO_SIGNAL = 6
+
 _STRAYED_EDIT = "an edit stands under another heading. Keep all of an answer's edits under its own"
-_FENCED_POINT = "a code fence holds a point, which was read as text. Close each fence, and keep points outside them"
-_BROKEN_EDIT = "an edit is malformed. Each needs <find>, </find>, <replace> and </replace>, each on a line of its own"
+_FENCED_POINT = (
+    "a code fence holds a point, which was read as text. "
+    "Close each fence, and keep points outside them"
+)
 
 
 class MarkdownReplyParser:
-    """Feed it a stream, then `finish`. Each call returns the moves that it completed, in reply order."""
+    """Reads a reply as it streams in. Call `feed` for each chunk, and then `finish`."""
 
     def __init__(self) -> None:
         self._scanner = Scanner()
-        self._block = Block("", _NO_HEADING)
-        self._done: list[Move] = []
-        self._notes: list[Move] = []
-        self._memo: list[str] | None = None
-        self._quote: list[str] | None = None
-        self._in_fence = False
-        self._key_awaiting_value: str | None = None
-        self._last_fix: Answer | None = None
-        self._hidden: list[str] = []
-        """The lines of the fence or edit that is open."""
-        self._fence_opening = ""
-        self._run_on: RunOn | None = None
-        # A line of the body, and its depth, that is a new point's title if a LOCATION or PRIORITY follows.
-        self._title: tuple[int, int] | None = None
+        self._reader = _LineReader()
 
     def feed(self, chunk: str) -> list[Move]:
-        for line in self._scanner.feed(chunk):
-            self._take(line)
-        done = self._done
-        self._done = []
-        return done
+        """Take the next piece of the reply, and return the moves that it completes, in order."""
+        return self._reader.read(self._scanner.feed(chunk))
 
     def finish(self) -> list[Move]:
-        for line in self._scanner.finish():
+        """Return the moves that were still open when the reply ended."""
+        moves = self._reader.read(self._scanner.finish())
+        return moves + self._reader.finish(self._scanner.unclosed)
+
+
+def parse_markdown_reply(text: str) -> list[Move]:
+    """Return the moves of a whole reply, in order, with its repeats still in them."""
+    return parse_scanned_reply(scan(text))
+
+
+def parse_scanned_reply(reply: ScannedText) -> list[Move]:
+    """Do as `parse_markdown_reply` does, for a reply whose lines are already labelled."""
+    reader = _LineReader()
+    return reader.read(reply.written_lines) + reader.finish(reply.unclosed)
+
+
+class _LineReader:
+    """Gives each line to the value or heading that it belongs to, and collects the moves.
+
+    Each `_take...` or `_continues...` method that returns a bool says whether it used the line.
+    """
+
+    def __init__(self) -> None:
+        self._block = HeadingBlock()
+        self._finished_moves: list[Move] = []
+        self._loose_moves: list[Move] = []
+        """Those that need no heading. They follow the moves of the block that they stand in."""
+        self._last_fix: Answer | None = None
+
+        self._key_awaiting_value: Key | None = None
+        self._prose_value: Question | Choices | None = None
+        self._quote: Quote | None = None
+        self._memo: list[str] | None = None
+
+        self._in_fence = False
+        self._fence_opening = ""
+        self._enclosed_lines: list[str] = []
+        """The lines of the fence or edit that is open."""
+
+    def read(self, lines: Iterable[Line]) -> list[Move]:
+        """Take more lines, and return the moves that they complete."""
+        for line in lines:
             self._take(line)
+        return self._hand_over()
+
+    def finish(self, unclosed: Kind | None) -> list[Move]:
+        """End whatever is open, and return the last moves."""
         self._end_quote()
         self._end_memo()
-        self._end_run_on()
-        if unclosed := self._scanner.unclosed:
-            what = "an edit" if unclosed is Kind.FIND else "a code fence"
-            problem = f"{what} is never closed, so everything after its start was read as text"
-            if self._block.takes_edits:
-                self._block.flaw = problem
-            elif any(map(_OPENS_A_MOVE.match, self._hidden)):
-                self._notes.append(
-                    Garbled(problem, points_in(self._hidden), "\n".join(self._hidden))
-                )
-        self._start(Block("", _NO_HEADING))
-        return self.feed("")
+        self._end_prose_value()
+        if unclosed:
+            self._report_unclosed(unclosed)
+        self._start(HeadingBlock())
+        return self._hand_over()
+
+    def _hand_over(self) -> list[Move]:
+        moves = self._finished_moves
+        self._finished_moves = []
+        return moves
+
+    def _start(self, block: HeadingBlock) -> None:
+        """Finish the current block, and make `block` the current one."""
+        moves = self._block.moves()
+        if moves:
+            self._last_fix = None
+            if self._block.takes_edits and isinstance(moves[0], Answer):
+                self._last_fix = moves[0]
+        self._finished_moves += moves + self._loose_moves
+        self._loose_moves = []
+        self._block = block
 
     def _take(self, line: Line) -> None:
-        self._watch_hidden(line)
-        if self._runs_on(line):
-            return
-        key = self._key_awaiting_value
-        self._key_awaiting_value = None
-        if (
-            key
-            and line.kind is Kind.TEXT
-            and self._take_field(key, values.without_bullet(line.text))
-        ):
+        self._follow_fences_and_edits(line)
+        if self._continues_prose_value(line) or self._take_awaited_value(line):
             return
         if line.edits and self._last_fix and not self._block.is_move:
-            self._notes.append(replace(self._last_fix, flaw=_STRAYED_EDIT))
+            self._loose_moves.append(replace(self._last_fix, flaw=_STRAYED_EDIT))
         if self._continues_quote(line) or self._continues_memo(line) or line.kind is Kind.THOUGHT:
             return
         if line.kind is Kind.FIELD and self._take_fields(line):
             return
         if line.kind in (Kind.FIND, Kind.REPLACE, Kind.FENCE) and self._block.takes_edits:
-            self._take_edit_line(line)
+            self._block.add_edit_line(line)
         elif line.depth:
             self._take_heading(line)
-        elif line.kind is Kind.TEXT and (headline := _verdict_line(line.text)):
-            self._start(Block(line.text, _NO_HEADING, headline, headline.stance))
+        elif line.kind is Kind.TEXT and (headline := read_verdict_line(line.text)):
+            self._start(HeadingBlock(line.text, NO_HEADING, headline))
         else:
-            self._take_text(line)
+            self._block.add_text(line)
 
-    def _watch_hidden(self, line: Line) -> None:
-        """Follow the fences and edits, so that a point which one of them swallows is reported."""
+    def _take_heading(self, line: Line) -> None:
+        headline = read_headline(line.text)
+        if headline or line.depth <= self._block.depth or not self._block.is_move:
+            self._start(HeadingBlock(line.text, line.depth, headline))
+        else:
+            self._block.add_subheading(line)
+
+    # Fences and edits
+
+    def _follow_fences_and_edits(self, line: Line) -> None:
+        """Keep the lines of an open fence or edit, so that a point which it swallows is seen."""
         if line.kind is Kind.FENCE:
             self._in_fence = not self._in_fence
             if self._in_fence:
                 self._fence_opening = line.text
             elif not line.edits:
                 self._report_fenced_points()
-        if line.kind in (Kind.FIND, Kind.REPLACE) or (self._in_fence and line.kind is Kind.LITERAL):
-            self._hidden.append(line.text)
+        is_fenced = self._in_fence and line.kind is Kind.LITERAL
+        if is_fenced or line.kind in (Kind.FIND, Kind.REPLACE):
+            self._enclosed_lines.append(line.text)
         else:
-            self._hidden = []
+            self._enclosed_lines = []
 
     def _report_fenced_points(self) -> None:
-        is_example = self._block.is_move and is_markdown_example(self._fence_opening, self._hidden)
+        lines = self._enclosed_lines
+        is_example = self._block.is_move and is_markdown_example(self._fence_opening, lines)
         if is_example or self._quote is not None:
             return
-        if points := points_in(self._hidden):
-            self._notes.append(Garbled(_FENCED_POINT, points, "\n".join(self._hidden)))
+        if points := points_in(lines):
+            self._loose_moves.append(Garbled(_FENCED_POINT, points, "\n".join(lines)))
 
-    def _take_heading(self, line: Line) -> None:
-        headline = values.read_headline(line.text)
-        if headline or line.depth <= self._block.depth or not self._block.is_move:
-            self._start(
-                Block(line.text, line.depth, headline, headline.stance if headline else None)
-            )
-        else:
-            self._title = len(self._block.body), line.depth
-            self._block.body.append(line.text)
-            self._block.signed_off = False
+    def _report_unclosed(self, unclosed: Kind) -> None:
+        what = "an edit" if unclosed is Kind.FIND else "a code fence"
+        problem = f"{what} is never closed, so everything after its start was read as text"
+        lines = self._enclosed_lines
+        if self._block.takes_edits:
+            self._block.flaw = problem
+        elif any(_OPENS_A_MOVE.match(text) for text in lines):
+            self._loose_moves.append(Garbled(problem, points_in(lines), "\n".join(lines)))
 
-    def _take_text(self, line: Line) -> None:
-        block = self._block
-        if line.kind is Kind.TEXT:
-            awaits_verdict = (
-                block.headline
-                and block.stance is None
-                and not any(block.body)
-                and not block.is_point
-            )
-            # With a colon it is the label of a list, which "Still open:" may follow.
-            if (
-                awaits_verdict
-                and re.fullmatch(r"\w+\.?", values.bare(line.text))
-                and self._take_verdict(line.text)
-            ):
-                return
-            if block.takes_edits and _STRAY_TAG.match(line.text):
-                block.flaw = _BROKEN_EDIT
-            self._note_possible_title(line.text)
-        if not block.signed_off:
-            block.body.append(line.text)
-
-    def _note_possible_title(self, text: str) -> None:
-        body = self._block.body
-        if RULE.match(text):
-            if body and body[-1].strip() and (len(body) == 1 or not body[-2]):
-                self._title = len(body) - 1, _NO_HEADING
-        elif _TITLE_LIKE.match(text) and not self._block.signed_off:
-            if self._title is None or self._title[1] == _NO_HEADING:
-                self._title = len(body), _NO_HEADING
-        elif self._title and self._title[1] == _NO_HEADING:
-            self._title = None
-
-    def _take_edit_line(self, line: Line) -> None:
-        block = self._block
-        block.edits += line.edits
-        if any(map(_ran_on, line.edits)):
-            block.flaw = _BROKEN_EDIT
-        if line.kind is Kind.FENCE and line.edits:
-            # The fence only wrapped the edits: drop its opening line too.
-            while block.body and not block.body.pop().strip():
-                pass
-        elif line.kind is Kind.FENCE:
-            block.body.append(line.text)
+    # Fields
 
     def _take_fields(self, line: Line) -> bool:
-        """False where the line only looks like a field, and is text."""
+        """Take a line's fields. Return False where it only looks like a field, and is text."""
         key, value = line.fields[0]
-        if line.depth and key != "signal" and not line.text.lstrip("#* ")[: len(key)].isupper():
-            return False
-        if key in ("assumption", "settled", "memo", "signal"):
-            return self._take_note(key, value)
-        taken = [self._take_field(key, value) for key, value in line.fields]
-        return any(taken)
-
-    def _take_note(self, key: str, value: str) -> bool:
-        if key == "memo":
-            self._memo = [value]
-        elif key == "signal":
-            if (signal := values.read_signal(value)) is None:
+        if line.depth and key is not Key.SIGNAL:
+            # "### Scope: too wide" is a title, and "### SCOPE: LOCAL" is a field.
+            written_key = line.text.lstrip("#* ")[: len(key)]
+            if not written_key.isupper():
                 return False
-            if signal.signal is Signal.DECISION_NEEDED:
-                self._run_on = Question(signal.description)
-            else:
-                self._notes.append(signal)
-            self._block.signed_off = True
-        elif value:
-            self._notes.append(Assume(value) if key == "assumption" else values.read_settled(value))
+        match key:
+            case Key.SIGNAL:
+                return self._take_signal(value)
+            case Key.MEMO:
+                self._memo = [value]
+            case Key.ASSUMPTION:
+                if value:
+                    self._loose_moves.append(Assume(value))
+            case Key.SETTLED:
+                if value:
+                    self._loose_moves.append(values.read_settled(value))
+            case _:
+                taken = [self._take_field(field.key, field.value) for field in line.fields]
+                return any(taken)
         return True
 
-    def _take_field(self, key: str, value: str) -> bool:
-        if key == "verdict":
-            return self._block.headline is not None and self._take_verdict(value)
-        if key == "decides":
+    def _take_signal(self, value: str) -> bool:
+        move = values.read_signal(value)
+        if move is None:
+            return False
+        if move.signal is Signal.DECISION_NEEDED:
+            self._prose_value = Question(move.description)
+        else:
+            self._loose_moves.append(move)
+        self._block.signed_off = True
+        return True
+
+    def _take_field(self, key: Key, value: str) -> bool:
+        """Take a field of a point or of an answer."""
+        if key is Key.VERDICT:
+            return self._block.headline is not None and self._block.add_verdict(value)
+        if key is Key.DECIDES:
             self._take_choice(value)
             return True
-        if key in ("location", "priority") and not value:
-            self._key_awaiting_value = key
-            return True
-        if key == "priority" and values.read_priority(value) is None:
-            self._block.other_priorities.append(value)
-            return False
-        if key in ("location", "priority") and not self._block.takes_edits:
-            self._split_at_title(key)
-        block = self._block
-        if key in _POINT_FIELDS:
-            if block.has_firm_verdict or (
-                key in ("location", "priority", "scope") and block.fields[key]
-            ):
-                block.untaken |= {key} & {"location", "priority"}
-                if key == "priority":
-                    block.other_priorities.append(value)
+        if key in MARKS_OF_A_POINT:
+            if not value:
+                self._key_awaiting_value = key
+                return True
+            if key is Key.PRIORITY and values.read_priority(value) is None:
+                self._block.other_priorities.append(value)
                 return False
-            if key == "scope" and values.read_scope(value) is None:
-                return False
-        elif (
-            block.headline is None
-            or block.is_point
-            or (key == "evidence" and block.stance and not block.takes_edits)
-        ):
+            if not self._block.takes_edits and (point := self._block.split_at_title(key)):
+                self._start(point)
+        if not self._block.admit_field(key, value):
             return False
-        if key == "quote" and (not value or re.fullmatch(r'["“][^"”]*', value)):
-            self._quote = [value] if value else []
+        if key is Key.QUOTE and Quote.runs_on(value):
+            self._quote = Quote(value)
         else:
-            block.fields[key].append(value)
+            self._block.fields[key].append(value)
         return True
 
     def _take_choice(self, value: str) -> None:
-        """A choice that stands under no answer, or under another point's, is kept as an assumption about its point."""
+        """Take a DECIDES. Under no answer, or another point's, it is kept as an assumption."""
         headline = self._block.headline
-        named = values.point_ids("".join(re.findall(r"\(for [^)]*\)", value)))
-        if headline and not self._block.is_point and set(named) <= set(headline.point_ids):
-            self._run_on = Choices(value)
+        # Past the last bracket nothing can match, and each try would read to the end.
+        remarks = _FOR_POINTS.findall(value, 0, value.rfind(")") + 1)
+        named = values.point_ids("".join(remarks))
+        if headline and not self._block.is_point and headline.named_points.issuperset(named):
+            self._prose_value = Choices(value)
         elif values.says_something(value):
-            self._notes.append(Assume(value))
+            self._loose_moves.append(Assume(value))
 
-    def _runs_on(self, line: Line) -> bool:
-        """Whether the line belongs to the question or the choices above it."""
-        if self._run_on is None:
+    # Values that go on below their key
+
+    def _take_awaited_value(self, line: Line) -> bool:
+        """Take the line as the value of a bare LOCATION or PRIORITY just above it."""
+        key = self._key_awaiting_value
+        self._key_awaiting_value = None
+        if key is None or line.kind is not Kind.TEXT:
             return False
-        is_plain = line.kind is Kind.BLANK or (
-            line.kind is Kind.TEXT and not _verdict_line(line.text)
-        )
-        if is_plain and self._run_on.take(line.text):
+        return self._take_field(key, without_bullet(line.text))
+
+    def _continues_prose_value(self, line: Line) -> bool:
+        if self._prose_value is None:
+            return False
+        is_prose = line.kind is Kind.TEXT and not read_verdict_line(line.text)
+        if (is_prose or line.kind is Kind.BLANK) and self._prose_value.take(line.text):
             return True
-        self._end_run_on()
+        self._end_prose_value()
         return False
 
-    def _end_run_on(self) -> None:
-        if isinstance(self._run_on, Choices):
-            self._block.fields["decides"] += self._run_on.parts
-        elif self._run_on is not None:
+    def _end_prose_value(self) -> None:
+        value = self._prose_value
+        self._prose_value = None
+        if isinstance(value, Choices):
+            self._block.fields[Key.DECIDES] += value.choices
+        elif isinstance(value, Question):
             # A bare signal may follow its question.
-            above = [text for text in self._block.body[-6:] if text.rstrip().endswith("?")]
-            self._notes.append(
-                SendSignal(Signal.DECISION_NEEDED, "\n".join(self._run_on.parts or above))
-            )
-        self._run_on = None
+            lines = value.lines or self._questions_just_above()
+            self._loose_moves.append(SendSignal(Signal.DECISION_NEEDED, "\n".join(lines)))
 
-    def _take_verdict(self, text: str) -> bool:
-        block = self._block
-        stance = values.read_stance(text)
-        if block.stance is None and not block.fields["verdict"]:
-            block.stance = stance
-        elif stance and stance is not block.stance:
-            block.stance = None
-        block.fields["verdict"].append(text)
-        return stance is not None
-
-    def _split_at_title(self, key: str) -> None:
-        block = self._block
-        if self._title is None or (block.is_point and not block.fields[key]):
-            return
-        index, depth = self._title
-        heading, *body = block.body[index:]
-        del block.body[index:]
-        self._start(
-            Block(heading, min(depth, 6), body=[text for text in body if not RULE.match(text)])
-        )
+    def _questions_just_above(self) -> list[str]:
+        above = self._block.body[-_LINES_FROM_QUESTION_TO_SIGNAL:]
+        return [text for text in above if text.rstrip().endswith("?")]
 
     def _continues_quote(self, line: Line) -> bool:
-        """A quote may stand under its key, in a block quote or a fence, or run on to its closing mark."""
-        quote = self._quote
-        if quote is None:
+        if self._quote is None:
             return False
-        if line.kind is Kind.FENCE:
-            if not self._in_fence:
-                self._end_quote()
-            return True
-        if self._in_fence or (line.kind is Kind.BLANK and not quote):
-            quote.extend([line.text] if self._in_fence else [])
-            return True
-        in_marks = bool(quote) and quote[0].startswith(('"', "“"))
-        own_field = line.kind is Kind.FIELD and line.fields[0][0] in _POINT_FIELDS
-        if (
-            line.kind is Kind.BLANK
-            or own_field
-            or (not in_marks and line.kind not in (Kind.TEXT, Kind.LITERAL))
-        ):
+        taken = self._quote.take(line, in_fence=self._in_fence)
+        if self._quote.has_ended:
             self._end_quote()
-            return False
-        quote.append(re.sub(r"^\s*> ?", "", line.text))
-        if in_marks and line.text.rstrip().endswith(('"', "”")):
-            self._end_quote()
-        return True
+        return taken
 
     def _end_quote(self) -> None:
-        if self._quote:
-            self._block.fields["quote"].append("\n".join(self._quote).strip())
+        if self._quote and self._quote.lines:
+            self._block.fields[Key.QUOTE].append("\n".join(self._quote.lines).strip())
         self._quote = None
 
     def _continues_memo(self, line: Line) -> bool:
@@ -329,37 +305,7 @@ class MarkdownReplyParser:
         return False
 
     def _end_memo(self) -> None:
-        if text := "\n".join(self._memo or []).strip():
-            self._notes.append(Remember(text))
+        text = "\n".join(self._memo or []).strip()
+        if text:
+            self._loose_moves.append(Remember(text))
         self._memo = None
-
-    def _start(self, block: Block) -> None:
-        moves = moves_of(self._block)
-        if moves:
-            self._last_fix = (
-                moves[0] if self._block.takes_edits and isinstance(moves[0], Answer) else None
-            )
-        self._done += [*moves, *self._notes]
-        self._block = block
-        self._notes = []
-        self._title = None
-
-
-def parse_markdown_reply(text: str) -> list[Move]:
-    parser = MarkdownReplyParser()
-    return parser.feed(text) + parser.finish()
-
-
-def _ran_on(edit: Edit) -> bool:
-    """Whether a missing closing tag has let the replacement swallow the edits after it."""
-    found, written = (len(_TAG_FIRST.findall(text)) for text in (edit.find, edit.replace))
-    return written > found
-
-
-def _verdict_line(text: str) -> values.Headline | None:
-    """Outside a heading, only a clear verdict that is set off from its ID counts; the rest is prose."""
-    headline = values.read_headline(text)
-    if headline is None or headline.stance is None or re.match(r"\W*\[ \]", text):
-        return None
-    set_off = not headline.rest[:1].isalnum() or headline.rest.split()[0].isupper()
-    return headline if set_off else None

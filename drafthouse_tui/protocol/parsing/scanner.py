@@ -1,47 +1,55 @@
-"""The first half of the Markdown reply parser: from stream chunks to lines that know what they are.
+"""Turns a reply's text into lines that are labelled with what they are.
 
-It decides on whole lines only, so how the stream was cut cannot change the result.
+This is the first half of the Markdown reply parser. It decides on whole lines only, so how the
+stream was cut into chunks cannot change the result.
 """
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
 
-from drafthouse_tui.protocol.parsing.values import LEAD_IN
+from drafthouse_tui.protocol.parsing.decoration import LEAD_IN
 from drafthouse_tui.spec.editing.edits import Edit
 
 _FENCE = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_SHOUTED_KEYS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES"
-_CODE_INDENT = re.compile(rf"(?: {{4}}|\t)\s*+(?![-*+] |\**(?:{_SHOUTED_KEYS})\b)")
+_KEYS_IN_CAPITALS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES"
+# An indented list item or field is not code.
+_CODE_INDENT = re.compile(rf"(?: {{4}}|\t)\s*+(?![-*+] |\**(?:{_KEYS_IN_CAPITALS})\b)")
 _HEADING = re.compile(r" {0,3}(?:\*\*)?(#{2,6}(?!#)|#(?=\s))")
-_KEYS = (
-    "location|priority|severity|scope|depends(?: on)?|quote|evidence|option|decides|verdict|status"
-)
 _FIELD = re.compile(
-    rf"{LEAD_IN}[`\"“]?(?P<key>{_KEYS}|assumption|settled(?: decision)?|memo|signal)(?: #?\d{{1,2}}| [A-Z](?=\W))?"
-    r"(?: \(recommended\))?[*_`\"”]*\s*(?:[:：]|[–—]|-(?=\s))(?:[*_`]{1,2}(?=\s|$)|\*\*(?=[^*]*$))?\s*(?P<value>.*)",
-    re.IGNORECASE | re.DOTALL,
+    rf"""
+    {LEAD_IN} [`"“]?
+    (?P<key> location | priority | severity | scope | depends(?:\ on)? | quote | evidence | option
+           | decides | verdict | status | assumption | settled(?:\ decision)? | memo | signal )
+    (?: \ \#?\d{{1,2}} | \ [A-Z](?=\W) )?            # "Option 2" or "Option B"
+    (?: \ \(recommended\) )?
+    [*_`"”]* \s* (?: [:：–—] | -(?=\s) )
+    (?: [*_`]{{1,2}}(?=\s|$) | \*\*(?=[^*]*$) )?     # the key's emphasis closes after the colon
+    \s* (?P<value>.*)
+    """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_NEXT_FIELD = re.compile(
+# What parts two fields on one line, as in "LOCATION: §4 | PRIORITY: HIGH".
+_BETWEEN_FIELDS = re.compile(
     r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)",
-    re.I,
+    re.IGNORECASE,
 )
 _BARE_QUESTION = re.compile(rf"{LEAD_IN}(?=DECISION_NEEDED[*_`]*\s*(?::|$))")
-_ALIASES = {
-    "severity": "priority",
-    "depends on": "depends",
-    "status": "verdict",
-    "settled decision": "settled",
-}
 
-# A closing tag counts only where the next tag or the end of a line follows, so tags in the spec's own text pass.
+# Prose may begin with the tag ("<find> is never defined"). An edit has no space after it.
+_START_OF_EDIT = re.compile(r"\s*<find>(?:\S|\s*$|.*</find>)", re.IGNORECASE)
+# A closing tag counts only where the next tag or the end of a line follows, so that tags in the
+# spec's own text pass.
 _EDIT = re.compile(
-    r"\s*<find>(.*?)</find>\s*<replace>(.*?)</replace>(?=\s*(?:<find>|\Z))",
+    r"\s*<find>(?>(.*?)</find>\s*<replace>)(.*?)</replace>(?=\s*(?:<find>|\Z))",
     re.DOTALL | re.IGNORECASE,
 )
 
 
 class Kind(Enum):
+    """Says what a line of a reply is."""
+
     BLANK = auto()
     TEXT = auto()
     HEADING = auto()
@@ -54,69 +62,131 @@ class Kind(Enum):
     THOUGHT = auto()
 
 
+class Key(StrEnum):
+    """Names the fields that a line such as "PRIORITY: HIGH" can give."""
+
+    LOCATION = auto()
+    PRIORITY = auto()
+    SCOPE = auto()
+    DEPENDS = auto()
+    QUOTE = auto()
+    EVIDENCE = auto()
+    OPTION = auto()
+    DECIDES = auto()
+    VERDICT = auto()
+    ASSUMPTION = auto()
+    SETTLED = auto()
+    MEMO = auto()
+    SIGNAL = auto()
+
+
+MARKS_OF_A_POINT = frozenset({Key.LOCATION, Key.PRIORITY})
+"""The fields that make a heading the title of a new point."""
+ONCE_IN_A_POINT = MARKS_OF_A_POINT | {Key.SCOPE}
+POINT_KEYS = ONCE_IN_A_POINT | {Key.DEPENDS, Key.QUOTE}
+
+_KEYS_BY_SPELLING = {key.value: key for key in Key} | {
+    "severity": Key.PRIORITY,
+    "depends on": Key.DEPENDS,
+    "status": Key.VERDICT,
+    "settled decision": Key.SETTLED,
+}
+
+
+class Field(NamedTuple):
+    """Holds one key and its value."""
+
+    key: Key
+    value: str
+
+
 @dataclass(frozen=True)
 class Line:
+    """Holds one line of a reply, and what the scanner found in it."""
+
     kind: Kind
     text: str
     depth: int = 0
-    fields: tuple[tuple[str, str], ...] = ()
-    """Lower-case keys, and values."""
+    """How many heading marks it starts with."""
+    fields: tuple[Field, ...] = ()
     edits: tuple[Edit, ...] = ()
     """Those that this line completes."""
 
+    @property
+    def key(self) -> Key | None:
+        """Return the key that the line starts with, if it is a field."""
+        return self.fields[0].key if self.fields else None
+
 
 class Scanner:
+    """Labels the lines of one reply as its chunks arrive. Call `feed` for each, then `finish`."""
+
     def __init__(self) -> None:
         self._partial: list[str] = []
         self._fence = ""
+        """The marks that opened the fence that is open."""
         self._fence_holds_only_edits = False
         self._fenced_edits: list[Edit] = []
-        self._edit: list[str] = []
-        self._replacing = False
+        self._edit: _OpenEdit | None = None
         self._thinking = False
         self._started = False
 
     @property
     def partial_line(self) -> Line:
-        """The line that is still arriving, for display."""
+        """Return the line that is still arriving, for display."""
         text = "".join(self._partial)
         if self._edit:
-            return Line(Kind.REPLACE if self._replacing else Kind.FIND, text)
-        if self._thinking or self._fence:
-            return Line(Kind.THOUGHT if self._thinking else Kind.LITERAL, text)
+            return Line(self._edit.kind, text)
+        if self._thinking:
+            return Line(Kind.THOUGHT, text)
+        if self._fence:
+            return Line(Kind.LITERAL, text)
         return _plain_line(text)
 
     @property
     def unclosed(self) -> Kind | None:
-        """FIND inside an edit, FENCE inside a fence."""
-        return Kind.FIND if self._edit else Kind.FENCE if self._fence else None
+        """Return FIND while an edit is open, and FENCE while a fence is."""
+        if self._edit:
+            return Kind.FIND
+        return Kind.FENCE if self._fence else None
 
     def feed(self, chunk: str) -> list[Line]:
+        """Take the next piece of the reply, and return the lines that it completes."""
         *ends, rest = chunk.split("\n")
         lines = []
         for end in ends:
-            lines.append(self._read("".join([*self._partial, end]).removesuffix("\r")))
+            text = "".join([*self._partial, end]).removesuffix("\r")
+            lines.append(self._read(text))
             self._partial = []
         if rest:
             self._partial.append(rest)
         return lines
 
     def finish(self) -> list[Line]:
+        """Return the last line, if the reply did not end with a newline."""
         return self.feed("\n") if self._partial else []
 
     def _read(self, text: str) -> Line:
-        if not self._started:
-            text = text.removeprefix("\ufeff")
-            # Some local models write their reasoning into the reply, ahead of the answer.
-            self._thinking = self._thinking or text.lstrip().startswith("<think>")
+        if self._started:
+            return self._read_answer(text)
+        text = text.removeprefix("\ufeff")
+        # Some local models write their reasoning into the reply, ahead of the answer.
+        if self._thinking or text.lstrip().startswith("<think>"):
+            self._thinking = "</think>" not in text
             if self._thinking:
-                self._thinking = "</think>" not in text
-                if self._thinking or not (text := text.partition("</think>")[2].strip()):
-                    return Line(Kind.THOUGHT, text)
-            self._started = bool(text.strip())
+                return Line(Kind.THOUGHT, text)
+            text = text.partition("</think>")[2].strip()
+            if not text:
+                return Line(Kind.THOUGHT, "")
+        self._started = bool(text.strip())
+        return self._read_answer(text)
+
+    def _read_answer(self, text: str) -> Line:
         may_start_edit = not self._fence or self._fence_holds_only_edits
-        if self._edit or (may_start_edit and _starts_edit(text)):
-            return self._read_edit(text)
+        if self._edit is None and may_start_edit and _START_OF_EDIT.match(text):
+            self._edit = _OpenEdit()
+        if self._edit:
+            return self._read_edit(self._edit, text)
         if self._fence:
             return self._read_fenced(text)
         if fence := _FENCE.match(text):
@@ -128,78 +198,122 @@ class Scanner:
 
     def _read_fenced(self, text: str) -> Line:
         stripped = text.strip()
-        if stripped.startswith(self._fence) and not stripped.strip(self._fence[0]):
+        closes = stripped.startswith(self._fence) and not stripped.strip(self._fence[0])
+        if closes:
             self._fence = ""
-            return Line(
-                Kind.FENCE,
-                text,
-                edits=tuple(self._fenced_edits) if self._fence_holds_only_edits else (),
-            )
-        self._fence_holds_only_edits = self._fence_holds_only_edits and not stripped
+            edits = self._fenced_edits if self._fence_holds_only_edits else []
+            return Line(Kind.FENCE, text, edits=tuple(edits))
+        if stripped:
+            self._fence_holds_only_edits = False
         return Line(Kind.LITERAL, text)
 
-    def _read_edit(self, text: str) -> Line:
-        lowered = text.strip().lower()
-        # A remark after a closing tag that starts its line is chatter.
-        closes = (
-            self._replacing
-            and lowered.startswith("</replace>")
-            and not lowered.endswith("</replace>")
-        )
-        self._edit.append(
-            text[: text.index(">") + 1] if closes and "<find>" not in lowered else text
-        )
-        self._replacing = self._replacing or "<replace>" in lowered
-        kind = Kind.REPLACE if self._replacing else Kind.FIND
-        edits = (
-            _whole_edits("\n".join(self._edit)) if closes or lowered.endswith("</replace>") else []
-        )
+    def _read_edit(self, edit: "_OpenEdit", text: str) -> Line:
+        edits = edit.add(text)
         if edits:
-            self._edit = []
-            self._replacing = False
+            self._edit = None
         if self._fence:
+            # They count only if the fence closes with nothing else in it.
             self._fenced_edits += edits
-            return Line(kind, text)
-        return Line(kind, text, edits=tuple(edits))
+            return Line(edit.kind, text)
+        return Line(edit.kind, text, edits=tuple(edits))
 
 
-def _starts_edit(text: str) -> bool:
-    """Prose may begin with the tag ("<find> is never defined"); an edit has no space after it."""
-    return bool(re.match(r"\s*<find>(?:\S|\s*$|.*</find>)", text, re.IGNORECASE))
+@dataclass(frozen=True)
+class ScannedText:
+    """Holds a whole text and its labelled lines, so that several readers can share one scan."""
+
+    text: str
+    lines: list[Line]
+    """One for each part of `text.split("\\n")`, so a final newline gives an empty last line."""
+    unclosed: Kind | None
+    """FIND if the text ends inside an edit, and FENCE if it ends inside a fence."""
+
+    @property
+    def written_lines(self) -> list[Line]:
+        """Return the lines as a stream gives them, with no empty one after a final newline."""
+        if self.text and not self.text.endswith("\n"):
+            return self.lines
+        return self.lines[:-1]
+
+
+def scan(text: str) -> ScannedText:
+    """Label every line of a text that has arrived whole."""
+    scanner = Scanner()
+    lines = scanner.feed(text + "\n")
+    return ScannedText(text, lines, scanner.unclosed)
+
+
+class _OpenEdit:
+    """Collects lines from a `<find>` on, until they make one or more whole edits."""
+
+    def __init__(self) -> None:
+        self.kind = Kind.FIND
+        self._lines: list[str] = []
+        self._lines_tried = 0
+
+    def add(self, text: str) -> list[Edit]:
+        """Take the next line, and return the edits if it completes them."""
+        lowered = text.strip().lower()
+        may_close = lowered.endswith("</replace>")
+        starts_with_close = self.kind is Kind.REPLACE and lowered.startswith("</replace>")
+        if starts_with_close and not may_close and "<find>" not in lowered:
+            # A remark after a closing tag that starts its line is chatter.
+            text = text[: text.index(">") + 1]
+            may_close = True
+        self._lines.append(text)
+        if "<replace>" in lowered:
+            self.kind = Kind.REPLACE
+        if not may_close:
+            return []
+        # Lines that failed at a closing tag end inside a <find>, so that tag can stand for them
+        # all. Reading them again at every closing tag would be quadratic.
+        untried = "\n".join(self._lines[self._lines_tried :])
+        self._lines_tried = len(self._lines)
+        if not _whole_edits(f"<find>{untried}"):
+            return []
+        return _whole_edits("\n".join(self._lines))
 
 
 def _whole_edits(text: str) -> list[Edit]:
+    """Return the edits that the text consists of, or none if anything is left over."""
     edits = []
-    at = 0
-    while match := _EDIT.match(text, at):
-        edits.append(Edit(*(part.removeprefix("\n").removesuffix("\n") for part in match.groups())))
-        at = match.end()
-    return [] if text[at:].strip() else edits
+    position = 0
+    while match := _EDIT.match(text, position):
+        find, replace = (part.removeprefix("\n").removesuffix("\n") for part in match.groups())
+        edits.append(Edit(find, replace))
+        position = match.end()
+    return [] if text[position:].strip() else edits
 
 
 def _plain_line(text: str) -> Line:
+    """Label a line that is in no fence, edit or thought."""
     if not text.strip():
         return Line(Kind.BLANK, "")
     if text.lstrip().startswith(">") or _CODE_INDENT.match(text):
         return Line(Kind.LITERAL, text)
     heading = _HEADING.match(text)
     depth = len(heading[1]) if heading else 0
-    if first := _field(text):
-        parts = _NEXT_FIELD.split(text) if first[0] in ("location", "priority", "scope") else [text]
-        return Line(
-            Kind.FIELD, text, depth, tuple(field for part in parts if (field := _field(part)))
-        )
-    return Line(Kind.HEADING if heading else Kind.TEXT, text, depth)
+    first = _read_field(text)
+    if first is None:
+        return Line(Kind.HEADING if heading else Kind.TEXT, text, depth)
+    if first.key not in ONCE_IN_A_POINT:
+        return Line(Kind.FIELD, text, depth, (first,))
+    fields = [_read_field(part) for part in _BETWEEN_FIELDS.split(text)]
+    return Line(Kind.FIELD, text, depth, tuple(field for field in fields if field))
 
 
-def _field(text: str) -> tuple[str, str] | None:
+def _read_field(text: str) -> Field | None:
     if asked := _BARE_QUESTION.match(text):
-        return "signal", text[asked.end() :]
+        return Field(Key.SIGNAL, text[asked.end() :])
     match = _FIELD.match(text)
     if match is None:
         return None
-    key = match["key"].lower()
+    # The pattern ignores case more widely than `lower` does: it takes a dotless "ı" for an "i".
+    key = _KEYS_BY_SPELLING.get(match["key"].lower())
+    if key is None:
+        return None
     value = match["value"].strip()
-    if text[: match.start("value")].count("**") == 1:
+    is_all_bold = text[: match.start("value")].count("**") == 1
+    if is_all_bold:
         value = value.removesuffix("**").rstrip()
-    return _ALIASES.get(key, key), value
+    return Field(key, value)

@@ -1,251 +1,256 @@
-"""Reading single values leniently: decoration does not matter, and nothing is guessed."""
+"""Reads single values, such as a verdict or a priority.
+
+Decoration does not matter, and nothing is guessed: a value that is in doubt is read as None.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
 from drafthouse_tui.protocol.moves import SendSignal, Settle, Stance
+from drafthouse_tui.protocol.parsing.decoration import EMOJI, bare, unwrapped
 from drafthouse_tui.spec.document import SECTION_NUMBER
 from drafthouse_tui.text import one_line
 
-_ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
-_POINT_ID = re.compile(rf"\b{_ID}\b", re.IGNORECASE)
-_LEADING_IDS = re.compile(
-    rf"(?:(?:point|issue|re):?\s+)?(?P<ids>{_ID}(?:\s*(?:,|&|and|, and)\s*{_ID})*)\b", re.I
-)
-_EMOJI = "\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
-_ORNAMENT = re.compile(f"[*`\"“”‘\\[\\]{_EMOJI}]|(?<!\\w)['’_]+|['’_]+(?!\\w)")
-LEAD_IN = rf"(?:[\s#*_+•–—{_EMOJI}-]|\(?\d{{1,3}}[.)](?!\d))*+"
-"""Heading marks, bullets, numbering, emphasis and emoji at the start of a line."""
-_LEAD_IN = re.compile(LEAD_IN)
+POINT_ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
+"""Such as R1-02, with any kind of dash. Its groups are the round and the number."""
+
+_POINT_ID = re.compile(rf"\b{POINT_ID}\b", re.IGNORECASE)
+_NEW_POINT_NUMBER = re.compile(r"#\d{1,5}\b")
+_WORD = re.compile(r"\w+")
+
+# These two are only used on `bare` text, which has no long runs of spaces.
 _SEPARATOR = re.compile(r"\s*(?:[:–—→|()]|=>|->|\s-+\s|^-+|--+)\s*")
-_CLAUSE = re.compile(rf"{_SEPARATOR.pattern}|\s*[,;.!]\s*")
+_CLAUSE_BREAK = re.compile(rf"{_SEPARATOR.pattern}|\s*[,;.!]\s*")
 
 _NOT_CLOSED = (
-    r"(?:still )?not (?:yet |fully |quite |entirely )?(?:resolved|accepted)(?: yet)?|(?:still )?unresolved"
-    r"|(?:still|remains) open|(?:only )?(?:partially|partly) (?:resolved|accepted)"
+    r"(?:still )?not (?:yet |fully |quite |entirely )?(?:resolved|accepted)(?: yet)?"
+    r"|(?:still )?unresolved|(?:still|remains) open"
+    r"|(?:only )?(?:partially|partly) (?:resolved|accepted)"
 )
-_HEDGE_NEXT = re.compile(
-    r"(?:but|however|although|though|except|unless|if|once|when|only|pending|provided|assuming|subject to|with|not"
-    r"|partial\w*|partly|in part|mostly|almost|nearly|conditional\w*|tentative\w*|maybe|probably|or)\b|(?:no|false)$"
+_HEDGING_CLAUSE = re.compile(
+    r"(?:but|however|although|though|except|unless|if|once|when|only|pending|provided|assuming"
+    r"|subject to|with|not|partial\w*|partly|in part|mostly|almost|nearly|conditional\w*"
+    r"|tentative\w*|maybe|probably|or)\b|(?:no|false)$"
 )
 _HEDGE_ANYWHERE = re.compile(
     rf"\?|~~|\b(?:{_NOT_CLOSED}|(?:not|n['’]t) (?:\w+ )?(?:fixed|resolved|approved))\b"
 )
-
-# What follows a closing verdict on its line can take it back in more ways than can be listed, so any word of doubt
-# there costs a repair call. Reasons belong in the body.
-_DOUBT = re.compile(
-    r"[(→]|[=-]>|\)\s*\w|n['’]t\b|\b(?:not|cannot|still|yet|but|however|though|although|except|unless|only|if|until"
-    r"|in(?:complete|sufficient|adequate)\w*|partial\w*|partly|remain\w*|re-?open\w*|open|needs?|missing|pending"
-    r"|caveats?|reservations?|concerns?|fails?|wrong)\b"
+# What follows a closing verdict on its line can take it back in more ways than can be listed, so
+# any word of doubt there costs a repair call. Reasons belong in the body.
+_DOUBT_AFTER = re.compile(
+    r"[(→]|[=-]>|\)\s*\w|n['’]t\b"
+    r"|\b(?:not|cannot|still|yet|but|however|though|although|except|unless|only|if|until"
+    r"|in(?:complete|sufficient|adequate)\w*|partial\w*|partly|remain\w*|re-?open\w*|open"
+    r"|needs?|missing|pending|caveats?|reservations?|concerns?|fails?|wrong)\b"
 )
+_DOUBT_BEFORE = re.compile(r"\b(?:as|be|not|yet|was|before)\W*$")
 
+_WORDS_FOR_PRIORITIES = {
+    Priority.HIGH: "high highest critical blocker blocking urgent severe major p0 p1",
+    Priority.MEDIUM: "medium med moderate normal p2",
+    Priority.LOW: "low lowest minor trivial nit p3 p4",
+}
 _PRIORITIES = {
-    word: priority
-    for priority, words in {
-        Priority.HIGH: "high highest critical blocker blocking urgent severe major p0 p1",
-        Priority.MEDIUM: "medium med moderate normal p2",
-        Priority.LOW: "low lowest minor trivial nit p3 p4",
-    }.items()
-    for word in words.split()
+    word: priority for priority, words in _WORDS_FOR_PRIORITIES.items() for word in words.split()
 }
 _ONLY_A_LIKELIHOOD = re.compile(r"\w+ (?:likelihood|probability|chance)\b", re.IGNORECASE)
+# A word that is set off as a level: in capitals, before "impact", or last. It is not negated.
 _ANOTHER_LEVEL = re.compile(
-    r"(?<!no )(?<!not )(?<!non-)(?<!not a )\b(?:HIGH\b|MEDIUM\b|\w+(?= (?:impact|severity|priority)\b)|\w+(?=\W*$))"
+    r"(?<!no )(?<!not )(?<!non-)(?<!not a )\b"
+    r"(?:HIGH\b|MEDIUM\b|\w+(?= (?:impact|severity|priority)\b)|\w+(?=\W*$))"
 )
+_LONGEST_QUOTED_PRIORITY = 60
+
 _NO_VALUE = (
     r"none|n/a|no|nothing(?: new| else| further)?|no (?:new |further )?(?:choice|decision)s?"
 )
 _FILLER = re.compile(rf"(?:{_NO_VALUE})(?:[.,;:)]| [(—–-]| beyond |$)|\W*$")
 
+_LIST_BREAK = re.compile(r" ?(?:, and|,|;|&|\band\b) ?")
+_BREAK_BEFORE_SECTION_SIGN = re.compile(r"(?:, and|,|;| &| and) ?(?=§)")
+_SECTION_BY_NUMBER = re.compile(rf"§? ?(?:{SECTION_NUMBER})")
 
-@dataclass(frozen=True)
-class Headline:
-    """A line that is about existing points."""
+_SIGNAL_BEFORE_QUESTION = re.compile(
+    r"^\W*(?:CONTINUE|APPROVED)\W+(?:(?:and|but) )?(?=DECISION_NEEDED)"
+)
+_QUESTION = re.compile(
+    r"[\W_]*decision[ _\\-]*needed[*_`\"”]*[\s:.–—-]*(?:\*\*\s)?(.*)", re.IGNORECASE | re.DOTALL
+)
+_FROM_POINT = re.compile(rf"\(from {POINT_ID}\)\.?$", re.IGNORECASE)
 
-    point_ids: tuple[str, ...]
-    stance: Stance | None
-    rest: str
-    """The line after the IDs."""
-    remark: str = ""
-    """What it says beside the verdict."""
+_SPACES = re.compile(r"[ \t]+")
+_HEADING_MARKS = re.compile(r"^#+ ?| #+$")
+_TITLE_PREFIX = re.compile(
+    rf"""
+    ^(?P<opens_bold>\*\*)?
+    (?: [-*+•]\s+
+      | [{EMOJI}]+\s*
+      | \(?\d{{1,3}}[.):]\s+
+      | {POINT_ID}\s*[:–—-]\s+
+      | title:\s*
+      | (?:new\ )?(?:point|issue|finding)(?:\s*\#?\d+\s*[:.–—-]|\s*:)\s*
+    )
+    (?(opens_bold)(?P<closes_bold>\*\*\s+)?)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_WRAPPED_TITLE = re.compile(r"^(?:\*\*|[\"“])([^*\"“”]+)(?:\*\*|[\"”])$")
+_MOST_TITLE_PREFIXES = 4
 
 
 def point_ids(text: str) -> list[str]:
+    """Return every point ID in the text, in its standard spelling: "r1–2" gives "R1-02"."""
     return [
         f"R{int(round_number)}-{int(number):02d}"
         for round_number, number in _POINT_ID.findall(text)
     ]
 
 
-def without_lead_in(line: str) -> str:
-    return _LEAD_IN.sub("", line, count=1).strip()
-
-
-def without_bullet(line: str) -> str:
-    return re.sub(r"^\s*[-*+•]\s+", "", line).strip()
-
-
-def unwrapped(value: str) -> str:
-    """Without emphasis or quotation marks around the whole of it."""
-    return re.sub(r"^(\*\*|[`\"“])([^*`\"“”]+)(?:\*\*|[`\"”])$", r"\2", value.strip())
+def read_depends(text: str) -> list[str]:
+    """Return the points that the text names: by ID, or as `#2` for a reply's second new point."""
+    return point_ids(text) + _NEW_POINT_NUMBER.findall(text)
 
 
 def read_locations(value: str) -> list[str]:
-    """One claim, or several that were put on one line. Each must be judged by itself."""
+    """Return each place that a line of evidence claims, since each must be judged by itself."""
     value = unwrapped(" ".join(value.split()))
-    parts = re.split(r" ?(?:, and|,|;|&|\band\b) ?", value)
-    if not all(re.fullmatch(rf"§? ?(?:{SECTION_NUMBER})", part) for part in parts):
-        parts = re.split(r"(?:, and|,|;| &| and) ?(?=§)", value)
+    parts = _LIST_BREAK.split(value)
+    if not all(_SECTION_BY_NUMBER.fullmatch(part) for part in parts):
+        # A section's title may itself hold a comma or an "and".
+        parts = _BREAK_BEFORE_SECTION_SIGN.split(value)
     return [part for part in parts if part]
 
 
-def bare(text: str) -> str:
-    """Without emphasis, quotation marks, brackets or emoji."""
-    return " ".join(_ORNAMENT.sub("", text).split())
-
-
-def read_headline(line: str) -> Headline | None:
-    text = bare(without_lead_in(line))
-    if reverse := re.fullmatch(rf"(\w+)\s*[:–—-]\s*({_ID})\.?", text, re.IGNORECASE):
-        stance = _exact_stance(reverse[1])
-        return Headline(tuple(point_ids(reverse[2])), stance, "") if stance else None
-    match = _LEADING_IDS.match(text)
-    if match is None:
-        return None
-    rest = text[match.end() :].strip()
-    stance = read_stance(rest)
-    remark = ""
-    if stance and len(_clauses(rest)) > 1:
-        remark = re.sub(rf"^\W*{stance}\W*|\W*{stance}\W*$", "", rest, flags=re.IGNORECASE).lstrip(
-            ":–—- "
-        )
-    return Headline(tuple(point_ids(match["ids"])), stance, rest, remark)
-
-
 def read_stance(text: str) -> Stance | None:
-    """The verdict that `text` starts or ends with, unless it is hedged or contradicted."""
+    """Return the verdict that `text` starts or ends with, unless it is hedged or contradicted."""
     text = bare(text).lower()
-    clauses = [clause for clause in _clauses(text) if clause not in ("verdict", "status")]
+    clauses = [clause for clause in clauses_of(text) if clause not in ("verdict", "status")]
     if not clauses:
         return None
     if re.fullmatch(_NOT_CLOSED, clauses[0]):
         return Stance.CONTESTED
-    stances = {stance for clause in clauses if (stance := _exact_stance(clause))}
-    last = [part for part in _SEPARATOR.split(text.rstrip(".! ")) if part][-1:]
-    stance = _exact_stance(clauses[0]) or _exact_stance("".join(last))
-    if stance is None or len(stances) > 1:
+    opening_stance = exact_stance(clauses[0])
+    stance = opening_stance or _stance_at_end(text)
+    named = {exact_stance(clause) for clause in clauses} - {None}
+    if stance is None or len(named) > 1:
         return None
     if stance in (Stance.CONTESTED, Stance.ESCALATED):
+        # These keep the point open, so a hedge on them does no harm.
         return stance
-    before, _, after = (
-        text.partition(stance.lower())
-        if _exact_stance(clauses[0])
-        else text.rpartition(stance.lower())
-    )
-    if stance.closes and (
-        _DOUBT.search(after) or re.search(r"\b(?:as|be|not|yet|was|before)\W*$", before)
-    ):
+    if opening_stance:
+        before, _, after = text.partition(stance.lower())
+        neighbours = clauses[1:2]
+    else:
+        before, _, after = text.rpartition(stance.lower())
+        neighbours = clauses[-2:-1]
+    if stance.closes and (_DOUBT_AFTER.search(after) or _DOUBT_BEFORE.search(before)):
         return None
-    neighbour = clauses[1:2] if _exact_stance(clauses[0]) else clauses[-2:-1]
-    return None if _hedged(text, neighbour) else stance
+    return None if _is_hedged(text, neighbours) else stance
 
 
-def _clauses(text: str) -> list[str]:
-    return [clause for clause in _CLAUSE.split(text) if clause]
+def clauses_of(bare_text: str) -> list[str]:
+    """Split text at its punctuation. It must already have been through `bare`."""
+    return [clause for clause in _CLAUSE_BREAK.split(bare_text) if clause]
 
 
-def _exact_stance(word: str) -> Stance | None:
+def exact_stance(word: str) -> Stance | None:
+    """Return the verdict that is spelt as this one word, in any case."""
     return Stance.__members__.get(word.strip().upper())
 
 
-def _hedged(text: str, neighbours: list[str]) -> bool:
-    return bool(_HEDGE_ANYWHERE.search(text)) or any(
-        _HEDGE_NEXT.match(clause) for clause in neighbours
-    )
+def _stance_at_end(text: str) -> Stance | None:
+    parts = [part for part in _SEPARATOR.split(text.rstrip(".! ")) if part]
+    return exact_stance(parts[-1]) if parts else None
+
+
+def _is_hedged(text: str, neighbours: list[str]) -> bool:
+    """Return whether a verdict is weakened, anywhere in `text` or by a clause next to it."""
+    if _HEDGE_ANYWHERE.search(text):
+        return True
+    return any(_HEDGING_CLAUSE.match(clause) for clause in neighbours)
 
 
 def read_priority(text: str) -> Priority | None:
-    words = re.findall(r"\w+", bare(text).lower().removeprefix("very "))
-    return _PRIORITIES.get(words[0]) if words else None
+    """Return the priority that the first word names, such as HIGH for "Critical"."""
+    word = _WORD.search(bare(text).lower().removeprefix("very "))
+    return _PRIORITIES.get(word[0]) if word else None
 
 
-def settle_priority(values: Sequence[str]) -> tuple[Priority, str | None]:
-    """The priority that a point's PRIORITY lines give it, and why that is in doubt, if it is.
+class SettledPriority(NamedTuple):
+    """Holds the priority that a point gets, and why that is in doubt, if it is."""
 
-    "Low likelihood, high impact" must not pass for LOW, so the highest level named stands until a repair.
+    priority: Priority
+    flaw: str | None = None
+
+
+def settle_priority(values: Sequence[str]) -> SettledPriority:
+    """Work out a point's priority from all of its PRIORITY lines.
+
+    "Low likelihood, high impact" must not pass for LOW, so the highest level named stands until a
+    repair.
     """
     said = bare("; ".join(values))
     if not said:
-        return Priority.MEDIUM, None
+        return SettledPriority(Priority.MEDIUM)
     first = None if _ONLY_A_LIKELIHOOD.match(said) else read_priority(said)
-    # After a plain priority, "under high load" is a remark. Only a word that is set off as a level can contradict it.
-    others = _ANOTHER_LEVEL.findall(said) if first else re.findall(r"\w+", said)[1:]
+    # After a plain priority, "under high load" is a remark. Only a word that is set off as a level
+    # can contradict it.
+    others = _ANOTHER_LEVEL.findall(said) if first else _WORD.findall(said)[1:]
     named = [_PRIORITIES[word.lower()] for word in others if word.lower() in _PRIORITIES]
     highest = max([first or Priority.MEDIUM, *named], key=lambda priority: priority.rank)
     if highest is first:
-        return highest, None
-    return (
-        highest,
-        f'its priority, "{one_line(said, 60)}", is not one of HIGH, MEDIUM and LOW, alone',
-    )
+        return SettledPriority(highest)
+    shown = one_line(said, _LONGEST_QUOTED_PRIORITY)
+    flaw = f'its priority, "{shown}", is not one of HIGH, MEDIUM and LOW, alone'
+    return SettledPriority(highest, flaw)
 
 
 def says_something(value: str) -> bool:
-    """False for the fillers that agents put in a field that does not apply."""
+    """Return False for the fillers, such as "None", that agents put in a field they do not need."""
     return not _FILLER.match(bare(value).lower().lstrip("("))
 
 
 def read_scope(text: str) -> Scope | None:
-    word = re.match(r"\w*", bare(text).upper())
+    """Return the scope that the first word names."""
+    word = _WORD.match(bare(text).upper())
     return Scope.__members__.get(word[0]) if word else None
 
 
-def read_depends(text: str) -> list[str]:
-    return point_ids(text) + re.findall(r"#\d{1,5}\b", text)
-
-
 def read_signal(text: str) -> SendSignal | None:
+    """Return the signal in the value of a SIGNAL line. A hedged approval is no signal."""
     # A question stands, whatever signal comes before it on its line.
-    text = re.sub(r"^\W*(?:CONTINUE|APPROVED)\W+(?:(?:and|but) )?(?=DECISION_NEEDED)", "", text)
-    if asked := re.match(
-        r"[\W_]*decision[ _\\-]*needed[*_`\"”]*[\s:.–—-]*(?:\*\*\s)?(.*)", text, re.I | re.S
-    ):
+    text = _SIGNAL_BEFORE_QUESTION.sub("", text)
+    if asked := _QUESTION.match(text):
         return SendSignal(Signal.DECISION_NEEDED, asked[1].strip())
     text = bare(text).lower()
-    first, *others = _clauses(text) or [""]
+    first, *others = clauses_of(text) or [""]
     if first == "continue":
         return SendSignal(Signal.CONTINUE)
-    return (
-        SendSignal(Signal.APPROVED)
-        if first == "approved" and not _hedged(text, others[:1])
-        else None
-    )
+    if first == "approved" and not _is_hedged(text, others[:1]):
+        return SendSignal(Signal.APPROVED)
+    return None
 
 
 def read_settled(text: str) -> Settle:
-    source = re.search(rf"\(from {_ID}\)\.?$", text, re.IGNORECASE)
-    return (
-        Settle(text[: source.start()].strip(), point_ids(source[0])[0]) if source else Settle(text)
-    )
+    """Return a settled decision, with the point that a closing "(from R1-02)" names."""
+    source = _FROM_POINT.search(text)
+    if source is None:
+        return Settle(text)
+    return Settle(text[: source.start()].strip(), from_point=point_ids(source[0])[0])
 
 
 def clean_title(line: str) -> str:
-    """A new point's title, without heading marks, numbering or emphasis around the whole of it."""
-    title = re.sub(r"^#+ ?| #+$", "", re.sub(r"[ \t]+", " ", line).strip())
-    numbering = (
-        rf"(?:[-*+•]\s+|[{_EMOJI}]+\s*|\(?\d{{1,3}}[.):]\s+|{_ID}\s*[:–—-]\s+|title:\s*"
-        r"|(?:new )?(?:point|issue|finding)(?:\s*#?\d+\s*[:.–—-]|\s*:)\s*)"
-    )
-    for _ in range(4):
-        title = re.sub(
-            rf"^(\*\*)?{numbering}(?(1)(\*\*\s+)?)", _keep_open_bold, title, flags=re.IGNORECASE
-        )
-        title = re.sub(r"^(\*\*|[\"“])([^*\"“”]+)(?:\*\*|[\"”])$", r"\2", title).strip()
+    """Return a new point's title without heading marks, numbering, or emphasis around it all."""
+    title = _SPACES.sub(" ", line).strip()
+    title = _HEADING_MARKS.sub("", title)
+    for _ in range(_MOST_TITLE_PREFIXES):
+        title = _TITLE_PREFIX.sub(_bold_left_open, title)
+        title = _WRAPPED_TITLE.sub(r"\1", title).strip()
     return title
 
 
-def _keep_open_bold(match: re.Match[str]) -> str:
-    return "**" if match[1] and not match.groups()[-1] else ""
+def _bold_left_open(prefix: re.Match[str]) -> str:
+    """Return the "**" of "**1. Title**", which must stay to pair with the one at the end."""
+    return "**" if prefix["opens_bold"] and not prefix["closes_bold"] else ""
