@@ -1,30 +1,39 @@
-"""Which threads are folded down to their headlines."""
+"""Records which threads are folded down to their headlines."""
 
 from dataclasses import dataclass, replace
 
 NOTES = "notes"
-"""What the reviewers' notes are folded under, as a thread is under its ID."""
+"""The name that the reviewers' notes are folded under, as a thread is under its ID."""
 
 
 @dataclass(frozen=True)
 class Folds:
-    """What the person has folded and unfolded. Until they say, notes and LOW points are folded and the rest is not."""
+    """Holds what the person has folded and unfolded.
+
+    Until they say otherwise, notes and LOW points are folded and the rest is not.
+    """
 
     everything: bool | None = None
+    """True once they have folded all threads, and False once they have unfolded all."""
     folded: frozenset[str] = frozenset()
     unfolded: frozenset[str] = frozenset()
 
     def hides(self, name: str | None, *, by_default: bool = False) -> bool:
+        """Return whether this is folded. `by_default` decides where the person has not."""
         if name is None or name in self.unfolded:
             return False
         if name in self.folded:
             return True
-        return by_default if self.everything is None or name == NOTES else self.everything
+        if self.everything is None or name == NOTES:
+            return by_default
+        return self.everything
 
     def opened(self, name: str) -> "Folds":
+        """Return these folds with one thread, or the notes, unfolded."""
         return replace(self, folded=self.folded - {name}, unfolded=self.unfolded | {name})
 
     def toggled(self, name: str) -> "Folds":
+        """Return these folds with one thread, or the notes, the other way round."""
         if self.hides(name, by_default=name == NOTES):
             return self.opened(name)
         return replace(self, folded=self.folded | {name}, unfolded=self.unfolded - {name})

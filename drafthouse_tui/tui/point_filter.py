@@ -1,4 +1,4 @@
-"""Which points the person wants to see."""
+"""Says which points the person wants to see."""
 
 from dataclasses import dataclass
 
@@ -10,25 +10,41 @@ STATUS_SETS = {
     "unfinished": frozenset(status for status in Status if not status.finished),
     "finished": frozenset(status for status in Status if status.finished),
 } | {str(status): frozenset([status]) for status in Status}
+"""The statuses that each choice in the filter's menu lets through."""
+
+_PRIORITY_WORDS = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MEDIUM and up"}
 
 
 @dataclass(frozen=True)
 class PointFilter:
+    """Picks points by status and priority. By default it lets all of them through."""
+
     status: str | None = None
     """A key of `STATUS_SETS`."""
     lowest: Priority = Priority.LOW
 
     def __str__(self) -> str:
-        priority = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MEDIUM and up"}.get(self.lowest)
-        return ", ".join(filter(None, [self.status, priority]))
+        """Return the filter in words, or nothing if it lets all points through."""
+        conditions = (self.status, _PRIORITY_WORDS.get(self.lowest))
+        return ", ".join(words for words in conditions if words)
+
+    @property
+    def is_active(self) -> bool:
+        """Return whether it can leave any point out."""
+        return bool(self.status) or self.lowest is not Priority.LOW
 
     def admits(self, point: Point) -> bool:
-        return point.priority.rank >= self.lowest.rank and (
-            not self.status or point.status in STATUS_SETS[self.status]
-        )
+        """Return whether the point is to be shown."""
+        if self.status and point.status not in STATUS_SETS[self.status]:
+            return False
+        return point.priority.rank >= self.lowest.rank
 
     def groups(self, state: State) -> list[tuple[str, list[Point]]]:
-        groups = grouped_points(state)
-        if str(self):
-            groups = [(heading, list(filter(self.admits, points))) for heading, points in groups]
-        return [group for group in groups if group[1]]
+        """Return the points to show under their headings, without any heading that has none."""
+        groups = []
+        for heading, points in grouped_points(state):
+            if self.is_active:
+                points = [point for point in points if self.admits(point)]
+            if points:
+                groups.append((heading, points))
+        return groups

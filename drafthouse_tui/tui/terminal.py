@@ -1,4 +1,7 @@
-"""The terminal beyond the screen: its title, bell, notifications and clipboard, and lending it to an editor."""
+"""Works the terminal beyond the screen: its title, bell, notifications and clipboard.
+
+It also lends the terminal to another program, such as the person's editor.
+"""
 
 import asyncio
 import base64
@@ -12,8 +15,14 @@ from textual.app import App
 
 from drafthouse_tui.text import one_line, visible
 
+_ESCAPE = "\x1b"
+_BELL = "\a"
+_END_OF_COMMAND = "\x1b\\"
 _SAVE_TITLE = "\x1b[22;0t"
 _RESTORE_TITLE = "\x1b[23;0t"
+_LONGEST_NOTIFICATION = 200
+_CLIPBOARD_SECONDS = 2
+# Each program is tried only if its variable is set. macOS has no variable of its own.
 _LOCAL_CLIPBOARDS = (
     ("WAYLAND_DISPLAY", ("wl-copy",)),
     ("DISPLAY", ("xclip", "-selection", "clipboard")),
@@ -23,100 +32,135 @@ _LOCAL_CLIPBOARDS = (
 
 
 class Terminal:
+    """Sends the escape sequences that Textual has no call for."""
+
     def __init__(self, app: App[Any]) -> None:
         self.title: str | None = None
         self._app = app
         self._focused = False
-        """False too in a terminal that never says."""
-        self._called = False
-        self._held: list[str] | None = None
+        """It is False too in a terminal that never says whether it has the focus."""
+        self._has_called = False
+        """Whether the person has been called since they were last seen."""
+        self._unsent: list[str] | None = None
+        """While the terminal is lent, the sequences that wait for its return."""
 
     def note_focus(self, *, focused: bool) -> None:
+        """Remember whether the window has the focus. The person is called only if it has not."""
         self._focused = focused
-        self._called = False
+        self._has_called = False
 
     def note_presence(self) -> None:
-        self._called = False
+        """Remember that the person has pressed something, and so may be called again."""
+        self._has_called = False
 
     def set_title(self, title: str) -> None:
-        if title != self.title:
-            self._send(_SAVE_TITLE * (self.title is None) + f"\x1b]2;{one_line(title)}\x1b\\")
-            self.title = title
+        """Set the window's title. The first time, the terminal is asked to save its own."""
+        if title == self.title:
+            return
+        sequence = _title_sequence(one_line(title))
+        if self.title is None:
+            sequence = _SAVE_TITLE + sequence
+        self._send(sequence)
+        self.title = title
 
     def restore_title(self) -> None:
+        """Give the window back the title that it had before `set_title`."""
         if self.title is not None:
             # Emptied first, for a terminal that keeps no earlier titles.
-            self._send(f"\x1b]2;\x1b\\{_RESTORE_TITLE}")
+            self._send(_title_sequence("") + _RESTORE_TITLE)
             self.title = None
 
     def call_person(self, message: str) -> None:
-        """Once for each time that they are away."""
-        if self._focused or self._called:
+        """Ring the bell and send a notification, once for each time that the person is away."""
+        if self._focused or self._has_called:
             return
-        self._called = True
-        self._send("\a" + _past_tmux(_notification(one_line(message, 200))))
+        self._has_called = True
+        notification = _notification(one_line(message, _LONGEST_NOTIFICATION))
+        self._send(_BELL + _through_tmux(notification))
 
     async def copy(self, text: str) -> None:
-        """By every way there may be, since none can say whether it worked."""
-        data = visible(text).encode()
-        self._send(f"\x1b]52;c;{base64.b64encode(data).decode()}\a")
+        """Put text on the clipboard in every way there may be, since none says if it worked."""
+        content = visible(text).encode()
+        encoded = base64.b64encode(content).decode()
+        self._send(f"{_ESCAPE}]52;c;{encoded}{_BELL}")
         # By default tmux drops that sequence from a program, but will send its own.
-        if os.environ.get("TMUX") and not await _pipe(("tmux", "load-buffer", "-w", "-"), data):
-            await _pipe(("tmux", "load-buffer", "-"), data)
+        if os.environ.get("TMUX"):
+            passed_on = await _pipe(("tmux", "load-buffer", "-w", "-"), content)
+            if not passed_on:
+                await _pipe(("tmux", "load-buffer", "-"), content)
         if not os.environ.get("SSH_CONNECTION"):
             for variable, command in _LOCAL_CLIPBOARDS:
-                if os.environ.get(variable) and await _pipe(command, data):
+                if os.environ.get(variable) and await _pipe(command, content):
                     break
 
     @property
     def is_lent(self) -> bool:
-        return self._held is not None
+        """Return whether another program has the terminal."""
+        return self._unsent is not None
 
     @contextmanager
     def lent(self) -> Iterator[None]:
-        """The review runs on meanwhile, and nothing of it is drawn. The body must not raise."""
-        self._held = []
-        with (
-            self._app.batch_update(),
-            nullcontext() if self._app.is_headless else self._app.suspend(),
-        ):
+        """Leave the terminal to another program for the length of a `with` block.
+
+        The review runs on meanwhile, and nothing of it is drawn. The block must not raise.
+        """
+        self._unsent = []
+        suspension = nullcontext() if self._app.is_headless else self._app.suspend()
+        with self._app.batch_update(), suspension:
             yield
-        held = self._held
-        self._held = None
-        self._send("".join(held))
+        unsent = self._unsent
+        self._unsent = None
+        self._send("".join(unsent))
         self._app.screen.refresh(layout=True)
 
     def _send(self, sequence: str) -> None:
-        if self._held is not None:
-            self._held.append(sequence)
+        if self._unsent is not None:
+            self._unsent.append(sequence)
         elif driver := self._app._driver:  # Textual has no public way to send a sequence.
             driver.write(sequence)
 
 
+def _command(body: str) -> str:
+    """Return an operating system command (OSC), which is a request to the terminal itself."""
+    return f"{_ESCAPE}]{body}{_END_OF_COMMAND}"
+
+
+def _title_sequence(title: str) -> str:
+    return _command(f"2;{title}")
+
+
 def _notification(message: str) -> str:
-    """There are three dialects, and a terminal that knows two would show it twice."""
-    if "KITTY_WINDOW_ID" in os.environ or "kitty" in os.environ.get("TERM", ""):
-        return f"\x1b]99;;DraftHouse: {message}\x1b\\"
-    if "VTE_VERSION" in os.environ or os.environ.get("TERM", "").startswith(("foot", "rxvt")):
-        return f"\x1b]777;notify;DraftHouse;{message.replace(';', ',')}\x1b\\"
-    return f"\x1b]9;DraftHouse: {message}\x1b\\"
+    """Return a notification in one of three dialects. A terminal that knows two would show both."""
+    term = os.environ.get("TERM", "")
+    if "KITTY_WINDOW_ID" in os.environ or "kitty" in term:
+        return _command(f"99;;DraftHouse: {message}")
+    if "VTE_VERSION" in os.environ or term.startswith(("foot", "rxvt")):
+        one_field = message.replace(";", ",")
+        return _command(f"777;notify;DraftHouse;{one_field}")
+    return _command(f"9;DraftHouse: {message}")
 
 
-def _past_tmux(sequence: str) -> str:
-    doubled = sequence.replace("\x1b", "\x1b\x1b")
-    return f"\x1bPtmux;{doubled}\x1b\\" if os.environ.get("TMUX") else sequence
+def _through_tmux(sequence: str) -> str:
+    """Wrap a sequence so that tmux, if it is in between, hands it on to the terminal."""
+    if not os.environ.get("TMUX"):
+        return sequence
+    escaped = sequence.replace(_ESCAPE, _ESCAPE + _ESCAPE)
+    return f"{_ESCAPE}Ptmux;{escaped}{_END_OF_COMMAND}"
 
 
-async def _pipe(command: Sequence[str], data: bytes) -> bool:
+async def _pipe(command: Sequence[str], content: bytes) -> bool:
+    """Run a program with this as its input, and return whether it succeeded."""
     if shutil.which(command[0]) is None:
         return False
     with suppress(OSError):
-        nowhere = asyncio.subprocess.DEVNULL
         process = await asyncio.create_subprocess_exec(
-            *command, stdin=asyncio.subprocess.PIPE, stdout=nowhere, stderr=nowhere
+            *command,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.DEVNULL,
+            stderr=asyncio.subprocess.DEVNULL,
         )
         try:
-            await asyncio.wait_for(process.communicate(data), 2)
+            await asyncio.wait_for(process.communicate(content), _CLIPBOARD_SECONDS)
         except TimeoutError:
             process.kill()
         return process.returncode == 0

@@ -1,4 +1,4 @@
-"""The theme files, and the palette that rendering takes from the theme in use."""
+"""Loads theme files, and holds the palette that rendering takes from the theme in use."""
 
 import re
 from functools import cache
@@ -17,58 +17,78 @@ from drafthouse_tui.files.reading import read_toml
 
 DARK = "dark"
 TERMINAL = "terminal"
-_BUNDLED = (DARK, "light", "high-contrast", TERMINAL)
+_LIGHT = "light"
+_BUNDLED = (DARK, _LIGHT, "high-contrast", TERMINAL)
+_TERMINAL_DEFAULT = "ansi_default"
+_NOT_IN_A_THEME_NAME = re.compile(r"[^a-zA-Z0-9-]")
 
 
 def own_themes_folder() -> Path:
+    """Return the folder in which the person keeps themes of their own. It may not exist."""
     return home() / "themes"
 
 
 def theme_files() -> dict[str, Path]:
-    """One of the person's own takes the place of a bundled one with its name."""
-    own = sorted(own_themes_folder().glob("[!.]*.toml"))
-    return {name: bundled("themes") / f"{name}.toml" for name in _BUNDLED} | {
-        path.stem: path for path in own
-    }
-
-
-@cache
-def _defaults(*, dark: bool) -> dict[str, Any]:
-    return read_toml(bundled("themes") / f"{DARK if dark else 'light'}.toml")
+    """Return the file of each theme, by name. The person's own can replace a bundled one."""
+    files = {name: _bundled_file(name) for name in _BUNDLED}
+    for path in sorted(own_themes_folder().glob("[!.]*.toml")):
+        files[path.stem] = path
+    return files
 
 
 def load_theme(name: str) -> Theme:
-    """What a file leaves out comes from the bundled dark or light theme."""
-    if (path := theme_files().get(name)) is None:
-        raise InputError(
-            f"There is no theme called '{name}'. These are: {', '.join(theme_files())}."
-        )
-    data = read_toml(path)
-    dark = data.pop("dark", True)
-    if not isinstance(dark, bool) or data.keys() - {"base", "roles"}:
+    """Read a theme's file, or raise `InputError` to say what is wrong with it.
+
+    What the file leaves out comes from the bundled dark or light theme.
+    """
+    files = theme_files()
+    if name not in files:
+        names = ", ".join(files)
+        raise InputError(f"There is no theme called '{name}'. These are: {names}.")
+    path = files[name]
+    tables = read_toml(path)
+    dark = tables.pop("dark", True)
+    if not isinstance(dark, bool) or tables.keys() - {"base", "roles"}:
         raise InputError(f"{path} can have only 'dark' (true or false), [base] and [roles].")
-    base, roles = (
-        _colours(path, table, data.get(table, {}), _defaults(dark=dark)[table])
-        for table in ("base", "roles")
-    )
-    ansi = base["background"] == "ansi_default"
-    variables = (BUILTIN_THEMES["ansi-dark"].variables if ansi else {}) | roles
+    defaults = _default_tables(dark=dark)
+    base = _colours(path, "base", tables.get("base", {}), defaults["base"])
+    roles = _colours(path, "roles", tables.get("roles", {}), defaults["roles"])
+    ansi = base["background"] == _TERMINAL_DEFAULT
+    inherited = BUILTIN_THEMES["ansi-dark"].variables if ansi else {}
     return Theme(
-        name=re.sub(r"[^a-zA-Z0-9-]", "-", f"drafthouse-{name}"),
+        name=_NOT_IN_A_THEME_NAME.sub("-", f"drafthouse-{name}"),
         dark=dark,
         ansi=ansi,
-        variables=variables,
-        **base,
+        variables=inherited | roles,
+        primary=base["primary"],
+        success=base["success"],
+        warning=base["warning"],
+        error=base["error"],
+        foreground=base["foreground"],
+        background=base["background"],
+        surface=base["surface"],
+        panel=base["panel"],
     )
 
 
-def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) -> dict[str, Any]:
+def _bundled_file(name: str) -> Path:
+    return bundled("themes") / f"{name}.toml"
+
+
+@cache
+def _default_tables(*, dark: bool) -> dict[str, Any]:
+    return read_toml(_bundled_file(DARK if dark else _LIGHT))
+
+
+def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) -> dict[str, str]:
+    """Check one table of a theme's file, and return its colours laid over the defaults."""
     if not isinstance(given, dict):
         raise InputError(f"{path}: '{table}' must be a table, [{table}].")
     colours = dict(defaults)
     for key, value in given.items():
         if key not in defaults:
-            raise InputError(f"{path}: [{table}] has no '{key}'. It has: {', '.join(defaults)}.")
+            known = ", ".join(defaults)
+            raise InputError(f"{path}: [{table}] has no '{key}'. It has: {known}.")
         try:
             colour = Color.parse(str(value))
         except (ColorParseError, ValueError):
@@ -80,52 +100,84 @@ def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) ->
 
 
 class Palette:
-    """With the terminal's colours, or none, no background is safe, so it marks text by reversing it."""
+    """Holds the styles that everything is drawn in, worked out from one theme.
+
+    With the terminal's own colours, or with none, no background is sure to be readable. Text is
+    then made to stand out by reversing it.
+    """
 
     def __init__(self, theme: Theme, *, colourless: bool = False) -> None:
-        roles = theme.variables
-        ansi = theme.ansi
+        colours = theme.variables
         self.colourless = colourless
         self.plain = Style()
         self.bold = Style(bold=True)
-        self.muted = _ink(roles["muted"]) + Style(dim=ansi or None)
-        self.faint = _ink(roles["faint"])
-        self.primary = _ink(theme.primary)
-        self.good = _ink(theme.success)
-        self.warning = _ink(theme.warning)
-        self.bad = _ink(theme.error)
-        self.code = _ink(roles["code"])
-        self.passage = Style(reverse=True) if ansi else _paper(roles["passage"])
-        self.added = self.good + _paper(roles["added"]) + Style(underline=True)
-        self.removed = self.bad + _paper(roles["removed"]) + Style(strike=True)
-        self.reverse, self.alert = (
-            _ink(colour) + Style(reverse=True, bold=True, dim=False)
-            if ansi
-            else _ink(theme.background) + _paper(colour) + self.bold
-            for colour in (theme.primary, theme.warning)
-        )
-        self._roles = {role: _ink(roles[role]) if role in roles else self.muted for role in Role}
+        self.muted = _foreground(colours["muted"]) + Style(dim=theme.ansi or None)
+        self.faint = _foreground(colours["faint"])
+        self.primary = _foreground(theme.primary)
+        self.good = _foreground(theme.success)
+        self.warning = _foreground(theme.warning)
+        self.bad = _foreground(theme.error)
+        self.code = _foreground(colours["code"])
+        self.passage = Style(reverse=True) if theme.ansi else _background(colours["passage"])
+        self.added = self.good + _background(colours["added"]) + Style(underline=True)
+        self.removed = self.bad + _background(colours["removed"]) + Style(strike=True)
+        self.reverse = _reversed(theme.primary, theme)
+        self.alert = _reversed(theme.warning, theme)
+        self._roles = {
+            role: _foreground(colours[role]) if role in colours else self.muted for role in Role
+        }
+        self._tones = {
+            "plain": self.plain,
+            "muted": self.muted,
+            "faint": self.faint,
+            "primary": self.primary,
+            "good": self.good,
+            "warning": self.warning,
+            "bad": self.bad,
+            "code": self.code,
+        }
+
+    def tone(self, name: str) -> Style:
+        """Return a text colour by name, for a piece that is made before the theme is known."""
+        return self._tones[name]
 
     def role(self, role: Role) -> Style:
+        """Return the colour of a speaker. One that the theme gives no colour is muted."""
         return self._roles[role]
 
     def status(self, status: Status) -> Style:
+        """Return the colour of a point that has this status."""
+        if status in (Status.RESOLVED, Status.ACCEPTED):
+            return self.good
         if status.finished:
-            return self.good if status in (Status.RESOLVED, Status.ACCEPTED) else self.muted
-        return {Status.FLAGGED: self.warning, Status.CONTESTED: self.bad}.get(status, self.primary)
+            return self.muted
+        if status is Status.FLAGGED:
+            return self.warning
+        if status is Status.CONTESTED:
+            return self.bad
+        return self.primary
 
     def priority(self, priority: Priority) -> Style:
-        return {Priority.HIGH: self.bad, Priority.MEDIUM: self.plain, Priority.LOW: self.muted}[
-            priority
-        ]
+        """Return the colour in which a point's priority is written."""
+        styles = {Priority.HIGH: self.bad, Priority.MEDIUM: self.plain, Priority.LOW: self.muted}
+        return styles[priority]
 
     def outcome(self, outcome: Outcome) -> Style:
-        return {Outcome.CLEAN: self.good, Outcome.UNRESOLVED: self.bad}.get(outcome, self.warning)
+        """Return the colour in which a review's outcome is written."""
+        styles = {Outcome.CLEAN: self.good, Outcome.UNRESOLVED: self.bad}
+        return styles.get(outcome, self.warning)
 
 
-def _ink(colour: str | None) -> Style:
-    return Style(color=Color.parse(colour or "ansi_default").rich_color)
+def _foreground(colour: str | None) -> Style:
+    return Style(color=Color.parse(colour or _TERMINAL_DEFAULT).rich_color)
 
 
-def _paper(colour: str | None) -> Style:
-    return Style(bgcolor=_ink(colour).color)
+def _background(colour: str | None) -> Style:
+    return Style(bgcolor=_foreground(colour).color)
+
+
+def _reversed(colour: str | None, theme: Theme) -> Style:
+    """Return the style of bold text on a block of this colour."""
+    if theme.ansi:
+        return _foreground(colour) + Style(reverse=True, bold=True, dim=False)
+    return _foreground(theme.background) + _background(colour) + Style(bold=True)
