@@ -1,37 +1,64 @@
-"""Code as rows."""
+"""Turns a block of code into rows, coloured by Pygments where its language is known.
+
+Pygments is slow to load, so it is imported only when there is something to colour.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from rich.style import Style
+from rich.text import Text
 
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.tui.render.rows import Row, marked, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
-# Past this, colouring would hold up the screen for longer than it is worth.
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+    from pygments.token import _TokenType
+
+# Past this many characters, colouring would hold up the screen for longer than it is worth.
 _LONGEST_COLOURED = 20_000
 
 
 def code_rows(
     code: str, info: str, width: int, palette: Palette, highlights: Sequence[str] = ()
 ) -> list[Row]:
+    """Return the code with a bar down its left side.
+
+    `info` is what follows the opening of a fence. Its first word names the language.
+    """
     bar = styled(("│ ", palette.faint))
-    text = styled(*_coloured(code.rstrip("\n"), info, palette))
-    return prefixed(wrapped(marked(text, highlights, palette), width - 2), bar, bar)
+    text = marked(_coloured(code.rstrip("\n"), info, palette), highlights, palette)
+    return prefixed(wrapped(text, width - bar.cell_len), bar, bar)
 
 
-def _coloured(code: str, info: str, palette: Palette) -> list[tuple[str, Style]]:
-    language = "".join(info.replace(",", " ").split()[:1])
-    if not language or len(code) > _LONGEST_COLOURED:
-        return [(code, palette.code)]
+def _coloured(code: str, info: str, palette: Palette) -> Text:
+    words = info.replace(",", " ").split()
+    lexer = _lexer_for(words[0]) if words and len(code) <= _LONGEST_COLOURED else None
+    if lexer is None:
+        return styled((code, palette.code))
+    parts = [(text, _style_of(kind, palette)) for kind, text in lexer.get_tokens(code)]
+    return styled(*parts)
+
+
+# Cached because, for a name that it does not know, Pygments searches every installed package.
+@lru_cache(maxsize=64)
+def _lexer_for(language: str) -> "Lexer | None":
     from pygments.lexers import get_lexer_by_name
-    from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
     from pygments.util import ClassNotFound
 
     try:
-        lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False)
+        return get_lexer_by_name(language, stripnl=False, ensurenl=False)
     except ClassNotFound:
-        return [(code, palette.code)]
+        return None
+
+
+@lru_cache(maxsize=256)
+def _style_of(kind: "_TokenType", palette: Palette) -> Style:
+    from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
+
     styles = {
         Comment: palette.muted,
         Keyword: palette.role(Role.REVIEWER),
@@ -40,13 +67,7 @@ def _coloured(code: str, info: str, palette: Palette) -> list[tuple[str, Style]]
         Name.Tag: palette.primary,
         Name.Function: palette.primary,
     }
-    return [
-        (
-            text,
-            next(
-                (style for family, style in styles.items() if is_token_subtype(kind, family)),
-                palette.plain,
-            ),
-        )
-        for kind, text in lexer.get_tokens(code)
-    ]
+    for family, style in styles.items():
+        if is_token_subtype(kind, family):
+            return style
+    return palette.plain

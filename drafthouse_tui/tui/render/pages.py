@@ -1,8 +1,12 @@
-"""A document as a series of pieces, made only when they are asked for."""
+"""Presents a document as a series of pieces, each made only when it is asked for.
+
+A document is a series of chunks, and a chunk a series of blocks. Each block is one piece, except
+that a very long block is cut into several, so that a glimpse of it does not cost the whole.
+"""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -13,123 +17,176 @@ from drafthouse_tui.text import split_lines
 from drafthouse_tui.tui.render.markdown import RULED_LEVELS
 from drafthouse_tui.tui.render.spec import SpecPiece
 
-# A block of more lines is shown in slices, so that a glimpse of it does not cost the whole.
-_LONGEST_WHOLE = 150
-_SLICE = 50
+_MOST_LINES_UNSLICED = 150
+_LINES_IN_A_SLICE = 50
+# No slice starts this near the end of its block, where it might hold only a closing fence.
+_LINES_KEPT_AT_END = 2
+
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _TABLE_RULE = re.compile(r"[\s:|-]*-[\s:|-]*$")
+_LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(
-    r"(?<=[^\d\s][.?!])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|(?<=[。？！])|\n(?=\s*(?:[-*+|]|\d+[.)]) )|\n\s*\n"
+    r"""
+      (?<=[^\d\s][.?!]) (?<!e\.g\.) (?<!i\.e\.)
+      \s+ (?![a-z])                         # after a stop, unless a small letter follows
+    | (?<=[。？！])                          # after a Chinese or Japanese stop
+    | \n (?=\s* (?:[-*+|]|\d+[.)]) [ ])     # before a list item or a row of a table
+    | \n\s*\n                               # between paragraphs
+    """,
+    re.VERBOSE,
 )
 
 
-class _Part(NamedTuple):
+class _Slice(NamedTuple):
+    """Locates the text of one piece within its chunk. Most slices are a whole block."""
+
     start: int
     end: int
-    """Offsets in its chunk."""
     block: Block
     gap: bool
+    """Whether an empty row belongs above it."""
     lead: str = ""
-    """What a slice needs in front of it to be read as what it is: a fence's opening, or a table's header."""
+    """What it needs in front to be read as what it is: a fence's opening, or a table's header."""
 
 
 class Pages:
+    """Gives the pieces of a document by index, and maps between pieces and character offsets."""
+
     def __init__(
         self, document: Document, highlighted: Sequence[Span] = (), *, colours_code: bool = True
     ) -> None:
         self.document = document
         self.highlighted = highlighted
-        self._colours_code = colours_code
-        self._parts, self._firsts, self._offsets = _index_of(document)
+        """The passages to highlight. They may be changed at any time, as may `colours_code`."""
+        self.colours_code = colours_code
+        self._chunks = document.chunks
+        # Each has an item for where each chunk starts, and one more for where the last ends.
+        self._first_pieces = [0, *accumulate(map(_piece_count, self._chunks))]
+        self._offsets = [0, *accumulate(len(chunk.text) for chunk in self._chunks)]
 
     def __len__(self) -> int:
-        return self._firsts[-1]
+        return self._first_pieces[-1]
 
     def __getitem__(self, index: int) -> SpecPiece:
-        document = self.document
-        part, _ = self._part(index)
-        start, end = self.span(index)
-        source = document.text[start:end]
-        inside = (Span(max(start, span.start), min(end, span.end)) for span in self.highlighted)
-        highlights = tuple(
-            document.text[slice(*piece)]
-            for span in inside
-            for piece in self._split(span, part.block)
-        )
-        previous = self._part(index - 1)[0].block if index else None
-        gap = previous is not None and part.gap and not 0 < previous.level <= RULED_LEVELS
-        labels = document.link_labels if "[" in source else frozenset()
-        block = part.block._replace(start=0, end=0)
+        piece_slice = self._slice(index)
+        span = self.span(index)
+        source = piece_slice.lead + self.document.text[span.start : span.end]
+        # A piece is told only what can change its look, so that its cached rows serve more often.
+        may_have_links = "[" in source
+        may_have_fence = "```" in source or "~~~" in source
         return SpecPiece(
-            part.lead + source, block, document.syntax, labels, gap, highlights, self._colours_code
+            source=source,
+            block=piece_slice.block._replace(start=0, end=0),
+            syntax=self.document.syntax,
+            link_labels=self.document.link_labels if may_have_links else frozenset(),
+            gap=self._has_gap(index),
+            highlights=self._highlights_in(span, piece_slice.block),
+            colours_code=self.colours_code and may_have_fence,
         )
 
     def span(self, index: int) -> Span:
-        part, offset = self._part(index)
-        return Span(offset + part.start, min(offset + part.end, len(self.document.text)))
+        """Return where in the document a piece's text is."""
+        piece_slice = self._slice(index)
+        offset = self._offsets[self._chunk_of(index)]
+        # The last chunk ends in a newline even if the document does not.
+        end = min(offset + piece_slice.end, len(self.document.text))
+        return Span(offset + piece_slice.start, end)
 
     def index_of(self, offset: int) -> int:
-        """The piece that holds this character, or the one before a character that is in none."""
-        chunk = min(bisect_right(self._offsets, offset), len(self._parts)) - 1
-        within = bisect_right(
-            self._parts[chunk], offset - self._offsets[chunk], key=lambda part: part.start
+        """Return the piece that holds this character, or the one before it if it is in none."""
+        chunk = min(bisect_right(self._offsets, offset), len(self._chunks)) - 1
+        slices_begun = bisect_right(
+            _slices_of(self._chunks[chunk]),
+            offset - self._offsets[chunk],
+            key=lambda piece_slice: piece_slice.start,
         )
-        return max(0, self._firsts[chunk] + within - 1)
+        return max(0, self._first_pieces[chunk] + slices_begun - 1)
 
     def sentences(self, index: int) -> list[Span]:
-        """In code, its lines."""
-        return self._split(self.span(index), self._part(index)[0].block) or [self.span(index)]
+        """Return the sentences of a piece, or its lines if it is code. There is at least one."""
+        span = self.span(index)
+        return self._sentences_in(span, self._slice(index).block) or [span]
 
-    def _split(self, span: Span, block: Block) -> list[Span]:
+    def _chunk_of(self, index: int) -> int:
+        return bisect_right(self._first_pieces, index) - 1
+
+    def _slice(self, index: int) -> _Slice:
+        chunk = self._chunk_of(index)
+        return _slices_of(self._chunks[chunk])[index - self._first_pieces[chunk]]
+
+    def _has_gap(self, index: int) -> bool:
+        if index == 0:
+            return False
+        follows_ruled_heading = 0 < self._slice(index - 1).block.level <= RULED_LEVELS
+        return self._slice(index).gap and not follows_ruled_heading
+
+    def _highlights_in(self, span: Span, block: Block) -> tuple[str, ...]:
+        """Return the highlighted text within a span, a sentence at a time.
+
+        A passage may run over list items or paragraphs, and each of those is searched alone.
+        """
+        sentences = []
+        for passage in self.highlighted:
+            overlap = Span(max(span.start, passage.start), min(span.end, passage.end))
+            sentences += self._sentences_in(overlap, block)
+        return tuple(self.document.text[start:end] for start, end in sentences)
+
+    def _sentences_in(self, span: Span, block: Block) -> list[Span]:
         text = self.document.text
-        ending = re.compile(r"\n") if block.kind is BlockKind.CODE else _SENTENCE_END
-        cuts = [span.start, *(match.end() for match in ending.finditer(text, *span)), span.end]
-        return [Span(a, a + len(words)) for a, b in pairwise(cuts) if (words := text[a:b].rstrip())]
-
-    def _part(self, index: int) -> tuple[_Part, int]:
-        chunk = bisect_right(self._firsts, index) - 1
-        return self._parts[chunk][index - self._firsts[chunk]], self._offsets[chunk]
-
-
-@lru_cache(maxsize=4)
-def _index_of(document: Document) -> tuple[list[tuple[_Part, ...]], list[int], list[int]]:
-    """For each chunk: its parts, how many come before them, and its offset."""
-    parts = [_parts_of(chunk) for chunk in document.chunks]
-    return (
-        parts,
-        [0, *accumulate(map(len, parts))],
-        [0, *accumulate(len(chunk.text) for chunk in document.chunks)],
-    )
+        ending = _LINE_END if block.kind is BlockKind.CODE else _SENTENCE_END
+        cuts = [match.end() for match in ending.finditer(text, span.start, span.end)]
+        sentences = []
+        for start, end in pairwise([span.start, *cuts, span.end]):
+            words = text[start:end].rstrip()
+            if words:
+                sentences.append(Span(start, start + len(words)))
+        return sentences
 
 
-@lru_cache(maxsize=16384)
-def _parts_of(chunk: Chunk) -> tuple[_Part, ...]:
+def _piece_count(chunk: Chunk) -> int:
+    """Return how many pieces a chunk has, without slicing one that is too short to need it."""
+    if chunk.lines <= _MOST_LINES_UNSLICED:
+        return len(chunk.blocks)
+    return len(_slices_of(chunk))
+
+
+# Versions of a document share the chunks that have not changed, so they share these too.
+@lru_cache(maxsize=2048)
+def _slices_of(chunk: Chunk) -> tuple[_Slice, ...]:
     lines = split_lines(chunk.text)
-    at = [0, *accumulate(map(len, lines))]
-    parts = list[_Part]()
+    offsets = [0, *accumulate(map(len, lines))]
+    slices: list[_Slice] = []
     for block in chunk.blocks:
-        in_one_list = bool(parts) and parts[-1].block.kind is block.kind is BlockKind.LIST_ITEM
-        gap = not (in_one_list and lines[block.start - 1].strip())
-        for start, end in pairwise([*_slice_starts(block), block.end]):
-            first = start == block.start
-            parts.append(
-                _Part(
-                    at[start], at[end], block, gap and first, "" if first else _lead(block, lines)
-                )
-            )
-    return tuple(parts)
+        gap = not (slices and _continues_list(slices[-1].block, block, lines))
+        first, *later = pairwise([block.start, *_cuts_in(block), block.end])
+        slices.append(_Slice(offsets[block.start], offsets[first[1]], block, gap))
+        for start, end in later:
+            lead = _lead_of(block, lines)
+            slices.append(_Slice(offsets[start], offsets[end], block, gap=False, lead=lead))
+    return tuple(slices)
 
 
-def _slice_starts(block: Block) -> Iterator[int]:
-    yield block.start
-    if block.end - block.start > _LONGEST_WHOLE:
-        for line in range(_SLICE, block.end - block.start - 2, _SLICE):
-            if not any(start < line < end for start, end in block.nested_code):
-                yield block.start + line
+def _continues_list(previous: Block, block: Block, lines: list[str]) -> bool:
+    """Return whether both blocks are list items, with no empty line between them."""
+    both_are_items = previous.kind is BlockKind.LIST_ITEM and block.kind is BlockKind.LIST_ITEM
+    return both_are_items and bool(lines[block.start - 1].strip())
 
 
-def _lead(block: Block, lines: list[str]) -> str:
+def _cuts_in(block: Block) -> list[int]:
+    """Return the line at which each slice but the first starts. Nested code is never cut."""
+    length = block.end - block.start
+    if length <= _MOST_LINES_UNSLICED:
+        return []
+    cuts = []
+    for line in range(_LINES_IN_A_SLICE, length - _LINES_KEPT_AT_END, _LINES_IN_A_SLICE):
+        if not any(start < line < end for start, end in block.nested_code):
+            cuts.append(block.start + line)
+    return cuts
+
+
+def _lead_of(block: Block, lines: list[str]) -> str:
     first, second = lines[block.start : block.start + 2]
     if block.kind is BlockKind.CODE:
         return first if _FENCE.match(first) else ""
-    return first + second if "|" in second and _TABLE_RULE.match(second) else ""
+    is_table = "|" in second and _TABLE_RULE.match(second)
+    return first + second if is_table else ""

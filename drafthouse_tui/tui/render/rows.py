@@ -1,147 +1,186 @@
-"""Rows of styled text, and the pieces that a pane is made of."""
+"""Holds the pieces that a pane is made of, and helpers that build their rows of styled text."""
 
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from io import StringIO
 
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from drafthouse_tui.text import visible
+from drafthouse_tui.tui.render.wrapping import TAB_SIZE, as_row, wrap, wrap_with_rich
+from drafthouse_tui.tui.render.wrapping import Row as Row
 from drafthouse_tui.tui.themes import Palette
 
-Row = list[Segment]
-
-CONSOLE = Console(
-    file=StringIO(), markup=False, emoji=False, highlight=False, color_system="truecolor"
+# One wide character, or one letter and an ellipsis, needs this many cells.
+_NARROWEST = 2
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_WORDS = r"[\W_]*"
+_SOURCE_ONLY = re.compile(
+    r"""
+      ^\s*\d+[.)][ ]       # the number of a list item, which may be drawn as another
+    | \]\([^)]*\)          # the address in [text](address)
+    | (?<=\])\[[^\]]*\]    # the label in [text][label]
+    """,
+    re.VERBOSE,
 )
 
 
 class Piece:
-    """Something a pane shows. It is rendered only when it comes into view, and cached by equality."""
+    """Stands for something that a pane shows, such as a paragraph or an entry of the debate.
+
+    It is rendered only when it comes into view. Its rows are cached by equality, so a subclass
+    must be hashable, and two pieces that are equal must look the same.
+    """
 
     @property
     def key(self) -> Hashable:
-        """What a view looks for, to keep its place when its pieces are replaced."""
+        """Return what a view looks for, to keep its place when its pieces are replaced."""
         return self
 
     @property
     def subject(self) -> str | None:
-        """What a click on it selects, such as a point's ID."""
+        """Return what a click on the piece selects, such as a point's ID."""
         return None
 
     def plain(self) -> str:
-        """What a search looks through."""
+        """Return the text that a search looks through."""
         return ""
 
     def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the piece as rows of at most `width` cells. An empty first row is a gap."""
         raise NotImplementedError
 
 
+@dataclass(frozen=True)
+class Caption(Piece):
+    """Shows a few words in one style, such as a heading within a pane."""
+
+    text: str
+    tone: str = "muted"
+    """The name of a style, as `Palette.tone` takes it."""
+    bold: bool = False
+    gap: bool = False
+    """Whether an empty row comes first."""
+
+    def plain(self) -> str:
+        """Return the words, for a search."""
+        return self.text
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the words wrapped to the width."""
+        style = palette.tone(self.tone) + Style(bold=self.bold)
+        rows = wrapped(styled((self.text, style)), width)
+        return [[], *rows] if self.gap else rows
+
+
 def styled(*parts: str | tuple[str, Style]) -> Text:
-    """Text that is shown as written: never read as markup, and with control characters made visible."""
-    text = Text(end="", tab_size=4)
+    """Join words, each with or without a style, into text that is shown as written.
+
+    All outside text reaches the screen through here. It is never read as markup, and its control
+    characters are made visible.
+    """
+    plain = ""
+    spans = []
     for part in parts:
         words, style = (part, None) if isinstance(part, str) else part
-        text.append(visible(words), style)
-    return text
+        if not words.isprintable():
+            words = visible(words)
+        if words and style:
+            spans.append(Span(len(plain), len(plain) + len(words), style))
+        plain += words
+    return Text(plain, end="", tab_size=TAB_SIZE, spans=spans)
 
 
 def marked(text: Text, passages: Iterable[str], palette: Palette) -> Text:
-    """The passages are as they stand in the source, so only their words are looked for."""
+    """Highlight each passage in the text, in place, and return the text.
+
+    The passages are as they stand in the source, markup included, so only their words are looked
+    for.
+    """
     for passage in passages:
-        words = re.findall(
-            r"[^\W_]+", re.sub(r"^\s*\d+[.)] |\]\([^)]*\)|(?<=\])\[[^\]]*\]", "", passage)
-        )
-        if words and (match := re.search(r"[\W_]*".join(map(re.escape, words)), text.plain)):
+        words = _WORD.findall(_SOURCE_ONLY.sub("", passage))
+        pattern = _BETWEEN_WORDS.join(re.escape(word) for word in words)
+        match = re.search(pattern, text.plain)
+        if words and match:
             text.stylize(palette.passage, *match.span())
     return text
 
 
 def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
-    """With `most`, the last row ends in an ellipsis if there were more."""
-    width = max(width, 2)
-    if most is not None:
-        text = text[: width * (most + 1)]
-    lines = list(text.wrap(CONSOLE, width, overflow="fold", tab_size=4))
-    if most is not None and len(lines) > most:
-        lines = lines[:most]
-        lines[-1].rstrip()
-        lines[-1].truncate(width - 1)
-        lines[-1].append("…")
-    return [list(line.render(CONSOLE)) for line in lines]
+    """Return the text as rows of at most `width` cells.
+
+    With `most`, there are no more rows than that, and the last ends in an ellipsis if some of the
+    text was left out.
+    """
+    width = max(width, _NARROWEST)
+    if most is None:
+        return wrap(text, width)
+    enough = width * (most + 1)
+    if len(text) > enough:
+        text = text[:enough]
+    rows = wrap(text, width)
+    if len(rows) <= most:
+        return rows
+    last = wrap_with_rich(text, width)[most - 1]
+    last.rstrip()
+    last.truncate(width - 1)
+    last.append("…")
+    return [*rows[: most - 1], as_row(last)]
 
 
 def one_row(text: Text, width: int) -> Row:
-    """`text` has no line breaks, and is cut short in place."""
-    text.truncate(max(width, 2), overflow="ellipsis")
-    return list(text.render(CONSOLE))
+    """Return text that has no line breaks as a single row. The text is cut short in place."""
+    text.truncate(max(width, _NARROWEST), overflow="ellipsis")
+    return as_row(text)
 
 
 def hanging(lead: Text, text: Text, width: int, *, most: int | None = None) -> list[Row]:
-    """`text` wrapped in a column of its own, to the right of `lead`."""
+    """Return `text` wrapped in a column of its own, to the right of `lead`."""
     return prefixed(wrapped(text, width - lead.cell_len, most=most), lead)
 
 
 def prefixed(rows: Iterable[Row], first: Text, rest: Text | None = None) -> list[Row]:
-    lead = list(first.render(CONSOLE))
-    follow = [Segment(" " * first.cell_len)] if rest is None else list(rest.render(CONSOLE))
-    return [(follow if index else lead) + row for index, row in enumerate(rows)]
+    """Put `first` before the first row, and `rest`, or else as many spaces, before the others."""
+    first_prefix = as_row(first)
+    later_prefix = [Segment(" " * first.cell_len)] if rest is None else as_row(rest)
+    return [(later_prefix if index else first_prefix) + row for index, row in enumerate(rows)]
 
 
 def indented(rows: Iterable[Row], cells: int = 2) -> list[Row]:
-    return prefixed(rows, Text(" " * cells))
+    """Return the rows moved to the right."""
+    indent = Segment(" " * cells)
+    return [[indent, *row] for row in rows]
 
 
 def text_of(row: Row) -> str:
+    """Return the row's characters without their styles."""
     return "".join(segment.text for segment in row)
 
 
 def restyled(row: Row, start: int, end: int, style: Style) -> Row:
-    """With `style` over the characters from `start` up to `end`."""
+    """Return the row with `style` laid over the characters from `start` up to `end`."""
     result = []
-    at = 0
-    for text, own, _ in row:
-        left = max(0, start - at)
-        right = max(0, end - at)
+    offset = 0
+    for text, own_style, _ in row:
+        left = max(0, start - offset)
+        right = max(0, end - offset)
+        both_styles = own_style + style if own_style else style
         parts = (
-            (text[:left], own),
-            (text[left:right], own + style if own else style),
-            (text[right:], own),
+            Segment(text[:left], own_style),
+            Segment(text[left:right], both_styles),
+            Segment(text[right:], own_style),
         )
-        result += [Segment(*part) for part in parts if part[0]]
-        at += len(text)
+        result += [part for part in parts if part.text]
+        offset += len(text)
     return result
 
 
 def highlighted_row(rows: list[Row], palette: Palette) -> int:
-    """The first row with a marked passage in it, or 0."""
-    return next(
-        (
-            y
-            for y, row in enumerate(rows)
-            if any(s.style and s.style + palette.passage == s.style for s in row)
-        ),
-        0,
-    )
-
-
-@dataclass(frozen=True)
-class Caption(Piece):
-    """A few words in one style, such as a heading within a pane."""
-
-    text: str
-    tone: str = "muted"
-    """The name of a style in the palette."""
-    bold: bool = False
-    gap: bool = False
-
-    def plain(self) -> str:
-        return self.text
-
-    def render(self, width: int, palette: Palette) -> list[Row]:
-        style = getattr(palette, self.tone) + Style(bold=self.bold)
-        return [[]] * self.gap + wrapped(styled((self.text, style)), width)
+    """Return the index of the first row that has a highlighted passage in it, or else 0."""
+    for index, row in enumerate(rows):
+        for _, style, _ in row:
+            if style and style + palette.passage == style:
+                return index
+    return 0

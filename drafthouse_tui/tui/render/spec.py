@@ -1,4 +1,4 @@
-"""The pieces of the Spec pane: one for each block of the document."""
+"""Holds the piece that the Spec pane is made of: one block of the document, in any syntax."""
 
 import re
 from collections.abc import Hashable
@@ -6,49 +6,78 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
+from drafthouse_tui.text import visible
 from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Piece, Row, hanging, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
-_ITEM_START = re.compile(r"\s*(?:[-*+•]+|\d+\.|#\.|\.\.|[\w-]+:|:[\w -]+:)\s")
+_FRONT_MATTER_OPENINGS = ("---", "+++")
+# The first line, and a last one that closes YAML or TOML.
+_FRONT_MATTER_FENCES = re.compile(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z")
+_FRONT_MATTER_KEY = re.compile(r"^[\w \"'.-]+[:=]", re.MULTILINE)
+
+# The rest are for reStructuredText and AsciiDoc, which are shown almost as they are written.
+_ITEM_START = re.compile(
+    r"""
+    \s*
+    (?: [-*+•]+          # a bullet
+      | \d+\. | \#\.     # a number
+      | \.\.             # a directive
+      | [\w-]+:          # a label
+      | :[\w -]+:        # a field
+    )\s
+    """,
+    re.VERBOSE,
+)
+_INDENT_AND_BULLET = re.compile(r"^\s*(?:[-*+]\s+)?")
+_INLINE_CODE = re.compile(r"``(.+?)``")
 
 
 @dataclass(frozen=True)
 class SpecPiece(Piece):
+    """Shows one block of the spec, or one slice of a very long block."""
+
     source: str
     block: Block
-    """With no lines, so that the same text is the same piece wherever it stands."""
+    """It has no line numbers, so that the same text is the same piece wherever it stands."""
     syntax: Syntax
     link_labels: frozenset[str]
     gap: bool
+    """Whether an empty row comes first."""
     highlights: tuple[str, ...] = ()
+    """Passages to highlight, as they stand in the source."""
     colours_code: bool = True
 
     @property
     def key(self) -> Hashable:
+        """Return the source, so that a view stays on the same words in another version."""
         return self.source
 
     def plain(self) -> str:
+        """Return the source, markup included, for a search."""
         return self.source
 
     def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the block as rows, with its passages highlighted."""
         renderer = MarkdownRenderer(
             palette, self.link_labels, self.highlights, colours_code=self.colours_code
         )
-        return [[]] * self.gap + self._body(renderer, width)
+        rows = self._body(renderer, width)
+        return [[], *rows] if self.gap else rows
 
     def _body(self, renderer: MarkdownRenderer, width: int) -> list[Row]:
         kind = self.block.kind
         source = self.source.rstrip("\n")
-        if kind is BlockKind.METADATA and source.startswith(("---", "+++")):
+        if kind is BlockKind.METADATA and source.startswith(_FRONT_MATTER_OPENINGS):
             return _front_matter_rows(source, renderer, width)
         if kind in (BlockKind.COMMENT, BlockKind.METADATA):
-            return wrapped(renderer.marked(styled((source, renderer.palette.muted))), width)
+            as_written = styled((source, renderer.palette.muted))
+            return wrapped(renderer.marked(as_written), width)
         if self.syntax is Syntax.MARKDOWN:
-            return renderer.render(
-                source if kind is BlockKind.CODE else dedent(source), width, self.block.ordinal
-            )
+            # Indentation may be what makes a block code, so code keeps it.
+            markdown = source if kind is BlockKind.CODE else dedent(source)
+            return renderer.render(markdown, width, self.block.ordinal)
         if kind is BlockKind.HEADING:
             return renderer.heading(styled(self.block.title), self.block.level, width)
         if kind is BlockKind.CODE:
@@ -57,15 +86,14 @@ class SpecPiece(Piece):
 
 
 def _front_matter_rows(source: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
-    palette = renderer.palette
     bar = styled(("┆ ", renderer.palette.faint))
-    text = styled(re.sub(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z", "", source))
-    text.highlight_regex(r"(?m)^[\w \"'.-]+[:=]", palette.muted)
-    return prefixed(wrapped(renderer.marked(text), width - 2), bar, bar)
+    text = styled(_FRONT_MATTER_FENCES.sub("", source))
+    text.highlight_regex(_FRONT_MATTER_KEY, renderer.palette.muted)
+    return prefixed(wrapped(renderer.marked(text), width - bar.cell_len), bar, bar)
 
 
 def _reflowed(source: str) -> list[str]:
-    """Hard-wrapped lines joined again, so that they can wrap to the pane."""
+    """Join hard-wrapped lines again, one string to an item, so that they can wrap to the pane."""
     items: list[str] = []
     for line in source.split("\n"):
         if items and not _ITEM_START.match(line):
@@ -76,11 +104,13 @@ def _reflowed(source: str) -> list[str]:
 
 
 def _item_rows(item: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
-    words = re.sub(r"^\s*(?:[-*+]\s+)?", "", item)
-    parts = re.split(r"``(.+?)``", words)
-    text = styled(
-        *((part, renderer.palette.code) if index % 2 else part for index, part in enumerate(parts))
-    )
-    return hanging(
-        styled(item[: len(item) - len(words)][-width // 2 :]), renderer.marked(text), width
-    )
+    """Return a paragraph or a list item, wrapped to the right of its indentation and bullet."""
+    words = _INDENT_AND_BULLET.sub("", item)
+    lead = item.removesuffix(words)
+    # A deep indentation must leave half of the width for the words.
+    lead = lead[-width // 2 :]
+    text = styled()
+    for index, part in enumerate(_INLINE_CODE.split(words)):
+        is_code = index % 2 == 1
+        text.append(visible(part), renderer.palette.code if is_code else None)
+    return hanging(styled(lead), renderer.marked(text), width)
