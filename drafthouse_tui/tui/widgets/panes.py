@@ -1,8 +1,6 @@
-"""The three panes, kept on the same step and the same point. A narrow screen shows one at a time."""
+"""Holds the three panes, and keeps them on the same step and the same point."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from rich.text import Text
 from textual import events
@@ -22,10 +20,16 @@ from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.summary_pane import SummaryPane
 from drafthouse_tui.tui.widgets.text_view import TextView
 
-_NAMES = ("Spec", "Debate", "Summary")
+# A border's title comes after its corner, a dash and a space.
+_TITLE_INDENT = 3
 
 
 class Panes(Horizontal):
+    """Lays out the Spec, Debate and Summary panes, whose widths come from the CSS below.
+
+    When zoomed, or on a narrow screen, it shows one at a time, with tabs in its top border.
+    """
+
     DEFAULT_CSS = """
     Panes { height: 1fr; }
     Panes.-panel > #debate { width: 3fr; }
@@ -45,46 +49,60 @@ class Panes(Horizontal):
         self.debate = DebatePane()
         self.summary = SummaryPane()
         self.state = State()
-        """As of the step on show."""
+        """The state as of the step on show."""
         self.current: TextView = self.debate
+        """The pane that has the keys, or that had them last."""
         self.filter = PointFilter()
         self.folds = Folds()
         self.zoomed = False
         self._all = (self.spec, self.debate, self.summary)
+        self._names: dict[TextView, str] = {
+            self.spec: "Spec",
+            self.debate: "Debate",
+            self.summary: "Summary",
+        }
 
     @property
     def selected(self) -> str | None:
+        """Return the ID of the selected point or question."""
         return self.summary.selected
 
     def compose(self) -> ComposeResult:
+        """Yield the panes from left to right."""
         yield from self._all
 
     def on_mount(self) -> None:
+        """Draw the titles, and draw them again whenever the theme changes."""
         self.app.theme_changed_signal.subscribe(self, lambda _: self._arrange_panes())
         self._arrange_panes()
 
+    # What the panes show
+
     def show(self, steps: Sequence[Step], scrubbed_to: int | None, document: Document) -> None:
+        """Show the step with that index, or for None the live review. `document` is its spec."""
         self.state = steps[-1 if scrubbed_to is None else scrubbed_to].state
         self.spec.show(document, self.state, self.filter)
         self.debate.show(steps, scrubbed_to)
         self.summary.show(self.state, self.filter, self.folds)
 
     def prepare(self, steps: Sequence[Step], index: int, document: Document) -> Iterator[None]:
-        """Render, in small steps, what showing this one would need."""
+        """Render what showing this step would need, a piece at each step of the iterator."""
         yield from self.debate.prepare_step(index)
         yield from self.summary.prepare_state(steps[index].state)
         yield from self.spec.prepare(Pages(document))
 
     def select(self, subject: str | None) -> None:
-        if (point := self.state.points.get(subject or "")) and not self.filter.admits(point):
+        """Select a point or a question in every pane. A filter that would hide it is dropped."""
+        if self._is_filtered_out(subject):
             self.set_filter(PointFilter())
         for pane in self._all:
             pane.clear_drag()
             pane.select(subject)
 
     def set_filter(self, wanted: PointFilter) -> None:
+        """Show only the points that a filter admits. One that it hides is no longer selected."""
         self.filter = wanted
-        if (point := self.state.points.get(self.selected or "")) and not wanted.admits(point):
+        if self._is_filtered_out(self.selected):
             self.select(None)
         if self.spec.document:
             self.spec.show(self.spec.document, self.state, wanted)
@@ -93,65 +111,93 @@ class Panes(Horizontal):
         self._arrange_panes()
 
     def set_folds(self, folds: Folds) -> None:
+        """Fold the same threads in the debate and in the summary."""
         self.folds = folds
         self.debate.set_folds(folds)
         self.summary.show(self.state, self.filter, folds)
 
+    def _is_filtered_out(self, subject: str | None) -> bool:
+        point = self.state.points.get(subject) if subject else None
+        return point is not None and not self.filter.admits(point)
+
+    # Which panes are in view
+
     def toggle_zoom(self) -> None:
+        """Give the whole width to the current pane, or share it again."""
         self.zoomed = not self.zoomed
         self._arrange_panes()
 
     def switch_to(self, pane: TextView) -> None:
+        """Show a pane, and give it the keys."""
         self.current = pane
         self._arrange_panes()
         self.screen.set_focus(pane)
 
     def bring_into_view(self, pane: TextView) -> None:
+        """Switch to a pane only if it is hidden behind another's tab."""
         if not pane.display:
             self.switch_to(pane)
 
     def cycle(self, by: int) -> None:
-        index = next(index for index, pane in enumerate(self._all) if pane is self.current)
-        self.switch_to(self._all[(index + by) % len(self._all)])
+        """Switch to the pane that many to the right, going round at either end."""
+        index = self._all.index(self.current) + by
+        self.switch_to(self._all[index % len(self._all)])
 
     def on_resize(self) -> None:
+        """Change between tabs and panes side by side, as the width allows."""
         self._arrange_panes()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        """Make the pane that has taken the focus the current one."""
         if isinstance(event.widget, TextView) and event.widget.has_focus:
             self.current = event.widget
             self._arrange_panes()
 
     def on_click(self, event: events.Click) -> None:
-        """On the tabs, which are drawn in the top border."""
-        if self._tabbed and event.screen_y == self.region.y:
-            ends = list(accumulate((len(name) + 2 for name in _NAMES), initial=self.region.x + 3))
-            if 0 < (number := bisect_right(ends, event.screen_x)) <= len(_NAMES):
-                self.switch_to(self._all[number - 1])
+        """Switch to the pane whose tab was clicked, if one was."""
+        if not self._tabbed or event.screen_y != self.region.y:
+            return
+        start = self.region.x + _TITLE_INDENT
+        for pane in self._all:
+            end = start + self._tab_of(pane, is_open=False).cell_len
+            if start <= event.screen_x < end:
+                self.switch_to(pane)
+                return
+            start = end
 
     @property
     def _tabbed(self) -> bool:
         return self.zoomed or self.app.size.width < SIDE_BY_SIDE_FROM
 
     def _arrange_panes(self) -> None:
-        palette = self.spec.palette
-        for pane, name in zip(self._all, _NAMES, strict=True):
-            pane.display = pane is self.current or not self._tabbed
-            # With no colour, the border cannot show which pane has the keys.
-            title = styled(
-                (f"[{name}]" if palette.colourless and pane is self.current else name, palette.bold)
-            )
-            pane.border_title = self._tabs(name) if self._tabbed else title
-        self.summary.border_subtitle = (
-            styled(f"filter: {self.filter}") if str(self.filter) else None
-        )
+        """Show or hide each pane, and write the words in its border."""
+        tabbed = self._tabbed
+        for pane in self._all:
+            pane.display = pane is self.current or not tabbed
+            pane.border_title = self._tabs(pane) if tabbed else self._title_of(pane)
+        filter_words = styled(f"filter: {self.filter}")
+        self.summary.border_subtitle = filter_words if self.filter.is_active else None
 
-    def _tabs(self, current: str) -> Text:
-        palette = self.spec.palette
+    def _title_of(self, pane: TextView) -> Text:
+        palette = app_of(self).palette
+        # With no colour, the border cannot show which pane has the keys.
+        if palette.colourless and pane is self.current:
+            return self._tab_of(pane, is_open=True)
+        return styled((self._names[pane], palette.bold))
+
+    def _tabs(self, open_pane: TextView) -> Text:
         app = app_of(self)
-        tabs = (
-            (f"[{name}]", palette.bold) if name == current else (f" {name} ", palette.muted)
-            for name in _NAMES
-        )
-        hint = f"  {app.key('next_pane')} switches" + f", {app.key('zoom')} shows all" * self.zoomed
-        return styled(*tabs, (hint, palette.muted))
+        tabs = styled()
+        for pane in self._all:
+            tabs.append_text(self._tab_of(pane, is_open=pane is open_pane))
+        hint = f"  {app.key('next_pane')} switches"
+        if self.zoomed:
+            hint += f", {app.key('zoom')} shows all"
+        return tabs.append_text(styled((hint, app.palette.muted)))
+
+    def _tab_of(self, pane: TextView, *, is_open: bool) -> Text:
+        palette = app_of(self).palette
+        name = self._names[pane]
+        if is_open:
+            return styled((f"[{name}]", palette.bold))
+        return styled((f" {name} ", palette.muted))

@@ -1,21 +1,35 @@
-"""The line in which a search is typed. It takes the footer's place while it is open."""
+"""Holds the line in which a search is typed. It takes the footer's place while it is open."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from textual import on
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from drafthouse_tui.tui.widgets.text_view import TextView
 
+if TYPE_CHECKING:
+    from textual.widgets import Input
+
 
 class SearchBar(Horizontal):
+    """Searches one view as the person types, and says which match they are at."""
+
     DEFAULT_CSS = """
-    SearchBar { display: none; dock: bottom; layer: search; height: 1; padding: 0 1; background: $panel; }
+    SearchBar {
+        display: none;
+        dock: bottom;
+        layer: search;
+        height: 1;
+        padding: 0 1;
+        background: $panel;
+    }
     SearchBar Static { width: auto; color: $muted; }
-    SearchBar Input, SearchBar Input:focus { width: 1fr; background: $panel; background-tint: transparent; }
+    SearchBar Input, SearchBar Input:focus {
+        width: 1fr;
+        background: $panel;
+        background-tint: transparent;
+    }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "go(1)", show=False),
@@ -25,44 +39,61 @@ class SearchBar(Horizontal):
 
     def __init__(self) -> None:
         super().__init__()
-        self._input = Input(compact=True)
+        self._input: Input | None = None
         self._count = Static(markup=False)
-        self._input.cursor_blink = False
         self._view: TextView | None = None
-
-    def compose(self) -> ComposeResult:
-        yield from (Static("/ "), self._input, self._count)
+        """The view that is being searched, while the bar is open."""
 
     def open(self, view: TextView) -> None:
+        """Show the bar and take the keys. Whatever was typed last time is searched for again."""
+        if self._input is None:
+            self._input = self._mount_input()
         self._view = view
         self.display = True
         self.screen.set_focus(self._input)
         self.action_go(0)
 
-    @on(Input.Changed)
-    def _look(self) -> None:
+    def on_input_changed(self) -> None:
+        """Go to the nearest match of what has been typed so far."""
         self.action_go(0)
 
-    @on(Input.Submitted)
-    def _look_further(self) -> None:
+    def on_input_submitted(self) -> None:
+        """Go on to the next match when Enter is pressed."""
         self.action_go(1)
 
-    def action_go(self, by: int) -> None:
-        if self._view:
-            number, total = self._view.search(self._input.value, by)
-            found = (
-                f"{number} of {total}" if total else "no match" if self._input.value.strip() else ""
-            )
-            self._count.update(f"{found}   ↓ next  ↑ previous  esc done")
-
     def on_descendant_blur(self) -> None:
+        """Close when the person clicks elsewhere, but not when they only leave the window."""
         if self.app.app_focus and self.screen.focused is not self._input:
             self._hide()
 
+    def action_go(self, by: int) -> None:
+        """Go that many matches on, or back if it is negative, and show the count."""
+        if self._view is None or self._input is None:
+            return
+        query = self._input.value
+        number, total = self._view.search(query, by)
+        if total:
+            found = f"{number} of {total}"
+        elif query.strip():
+            found = "no match"
+        else:
+            found = ""
+        self._count.update(f"{found}   ↓ next  ↑ previous  esc done")
+
     def action_close(self) -> None:
+        """End the search, and give the keys back to the view."""
         if view := self._view:
             self._hide()
             self.screen.set_focus(view)
+
+    def _mount_input(self) -> "Input":
+        """Fill the bar. This waits for the first search, so that it does not delay the launch."""
+        from textual.widgets import Input
+
+        box = Input(compact=True)
+        box.cursor_blink = False
+        self.mount(Static("/ "), box, self._count)
+        return box
 
     def _hide(self) -> None:
         if self._view:

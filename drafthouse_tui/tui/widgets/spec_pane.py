@@ -1,30 +1,37 @@
-"""The Spec pane: the document, a mark where each point sits, a bar by what has changed, and the person's selection."""
+"""Holds the Spec pane, which shows the document as it was at the step on show."""
 
-import re
-from difflib import SequenceMatcher
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual.binding import BindingType
 
-from drafthouse_tui.debate.marks import Mark, MarkKind, changes_within, passages
+from drafthouse_tui.debate.events import Change, Edited
+from drafthouse_tui.debate.marks import changes_within, passages
 from drafthouse_tui.debate.state import Point, Question, State
-from drafthouse_tui.debate.vocabulary import Role, Status
+from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.entries import speaker
 from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import Row, styled, text_of
+from drafthouse_tui.tui.widgets.canvas import BLANK_CELL
+from drafthouse_tui.tui.widgets.models import spec_cursor
+from drafthouse_tui.tui.widgets.models.scrolling import Position
+from drafthouse_tui.tui.widgets.models.spec_margin import MarginNote, SpecMargin
 from drafthouse_tui.tui.widgets.text_view import Spot, TextView
-from drafthouse_tui.tui.widgets.virtual_view import Position
 from drafthouse_tui.views.wording import GLYPHS
 
-_WORD = re.compile(r"[^\W_\u2e80-\ua4cf]+|[\u2e80-\ua4cf]")
-_PAGE_CHARACTERS = 4000
+_NO_GLYPH = Segment("  ")
 
 
 class SpecPane(TextView):
+    """Shows the spec, with a glyph where each point sits and a bar beside what has changed.
+
+    Either a point is selected, and its passages are highlighted, or the person has selected a
+    passage of their own, which is the `cursor`.
+    """
+
     GUTTER = 3
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.PASSAGE)
 
@@ -34,289 +41,220 @@ class SpecPane(TextView):
         self.cursor: Span | None = None
         """The passage that the person has selected."""
         self._state = State()
-        self._filter = PointFilter()
-        self._around: tuple[int, int, list[Mark]] | None = None
-        self._gutters: dict[int, tuple[list[Point | Question], bool]] = {}
+        self._margin: SpecMargin | None = None
 
     @property
     def document(self) -> Document | None:
-        return self.pages.document if self.pages else None
+        """Return the version of the spec that is on show, once there is one."""
+        return None if self.pages is None else self.pages.document
+
+    @property
+    def passage(self) -> Span | None:
+        """Return the passage that the person has selected, or else the selected point's first."""
+        if self.cursor:
+            return self.cursor
+        spans = self._selected_passages()
+        return spans[0] if spans else None
+
+    @property
+    def offset_in_view(self) -> int:
+        """Return where `passage` starts in the source, or else where the top of the pane does."""
+        if passage := self.passage:
+            return passage.start
+        return self.pages.span(self._top.piece).start if self.pages else 0
 
     def show(self, document: Document, state: State, wanted: PointFilter) -> None:
-        if self.pages is None or self.pages.document.text != document.text:
-            self._keep_cursor(document)
+        """Show a version of the spec, with the points of that state which the filter admits."""
+        if self.pages is None:
+            # Loading a lexer takes longer than all the rest of the first frame.
+            self.pages = Pages(document, colours_code=False)
+            self.call_after_refresh(self._colour_code)
+        elif self.pages.document.text != document.text:
+            self._carry_cursor(self.pages.document, document)
             self.pages = Pages(document)
         self._state = state
-        self._filter = wanted
-        self._gutters = {}
-        self._around = None
+        self._margin = SpecMargin(self.pages, state, wanted)
         self._update()
 
-    def _keep_cursor(self, document: Document) -> None:
-        """It stays on its words if they are still there, just once."""
-        if self.pages and self.cursor:
-            words = self.pages.document.text[slice(*self.cursor)]
-            start = document.text.find(words)
-            self.cursor = (
-                Span(start, start + len(words)) if document.text.count(words) == 1 else None
-            )
-            self.post_message(self.SelectionChanged())
-
     def select(self, subject: str | None) -> None:
+        """Highlight the passages of a point or a question, and scroll to the first."""
         self.selected = subject
         self.cursor = None
         self.dragged = None
         self._update()
-        if spans := passages(self._state.marks, subject):
-            self.reveal_offset(spans[0].start)
+        if passage := self.passage:
+            self.reveal_offset(passage.start)
 
     def reveal_offset(self, offset: int, *, at_top: bool = False) -> None:
+        """Scroll to the piece that holds this character of the source."""
         if self.pages:
             self.reveal(self.pages.index_of(offset), at_top=at_top)
 
-    @property
-    def passage(self) -> Span | None:
-        """The selected one, or else that of the selected point."""
-        return self.cursor or next(iter(passages(self._state.marks, self.selected)), None)
+    def _colour_code(self) -> None:
+        if self.pages is not None and not self.pages.colours_code:
+            self.pages.colours_code = True
+            self._repaint_afresh()
 
-    @property
-    def offset_in_view(self) -> int:
-        """Of the passage, or else of the top of the pane."""
-        return (
-            self.passage.start
-            if self.passage
-            else self.pages.span(self._top.piece).start
-            if self.pages
-            else 0
-        )
+    def _carry_cursor(self, old: Document, new: Document) -> None:
+        if self.cursor:
+            self.cursor = spec_cursor.carried_over(self.cursor, old.text, new.text)
+            self.post_message(self.SelectionChanged())
+
+    def _selected_passages(self) -> list[Span]:
+        return passages(self._state.marks, self.selected) if self.selected else []
+
+    def _update(self) -> None:
+        if self.pages is None:
+            return
+        # New highlights would make new pieces, and those would end the drag.
+        if not self.dragged:
+            self.pages.highlighted = [self.cursor] if self.cursor else self._selected_passages()
+        self.set_pieces(self.pages)
+        if self.cursor:
+            self.border_subtitle = styled(self._provenance(self.pages.document, self.cursor))
+        elif self.border_subtitle:
+            self.border_subtitle = None
+
+    def _provenance(self, document: Document, span: Span) -> str:
+        """Return the line that a passage starts on, and who has changed it."""
+        line = document.text.count("\n", 0, span.start) + 1
+        changes = [self._state.changes[seq] for seq in changes_within(self._state.marks, span)]
+        authors = ", ".join(dict.fromkeys(map(_author_of, changes)))
+        history = f"changed by {authors}" if authors else "unchanged"
+        return f"line {line} · {history}"
+
+    # The gutter
 
     def subject_at(self, index: int) -> str | None:
-        """Clicking again goes on to the block's next point."""
-        ids = [owner.id for owner in self._gutter(index)[0]]
-        return (
-            ids[(ids.index(self.selected) + 1) % len(ids)]
-            if self.selected in ids
-            else next(iter(ids), None)
-        )
+        """Return the piece's first point, or the next if one of its points is selected."""
+        ids = [owner.id for owner in self._note_at(index).owners]
+        if self.selected is not None and self.selected in ids:
+            following = ids.index(self.selected) + 1
+            return ids[following % len(ids)]
+        return ids[0] if ids else None
 
     def click_piece(self, index: int, *, double: bool) -> None:
-        if self.subject_at(index) and not (double or self.cursor):
+        """Select the piece's point, or else select its text."""
+        if self.subject_at(index) and not double and not self.cursor:
             super().click_piece(index, double=False)
         else:
             self._select_block(index)
 
     def gutter_for(self, position: Position, first_row: bool) -> Row:
-        owners, changed = self._gutter(position.piece)
-        palette = self.palette
-        cursor = self.cursor
-        chosen = next((owner for owner in owners if owner.id == self.selected), None)
-        if cursor and self.pages:
-            start, end = self.pages.span(position.piece)
-            is_selected = cursor.start < end and start < cursor.end
+        """Return a bar if the piece is selected or changed, and on its first row a glyph."""
+        note = self._note_at(position.piece)
+        chosen = next((owner for owner in note.owners if owner.id == self.selected), None)
+        is_selected = self._cursor_touches(position.piece) if self.cursor else chosen is not None
+        if is_selected:
+            bar = Segment("▌", self.palette.primary)
+        elif note.is_changed:
+            bar = Segment("│", self.palette.good)
         else:
-            is_selected = chosen is not None
-        bar = (
-            Segment("▌", palette.primary)
-            if is_selected
-            else Segment("│", palette.good)
-            if changed
-            else Segment(" ")
-        )
-        if not (owners and first_row):
-            return [bar, Segment("  ")]
-        if isinstance(owner := chosen or owners[0], Question):
-            return [bar, Segment("? ", palette.role(Role.PERSON) + palette.bold)]
-        return [
-            bar,
-            Segment(f"{GLYPHS[owner.status]} ", palette.status(owner.status) + palette.bold),
-        ]
+            bar = BLANK_CELL
+        if first_row and note.owners:
+            return [bar, self._glyph_of(chosen or note.owners[0])]
+        return [bar, _NO_GLYPH]
 
-    def _gutter(self, index: int) -> tuple[list[Point | Question], bool]:
-        """What sits on this piece, with what matters most first, and whether its text has changed."""
-        if index not in self._gutters and self.pages:
-            state = self._state
-            start = self.pages.span(index).start if index else 0
-            end = (
-                self.pages.span(index + 1).start
-                if index + 1 < len(self.pages)
-                else len(self.pages.document.text) + 1
-            )
-            here = [
-                mark
-                for mark in self._marks_around(start, end)
-                if mark.start < end and start <= mark.end
-            ]
-            quoted = {
-                m.owner for m in here if m.kind is MarkKind.QUOTE and m.end > m.start >= start
-            }
-            names = [
-                name
-                for name in dict.fromkeys(mark.owner for mark in here if mark.owner)
-                if name in quoted
-                or any(start <= span.start < end for span in passages(state.marks, name))
-            ]
-            points = [
-                state.points[name]
-                for name in names
-                if name in state.points and self._filter.admits(state.points[name])
-            ]
-            points.sort(
-                key=lambda point: (
-                    point.status is not Status.FLAGGED,
-                    point.status.finished,
-                    -point.priority.rank,
-                )
-            )
-            questions = [state.questions[name] for name in names if name in state.questions]
-            self._gutters[index] = (
-                [*points, *questions],
-                bool(changes_within(here, Span(start, end - 1))),
-            )
-        return self._gutters.get(index, ([], False))
+    def _note_at(self, index: int) -> MarginNote:
+        if self._margin is None:
+            return MarginNote(owners=[], is_changed=False)
+        return self._margin.note_at(index)
 
-    def _marks_around(self, start: int, end: int) -> list[Mark]:
-        """One pass over all the marks serves a whole page."""
-        if not (self._around and self._around[0] <= start and end <= self._around[1]):
-            low = start - _PAGE_CHARACTERS
-            high = end + _PAGE_CHARACTERS
-            self._around = (
-                low,
-                high,
-                [mark for mark in self._state.marks if mark.start < high and low <= mark.end],
-            )
-        return self._around[2]
+    def _cursor_touches(self, index: int) -> bool:
+        if not (self.cursor and self.pages):
+            return False
+        start, end = self.pages.span(index)
+        return self.cursor.start < end and start < self.cursor.end
+
+    def _glyph_of(self, owner: Point | Question) -> Segment:
+        palette = self.palette
+        if isinstance(owner, Question):
+            return Segment("? ", palette.role(Role.PERSON) + palette.bold)
+        return Segment(f"{GLYPHS[owner.status]} ", palette.status(owner.status) + palette.bold)
+
+    # Selecting a passage
 
     def start_selecting(self) -> None:
-        if self.pages:
-            index = self.pages.index_of(self.offset_in_view)
-            self._select_block(index + 1 if not self.passage and self._top.row else index)
+        """Select the block that holds `passage`, or else the first that starts in view."""
+        if not self.pages:
+            return
+        index = self.pages.index_of(self.offset_in_view)
+        if not self.passage and self._top.row > 0:
+            index += 1
+        self._select_block(index)
 
     def action_row_up(self) -> None:
+        """Select the block above, or scroll if no passage is selected."""
         if self.cursor and self.pages:
             self._select_block(self.pages.index_of(self.cursor.start) - 1)
         else:
             super().action_row_up()
 
     def action_row_down(self) -> None:
+        """Select the block below, or scroll if no passage is selected."""
         if self.cursor and self.pages:
             self._select_block(self.pages.index_of(self.cursor.end - 1) + 1)
         else:
             super().action_row_down()
 
     def action_next_sentence(self) -> None:
-        if self.cursor and (near := self._sentences_near(self.cursor.start)):
-            # From a whole block, the first step is into it.
-            later = (
-                s
-                for s in near
-                if s.start > self.cursor.start
-                or self.cursor.start == s.start < s.end < self.cursor.end
-            )
-            self._set_cursor(next(later, self.cursor))
+        """Move the selection on to the next sentence."""
+        if self.cursor and self.pages:
+            self._set_cursor(spec_cursor.next_sentence(self.pages, self.cursor))
 
     def action_previous_sentence(self) -> None:
-        if self.cursor and (near := self._sentences_near(self.cursor.start)):
-            self._set_cursor(
-                next((s for s in reversed(near) if s.start < self.cursor.start), self.cursor)
-            )
+        """Move the selection back to the previous sentence."""
+        if self.cursor and self.pages:
+            self._set_cursor(spec_cursor.previous_sentence(self.pages, self.cursor))
 
     def action_extend_sentence(self) -> None:
-        if cursor := self.cursor:
-            end = next(
-                (s.end for s in self._sentences_near(cursor.end - 1) if s.end > cursor.end),
-                cursor.end,
-            )
-            self._set_cursor(Span(cursor.start, end), end - 1)
+        """Add the next sentence to the selection."""
+        if self.cursor and self.pages:
+            span = spec_cursor.extended_by_sentence(self.pages, self.cursor)
+            self._set_cursor(span, reveal_end=True)
 
     def action_extend_down(self) -> None:
+        """Add the rest of this block to the selection, or else the block below."""
         if self.cursor and self.pages:
-            index = self.pages.index_of(self.cursor.end - 1)
-            end = self._block_span(index + (self._block_span(index).end <= self.cursor.end)).end
-            self._set_cursor(Span(self.cursor.start, end), end - 1)
+            self._set_cursor(spec_cursor.extended_down(self.pages, self.cursor), reveal_end=True)
 
     def action_extend_up(self) -> None:
+        """Add the start of this block to the selection, or else the block above."""
         if self.cursor and self.pages:
-            index = self.pages.index_of(self.cursor.start)
-            start = self._block_span(
-                index - (self._block_span(index).start >= self.cursor.start)
-            ).start
-            self._set_cursor(Span(start, self.cursor.end))
+            self._set_cursor(spec_cursor.extended_up(self.pages, self.cursor))
 
     def end_drag(self) -> None:
-        if self.dragged:
-            start = self._word_at(self.dragged[0], last=False).start
-            end = self._word_at(self.dragged[1], last=True).end
-            self.cursor = Span(start, end) if start < end else None
-            self._show_selection()
+        """Select the whole words of the source that the mouse was dragged over."""
+        if not (self.dragged and self.pages):
+            return
+        first, last = self.dragged
+        start = spec_cursor.drag_start(self.pages, first.position.piece, *self._as_drawn(first))
+        end = spec_cursor.drag_end(self.pages, last.position.piece, *self._as_drawn(last))
+        self.cursor = Span(start, end) if start < end else None
+        self._show_selection()
 
-    def _word_at(self, spot: Spot, *, last: bool) -> Span:
-        """The word of the source that is drawn at a spot, or the nearest towards the middle of the selection."""
-        assert self.pages
-        lines = [text_of(row) for row in self._rows(spot.position.piece)]
-        block = self.pages.span(spot.position.piece)
-        at = sum(len(line) + 1 for line in lines[: spot.position.row]) + min(
-            spot.character, len(lines[spot.position.row])
-        )
-        drawn = list(_WORD.finditer("\n".join(lines)))
-        source = list(_WORD.finditer(self.pages.document.text, *block))
-        runs = SequenceMatcher(
-            None, [w[0] for w in drawn], [w[0] for w in source], autojunk=False
-        ).get_matching_blocks()
-        pairs = [(drawn[a + n], source[b + n]) for a, b, size in runs for n in range(size)]
-        if last:
-            return next(
-                (Span(*word.span()) for seen, word in reversed(pairs) if seen.start() <= at),
-                Span(block.start, block.start),
-            )
-        return next(
-            (Span(*word.span()) for seen, word in pairs if seen.end() > at),
-            Span(block.end, block.end),
-        )
-
-    def _sentences_near(self, offset: int) -> list[Span]:
-        if not self.pages:
-            return []
-        index = self.pages.index_of(offset)
-        return [
-            span
-            for near in range(max(0, index - 1), min(len(self.pages), index + 2))
-            for span in self.pages.sentences(near)
-        ]
-
-    def _block_span(self, index: int) -> Span:
-        assert self.pages
-        sentences = self.pages.sentences(max(0, min(index, len(self.pages) - 1)))
-        return Span(sentences[0].start, sentences[-1].end)
+    def _as_drawn(self, spot: Spot) -> tuple[str, int]:
+        """Return the text of a spot's piece as it is on screen, and the spot's offset in that."""
+        index, row = spot.position
+        lines = [text_of(drawn_row) for drawn_row in self._rows.of(index)]
+        line_start = sum(len(line) + 1 for line in lines[:row])
+        return "\n".join(lines), line_start + min(spot.character, len(lines[row]))
 
     def _select_block(self, index: int) -> None:
-        self._set_cursor(self._block_span(index))
+        if self.pages:
+            self._set_cursor(spec_cursor.whole_block(self.pages, index))
 
-    def _set_cursor(self, span: Span, look_at: int | None = None) -> None:
+    def _set_cursor(self, span: Span, *, reveal_end: bool = False) -> None:
         self.cursor = span
         self.dragged = None
         self._show_selection()
-        self.reveal_offset(span.start if look_at is None else look_at)
+        self.reveal_offset(span.end - 1 if reveal_end else span.start)
 
     def _show_selection(self) -> None:
         self._update()
         self.post_message(self.SelectionChanged())
 
-    def _update(self) -> None:
-        if self.pages is None:
-            return
-        if not self.dragged:
-            self.pages.highlighted = (
-                [self.cursor] if self.cursor else passages(self._state.marks, self.selected)
-            )
-        self.set_pieces(self.pages)
-        if self.cursor or self.border_subtitle:
-            self.border_subtitle = styled(self._provenance(self.cursor)) if self.cursor else None
 
-    def _provenance(self, span: Span) -> str:
-        assert self.pages
-        line = self.pages.document.text.count("\n", 0, span.start) + 1
-        authors = dict.fromkeys(
-            getattr(change := self._state.changes[seq], "id", speaker(change.role))
-            for seq in changes_within(self._state.marks, span)
-        )
-        return f"line {line} · " + (f"changed by {', '.join(authors)}" if authors else "unchanged")
+def _author_of(change: Change) -> str:
+    """Return the ID of the point that a change was made for, or else who made it."""
+    return speaker(change.role) if isinstance(change, Edited) else change.id

@@ -1,7 +1,12 @@
-"""The status line: what is happening, and whether anything waits for the person."""
+"""Holds the status line, which says what is happening and whether anything waits for the person.
+
+The line is a series of parts, and a badge at its right end. Each part comes from a function of its
+own, and is listed in `_parts` with its importance. On a narrow screen the least important go.
+"""
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -22,32 +27,63 @@ from drafthouse_tui.tui.widgets.canvas import Canvas
 from drafthouse_tui.views.wording import cost_words, input_words
 
 QUIET_SECONDS = 10
+"""An agent that has sent nothing for this long is said to be quiet."""
+
 _GAP = "   "
+_LONGEST_SPEC_NAME = 40
+_ONE_PERCENT = 0.01
+_CONTEXT_NEARLY_FULL = 0.8
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Always of the live review, even while the panes show an earlier step."""
+    """Holds what the status line tells of. That is the live review, whichever step is on show."""
 
     state: State
     mode: Mode
     turn: Turn | None
+    """The turn that is under way."""
     writable: bool
     scrubbed_round: int | None
+    """The round that the panes show, if they show an earlier step."""
     growth: float
-    """Of the text on show, against the original."""
+    """How much longer the text on show is than the original, as a share of that."""
     meters: tuple[Meter, ...]
+    """One for each call under way."""
     speed: float | None = None
-    """Of the playback, if there is one."""
+    """The speed of the playback, if there is one."""
     runs_elsewhere: bool = False
 
     @property
     def live_usage(self) -> Usage | None:
+        """Return what the calls under way have used, if any of them has said."""
         reported = [meter.usage for meter in self.meters if meter.usage]
         return sum(reported[1:], reported[0]) if reported else None
 
+    @property
+    def total_usage(self) -> Usage:
+        """Return what all calls have used, those under way included."""
+        live = self.live_usage
+        return self.state.usage + live if live else self.state.usage
+
+
+class _Words(NamedTuple):
+    """Holds what one part of the line says."""
+
+    text: str
+    style: Style
+
+
+class _Part(NamedTuple):
+    """Holds one part of the line, and how much it deserves its room."""
+
+    importance: int
+    words: _Words
+
 
 class StatusLine(Canvas):
+    """Shows a `Progress` on one line, with a clock that runs while a turn is under way."""
+
     DEFAULT_CSS = "StatusLine { height: 1; padding: 0 0 0 1; background: $panel; }"
 
     def __init__(self) -> None:
@@ -55,142 +91,219 @@ class StatusLine(Canvas):
         self._progress: Progress | None = None
 
     def on_mount(self) -> None:
+        """Set up the clock, stopped, and draw again whenever the theme changes."""
         self._clock = self.set_interval(1, self._draw, pause=True)
         self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())
 
+    def on_resize(self) -> None:
+        """Fit the parts to the new width."""
+        self._draw()
+
     def show(self, progress: Progress) -> None:
-        if progress.turn is not (self._progress and self._progress.turn):
-            if progress.turn:
-                self._clock.resume()
-            else:
-                self._clock.pause()
-        # A meter changes in place.
+        """Draw the line again if anything in it may have changed."""
+        was_running = self._progress is not None and self._progress.turn is not None
+        if progress.turn:
+            self._clock.resume()
+        elif was_running:
+            self._clock.pause()
+        # A meter changes in place, so comparing would not show it.
         if progress.meters or progress != self._progress:
             self._progress = progress
             self._draw()
 
-    def on_resize(self) -> None:
-        self._draw()
-
     def _draw(self) -> None:
-        self.paint_text([self._text()])
+        if self._progress is not None:
+            self.paint_text([_line(self._progress, self.size.width - 1, self.palette)])
 
-    def _text(self) -> Text:
-        if self._progress is None:
-            return Text()
-        palette = self.palette
-        badge = _badge(self._progress.state, palette)
-        room = self.size.width - badge.cell_len - 2
-        parts = [part for part in self._parts(self._progress, palette) if part[1]]
-        while len(parts) > 1 and cell_len(_GAP.join(words for _, words, _ in parts)) > room:
-            parts.remove(min(parts, key=lambda part: part[0]))
-        text = Text(_GAP).join(styled((words, style)) for _, words, style in parts)
-        text.truncate(room + 1, overflow="ellipsis", pad=True)
-        return text.append_text(badge)
 
-    def _parts(self, progress: Progress, palette: Palette) -> list[tuple[int, str, Style]]:
-        """Each with its importance: on a narrow screen the least important go."""
-        state = progress.state
-        past = progress.scrubbed_round
-        live = progress.live_usage
-        usage = state.usage + live if live else state.usage
-        tokens = f"{input_words(usage)}, {short_count(usage.output_tokens)} out"
-        costs = bool(
-            usage.input_tokens
-            or usage.cost_usd
-            or state.usage.cost_usd is None
-            or state.settings.budget_usd
-        )
-        trend = momentum(state)
-        share = _context_share(progress)
-        doing = f"▶ {progress.speed:g}×" if progress.speed else "viewing"
-        return [
-            (3, one_line(state.settings.spec_name, 40), palette.bold),
-            (4, _round(state, progress.turn), palette.plain),
-            (8, *self._activity(progress, palette)),
-            (
-                7,
-                "" if past is None else f" {doing} {f'round {past}' if past else 'the start'} ",
-                palette.reverse,
-            ),
-            (
-                6,
-                ""
-                if progress.writable
-                else "read-only" + ", in use elsewhere" * progress.runs_elsewhere,
-                palette.muted,
-            ),
-            (
-                4,
-                "answering you" * any(meter.is_consultation for meter in progress.meters),
-                palette.role(Role.REVIEWER),
-            ),
-            (9, (model_notice(state) or "").partition(":")[0].lower(), palette.warning),
-            (
-                5 if trend is Momentum.DEADLOCKED else 2,
-                trend * bool(state.has_read),
-                palette.bad if trend is Momentum.DEADLOCKED else palette.muted,
-            ),
-            (5, _cost(state, live) if costs else "", palette.plain),
-            (0, tokens if usage.input_tokens else "", palette.muted),
-            (
-                2,
-                f"context {max(share, 0.01):.0%}" if share else "",
-                palette.warning if share > 0.8 else palette.muted,
-            ),
-            (
-                1,
-                f"{progress.growth:+.0%} text" if abs(progress.growth) >= 0.005 else "",
-                palette.muted,
-            ),
-        ]
+def window_title(progress: Progress) -> str:
+    """Return a title that tells how the review stands to someone who is in another window."""
+    state = progress.state
+    is_going_on = progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
+    if state.needing_person:
+        situation = _needs_you(state)
+    elif progress.turn or is_going_on:
+        situation = "reviewing"
+    else:
+        situation = OUTCOME_NAMES[standing(state).outcome]
+    return f"{situation} · {state.settings.spec_name} · DraftHouse"
 
-    def _activity(self, progress: Progress, palette: Palette) -> tuple[str, Style]:
-        if turn := progress.turn:
-            now = time.monotonic()
-            meters = [meter for meter in progress.meters if not meter.is_consultation]
-            then = ", then pausing" if progress.mode is Mode.PAUSED else ""
-            for meter in sorted(meters, key=lambda meter: meter.last_heard):
-                if (quiet := int(now - meter.last_heard)) >= QUIET_SECONDS:
-                    return (
-                        f"{meter.name} quiet for {quiet // 60}:{quiet % 60:02}{then}",
-                        palette.warning,
-                    )
-            minutes, seconds = divmod(
-                int(now - min((meter.started for meter in meters), default=now)), 60
-            )
-            who = (
-                f"{len(meters)} reviewers"
-                if len(meters) > 1
-                else meters[0].name
-                if meters
-                else turn.role
-            )
-            return f"{who} writing {minutes}:{seconds:02}{then}", palette.role(turn.role)
-        due = next_turn(progress.state)
-        if due and not progress.writable and not progress.state.breakdown:
-            return (
-                f"following: {due.role} next" if progress.runs_elsewhere else "incomplete",
-                palette.warning,
-            )
-        if due is None:
-            outcome = standing(progress.state).outcome
-            return OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold
-        if budget_stop(progress.state):
-            return "stopped by the budget", palette.warning + palette.bold
-        if progress.mode is Mode.RUNNING:
-            return f"{due.role} next", palette.role(due.role)
-        if progress.state.breakdown:
-            failure = progress.state.breakdown
-            return (
-                f"{progress.state.settings.name_of(failure.role, failure.seat)} failed",
-                palette.bad + palette.bold,
-            )
-        return f"paused, {due.role} next", palette.warning
+
+def _line(progress: Progress, width: int, palette: Palette) -> Text:
+    badge = _badge(progress.state, palette)
+    room = width - badge.cell_len
+    parts = _parts(progress, palette)
+    # A space is left before the badge.
+    while len(parts) > 1 and _width_of(parts) > room - 1:
+        parts.remove(min(parts, key=lambda part: part.importance))
+    text = Text(_GAP).join(styled(part.words) for part in parts)
+    text.truncate(room, overflow="ellipsis", pad=True)
+    return text.append_text(badge)
+
+
+def _width_of(parts: list[_Part]) -> int:
+    return cell_len(_GAP.join(part.words.text for part in parts))
+
+
+def _parts(progress: Progress, palette: Palette) -> list[_Part]:
+    """Return the parts that have something to say, from left to right."""
+    state = progress.state
+    is_deadlocked = momentum(state) is Momentum.DEADLOCKED
+    importance_and_words = [
+        (3, _Words(one_line(state.settings.spec_name, _LONGEST_SPEC_NAME), palette.bold)),
+        (4, _Words(_round(state, progress.turn), palette.plain)),
+        (8, _activity(progress, palette)),
+        (7, _step_on_show(progress, palette)),
+        (6, _read_only(progress, palette)),
+        (4, _consultation(progress, palette)),
+        (9, _model_warning(state, palette)),
+        (5 if is_deadlocked else 2, _momentum(state, palette)),
+        (5, _cost(progress, palette)),
+        (0, _tokens(progress, palette)),
+        (2, _context(progress, palette)),
+        (1, _growth(progress, palette)),
+    ]
+    return [_Part(rank, words) for rank, words in importance_and_words if words and words.text]
+
+
+def _round(state: State, turn: Turn | None) -> str:
+    if turn and turn.final_check:
+        return "final check"
+    number = turn.round if turn else max(1, state.round)
+    cap = state.settings.rounds
+    return f"round {number} of {cap}" if number <= cap else f"round {number}"
+
+
+def _activity(progress: Progress, palette: Palette) -> _Words:
+    """Say who is writing, or else why nobody is."""
+    if progress.turn:
+        return _turn_under_way(progress, progress.turn, palette)
+    state = progress.state
+    due = next_turn(state)
+    failure = state.breakdown
+    if due is None:
+        outcome = standing(state).outcome
+        return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
+    if not progress.writable and not failure:
+        text = f"following: {due.role} next" if progress.runs_elsewhere else "incomplete"
+        return _Words(text, palette.warning)
+    if budget_stop(state):
+        return _Words("stopped by the budget", palette.warning + palette.bold)
+    if progress.mode is Mode.RUNNING:
+        return _Words(f"{due.role} next", palette.role(due.role))
+    if failure:
+        name = state.settings.name_of(failure.role, failure.seat)
+        return _Words(f"{name} failed", palette.bad + palette.bold)
+    return _Words(f"paused, {due.role} next", palette.warning)
+
+
+def _turn_under_way(progress: Progress, turn: Turn, palette: Palette) -> _Words:
+    """Say who is writing and for how long, or who has been quiet for too long."""
+    now = time.monotonic()
+    meters = [meter for meter in progress.meters if not meter.is_consultation]
+    afterwards = ", then pausing" if progress.mode is Mode.PAUSED else ""
+    quietest = min(meters, key=lambda meter: meter.last_heard, default=None)
+    if quietest and now - quietest.last_heard >= QUIET_SECONDS:
+        silence = _duration(now - quietest.last_heard)
+        return _Words(f"{quietest.name} quiet for {silence}{afterwards}", palette.warning)
+    if len(meters) > 1:
+        writer = f"{len(meters)} reviewers"
+    else:
+        writer = meters[0].name if meters else turn.role
+    started = min((meter.started for meter in meters), default=now)
+    elapsed = _duration(now - started)
+    return _Words(f"{writer} writing {elapsed}{afterwards}", palette.role(turn.role))
+
+
+def _duration(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def _step_on_show(progress: Progress, palette: Palette) -> _Words | None:
+    if progress.scrubbed_round is None:
+        return None
+    doing = f"▶ {progress.speed:g}×" if progress.speed else "viewing"
+    place = f"round {progress.scrubbed_round}" if progress.scrubbed_round else "the start"
+    return _Words(f" {doing} {place} ", palette.reverse)
+
+
+def _read_only(progress: Progress, palette: Palette) -> _Words | None:
+    if progress.writable:
+        return None
+    text = "read-only, in use elsewhere" if progress.runs_elsewhere else "read-only"
+    return _Words(text, palette.muted)
+
+
+def _consultation(progress: Progress, palette: Palette) -> _Words | None:
+    if not any(meter.is_consultation for meter in progress.meters):
+        return None
+    return _Words("answering you", palette.role(Role.REVIEWER))
+
+
+def _model_warning(state: State, palette: Palette) -> _Words | None:
+    """Give the headline of the notice about the models. The Summary pane has all of it."""
+    notice = model_notice(state)
+    if not notice:
+        return None
+    headline, _, _ = notice.partition(":")
+    return _Words(headline.lower(), palette.warning)
+
+
+def _momentum(state: State, palette: Palette) -> _Words | None:
+    if not state.has_read:
+        return None
+    trend = momentum(state)
+    return _Words(trend, palette.bad if trend is Momentum.DEADLOCKED else palette.muted)
+
+
+def _cost(progress: Progress, palette: Palette) -> _Words | None:
+    """Give the cost so far, unless nothing has been used and there is no budget."""
+    state = progress.state
+    total = progress.total_usage
+    is_unknown = state.usage.cost_usd is None
+    if not (total.input_tokens or total.cost_usd or is_unknown or state.settings.budget_usd):
+        return None
+    live = progress.live_usage
+    live_cost = live.cost_usd if live else 0
+    if live_cost is None and not state.calls:
+        return _Words("cost unknown", palette.plain)
+    return _Words(cost_words(state, live_cost or 0), palette.plain)
+
+
+def _tokens(progress: Progress, palette: Palette) -> _Words | None:
+    usage = progress.total_usage
+    if not usage.input_tokens:
+        return None
+    return _Words(f"{input_words(usage)}, {short_count(usage.output_tokens)} out", palette.muted)
+
+
+def _context(progress: Progress, palette: Palette) -> _Words | None:
+    share = _context_share(progress)
+    if not share:
+        return None
+    shown_share = max(share, _ONE_PERCENT)
+    style = palette.warning if share > _CONTEXT_NEARLY_FULL else palette.muted
+    return _Words(f"context {shown_share:.0%}", style)
+
+
+def _context_share(progress: Progress) -> float:
+    """Return how full the context is, in the call under way or else the last. 0 means unknown."""
+    live_share = max((meter.context_share or 0 for meter in progress.meters), default=0)
+    if live_share or not progress.state.calls:
+        return live_share
+    last = progress.state.calls[-1].usage
+    return last.context_tokens / last.context_window if last.context_window else 0
+
+
+def _growth(progress: Progress, palette: Palette) -> _Words | None:
+    if abs(progress.growth) < _ONE_PERCENT / 2:
+        return None
+    return _Words(f"{progress.growth:+.0%} text", palette.muted)
 
 
 def _badge(state: State, palette: Palette) -> Text:
-    """Decisions come first. Choices block nothing, so they ask more quietly."""
+    """Say what waits for the person. Choices block nothing, so they yield to decisions."""
     if state.needing_person:
         return styled((f" {_needs_you(state)} ", palette.alert))
     if state.to_confirm:
@@ -201,39 +314,3 @@ def _badge(state: State, palette: Palette) -> Text:
 def _needs_you(state: State) -> str:
     waiting = len(state.needing_person)
     return "⚑ 1 needs you" if waiting == 1 else f"⚑ {waiting} need you"
-
-
-def window_title(progress: Progress) -> str:
-    state = progress.state
-    if state.needing_person:
-        how = _needs_you(state)
-    elif progress.turn or (
-        progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
-    ):
-        how = "reviewing"
-    else:
-        how = OUTCOME_NAMES[standing(state).outcome]
-    return f"{how} · {state.settings.spec_name} · DraftHouse"
-
-
-def _round(state: State, turn: Turn | None) -> str:
-    number = turn.round if turn else max(1, state.round)
-    cap = state.settings.rounds
-    if turn and turn.final_check:
-        return "final check"
-    return f"round {number} of {cap}" if number <= cap else f"round {number}"
-
-
-def _cost(state: State, live: Usage | None) -> str:
-    unknown_so_far = live is not None and live.cost_usd is None and not state.calls
-    return "cost unknown" if unknown_so_far else cost_words(state, (live and live.cost_usd) or 0)
-
-
-def _context_share(progress: Progress) -> float:
-    """Of the call under way, or else the last. 0 if the model's context is of unknown size."""
-    if (
-        share := max((meter.context_share or 0 for meter in progress.meters), default=0)
-    ) or not progress.state.calls:
-        return share
-    last = progress.state.calls[-1].usage
-    return last.context_tokens / last.context_window if last.context_window else 0

@@ -1,6 +1,7 @@
-"""The Summary pane: point by point, with what needs the person first."""
+"""Holds the Summary pane, which goes point by point, with what needs the person first."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.tui.folds import Folds
@@ -10,43 +11,59 @@ from drafthouse_tui.tui.render.summary import Detail, summary_pieces
 from drafthouse_tui.tui.widgets.text_view import TextView
 
 
+class _Summary(NamedTuple):
+    """Holds the pieces that were made for a state, and all else that they depend on."""
+
+    state: State
+    options: tuple[PointFilter, Folds, str | None, str | None]
+    pieces: list[Piece]
+
+
 class SummaryPane(TextView):
+    """Shows how the review stands, and the thread of each point and question."""
+
     def __init__(self) -> None:
         super().__init__(id="summary")
         self._state = State()
         self._filter = PointFilter()
         self._folds = Folds()
         self._found: str | None = None
-        self._last: tuple[State, object, list[Piece]] | None = None
+        """The thread in which a search has found something. It is shown whole."""
+        self._last_made: _Summary | None = None
 
     @property
     def subjects(self) -> list[str]:
-        """In the order shown."""
-        return [
-            subject for index in range(len(self._pieces)) if (subject := self.subject_at(index))
-        ]
+        """Return the IDs of the points and questions, in the order shown."""
+        subjects = (self.subject_at(index) for index in range(len(self._pieces)))
+        return [subject for subject in subjects if subject]
 
     def show(self, state: State, wanted: PointFilter, folds: Folds) -> None:
-        self._found = self._found if folds == self._folds else None
+        """Show a state, with those of its points that the filter admits."""
+        if folds != self._folds:
+            self._found = None
         self._state = state
         self._filter = wanted
         self._folds = folds
         self._update()
 
     def prepare_state(self, state: State) -> Iterator[None]:
+        """Render what showing this state would need, a piece at each step of the iterator."""
         return self.prepare(self._pieces_of(state))
 
     def select(self, subject: str | None) -> None:
+        """Show the whole thread of a point or a question, and scroll to it."""
         self.selected = subject
         self._found = None
         self._update()
-        index = next(
-            (index for index in range(len(self._pieces)) if self.subject_at(index) == subject), None
-        )
-        if subject and index is not None:
-            self.reveal(index)
+        if not subject:
+            return
+        for index in range(len(self._pieces)):
+            if self.subject_at(index) == subject:
+                self.reveal(index)
+                return
 
     def unfold_piece(self, index: int) -> None:
+        """Show the whole of a thread in which a search has found something."""
         self._found = self.subject_at(index)
         self._update()
 
@@ -54,15 +71,18 @@ class SummaryPane(TextView):
         self.set_pieces(self._pieces_of(self._state))
 
     def _pieces_of(self, state: State) -> list[Piece]:
-        """The last are kept, for they were most likely prepared for this very call."""
-        view = self._filter, self._folds, self.selected, self._found
-        if not (self._last and self._last[0] is state and self._last[1] == view):
-            self._last = state, view, summary_pieces(state, self._filter, self._detail_of)
-        return self._last[2]
+        # The last are kept, since `prepare_state` has most likely made them for this very call.
+        options = (self._filter, self._folds, self.selected, self._found)
+        made = self._last_made
+        if made is None or made.state is not state or made.options != options:
+            made = _Summary(state, options, summary_pieces(state, self._filter, self._detail_of))
+            self._last_made = made
+        return made.pieces
 
     def _detail_of(self, subject: str, is_minor: bool) -> Detail:
-        if subject != self._found and self._folds.hides(
-            subject, by_default=is_minor and subject != self.selected
-        ):
+        if subject == self._found:
+            return Detail.WHOLE
+        is_selected = subject == self.selected
+        if self._folds.hides(subject, by_default=is_minor and not is_selected):
             return Detail.FOLDED
-        return Detail.WHOLE if subject in (self.selected, self._found) else Detail.BRIEF
+        return Detail.WHOLE if is_selected else Detail.BRIEF

@@ -1,53 +1,99 @@
-"""The timeline: one stop for each commit. Under it, the trend of open points, and the step or the point in view."""
+"""Holds the timeline, which has two rows that can be clicked to go to a step.
+
+The upper row is the track, with one stop for each step. The lower starts with the trend of open
+points. After that comes the selected point's thread, or else what the step on show did. Where not
+everything fits, a row shows a window around the step on show.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
 
-from rich.text import Text
+from rich.cells import cell_len
+from rich.style import Style
 from textual import events
 from textual.message import Message
 
-from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.models import FailureKind
-from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name, step_words
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.render.steps import step_name, step_words
 from drafthouse_tui.tui.widgets.canvas import Canvas
+from drafthouse_tui.tui.widgets.models.timeline_stops import (
+    StepIndex,
+    Stop,
+    ThreadEntry,
+    live_stop,
+    window_around,
+)
 from drafthouse_tui.views.wording import GLYPHS, describe
 
-_LINK = " ─ "
-_MORE_CELLS = 2
-_LEVELS = "▁▂▃▄▅▆▇█"
+_STOP_LINK = " ─ "
+_THREAD_LINK = " → "
+_MORE_BEFORE = "‹ "
+_MORE_AFTER = " ›"
+_CURRENT_GLYPH = "◉"
+# A glyph, and the space between it and a label.
+_GLYPH_CELLS = 2
+# A click on this many cells of the link after a stop counts for that stop.
+_LINK_CELLS_OF_STOP = 2
+_TREND_BARS = "▁▂▃▄▅▆▇█"
 _LONGEST_TREND = 16
 
 
-@dataclass(frozen=True)
-class _Stop:
-    label: str
-    role: Role
-    failed: bool = False
+class _Target(NamedTuple):
+    """Holds the columns of a row in which a click goes to a step."""
+
+    step: int
+    columns: range
+
+
+class _ClickableRow:
+    """Builds one row from left to right, and remembers which step each part of it stands for."""
+
+    def __init__(self) -> None:
+        self.parts: list[tuple[str, Style]] = []
+        self.targets: list[_Target] = []
+        self.width = 0
+
+    def add(self, words: str, style: Style) -> None:
+        """Append words to the row."""
+        self.parts.append((words, style))
+        self.width += cell_len(words)
+
+    def link_to(self, step: int, start: int, end: int) -> None:
+        """Make a click between these columns go to a step. Of two links, the earlier wins."""
+        self.targets.append(_Target(step, range(start, end)))
+
+    def step_at(self, column: int) -> int | None:
+        """Return the step that a click in this column goes to."""
+        for target in self.targets:
+            if column in target.columns:
+                return target.step
+        return None
 
 
 class Timeline(Canvas):
+    """Shows the steps of a review, and which of them the panes are at."""
+
     DEFAULT_CSS = "Timeline { height: 2; padding: 0 0 0 1; }"
 
     @dataclass
     class Chosen(Message):
+        """Says that the person clicked a step. The turn under way comes after the last step."""
+
         step: int
 
     def __init__(self) -> None:
         super().__init__()
-        self._steps: Sequence[Step] = ()
-        self._stops: list[_Stop] = []
-        self._open: list[int] = []
-        self._threads: dict[str, list[tuple[int, Entry]]] = {}
-        self._view: tuple[int | None, Turn | None, str | None] = (None, None, None)
-        self._targets: list[list[tuple[int, range]]] = [[], []]
-        """For each row, where each step that fits was drawn."""
+        self._index = StepIndex()
+        self._scrubbed_to: int | None = None
+        self._turn: Turn | None = None
+        self._selected: str | None = None
+        self._track = _ClickableRow()
+        self._caption = _ClickableRow()
 
     def show(
         self,
@@ -56,169 +102,165 @@ class Timeline(Canvas):
         turn: Turn | None,
         selected: str | None,
     ) -> None:
-        if steps is self._steps and self._view == (scrubbed_to, turn, selected):
+        """Show the steps and any turn under way, with the thread of the `selected` point.
+
+        The marker is on the step with the index `scrubbed_to`, or for None on the last stop.
+        """
+        before = (self._scrubbed_to, self._turn, self._selected)
+        if steps is self._index.steps and before == (scrubbed_to, turn, selected):
             return
-        if self._steps and self._steps[-1].commit not in [
-            step.commit for step in steps[len(self._steps) - 1 :][:1]
-        ]:
-            self._stops = []
-            self._open = []
-            self._threads = {}
-        for index, step in enumerate(steps[len(self._stops) :], len(self._stops)):
-            self._stops.append(_stop_of(step))
-            self._open.append(len(step.state.unfinished))
-            for entry in step.entries:
-                if entry.thread_id:
-                    self._threads.setdefault(entry.thread_id, []).append((index, entry))
-        self._steps = steps
-        self._view = (scrubbed_to, turn, selected)
+        self._index.update(steps)
+        self._scrubbed_to = scrubbed_to
+        self._turn = turn
+        self._selected = selected
         self._draw()
 
     def on_mount(self) -> None:
+        """Draw again whenever the theme changes."""
         self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())
 
     def on_resize(self) -> None:
+        """Show as many stops as fit the new width."""
         self._draw()
 
-    def _draw(self) -> None:
-        if self._steps:
-            self.paint_text([self._track(self.palette), self._caption(self.palette)])
-
-    def _track(self, palette: Palette) -> Text:
-        scrubbed_to, turn, selected = self._view
-        stops = list(self._stops)
-        if turn:
-            stops.append(
-                _Stop(f"◌ R{turn.round} {SHORT_ROLE.get(turn.role, turn.role)} (live)", turn.role)
-            )
-        moves = {
-            index: entry.status
-            for index, entry in self._threads.get(selected or "", [])
-            if entry.status
-        }
-        current = len(stops) - 1 if scrubbed_to is None else scrubbed_to
-        widths = [
-            len(stop.label) + len(_LINK) + 2 * (index in moves) for index, stop in enumerate(stops)
-        ]
-        shown = _window(widths, current, self.size.width - 2 * _MORE_CELLS)
-        text = styled(("‹ " if shown and shown.start else "", palette.muted))
-        self._targets[0] = []
-        for index in shown:
-            stop = stops[index]
-            start = text.cell_len
-            label = stop.label
-            style = palette.bad if stop.failed else palette.role(stop.role)
-            if index == current:
-                label = f"◉{label[1:]}"
-                style = style + palette.bold if scrubbed_to is None else palette.reverse
-            text.append(_LINK * (index > shown.start), palette.faint).append(label, style)
-            if status := moves.get(index):
-                text.append(f" {GLYPHS[status]}", palette.status(status) + palette.bold)
-            self._targets[0].append(
-                (index, range(start + 2 * (index > shown.start), text.cell_len + 2))
-            )
-        return text.append(" ›" * (shown.stop < len(stops)), palette.muted)
-
-    def _caption(self, palette: Palette) -> Text:
-        scrubbed_to, _, selected = self._view
-        current = len(self._steps) - 1 if scrubbed_to is None else scrubbed_to
-        highest = max(1, *self._open)
-        text = Text()
-        self._targets[1] = []
-        for index in _window([1] * len(self._open), current, _LONGEST_TREND - len(_LINK)):
-            level = -(-self._open[index] * (len(_LEVELS) - 1) // highest)
-            text.append(
-                _LEVELS[level],
-                palette.primary
-                if index == current
-                else palette.muted
-                if index < current
-                else palette.faint,
-            )
-            self._targets[1].append((index, range(text.cell_len - 1, text.cell_len)))
-        text.append(f" {self._open[current]} open   ", palette.muted)
-        if selected not in self._threads:
-            step = self._steps[current]
-            return text.append_text(
-                styled((step_name(step), palette.role(step.role)), f"  {step_words(step)}")
-            )
-        text.append(f"{selected} ", palette.bold)
-        thread = self._threads[selected]
-        labels = [
-            f"{describe(entry).verb.split(',')[0]} R{entry.event.round}" for _, entry in thread
-        ]
-        reached = max((n for n, (index, _) in enumerate(thread) if index <= current), default=0)
-        shown = _window(
-            [len(label) + len(_LINK) for label in labels],
-            reached,
-            self.size.width - text.cell_len - 4,
-        )
-        for n in shown:
-            index, entry = thread[n]
-            start = text.cell_len
-            style = palette.status(entry.status) if entry.status else palette.role(entry.event.role)
-            text.append(" → " if n > shown.start else "‹ " * (n > 0), palette.muted)
-            text.append_text(
-                styled(
-                    (
-                        labels[n],
-                        palette.reverse
-                        if index == scrubbed_to
-                        else style
-                        if index <= current
-                        else palette.muted,
-                    )
-                )
-            )
-            self._targets[1].append((index, range(start, text.cell_len)))
-        return text.append(" ›" * (shown.stop < len(thread)), palette.muted)
-
     def on_click(self, event: events.Click) -> None:
-        for step, columns in self._targets[min(event.y, 1)]:
-            if event.x - self.gutter.left in columns:
-                self.post_message(self.Chosen(step))
-                return
+        """Post `Chosen` if the click is on something that stands for a step."""
+        row = self._track if event.y == 0 else self._caption
+        step = row.step_at(event.x - self.gutter.left)
+        if step is not None:
+            self.post_message(self.Chosen(step))
 
+    def _draw(self) -> None:
+        if not self._index.steps:
+            return
+        room = self.size.width - len(_MORE_BEFORE) - len(_MORE_AFTER)
+        self._track = self._track_row(room)
+        self._caption = self._caption_row(room)
+        self.paint_text([styled(*self._track.parts), styled(*self._caption.parts)])
 
-def _window(widths: list[int], current: int, room: int) -> range:
-    """As many stops around the current one as fit."""
-    if not widths:
-        return range(0)
-    start = current
-    end = current + 1
-    room -= widths[current] - len(_LINK)
-    while True:
-        before = start, end
-        if start > 0 and widths[start - 1] <= room:
-            start -= 1
-            room -= widths[start]
-        if end < len(widths) and widths[end] <= room:
-            room -= widths[end]
-            end += 1
-        if (start, end) == before:
-            return range(start, end)
+    # The track
 
+    def _track_row(self, room: int) -> _ClickableRow:
+        palette = self.palette
+        count = len(self._index.steps)
+        if self._turn:
+            count += 1
+        current = count - 1 if self._scrubbed_to is None else self._scrubbed_to
+        # Each step that moved the selected point shows the status in which it left it.
+        thread = self._index.thread(self._selected)
+        statuses = {step: entry.status for step, entry in thread if entry.status}
 
-def _stop_of(step: Step) -> _Stop:
-    name = step_name(step)
-    if step.role not in SHORT_ROLE or step.kind is StepKind.ANSWER:
-        return _Stop(f"{'◆' if step.kind is StepKind.ACTION else '●'} {name}", step.role)
-    if step.kind is StepKind.FAILURE:
-        failed = any(
-            isinstance(e.event, ev.TurnFailed) and e.event.kind is not FailureKind.INTERRUPTED
-            for e in step.entries
+        def width_of(index: int) -> int:
+            width = _GLYPH_CELLS + len(self._stop(index).label)
+            return width + _GLYPH_CELLS if index in statuses else width
+
+        shown = window_around(
+            current, count=count, width_of=width_of, gap=len(_STOP_LINK), room=room
         )
-        return _Stop(f"✗ {name} {'failed' if failed else 'interrupted'}", step.role, failed)
-    if step.kind in (StepKind.REPAIR_ASKED, StepKind.HELD):
-        return _Stop(f"○ {name} {'kept' if step.kind is StepKind.HELD else 'draft'}", step.role)
-    counted = [entry for entry in step.entries if entry.status and not entry.warning]
-    counts = {
-        "+{}": sum(isinstance(entry.event, ev.Raised) for entry in counted),
-        "{} fixed": sum(
-            isinstance(entry.event, ev.FixAttempt) and entry.event.proven for entry in counted
-        ),
-        "{} closed": sum(bool(entry.status and entry.status.finished) for entry in counted),
-    }
-    return _Stop(
-        " ".join([f"● {name}", *(form.format(n) for form, n in counts.items() if n)]), step.role
-    )
+        row = _ClickableRow()
+        if shown.start > 0:
+            row.add(_MORE_BEFORE, palette.muted)
+        for index in shown:
+            if index > shown.start:
+                row.add(_STOP_LINK, palette.faint)
+            start = row.width
+            self._add_stop(row, self._stop(index), is_current=index == current)
+            if status := statuses.get(index):
+                row.add(f" {GLYPHS[status]}", palette.status(status) + palette.bold)
+            # The last cell of the link before a stop counts for that stop.
+            first_column = start - 1 if index > shown.start else start
+            row.link_to(index, first_column, row.width + _LINK_CELLS_OF_STOP)
+        if shown.stop < count:
+            row.add(_MORE_AFTER, palette.muted)
+        return row
+
+    def _stop(self, index: int) -> Stop:
+        if self._turn and index == len(self._index.steps):
+            return live_stop(self._turn)
+        return self._index.stop(index)
+
+    def _add_stop(self, row: _ClickableRow, stop: Stop, *, is_current: bool) -> None:
+        palette = self.palette
+        style = palette.bad if stop.failed else palette.role(stop.role)
+        glyph = stop.glyph
+        if is_current:
+            glyph = _CURRENT_GLYPH
+            style = style + palette.bold if self._scrubbed_to is None else palette.reverse
+        row.add(f"{glyph} {stop.label}", style)
+
+    # The caption
+
+    def _caption_row(self, room: int) -> _ClickableRow:
+        palette = self.palette
+        steps = self._index.steps
+        current = len(steps) - 1 if self._scrubbed_to is None else self._scrubbed_to
+        row = _ClickableRow()
+        self._add_trend(row, current)
+        if thread := self._index.thread(self._selected):
+            row.add(f"{self._selected} ", palette.bold)
+            self._add_thread(row, thread, current, room - row.width)
+        else:
+            step = steps[current]
+            row.add(step_name(step), palette.role(step.role))
+            row.add(f"  {step_words(step)}", palette.plain)
+        return row
+
+    def _add_trend(self, row: _ClickableRow, current: int) -> None:
+        """Append a bar for each step near the current one, as high as its count of open points."""
+        palette = self.palette
+        counts = self._index.open_counts
+        highest = max(1, *counts)
+        shown = window_around(
+            current, count=len(counts), width_of=lambda _: 1, gap=0, room=_LONGEST_TREND
+        )
+        for index in shown:
+            if index < current:
+                style = palette.muted
+            elif index == current:
+                style = palette.primary
+            else:
+                style = palette.faint
+            level = ceil(counts[index] * (len(_TREND_BARS) - 1) / highest)
+            row.link_to(index, row.width, row.width + 1)
+            row.add(_TREND_BARS[level], style)
+        row.add(f" {counts[current]} open   ", palette.muted)
+
+    def _add_thread(
+        self, row: _ClickableRow, thread: list[ThreadEntry], current: int, room: int
+    ) -> None:
+        """Append the moves of a thread, around the last that had been made by the current step."""
+        labels = [_label_of(entry) for _, entry in thread]
+        made = sum(step <= current for step, _ in thread)
+        shown = window_around(
+            max(0, made - 1),
+            count=len(thread),
+            width_of=lambda index: len(labels[index]),
+            gap=len(_THREAD_LINK),
+            room=room,
+        )
+        for index in shown:
+            start = row.width
+            if index > shown.start:
+                row.add(_THREAD_LINK, self.palette.muted)
+            elif index > 0:
+                row.add(_MORE_BEFORE, self.palette.muted)
+            row.add(labels[index], self._style_of(thread[index], current))
+            row.link_to(thread[index].step, start, row.width)
+        if shown.stop < len(thread):
+            row.add(_MORE_AFTER, self.palette.muted)
+
+    def _style_of(self, move: ThreadEntry, current: int) -> Style:
+        palette = self.palette
+        if move.step == self._scrubbed_to:
+            return palette.reverse
+        if move.step > current:
+            return palette.muted
+        if move.entry.status:
+            return palette.status(move.entry.status)
+        return palette.role(move.entry.event.role)
+
+
+def _label_of(entry: Entry) -> str:
+    """Return a move in a word or two, and its round, such as "fixed R2"."""
+    verb, _, _ = describe(entry).verb.partition(",")
+    return f"{verb} R{entry.event.round}"

@@ -1,12 +1,28 @@
-"""The one scrolling view behind every pane. Its cost depends on the size of the screen, not of the content.
+"""Holds the scrolling view behind every pane, whose cost depends on the screen, not the content.
 
-Its position is a piece and a row within it. So it needs no height for anything out of sight, and nothing jumps
-when a piece above turns out taller than was thought.
+How it works:
+
+- The content is a series of **pieces**, such as the blocks of a spec. The series may make each
+  piece on demand, so the view asks only for those that it needs.
+- A piece renders to **rows**, each a line on screen. That happens when it first comes into view.
+- A **position** is a piece and a row within it, and the view remembers only the position of its
+  top row. So it needs no height for anything out of sight, and nothing jumps when something above
+  changes. There is no total height, and no row number counted from the start.
+- The only **guess** is the scrollbar's, which takes all pieces to be equally tall. Anything else
+  that is drawn to scale beside the view should place things by their piece's index too.
+- There are three **caches**. The view keeps rendered rows by piece and width, which serves any
+  later content that has an equal piece. `PieceRows` keeps them by index, until the content or the
+  width changes. `Canvas` keeps finished lines, and refreshes only those that differ.
+
+After any change, `repaint` settles the top position, walks down from it until the view is full,
+and hands the rows to the canvas. A subclass draws beside each row in `gutter_for`, and over it in
+`painted`. Neither is cached, so they can show what changes often, such as the selection.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from itertools import islice
+from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
@@ -18,154 +34,279 @@ from textual.strip import Strip
 
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import Piece, Row, highlighted_row
-from drafthouse_tui.tui.widgets.canvas import Canvas
+from drafthouse_tui.tui.widgets.canvas import BLANK_CELL, Canvas, Line
+from drafthouse_tui.tui.widgets.models.scrolling import (
+    START,
+    PieceRows,
+    Pieces,
+    Position,
+    index_near,
+)
 
 _CACHED_PIECES = 400
-_SEARCH_REACH = 300
 _WHEEL_ROWS = 3
-
-
-class Pieces(Protocol):
-    """A list, or something that makes its pieces on demand."""
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, index: int, /) -> Piece: ...
-
-
-class Position(NamedTuple):
-    piece: int
-    row: int
+_ROWS_KEPT_BY_PAGING = 2
+# The scrollbar, and a space before it.
+_RIGHT_MARGIN = 2
+_NARROWEST_TEXT = 4
 
 
 class VirtualView(Canvas, can_focus=True):
+    """Scrolls through pieces, and renders only those in sight."""
+
     GUTTER: ClassVar[int] = 1
+    """How many cells `gutter_for` draws to the left of each row."""
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.SCROLL)
 
     @dataclass
     class Clicked(Message):
+        """Says that the person clicked a piece that has a subject."""
+
         subject: str
         double: bool = False
 
     def __init__(self, *, id: str | None = None, follows: bool = False) -> None:
-        """A view that `follows` stays at its end as pieces arrive, for as long as the person leaves it there."""
+        """Make an empty view. One that `follows` stays at its end, until the person scrolls up."""
         super().__init__(id=id)
         self.selected: str | None = None
+        """The subject whose pieces have a bar in the gutter."""
         self.following = follows
-        self._follows = follows
+        """Whether the view is keeping to its end at present."""
+        self._can_follow = follows
         self._pieces: Pieces = []
-        self._top = Position(0, 0)
-        self._to_reveal: int | None = None
-        self._shown: list[Position] = []
-        self._at_hand: dict[int, list[Row]] = {}
-        """The rows of pieces by index, for as long as the pieces and the width stay the same."""
-        self._width = 0
-        self._laid_out = Size()
+        self._rows = PieceRows(self._pieces, self._rows_at_present_width)
         self._rendered: LRUCache[tuple[Piece, int], list[Row]] = LRUCache(_CACHED_PIECES)
+        self._top = START
+        self._to_reveal: int | None = None
+        """A piece to scroll to, as soon as the view has a size."""
+        self._shown: list[Position] = []
+        """The position of each row on screen. It is empty while the view is hidden."""
+        self._rows_width = 0
+        self._painted_size = Size()
 
     def on_mount(self) -> None:
+        """Render everything afresh whenever the theme changes."""
         self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
 
+    # Content
+
     def set_pieces(self, pieces: Pieces, top: int | None = None) -> None:
-        """Replace the content. Unless another is named, the piece at the top stays there if it still exists."""
+        """Replace the content, and put the piece with the index `top` at the top.
+
+        Without `top`, the piece that is at the top stays there if it still exists.
+        """
         if top is not None:
-            self._top = Position(top, 0)
-            self._to_reveal = None
-            self.following = False
-        elif self._top != (0, 0) and not self.following and self._top.piece < len(self._pieces):
-            key = self._pieces[self._top.piece].key
-            near = self._top.piece
-            indexes = (near + offset * sign for offset in range(_SEARCH_REACH) for sign in (1, -1))
-            found = next(
-                (i for i in indexes if 0 <= i < len(pieces) and pieces[i].key == key), near
-            )
-            self._top = Position(found, self._top.row)
+            self._put_at_top(top)
+        elif self._top != START and not self.following and self._top.piece < len(self._pieces):
+            index = index_near(pieces, self._pieces[self._top.piece], self._top.piece)
+            self._top = Position(index, self._top.row)
         self._pieces = pieces
-        self._at_hand = {}
+        self._forget_rows()
         self.repaint()
 
-    def reveal(self, index: int, *, at_top: bool = False) -> None:
-        """Scroll to a piece, unless all of it is in view already."""
-        self.following = False
-        if at_top:
-            self._top = Position(index, 0)
-            self._to_reveal = None
-        else:
-            self._to_reveal = index
-        self.repaint()
-        self.following = (
-            self._follows and not at_top and bool(self._shown) and self._top == self._last_top()
-        )
+    def prepare(self, pieces: Pieces, first: int | None = None) -> Iterator[None]:
+        """Render a page of pieces that may be shown next, one at each step of the iterator.
+
+        The page starts at the index `first`, or else where the view is.
+        """
+        if not self._shown:
+            return
+        room = self.size.height
+        if first is None:
+            first = self._top.piece
+            room += self._top.row
+        for index in range(first, len(pieces)):
+            if room <= 0:
+                return
+            room -= len(self._rows_of(pieces[index], self._rows_width))
+            yield
 
     def fit_height(self, width: int, most: int) -> None:
-        """Be as tall as the content is at this width, within a limit."""
-        rows = sum(
-            len(self._rendered_rows(self._pieces[index], width))
-            for index in range(min(most, len(self._pieces)))
-        )
+        """Make the view as tall as its content is at this width, up to `most` rows."""
+        indexes = range(min(most, len(self._pieces)))
+        rows = sum(len(self._rows_of(self._pieces[index], width)) for index in indexes)
         self.styles.height = max(1, min(rows, most)) + self.styles.gutter.height
 
+    # What subclasses may override
+
     def subject_at(self, index: int) -> str | None:
+        """Return what a click on this piece selects."""
         return self._pieces[index].subject
 
+    def click_piece(self, index: int, *, double: bool) -> None:
+        """Answer a click on a piece, by posting `Clicked` if it has a subject."""
+        if subject := self.subject_at(index):
+            self.post_message(self.Clicked(subject, double))
+
     def gutter_for(self, position: Position, first_row: bool) -> Row:
+        """Return the cells to the left of a row. `first_row` is its piece's first with text."""
         is_selected = self.selected is not None and self.subject_at(position.piece) == self.selected
-        return [
-            Segment("▌", self.palette.primary) if is_selected else Segment(" "),
-            Segment(" " * (self.GUTTER - 1)),
-        ]
+        bar = Segment("▌", self.palette.primary) if is_selected else BLANK_CELL
+        return [bar, Segment(" " * (self.GUTTER - 1))]
 
     def painted(self, position: Position, row: Row) -> Row:
-        """The row with whatever lies over it for the moment."""
+        """Return the row with whatever lies over it for the moment, such as a search's matches."""
         return row
+
+    # Painting
 
     def repaint(self) -> None:
         """Lay out the rows in view, and refresh those that differ from what is on screen."""
-        width, height = self._laid_out = self.size
+        self._painted_size = self.size
+        width, height = self._painted_size
         if not (width and height and self.display):
             self._shown = []
             return
-        if width != self._width or len(self._at_hand) > _CACHED_PIECES:
-            self._at_hand = {}
-            self._width = width
-        self._top = self._settled_top()
-        self._shown = [
-            position for position, _ in zip(self._rows_from(self._top), range(height), strict=False)
-        ]
+        if width != self._rows_width:
+            self._rows_width = width
+            self._forget_rows()
+        self._top = self._settled_top(height)
+        self._shown = list(islice(self._rows.positions_from(self._top), height))
         thumb = self._thumb()
-        edges = Segment(" "), Segment("▐", self.palette.faint)
-        self.paint([(self._content(y), edges[y in thumb]) for y in range(height)])
-
-    def prepare(self, pieces: Pieces, first: int | None = None) -> Iterator[None]:
-        """Render a page of pieces that may be shown next, a piece at each step of the iterator."""
-        room = self.size.height + self._top.row * (first is None) if self._shown else 0
-        for index in range(self._top.piece if first is None else first, len(pieces)):
-            if room <= 0:
-                return
-            room -= len(self._rendered_rows(pieces[index], self._width))
-            yield
+        thumb_cell = Segment("▐", self.palette.faint)
+        lines = []
+        for y in range(height):
+            row = self._decorated_row(self._shown[y]) if y < len(self._shown) else []
+            lines.append(Line(row, thumb_cell if y in thumb else BLANK_CELL))
+        self.paint(lines)
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        """Give Textual the lines to draw, after laying them out again if the size has changed."""
         # The message about a new size comes only after a frame has been drawn at it.
-        if self._laid_out != self.size:
+        if self._painted_size != self.size:
             self.repaint()
         return super().render_lines(crop)
 
     def on_resize(self) -> None:
+        """Wrap the content to the new size."""
         self.repaint()
 
     def on_show(self) -> None:
+        """Catch up with whatever changed while the view was hidden."""
         self.repaint()
 
+    def _decorated_row(self, position: Position) -> Row:
+        rows = self._rows.of(position.piece)
+        first_with_text = 0 if rows[0] else 1
+        if position.row < first_with_text:
+            # The gap above a piece is no part of it, and so has no gutter.
+            return []
+        gutter = self.gutter_for(position, position.row == first_with_text)
+        return gutter + self.painted(position, rows[position.row])
+
+    def _thumb(self) -> range:
+        if not self._shown:
+            return range(0)
+        return self._rows.thumb(self._shown[0], self._shown[-1], self._painted_size.height)
+
+    def _rows_of(self, piece: Piece, view_width: int) -> list[Row]:
+        text_width = max(_NARROWEST_TEXT, view_width - self.GUTTER - _RIGHT_MARGIN)
+        rows = self._rendered.get((piece, text_width))
+        if rows is None:
+            rows = piece.render(text_width, self.palette) or [[]]
+            self._rendered[piece, text_width] = rows
+        return rows
+
+    def _rows_at_present_width(self, piece: Piece) -> list[Row]:
+        return self._rows_of(piece, self._rows_width or self.size.width)
+
+    def _forget_rows(self) -> None:
+        self._rows = PieceRows(self._pieces, self._rows_at_present_width)
+
+    def _restyle(self) -> None:
+        self._rendered.clear()
+        # The widget's own colours change only with the next refresh.
+        self.call_after_refresh(self._repaint_afresh)
+
+    def _repaint_afresh(self) -> None:
+        self._forget_rows()
+        self.repaint()
+
+    # Scrolling
+
+    def reveal(self, index: int, *, at_top: bool = False) -> None:
+        """Scroll to a piece, unless all of it is in view. With `at_top`, put it at the top."""
+        if at_top:
+            self._put_at_top(index)
+            self.repaint()
+            return
+        self.following = False
+        self._to_reveal = index
+        self.repaint()
+        if self._can_follow and self._shown:
+            self.following = self._top == self._rows.last_top(self.size.height)
+
+    def scroll_rows(self, rows: int) -> None:
+        """Scroll down by this many rows, or up if it is negative."""
+        if self._shown:
+            self._scroll_to_position(self._rows.moved(self._top, rows))
+
+    def _put_at_top(self, index: int) -> None:
+        self._top = Position(index, 0)
+        self._to_reveal = None
+        self.following = False
+
+    def _scroll_to_position(self, position: Position) -> None:
+        self._top = position
+        self._to_reveal = None
+        self.following = self._can_follow and self._is_at_end(position)
+        self.repaint()
+
+    def _is_at_end(self, top: Position) -> bool:
+        return top >= self._rows.end or top >= self._rows.last_top(self.size.height)
+
+    def _scroll_to_bar(self, y: int) -> None:
+        """Scroll to the place that this row of the scrollbar stands for."""
+        last_y = max(1, self.size.height - 1)
+        index = max(0, y) * len(self._pieces) // last_y
+        self._scroll_to_position(Position(index, 0))
+
+    def _settled_top(self, height: int) -> Position:
+        """Return where the top must be, given the content, the height and any piece to reveal."""
+        rows = self._rows
+        top = self._top
+        if self.following or (top >= rows.end and self._to_reveal is None):
+            return rows.last_top(height)
+        if top < rows.end:
+            # The piece may have become shorter.
+            last_row = len(rows.of(top.piece)) - 1
+            top = Position(top.piece, min(top.row, last_row))
+        if self._to_reveal is not None and self._to_reveal < len(self._pieces):
+            top = self._top_revealing(self._to_reveal, top, height)
+        self._to_reveal = None
+        # The last page is rendered only if this one reaches it.
+        reaches_end = rows.moved(top, height) >= rows.end
+        return rows.last_top(height) if reaches_end else top
+
+    def _top_revealing(self, index: int, top: Position, height: int) -> Position:
+        """Return a top from which a piece is in view, with a little of what comes before it."""
+        start = Position(index, 0)
+        end = Position(index + 1, 0)
+        if top <= start and end <= self._rows.moved(top, height):
+            return top
+        rows = self._rows.of(index)
+        most_above = height // 4
+        if len(rows) > height:
+            # It cannot all be seen, so its highlighted passage is shown, or else its start.
+            passage_row = highlighted_row(rows, self.palette)
+            return self._rows.moved(start, passage_row - most_above) if passage_row else start
+        spare_rows = height - len(rows)
+        return self._rows.moved(start, -min(spare_rows // 3, most_above))
+
+    # Mouse and keys
+
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        """Scroll up by one notch of the wheel."""
         event.stop()
         self.scroll_rows(-_WHEEL_ROWS)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        """Scroll down by one notch of the wheel."""
         event.stop()
         self.scroll_rows(_WHEEL_ROWS)
 
     def on_click(self, event: events.Click) -> None:
+        """Pass a click to the scrollbar, or to the piece under the pointer."""
         offset = event.get_content_offset(self)
         if offset is None or offset.y >= len(self._shown):
             return
@@ -174,129 +315,29 @@ class VirtualView(Canvas, can_focus=True):
         else:
             self.click_piece(self._shown[offset.y].piece, double=event.chain > 1)
 
-    def click_piece(self, index: int, *, double: bool) -> None:
-        if subject := self.subject_at(index):
-            self.post_message(self.Clicked(subject, double))
-
-    def _scroll_to_bar(self, y: int) -> None:
-        self._scroll_to_position(
-            Position(max(0, y) * len(self._pieces) // max(1, self.size.height - 1), 0)
-        )
-
-    def scroll_rows(self, rows: int) -> None:
-        if self._shown:
-            self._scroll_to_position(self._moved(self._top, rows))
-
     def action_row_up(self) -> None:
+        """Scroll up by one row."""
         self.scroll_rows(-1)
 
     def action_row_down(self) -> None:
+        """Scroll down by one row."""
         self.scroll_rows(1)
 
     def action_page_up(self) -> None:
-        self.scroll_rows(-max(1, self.size.height - 2))
+        """Scroll up by a page, keeping a little of this one in view."""
+        self.scroll_rows(-self._page_rows())
 
     def action_page_down(self) -> None:
-        self.scroll_rows(max(1, self.size.height - 2))
+        """Scroll down by a page, keeping a little of this one in view."""
+        self.scroll_rows(self._page_rows())
 
     def action_to_start(self) -> None:
-        self._scroll_to_position(Position(0, 0))
+        """Scroll to the first row."""
+        self._scroll_to_position(START)
 
     def action_to_end(self) -> None:
-        self._scroll_to_position(Position(len(self._pieces), 0))
+        """Scroll to the last row, and stay there if this view follows."""
+        self._scroll_to_position(self._rows.end)
 
-    def _scroll_to_position(self, position: Position) -> None:
-        self._top = position
-        self._to_reveal = None
-        at_end = position.piece >= len(self._pieces) or position >= self._last_top()
-        self.following = self._follows and at_end
-        self.repaint()
-
-    def _restyle(self) -> None:
-        self._rendered.clear()
-        # The widget's own colours change only with the next refresh.
-        self.call_after_refresh(self._repaint_all)
-
-    def _repaint_all(self) -> None:
-        self._width = 0
-        self.repaint()
-
-    def _rows(self, index: int) -> list[Row]:
-        if (rows := self._at_hand.get(index)) is None:
-            rows = self._at_hand[index] = self._rendered_rows(
-                self._pieces[index], self._width or self.size.width
-            )
-        return rows
-
-    def _rendered_rows(self, piece: Piece, width: int) -> list[Row]:
-        key = piece, max(4, width - self.GUTTER - 2)
-        if (rows := self._rendered.get(key)) is None:
-            rows = self._rendered[key] = key[0].render(key[1], self.palette) or [[]]
-        return rows
-
-    def _rows_from(self, top: Position) -> Iterator[Position]:
-        for index in range(top.piece, len(self._pieces)):
-            for row in range(top.row if index == top.piece else 0, len(self._rows(index))):
-                yield Position(index, row)
-
-    def _moved(self, position: Position, rows: int) -> Position:
-        index = position.piece
-        row = position.row + rows
-        while row < 0 and index > 0:
-            index -= 1
-            row += len(self._rows(index))
-        while index < len(self._pieces) and row >= len(self._rows(index)):
-            row -= len(self._rows(index))
-            index += 1
-        return Position(index, max(0, row))
-
-    def _last_top(self) -> Position:
-        return self._moved(Position(len(self._pieces), 0), -self.size.height)
-
-    def _settled_top(self) -> Position:
-        top = self._top
-        height = self.size.height
-        if self.following or (top.piece >= len(self._pieces) and self._to_reveal is None):
-            return self._last_top()
-        if top.piece < len(self._pieces):
-            top = Position(top.piece, min(top.row, len(self._rows(top.piece)) - 1))
-        if self._to_reveal is not None and self._to_reveal < len(self._pieces):
-            start = Position(self._to_reveal, 0)
-            end = Position(self._to_reveal + 1, 0)
-            if start < top or end > self._moved(top, height):
-                rows = self._rows(start.piece)
-                passage = highlighted_row(rows, self.palette) if len(rows) > height else 0
-                margin = (
-                    height // 4 if passage else min(max(0, height - len(rows)) // 3, height // 4)
-                )
-                top = self._moved(start, passage - margin)
-        self._to_reveal = None
-        # The end is laid out only if this page reaches it.
-        return self._last_top() if self._moved(top, height).piece >= len(self._pieces) else top
-
-    def _thumb(self) -> range:
-        """The scrollbar goes by pieces, since the heights of most are unknown."""
-        height = self.size.height
-        total = len(self._pieces)
-        if not self._shown:
-            return range(0)
-        first = self._shown[0]
-        last = self._shown[-1]
-        start = (first.piece + first.row / len(self._rows(first.piece))) / total
-        end = (last.piece + (last.row + 1) / len(self._rows(last.piece))) / total
-        if (start, end) == (0, 1):
-            return range(0)
-        length = max(1, round((end - start) * height))
-        top = round(start / (1 - (end - start)) * (height - length))
-        return range(top, top + length)
-
-    def _content(self, y: int) -> Row:
-        if y >= len(self._shown):
-            return []
-        position = self._shown[y]
-        rows = self._rows(position.piece)
-        if position.row == 0 and not rows[0]:
-            return []
-        return self.gutter_for(position, position.row == (0 if rows[0] else 1)) + self.painted(
-            position, rows[position.row]
-        )
+    def _page_rows(self) -> int:
+        return max(1, self.size.height - _ROWS_KEPT_BY_PAGING)
