@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Priority, Status
-from drafthouse_tui.views.wording import grouped_points
+from drafthouse_tui.views.groups import PointGroup, grouped_points
 
 STATUS_SETS = {
     "unfinished": frozenset(status for status in Status if not status.finished),
@@ -39,7 +39,7 @@ class PointFilter:
             return False
         return point.priority.rank >= self.lowest.rank
 
-    def groups(self, state: State) -> list[tuple[str, list[Point]]]:
+    def groups(self, state: State) -> list[tuple[PointGroup, list[Point]]]:
         """Return the points to show under their headings, without any heading that has none."""
         groups = []
         for heading, points in grouped_points(state):

@@ -20,7 +20,7 @@ from drafthouse_tui.tui.widgets.models import spec_cursor
 from drafthouse_tui.tui.widgets.models.scrolling import Position
 from drafthouse_tui.tui.widgets.models.spec_margin import MarginNote, SpecMargin
 from drafthouse_tui.tui.widgets.text_view import Spot, TextView
-from drafthouse_tui.views.wording import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS
 
 _NO_GLYPH = Segment("  ")
 

@@ -24,7 +24,7 @@ from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
-from drafthouse_tui.views.wording import cost_words, input_words
+from drafthouse_tui.views.costs import cost_words, input_words
 
 QUIET_SECONDS = 10
 """An agent that has sent nothing for this long is said to be quiet."""

@@ -28,7 +28,8 @@ from drafthouse_tui.tui.widgets.models.timeline_stops import (
     live_stop,
     window_around,
 )
-from drafthouse_tui.views.wording import GLYPHS, describe
+from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.terms import GLYPHS
 
 _STOP_LINK = " ─ "
 _THREAD_LINK = " → "
@@ -262,5 +263,4 @@ class Timeline(Canvas):
 
 def _label_of(entry: Entry) -> str:
     """Return a move in a word or two, and its round, such as "fixed R2"."""
-    verb, _, _ = describe(entry).verb.partition(",")
-    return f"{verb} R{entry.event.round}"
+    return f"{describe(entry).short_verb} R{entry.event.round}"
