@@ -7,14 +7,14 @@ import shtab
 from drafthouse_tui.cli.arguments import build_parser
 
 _LIST_REVIEW_IDS = 'echo last; ls "${DRAFTHOUSE_HOME:-$HOME/.drafthouse}/reviews" 2>/dev/null'
-_PREAMBLES = {"bash": f'_drafthouse_ids() {{ compgen -W "$({_LIST_REVIEW_IDS})" -- "$1"; }}'}
+# shtab puts a completer inside quotes of its own, so the command that lists IDs is in a function.
+_PREAMBLES = {
+    "bash": f'_drafthouse_ids() {{ compgen -W "$({_LIST_REVIEW_IDS})" -- "$1"; }}',
+    "zsh": f"_drafthouse_ids() {{ compadd -- $({_LIST_REVIEW_IDS}) }}",
+    "fish": f"function _drafthouse_ids; sh -c '{_LIST_REVIEW_IDS}'; end",
+}
 _COMPLETERS_BY_METAVAR = {
-    "ID": {
-        "bash": "_drafthouse_ids",
-        # To zsh, a bare colon would end the field.
-        "zsh": f"{{compadd $({_LIST_REVIEW_IDS})}}".replace(":", "\\:"),
-        "fish": f"(sh -c '{_LIST_REVIEW_IDS}')",
-    },
+    "ID": {"bash": "_drafthouse_ids", "zsh": "_drafthouse_ids", "fish": "(_drafthouse_ids)"},
     "DIR": shtab.DIRECTORY,
     "SPEC": shtab.FILE,
     "FILE": shtab.FILE,
@@ -27,8 +27,7 @@ def completion(arguments: argparse.Namespace) -> int:
     """Print the completion script for the shell that was named, and return the exit code."""
     parser = build_parser()
     _attach_completers(parser)
-    preamble = _PREAMBLES.get(arguments.shell, "")
-    print(shtab.complete(parser, arguments.shell, preamble=preamble))
+    print(shtab.complete(parser, arguments.shell, preamble=_PREAMBLES[arguments.shell]))
     return 0
 
 

@@ -1,0 +1,39 @@
+"""The completion scripts for zsh and fish load. Each test is skipped if its shell is missing."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+SHELLS = {name: shutil.which(name) for name in ("zsh", "fish")}
+
+
+def run_shell(name, *arguments):
+    if SHELLS[name] is None:
+        pytest.skip(f"{name} is not installed")
+    environment = {**os.environ, "PATH": os.defpath}
+    return subprocess.run(
+        [SHELLS[name], *arguments], env=environment, capture_output=True, text=True, check=False
+    )
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_the_command_that_lists_ids_stands_outside_shtabs_quotes(cli, shell):
+    (line,) = [line for line in cli("completion", shell).out.splitlines() if "/reviews" in line]
+    assert line.removeprefix("function ").startswith("_drafthouse_ids")
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_the_script_has_no_syntax_error(cli, tmp_path, shell):
+    (tmp_path / "script").write_text(cli("completion", shell).out)
+    result = run_shell(shell, "-n", "script")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_fish_offers_the_ids_of_reviews(cli, tmp_path, home):
+    (home / "reviews" / "design-abc123").mkdir(parents=True)
+    (tmp_path / "script").write_text(cli("completion", "fish").out)
+    result = run_shell("fish", "--no-config", "-c", "source script; complete -C 'drafthouse open '")
+    offered = [line.split("\t")[0] for line in result.stdout.splitlines()]
+    assert offered == ["last", "design-abc123"]
