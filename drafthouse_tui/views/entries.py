@@ -1,7 +1,6 @@
 """Puts entries into words. The record, the summary, the prompts and the screen all use these."""
 
 from collections import Counter
-from dataclasses import replace
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point
@@ -33,10 +32,10 @@ def describe(entry: Entry) -> Wording:
         return Wording("set aside", wording.body, (Fact(FactKind.WHY, entry.warning),))
     if isinstance(event, ev.Confirmation) and event.verdict is not Verdict.CONTESTED:
         # The status, not the reviewer's choice of word, says whether the text changed.
-        wording = replace(wording, verb=str(entry.status or event.verdict))
+        wording = wording._replace(verb=str(entry.status or event.verdict))
     if entry.flagged_for and not isinstance(event, _EXPLAIN_THEIR_FLAG):
         flagged = Fact(FactKind.FLAGGED, FLAG_REASONS[entry.flagged_for])
-        wording = replace(wording, facts=(*wording.facts, flagged))
+        wording = wording._replace(facts=(*wording.facts, flagged))
     return wording
 
 

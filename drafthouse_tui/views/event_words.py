@@ -70,17 +70,17 @@ def event_words(event: ev.BaseEvent) -> Wording:
 
 @event_words.register
 def _raised(event: ev.Raised) -> Wording:
-    facts = [
-        Fact(FactKind.LOCATION, event.location),
-        Fact(FactKind.SCOPE, event.scope or ""),
-        Fact(FactKind.DEPENDS_ON, ", ".join(event.depends)),
-        Fact(FactKind.FROM_QUESTION, event.from_question or ""),
-        *_facts(FactKind.QUOTE, event.quotes),
-    ]
+    facts = _without_blanks(
+        (FactKind.LOCATION, event.location),
+        (FactKind.SCOPE, event.scope),
+        (FactKind.DEPENDS_ON, ", ".join(event.depends)),
+        (FactKind.FROM_QUESTION, event.from_question),
+        *[(FactKind.QUOTE, quote) for quote in event.quotes],
+    )
     if not event.grounded:
         problem = "a quote was not in the spec when this point was raised"
-        facts.append(Fact(FactKind.NOT_GROUNDED, problem))
-    return Wording("raised", event.body, _without_blanks(*facts))
+        facts += (Fact(FactKind.NOT_GROUNDED, problem),)
+    return Wording("raised", event.body, facts)
 
 
 @event_words.register
@@ -243,9 +243,8 @@ def _routed(event: ev.Routed) -> Wording:
 
 @event_words.register
 def _asked(event: ev.Asked) -> Wording:
-    location = Fact(FactKind.LOCATION, event.location)
-    quote = Fact(FactKind.QUOTE, event.quote)
-    return Wording("asked", event.text, _without_blanks(location, quote))
+    facts = _without_blanks((FactKind.LOCATION, event.location), (FactKind.QUOTE, event.quote))
+    return Wording("asked", event.text, facts)
 
 
 @event_words.register
@@ -268,9 +267,9 @@ def _configured(event: ev.Configured) -> Wording:
         facts.append(Fact(FactKind.PATTERN, str(event.pattern)))
     facts += _reviewer_facts(event)
     facts += _without_blanks(
-        Fact(FactKind.IMPLEMENTER, event.implementer),
-        Fact(FactKind.SUPERVISOR, event.supervisor or ""),
-        Fact(FactKind.JUDGE, event.judge or ""),
+        (FactKind.IMPLEMENTER, event.implementer),
+        (FactKind.SUPERVISOR, event.supervisor),
+        (FactKind.JUDGE, event.judge),
     )
     limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
     if event.budget_usd is not None:
@@ -347,8 +346,7 @@ def _assumption(event: ev.Assumption) -> Wording:
 
 @event_words.register
 def _settled_decision(event: ev.SettledDecision) -> Wording:
-    origin = Fact(FactKind.ORIGIN, event.from_issue or "")
-    return Wording("settled", event.text, _without_blanks(origin))
+    return Wording("settled", event.text, _without_blanks((FactKind.ORIGIN, event.from_issue)))
 
 
 @event_words.register
@@ -405,5 +403,5 @@ def _facts(kind: FactKind, texts: Iterable[str]) -> tuple[Fact, ...]:
     return tuple(Fact(kind, text) for text in texts)
 
 
-def _without_blanks(*facts: Fact) -> tuple[Fact, ...]:
-    return tuple(fact for fact in facts if fact.text)
+def _without_blanks(*pairs: tuple[FactKind, str | None]) -> tuple[Fact, ...]:
+    return tuple(Fact(kind, text) for kind, text in pairs if text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, unique
+from typing import NamedTuple
 
 
 @unique
@@ -87,8 +88,7 @@ class Fact:
         return iter((self.label, self.text))
 
 
-@dataclass(frozen=True, slots=True)
-class Wording:
+class Wording(NamedTuple):
     """Holds an entry in words, for Markdown, a prompt or the screen to lay out.
 
     Any field may hold text from an agent or a spec, so whoever shows it must escape it.
