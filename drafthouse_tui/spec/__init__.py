@@ -1,1 +1,1 @@
-"""Pure functions over a spec: decode it, find sections and quotes, apply edits, check evidence."""
+"""Holds the pure functions over a spec: decoding, sections, quotes, edits, evidence and merging."""

@@ -1,25 +1,36 @@
-"""The top-level pieces of a document, whatever its markup."""
+"""Holds the top-level pieces of a document, whatever its markup."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from functools import cached_property
+from itertools import accumulate
 from pathlib import PurePath
 from typing import NamedTuple
 
+from drafthouse_tui.text import split_lines
+
 
 class Syntax(StrEnum):
+    """Names the markup languages that a spec can be written in."""
+
     MARKDOWN = "markdown"
     RST = "rst"
     ASCIIDOC = "asciidoc"
 
     @classmethod
     def of(cls, file_name: str) -> "Syntax":
+        """Return the syntax that a file's suffix stands for. An unknown suffix means Markdown."""
         suffix = PurePath(file_name).suffix.lower()
         if suffix in (".rst", ".rest"):
             return cls.RST
-        return cls.ASCIIDOC if suffix in (".adoc", ".asciidoc", ".asc") else cls.MARKDOWN
+        if suffix in (".adoc", ".asciidoc", ".asc"):
+            return cls.ASCIIDOC
+        return cls.MARKDOWN
 
 
 class BlockKind(Enum):
+    """Says what a block is, as far as reviewing it goes. Tables and quotes count as prose."""
+
     HEADING = auto()
     PROSE = auto()
     LIST_ITEM = auto()
@@ -30,29 +41,58 @@ class BlockKind(Enum):
 
 
 class Block(NamedTuple):
+    """Describes one top-level piece: a heading, a paragraph, an item with all that it nests."""
+
     kind: BlockKind
     start: int
     """First line, counted from 0."""
     end: int
     """One past the last line."""
     level: int = 0
+    """A heading's depth, from 1."""
     title: str = ""
+    """A heading's text as it reads."""
     ordinal: int | None = None
     """The number that an item of an ordered list is shown with."""
     nested_code: tuple[tuple[int, int], ...] = ()
     """Line ranges, from `start`, of code inside a list item or a quote."""
 
     def moved(self, lines: int) -> "Block":
+        """Return the same block, this many lines further down."""
         return Block(self.kind, self.start + lines, self.end + lines, *self[3:])
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """A stretch of a document that can be parsed alone. It is the same object in every version that has its text."""
+    """Holds a stretch of a document that can be parsed alone, usually one section's own text.
+
+    Versions of a spec share the chunks that they have in common, so whatever is worked out for a
+    chunk is worked out once.
+    """
 
     text: str
     lines: int
+    """How many lines `text` has."""
     blocks: tuple[Block, ...]
     """Their lines are counted from the start of the chunk."""
     link_labels: frozenset[str] = frozenset()
-    """Of its link reference definitions, in upper case."""
+    """The labels of its link reference definitions, in upper case."""
+    ends_cleanly: bool = True
+    """False if a fence or the like is still open, so that a heading after it is no heading."""
+    heading_styles: tuple[str, ...] = ()
+    """In reStructuredText, the styles met from the top of the document to the chunk's end."""
+
+    @cached_property
+    def line_texts(self) -> list[str]:
+        """Return its lines, with their ends."""
+        return split_lines(self.text)
+
+    @cached_property
+    def line_offsets(self) -> list[int]:
+        """Return where each line starts in `text`, and lastly the length of `text`."""
+        return [0, *accumulate(map(len, self.line_texts))]
+
+    @cached_property
+    def headings(self) -> tuple[Block, ...]:
+        """Return those of its blocks that are headings."""
+        return tuple(block for block in self.blocks if block.kind is BlockKind.HEADING)

@@ -1,19 +1,22 @@
-"""What differs between two versions."""
+"""Writes what differs between two versions as a unified diff, and reads such a diff back."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
+from drafthouse_tui.spec.comparing.runs import Run, differing_runs, shared_prefix
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.splices import shared_prefix
 
 _CONTEXT_LINES = 1
-_HUNK_HEADER = re.compile(r"^@@ -\d+,\d+ \+(\d+),(\d+) @@ (.*)\n", re.MULTILINE)
+_HUNK_HEADER = re.compile(
+    r"^@@ -\d+,\d+ \+(?P<start>\d+),(?P<size>\d+) @@ (?P<section>.*)\n", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
 class Hunk:
+    """Holds one part of a diff: changes that lie close together, with the lines around them."""
+
     section: str
     lines: range
     """In the new text, counted from 0."""
@@ -22,39 +25,79 @@ class Hunk:
 
 
 def unified_diff(before: Document, after: Document, within: Sequence[range] | None = None) -> str:
-    """A diff whose hunks name their section. `within` keeps only the changes that touch those lines of `after`."""
-    old = before.lines
-    new = after.lines
-    # The matcher is quadratic at worst, so it sees only the stretch that differs.
-    head = max(0, shared_prefix(old, new) - _CONTEXT_LINES)
-    tail = max(0, shared_prefix(old[head:][::-1], new[head:][::-1]) - 2 * _CONTEXT_LINES)
-    old = old[head : len(old) - tail]
-    new = new[head : len(new) - tail]
+    """Return a diff whose hunks name their section.
+
+    `within` keeps only the hunks with a change that touches those lines of `after`.
+    """
     rows: list[str] = []
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
-        changes = [(head + start, head + end) for tag, _, _, start, end in group if tag != "equal"]
-        if within is not None and not any(
-            s <= lines.stop and e >= lines.start for s, e in changes for lines in within
-        ):
-            continue
-        _, old_start, _, new_start, _ = group[0]
-        _, _, old_end, _, new_end = group[-1]
-        rows.append(
-            f"@@ -{head + old_start + 1},{old_end - old_start} +{head + new_start + 1},{new_end - new_start} @@ "
-            + after.section_at(changes[0][0]).heading
-        )
-        for tag, old_start, old_end, new_start, new_end in group:
-            rows += [(" " if tag == "equal" else "-") + line for line in old[old_start:old_end]]
-            rows += ["+" + line for line in new[new_start:new_end] if tag != "equal"]
+    area = _area_to_compare(before.lines, after.lines)
+    old = before.lines[area.old_start : area.old_end]
+    new = after.lines[area.new_start : area.new_end]
+    changes = [run.moved(area.old_start, area.new_start) for run in differing_runs(old, new)]
+    for group in _grouped(changes):
+        if within is None or any(_touches(change, within) for change in group):
+            rows += _hunk_rows(before, after, group, area)
     return "\n".join(row.removesuffix("\n") for row in rows)
 
 
+def _area_to_compare(old: Sequence[str], new: Sequence[str]) -> Run:
+    """Return the stretch from the first difference to the last, with room for context."""
+    head = max(0, shared_prefix(old, new) - _CONTEXT_LINES)
+    tail = max(0, shared_prefix(old[head:][::-1], new[head:][::-1]) - 2 * _CONTEXT_LINES)
+    return Run(head, len(old) - tail, head, len(new) - tail)
+
+
+def _grouped(changes: list[Run]) -> list[list[Run]]:
+    """Return the changes in groups, each of those whose context lines would touch."""
+    groups: list[list[Run]] = []
+    for change in changes:
+        if groups and change.old_start - groups[-1][-1].old_end <= 2 * _CONTEXT_LINES:
+            groups[-1].append(change)
+        else:
+            groups.append([change])
+    return groups
+
+
+def _touches(change: Run, places: Sequence[range]) -> bool:
+    return any(change.new_start <= lines.stop and change.new_end >= lines.start for lines in places)
+
+
+def _hunk_rows(before: Document, after: Document, changes: list[Run], area: Run) -> list[str]:
+    first = changes[0]
+    last = changes[-1]
+    above = min(_CONTEXT_LINES, first.old_start - area.old_start)
+    below = min(_CONTEXT_LINES, area.old_end - last.old_end)
+    old_range = _header_range(first.old_start - above, last.old_end + below)
+    new_range = _header_range(first.new_start - above, last.new_end + below)
+    heading = after.section_at(first.new_start).heading
+    rows = [f"@@ -{old_range} +{new_range} @@ {heading}"]
+    at = first.old_start - above
+    for change in changes:
+        rows += [" " + line for line in before.lines[at : change.old_start]]
+        rows += ["-" + line for line in before.lines[change.old_start : change.old_end]]
+        rows += ["+" + line for line in after.lines[change.new_start : change.new_end]]
+        at = change.old_end
+    rows += [" " + line for line in before.lines[at : at + below]]
+    return rows
+
+
+def _header_range(start: int, end: int) -> str:
+    return f"{start + 1},{end - start}"
+
+
 def hunks_of(diff: str) -> list[Hunk]:
-    """Reads back what `unified_diff` wrote."""
-    parts = _HUNK_HEADER.split(diff)[1:]
+    """Return the hunks of a diff that `unified_diff` wrote."""
+    headers = list(_HUNK_HEADER.finditer(diff))
+    ends = [*(header.start() for header in headers[1:]), len(diff)]
     hunks = []
-    for start, size, section, body in zip(*[iter(parts)] * 4, strict=True):
-        rows = [row for row in body.split("\n") if row]
-        old, new = ("".join(f"{row[1:]}\n" for row in rows if row[0] != other) for other in "+-")
-        hunks.append(Hunk(section, range(int(start) - 1, int(start) - 1 + int(size)), old, new))
+    for header, end in zip(headers, ends, strict=False):
+        rows = [row for row in diff[header.end() : end].split("\n") if row]
+        start = int(header["start"]) - 1
+        hunk = Hunk(
+            section=header["section"],
+            lines=range(start, start + int(header["size"])),
+            old="".join(row[1:] + "\n" for row in rows if not row.startswith("+")),
+            new="".join(row[1:] + "\n" for row in rows if not row.startswith("-")),
+        )
+        hunks.append(hunk)
     return hunks

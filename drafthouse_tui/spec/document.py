@@ -1,27 +1,45 @@
-"""One version of a spec: its lines, blocks and sections."""
+"""Holds one version of a spec: its lines, blocks and sections."""
 
-import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
+from drafthouse_tui.spec.blocks import Block, Chunk, Syntax
 from drafthouse_tui.spec.markdown import parse_markdown
-from drafthouse_tui.spec.markup import parse_asciidoc, parse_rst
-from drafthouse_tui.text import split_lines
-
-PREAMBLE = "Preamble"
-
-SECTION_NUMBER = r"\d{1,3}(?:\.\d+)+|[A-Z](?:\.\d+)+|\d{1,2}"
-_NUMBERED = re.compile(
-    rf"(?P<sign>§\s*|[Ss]ection\s+)?(?P<number>{SECTION_NUMBER})(?P<stop>[.):]?)(?:\s+[-–—:]?\s*|$)"
+from drafthouse_tui.spec.parsing.asciidoc import parse_asciidoc
+from drafthouse_tui.spec.parsing.outline import (
+    PREAMBLE,
+    SECTION_NUMBER,
+    Outline,
+    outline_of,
+    split_number,
 )
+from drafthouse_tui.spec.parsing.rst import parse_rst
+
+__all__ = [
+    "PREAMBLE",
+    "SECTION_NUMBER",
+    "Document",
+    "Section",
+    "Span",
+    "read_document",
+    "split_number",
+]
+
+_PARSERS = {
+    Syntax.MARKDOWN: parse_markdown,
+    Syntax.RST: parse_rst,
+    Syntax.ASCIIDOC: parse_asciidoc,
+}
+_start_of = attrgetter("start")
 
 
 class Span(NamedTuple):
-    """Character offsets; `end` is one past the last."""
+    """Marks a stretch of text by character offsets. `end` is one past the last character."""
 
     start: int
     end: int
@@ -29,6 +47,8 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
+    """Describes a heading and all that stands under it. Lines are counted from 0."""
+
     heading: str
     """As it reads, number included."""
     number: str | None
@@ -45,130 +65,192 @@ class Section:
 
 
 class Document:
-    """All but the chunks is worked out on first use, since showing a version needs none of it."""
+    """Answers questions about one version of a spec. It never changes, so threads may share it.
+
+    A new version parses only the chunks that are new, and works out the rest on first use.
+    `blocks` and `sections` build an object for everything in the text. Code that runs for every
+    fix or point asks for the few that it needs, with `blocks_in`, `section` or `section_at`.
+    """
 
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text
         self.syntax = syntax
-        if syntax is Syntax.MARKDOWN:
-            self.chunks = parse_markdown(text)
-        else:
-            self.chunks = [
-                Chunk(
-                    text,
-                    len(self.lines),
-                    (parse_rst if syntax is Syntax.RST else parse_asciidoc)(self.lines),
-                )
-            ]
+        self.chunks = _PARSERS[syntax](text)
+
+    # Lines and offsets
 
     @cached_property
     def lines(self) -> list[str]:
-        return split_lines(self.text)
+        """Return the lines of the text, with their ends."""
+        lines = list(chain.from_iterable(chunk.line_texts for chunk in self.chunks))
+        if not self.text:
+            return []
+        if not self.text.endswith("\n"):
+            lines[-1] = lines[-1].removesuffix("\n")
+        return lines
 
     @cached_property
-    def blocks(self) -> tuple[Block, ...]:
-        first_lines = accumulate((chunk.lines for chunk in self.chunks), initial=0)
-        return tuple(
-            block.moved(line)
-            for chunk, line in zip(self.chunks, first_lines, strict=False)
-            for block in chunk.blocks
-        )
+    def _chunk_lines(self) -> list[int]:
+        """Return the line on which each chunk starts, and lastly the number of lines."""
+        return [0, *accumulate([chunk.lines for chunk in self.chunks])]
 
     @cached_property
-    def link_labels(self) -> frozenset[str]:
-        return frozenset(label for chunk in self.chunks for label in chunk.link_labels)
+    def _chunk_offsets(self) -> list[int]:
+        return [0, *accumulate([len(chunk.text) for chunk in self.chunks])]
 
-    @cached_property
-    def sections(self) -> tuple[Section, ...]:
-        """In order. The first is always the preamble, which may be empty."""
-        headings = [block for block in self.blocks if block.kind is BlockKind.HEADING]
-        starts = [*(heading.start for heading in headings), len(self.lines)]
-        ends = [len(self.lines)] * len(headings)
-        parents: list[int | None] = []
-        enclosing: list[int] = []
-        for index, heading in enumerate(headings):
-            while enclosing and headings[enclosing[-1]].level >= heading.level:
-                ends[enclosing.pop()] = heading.start
-            parents.append(enclosing[-1] + 1 if enclosing else None)
-            enclosing.append(index)
-        return (
-            Section(PREAMBLE, None, PREAMBLE, 0, None, 0, 0, starts[0], starts[0]),
-            *(
-                Section(
-                    head.title,
-                    *split_number(head.title),
-                    head.level,
-                    parent,
-                    head.start,
-                    head.end,
-                    own_end,
-                    end,
-                )
-                for head, parent, own_end, end in zip(
-                    headings, parents, starts[1:], ends, strict=True
-                )
-            ),
-        )
+    @property
+    def _line_count(self) -> int:
+        return self._chunk_lines[-1] if self.text else 0
 
-    @cached_property
-    def _offsets(self) -> list[int]:
-        return [0, *accumulate(map(len, self.lines))]
+    def _offset_of(self, line: int) -> int:
+        if line >= self._line_count:
+            return len(self.text)
+        index = bisect_right(self._chunk_lines, line) - 1
+        within = self.chunks[index].line_offsets[line - self._chunk_lines[index]]
+        return self._chunk_offsets[index] + within
 
     def span(self, start_line: int, end_line: int) -> Span:
-        return Span(self._offsets[start_line], self._offsets[end_line])
+        """Return the offsets of the lines from `start_line` up to `end_line`."""
+        return Span(self._offset_of(start_line), self._offset_of(end_line))
 
     def source(self, start_line: int, end_line: int) -> str:
+        """Return the text of the lines from `start_line` up to `end_line`."""
         return "".join(self.lines[start_line:end_line])
 
     def line_at(self, offset: int) -> int:
-        return max(0, min(bisect_right(self._offsets, offset), len(self.lines)) - 1)
+        """Return the line that holds this character, or the nearest if it is outside the text."""
+        offset = min(offset, len(self.text) - 1)
+        if offset <= 0:
+            return 0
+        index = bisect_right(self._chunk_offsets, offset) - 1
+        within = offset - self._chunk_offsets[index]
+        return self._chunk_lines[index] + bisect_right(self.chunks[index].line_offsets, within) - 1
 
-    def section_at(self, line: int) -> Section:
-        """The innermost section that holds this line."""
-        return self.sections[
-            bisect_right(self.sections, line, key=lambda section: section.start) - 1
-        ]
+    def rest_of_line(self, offset: int) -> str:
+        """Return the text from this offset to the end of its line, without the line break."""
+        end = self.text.find("\n", offset)
+        return self.text[offset:] if end < 0 else self.text[offset:end]
 
-    def block_index_of(self, offset: int) -> int:
-        """The block that holds this character, or the one before a character that is in none."""
-        return max(
-            0, bisect_right(self.blocks, self.line_at(offset), key=lambda block: block.start) - 1
-        )
+    def line_up_to(self, offset: int) -> str:
+        """Return the text from the start of this character's line up to the character."""
+        return self.text[self._offset_of(self.line_at(offset)) : offset]
+
+    # Blocks
+
+    def chunks_in(self, start_line: int, end_line: int) -> Iterator[tuple[int, Chunk]]:
+        """Yield each chunk that holds any of these lines, with the line on which it starts."""
+        first = max(0, bisect_right(self._chunk_lines, start_line) - 1)
+        end = min(bisect_left(self._chunk_lines, end_line), len(self.chunks))
+        for index in range(first, end):
+            yield self._chunk_lines[index], self.chunks[index]
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        """Return every block, in order."""
+        return self.blocks_in(0, self._line_count)
 
     def blocks_in(self, start_line: int, end_line: int) -> tuple[Block, ...]:
-        first, last = (
-            bisect_right(self.blocks, n - 1, key=lambda block: block.start)
-            for n in (start_line, end_line)
+        """Return the blocks that start on the lines from `start_line` up to `end_line`."""
+        blocks: list[Block] = []
+        for top, chunk in self.chunks_in(start_line, end_line):
+            first = bisect_left(chunk.blocks, start_line - top, key=_start_of)
+            end = bisect_left(chunk.blocks, end_line - top, key=_start_of)
+            blocks += [block.moved(top) for block in chunk.blocks[first:end]]
+        return tuple(blocks)
+
+    def block_at(self, line: int) -> Block | None:
+        """Return the block that holds this line. A line between blocks has none."""
+        for top, chunk in self.chunks_in(line, line + 1):
+            index = bisect_right(chunk.blocks, line - top, key=_start_of) - 1
+            if index >= 0 and line - top < chunk.blocks[index].end:
+                return chunk.blocks[index].moved(top)
+        return None
+
+    def block_index_of(self, offset: int) -> int:
+        """Return the index of the block that holds this character, or else of the one before."""
+        return max(0, bisect_right(self.blocks, self.line_at(offset), key=_start_of) - 1)
+
+    @cached_property
+    def link_labels(self) -> frozenset[str]:
+        """Return the labels of all link reference definitions, in upper case."""
+        return frozenset(label for chunk in self.chunks for label in chunk.link_labels)
+
+    # Sections
+
+    @cached_property
+    def _headings(self) -> list[Block]:
+        """Return every heading. Its lines are still counted from the start of its chunk."""
+        return [heading for chunk in self.chunks for heading in chunk.headings]
+
+    @cached_property
+    def _section_starts(self) -> list[int]:
+        """Return the line on which each section starts, and lastly the number of lines."""
+        placed = zip(self._chunk_lines, self.chunks, strict=False)
+        starts = [top + heading.start for top, chunk in placed for heading in chunk.headings]
+        return [0, *starts, self._line_count]
+
+    @cached_property
+    def outline(self) -> Outline:
+        """Return the tree of headings, whose indexes are those of `sections`."""
+        levels = [heading.level for heading in self._headings]
+        titles = [heading.title for heading in self._headings]
+        return outline_of(tuple(levels), tuple(titles))
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        """Return every section, in order. The first is the preamble, which may be empty."""
+        return tuple(self.section(index) for index in range(len(self.outline.headings)))
+
+    def section(self, index: int) -> Section:
+        """Return `sections[index]` without building the others."""
+        outline = self.outline
+        starts = self._section_starts
+        body_start = starts[index]
+        if index > 0:
+            heading = self._headings[index - 1]
+            body_start += heading.end - heading.start
+        return Section(
+            heading=outline.headings[index],
+            number=outline.numbers[index],
+            title=outline.titles[index],
+            level=outline.levels[index],
+            parent=outline.parents[index],
+            start=starts[index],
+            body_start=body_start,
+            own_end=starts[index + 1],
+            end=starts[outline.ends[index]],
         )
-        return self.blocks[first:last]
+
+    def index_of(self, section: Section) -> int:
+        """Return where one of this document's sections stands in `sections`."""
+        return 0 if section.level == 0 else self._section_index_at(section.start)
+
+    def section_at(self, line: int) -> Section:
+        """Return the innermost section that holds this line."""
+        return self.section(self._section_index_at(line))
+
+    def _section_index_at(self, line: int) -> int:
+        starts = self._section_starts
+        return bisect_right(starts, line, lo=1, hi=len(starts) - 1) - 1
 
     def lineage(self, section: Section) -> list[Section]:
-        """The section's ancestors, outermost first, and then itself."""
-        chain = [section]
-        while (parent := chain[0].parent) is not None:
-            chain.insert(0, self.sections[parent])
-        return chain
+        """Return the section's ancestors, outermost first, and then itself."""
+        if section.parent is None:
+            return [section]
+        ancestors = self.outline.lineage(section.parent)
+        return [*map(self.section, ancestors), section]
+
+    @cached_property
+    def own_texts(self) -> list[str]:
+        """Return the text of each section, without that of its subsections."""
+        starts = [0]
+        for offset, chunk in zip(self._chunk_offsets, self.chunks, strict=False):
+            for heading in chunk.headings:
+                starts.append(offset + chunk.line_offsets[heading.start])
+        return [self.text[start:end] for start, end in pairwise([*starts, len(self.text)])]
 
 
 @lru_cache(maxsize=8)
 def read_document(text: str, syntax: Syntax = Syntax.MARKDOWN) -> Document:
+    """Return the document for a text. One of the last few that were read is not read again."""
     return Document(text, syntax)
-
-
-def split_number(heading: str) -> tuple[str | None, str]:
-    match = _NUMBERED.match(heading)
-    if match is None:
-        return None, heading
-    title = heading[match.end() :]
-    # In "30 second timeout" and "1.5 s budget" the number is what the heading says, not where it stands.
-    if (
-        title[:1].islower()
-        and not (match["sign"] or match["stop"])
-        and _reads_as_quantity(match["number"], title)
-    ):
-        return None, heading
-    return match["number"], title
-
-
-def _reads_as_quantity(number: str, title: str) -> bool:
-    return "." not in number or bool(re.match(r"(m?s|x|seconds?|minutes?|hours?|days?)\b", title))

@@ -1,17 +1,24 @@
-"""Did the section that a fix cites really change?"""
+"""Checks whether the section that a fix cites has really changed."""
 
 import re
 from enum import StrEnum
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
-from drafthouse_tui.spec.blocks import BlockKind
-from drafthouse_tui.spec.document import Document, Section, split_number
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.parsing.markers import ITEM_NUMBER
+from drafthouse_tui.spec.parsing.outline import TitlePath, split_number
 
-_LIST_NUMBER = re.compile(r"^([ \t]*)\d{1,9}[.)](?=\s)", re.MULTILINE)
+_LIST_NUMBER = re.compile(rf"^([ \t]*){ITEM_NUMBER}(?=\s)", re.MULTILINE)
+
+# An entry goes when its chunk does, so no old version is kept alive.
+_chunk_contents: WeakKeyDictionary[Chunk, str] = WeakKeyDictionary()
 
 
 class EvidenceVerdict(StrEnum):
+    """Says what became of the section that a fix cites."""
+
     CHANGED = "changed"
     UNCHANGED = "unchanged"
     NOT_FOUND = "not_found"
@@ -21,83 +28,123 @@ class EvidenceVerdict(StrEnum):
 
 
 def check_evidence(before: Document, after: Document, location: str) -> EvidenceVerdict:
-    old = locate(before, location)
-    new = locate(after, location)
-    if not old and not new:
-        return EvidenceVerdict.NOT_FOUND
-    if len(old) > 1 or len(new) > 1:
-        return EvidenceVerdict.AMBIGUOUS
-    # A number may mean another section once an edit has moved it, so each is compared with its own counterpart.
-    changed = any(_differs(before, section, after) for section in old) or any(
-        _differs(after, section, before) for section in new
-    )
-    return EvidenceVerdict.CHANGED if changed else EvidenceVerdict.UNCHANGED
+    """Return whether the section at `location` differs in more than spacing and numbering."""
+    return _verdict(_Comparison(before, after), _Comparison(after, before), location)
 
 
 def sections_changed(before: Document, after: Document) -> list[str]:
-    """Locations of the sections whose own text differs, leaving out those that changed only in a subsection."""
-    names: list[str] = []
-    for document, other in ((after, before), (before, after)):
-        untouched = {other.source(section.start, section.own_end) for section in other.sections}
-        names.extend(
-            name_of(document, section)
-            for section in document.sections
-            if document.source(section.start, section.own_end) not in untouched
-            and _differs(document, section, other, own_text=True)
-        )
+    """Return the location of each section whose own text differs.
+
+    A section that changed only in one of its subsections is left out.
+    """
+    names = [*_names_of_changed(after, before), *_names_of_changed(before, after)]
+    old = _Comparison(before, after)
+    new = _Comparison(after, before)
     return [
-        name
-        for name in dict.fromkeys(names)
-        if check_evidence(before, after, name) is EvidenceVerdict.CHANGED
+        name for name in dict.fromkeys(names) if _verdict(old, new, name) is EvidenceVerdict.CHANGED
     ]
 
 
-def _differs(
-    document: Document, section: Section, other: Document, *, own_text: bool = False
-) -> bool:
-    text = _substance(document, section, own_text)
-    return all(
-        _substance(other, twin, own_text) != text
-        for twin in _counterparts(document, section, other)
-    )
+class _Comparison:
+    """Compares sections of one version with their counterparts in another."""
+
+    def __init__(self, document: Document, other: Document, *, own_text: bool = False) -> None:
+        """With `own_text`, subsections are left out of the comparison."""
+        self.document = document
+        self._other = other
+        self._own_text = own_text
+        self._twins_by_path: dict[TitlePath, set[str]] = {}
+        self._twins_by_title: dict[str, set[str]] = {}
+
+    def differs(self, index: int) -> bool:
+        """Return whether this section reads like none that it may be in the other version."""
+        return self._content(self.document, index) not in self._counterpart_contents(index)
+
+    def _counterpart_contents(self, index: int) -> set[str]:
+        if index == 0:
+            return self._contents_in_other([0])
+        here = self.document.outline
+        there = self._other.outline
+        path = here.paths[index]
+        if path in there.by_path:
+            if path not in self._twins_by_path:
+                self._twins_by_path[path] = self._contents_in_other(there.by_path[path])
+            return self._twins_by_path[path]
+        title = here.titles[index]
+        if title not in self._twins_by_title:
+            # Namesakes count only if they are not already accounted for under their own parents.
+            namesakes = there.by_title.get(title, [])
+            unclaimed = [twin for twin in namesakes if there.paths[twin] not in here.by_path]
+            self._twins_by_title[title] = self._contents_in_other(unclaimed)
+        return self._twins_by_title[title]
+
+    def _contents_in_other(self, indexes: list[int]) -> set[str]:
+        return {self._content(self._other, index) for index in indexes}
+
+    def _content(self, document: Document, index: int) -> str:
+        section = document.section(index)
+        end = section.own_end if self._own_text else section.end
+        return _content_of(document, section.start, end)
 
 
-def _counterparts(document: Document, section: Section, other: Document) -> list[Section]:
-    """What this section may be in the other version."""
-    if section.level == 0:
-        return [other.sections[0]]
-    here, there = (
-        [s for s in version.sections[1:] if s.title == section.title]
-        for version in (document, other)
-    )
-    path = _path(document, section)
-    same_path = [twin for twin in there if _path(other, twin) == path]
-    if not same_path:
-        # Its namesakes count only if they are not already accounted for under their own parents.
-        paths_here = {tuple(_path(document, namesake)) for namesake in here}
-        return [twin for twin in there if tuple(_path(other, twin)) not in paths_here]
-    return same_path
+def _verdict(old: _Comparison, new: _Comparison, location: str) -> EvidenceVerdict:
+    found = [(side, locate(side.document, location)) for side in (old, new)]
+    most_found = max(len(sections) for _, sections in found)
+    if most_found == 0:
+        return EvidenceVerdict.NOT_FOUND
+    if most_found > 1:
+        return EvidenceVerdict.AMBIGUOUS
+    # A number may mean another section once an edit has moved it, so each is compared with its
+    # own counterpart.
+    for side, sections in found:
+        if sections and side.differs(side.document.index_of(sections[0])):
+            return EvidenceVerdict.CHANGED
+    return EvidenceVerdict.UNCHANGED
 
 
-def _path(document: Document, section: Section) -> list[str]:
-    return [ancestor.title for ancestor in document.lineage(section)]
+def _names_of_changed(document: Document, other: Document) -> list[str]:
+    comparison = _Comparison(document, other, own_text=True)
+    untouched = set(other.own_texts)
+    return [
+        name_of(document, document.section(index))
+        for index, text in enumerate(document.own_texts)
+        if text not in untouched and comparison.differs(index)
+    ]
 
 
-@lru_cache(maxsize=1024)
-def _substance(document: Document, section: Section, own_text: bool) -> str:
-    """The section's text without whitespace, heading depths, or the numbers of headings and lists."""
-    end = section.own_end if own_text else section.end
+def _content_of(document: Document, start: int, end: int) -> str:
+    """Return these lines without whitespace, heading depths, or heading and list numbers."""
     parts = []
-    at = section.start
-    for block in document.blocks_in(section.start, end):
-        source = document.source(block.start, block.end)
-        if block.kind is BlockKind.HEADING:
-            source = "#" + split_number(block.title)[1]
-        elif block.kind is BlockKind.LIST_ITEM or (
-            block.kind is BlockKind.PROSE and _LIST_NUMBER.match(source)
-        ):
-            source = _LIST_NUMBER.sub(r"\g<1>1.", source)
-        parts += [document.source(at, block.start), source]
+    for top, chunk in document.chunks_in(start, end):
+        bottom = top + chunk.lines
+        is_whole = start <= top and bottom <= end
+        # The last chunk may have been given a line break that the text lacks.
+        if is_whole and chunk is not document.chunks[-1]:
+            if chunk not in _chunk_contents:
+                _chunk_contents[chunk] = _read_content(document, top, bottom)
+            parts.append(_chunk_contents[chunk])
+        else:
+            parts.append(_read_content(document, max(start, top), min(end, bottom)))
+    return "".join(parts)
+
+
+def _read_content(document: Document, start: int, end: int) -> str:
+    parts = []
+    at = start
+    for block in document.blocks_in(start, end):
+        parts.append(document.source(at, block.start))
+        parts.append(_without_numbering(block, document.source(block.start, block.end)))
         at = block.end
     parts.append(document.source(at, end))
     return "".join("".join(parts).split())
+
+
+def _without_numbering(block: Block, source: str) -> str:
+    if block.kind is BlockKind.HEADING:
+        _, title = split_number(block.title)
+        return "#" + title
+    # Outside Markdown, a list is read as prose.
+    is_numbered_prose = block.kind is BlockKind.PROSE and bool(_LIST_NUMBER.match(source))
+    if block.kind is BlockKind.LIST_ITEM or is_numbered_prose:
+        return _LIST_NUMBER.sub(r"\g<1>1.", source)
+    return source

@@ -1,117 +1,190 @@
-"""Naming a section, and finding the sections that a name means."""
+"""Names a section, and finds the sections that a name means."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
-from drafthouse_tui.spec.document import PREAMBLE, SECTION_NUMBER, Document, Section
-from drafthouse_tui.spec.markdown import plain_title
+from drafthouse_tui.spec.document import Document, Section
+from drafthouse_tui.spec.limits import MOST_HEADINGS
+from drafthouse_tui.spec.parsing.commonmark import plain_title
+from drafthouse_tui.spec.parsing.outline import PREAMBLE, SECTION_NUMBER, Outline
+
+_Indexes = Sequence[int]
+"""Sections by their index in the outline, in ascending order."""
 
 _NUMBER_FIRST = re.compile(
-    rf"(?:§+\s*|(?i:section|sec\.)\s+)?({SECTION_NUMBER})[.):,]?(?:\s+[-–—:]?\s*(.*))?$"
+    rf"""
+    (?: §+\s* | (?i:section|sec\.)\s+ )?
+    (?P<number> {SECTION_NUMBER} ) [.):,]?
+    (?: \s+[-–—:]?\s* (?P<title>.*) )?
+    $
+    """,
+    re.VERBOSE,
 )
-_NTH = re.compile(r"(.+) \[([1-9]\d{0,5})\]$")
+_NTH = re.compile(r"(?P<name>.+) \[(?P<nth>[1-9]\d{0,5})\]$")
+_PATH_SEPARATOR = re.compile(r" [>›→] ")
+_HEADING_MARKS = re.compile(r"^#+\s+")
+_CLOSING_REMARK = re.compile(r"\([^§]*\)$")
+_WRAPPERS = "`*\"'“”‘’ "
 _DECORATION = str.maketrans("–—", "--", "[]`*\"'“”‘’")
 
 
-class _Index:
-    def __init__(self, document: Document) -> None:
-        self.by_heading: dict[str, list[Section]] = defaultdict(list)
-        self.by_words: dict[str, list[Section]] = defaultdict(list)
-        self.by_number: dict[str, list[Section]] = defaultdict(list)
-        for section in document.sections[1:]:
-            self.by_heading[section.heading].append(section)
-            for words in {_words(section.heading), _words(section.title)} - {""}:
-                self.by_words[words].append(section)
-            if section.number:
-                self.by_number[section.number].append(section)
-
-
-_index_of = lru_cache(maxsize=8)(_Index)
-
-
 def locate(document: Document, location: str) -> list[Section]:
-    """Every section that `location` can mean: a number, a whole title, or a " > " path.
+    """Return every section that `location` can mean: a number, a whole title, or a " > " path.
 
     Where even the path is repeated, "Notes [2]" means the second.
     """
-    location = " ".join(location.split())
-    if found := _by_name(document, location) or _by_path(document, location):
-        return found
-    if nth := _NTH.match(location):
-        return (_by_name(document, nth[1]) or _by_path(document, nth[1]))[int(nth[2]) - 1 :][:1]
-    return []
+    indexes = _finder_for(document.outline).find(location)
+    return [document.section(index) for index in indexes]
 
 
 def heading_offset(document: Document, location: str) -> int | None:
-    """Where the one section that `location` means begins."""
-    sections = locate(document, location)
-    return document.span(sections[0].start, sections[0].end).start if len(sections) == 1 else None
+    """Return where the section that `location` means begins, if it means exactly one."""
+    indexes = _finder_for(document.outline).find(location)
+    if len(indexes) != 1:
+        return None
+    section = document.section(indexes[0])
+    return document.span(section.start, section.end).start
 
 
 def name_of(document: Document, section: Section) -> str:
-    """The shortest location that means this section alone."""
-    headings = [ancestor.heading for ancestor in document.lineage(section)]
+    """Return the shortest location that means this section alone."""
+    outline = document.outline
+    finder = _finder_for(outline)
+    index = document.index_of(section)
+    headings = [outline.headings[ancestor] for ancestor in outline.lineage(index)]
     for depth in range(1, len(headings) + 1):
         name = " > ".join(headings[-depth:])
-        if locate(document, name) == [section]:
+        if finder.find(name) == [index]:
             return name
-    namesakes = locate(document, section.heading)
-    return (
-        f"{section.heading} [{namesakes.index(section) + 1}]"
-        if section in namesakes
-        else section.heading
-    )
+    namesakes = finder.find(section.heading)
+    if not _includes(namesakes, index):
+        return section.heading
+    nth = bisect_left(namesakes, index) + 1
+    return f"{section.heading} [{nth}]"
 
 
-def _words(name: str) -> str:
-    return " ".join(name.translate(_DECORATION).casefold().split()).strip(" .:")
+class _Finder:
+    """Looks up locations in one outline, and remembers the answers."""
 
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._by_heading: dict[str, list[int]] = defaultdict(list)
+        self._by_words: dict[str, list[int]] = defaultdict(list)
+        self._by_number: dict[str, list[int]] = defaultdict(list)
+        self._found_by_name: dict[str, _Indexes] = {}
+        self._found_by_path: dict[str, _Indexes] = {}
+        for index in range(1, len(outline.headings)):
+            heading = outline.headings[index]
+            self._by_heading[heading].append(index)
+            for words in {_words(heading), _words(outline.titles[index])}:
+                if words:
+                    self._by_words[words].append(index)
+            if number := outline.numbers[index]:
+                self._by_number[number].append(index)
 
-def _by_name(document: Document, name: str) -> list[Section]:
-    index = _index_of(document)
-    if name and (exact := index.by_heading.get(name)):
-        # "Notes" is no less ambiguous because its twin is called "2. Notes".
-        return [
-            twin
-            for twin in index.by_words.get(_words(name), exact)
-            if name in (twin.heading, twin.title)
-        ]
-    bare = re.sub(r"^#+\s+", "", name).strip("`*\"'“”‘’ ")
-    for words in (_words(name), _words(bare), _words(bare.lstrip("§")), _words(plain_title(name))):
-        if found := index.by_words.get(words):
+    def find(self, location: str) -> _Indexes:
+        """Return the sections that `location` can mean, as `locate` describes."""
+        location = " ".join(location.split())
+        if found := self._named(location) or self._at_path(location):
             return found
-    if _words(bare) == _words(PREAMBLE):
-        return [document.sections[0]]
-    numbered = _NUMBER_FIRST.match(bare)
-    if numbered is None or " > " in name:
+        if match := _NTH.match(location):
+            namesakes = self._named(match["name"]) or self._at_path(match["name"])
+            nth = int(match["nth"])
+            return namesakes[nth - 1 : nth]
         return []
-    number, title = numbered.groups()
-    by_number = index.by_number.get(number, [])
-    if not title:
-        return by_number
-    # The title outranks the number, which an edit elsewhere may have moved.
-    by_title = index.by_words.get(_words(title.strip("()")), [])
-    both = [section for section in by_title if section.number == number]
-    return both or by_title or [section for section in by_number if _only_narrows(title, section)]
+
+    def _named(self, name: str) -> _Indexes:
+        if name not in self._found_by_name:
+            self._found_by_name[name] = self._search_name(name)
+        return self._found_by_name[name]
+
+    def _at_path(self, path: str) -> _Indexes:
+        if path not in self._found_by_path:
+            self._found_by_path[path] = self._search_path(path)
+        return self._found_by_path[path]
+
+    def _search_name(self, name: str) -> _Indexes:
+        """Try the name as an exact heading, then by its words, then as a section number."""
+        outline = self._outline
+        if name and name in self._by_heading:
+            # "Notes" is no less ambiguous because its twin is called "2. Notes".
+            twins = self._by_words.get(_words(name), self._by_heading[name])
+            return [i for i in twins if name in (outline.headings[i], outline.titles[i])]
+        bare = _HEADING_MARKS.sub("", name).strip(_WRAPPERS)
+        for spelling in (name, bare, bare.lstrip("§"), plain_title(name)):
+            if found := self._by_words.get(_words(spelling)):
+                return found
+        if _words(bare) == _words(PREAMBLE):
+            return [0]
+        numbered = _NUMBER_FIRST.match(bare)
+        if numbered is None or " > " in name:
+            return []
+        return self._search_number(numbered["number"], numbered["title"])
+
+    def _search_number(self, number: str, title: str | None) -> _Indexes:
+        outline = self._outline
+        by_number = self._by_number.get(number, [])
+        if not title:
+            return by_number
+        # The title outranks the number, which an edit elsewhere may have moved.
+        if by_title := self._by_words.get(_words(title.strip("()"))):
+            by_both = [index for index in by_title if outline.numbers[index] == number]
+            return by_both or by_title
+        # A title that is cut short, or a remark in brackets, names no other section.
+        opening = _words(_CLOSING_REMARK.sub("", title))
+        return [index for index in by_number if _words(outline.titles[index]).startswith(opening)]
+
+    def _search_path(self, path: str) -> _Indexes:
+        """Find the sections at the end of a path. One that skips a level is second best."""
+        *outer_names, innermost = _PATH_SEPARATOR.split(path)
+        if not outer_names:
+            return []
+        steps = [self._named(name) for name in outer_names]
+        direct = []
+        distant = []
+        for index in self._inside(min(steps, key=len), self._named(innermost)):
+            ancestors = self._outline.lineage(index)[:-1]
+            if not _passes_through(ancestors, steps):
+                continue
+            if _includes(steps[-1], ancestors[-1]):
+                direct.append(index)
+            else:
+                distant.append(index)
+        return direct or distant
+
+    def _inside(self, outer_sections: _Indexes, candidates: _Indexes) -> _Indexes:
+        """Return the candidates that lie anywhere under one of the outer sections."""
+        inside: set[int] = set()
+        for outer in outer_sections:
+            first = bisect_right(candidates, outer)
+            end = bisect_left(candidates, self._outline.ends[outer])
+            inside.update(candidates[first:end])
+        return sorted(inside)
 
 
-def _only_narrows(rest: str, section: Section) -> bool:
-    """Whether what follows a number is its title cut short, or a remark in brackets, and so names nothing else."""
-    named = _words(re.sub(r"\([^§]*\)$", "", rest))
-    return _words(section.title).startswith(named)
+@lru_cache(maxsize=8)
+def _finder_for(outline: Outline) -> _Finder:
+    return _Finder(outline)
 
 
-def _by_path(document: Document, path: str) -> list[Section]:
-    *outer, innermost = re.split(r" [>›→] ", path)
-    if not outer:
-        return []
-    wanted = [set(_by_name(document, part)) for part in outer]
-    direct: list[Section] = []
-    distant: list[Section] = []
-    for section in _by_name(document, innermost):
-        ancestors = document.lineage(section)[:-1]
-        remaining = iter(ancestors)
-        if all(any(ancestor in choices for ancestor in remaining) for choices in wanted):
-            (direct if ancestors[-1] in wanted[-1] else distant).append(section)
-    return direct or distant
+def _passes_through(ancestors: list[int], steps: list[_Indexes]) -> bool:
+    """Return whether the ancestors include a section from each of the steps, in order."""
+    passed = 0
+    for ancestor in ancestors:
+        if passed < len(steps) and _includes(steps[passed], ancestor):
+            passed += 1
+    return passed == len(steps)
+
+
+def _includes(indexes: _Indexes, index: int) -> bool:
+    position = bisect_left(indexes, index)
+    return position < len(indexes) and indexes[position] == index
+
+
+@lru_cache(maxsize=2 * MOST_HEADINGS)
+def _words(name: str) -> str:
+    """Return a name without the case, marks and spacing that an agent may copy differently."""
+    return " ".join(name.translate(_DECORATION).casefold().split()).strip(" .:")

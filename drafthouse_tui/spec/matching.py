@@ -1,57 +1,41 @@
-"""Finding an agent's words in the spec, exactly or loosely, in time proportional to the length of the text.
+"""Finds an agent's words in the spec, exactly or loosely, in time proportional to the text.
 
-A loose match ignores how lines are wrapped, the `>` that starts a quoted line, and the style of quotation marks.
+A loose match ignores how lines are wrapped, the `>` that starts a quoted line, and the style of
+quotation marks.
 """
 
 import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.words import is_spaceless, splits_word
+from drafthouse_tui.spec.words import SPACELESS, is_spaceless, splits_word
 
 GAP = re.compile(r"(?:\\?\n[\s>]*+|[^\S\n])++")
-"""What stands between two words: spaces, line breaks (hard ones too) and the margins of the lines that follow."""
-
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+"""What stands between two words: spaces, line breaks (hard ones too) and the margins after them."""
 
 
 def straightened(text: str) -> str:
-    """The text with straight quotation marks in place of curly ones."""
-    return text.translate(_STRAIGHT)
+    """Return the text with straight quotation marks in place of curly ones."""
+    # On a long text this is many times faster than `str.translate`.
+    return text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
 
 
 def exact_matches(text: str, wanted: str, place: Span) -> Iterator[Span]:
-    """Where `wanted` stands within `place`, character for character."""
-    for start in _occurrences(text, wanted, place):
-        yield Span(start, start + len(wanted))
+    """Yield where `wanted` stands within `place`, character for character.
 
-
-def loose_matches(text: str, wanted: str, place: Span) -> Iterator[Span]:
-    """Where the words of `wanted` stand within `place`. A match runs from the first word to the last."""
-    folded = _folded_document(text)
-    folded_place = Span(folded.offset_of(place.start), folded.offset_of(place.end))
-    for start, end in exact_matches(folded.text, _Folded(wanted).text.strip(), folded_place):
-        yield Span(folded.origins[start], folded.origins[end - 1] + 1)
-
-
-def is_whole_words(text: str, span: Span) -> bool:
-    """Whether a match neither starts nor ends inside a longer word or number."""
-    return not (splits_word(text, span.start) or splits_word(text, span.end))
-
-
-def _occurrences(text: str, wanted: str, place: Span) -> Iterator[int]:
-    """Overlapping ones too: "a a" stands twice in "a a a"."""
-    start = text.find(wanted, *place) if wanted else -1
+    Matches may overlap: "a a" stands twice in "a a a".
+    """
+    start = text.find(wanted, place.start, place.end) if wanted else -1
     step = len(wanted)
     while start >= 0:
-        yield start
-        # In text that repeats itself, comparing all of `wanted` again at every step would take quadratic time.
-        if 2 * step <= len(wanted) and text.startswith(
-            wanted[-step:], start + len(wanted), place.end
-        ):
+        end = start + len(wanted)
+        yield Span(start, end)
+        # In text that repeats itself, comparing all of `wanted` at every step would be quadratic.
+        is_repeating = 2 * step <= len(wanted)
+        if is_repeating and text.startswith(wanted[-step:], end, place.end):
             start += step
         else:
             following = text.find(wanted, start + 1, place.end)
@@ -59,33 +43,59 @@ def _occurrences(text: str, wanted: str, place: Span) -> Iterator[int]:
             start = following
 
 
+def loose_matches(text: str, wanted: str, place: Span) -> Iterator[Span]:
+    """Yield where the words of `wanted` stand within `place`, from the first word to the last."""
+    # Only the lines of the place are folded. The line breaks around them make a `>` a margin.
+    window_start = max(0, text.rfind("\n", 0, place.start))
+    last_break = text.find("\n", place.end)
+    window_end = len(text) if last_break < 0 else last_break + 1
+    folded = _folded(text[window_start:window_end])
+    words = _Folded(wanted).text.strip()
+    for match in exact_matches(folded.text, words, Span(0, len(folded.text))):
+        start = window_start + folded.origin_of(match.start)
+        end = window_start + folded.origin_of(match.end - 1) + 1
+        if place.start <= start and end <= place.end:
+            yield Span(start, end)
+
+
+def is_whole_words(text: str, span: Span) -> bool:
+    """Return whether a match neither starts nor ends inside a longer word or number."""
+    return not (splits_word(text, span.start) or splits_word(text, span.end))
+
+
+@cache
+def _gap_to_fold() -> re.Pattern[str]:
+    """Return a pattern for every gap but the single space that folding would leave as it is."""
+    plain_space = rf"(?<![{SPACELESS}]) [^\s\\{SPACELESS}]"
+    return re.compile(rf"(?=[\s\\])(?!{plain_space}){GAP.pattern}")
+
+
 class _Folded:
-    """A text without the differences that a loose match ignores, and the way back to the original."""
+    """Holds a text without the differences that a loose match ignores, and the way back."""
 
     def __init__(self, original: str) -> None:
-        parts = []
-        self.origins = array("q")
-        """For each character of `text`, its offset in the original."""
-        at = 0
-        for gap in GAP.finditer(original):
+        # Where each piece that is kept starts, in `text` and in the original.
+        self._starts = array("q", [0])
+        self._origins = array("q", [0])
+        pieces = []
+        for gap in _gap_to_fold().finditer(original):
             start, end = gap.span()
-            parts.append(original[at:start])
-            self.origins.extend(range(at, start))
-            # Beside Chinese or Japanese, a wrap stands for no space, and a space is a matter of taste.
-            if not (
-                is_spaceless(original[start - 1 : start]) or is_spaceless(original[end : end + 1])
-            ):
-                parts.append(" ")
-                self.origins.append(start)
-            at = end
-        parts.append(original[at:])
-        self.origins.extend(range(at, len(original)))
-        self.text = straightened("".join(parts))
+            piece = original[self._origins[-1] : start]
+            # Beside Chinese or Japanese, a wrap stands for no space, and a space is optional.
+            if not (is_spaceless(piece[-1:]) or is_spaceless(original[end : end + 1])):
+                piece += " "
+            pieces.append(piece)
+            self._starts.append(self._starts[-1] + len(piece))
+            self._origins.append(end)
+        pieces.append(original[self._origins[-1] :])
+        self.text = straightened("".join(pieces))
 
-    def offset_of(self, original_offset: int) -> int:
-        return bisect_left(self.origins, original_offset)
+    def origin_of(self, offset: int) -> int:
+        """Return where this character of `text` stands in the original."""
+        piece = bisect_right(self._starts, offset) - 1
+        return self._origins[piece] + offset - self._starts[piece]
 
 
-@lru_cache(maxsize=2)
-def _folded_document(text: str) -> _Folded:
+@lru_cache(maxsize=4)
+def _folded(text: str) -> _Folded:
     return _Folded(text)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from drafthouse_tui.spec.merging.labels import addresses_of, label_of
 from drafthouse_tui.spec.merging.outline import Counterparts
-from drafthouse_tui.spec.merging.sequences import longest_in_order, unique_pairs
+from drafthouse_tui.spec.comparing.pairs import longest_in_order, unique_pairs
 from drafthouse_tui.spec.merging.signposts import lines_under_signposts, renamed_lines
 from drafthouse_tui.spec.splices import changed_lines
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from drafthouse_tui.spec.document import split_number
 from drafthouse_tui.spec.merging.labels import label_of
-from drafthouse_tui.spec.merging.sequences import longest_in_order, unique_pairs
+from drafthouse_tui.spec.comparing.pairs import longest_in_order, unique_pairs
 
 _MARKED_HEADING = re.compile(r" {0,3}(#{1,6}|={1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"([-=~^\"*+#])\1{2,}\s*$")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
 
 from drafthouse_tui.spec.merging.labels import label_of
-from drafthouse_tui.spec.merging.sequences import unique_pairs
+from drafthouse_tui.spec.comparing.pairs import unique_pairs
 from drafthouse_tui.spec.splices import shared_prefix
 
 _WORD = re.compile(r"[^\W\d]\w*")

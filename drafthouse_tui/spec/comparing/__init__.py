@@ -1,0 +1,1 @@
+"""Finds what two sequences of lines or words have in common."""

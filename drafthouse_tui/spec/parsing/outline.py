@@ -1,0 +1,106 @@
+"""Holds the tree of a document's headings, apart from where in the text they stand."""
+
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+from drafthouse_tui.spec.limits import MOST_HEADINGS
+
+PREAMBLE = "Preamble"
+"""What the text before the first heading is called."""
+
+SECTION_NUMBER = r"\d{1,3}(?:\.\d+)+|[A-Z](?:\.\d+)+|\d{1,2}"
+"""A pattern for numbers such as 3.1, A.2 and 12. A year is not one."""
+
+TitlePath = tuple[str, ...]
+"""The titles of a section's ancestors, outermost first, and then its own."""
+
+_NUMBERED = re.compile(
+    rf"""
+    (?P<sign> §\s* | [Ss]ection\s+ )?
+    (?P<number> {SECTION_NUMBER} )
+    (?P<stop> [.):]? )
+    (?: \s+[-–—:]?\s* | $ )
+    """,
+    re.VERBOSE,
+)
+_UNIT = re.compile(r"(m?s|x|seconds?|minutes?|hours?|days?)\b")
+
+
+class Outline:
+    """Knows the headings of a document and how they nest. Most fixes change none of that.
+
+    Versions with the same headings share one outline, and so whatever has been looked up in it.
+    A section is known here by its index, and the preamble is section 0.
+    """
+
+    def __init__(self, levels: tuple[int, ...], headings: tuple[str, ...]) -> None:
+        self.levels = (0, *levels)
+        self.headings = (PREAMBLE, *headings)
+        numbered = [split_number(heading) for heading in self.headings]
+        self.numbers = [number for number, _ in numbered]
+        self.titles = [title for _, title in numbered]
+        self.parents: list[int | None] = [None]
+        self.ends = [len(self.levels) for _ in self.levels]
+        """For each section, the first later one that is not inside it."""
+        self.ends[0] = 1
+        enclosing: list[int] = []
+        for index, level in enumerate(levels, 1):
+            while enclosing and self.levels[enclosing[-1]] >= level:
+                self.ends[enclosing.pop()] = index
+            self.parents.append(enclosing[-1] if enclosing else None)
+            enclosing.append(index)
+
+    def lineage(self, index: int) -> list[int]:
+        """Return a section's ancestors, outermost first, and then the section itself."""
+        chain = [index]
+        while (parent := self.parents[chain[0]]) is not None:
+            chain.insert(0, parent)
+        return chain
+
+    @cached_property
+    def paths(self) -> list[TitlePath]:
+        """Return the path of titles that leads to each section."""
+        paths: list[TitlePath] = []
+        for title, parent in zip(self.titles, self.parents, strict=True):
+            above = () if parent is None else paths[parent]
+            paths.append((*above, title))
+        return paths
+
+    @cached_property
+    def by_path(self) -> dict[TitlePath, list[int]]:
+        """Return the sections that each path leads to, leaving out the preamble."""
+        sections = defaultdict(list)
+        for index, path in enumerate(self.paths[1:], 1):
+            sections[path].append(index)
+        return dict(sections)
+
+    @cached_property
+    def by_title(self) -> dict[str, list[int]]:
+        """Return the sections that have each title, leaving out the preamble."""
+        sections = defaultdict(list)
+        for index, title in enumerate(self.titles[1:], 1):
+            sections[title].append(index)
+        return dict(sections)
+
+
+@lru_cache(maxsize=8)
+def outline_of(levels: tuple[int, ...], headings: tuple[str, ...]) -> Outline:
+    """Return the outline for these headings, which is the same object for recent versions."""
+    return Outline(levels, headings)
+
+
+@lru_cache(maxsize=MOST_HEADINGS)
+def split_number(heading: str) -> tuple[str | None, str]:
+    """Return a heading's section number, if it has one, and its title."""
+    match = _NUMBERED.match(heading)
+    if match is None:
+        return None, heading
+    number = match["number"]
+    title = heading[match.end() :]
+    # In "30 second timeout" and "1.5 s budget" the number is part of what the heading says.
+    is_marked_as_number = bool(match["sign"] or match["stop"])
+    may_be_quantity = "." not in number or bool(_UNIT.match(title))
+    if title[:1].islower() and may_be_quantity and not is_marked_as_number:
+        return None, heading
+    return number, title
