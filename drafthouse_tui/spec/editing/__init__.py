@@ -1,1 +1,1 @@
-"""How `spec.edits` writes a replacement so that the layout around it stays as it was."""
+"""Applies an agent's edits, and writes each so that the layout around it stays as it was."""

@@ -1,4 +1,4 @@
-"""Find-and-replace edits that match once or not at all."""
+"""Applies find-and-replace edits, each of which must match once or not at all."""
 
 import re
 from bisect import bisect_right
@@ -15,22 +15,29 @@ from drafthouse_tui.spec.editing.pasting import pasted
 from drafthouse_tui.spec.editing.rows import check_rows_and_items
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
-from drafthouse_tui.spec.splices import Splice, splices_between
+from drafthouse_tui.spec.splices import Splice, spliced, splices_between
 from drafthouse_tui.text import one_line, visible
 
-_CONTEXT = 60
+_CONTEXT_CHARACTERS = 60
+_LONGEST_FIND_SHOWN = 60
+# A line of a block quote, which may itself be inside a list's item.
 _QUOTED_LINE = re.compile(r"^[-*+\d.) \t]*+>.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Edit:
+    """Holds an edit as an agent wrote it: the text to find, and what to put in its place."""
+
     find: str
     replace: str
 
 
 @dataclass(frozen=True)
 class AppliedEdit:
-    """An edit as it landed. The text on each side tells whether a later edit puts the old words back."""
+    """Records an edit as it landed in the spec.
+
+    The text on each side tells whether a later edit puts the old words back.
+    """
 
     old: str
     new: str
@@ -44,41 +51,56 @@ class AppliedEdit:
 
 
 class EditError(Exception):
-    """Worded for the agent that has to mend the edit."""
+    """Says why an edit cannot be applied, in words for the agent that has to mend it."""
 
 
 def apply_edits(
     document: Document, edits: Sequence[Edit], locations: Sequence[str] = ()
 ) -> tuple[Document, tuple[AppliedEdit, ...]]:
-    """Apply all of the edits in order, or raise. Each is looked for in `locations` first."""
+    """Apply the edits in order, and return the new document and the edits as they landed.
+
+    Each is looked for in `locations` first. If any cannot be applied, raise `EditError`.
+    """
     applied = []
     for number, edit in enumerate(edits, 1):
         try:
             splice = _splice_for(document, edit, locations)
         except EditError as error:
-            raise EditError(f'edit {number} ("{one_line(edit.find, 60)}"): {error}') from None
+            shown = one_line(edit.find, _LONGEST_FIND_SHOWN)
+            raise EditError(f'edit {number} ("{shown}"): {error}') from None
         applied.append(_landed(document, splice))
-        document = read_document(replayed(document.text, applied[-1:]), document.syntax)
+        document = read_document(spliced(document.text, [splice]), document.syntax)
     return document, tuple(applied)
 
 
 def edits_between(before: Document, after: str) -> tuple[AppliedEdit, ...]:
-    """Edits that would turn one text into the other, for a change that was not made by finding and replacing."""
+    """Return edits that turn one text into the other, for a change that was made by hand."""
     edits = []
-    characters = 0
-    lines = 0
+    characters_added = 0
+    lines_added = 0
     for splice in splices_between(before.text, after):
         edit = _landed(before, splice)
-        edits.append(replace(edit, offset=edit.offset + characters, line=edit.line + lines))
-        characters += len(edit.new) - len(edit.old)
-        lines += edit.new.count("\n") - edit.old.count("\n")
+        offset = edit.offset + characters_added
+        edits.append(replace(edit, offset=offset, line=edit.line + lines_added))
+        characters_added += len(edit.new) - len(edit.old)
+        lines_added += edit.new.count("\n") - edit.old.count("\n")
     return tuple(edits)
 
 
 def replayed(text: str, edits: Iterable[AppliedEdit]) -> str:
+    """Return the text after recorded edits. They are made by offset, with no search or check."""
+    # Edits that go down the text are made together, so that it is not copied for each.
+    waiting: list[Splice] = []
+    growth = 0
     for edit in edits:
-        text = text[: edit.offset] + edit.new + text[edit.offset + len(edit.old) :]
-    return text
+        if waiting and edit.offset - growth < waiting[-1].end:
+            text = spliced(text, waiting)
+            waiting = []
+            growth = 0
+        start = edit.offset - growth
+        waiting.append(Splice(start, start + len(edit.old), edit.new))
+        growth += len(edit.new) - len(edit.old)
+    return spliced(text, waiting)
 
 
 def _landed(document: Document, splice: Splice) -> AppliedEdit:
@@ -90,13 +112,13 @@ def _landed(document: Document, splice: Splice) -> AppliedEdit:
         section=name_of(document, document.section_at(line)),
         line=line + 1,
         offset=splice.start,
-        text_before=text[max(0, splice.start - _CONTEXT) : splice.start],
-        text_after=text[splice.end : splice.end + _CONTEXT],
+        text_before=text[max(0, splice.start - _CONTEXT_CHARACTERS) : splice.start],
+        text_after=text[splice.end : splice.end + _CONTEXT_CHARACTERS],
     )
 
 
 def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Splice:
-    """The change to the document that the edit stands for."""
+    """Return the change to the document that the edit stands for."""
     find = edit.find.replace("\r\n", "\n")
     replacement = edit.replace.replace("\r\n", "\n")
     if not find.strip():
@@ -112,7 +134,7 @@ def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spl
 
 
 def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Splice:
-    """The replacement, fitted to the place where the find matched."""
+    """Return the replacement, fitted to the place where the find matched."""
     layout = Layout(document)
     if document.text[span.start : span.end] == find:
         text = pasted(layout, span, replacement)
@@ -124,6 +146,10 @@ def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Sp
 
 
 def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span:
+    """Return where the text to find stands, looking in the cited sections before elsewhere.
+
+    In each scope an exact match goes before a loose one.
+    """
     text = document.text
     sections = [section for location in locations for section in locate(document, location)]
     cited = [document.span(section.start, section.end) for section in sections]
@@ -149,18 +175,18 @@ def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span
 
 
 def _matches_in_block_quote(text: str, find: str, place: Span) -> Iterator[Span]:
-    """Loose matches for text that starts with `>`, where that is a block quote's marker and not "greater than"."""
+    """Yield loose matches for text whose first `>` is a quote's marker, not "greater than"."""
     if not find.lstrip().startswith(">"):
         return
-    quoted_lines = [line.span() for line in _QUOTED_LINE.finditer(text, *place)]
+    quoted_lines = [Span(*line.span()) for line in _QUOTED_LINE.finditer(text, *place)]
     for span in loose_matches(text, find.lstrip("> \t\n"), place):
-        index = bisect_right(quoted_lines, span.start, key=lambda line: line[0]) - 1
-        if index >= 0 and span.start < quoted_lines[index][1]:
+        index = bisect_right(quoted_lines, span.start, key=lambda line: line.start) - 1
+        if index >= 0 and span.start < quoted_lines[index].end:
             yield span
 
 
 def _refuse_control_characters(old: str, new: str) -> None:
-    """One that is in the matched text already may stay."""
+    """Raise if the new text adds a control character. One that the old text has may stay."""
     for character in Counter(new) - Counter(old):
         if visible(character) != character:
             raise EditError(

@@ -1,38 +1,45 @@
-"""Giving the lines that a loosely matched edit adds the `>` markers and the indentation of their place."""
+"""Gives the lines that a loosely matched edit adds the `>` and the indentation of their place."""
 
-from drafthouse_tui.spec.editing.layout import (
-    FENCES,
-    HEADING,
-    LIST_MARKER,
-    Layout,
-    Margin,
-    split_quote,
-)
-from drafthouse_tui.spec.editing.wording import margin_of
+from typing import NamedTuple
+
+from drafthouse_tui.spec.editing.layout import HEADING, Layout, Margin, opens_item, split_quote
+from drafthouse_tui.spec.editing.split_text import margin_of
+from drafthouse_tui.spec.parsing.markers import FENCES
+
+
+class _Example(NamedTuple):
+    """Holds one margin as the agent wrote it, and as the spec has it."""
+
+    written: str
+    source: str
 
 
 class NewLines:
-    """Lays out the line breaks of one replacement. They must be given in order, since each depends on the last."""
+    """Lays out the line breaks of one replacement.
+
+    They must be given in order, since each depends on the last.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._has_left = False
+        self._has_left_block = False
         self._in_new_fence = False
         self._shift = ""
-        self._learned: dict[bool, tuple[str, str]] = {}
+        self._examples: dict[bool, _Example] = {}
+        """The latest for a line that starts an item (True), and for any other line (False)."""
 
     def learn(self, written: str, source: str, opening: str) -> None:
-        """Note how the agent wrote a line break that the spec has, and which comes before the words `opening`."""
-        self._learned[bool(LIST_MARKER.match(opening))] = (margin_of(written), margin_of(source))
+        """Note how the agent wrote a line break that the spec has before the words `opening`."""
+        self._examples[opens_item(opening)] = _Example(margin_of(written), margin_of(source))
 
     def fitted(self, gap: str, opening: str, line: int) -> str:
-        """The gap as it must be before the words `opening`, where it follows this line of the document."""
+        """Return the gap as it must be between this line of the document and `opening`."""
         line_end, *blank_lines, written = gap.split("\n")
-        margin = self._layout.margin(line)
         if self._leaves_block(written, opening, line):
-            self._has_left = True
-        if self._has_left:
+            self._has_left_block = True
+        if self._has_left_block:
             return gap
+        margin = self._layout.margin(line)
         fitted = self._margin_for(written, opening, line, margin)
         if opening.startswith(FENCES):
             self._in_new_fence = not self._in_new_fence
@@ -41,21 +48,24 @@ class NewLines:
         return "\n".join([line_end, *blank_lines, fitted])
 
     def _leaves_block(self, written: str, opening: str, line: int) -> bool:
+        """Return whether this is a heading with no margin, after which nothing needs fitting."""
         if written or self._in_new_fence or self._layout.is_code(line):
             return False
         return bool(HEADING.match(opening))
 
     def _margin_for(self, written: str, opening: str, line: int, margin: Margin) -> str:
-        is_code = self._layout.is_code(line)
-        is_item = bool(LIST_MARKER.match(opening)) and not self._in_new_fence
-        if is_item in self._learned:
-            theirs, ours = self._learned[is_item]
-            if written.startswith(theirs) and (">" in theirs or ">" not in written):
-                return ours + written.removeprefix(theirs)
+        """Return the margin for a new line that the agent started with `written`."""
+        is_item = opens_item(opening) and not self._in_new_fence
+        example = self._examples.get(is_item)
+        if example is not None and written.startswith(example.written):
+            adds_quote = ">" in written and ">" not in example.written
+            if not adds_quote:
+                return example.source + written.removeprefix(example.written)
         quote, indentation = split_quote(written)
         if quote and quote.count(">") != margin.quote.count(">"):
             return written
         if not indentation and not self._in_new_fence:
-            # The agent counts from the edge of the block, so its deeper lines must move by as much.
-            self._shift = margin.item if is_item and not is_code else margin.hang
+            # The agent counts from the edge of the block, so its deeper lines must move as much.
+            starts_item = is_item and not self._layout.is_code(line)
+            self._shift = margin.item if starts_item else margin.hang
         return margin.quote + self._shift + indentation

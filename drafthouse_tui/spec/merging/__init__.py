@@ -1,1 +1,1 @@
-"""How `spec.merge` tells which part of one version is which part of another."""
+"""Merges two changed versions of a text, by telling which part of one is which of another."""

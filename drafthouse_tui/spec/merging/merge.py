@@ -1,24 +1,30 @@
-"""A three-way merge, by words, so that two changes to one long line need not conflict."""
+"""Merges three ways, by words, so that two changes to one long line need not conflict."""
 
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
-from itertools import accumulate, groupby
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
 
 from drafthouse_tui.spec.merging.alignment import Alignment
-from drafthouse_tui.spec.merging.labels import label_of
+from drafthouse_tui.spec.merging.labels import ITEM_MARKER, label_of, labelled
+from drafthouse_tui.spec.merging.parts import Version
 from drafthouse_tui.spec.splices import Splice, spliced, splices_in, word_splices
-from drafthouse_tui.text import split_lines
 
-# A blank line, or the indentation and marker that give a line its place. A table's row is known by its first cell.
-_LEAD = re.compile(r"^(?:[ \t]*$|[ \t]*(?:[-*+] |\d+[.)] |>|#+ |\|[^|\n]*\|)?)", re.MULTILINE)
-_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) .*", re.MULTILINE)
+# The indentation and marker that give a line its place. A table's row is known by its first cell.
+_LEAD = re.compile(rf"[ \t]*(?:{ITEM_MARKER} |>|#+ |\|[^|\n]*\|)?")
+_BLANK_LINE = "¶"
+_ITEM = re.compile(rf"^[ \t]*{ITEM_MARKER} .*", re.MULTILINE)
+# A word with space on both sides, two Chinese or Japanese characters, or the edge of a cell.
 _WHOLE_WORD = re.compile(r"\s\S+\s|[\u2e80-\ua4cf]{2}|\|")
-_NEW_BLOCK = re.compile(r"\n(?:[ \t]*\n|[ \t]*(?:[-*+] |\d+[.)] |\|))")
+# A blank line, or the start of an item or a row.
+_NEW_BLOCK = re.compile(rf"\n[ \t]*(?:\n|{ITEM_MARKER} |\|)")
 
 
 @dataclass(frozen=True)
 class Conflict:
+    """Holds what each side made of a stretch of the base, where the two do not fit together."""
+
     line: int
     """In the base, counted from 1."""
     ours: str
@@ -27,144 +33,189 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Merged:
+    """Holds a merge's result twice, with every conflict settled for one side or for the other."""
+
     favouring_ours: str
     favouring_theirs: str
     """The same text, where there is no conflict."""
     conflicts: tuple[Conflict, ...] = ()
 
 
+@dataclass
+class _Cluster:
+    """Holds a stretch of the base, with changes that are too close to be made separately."""
+
+    start: int
+    end: int
+    ours: list[Splice] = field(default_factory=list)
+    theirs: list[Splice] = field(default_factory=list)
+
+
 def merge(base: str, ours: str, theirs: str) -> Merged:
-    """Both sides' changes to the base. Where it is not certain that they fit together, there is a conflict."""
-    if base == ours or ours == theirs:
+    """Return the base with both sides' changes.
+
+    Where it is not certain that they fit together, there is a conflict.
+    """
+    if ours in (base, theirs):
         return Merged(theirs, theirs)
     if base == theirs:
         return Merged(ours, ours)
-    lines = split_lines(base)
-    offsets = [0, *accumulate(map(len, lines))]
-    our_side = _Side(lines, offsets, ours)
-    their_side = _Side(lines, offsets, theirs)
+    base_version, our_version, their_version = map(Version, labelled(base, ours, theirs))
+    base_lines = _BaseLines(base_version.lines)
+    our_side = _Side(base_lines, base_version, our_version)
+    their_side = _Side(base_lines, base_version, their_version)
     favouring_ours = []
     favouring_theirs = []
     conflicts = []
-    for start, end, (our_splices, their_splices) in _clusters(
-        base, our_side.splices, their_side.splices
-    ):
+    for cluster in _clusters(base, our_side.splices, their_side.splices):
+        start = cluster.start
+        end = cluster.end
         was = base[start:end]
-        mine = spliced(was, [splice.moved(-start) for splice in our_splices])
-        other = spliced(was, [splice.moved(-start) for splice in their_splices])
-        if mine == other:
-            # If one side deleted these lines and the other moved them, they agree only on the place left empty.
-            agreed = mine if our_side.moves(start, end) == their_side.moves(start, end) else None
-        elif our_side.may_misplace(their_splices) or their_side.may_misplace(our_splices):
+        our_text = spliced(was, [splice.moved(-start) for splice in cluster.ours])
+        their_text = spliced(was, [splice.moved(-start) for splice in cluster.theirs])
+        if our_text == their_text:
+            # If one side deleted these lines and the other moved them, they agree only on the
+            # place left empty.
+            same_reason = our_side.moves(start, end) == their_side.moves(start, end)
+            agreed = our_text if same_reason else None
+        elif our_side.may_misplace(cluster.theirs) or their_side.may_misplace(cluster.ours):
             agreed = None
         else:
-            agreed = _combined(was, mine, other)
+            agreed = _combined(was, our_text, their_text)
         if agreed is None:
-            conflicts.append(Conflict(base.count("\n", 0, start) + 1, mine, other))
-        favouring_ours.append(Splice(start, end, mine if agreed is None else agreed))
-        favouring_theirs.append(Splice(start, end, other if agreed is None else agreed))
+            conflicts.append(Conflict(base_lines.number_at(start), our_text, their_text))
+        favouring_ours.append(Splice(start, end, our_text if agreed is None else agreed))
+        favouring_theirs.append(Splice(start, end, their_text if agreed is None else agreed))
     return Merged(spliced(base, favouring_ours), spliced(base, favouring_theirs), tuple(conflicts))
 
 
-def _combined(was: str, mine: str, other: str) -> str | None:
-    """The text that has both changes, if there is one."""
-    if mine == was or (_only_rewrapped(mine, was) and other != was):
-        return other
-    if other == was or _only_rewrapped(other, was) or _only_rewrapped(other, mine):
-        return mine
+def _combined(was: str, ours: str, theirs: str) -> str | None:
+    """Return the text that has both changes, if there is one."""
+    if ours == was:
+        return theirs
+    if theirs == was:
+        return ours
+    # Line breaks among words that the other side has replaced have nothing left to break.
+    if _only_rewrapped(ours, was):
+        return theirs
+    if _only_rewrapped(theirs, was) or _only_rewrapped(theirs, ours):
+        return ours
     return None
 
 
-class _Side:
-    """One side's changes to the base."""
+class _BaseLines:
+    """Finds the lines of the base that belong to its character offsets."""
 
-    def __init__(self, base: list[str], offsets: list[int], text: str) -> None:
-        self._base = base
-        self._offsets = offsets
-        lines = split_lines(text)
-        self._alignment = Alignment(base, lines)
-        self.splices = splices_in(base, lines, self._alignment.runs, _splices)
+    def __init__(self, lines: list[str]) -> None:
+        self._offsets = [0, *accumulate(map(len, lines))]
+        self.length = self._offsets[-1]
+        """Of the base, in characters."""
+        self._with_text = [number for number, line in enumerate(lines) if line.strip()]
+        self._last_is_open = bool(lines) and not lines[-1].endswith("\n")
+
+    def number_at(self, offset: int) -> int:
+        """Return the number, counted from 1, of the line that an offset is on."""
+        if offset == self.length and self._last_is_open:
+            offset -= 1
+        return bisect_right(self._offsets, offset)
+
+    def touched_by(self, start: int, end: int) -> list[int]:
+        """Return the lines with text that a change touches, or else the last such line above it."""
+        first = bisect_right(self._offsets, start if end > start else start - 1) - 1
+        last = bisect_right(self._offsets, end - 1) - 1
+        above = bisect_left(self._with_text, first)
+        touched = self._with_text[above : bisect_right(self._with_text, last)]
+        return touched or self._with_text[max(0, above - 1) : above]
+
+
+class _Side:
+    """Holds one side's changes to the base."""
+
+    def __init__(self, base_lines: _BaseLines, base: Version, changed: Version) -> None:
+        self._base_lines = base_lines
+        self._alignment = Alignment(base, changed)
+        self.splices = splices_in(base.lines, changed.lines, self._alignment.runs, _splices)
 
     def may_misplace(self, splices: list[Splice]) -> bool:
-        """Whether this side leaves it in doubt where the other side's splices belong."""
+        """Return whether this side leaves it in doubt where the other side's splices belong."""
         for start, end, text in splices:
             # Words put at the start of a line belong to that line, and not to the one above.
-            joins_line = start == end < self._offsets[-1] and not text.endswith("\n")
-            lines = self._lines_holding(start, end + 1 if joins_line else end)
+            joins_line = start == end < self._base_lines.length and not text.endswith("\n")
+            lines = self._base_lines.touched_by(start, end + 1 if joins_line else end)
             if any(self._alignment.is_doubtful(line) for line in lines):
                 return True
         return False
 
     def moves(self, start: int, end: int) -> bool:
-        return end > start and any(
-            self._alignment.is_moved(line) for line in self._lines_holding(start, end)
-        )
-
-    def _lines_holding(self, start: int, end: int) -> list[int]:
-        """The base's lines that have text and that a change touches. New lines go with the text above them."""
-        first = bisect_right(self._offsets, start if end > start else start - 1) - 1
-        last = bisect_right(self._offsets, end - 1) - 1
-        if touched := [line for line in range(max(0, first), last + 1) if self._base[line].strip()]:
-            return touched
-        while first >= 0 and not self._base[first].strip():
-            first -= 1
-        return [first] if first >= 0 else []
+        """Return whether this side has moved any of the base's text between these offsets."""
+        if start == end:
+            return False
+        lines = self._base_lines.touched_by(start, end)
+        return any(self._alignment.is_moved(line) for line in lines)
 
 
 def _splices(old: str, new: str) -> list[Splice]:
-    """Where lines have been added, moved or indented, a word cannot be trusted to be the same word: those go whole."""
+    """Return the splices for a run of changed lines: by words if that is safe, or else whole.
+
+    Where lines have been added, moved or indented, a word cannot be trusted to be the same word.
+    """
     if _layout(old) == _layout(new) and _have_same_items(old, new):
         return word_splices(old, new)
     return [Splice(0, len(old), new)]
 
 
 def _have_same_items(old: str, new: str) -> bool:
-    """Several items that were changed together may also have shifted, unless each still starts as it did."""
-    old_labels = [label_of(item) for item in _ITEM.findall(old)]
-    new_labels = [label_of(item) for item in _ITEM.findall(new)]
-    return len(old_labels) < 2 or old_labels == new_labels
+    """Return whether items that were changed together cannot also have shifted.
+
+    That holds for a single item, and for several if each still starts as it did.
+    """
+    old_items = _ITEM.findall(old)
+    if len(old_items) < 2:
+        return True
+    return list(map(label_of, old_items)) == list(map(label_of, _ITEM.findall(new)))
 
 
 def _layout(text: str) -> list[str]:
-    """Wrapping a paragraph differently does not change it."""
-    leads = [
-        match[0] if line.strip() else "¶"
-        for line in text.split("\n")[:-1]
-        if (match := _LEAD.match(line))
-    ]
-    return [lead for lead, same in groupby(leads) for _ in (same if lead.strip() else [lead])]
+    """Return how the text's whole lines start, in a form that wrapping does not change."""
+    leads: list[str] = []
+    for line in text.split("\n")[:-1]:
+        match = _LEAD.match(line)
+        lead = match[0] if match and line.strip() else _BLANK_LINE
+        is_wrapped = not lead.strip() and leads[-1:] == [lead]
+        if not is_wrapped:
+            leads.append(lead)
+    return leads
 
 
 def _only_rewrapped(text: str, was: str) -> bool:
-    """Line breaks among words that the other side has replaced have nothing left to break."""
-    return (
-        bool(was.strip())
-        and text.split() == was.split()
-        and _layout(f"{text}\n") == _layout(f"{was}\n")
-    )
+    if not was.strip() or text.split() != was.split():
+        return False
+    return _layout(text + "\n") == _layout(was + "\n")
 
 
-_Cluster = tuple[int, int, tuple[list[Splice], list[Splice]]]
-
-
-def _clusters(base: str, ours: list[Splice], theirs: list[Splice]) -> list[_Cluster]:
-    """Stretches of the base, each with the changes of either side that cannot be told apart from one another."""
-    clusters: list[_Cluster] = []
-    last: Splice | None = None
-    for splice, side in sorted(
-        [*((splice, 0) for splice in ours), *((splice, 1) for splice in theirs)]
-    ):
-        if last is None or not _collide(last, splice, base):
-            clusters.append((splice.start, splice.end, ([], [])))
-            last = splice
-        start, end, sides = clusters[-1]
-        sides[side].append(splice)
-        clusters[-1] = (start, max(end, splice.end), sides)
-        last = splice if splice.end > last.end else last
-    return clusters
+def _clusters(base: str, ours: list[Splice], theirs: list[Splice]) -> Iterator[_Cluster]:
+    """Yield the stretches of the base that either side changes, in order."""
+    changes = [(splice, False) for splice in ours] + [(splice, True) for splice in theirs]
+    if not changes:
+        return
+    changes.sort()
+    furthest, _ = changes[0]
+    cluster = _Cluster(furthest.start, furthest.end)
+    for number, (splice, is_theirs) in enumerate(changes):
+        if number > 0 and not _collide(furthest, splice, base):
+            yield cluster
+            cluster = _Cluster(splice.start, splice.end)
+            furthest = splice
+        elif splice.end > furthest.end:
+            cluster.end = splice.end
+            furthest = splice
+        side = cluster.theirs if is_theirs else cluster.ours
+        side.append(splice)
+    yield cluster
 
 
 def _collide(first: Splice, second: Splice, base: str) -> bool:
+    """Return whether two changes are too close to make separately. `second` starts no earlier."""
     if second.start < first.end:
         return True
     if first.end == second.start and (first.start == first.end or second.start == second.end):
@@ -172,9 +223,8 @@ def _collide(first: Splice, second: Splice, base: str) -> bool:
         return True
     if first.only_spaces(base) or second.only_spaces(base):
         return False
-    # Changes to neighbouring words, as to a number and its unit, may each be right and together be wrong.
-    between = base[first.end : second.start]
-    return not (
-        _WHOLE_WORD.search(between)
-        or _NEW_BLOCK.search(base, max(0, first.end - 1), second.start + 2)
-    )
+    # Changes to neighbouring words, as to a number and its unit, may each be right and together
+    # be wrong.
+    if _WHOLE_WORD.search(base[first.end : second.start]):
+        return False
+    return not _NEW_BLOCK.search(base, max(0, first.end - 1), second.start + 2)

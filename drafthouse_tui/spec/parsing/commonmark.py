@@ -24,8 +24,8 @@ _INLINE_MARKUP = re.compile(r"[`*_\[<&\\~]")
 _FORMATTING_TAG = re.compile(r"<(!--|/?(a|b|br|code|em|i|img|span|strong|sub|sup)\b)")
 
 
-# Each parser is made under a cache of its own and used once before it is shared, because
-# markdown-it lists its rules on first use in a way that a second thread could see half done.
+# Each parser is used once before it is shared. markdown-it lists its rules on first use, and a
+# second thread could see that half done.
 @cache
 def _block_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
