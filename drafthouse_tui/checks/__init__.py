@@ -1,1 +1,1 @@
-"""Turns an agent's moves into events, checking each against the state and the text. It is pure."""
+"""Turns moves into events, checking each against the state and the text. It is pure."""

@@ -1,1 +1,1 @@
-"""The debate as data: typed events, the pure fold over them, and the files rendered from it."""
+"""Holds the debate as data: typed events, the pure fold over them, and the rules of play."""

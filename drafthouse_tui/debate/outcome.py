@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass
 
-from drafthouse_tui.debate.events import TurnFailed
+from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import (
-    budget_stop,
-    next_turn,
-)
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import (
     DEMO_ACTOR,
-    FOREIGN_ACTOR,
     RULES_ACTOR,
     FlagCause,
     Momentum,
@@ -20,66 +16,74 @@ from drafthouse_tui.debate.vocabulary import (
 )
 from drafthouse_tui.text import count
 
+_DEADLOCKS = (FlagCause.CONTESTED_TWICE, FlagCause.UNPROVEN_TWICE, FlagCause.UNDOES_A_FIX)
+
 
 @dataclass(frozen=True)
 class Standing:
+    """Holds a review's outcome, and the reason for it in words for the person."""
+
     outcome: Outcome
     reason: str
 
 
 def standing(state: State) -> Standing:
+    """Return how a review stands. It is always computed, and no agent can declare it."""
     if turn := next_turn(state):
-        stop = budget_stop(state)
-        if state.failures and not stop:
-            return Standing(
-                Outcome.INCOMPLETE,
-                " ".join(failure_words(state, failure) for failure in state.failures),
-            )
-        ending = f"is on hold. {stop}" if stop else "has not completed."
-        return Standing(
-            Outcome.INCOMPLETE,
-            f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round} {ending}",
-        )
-    # Another tool may have begun a turn that our rules do not call for.
-    if broken_off := [failure for failure in state.failures if failure.actor == FOREIGN_ACTOR]:
+        return Standing(Outcome.INCOMPLETE, _why_not_taken(state, turn))
+    broken_off = [failure for failure in state.failures if isinstance(failure, ev.TurnBrokenOff)]
+    if broken_off:
         return Standing(Outcome.INCOMPLETE, failure_words(state, broken_off[-1]))
-    result = _standing_at_rest(state)
+    if blocking := _blocking(state):
+        result = _blocked(state, blocking)
+    else:
+        result = Standing(Outcome.CLEAN, _why_clean(state))
     return Standing(result.outcome, result.reason + _choices_words(state))
 
 
-def _standing_at_rest(state: State) -> Standing:
-    blocking = [point for point in state.unfinished if state.blocks(point)]
+def _blocking(state: State) -> list[Point]:
+    return [point for point in state.unfinished if state.blocks(point)]
+
+
+def _why_not_taken(state: State, turn: Turn) -> str:
+    which_turn = f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round}"
+    if stop := budget_stop(state):
+        return f"{which_turn} is on hold. {stop}"
+    if state.failures:
+        return " ".join(failure_words(state, failure) for failure in state.failures)
+    return f"{which_turn} has not completed."
+
+
+def _blocked(state: State, blocking: list[Point]) -> Standing:
+    """Return the standing of a review in which no turn is due, and these points still block."""
     if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
-        minor = [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]
-        also = f" Also flagged, but not blocking: {listed(minor)}." if minor else ""
-        return Standing(
-            Outcome.NEEDS_HUMAN, f"Waiting for your decision on {listed(flagged)}.{also}"
-        )
-    if blocking:
-        unconfirmed = all(point.status.waits_for is Role.REVIEWER for point in blocking)
-        cause = (
-            "The reviewer gave no verdict on"
-            if unconfirmed
-            else "No implementer turns are left for"
-        )
-        if state.converged and not unconfirmed:
-            cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
-        return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
+        reason = f"Waiting for your decision on {listed(flagged)}."
+        if minor := [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]:
+            reason += f" Also flagged, but not blocking: {listed(minor)}."
+        return Standing(Outcome.NEEDS_HUMAN, reason)
+    if all(point.status.waits_for is Role.REVIEWER for point in blocking):
+        cause = "The reviewer gave no verdict on"
+    elif state.converged:
+        cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
+    else:
+        cause = "No implementer turns are left for"
+    return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
+
+
+def _why_clean(state: State) -> str:
     repeats = _repeats_words(state)
     if remaining := list(state.unfinished):
         threshold = state.settings.fail_on
-        return Standing(
-            Outcome.CLEAN,
-            f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}",
-        )
+        return f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}"
     if repeats:
-        return Standing(Outcome.CLEAN, f"Nothing blocks.{repeats}")
+        return f"Nothing blocks.{repeats}"
     if not state.points:
-        return Standing(Outcome.CLEAN, "The reviewer raised no points.")
-    return Standing(Outcome.CLEAN, f"{count(len(state.points), 'point')} raised, and none remains.")
+        return "The reviewer raised no points."
+    return f"{count(len(state.points), 'point')} raised, and none remains."
 
 
 def _repeats_words(state: State) -> str:
+    """Return a sentence to append about the points that earlier rulings closed, if any."""
     repeats = [point for point in state.points.values() if point.repeats]
     if not repeats:
         return ""
@@ -89,67 +93,66 @@ def _repeats_words(state: State) -> str:
 
 
 def _choices_words(state: State) -> str:
-    owners = [
-        p for p in state.to_confirm for choice in p.unconfirmed_choices if not choice.is_assumption
-    ]
-    if not owners:
+    """Return a sentence to append about the choices that the person has yet to confirm, if any."""
+    points = []
+    total = 0
+    for point in state.to_confirm:
+        if choices := [each for each in point.unconfirmed_choices if not each.is_assumption]:
+            points.append(point)
+            total += len(choices)
+    if not points:
         return ""
-    points = list({point.id: point for point in owners}.values())
-    verb = "is" if len(owners) == 1 else "are"
-    return (
-        f" {count(len(owners), 'choice')} made for you {verb} not yet confirmed: {listed(points)}."
-    )
+    verb = "is" if total == 1 else "are"
+    return f" {count(total, 'choice')} made for you {verb} not yet confirmed: {listed(points)}."
 
 
-def failure_words(state: State, failure: TurnFailed) -> str:
-    return f"{_whose_turn(state, failure.role, failure.seat)} in round {failure.round} failed: {failure.message}"
+def failure_words(state: State, failure: ev.TurnFailed) -> str:
+    """Return a sentence that says whose turn failed, and why."""
+    whose_turn = _whose_turn(state, failure.role, failure.seat)
+    return f"{whose_turn} in round {failure.round} failed: {failure.message}"
 
 
 def _whose_turn(state: State, role: Role, seat: int | None) -> str:
     name = state.settings.name_of(role, seat)
-    return (
-        f"The {role}'s turn"
-        if name == role
-        else f"The turn of {name}, {state.settings.agent_of(seat)},"
-    )
+    if name == role:
+        return f"The {role}'s turn"
+    return f"The turn of {name}, {state.settings.agent_of(seat)},"
 
 
 def momentum(state: State) -> Momentum:
-    """From the points alone, with no model."""
-    blocking = [point for point in state.unfinished if state.blocks(point)]
-    if blocking and all(map(_is_stuck, blocking)):
+    """Return how the debate is going, judged from the points alone and with no model."""
+    blocking = _blocking(state)
+    if blocking and all(_is_stuck(point) for point in blocking):
         return Momentum.DEADLOCKED
     if next_turn(state) is None:
         return Momentum.DONE
-    return (
-        Momentum.CONVERGING
-        if 0 < len(state.points) >= 2 * len(state.unfinished)
-        else Momentum.PROGRESSING
-    )
+    half_are_finished = 2 * len(state.unfinished) <= len(state.points)
+    if state.points and half_are_finished:
+        return Momentum.CONVERGING
+    return Momentum.PROGRESSING
 
 
 def _is_stuck(point: Point) -> bool:
+    """Say whether the agents have each held their ground on a point."""
     if point.status is Status.FLAGGED:
-        return point.flag_cause in (
-            FlagCause.CONTESTED_TWICE,
-            FlagCause.UNPROVEN_TWICE,
-            FlagCause.UNDOES_A_FIX,
-        )
+        return point.flag_cause in _DEADLOCKS
     rejected_again = point.status is Status.DISPUTED and point.contests > 0
-    was_rejected = point.status is Status.CONTESTED and not (
-        point.last_fix and point.last_fix.proven
-    )
-    return rejected_again or was_rejected
+    rejection_contested = point.status is Status.CONTESTED and not point.has_proven_fix
+    return rejected_again or rejection_contested
 
 
 def model_notice(state: State) -> str | None:
-    """What must be said wherever a result is shown, if no model reviewed the spec or its fixes are unproven."""
-    configured = {(Role.REVIEWER, name) for name in state.settings.reviewers}
-    took_part = state.heard_from or configured | {(Role.IMPLEMENTER, state.settings.implementer)}
-    if state.settings.implementer == FOREIGN_ACTOR and any(
-        p.last_fix and p.last_fix.is_unchecked for p in state.points.values()
-    ):
-        return "Evidence not checked: the spec's git history is not here, so each fix rests on the other tool's word."
+    """Return what must be said wherever a result is shown, if anything.
+
+    There is something to say if no model reviewed the spec, or if its fixes are taken on trust.
+    """
+    for point in state.points.values():
+        if point.last_fix and point.last_fix.notice:
+            return point.last_fix.notice
+    took_part = set(state.heard_from)
+    if not took_part:
+        took_part = {(Role.REVIEWER, name) for name in state.settings.reviewers}
+        took_part.add((Role.IMPLEMENTER, state.settings.implementer))
     if any(actor == DEMO_ACTOR for _, actor in took_part):
         return "Scripted demo: the replies were written in advance, and no model is called."
     roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}
@@ -160,5 +163,6 @@ def model_notice(state: State) -> str | None:
 
 
 def listed(points: list[Point], most: int = 8) -> str:
+    """Return the IDs of the first few points, and a count of the rest."""
     more = f" and {len(points) - most} more" if len(points) > most else ""
     return ", ".join(point.id for point in points[:most]) + more

@@ -1,4 +1,7 @@
-"""Which of a person's rulings still stand, across one review or several. The latest word on a fault wins."""
+"""Works out which of a person's rulings still stand, across one review or several.
+
+The latest word on a fault wins.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 @dataclass(frozen=True)
 class LastWord:
-    """What a person last said about one point."""
+    """Holds what a person last said about one point."""
 
     time: datetime
     about: ev.Raised | ev.Precedent
@@ -29,7 +32,10 @@ class LastWord:
 
 
 def standing_rulings(words: Iterable[LastWord]) -> list[ev.Precedent]:
-    """Oldest first. Of two words of the same second, the one that is given later counts as the later."""
+    """Return the rulings that no later word has replaced, oldest first.
+
+    Of two words of the same second, the one that comes later in `words` counts as the later.
+    """
     standing: list[ev.Precedent] = []
     for word in sorted(words, key=lambda word: word.time):
         standing = [old for old in standing if not _is_replaced(old, word)]
@@ -39,7 +45,7 @@ def standing_rulings(words: Iterable[LastWord]) -> list[ev.Precedent]:
 
 
 def inherited_words(state: State) -> list[LastWord]:
-    """The rulings that a review took over when it began."""
+    """Return the rulings that a review took over when it began."""
     return [
         LastWord(old.ruled_at or _LONG_AGO, old, old, frozenset([(old.review, old.point)]))
         for old in state.precedents
@@ -49,51 +55,66 @@ def inherited_words(state: State) -> list[LastWord]:
 def own_words(
     state: State, review: str, document_at_seq: Callable[[int], Document]
 ) -> list[LastWord]:
-    """What the person has ruled, or withdrawn, in this review, oldest first. `review` is the name to give it."""
+    """Return what the person has ruled or withdrawn in this review, oldest first.
+
+    `review` is the name to give this review in them.
+    """
     words_by_seq: dict[int, LastWord] = {}
     for point in state.points.values():
         events = point.accepted_events
-        reopenings = [
-            event
-            for event in events
-            if event.role is Role.PERSON and isinstance(event, _REOPENINGS)
-        ]
-        was_ruled_on = any(isinstance(event, ev.Ruling | ev.Repeated) for event in events)
+        last: ev.BaseEvent | None = point.ruling or _withdrawal(events)
+        if last is None or last.role is not Role.PERSON:
+            continue
+        ruling = None
+        if point.ruling:
+            ruling = _as_precedent(point, point.ruling, review, document_at_seq(last.seq))
         replaces = frozenset([(review, point.id), *_overridden(point, events, review)])
-        if point.ruling and point.ruling.role is Role.PERSON:
-            ruling = _as_precedent(point, point.ruling, review, document_at_seq(point.ruling.seq))
-            words_by_seq[point.ruling.seq] = LastWord(
-                point.ruling.time, point.raised, ruling, replaces
-            )
-        elif reopenings and was_ruled_on and not point.ruling:
-            words_by_seq[reopenings[-1].seq] = LastWord(
-                reopenings[-1].time, point.raised, None, replaces
-            )
+        words_by_seq[last.seq] = LastWord(last.time, point.raised, ruling, replaces)
     # Times are kept to the second, so only the record's own order separates two quick rulings.
     return [words_by_seq[seq] for seq in sorted(words_by_seq)]
 
 
+def _withdrawal(events: Sequence[ev.BaseEvent]) -> ev.BaseEvent | None:
+    """Return the person's latest reopening of a point, if it has ever been ruled on."""
+    by_person = [event for event in events if event.role is Role.PERSON]
+    reopenings = [event for event in by_person if isinstance(event, _REOPENINGS)]
+    if reopenings and any(isinstance(event, ev.Ruling | ev.Repeated) for event in events):
+        return reopenings[-1]
+    return None
+
+
 def section_hashes(document: Document, location: str, quotes: Sequence[str]) -> tuple[str, ...]:
-    """A fingerprint of each section that a point is about, or of the whole spec if it names none that is there."""
+    """Return a fingerprint of each section that a point is about.
+
+    If it names none that is there, the fingerprint is of the whole spec.
+    """
     stretches = [(section, section.end) for section in locate(document, location)]
     for quote in quotes:
         if span := find_quote(document, quote, location):
             lines = range(document.line_at(span.start), document.line_at(span.end - 1) + 1)
-            stretches += [
-                (section, section.own_end)
-                for section in dict.fromkeys(map(document.section_at, lines))
-            ]
+            quoted_sections = dict.fromkeys(document.section_at(line) for line in lines)
+            stretches += [(section, section.own_end) for section in quoted_sections]
     texts = []
     for section, end in stretches:
         headings = [ancestor.heading for ancestor in document.lineage(section)]
         texts.append("\n".join([*headings, document.source(section.start, end).strip()]))
-    return tuple(dict.fromkeys(map(sha256, texts or [document.text.strip()])))
+    if not texts:
+        texts = [document.text.strip()]
+    return tuple(dict.fromkeys(sha256(text) for text in texts))
 
 
 def _as_precedent(point: Point, ruling: ev.Ruling, review: str, document: Document) -> ev.Precedent:
+    """Restate a ruling with all that it takes to know its point again in a later text."""
     raised = point.raised
     return ev.Precedent(
-        **ruling.model_dump(exclude={"event", "id"}),
+        seq=ruling.seq,
+        round=ruling.round,
+        role=ruling.role,
+        actor=ruling.actor,
+        seat=ruling.seat,
+        time=ruling.time,
+        decision=ruling.decision,
+        text=ruling.text,
         review=review,
         point=point.id,
         title=raised.title,
@@ -107,7 +128,7 @@ def _as_precedent(point: Point, ruling: ev.Ruling, review: str, document: Docume
 
 
 def _overridden(point: Point, events: Sequence[ev.BaseEvent], review: str) -> list[tuple[str, str]]:
-    """The earlier rulings that the person's word on this point takes the place of."""
+    """Return the review and point of each ruling that a word on this point takes the place of."""
     links: list[ev.Repeated | ev.Resembles] = [
         event for event in events if isinstance(event, ev.Repeated)
     ]
@@ -120,10 +141,10 @@ def _overridden(point: Point, events: Sequence[ev.BaseEvent], review: str) -> li
 
 def _is_replaced(old: ev.Precedent, word: LastWord) -> bool:
     about = word.about
-    is_same = (old.title, old.body, old.location, old.quotes) == (
-        about.title,
-        about.body,
-        about.location,
-        about.quotes,
+    is_same = (
+        old.title == about.title
+        and old.body == about.body
+        and old.location == about.location
+        and old.quotes == about.quotes
     )
     return is_same or (old.review, old.point) in word.replaces

@@ -1,99 +1,105 @@
-"""The stop rule: who goes next, and how the review stands when nobody does."""
+"""Works out whose turn is due, and whether the budget allows another call."""
 
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import (
-    CallResult,
-    Role,
-)
+from drafthouse_tui.debate.vocabulary import CallResult, Role
 from drafthouse_tui.text import dollars
 
 
 @dataclass(frozen=True)
 class Turn:
+    """Describes a turn that is due: whose it is, and what it must answer."""
+
     role: Role
     round: int
     owed: tuple[str, ...] = ()
-    """The points that it must answer."""
+    """The IDs of the points that it must answer."""
     final_check: bool = False
+    """The cap on rounds leaves the implementer no turn after this one."""
     seat: int | None = None
     is_first_review: bool = False
 
 
 def next_turn(state: State) -> Turn | None:
-    """In the fixed order. Under any pattern, the review is over exactly when there is none."""
-    return next(iter(reviewer_turns(state)), None) or implementer_turn(state)
+    """Return the turn that comes next in the fixed order.
+
+    Under any pattern, the review is over exactly when there is none.
+    """
+    reviewers = reviewer_turns(state)
+    return reviewers[0] if reviewers else implementer_turn(state)
 
 
 def reviewer_turns(state: State) -> list[Turn]:
+    """Return a turn for each reviewer that has yet to read the spec or to give its verdicts."""
     round_number = state.implementer_turns + 1
-    to_confirm = state.waiting_for(Role.REVIEWER)
-    turns = []
     is_last = round_number > max(1, state.settings.rounds)
-    held = {call.seat for call in state.saved_calls if call.result is CallResult.HELD}
+    to_confirm = state.waiting_for(Role.REVIEWER)
+    seats_with_replies = {call.seat for call in state.saved_calls if call.result is CallResult.HELD}
+    turns = []
     for seat in state.settings.seats:
-        own = [point for point in to_confirm if point.seat == seat]
         if seat not in state.has_read:
             turns.append(Turn(Role.REVIEWER, round_number, seat=seat, is_first_review=True))
-        elif seat in held or (
-            own and (seat not in state.has_checked or any(point.recheck for point in own))
-        ):
-            turns.append(
-                Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat)
-            )
+            continue
+        own = [point for point in to_confirm if point.seat == seat]
+        has_yet_to_check = bool(own) and seat not in state.has_checked
+        if seat in seats_with_replies or has_yet_to_check or any(point.recheck for point in own):
+            turn = Turn(Role.REVIEWER, round_number, _ids(own), final_check=is_last, seat=seat)
+            turns.append(turn)
     return turns
 
 
 def implementer_turn(state: State) -> Turn | None:
+    """Return the implementer's turn, if a point calls for one and the cap or a person allows it."""
     round_number = state.implementer_turns + 1
     to_answer = state.waiting_for(Role.IMPLEMENTER)
-    turns_left = state.implementer_turns < state.settings.rounds and state.converged is None
+    under_cap = state.implementer_turns < state.settings.rounds
+    turns_left = under_cap and state.converged is None
     if turns_left and any(_calls_for_a_turn(state, point) for point in to_answer):
         return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
-    under_cap = state.implementer_turns < state.settings.rounds
-    if earned := [
-        point for point in to_answer if point.earned_turn or (point.ruled_fix and under_cap)
-    ]:
-        # A review that only comments, or that the judge has ended, stays so for every point but the person's.
-        only_theirs = state.settings.rounds == 0 or state.converged
-        return Turn(Role.IMPLEMENTER, round_number, _ids(earned if only_theirs else to_answer))
-    return None
+    earned = [point for point in to_answer if point.earned_turn or (point.ruled_fix and under_cap)]
+    if not earned:
+        return None
+    # A review that only comments, or that the judge has ended, stays so for every point but the
+    # person's.
+    if state.settings.rounds == 0 or state.converged:
+        return Turn(Role.IMPLEMENTER, round_number, _ids(earned))
+    return Turn(Role.IMPLEMENTER, round_number, _ids(to_answer))
 
 
 def _calls_for_a_turn(state: State, point: Point) -> bool:
-    return (
-        state.blocks(point)
-        or point.ruled_fix
-        or point.earned_turn
-        or (point.from_first_pass and not point.answered)
-    )
+    awaits_first_answer = point.from_first_pass and not point.answered
+    return state.blocks(point) or point.ruled_fix or point.earned_turn or awaits_first_answer
 
 
 def budget_stop(state: State) -> str | None:
-    """Why no further call may be made, if so."""
+    """Return why the budget allows no further call, or None if it does."""
     budget = state.settings.budget_usd
     if budget is None:
         return None
-    if state.known_cost >= budget:
-        return f"{dollars(state.known_cost)} is spent, of a budget of {dollars(budget)}. Resume with a higher --budget."
+    spent = state.known_cost
+    if spent >= budget:
+        return (
+            f"{dollars(spent)} is spent, of a budget of {dollars(budget)}. "
+            "Resume with a higher --budget."
+        )
     for call in state.calls:
         turned_away = call.result is CallResult.FAILED and not call.usage.input_tokens
         if call.seq > state.settings.seq and call.usage.cost_usd is None and not turned_away:
-            return f"The budget cannot hold, because {call.actor} did not say what it used. Resume with --budget none."
+            return (
+                f"The budget cannot hold, because {call.actor} did not say what it used. "
+                "Resume with --budget none."
+            )
     return None
 
 
 def rounds_to_go_on(state: State) -> int | None:
-    """The cap that would give the implementer one more turn, if only the cap holds it back."""
-    held_back = any(
-        _calls_for_a_turn(state, point) for point in state.waiting_for(Role.IMPLEMENTER)
-    )
-    return (
-        max(state.implementer_turns, state.settings.rounds) + 1
-        if held_back and next_turn(state) is None
-        else None
-    )
+    """Return the cap that would give the implementer one more turn, if only the cap stops it."""
+    to_answer = state.waiting_for(Role.IMPLEMENTER)
+    has_work = any(_calls_for_a_turn(state, point) for point in to_answer)
+    if not has_work or next_turn(state) is not None:
+        return None
+    return max(state.implementer_turns, state.settings.rounds) + 1
 
 
 def _ids(points: list[Point]) -> tuple[str, ...]:

@@ -1,9 +1,11 @@
-"""The closed sets of words that events, state and replies share."""
+"""Holds the closed sets of words that events, state and replies share."""
 
 from enum import StrEnum
 
 
 class Role(StrEnum):
+    """Says on whose behalf an event was made."""
+
     REVIEWER = "reviewer"
     IMPLEMENTER = "implementer"
     JUDGE = "judge"
@@ -13,13 +15,15 @@ class Role(StrEnum):
 
 
 class Priority(StrEnum):
+    """Says how urgent a point is. The `fail_on` setting says which priorities block."""
+
     HIGH = "HIGH"
     MEDIUM = "MEDIUM"
     LOW = "LOW"
 
     @property
     def rank(self) -> int:
-        """Higher is more urgent."""
+        """Return a number to compare priorities by. A higher one is more urgent."""
         return _RANKS[self]
 
 
@@ -27,11 +31,15 @@ _RANKS = {Priority.LOW: 0, Priority.MEDIUM: 1, Priority.HIGH: 2}
 
 
 class Scope(StrEnum):
+    """Says whether a fault is in one place, or runs through the design."""
+
     ISOLATED = "ISOLATED"
     SYSTEMIC = "SYSTEMIC"
 
 
 class Status(StrEnum):
+    """Says where the debate on a point stands."""
+
     OPEN = "open"
     CONTESTED = "contested"
     ADDRESSED = "addressed"
@@ -44,10 +52,12 @@ class Status(StrEnum):
 
     @property
     def waits_for(self) -> Role | None:
+        """Return who has the next word on such a point, or None if it is finished."""
         return _WAITS_FOR.get(self)
 
     @property
     def finished(self) -> bool:
+        """Say whether such a point waits for nobody."""
         return self not in _WAITS_FOR
 
 
@@ -61,24 +71,32 @@ _WAITS_FOR = {
 
 
 class Verdict(StrEnum):
+    """Says what the reviewer makes of the implementer's answer."""
+
     RESOLVED = "resolved"
     ACCEPTED = "accepted"
     CONTESTED = "contested"
 
 
 class Decision(StrEnum):
+    """Says what a person has ruled on a point."""
+
     FIX = "fix"
     DISMISS = "dismiss"
     DEFER = "defer"
 
 
 class Signal(StrEnum):
+    """Says how an agent signed off its turn."""
+
     CONTINUE = "CONTINUE"
     APPROVED = "APPROVED"
     DECISION_NEEDED = "DECISION_NEEDED"
 
 
 class FlagCause(StrEnum):
+    """Says why a point waits for the person."""
+
     ESCALATED = "escalated"
     PERSON = "person"
     CONTESTED_TWICE = "contested_twice"
@@ -91,7 +109,7 @@ class FlagCause(StrEnum):
 
 
 class Reception(StrEnum):
-    """What an agent makes of a person's question."""
+    """Says what an agent makes of a person's question."""
 
     AGREE = "agree"
     QUALIFY = "qualify"
@@ -99,6 +117,8 @@ class Reception(StrEnum):
 
 
 class Pattern(StrEnum):
+    """Says how the reviewers are seated, and in what order they go."""
+
     DEBATE = "debate"
     PANEL = "panel"
     SEQUENCE = "sequence"
@@ -106,12 +126,16 @@ class Pattern(StrEnum):
 
 
 class Convergence(StrEnum):
+    """Says whether the judge thinks that the debate has run its course."""
+
     CONVERGED = "converged"
     CONTINUE = "continue"
     NO_VERDICT = "no_verdict"
 
 
 class Advice(StrEnum):
+    """Says what the judge advises the person to do about a flagged point."""
+
     OPTION = "option"
     FIX = "fix"
     DISMISS = "dismiss"
@@ -120,7 +144,7 @@ class Advice(StrEnum):
 
 
 class Support(StrEnum):
-    """What the spec makes of a claim."""
+    """Says whether the spec bears out a claim."""
 
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"
@@ -129,6 +153,8 @@ class Support(StrEnum):
 
 
 class Momentum(StrEnum):
+    """Says in a word how the debate is going."""
+
     PROGRESSING = "progressing"
     CONVERGING = "converging"
     DEADLOCKED = "deadlocked"
@@ -136,12 +162,16 @@ class Momentum(StrEnum):
 
 
 class EditSource(StrEnum):
+    """Says where a change came from that was no agent's fix."""
+
     EDITOR = "editor"
     ORIGINAL = "original"
     GIT = "git"
 
 
 class Outcome(StrEnum):
+    """Says how a review stands as a whole. The exit code follows from it."""
+
     INCOMPLETE = "incomplete"
     NEEDS_HUMAN = "needs_human"
     UNRESOLVED = "unresolved"
@@ -149,6 +179,8 @@ class Outcome(StrEnum):
 
 
 class CallPurpose(StrEnum):
+    """Says why an agent was called."""
+
     TURN = "turn"
     REPAIR = "repair"
     READING = "reading"
@@ -160,6 +192,8 @@ class CallPurpose(StrEnum):
 
 
 class CallResult(StrEnum):
+    """Says what became of a call's reply."""
+
     USED = "used"
     HELD = "held"
     """Usable, and kept until the calls that go with it have ended."""
@@ -170,6 +204,8 @@ class CallResult(StrEnum):
 
 
 class SpeechAct(StrEnum):
+    """Says what an event does in the conversation, as `debate.md` labels it."""
+
     QUERY = "QUERY"
     RESPONSE = "RESPONSE"
     DONE = "DONE"
@@ -181,9 +217,10 @@ class SpeechAct(StrEnum):
 RULES_ACTOR = "rules"
 """The actor name of the built-in agent, which uses no model."""
 DEMO_ACTOR = "demo"
-"""That of the script which plays both seats in `drafthouse demo`."""
+"""The actor name of the script which plays both seats in `drafthouse demo`."""
 CLIENT_ACTOR = "mcp-client"
-"""That of the person's own coding agent, when it takes a seat through `drafthouse mcp`."""
+"""The actor name of the person's own coding agent, when it takes a seat through MCP."""
 FOREIGN_ACTOR = "design-review"
-"""That of both agents in a workspace of the design-review tool."""
+"""The actor name of both agents in a workspace. Only `interop/workspace` may use it."""
 ENGINE_ACTOR = "drafthouse"
+"""The actor name on the events that DraftHouse itself makes."""
