@@ -124,7 +124,7 @@ def test_a_large_commit_stays_a_pack_that_a_running_reader_finds(folder):
         last = repository.log()[-1]
         repository.read(last.sha, "spec.md")
         assert list(folder.glob(".git/objects/pack/*")) == []
-        files = {"notes.txt": "A line.\n" * 50_000}
+        files = {"notes.txt": "".join(f"Line {number}.\n" for number in range(50_000))}
         commit = repository.commit(last.sha, "Notes", {}, files, datetime.now(UTC))
         assert repository.read(commit.sha, "notes.txt") == files["notes.txt"]
     assert sorted(path.suffix for path in folder.glob(".git/objects/pack/*")) == [".idx", ".pack"]
