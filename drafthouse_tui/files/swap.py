@@ -38,7 +38,7 @@ class Swap:
     def make(self, old: bytes, new: bytes) -> None:
         """Put `new` in the place of `old`. If this raises an error, the file is untouched."""
         status = self._file.stat()
-        is_writable = status.st_mode & _ANY_WRITE_PERMISSION != 0
+        is_writable = bool(status.st_mode & _ANY_WRITE_PERMISSION)
         if not is_writable or not os.access(self._file, os.W_OK):
             raise InputError(
                 f"{self._file} is read-only, so nothing was written. "
