@@ -1,3 +1,5 @@
+"""Checks decoding, sections, locations, quotes and evidence on small documents."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,7 +81,10 @@ def test_binary_is_refused(data):
 
 
 def test_headings_in_code_comments_quotes_and_front_matter_are_not_sections():
-    text = "---\ntitle: x\n# yaml comment\n---\n# A\n```\n# no\n```\n<!--\n\n# no\n-->\n\n> # no\n\nB\n---\n"
+    text = (
+        "---\ntitle: x\n# yaml comment\n---\n"
+        "# A\n```\n# no\n```\n<!--\n\n# no\n-->\n\n> # no\n\nB\n---\n"
+    )
     assert headings(text) == [(1, "A"), (2, "B")]
 
 

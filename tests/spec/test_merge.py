@@ -15,7 +15,10 @@ TEXTS = st.lists(
     st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]),
     max_size=40,
 ).map("".join)
-BASE = "The timeout is 5 s for each call, and a failed call is tried again twice.\n\nRefunds are manual.\n"
+BASE = (
+    "The timeout is 5 s for each call, and a failed call is tried again twice.\n\n"
+    "Refunds are manual.\n"
+)
 
 
 @given(TEXTS, TEXTS)
@@ -94,7 +97,8 @@ ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s
         (
             ROWS,
             ROWS.replace("read | 5", "read | 30"),
-            "| op | new | limit |\n|---|---|---|\n| write | y | 5 s |\n| read | n | 5 s |\n| list | n | 5 s |\n",
+            "| op | new | limit |\n|---|---|---|\n"
+            "| write | y | 5 s |\n| read | n | 5 s |\n| list | n | 5 s |\n",
         ),
         (
             "def f():\n    a()\n    b()\n",

@@ -1,4 +1,4 @@
-"""A fix lands under its own heading or the merge stops, however much the sections, rows and items look alike."""
+"""Checks that a fix lands under its own heading or the merge stops, even among look-alikes."""
 
 import random
 import subprocess
@@ -57,7 +57,7 @@ class Story:
         self.authors = self.text(self.sections)
 
     def right_result(self):
-        """None where the author removed or rewrote a line that a fix rewrites, so that only a conflict is right."""
+        """Return None if only a conflict is right: the author changed a line that a fix changes."""
         present = {line.number: line.text for section in self.sections for line in section}
         fixes = dict(self.fixes)
         for number, lines in self.fixes.items():
@@ -71,11 +71,11 @@ class Story:
 
     def text(self, sections, fixes=None):
         fixes = fixes or {}
-        texts = [
-            [text for line in section for text in fixes.get(line.number, [line.text])]
-            for section in sections
-        ]
-        return self.title + "\n".join("\n".join(lines) + "\n" for lines in texts)
+        texts = []
+        for section in sections:
+            lines = [text for line in section for text in fixes.get(line.number, [line.text])]
+            texts.append("\n".join(lines) + "\n")
+        return self.title + "\n".join(texts)
 
     def line(self, text):
         return Line(next(self.numbers), text)

@@ -36,7 +36,7 @@ HEADINGS = {Syntax.MARKDOWN: "## {}\n", Syntax.RST: "{}\n--------\n", Syntax.ASC
 
 
 def long_spec(sections: int, syntax: Syntax = Syntax.MARKDOWN) -> str:
-    body = "\nIt sends a request.\n\n- one\n  - two\n\n```\nx\n```\n\nRetries are\nleft open.\n\n"
+    body = "\nIt sends a request.\n\n- one\n  - two\n\n```py\nx\n```\n\nRetries are\nleft open.\n\n"
     return "".join(HEADINGS[syntax].format(f"Part {n}") + body for n in range(sections))
 
 

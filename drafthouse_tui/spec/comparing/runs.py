@@ -8,8 +8,6 @@ are many. Here a search stops at the first run that is as long as one can still 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress, count
-from operator import ne
 from typing import NamedTuple
 
 from drafthouse_tui.spec.comparing.pairs import longest_in_order, unique_pairs
@@ -20,6 +18,7 @@ _SHORTEST_WITH_COMMON_ITEMS = 200
 # a second, the rest is matched in a cruder way.
 _FREE_STEPS = 5_000_000
 _STEPS_PER_ITEM = 20
+_SLICE = 128
 
 
 class Run(NamedTuple):
@@ -42,9 +41,14 @@ class Run(NamedTuple):
 
 def shared_prefix(old: Sequence[str], new: Sequence[str]) -> int:
     """Return how many items, or characters, the two have in common at the start."""
-    # No Python code runs for an item, which matters for the lines of a long spec.
-    differing_indexes = compress(count(), map(ne, old, new))
-    return next(differing_indexes, min(len(old), len(new)))
+    most = min(len(old), len(new))
+    shared = 0
+    # Comparing whole slices is many times faster, which matters for the lines of a long spec.
+    while shared + _SLICE < most and old[shared : shared + _SLICE] == new[shared : shared + _SLICE]:
+        shared += _SLICE
+    while shared < most and old[shared] == new[shared]:
+        shared += 1
+    return shared
 
 
 def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
