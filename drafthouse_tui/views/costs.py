@@ -23,14 +23,15 @@ def usage_words(usage: Usage) -> str:
     return f"{sent}, {short_count(usage.output_tokens)} out, {cost}"
 
 
-def cost_words(state: State, under_way: float = 0) -> str:
+def cost_words(state: State, under_way: float = 0, *, unknown: str = "cost unknown") -> str:
     """Return what the review has cost so far, with `under_way` dollars for unfinished calls.
 
-    Where a part is unknown it says so, and never passes that part off as nothing.
+    Where a part is unknown it says so, and never passes that part off as nothing. `unknown` is
+    what it says if no part is known.
     """
     known = state.known_cost + under_way
     if any(call.usage.cost_usd is None for call in state.calls):
-        return f"{dollars(known)} + unknown" if known else "cost unknown"
+        return f"{dollars(known)} + unknown" if known else unknown
     words = _amount_words(known, estimated=state.usage.estimated)
     if state.settings.budget_usd is not None:
         words += f" of {dollars(state.settings.budget_usd)}"

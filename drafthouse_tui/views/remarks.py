@@ -47,21 +47,27 @@ class Remark:
         return self.prefix + self.text
 
 
+_FLAGGED_BECAUSE = "Flagged because "
 _GIVEN_UP = Remark(RemarkKind.GIVEN_UP, GIVEN_UP)
 _NOT_GROUNDED = Remark(RemarkKind.NOT_GROUNDED, "Its quote was not in the spec.")
 
 
 def summary_remarks(point: Point, state: State) -> list[Remark]:
     """Return the remarks that `summary.md` makes. It lists the choices in a section of its own."""
-    remarks = []
-    if point.flag_cause:
-        reason = FLAG_REASONS[point.flag_cause]
-        remarks.append(Remark(RemarkKind.FLAGGED, f"{reason}.", prefix="Flagged because "))
+    remarks = flag_remarks(point, prefix=_FLAGGED_BECAUSE)
     remarks += _finders(point, state)
     if state.was_given_up(point):
         remarks.append(_GIVEN_UP)
     remarks += _outdated(point)
     return remarks + assumption_remarks(point.assumptions)
+
+
+def export_remarks(point: Point, state: State) -> list[Remark]:
+    """Return the remarks that the Markdown and HTML exports make."""
+    remarks = flag_remarks(point, prefix=_FLAGGED_BECAUSE)
+    if state.was_given_up(point):
+        remarks.append(_GIVEN_UP)
+    return remarks + _finders(point, state) + assumption_remarks(point.assumptions)
 
 
 def pane_remarks(point: Point, state: State) -> list[Remark]:
@@ -97,11 +103,11 @@ def passage_remarks(point: Point, state: State) -> list[Remark]:
     return remarks
 
 
-def flag_remarks(point: Point) -> list[Remark]:
-    """Return why the point is flagged, in the screen's short form, or nothing if it is not."""
+def flag_remarks(point: Point, prefix: str = "Flagged: ") -> list[Remark]:
+    """Return why the point is flagged, or nothing if it is not."""
     if point.flag_cause is None:
         return []
-    return [Remark(RemarkKind.FLAGGED, f"{FLAG_REASONS[point.flag_cause]}.", prefix="Flagged: ")]
+    return [Remark(RemarkKind.FLAGGED, f"{FLAG_REASONS[point.flag_cause]}.", prefix)]
 
 
 def earlier_ruling_remarks(point: Point) -> list[Remark]:

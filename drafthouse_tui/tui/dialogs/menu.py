@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
+from textual.widgets import Input
 
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
@@ -116,9 +117,6 @@ class Finder(Menu):
         of_typed: Callable[[str], list[Item]] = lambda _: [],
     ) -> None:
         """List the items, and those that `of_typed` makes out of what has been typed."""
-        # It is slow to import, and is not needed until a finder opens.
-        from textual.widgets import Input
-
         above = [] if items else [Caption("Nothing to list.")]
         super().__init__(heading, items, above, selected)
         self._of_typed = of_typed
@@ -165,7 +163,7 @@ class Finder(Menu):
 
 
 def _matching(items: Sequence[Item], typed: str) -> list[Item]:
-    """Return the items that hold every typed word. Those where a word starts so come first."""
+    """Return the items that hold every typed word. Those with the exact phrase come first."""
     phrase = typed.casefold()
     words = phrase.split()
     best = []

@@ -190,7 +190,7 @@ def summary_pieces(
         pieces.append(Caption(notice, "warning"))
     if state.converged:
         pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
-    if wanted != PointFilter():
+    if wanted.is_active:
         shown = sum(len(points) for _, points in groups)
         total = count(len(state.points), "point")
         pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {total}.", "primary"))
