@@ -1,10 +1,10 @@
 """Holds the point rules: who may do what to a point, and where that leaves it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import assert_never
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.threads import AuthorChoice, Entry, Point
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role, Status, Verdict
 

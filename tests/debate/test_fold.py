@@ -1,8 +1,9 @@
-"""The pure core, driven with events alone: legal ones, and any others."""
+"""Drives the pure core with events alone: legal ones, and any others."""
 
 import dataclasses
 from datetime import UTC, datetime
 from functools import reduce
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -12,43 +13,43 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import apply_event, empty_state, fold
 from drafthouse_tui.debate.jsonl import dump_events, load_events
-from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Signal, Status, Verdict
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.views.markdown import render_entries, render_summary
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
-R = Role.REVIEWER  # noqa: E741
-I = Role.IMPLEMENTER
-P = Role.PERSON
+REVIEWER = Role.REVIEWER
+IMPLEMENTER = Role.IMPLEMENTER
+PERSON = Role.PERSON
 PROVEN = {"evidence": [{"location": "§1", "verdict": "changed"}]}
 MOVES = {
-    "fix": (I, ev.Fixed, PROVEN),
-    "unproven": (I, ev.Fixed, {"evidence": [{"location": "§1", "verdict": "unchanged"}]}),
-    "undo": (I, ev.Fixed, PROVEN | {"undoes": "R1-09"}),
-    "qualify": (I, ev.Qualified, PROVEN),
-    "quibble": (I, ev.Qualified, {}),
-    "reject": (I, ev.Rejected, {}),
-    "escalate": (I, ev.Escalated, {}),
-    "resolve": (R, ev.Confirmation, {"verdict": "resolved"}),
-    "accept": (R, ev.Confirmation, {"verdict": "accepted"}),
-    "contest": (R, ev.Confirmation, {"verdict": "contested"}),
-    "self-approve": (I, ev.Confirmation, {"verdict": "resolved"}),
-    "agent-rules": (R, ev.Ruling, {"decision": "dismiss"}),
-    "flag": (P, ev.Escalated, {}),
-    "rule": (P, ev.Ruling, {"decision": "fix"}),
-    "dismiss": (P, ev.Ruling, {"decision": "dismiss"}),
-    "defer": (P, ev.Ruling, {"decision": "defer"}),
-    "reopen": (P, ev.Reopened, {}),
-    "comment": (P, ev.Comment, {"text": "Hm."}),
-    "demote": (P, ev.Reprioritised, {"priority": "LOW"}),
+    "fix": (IMPLEMENTER, ev.Fixed, PROVEN),
+    "unproven": (IMPLEMENTER, ev.Fixed, {"evidence": [{"location": "§1", "verdict": "unchanged"}]}),
+    "undo": (IMPLEMENTER, ev.Fixed, PROVEN | {"undoes": "R1-09"}),
+    "qualify": (IMPLEMENTER, ev.Qualified, PROVEN),
+    "quibble": (IMPLEMENTER, ev.Qualified, {}),
+    "reject": (IMPLEMENTER, ev.Rejected, {}),
+    "escalate": (IMPLEMENTER, ev.Escalated, {}),
+    "resolve": (REVIEWER, ev.Confirmation, {"verdict": "resolved"}),
+    "accept": (REVIEWER, ev.Confirmation, {"verdict": "accepted"}),
+    "contest": (REVIEWER, ev.Confirmation, {"verdict": "contested"}),
+    "self-approve": (IMPLEMENTER, ev.Confirmation, {"verdict": "resolved"}),
+    "agent-rules": (REVIEWER, ev.Ruling, {"decision": "dismiss"}),
+    "flag": (PERSON, ev.Escalated, {}),
+    "rule": (PERSON, ev.Ruling, {"decision": "fix"}),
+    "dismiss": (PERSON, ev.Ruling, {"decision": "dismiss"}),
+    "defer": (PERSON, ev.Ruling, {"decision": "defer"}),
+    "reopen": (PERSON, ev.Reopened, {}),
+    "comment": (PERSON, ev.Comment, {"text": "Hm."}),
+    "demote": (PERSON, ev.Reprioritised, {"priority": "LOW"}),
 }
 
 
 def after(moves, priority="HIGH", rounds=3):
-    """The state after one point is raised, and each move is made on it in a turn of its own."""
-    draft = Draft(empty_state(), "", R, "agent", 1, NOW)
+    """Return the state after one point is raised, and each move is made in a turn of its own."""
+    draft = Draft(empty_state(), "", REVIEWER, "agent", 1, NOW)
     draft.add(
         ev.Configured(
             **draft.stamp(),
@@ -63,9 +64,10 @@ def after(moves, priority="HIGH", rounds=3):
     draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=0))
     for name in moves.split():
         draft.role, kind, fields = MOVES[name]
-        draft.round, seen = draft.state.implementer_turns + 1, draft.state.seq
+        draft.round = draft.state.implementer_turns + 1
+        seen = draft.state.seq
         draft.add(kind(**draft.stamp(), id="R1-01", **fields))
-        if draft.role is not P:
+        if draft.role is not PERSON:
             draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=seen))
     return draft.state
 
@@ -110,21 +112,21 @@ def test_point_rules(moves, status, warnings):
 @pytest.mark.parametrize(
     ("moves", "settings", "due", "outcome"),
     [
-        ("", {}, (I, 1), "incomplete"),
+        ("", {}, (IMPLEMENTER, 1), "incomplete"),
         ("", {"rounds": 0}, None, "unresolved"),
-        ("", {"priority": "LOW"}, (I, 1), "incomplete"),
-        ("fix", {"rounds": 1}, (R, 2), "incomplete"),
+        ("", {"priority": "LOW"}, (IMPLEMENTER, 1), "incomplete"),
+        ("fix", {"rounds": 1}, (REVIEWER, 2), "incomplete"),
         ("fix contest", {"rounds": 1}, None, "unresolved"),
         ("fix contest", {"priority": "LOW"}, None, "clean"),
         ("fix contest demote", {}, None, "clean"),
-        ("unproven", {}, (I, 2), "incomplete"),
+        ("unproven", {}, (IMPLEMENTER, 2), "incomplete"),
         ("escalate", {}, None, "needs_human"),
         ("escalate", {"priority": "LOW"}, None, "clean"),
         ("flag", {"priority": "LOW"}, None, "needs_human"),
-        ("escalate rule", {"rounds": 1}, (I, 2), "incomplete"),
-        ("escalate rule fix", {"rounds": 1}, (R, 3), "incomplete"),
+        ("escalate rule", {"rounds": 1}, (IMPLEMENTER, 2), "incomplete"),
+        ("escalate rule fix", {"rounds": 1}, (REVIEWER, 3), "incomplete"),
         ("escalate rule unproven", {"rounds": 1}, None, "unresolved"),
-        ("fix resolve reopen", {"rounds": 1}, (I, 2), "incomplete"),
+        ("fix resolve reopen", {"rounds": 1}, (IMPLEMENTER, 2), "incomplete"),
         ("fix dismiss", {}, None, "clean"),
     ],
 )
@@ -135,7 +137,7 @@ def test_stop_rule(moves, settings, due, outcome):
 
 
 def test_a_point_raised_by_a_person_earns_a_turn_past_the_cap():
-    draft = Draft(after("", rounds=0), "", P, "me", 1, NOW)
+    draft = Draft(after("", rounds=0), "", PERSON, "me", 1, NOW)
     draft.add(ev.Raised(**draft.stamp(), id="R1-02", title="Mine", priority="LOW"))
     assert next_turn(draft.state).owed == ("R1-02",)
 
@@ -157,6 +159,32 @@ def test_state_cannot_be_changed():
         state.points["R1-01"].raised.title = "x"
 
 
+def test_a_new_state_inherits_nothing_that_the_one_before_had_worked_out():
+    state = after("fix")
+    assert len(state.unfinished) == 1
+    draft = Draft(state, "", PERSON, "me", 1, NOW)
+    draft.add(ev.Ruling(**draft.stamp(), id="R1-01", decision="dismiss"))
+    assert (len(draft.state.unfinished), len(state.unfinished)) == (0, 1)
+
+
+def test_a_failure_with_no_turn_due_counts_only_if_its_source_says_so():
+    outcomes = []
+    for kind in (ev.TurnFailed, ev.TurnBrokenOff):
+        draft = Draft(after("fix resolve"), "", REVIEWER, "agent", 2, NOW)
+        draft.add(kind(**draft.stamp(), kind=FailureKind.PROCESS, message="It crashed."))
+        outcomes.append(standing(draft.state).outcome)
+    assert outcomes == ["clean", "incomplete"]
+
+
+def test_unchecked_evidence_counts_only_if_its_source_vouches_for_it():
+    unchecked = [{"location": "§1", "verdict": "unchecked"}]
+    draft = Draft(after(""), "", IMPLEMENTER, "agent", 1, NOW)
+    draft.add(ev.Fixed(**draft.stamp(), id="R1-01", evidence=unchecked))
+    assert (draft.state.points["R1-01"].status, model_notice(draft.state)) == ("open", None)
+    draft.add(ev.FixedOnTrust(**draft.stamp(), id="R1-01", evidence=unchecked, caveat="Mind."))
+    assert (draft.state.points["R1-01"].status, model_notice(draft.state)) == ("addressed", "Mind.")
+
+
 def test_a_line_that_is_no_known_event_becomes_a_warning():
     state, _ = fold(
         empty_state(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n')
@@ -170,15 +198,16 @@ def events_of(kind, /, **fields):
     return st.builds(kind, actor=st.just("a"), time=st.just(NOW), **stamps, **fields)
 
 
+def exactly(fields):
+    return {name: st.just(value) for name, value in fields.items()}
+
+
 IDS = st.sampled_from(["R1-01", "R1-02", "?"])
 TEXT = st.text(max_size=12)
 EVENTS = st.lists(
     st.one_of(
         events_of(ev.Raised, id=IDS, title=TEXT, body=TEXT, priority=st.sampled_from(Priority)),
-        *(
-            events_of(kind, id=IDS, **{k: st.just(v) for k, v in more.items()})
-            for _, kind, more in MOVES.values()
-        ),
+        *(events_of(kind, id=IDS, **exactly(fields)) for _, kind, fields in MOVES.values()),
         events_of(ev.Confirmation, id=IDS, verdict=st.sampled_from(Verdict), reason=TEXT),
         events_of(ev.Ruling, id=IDS, decision=st.sampled_from(Decision), text=TEXT),
         events_of(ev.SetAside, id=st.none() | IDS, reason=TEXT),
@@ -215,10 +244,8 @@ def test_folding_in_parts_equals_folding_the_stored_whole(events, cut):
 @given(st.lists(st.sampled_from(list(MOVES)), max_size=12))
 def test_resolved_always_means_a_proven_fix_and_then_a_reviewer(moves):
     thread = [entry for entry in after(" ".join(moves)).points["R1-01"].thread if not entry.warning]
-    changes = [
-        new for old, new in zip(thread, thread[1:], strict=False) if new.status != old.status
-    ]  # noqa: RUF007
+    changes = [new for old, new in pairwise(thread) if new.status != old.status]
     for index, entry in enumerate(changes):
         if entry.status is Status.RESOLVED:
-            assert entry.event.role is R
+            assert entry.event.role is REVIEWER
             assert changes[index - 1].event.proven

@@ -4,11 +4,11 @@ An event that is illegal, or that is not understood, changes nothing and becomes
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from types import MappingProxyType
 from typing import assert_never, cast
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.fold.places import change_text
 from drafthouse_tui.debate.fold.threads import (
     Folded,

@@ -1,9 +1,9 @@
 """Folds what events do to places in the text: the marks, the kept fixes and outdated quotes."""
 
-from dataclasses import replace
 from types import MappingProxyType
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.marks import Mark, MarkKind, Marks, marks_after
 from drafthouse_tui.debate.state import Outdated, State
 

@@ -1,11 +1,11 @@
 """Folds the events that add to the thread of a point or of a question, and all warnings."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple, assert_never
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.fold.places import change_text, point_marks, question_marks
 from drafthouse_tui.debate.points import advance, new_point, objection
 from drafthouse_tui.debate.state import Entry, Point, Question, State

@@ -1,9 +1,9 @@
 """Folds the events that say how calls and turns went, from which follows who goes next."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.fold.threads import forget_attempts, same_speaker, with_points
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import reviewer_turns

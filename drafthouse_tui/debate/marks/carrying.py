@@ -77,10 +77,11 @@ def _through_splice(mark: Mark, splice: Splice, editor: int | None) -> Mark:
 
     `editor` is the change to record as having touched it, or None if only spaces changed.
     """
-    start, end = span_after(mark.span, [splice])
+    span = mark.span
+    start, end = span_after(span, [splice])
     edited_by = mark.edited_by
     is_new_editor = editor != mark.seq and editor not in edited_by
-    if editor is not None and is_new_editor and is_edited_by(mark.span, splice):
+    if editor is not None and is_new_editor and is_edited_by(span, splice):
         edited_by = (*edited_by, editor)
     return mark._replace(start=start, end=end, edited_by=edited_by)
 

@@ -37,16 +37,11 @@ class _Contents:
         return [mark for mark in self.marks if mark.is_deletion]
 
 
-class _Run(NamedTuple):
-    """Holds marks that follow one another, and how far they have moved since they were stored."""
+_Run = tuple[_Contents, int]
+"""Marks that follow one another, and their offset: how far they have moved since they were stored.
 
-    contents: _Contents
-    offset: int = 0
-
-    def marks(self) -> list[Mark]:
-        """Return the marks at their present positions."""
-        offset = self.offset
-        return [mark.moved(offset) for mark in self.contents.marks]
+It is a plain tuple because every edit goes through all the runs, and a named one is much slower.
+"""
 
 
 class Marks(Sequence[Mark]):
@@ -67,10 +62,10 @@ class Marks(Sequence[Mark]):
 
     def __iter__(self) -> Iterator[Mark]:
         for run in self._runs:
-            yield from run.marks()
+            yield from _marks_of(run)
 
     def __len__(self) -> int:
-        return sum(len(run.contents.marks) for run in self._runs)
+        return sum(len(contents.marks) for contents, _ in self._runs)
 
     @overload
     def __getitem__(self, index: int) -> Mark: ...
@@ -154,7 +149,7 @@ class Marks(Sequence[Mark]):
             if contents.end + offset < start:
                 before.append(run)
             elif contents.start + offset > end:
-                after.append(_Run(contents, offset + growth))
+                after.append((contents, offset + growth))
             else:
                 groups = _split(run, span, growth)
                 before.append(groups.before)
@@ -169,11 +164,12 @@ class Marks(Sequence[Mark]):
         """
         parts: list[_Run | list[Mark]] = []
         for run in self._runs:
-            if seq not in run.contents.seqs:
+            contents, _ = run
+            if seq not in contents.seqs:
                 parts.append(run)
                 continue
             revised = []
-            for mark in run.marks():
+            for mark in _marks_of(run):
                 is_concerned = mark.seq == seq or seq in mark.edited_by
                 replacement = revise(mark) if is_concerned else mark
                 if replacement is not None:
@@ -213,25 +209,32 @@ def _pack(parts: Iterable[_Run | list[Mark]]) -> list[_Run]:
     """
     runs: list[_Run] = []
     loose: list[Mark] = []
+    follows_short_run = False
     for part in parts:
-        if isinstance(part, list):
-            marks = part
-        elif part.contents.is_short and (loose or _ends_short(runs)):
-            marks = part.marks()
-        else:
-            if loose:
-                runs += _runs_of(loose)
-                loose = []
-            runs.append(part)
-            continue
-        if marks and not loose and _ends_short(runs):
-            loose = runs.pop().marks()
+        if isinstance(part, tuple):
+            contents, _ = part
+            must_join = contents.is_short and (follows_short_run or bool(loose))
+            if not must_join:
+                if loose:
+                    runs += _runs_of(loose)
+                    loose = []
+                runs.append(part)
+                follows_short_run = contents.is_short
+                continue
+        marks = _marks_of(part) if isinstance(part, tuple) else part
+        if marks and follows_short_run:
+            loose = _marks_of(runs.pop())
+            follows_short_run = False
         loose += marks
     return runs + _runs_of(loose)
 
 
-def _ends_short(runs: Sequence[_Run]) -> bool:
-    return bool(runs) and runs[-1].contents.is_short
+def _marks_of(run: _Run) -> list[Mark]:
+    """Return a run's marks at their present positions."""
+    contents, offset = run
+    if offset == 0:
+        return list(contents.marks)
+    return [mark.moved(offset) for mark in contents.marks]
 
 
 def _runs_of(marks: list[Mark]) -> list[_Run]:
@@ -239,6 +242,6 @@ def _runs_of(marks: list[Mark]) -> list[_Run]:
     if not marks:
         return []
     if len(marks) <= _LONGEST_RUN:
-        return [_Run(_Contents(marks))]
+        return [(_Contents(marks), 0)]
     middle = len(marks) // 2
     return _runs_of(marks[:middle]) + _runs_of(marks[middle:])
