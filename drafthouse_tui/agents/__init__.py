@@ -1,1 +1,5 @@
-"""Agents behind one protocol. Callers use the router; each backend is imported when first needed."""
+"""Puts every agent behind one protocol.
+
+`registry` declares the backends, `catalog` resolves agents' names, and `router` makes the calls.
+Each backend is imported when it is first needed.
+"""

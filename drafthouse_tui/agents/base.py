@@ -1,4 +1,4 @@
-"""What every backend is given, and what it gives back."""
+"""Defines what every backend is given, and what it gives back."""
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ IDLE_SECONDS = 600.0
 
 
 class Price(Frozen):
-    """In US dollars for a million tokens."""
+    """Holds a model's prices from the config, in US dollars for a million tokens."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -31,12 +31,16 @@ class Price(Frozen):
 
 
 class AgentSpec(Frozen):
-    """Enough to reach an agent again on resume. It is stored in `review.json`, so it never holds a key."""
+    """Describes one agent fully enough to reach it again on resume.
+
+    It is stored in `review.json`, so it never contains a key.
+    """
 
     backend: str
     label: str
     """Its name in the record and on screen."""
     config_name: str | None = None
+    """Its `[agents.NAME]` table, if it is just as that describes. A resume reads the table again."""
     model: str = ""
     effort: str | None = None
     base_url: str | None = None
@@ -55,6 +59,8 @@ class AgentSpec(Frozen):
 
 @dataclass(frozen=True)
 class Request:
+    """Holds all that a backend is given for one call."""
+
     prompt: Prompt
     turn_input: TurnInput
     """What the prompt was made from, for a backend that needs no text."""
@@ -63,38 +69,47 @@ class Request:
     cache_key: str
     """The same for every request of one review."""
     shares_spec: bool = False
-    """Whether the other seat's request starts with the same spec. If not, writing it to a cache only costs more."""
+    """Whether the other seat's request starts with the same spec. If not, a cache only costs more."""
     schema: Schema | None = None
+    """What the reply must match, in the JSON reply form."""
     toolbox: "Toolbox | None" = None
+    """What the agent may call, in the tools reply form."""
 
 
 @dataclass(frozen=True)
 class Text:
+    """Carries the next part of the reply."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Thinking:
+    """Carries the next part of the model's reasoning, which is shown but is not the reply."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Activity:
-    """What the agent is doing, such as "reading src/pay.py". With no text, only a sign of life."""
+    """Says what the agent is doing, such as "reading src/pay.py".
+
+    With no text, it is only a sign of life.
+    """
 
     text: str = ""
 
 
 @dataclass(frozen=True)
 class Reset:
-    """The text so far is void, and the reply starts again."""
+    """Says that the text so far is void, and that the reply starts again."""
 
     reason: str
 
 
 @dataclass(frozen=True)
 class End:
-    """The agent finished its reply of its own accord. A stream that stops without this was cut off."""
+    """Says that the agent finished of its own accord. A stream without this was cut off."""
 
 
 StreamEvent = Text | Thinking | Activity | Reset | Usage | End
@@ -102,7 +117,7 @@ StreamEvent = Text | Thinking | Activity | Reset | Usage | End
 
 
 class AgentFailure(Exception):
-    """The message names the cause and the way out."""
+    """Ends a call whose reply cannot count. The message names the cause and the way out."""
 
     def __init__(
         self,
@@ -112,7 +127,11 @@ class AgentFailure(Exception):
         transient: bool = False,
         retry_after: float | None = None,
     ) -> None:
-        """The router tries a `transient` failure again, after `retry_after` seconds if the server named a time."""
+        """Describe the failure, and whether another attempt may mend it.
+
+        The router tries a `transient` one again, after `retry_after` seconds if the server named a
+        time.
+        """
         super().__init__(message)
         self.kind = kind
         self.transient = transient
@@ -121,6 +140,8 @@ class AgentFailure(Exception):
 
 @dataclass(frozen=True)
 class Account:
+    """Says where the spec goes and who pays, for the person to see before a review starts."""
+
     destination: str
     """Finishes "The spec goes to ..."."""
     payer: str
@@ -128,20 +149,34 @@ class Account:
 
 
 class Backend:
-    """One is made for each agent, and lasts until the review stops or pauses."""
+    """Reaches one kind of agent. Every backend, built in or not, is a subclass of this.
+
+    One is made for each agent, and lasts until the review stops or pauses.
+    """
 
     def __init__(self, spec: AgentSpec) -> None:
-        """Raise `InputError` if a call cannot possibly work. This must be quick: no network, no SDK import."""
+        """Keep the agent's description, and raise `InputError` if a call cannot possibly work.
+
+        This must be quick: no network, and no import of an SDK.
+        """
         self.spec = spec
 
     def account(self) -> Account:
-        """It may block for a moment, and raises `InputError` if there is no login."""
+        """Return where the spec goes and who pays.
+
+        It may block for a moment, and raises `InputError` if there is no login.
+        """
         return Account(
-            f"wherever the {self.spec.backend} backend sends it", "whoever that backend bills"
+            destination=f"wherever the {self.spec.backend} backend sends it",
+            payer="whoever that backend bills",
         )
 
     def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        """Raise `AgentFailure` if the reply cannot count. Closing the stream releases all that the call holds."""
+        """Call the agent, and yield its reply as it arrives.
+
+        Raise `AgentFailure` if the reply cannot count. Closing the stream must release all that the
+        call uses.
+        """
         raise NotImplementedError
 
     async def close(self) -> None:

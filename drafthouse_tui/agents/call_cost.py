@@ -1,12 +1,14 @@
-"""What one call has cost: what the server counted, and an estimate for attempts that ended before it did."""
+"""Adds up what one call has cost, over all of its attempts."""
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.agents.registry import AGENT_CLIS
+from drafthouse_tui.agents.registry import Kind, declaration_of
 from drafthouse_tui.models import Usage
 
 
 class CallCost:
+    """Holds what the server counted, and an estimate for attempts that ended before it counted."""
+
     def __init__(self, agent: AgentSpec, prompt_tokens: int) -> None:
         self.prompt_tokens = prompt_tokens
         self.context_window: int | None = None
@@ -18,18 +20,25 @@ class CallCost:
         self._earlier_tool_calls = 0
 
     def count_output(self, text: str) -> None:
+        """Note streamed text, in case the server never gets to count it."""
         self._bytes_since_report += len(text.encode(errors="replace"))
 
     def report(self, usage: Usage) -> None:
-        self._input_counted = (
-            self._input_counted or usage.input_tokens > self._reported.input_tokens
-        )
+        """Take the server's count, which covers every attempt so far."""
+        if usage.input_tokens > self._reported.input_tokens:
+            self._input_counted = True
         self._reported = usage
         self._bytes_since_report = 0
 
     def abandon_attempt(self, tool_calls_so_far: int) -> None:
-        """Most servers count only at the end, but bill for a stream that never gets there."""
-        requests = tool_calls_so_far - self._earlier_tool_calls + bool(self._bytes_since_report)
+        """Add an estimate for the part of a broken attempt that the server did not count.
+
+        Most servers count only at the end, but bill for a stream that never gets there.
+        """
+        # Each tool call ended one request, and any text since then began another.
+        requests = tool_calls_so_far - self._earlier_tool_calls
+        if self._bytes_since_report:
+            requests += 1
         sent = 0 if self._input_counted else requests * self.prompt_tokens
         received = self._bytes_since_report // prices.BYTES_PER_TOKEN
         if (sent or received) and prices.has_price(self._agent) and not prices.is_free(self._agent):
@@ -39,29 +48,37 @@ class CallCost:
         self._earlier_tool_calls = tool_calls_so_far
 
     def total(self, *, replied: bool) -> Usage:
+        """Return the call's usage so far, with its cost. `replied` says that it has ended well."""
         agent = self._agent
         reported = self._reported
         usage = reported + self._estimated
+        estimated = usage.estimated
         cost = prices.cost_of(agent, reported)
-        if (
-            replied
-            and not reported.input_tokens
-            and reported.cost_usd is None
-            and not prices.is_free(agent)
-        ):
+        nothing_reported = not reported.input_tokens and reported.cost_usd is None
+        if replied and nothing_reported and not prices.is_free(agent):
+            # A whole reply with no count has cost something, but nobody knows what.
             cost = None
         elif cost is None and prices.has_price(agent):
             # A CLI that reports its own cost does so only at a proper end.
             cost = prices.cost_of(prices.with_likely_model(agent), usage)
-            usage = usage.model_copy(update={"estimated": bool(usage.input_tokens)})
-        elif cost is not None and usage.estimated:
+            estimated = usage.input_tokens > 0
+        elif cost is not None and estimated:
             extra = prices.cost_of(prices.with_likely_model(agent), self._estimated)
             cost = None if extra is None else cost + extra
-        # A CLI's count adds up all the requests of its turn, so the prompt alone is the best guess at their size.
-        context = reported.context_tokens or (
-            self.prompt_tokens if agent.backend in AGENT_CLIS else reported.input_tokens
-        )
-        window = self.context_window or reported.context_window
         return usage.model_copy(
-            update={"cost_usd": cost, "context_tokens": context, "context_window": window}
+            update={
+                "cost_usd": cost,
+                "estimated": estimated,
+                "context_tokens": self._context_tokens(),
+                "context_window": self.context_window or reported.context_window,
+            }
         )
+
+    def _context_tokens(self) -> int:
+        """Return the size of the call's largest request."""
+        if self._reported.context_tokens:
+            return self._reported.context_tokens
+        # A CLI's count adds up all of its requests, so the prompt is the best guess at their size.
+        if declaration_of(self._agent.backend).kind is Kind.AGENT_CLI:
+            return self.prompt_tokens
+        return self._reported.input_tokens

@@ -1,4 +1,4 @@
-"""From what a person calls an agent to all that is needed to reach it."""
+"""Turns what a person calls an agent into an `AgentSpec`, which is all that is needed to reach it."""
 
 import os
 import re
@@ -13,45 +13,28 @@ from pydantic import ConfigDict, Field, PositiveFloat
 
 from drafthouse_tui.agents.base import IDLE_SECONDS, AgentSpec, Price
 from drafthouse_tui.agents.registry import (
-    AGENT_CLIS,
-    BUILT_IN,
-    SELF_HOSTED,
-    VENDOR_APIS,
+    ANY_SERVER,
+    Declaration,
+    Kind,
+    LocalServer,
+    Setting,
+    declaration_of,
     is_backend,
+    offered_backends,
 )
 from drafthouse_tui.agents.secrets import variable_within
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import Frozen
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.text import well_formed
 
-# Each is in the price list, so that a budget can hold. Gemini CLI would otherwise spend a call on choosing one.
-DEFAULT_MODELS = {
-    "anthropic": "claude-opus-5-5",
-    "openai": "gpt-6.3-astra",
-    "gemini": "gemini-3.8-flash",
-    "gemini-cli": "gemini-3.8-flash",
-}
-_VENDOR_OF_MODEL = {
-    "anthropic": r"claude-[\w.-]+",
-    "openai": r"(gpt-(?!oss)|chatgpt-|o\d)[\w.-]*",
-    "gemini": r"gemini-[\w.-]+",
-}
-_OLLAMA_PORT = 11434
-_HTTP = (*VENDOR_APIS, *SELF_HOSTED)
-_TAKEN_BY = {
-    "model": (*_HTTP, *AGENT_CLIS),
-    "effort": (*VENDOR_APIS, "compat", "claude", "codex"),
-    "base_url": _HTTP,
-    "key_variable": (*_HTTP, *AGENT_CLIS),
-    "command": ("command",),
-    "prefix": ("command", *AGENT_CLIS),
-}
+_EXAMPLE_URL = "http://127.0.0.1:8080/v1"
+_ENDS_IN_PORT = r":\d+/?$"
+_LOOPBACK_HOST = r"localhost|127(\.\d+){3}|::1"
 
 
 class AgentSettings(Frozen):
-    """One `[agents.NAME]` table of the config."""
+    """Holds one `[agents.NAME]` table of the config, or the same as read from an agent's name."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -66,10 +49,15 @@ class AgentSettings(Frozen):
     idle_timeout: PositiveFloat | None = None
     timeout: PositiveFloat | None = None
 
+    def given(self) -> list[Setting]:
+        """Return those of its keys that are set, and that not every backend takes."""
+        values = dict(self)
+        return [setting for setting in Setting if values[setting] is not None]
+
 
 @dataclass(frozen=True)
 class AgentCatalog:
-    """What the config says about agents."""
+    """Resolves agents' names, by what the config says about agents, prices and time limits."""
 
     agents: Mapping[str, AgentSettings] = field(default_factory=dict)
     prices: Mapping[str, Price] = field(default_factory=dict)
@@ -79,83 +67,98 @@ class AgentCatalog:
     def resolve(
         self, names: Sequence[str], base_url: str | None = None, reply_format: str | None = None
     ) -> list[AgentSpec]:
-        """`base_url` is for the self-hosted agents among `names`, or, if there are none, for the vendors' APIs."""
+        """Return the agent that each name stands for, or raise `InputError`.
+
+        `base_url` is for the self-hosted agents among them or, if there are none, the vendors' APIs.
+        """
         chosen = [
-            self.agents.get(name) or _settings_of(name, has_base_url=base_url is not None)
+            self.agents.get(name) or _settings_from_name(name, has_base_url=base_url is not None)
             for name in names
         ]
-        backends = {settings.backend for settings in chosen}
-        url_takers = backends.intersection(SELF_HOSTED) or backends.intersection(VENDOR_APIS)
-        if base_url is not None and not url_takers:
-            raise InputError(
-                "--base-url is for an agent that uses a server. Add one, such as --reviewer compat:MODEL."
-            )
-        specs = []
+        kind_given_url = None if base_url is None else _kind_to_take_url(chosen)
+        agents = []
         for name, settings in zip(names, chosen, strict=True):
-            flags = {
-                "base_url": base_url if settings.backend in url_takers else None,
-                "reply_format": reply_format,
+            takes_url = declaration_of(settings.backend).kind is kind_given_url
+            url = base_url if takes_url else None
+            agent = _agent_from(settings, base_url=url, reply_format=reply_format)
+            # With flags over it, it is not what the config describes, and a resume must not turn
+            # it back into that.
+            if name in self.agents and url is None and reply_format is None:
+                agent = agent.model_copy(update={"config_name": name})
+            agents.append(self._with_limits(agent, settings))
+        return agents
+
+    def refreshed(self, agent: AgentSpec) -> AgentSpec:
+        """Return a stored agent as the config has it today.
+
+        That is how a corrected model, price or timeout comes to count on resume.
+        """
+        if agent.config_name is not None and agent.config_name in self.agents:
+            (configured,) = self.resolve([agent.config_name])
+            return configured.model_copy(update={"directory": agent.directory})
+        return self._with_limits(agent, AgentSettings(backend=agent.backend))
+
+    def _with_limits(self, agent: AgentSpec, own: AgentSettings) -> AgentSpec:
+        """Add the price and the time limits. The agent's own limits beat the config's general ones."""
+        return agent.model_copy(
+            update={
+                "idle_timeout": own.idle_timeout or self.idle_timeout,
+                "timeout": own.timeout or self.timeout,
+                "price": self.prices.get(agent.model),
             }
-            given = {key: value for key, value in flags.items() if value is not None}
-            spec = _spec(settings.model_copy(update=given))
-            # With flags over it, it is no longer what the config describes, and resume must not make it that again.
-            name_in_config = name if name in self.agents and not given else None
-            specs.append(
-                self._with_limits(spec.model_copy(update={"config_name": name_in_config}), settings)
-            )
-        return specs
-
-    def refreshed(self, spec: AgentSpec) -> AgentSpec:
-        """A stored agent under today's config, so that a corrected model, price or timeout counts on resume."""
-        if spec.config_name in self.agents:
-            return self.resolve([str(spec.config_name)])[0].model_copy(
-                update={"directory": spec.directory}
-            )
-        return self._with_limits(spec, AgentSettings(backend=spec.backend))
-
-    def _with_limits(self, spec: AgentSpec, own: AgentSettings) -> AgentSpec:
-        limits = {
-            "idle_timeout": own.idle_timeout or self.idle_timeout,
-            "timeout": own.timeout or self.timeout,
-        }
-        return spec.model_copy(update={**limits, "price": self.prices.get(spec.model)})
+        )
 
 
-def _settings_of(name: str, *, has_base_url: bool) -> AgentSettings:
-    name = well_formed(name).strip()
-    backend, _, rest = name.partition(":")
-    if backend == "command":
-        return AgentSettings(backend=backend, command=rest)
-    if is_backend(backend):
-        return AgentSettings(backend=backend, model=rest.strip() or None)
-    for vendor, pattern in _VENDOR_OF_MODEL.items():
-        if re.fullmatch(pattern, name):
-            return AgentSettings(backend=vendor, model=name)
-    if has_base_url and name:
-        return AgentSettings(backend="compat", model=name)
+def _kind_to_take_url(chosen: Sequence[AgentSettings]) -> Kind:
+    """Return the kind of backend, among these agents, that --base-url is meant for."""
+    kinds = {declaration_of(settings.backend).kind for settings in chosen}
+    for kind in (Kind.SELF_HOSTED, Kind.VENDOR_API):
+        if kind in kinds:
+            return kind
     raise InputError(
-        f"There is no agent called '{name}'. Use rules, claude, codex, gemini-cli, anthropic, openai, gemini, "
-        "ollama:MODEL, command:CMDLINE, or compat:MODEL with --base-url. 'drafthouse doctor' lists what is ready."
+        "--base-url is for an agent that uses a server. "
+        f"Add one, such as --reviewer {ANY_SERVER}:MODEL."
     )
 
 
-def _spec(settings: AgentSettings) -> AgentSpec:
+def _settings_from_name(name: str, *, has_base_url: bool) -> AgentSettings:
+    """Read a name that is not in the config: BACKEND, BACKEND:MODEL, command:CMDLINE or a model."""
+    name = well_formed(name).strip()
+    backend, _, rest = name.partition(":")
+    if declaration_of(backend).kind is Kind.PROGRAM:
+        return AgentSettings(backend=backend, command=rest)
+    if is_backend(backend):
+        return AgentSettings(backend=backend, model=rest.strip() or None)
+    offered = offered_backends()
+    for declaration in offered:
+        if declaration.model_pattern and re.fullmatch(declaration.model_pattern, name):
+            return AgentSettings(backend=declaration.name, model=name)
+    if has_base_url and name:
+        return AgentSettings(backend=ANY_SERVER, model=name)
+    # One that needs a flag comes last, so that the flag does not seem to go with the rest.
+    offered.sort(key=lambda declaration: declaration.needs_base_url)
+    *most, last = [declaration.usage for declaration in offered]
+    raise InputError(
+        f"There is no agent called '{name}'. Use {', '.join(most)}, or {last}. "
+        "'drafthouse doctor' lists what is ready."
+    )
+
+
+def _agent_from(
+    settings: AgentSettings, *, base_url: str | None, reply_format: str | None
+) -> AgentSpec:
+    """Check the settings against their backend, and fill in its defaults. The two flags beat them."""
     backend = settings.backend
-    if not is_backend(backend):
-        raise InputError(
-            f"There is no backend called '{backend}'. Use one of: {', '.join(BUILT_IN)}."
-        )
-    for key, takers in _TAKEN_BY.items():
-        if backend in BUILT_IN and backend not in takers and getattr(settings, key) is not None:
-            raise InputError(f"The {backend} agent takes no {key}. Leave it out.")
-    model = settings.model or DEFAULT_MODELS.get(backend, "")
-    if backend in SELF_HOSTED and not model:
+    declaration = _checked_declaration(settings)
+    model = settings.model or declaration.default_model
+    if declaration.kind is Kind.SELF_HOSTED and not model:
         raise InputError(f"The {backend} agent needs a model: {backend}:MODEL.")
     command = command_words(settings.command, "command")
     prefix = command_words(settings.prefix, "prefix")
-    if backend == "command" and not command:
-        raise InputError("The command agent needs a program: 'command:PROGRAM ARGUMENTS'.")
-    url = _url(settings)
+    if declaration.kind is Kind.PROGRAM and not command:
+        raise InputError(f"The {backend} agent needs a program: '{backend}:PROGRAM ARGUMENTS'.")
+    url = _server_url(declaration, settings.base_url if base_url is None else base_url)
+    asked_format = settings.reply_format if reply_format is None else reply_format
     detail = Path(command[0]).name if command else model
     return AgentSpec(
         backend=backend,
@@ -167,57 +170,97 @@ def _spec(settings: AgentSettings) -> AgentSpec:
         command=command,
         prefix=prefix,
         directory=str(Path.cwd()) if command else None,
-        reply_format=_reply_format(settings, url),
+        reply_format=_reply_format(declaration, asked_format, url, bool(settings.prefix)),
     )
 
 
-def _url(settings: AgentSettings) -> str | None:
-    if settings.backend == "ollama":
-        return _checked_url(settings.base_url or _ollama_address()).removesuffix("/v1") + "/v1"
-    if settings.backend == "compat" and settings.base_url is None:
-        raise InputError(
-            "The compat agent needs its server's address, such as --base-url http://127.0.0.1:8080/v1."
-        )
-    return None if settings.base_url is None else _checked_url(settings.base_url)
+def _checked_declaration(settings: AgentSettings) -> Declaration:
+    """Return the declaration of their backend, if it exists and takes all of these settings."""
+    backend = settings.backend
+    if not is_backend(backend):
+        names = ", ".join(declaration.name for declaration in offered_backends())
+        raise InputError(f"There is no backend called '{backend}'. Use one of: {names}.")
+    declaration = declaration_of(backend)
+    for setting in settings.given():
+        if setting not in declaration.settings:
+            raise InputError(f"The {backend} agent takes no {setting}. Leave it out.")
+    return declaration
 
 
-def _reply_format(settings: AgentSettings, url: str | None) -> ReplyFormat:
-    if settings.backend == RULES_ACTOR:
-        return ReplyFormat.JSON
-    if settings.reply_format:
-        return ReplyFormat(settings.reply_format)
-    # Somewhere else, a CLI cannot reach our tools.
-    if settings.backend in AGENT_CLIS and not settings.prefix:
+def _reply_format(
+    declaration: Declaration, asked: str | None, url: str | None, has_prefix: bool
+) -> ReplyFormat:
+    if declaration.only_reply_format:
+        return declaration.only_reply_format
+    if asked:
+        return ReplyFormat(asked)
+    # Behind a prefix it runs somewhere else, and cannot reach our tools.
+    if declaration.reads_code and not has_prefix:
         return ReplyFormat.TOOLS
-    return ReplyFormat.JSON if is_local(settings.backend, url) else ReplyFormat.MARKDOWN
+    return ReplyFormat.JSON if _is_local_server(declaration, url) else ReplyFormat.MARKDOWN
 
 
-def is_local(backend: str, url: str | None) -> bool:
-    """Whether the model runs on the person's own machine, and so may well be a small one."""
-    return backend == "ollama" or (backend == "compat" and is_loopback(url or ""))
+def is_local(agent: AgentSpec) -> bool:
+    """Return whether the model runs on the person's own machine, and so may well be a small one."""
+    return _is_local_server(declaration_of(agent.backend), agent.base_url)
+
+
+def _is_local_server(declaration: Declaration, url: str | None) -> bool:
+    if declaration.kind is not Kind.SELF_HOSTED:
+        return False
+    if declaration.local_server:
+        return True
+    host = urlsplit(url or "").hostname or ""
+    return re.fullmatch(_LOOPBACK_HOST, host) is not None
 
 
 def command_words(command_line: str | None, what: str) -> tuple[str, ...]:
-    if variable := variable_within(command_line or ""):
+    """Split a command line as a shell would, and expand a `~` in its program.
+
+    `what` names the setting in errors. A line that contains a key is refused, since it is stored.
+    """
+    line = command_line or ""
+    if variable := variable_within(line):
         raise InputError(
-            f"The agent's {what} holds the value of {variable}, and would be stored. Have it read the variable."
+            f"The agent's {what} holds the value of {variable}, and would be stored. "
+            "Have it read the variable."
         )
     try:
-        if "\0" in (command_line or ""):
+        if "\0" in line:
             raise ValueError("it holds a NUL character")
-        words = shlex.split(command_line or "")
+        words = shlex.split(line)
     except ValueError as error:
         raise InputError(
             f"The agent's {what} cannot be read ({error}). Check its quotes."
         ) from None
-    return (*map(os.path.expanduser, words[:1]), *words[1:])
+    if words:
+        words[0] = os.path.expanduser(words[0])  # noqa: PTH111  (Path would drop a leading "./")
+    return tuple(words)
 
 
-def _ollama_address() -> str:
-    host = os.environ.get("OLLAMA_HOST", "").strip() or "127.0.0.1"
+def _server_url(declaration: Declaration, given: str | None) -> str | None:
+    """Return the address to store. None leaves it to the backend."""
+    if declaration.local_server:
+        url = _checked_url(given or _address_of(declaration.local_server))
+        return url.removesuffix("/v1") + "/v1"
+    if given is not None:
+        return _checked_url(given)
+    if declaration.needs_base_url:
+        raise InputError(
+            f"The {declaration.name} agent needs its server's address, "
+            f"such as --base-url {_EXAMPLE_URL}."
+        )
+    return None
+
+
+def _address_of(server: LocalServer) -> str:
+    """Read the server's own variable, which may be a URL, HOST:PORT or just a host."""
+    host = os.environ.get(server.host_variable, "").strip() or "127.0.0.1"
     if "://" in host:
         return host
-    return f"http://{host}" if re.search(r":\d+/?$", host) else f"http://{host}:{_OLLAMA_PORT}"
+    if re.search(_ENDS_IN_PORT, host):
+        return f"http://{host}"
+    return f"http://{host}:{server.port}"
 
 
 def _checked_url(url: str) -> str:
@@ -227,14 +270,10 @@ def _checked_url(url: str) -> str:
     except ValueError:
         usable = False
     if not usable:
-        raise InputError("The server's address must be a URL, such as http://127.0.0.1:8080/v1.")
+        raise InputError(f"The server's address must be a URL, such as {_EXAMPLE_URL}.")
     if parts.username or parts.password or parts.query:
         raise InputError(
-            "The server's address is stored with the review, so it cannot hold a password or a query. "
-            "Put the key in DRAFTHOUSE_API_KEY."
+            "The server's address is stored with the review, so it cannot hold a password or a "
+            "query. Put the key in DRAFTHOUSE_API_KEY."
         )
     return url.rstrip("/")
-
-
-def is_loopback(url: str) -> bool:
-    return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1", urlsplit(url).hostname or ""))

@@ -1,4 +1,4 @@
-"""The `mcp-client` backend: the seat of a coding agent that has connected to `drafthouse mcp`."""
+"""Implements `mcp-client`: the seat of a coding agent that is connected to `drafthouse mcp`."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -9,6 +9,8 @@ from drafthouse_tui.errors import InputError
 
 
 class ClientSeat:
+    """Passes a turn from the review's loop to the MCP session, and the turn's end back."""
+
     def __init__(self) -> None:
         self.request: Request | None = None
         """The turn that waits for the client."""
@@ -19,18 +21,23 @@ SEAT: ContextVar[ClientSeat] = ContextVar("the seat of the client for which this
 
 
 class ClientBackend(Backend):
+    """Waits while the connected coding agent takes the turn through its tools."""
+
     def account(self) -> Account:
+        """Name the coding agent. Raises `InputError` outside the session that it is connected to."""
         if SEAT.get(None) is None:
             raise InputError(
-                "A coding agent had this seat, over MCP. Let it resume, or name another agent for the seat."
+                "A coding agent had this seat, over MCP. "
+                "Let it resume, or name another agent for the seat."
             )
         return Account(
-            "the coding agent that asked for this review",
-            "its own session, which is not counted here",
+            destination="the coding agent that asked for this review",
+            payer="its own session, which is not counted here",
         )
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        self.account()
+        """Offer the turn to the client, and end when it has finished. Its moves are in the toolbox."""
+        self.account()  # Raises if no client is connected.
         seat = SEAT.get()
         seat.finished.clear()
         seat.request = request

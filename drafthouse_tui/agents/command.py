@@ -1,4 +1,4 @@
-"""The `command` backend: any program that reads a prompt on stdin and writes a reply on stdout."""
+"""Implements `command`: any program that reads a prompt on stdin and replies on stdout."""
 
 import shlex
 from collections.abc import AsyncGenerator
@@ -21,6 +21,8 @@ from drafthouse_tui.models import FailureKind
 
 
 class CommandBackend(Backend):
+    """Runs the person's program once for each call."""
+
     def __init__(self, spec: AgentSpec) -> None:
         super().__init__(spec)
         directory = Path(spec.directory or ".")
@@ -28,23 +30,26 @@ class CommandBackend(Backend):
             raise InputError(
                 f"The agent's command ran in {directory}, which is gone. Name the agent again."
             )
-        require_program((spec.prefix or spec.command)[0], directory)
+        first_to_run = spec.prefix or spec.command
+        require_program(first_to_run[0], directory)
         self._program = Path(spec.command[0]).name
 
     def account(self) -> Account:
+        """Name the program. Where it sends the spec, and at what cost, is unknown."""
         behind = f" behind '{shlex.join(self.spec.prefix)}'" if self.spec.prefix else ""
         return Account(f"the program {self._program}{behind}", "whoever that program bills")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        """Yield the program's output. The reply counts only if it exits with code 0."""
         turn = request.turn_input.turn
-        spec = self.spec
+        agent = self.spec
         variables = {"DRAFTHOUSE_ROLE": str(turn.role), "DRAFTHOUSE_ROUND": str(turn.round)}
         output = run_process(
-            spec.command,
+            agent.command,
             request.prompt.text,
-            directory=spec.directory,
+            directory=agent.directory,
             variables=variables,
-            prefix=spec.prefix,
+            prefix=agent.prefix,
         )
         async with aclosing(output):
             async for item in output:

@@ -1,4 +1,4 @@
-"""The `demo` backend: a script for the example spec. It is no agent that a person can name."""
+"""Implements `demo`: a script for the example spec. It is no agent that a person can name."""
 
 import asyncio
 import re
@@ -8,19 +8,30 @@ from importlib.resources import files
 
 from drafthouse_tui.agents.base import Account, Backend, End, Request, StreamEvent, Text
 from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.protocol.prompts import TurnInput
 
 SECONDS_A_WORD = 0.03
 
-_NO_ANSWER = "This demo is a script, and has no reply for that. A model would have one: drafthouse SPEC --reviewer AGENT"
+_NO_ANSWER = (
+    "This demo is a script, and has no reply for that. "
+    "A model would have one: drafthouse SPEC --reviewer AGENT"
+)
+_WORD = re.compile(r"\s*\S+")
+_CUE_LINE = re.compile(r"^WHEN (.+)\n", re.MULTILINE)
+_TEXT_TO_FIND = re.compile(r"<find>\n(.*?)\n</find>", re.DOTALL)
 
 
 class DemoBackend(Backend):
+    """Plays both seats from `demo_script.md`."""
+
     def account(self) -> Account:
+        """Say that nothing is sent and nothing is paid."""
         return Account("no one: the replies are a script", "nobody")
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        for word in re.findall(r"\s*\S+", _reply(request.turn_input)):
+        """Yield the scripted reply a word at a time, at about a model's pace."""
+        for word in _WORD.findall(_reply(request.turn_input)):
             yield Text(word)
             await asyncio.sleep(SECONDS_A_WORD)
         yield End()
@@ -28,8 +39,9 @@ class DemoBackend(Backend):
 
 @cache
 def _script() -> dict[str, str]:
+    """Map each cue in the script to the reply that follows it."""
     text = (files(__package__) / "demo_script.md").read_text(encoding="utf-8")
-    cues_and_replies = re.split(r"^WHEN (.+)\n", text, flags=re.MULTILINE)[1:]
+    cues_and_replies = _CUE_LINE.split(text)[1:]
     return dict(zip(cues_and_replies[::2], cues_and_replies[1::2], strict=True))
 
 
@@ -38,17 +50,24 @@ def _reply(turn_input: TurnInput) -> str:
         return f"{_NO_ANSWER}\nOUTCOME: DECLINE"
     if turn_input.turn.is_first_review:
         return _script()["first"]
-    return "".join(
-        _answer(turn_input.state.points[point_id], turn_input) for point_id in turn_input.turn.owed
-    )
+    points = [turn_input.state.points[point_id] for point_id in turn_input.turn.owed]
+    return "".join(_answer(point, turn_input.document.text) for point in points)
 
 
-def _answer(point: Point, turn_input: TurnInput) -> str:
-    """Cues go by title, because a point that the viewer raises early takes an ID."""
-    ruling = f", ruled {point.ruling.text}" if point.ruling and point.ruling.text else ""
-    cue = f"{point.title}: {point.status}{' again' * bool(point.contests and point.status == 'addressed')}{ruling}"
-    reply = _script().get(cue, "")
-    finds = re.findall(r"<find>\n(.*?)\n</find>", reply, re.DOTALL)
-    if not reply or not all(find in turn_input.document.text for find in finds):
+def _answer(point: Point, spec: str) -> str:
+    """Return the scripted answer, or escalate if there is none or its edits do not fit the spec."""
+    reply = _script().get(_cue_for(point), "")
+    edits_fit = all(text in spec for text in _TEXT_TO_FIND.findall(reply))
+    if not (reply and edits_fit):
         reply = f"ESCALATED\n{_NO_ANSWER}\n\n"
     return f"### {point.id}: {reply}".replace("(for this)", f"(for {point.id})")
+
+
+def _cue_for(point: Point) -> str:
+    """Name a point's situation. It goes by title, since a point that the viewer raises takes an ID."""
+    cue = f"{point.title}: {point.status}"
+    if point.contests and point.status is Status.ADDRESSED:
+        cue += " again"
+    if point.ruling and point.ruling.text:
+        cue += f", ruled {point.ruling.text}"
+    return cue

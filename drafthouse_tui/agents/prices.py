@@ -1,88 +1,99 @@
-"""What a call costs, and how much a model can read. Prices come from genai-prices, unless the config has its own."""
+"""Works out what a call costs, and how much a model can read.
+
+Prices come from genai-prices, unless the config has its own. That list is slow to load, so it is
+imported only for a backend that it applies to.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from drafthouse_tui.agents.base import AgentSpec, Price
-from drafthouse_tui.agents.catalog import DEFAULT_MODELS
-from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.models import Usage
 
 BYTES_PER_TOKEN = 4
-
-# A compat server may serve any model under any name, at any price, so it has no entry.
-_PROVIDERS = {
-    "anthropic": "anthropic",
-    "claude": "anthropic",
-    "openai": "openai",
-    "codex": "openai",
-    "gemini": "google",
-    "gemini-cli": "google",
-}
-_REPORTS_ITS_OWN_COST = ("claude",)
+_TOKENS_PER_PRICE = 1_000_000
 
 
 class _Listed(NamedTuple):
+    """Holds what the price list says of one call."""
+
     dollars: float
     context_window: int | None
 
 
 def rough_tokens(text: str) -> int:
+    """Guess a text's number of tokens from its length."""
     return len(text.encode()) // BYTES_PER_TOKEN
 
 
-def is_free(spec: AgentSpec) -> bool:
-    local_model = spec.backend == "ollama" and not spec.model.endswith("cloud")
-    return spec.price is None and (
-        spec.backend in (RULES_ACTOR, DEMO_ACTOR, CLIENT_ACTOR) or local_model
-    )
+def is_free(agent: AgentSpec) -> bool:
+    """Return whether its calls are known to cost nothing. A price in the config overrides that."""
+    if agent.price is not None:
+        return False
+    declaration = declaration_of(agent.backend)
+    if declaration.local_server:
+        return not agent.model.endswith(declaration.local_server.paid_suffix)
+    return not declaration.calls_model
 
 
-def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
-    """None if it is unknown."""
-    if is_free(spec):
+def cost_of(agent: AgentSpec, usage: Usage) -> float | None:
+    """Return the cost in dollars, or None if it is unknown.
+
+    The config's price comes first, then what the agent reported, then the price list.
+    """
+    if is_free(agent):
         return 0.0
-    if spec.price:
-        return _at_price(spec.price, usage)
+    if agent.price:
+        return _cost_at(agent.price, usage)
     if usage.cost_usd is not None:
         return usage.cost_usd
-    listed = _listed(spec.backend, spec.model, usage)
+    listed = _listed(agent.backend, agent.model, usage)
     return listed.dollars if listed else None
 
 
-def with_likely_model(spec: AgentSpec) -> AgentSpec:
-    """For estimates. A CLI that is given no model chooses its own, and says which only once it runs."""
-    vendor = {"claude": "anthropic", "codex": "openai"}.get(spec.backend)
-    return (
-        spec.model_copy(update={"model": DEFAULT_MODELS[vendor]})
-        if vendor and not spec.model
-        else spec
-    )
+def with_likely_model(agent: AgentSpec) -> AgentSpec:
+    """Return the agent with a model to base an estimate on.
+
+    A CLI that is given no model chooses its own, and says which only once it runs.
+    """
+    likely_model = declaration_of(agent.backend).likely_model
+    if agent.model or not likely_model:
+        return agent
+    return agent.model_copy(update={"model": likely_model})
 
 
-def has_price(spec: AgentSpec) -> bool:
-    return spec.backend in _REPORTS_ITS_OWN_COST or cost_of(spec, Usage()) is not None
+def has_price(agent: AgentSpec) -> bool:
+    """Return whether the cost of its calls will be known, as a budget requires."""
+    return declaration_of(agent.backend).reports_cost or cost_of(agent, Usage()) is not None
 
 
-def context_window(spec: AgentSpec) -> int | None:
-    if spec.price and spec.price.context_window:
-        return spec.price.context_window
-    listed = _listed(spec.backend, spec.model, Usage())
+def context_window(agent: AgentSpec) -> int | None:
+    """Return how many tokens its model can read at once, or None if that is unknown."""
+    if agent.price and agent.price.context_window:
+        return agent.price.context_window
+    listed = _listed(agent.backend, agent.model, Usage())
     return listed.context_window if listed else None
 
 
-def _at_price(price: Price, usage: Usage) -> float:
-    plain = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
-    cached, written = (
-        price.input if own is None else own for own in (price.cached_input, price.cache_write)
+def _cost_at(price: Price, usage: Usage) -> float:
+    plain_tokens = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
+    read_price = price.input if price.cached_input is None else price.cached_input
+    write_price = price.input if price.cache_write is None else price.cache_write
+    total = (
+        plain_tokens * price.input
+        + usage.cached_tokens * read_price
+        + usage.cache_write_tokens * write_price
+        + usage.output_tokens * price.output
     )
-    parts = (plain * price.input, usage.cached_tokens * cached, usage.cache_write_tokens * written)
-    return (sum(parts) + usage.output_tokens * price.output) / 1_000_000
+    return total / _TOKENS_PER_PRICE
 
 
 @lru_cache(maxsize=64)
 def _listed(backend: str, model: str, usage: Usage) -> _Listed | None:
-    if backend not in _PROVIDERS or not model:
+    """Look a call up in the price list. None if the list does not have this model."""
+    provider = declaration_of(backend).price_provider
+    if provider is None or not model:
         return None
     import genai_prices
 
@@ -94,7 +105,7 @@ def _listed(backend: str, model: str, usage: Usage) -> _Listed | None:
         output_tokens=usage.output_tokens,
     )
     try:
-        found = genai_prices.calc_price(counts, model, provider_id=_PROVIDERS[backend])
+        found = genai_prices.calc_price(counts, model, provider_id=provider)
     except LookupError:
         return None
     return _Listed(float(found.total_price), found.model.context_window)

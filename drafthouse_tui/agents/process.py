@@ -1,4 +1,4 @@
-"""The process runtime: it owns a child's life, and knows nothing of what the child says."""
+"""Runs a child process and makes sure that it ends. It knows nothing of what the child says."""
 
 import asyncio
 import codecs
@@ -17,30 +17,38 @@ from drafthouse_tui.agents.watchdog import watchdog
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 
-_STDERR_KEPT = 16_000
+_STDIN = 0
+_STDOUT = 1
+_STDERR_BYTES_KEPT = 16_000
+_STDERR_LINES_SHOWN = 4
 _GRACE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class Exited:
+    """Says how a process ended."""
+
     code: int
     """Negative for a signal."""
     stderr_tail: str
 
     @property
-    def last_words(self) -> str:
-        return "\n".join(self.stderr_tail.split("\n")[-4:])
+    def last_stderr(self) -> str:
+        """Return the last few lines of its stderr, which usually say what went wrong."""
+        return "\n".join(self.stderr_tail.split("\n")[-_STDERR_LINES_SHOWN:])
 
     def describe(self, program: str) -> str:
-        how = (
-            f"exited with code {self.code}"
-            if self.code > 0
-            else f"was ended by signal {-self.code}"
-        )
-        return f"{program} {how}" + (f": {self.last_words}" if self.last_words else ".")
+        """Return a sentence on how the program failed, for an error message."""
+        if self.code > 0:
+            ending = f"{program} exited with code {self.code}"
+        else:
+            ending = f"{program} was ended by signal {-self.code}"
+        return f"{ending}: {self.last_stderr}" if self.last_stderr else f"{ending}."
 
 
 class _Child(asyncio.SubprocessProtocol):
+    """Collects a running process's output. In `stdout`, None marks the end."""
+
     def __init__(self) -> None:
         self.stdout: asyncio.Queue[bytes | None] = asyncio.Queue()
         self.stderr = b""
@@ -50,14 +58,15 @@ class _Child(asyncio.SubprocessProtocol):
         self.transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if fd == 1:
+        if fd == _STDOUT:
             self.stdout.put_nowait(data)
         else:
-            self.stderr = (self.stderr + data)[-_STDERR_KEPT:]
+            self.stderr = (self.stderr + data)[-_STDERR_BYTES_KEPT:]
 
     def process_exited(self) -> None:
         self.exited.set()
-        # What it left behind would keep the pipes open. One that left the group is waited for only briefly.
+        # What it left behind would keep the pipes open. A process that has left the group is
+        # waited for only briefly.
         self.signal_group(signal.SIGKILL)
         asyncio.get_running_loop().call_later(_GRACE_SECONDS, self.stdout.put_nowait, None)
 
@@ -65,10 +74,12 @@ class _Child(asyncio.SubprocessProtocol):
         self.stdout.put_nowait(None)
 
     def signal_group(self, number: signal.Signals) -> None:
+        """Signal the child and all that it started, if any of them is left."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.transport.get_pid(), number)
 
     async def end(self) -> None:
+        """End the group with TERM and then KILL. If this is cancelled, KILL is sent at once."""
         try:
             for number in (signal.SIGTERM, signal.SIGKILL):
                 if not self.exited.is_set():
@@ -82,31 +93,36 @@ class _Child(asyncio.SubprocessProtocol):
 
 
 def require_program(program: str, directory: Path = Path()) -> None:
-    if shutil.which(directory.absolute() / program if "/" in program else program) is None:
+    """Raise `InputError` unless the program can be run from that directory."""
+    # A name with no slash is looked up on the PATH.
+    target = directory.absolute() / program if "/" in program else program
+    if shutil.which(target) is None:
         raise InputError(
             f"The agent's program '{program}' was not found, or is not executable. Check its path."
         )
 
 
-def _behind(
+def _with_prefix(
     prefix: Sequence[str], command: Sequence[str], variables: Mapping[str, str | None]
 ) -> list[str]:
-    """A prefix carries no environment, so the variables go on the command line."""
+    """Put the prefix before the command. It carries no environment, so `env` sets the variables."""
     assignments = [f"{name}={value}" for name, value in variables.items() if value is not None]
-    command = ["env", *assignments, *command] if assignments else command
+    if assignments:
+        command = ["env", *assignments, *command]
     # Unlike docker and kubectl, ssh joins its arguments and hands them to a shell.
-    return (
-        [*prefix, shlex.join(command)]
-        if any(Path(word).name == "ssh" for word in prefix)
-        else [*prefix, *command]
-    )
+    if any(Path(word).name == "ssh" for word in prefix):
+        return [*prefix, shlex.join(command)]
+    return [*prefix, *command]
 
 
 @asynccontextmanager
 async def _running(
     command: Sequence[str], directory: str | None, environment: Mapping[str, str]
 ) -> AsyncIterator[_Child]:
-    """A child in a process group of its own, which ends with the block, or with DraftHouse if that is killed."""
+    """Start a child in a process group of its own.
+
+    The group ends with the block, or with DraftHouse if that is killed.
+    """
     with watchdog() as report_group:
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
@@ -136,16 +152,18 @@ async def run_process(
     private_variables: Mapping[str, str | None] | None = None,
     prefix: Sequence[str] = (),
 ) -> AsyncGenerator[str | Exited, None]:
-    """Stdout as it arrives, and then the exit. However this ends, the child's whole process group ends with it.
+    """Run a command, and yield its stdout as it arrives, and then its exit.
 
-    A variable set to None is removed. Private ones are never put on a command line, where others could read them.
+    However this ends, the child's whole process group ends with it. A variable set to None is
+    removed. Private ones are never put on a command line, where others could read them.
     """
     merged = {**os.environ, **variables, **(private_variables or {})}
     environment = {name: value for name, value in merged.items() if value is not None}
-    command = _behind(prefix, command, variables) if prefix else command
+    if prefix:
+        command = _with_prefix(prefix, command, variables)
     async with _running(command, directory, environment) as child:
         transport = child.transport
-        pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
+        pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(_STDIN))
         pipe.write(stdin.encode())
         pipe.write_eof()
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
@@ -154,4 +172,5 @@ async def run_process(
                 yield text
         if text := decoder.decode(b"", final=True):
             yield text
-        yield Exited(transport.get_returncode() or 0, child.stderr.decode(errors="replace").strip())
+        stderr_tail = child.stderr.decode(errors="replace").strip()
+        yield Exited(transport.get_returncode() or 0, stderr_tail)

@@ -1,10 +1,14 @@
-"""From an agent to a stream of its reply, with time limits, retries and no keys. Callers see nothing behind this."""
+"""Streams an agent's reply, with time limits and retries, and with every key taken out.
+
+Callers never see a backend. A stream passes through `_within_limits`, `_with_retries` and
+`_redacted`, in that order.
+"""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
-from dataclasses import replace
 
 from drafthouse_tui.agents.base import (
     Activity,
@@ -26,127 +30,147 @@ from drafthouse_tui.text import one_line
 
 MAX_REPLY_CHARACTERS = 4_000_000
 BACKOFF_SECONDS = (1.0, 4.0)
-"""Before each retry, where the server names no time."""
+"""The wait before each retry, where the server names no time."""
 _LONGEST_WAIT_SECONDS = 120
 _CLOSE_SECONDS = 5
+_LONGEST_FAILURE_MESSAGE = 2500
+_LONGEST_RESET_REASON = 300
 
 
 class Router:
+    """Opens each agent's backend when it is first called, and keeps it until `close`."""
+
     def __init__(self, key_variables: Sequence[str] = ()) -> None:
-        """The keys of every seat are kept out of what any of them says."""
+        """Take the key variables of every seat, since no seat's key may be in what any of them says."""
         self._key_variables = key_variables
         self._backends: dict[AgentSpec, Backend] = {}
 
-    async def stream(self, spec: AgentSpec, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        """If this ends without `AgentFailure`, the reply is whole. Each `Usage` covers every attempt so far."""
+    async def stream(self, agent: AgentSpec, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        """Call the agent, and yield its reply as it arrives.
+
+        If this ends without `AgentFailure`, the reply is whole. Each `Usage` covers every attempt
+        so far.
+        """
         redactor = Redactor(*self._key_variables)
         try:
-            if spec not in self._backends:
-                self._backends[spec] = open_backend(spec)
-            async with aclosing(
-                _redacted(_with_retries(self._backends[spec], spec, request), self._key_variables)
-            ) as events:
+            if agent not in self._backends:
+                self._backends[agent] = open_backend(agent)
+            attempts = _with_retries(self._backends[agent], agent, request)
+            async with aclosing(_redacted(attempts, self._key_variables)) as events:
                 async for event in events:
                     yield event
         except Exception as error:
-            kind, message = _explained(error)
-            raise AgentFailure(kind, one_line(redactor.clean(message), 2500)) from None
+            failure = _as_failure(error)
+            message = one_line(redactor.clean(str(failure)), _LONGEST_FAILURE_MESSAGE)
+            raise AgentFailure(failure.kind, message) from None
 
     async def close(self) -> None:
+        """Let every backend release what it kept between calls, such as a cache on a server."""
         backends = self._backends
         self._backends = {}
         for backend in backends.values():
-            # What is left behind expires by itself, so this must neither hold up nor fail a review.
+            # What is left behind expires by itself, so this must neither delay nor fail a review.
             with suppress(Exception):
                 await asyncio.wait_for(backend.close(), _CLOSE_SECONDS)
 
 
-def _explained(error: Exception) -> tuple[FailureKind, str]:
+def _as_failure(error: Exception) -> AgentFailure:
     if isinstance(error, AgentFailure):
-        return error.kind, str(error)
+        return error
     if isinstance(error, InputError):
-        return FailureKind.SETUP, str(error)
+        return AgentFailure(FailureKind.SETUP, str(error))
     # A server that is not what it claims to be can make an SDK raise anything.
     problem = f"{type(error).__name__}: {error}"
-    return (
+    return AgentFailure(
         FailureKind.INTERNAL,
         f"The call broke unexpectedly ({problem}). Check the agent's address and model.",
     )
 
 
 async def _redacted(
-    events: AsyncGenerator[StreamEvent, None], variables: Sequence[str]
+    events: AsyncGenerator[StreamEvent, None], key_variables: Sequence[str]
 ) -> AsyncGenerator[StreamEvent, None]:
-    text = Redactor(*variables)
-    thought = Redactor(*variables)
+    """Pass a stream on with no key in it, even one that is split over several events."""
+    reply = Redactor(*key_variables)
+    thinking = Redactor(*key_variables)
     async with aclosing(events):
         async for event in events:
-            if isinstance(event, Text | Thinking):
-                event = replace(
-                    event, text=(text if isinstance(event, Text) else thought).feed(event.text)
-                )
+            if isinstance(event, Text):
+                yield Text(reply.feed(event.text))
+            elif isinstance(event, Thinking):
+                yield Thinking(thinking.feed(event.text))
             elif isinstance(event, Activity):
-                event = Activity(text.clean(event.text))
+                yield Activity(reply.clean(event.text))
             elif isinstance(event, Reset):
-                text.flush()
-                event = Reset(one_line(text.clean(event.reason), 300))
-            yield event
-    if rest := text.flush():
+                reply.flush()
+                yield Reset(one_line(reply.clean(event.reason), _LONGEST_RESET_REASON))
+            else:
+                yield event
+    if rest := reply.flush():
         yield Text(rest)
 
 
 async def _with_retries(
-    backend: Backend, spec: AgentSpec, request: Request
+    backend: Backend, agent: AgentSpec, request: Request
 ) -> AsyncGenerator[StreamEvent, None]:
-    earlier: Usage | None = None
+    """Stream one attempt after another, with a `Reset` between, while the failures are transient."""
+    total: Usage | None = None
     for backoff in (*BACKOFF_SECONDS, None):
-        total = earlier
+        earlier = total
         try:
-            async with aclosing(_guarded(backend, spec, request)) as events:
+            async with aclosing(_within_limits(backend, agent, request)) as events:
                 async for event in events:
                     if isinstance(event, Usage):
-                        total = event = earlier + event if earlier else event
-                    yield event
+                        total = earlier + event if earlier else event
+                        yield total
+                    else:
+                        yield event
             return
         except AgentFailure as failure:
-            wait = backoff if failure.retry_after is None else failure.retry_after
-            if wait is not None and wait > _LONGEST_WAIT_SECONDS:
-                raise AgentFailure(
-                    failure.kind, f"{failure} It asks for a wait of {wait / 60:.0f} minutes."
-                ) from None
-            if not failure.transient or backoff is None or wait is None:
-                raise
-            yield Reset(f"trying again in {wait:.0f} s ({failure.kind.replace('_', ' ')})")
-        earlier = total
+            wait = _wait_before_retry(failure, backoff)
+            cause = failure.kind.replace("_", " ")
+            yield Reset(f"trying again in {wait:.0f} s ({cause})")
         await asyncio.sleep(wait)
 
 
-async def _guarded(
-    backend: Backend, spec: AgentSpec, request: Request
+def _wait_before_retry(failure: AgentFailure, backoff: float | None) -> float:
+    """Return the seconds to wait, or raise a final failure. The last attempt has no `backoff`."""
+    wait = backoff if failure.retry_after is None else failure.retry_after
+    if wait is not None and wait > _LONGEST_WAIT_SECONDS:
+        message = f"{failure} It asks for a wait of {wait / 60:.0f} minutes."
+        raise AgentFailure(failure.kind, message) from None
+    if not failure.transient or backoff is None or wait is None:
+        raise failure
+    return wait
+
+
+async def _within_limits(
+    backend: Backend, agent: AgentSpec, request: Request
 ) -> AsyncGenerator[StreamEvent, None]:
+    """Stream one attempt, and fail it if it is too slow, too long, or stops without an `End`."""
     ended = False
-    size = 0
-    started = time.monotonic()
+    characters = 0
+    deadline = time.monotonic() + (agent.timeout or math.inf)
     async with aclosing(backend.stream(request)) as events:
         while True:
-            left = (spec.timeout or float("inf")) - (time.monotonic() - started)
+            seconds_left = deadline - time.monotonic()
             try:
-                if left <= 0:
+                if seconds_left <= 0:
                     raise TimeoutError
-                async with asyncio.timeout(min(spec.idle_timeout, left)):
+                async with asyncio.timeout(min(agent.idle_timeout, seconds_left)):
                     event = await anext(events)
             except StopAsyncIteration:
                 break
             except TimeoutError:
+                raise _timeout_failure(agent, idle=agent.idle_timeout < seconds_left) from None
+            if isinstance(event, End):
+                ended = True
+            elif isinstance(event, Text):
+                characters += len(event.text)
+            if characters > MAX_REPLY_CHARACTERS:
                 raise AgentFailure(
-                    FailureKind.TIMEOUT, _out_of_time(spec, idle=spec.idle_timeout < left)
-                ) from None
-            ended = ended or isinstance(event, End)
-            size += len(event.text) if isinstance(event, Text) else 0
-            if size > MAX_REPLY_CHARACTERS:
-                limit = f"{MAX_REPLY_CHARACTERS:,} characters"
-                raise AgentFailure(
-                    FailureKind.OUTPUT_LIMIT, f"The reply ran past {limit} and was stopped."
+                    FailureKind.OUTPUT_LIMIT,
+                    f"The reply ran past {MAX_REPLY_CHARACTERS:,} characters and was stopped.",
                 )
             yield event
     if not ended:
@@ -155,7 +179,13 @@ async def _guarded(
         )
 
 
-def _out_of_time(spec: AgentSpec, *, idle: bool) -> str:
+def _timeout_failure(agent: AgentSpec, *, idle: bool) -> AgentFailure:
     if idle:
-        return f"The agent sent nothing for {spec.idle_timeout:g} s. Try again, or raise idle_timeout in the config."
-    return f"The call took more than {spec.timeout:g} s. Try again, or raise timeout in the config."
+        cause = f"The agent sent nothing for {agent.idle_timeout:g} s."
+        setting = "idle_timeout"
+    else:
+        cause = f"The call took more than {agent.timeout:g} s."
+        setting = "timeout"
+    return AgentFailure(
+        FailureKind.TIMEOUT, f"{cause} Try again, or raise {setting} in the config."
+    )

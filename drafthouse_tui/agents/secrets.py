@@ -1,61 +1,69 @@
-"""Keeping keys out of everything that is stored or shown. Servers, programs and files all echo them."""
+"""Keeps keys out of everything that is stored or shown. Servers, programs and files all echo them."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 _SECRET_NAME = re.compile(r"(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 # Anything shorter is a placeholder or an ordinary word, and replacing it would damage a reply.
-_SHORTEST = 12
+_SHORTEST_SECRET = 12
 
 
-def _secrets(named: Iterable[str | None] = ()) -> dict[str, str]:
-    """Values, and the variables that hold them."""
-    values = {
-        name: value.strip()
-        for name, value in os.environ.items()
-        if name in named or _SECRET_NAME.search(name)
-    }
-    return {
-        value: name
-        for name, value in values.items()
-        if len(value) >= _SHORTEST and not value.startswith("/")
-    }
+def _secrets(key_variables: Collection[str | None] = ()) -> dict[str, str]:
+    """Map each secret in the environment to the name of its variable. A path is no secret."""
+    secrets = {}
+    for name, raw_value in os.environ.items():
+        if name not in key_variables and not _SECRET_NAME.search(name):
+            continue
+        value = raw_value.strip()
+        if len(value) >= _SHORTEST_SECRET and not value.startswith("/"):
+            secrets[value] = name
+    return secrets
 
 
 def variable_within(text: str) -> str | None:
-    return next((name for value, name in _secrets().items() if value in text), None)
+    """Return the name of a secret variable whose value is in this text, or None."""
+    for value, name in _secrets().items():
+        if value in text:
+            return name
+    return None
 
 
 class Redactor:
+    """Replaces each secret in a text, or in a stream of text, with its variable's name in brackets."""
+
     def __init__(self, *key_variables: str | None) -> None:
-        self._secrets = dict(
-            sorted(_secrets(key_variables).items(), key=lambda item: -len(item[0]))
-        )
-        self._held = ""
+        """Treat these variables as secret, beside those whose names say that they are."""
+        secrets = _secrets(key_variables)
+        # Longest first, since one secret may contain another.
+        self._secrets = {value: secrets[value] for value in sorted(secrets, key=len, reverse=True)}
+        self._pending = ""
 
     def clean(self, text: str) -> str:
+        """Return a whole text without its secrets."""
         for value, name in self._secrets.items():
             text = text.replace(value, f"[{name}]")
         return text
 
     def feed(self, chunk: str) -> str:
-        """A stream's next clean text. An end that may be the start of a key waits for the chunk after it."""
-        text = self.clean(self._held + chunk)
+        """Return a stream's next clean text. An end that may start a key waits for the next chunk."""
+        text = self.clean(self._pending + chunk)
         cut = min((_start_of_partial(text, value) for value in self._secrets), default=len(text))
-        self._held = text[cut:]
+        self._pending = text[cut:]
         return text[:cut]
 
     def flush(self) -> str:
-        held = self._held
-        self._held = ""
-        return held
+        """End the stream, and return the text that was still waiting."""
+        pending = self._pending
+        self._pending = ""
+        return pending
 
 
-def _start_of_partial(text: str, value: str) -> int:
-    start = max(0, len(text) - len(value))
-    while (start := text.find(value[0], start)) >= 0:
-        if value.startswith(text[start:]):
+def _start_of_partial(text: str, secret: str) -> int:
+    """Return where the text's end begins to spell the secret, or the text's length if it does not."""
+    start = text.find(secret[0], max(0, len(text) - len(secret)))
+    while start >= 0:
+        if secret.startswith(text[start:]):
             return start
-        start += 1
+        start = text.find(secret[0], start + 1)
     return len(text)

@@ -1,4 +1,4 @@
-"""Ending an agent's processes when DraftHouse dies with no chance to do so itself, as under kill -9."""
+"""Ends an agent's processes when DraftHouse dies with no chance to do so, as under kill -9."""
 
 import os
 import subprocess
@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-# The first line on the pipe is the group to guard. No second line is ever sent, so that `read` returns only when the
-# kernel closes the pipe of a dead DraftHouse. TERM comes first, so that an agent can end what it started elsewhere.
+# The first line on the pipe is the group to guard. No second line is ever sent, so that `read`
+# returns only when the kernel closes the pipe of a dead DraftHouse. TERM comes first, so that an
+# agent can end what it started elsewhere.
 _SCRIPT = """
 read group || exit
 read never
@@ -19,10 +20,11 @@ kill -s KILL -- "-$group"
 
 @contextmanager
 def watchdog() -> Iterator[Callable[[], None] | None]:
-    """Guards one process group for as long as the block lasts.
+    """Guard one process group for as long as the block lasts.
 
-    It gives a function for the group's leader to call between its fork and its exec, so that the agent never runs
-    unguarded. It gives None where no watchdog can be started, which is no reason to refuse the agent's call.
+    It gives a function for the group's leader to call between its fork and its exec, so that the
+    agent never runs unguarded. It gives None where no watchdog can be started, which is no reason
+    to refuse the agent's call.
     """
     process = _start()
     if process is None or process.stdin is None:
@@ -32,13 +34,13 @@ def watchdog() -> Iterator[Callable[[], None] | None]:
         try:
             yield partial(_report_own_group, process.stdin.fileno())
         finally:
-            # Before the pipe closes, or it would signal a group whose number may have been given to another.
+            # Before the pipe closes, or it would signal a group whose number may have been reused.
             process.kill()
 
 
 def _start() -> subprocess.Popen[bytes] | None:
     try:
-        # In a session of its own, so that a signal to DraftHouse's whole group does not take it too.
+        # In a session of its own, so that a signal to DraftHouse's whole group spares it.
         return subprocess.Popen(
             ["/bin/sh", "-c", _SCRIPT, "drafthouse-watchdog"],
             stdin=subprocess.PIPE,

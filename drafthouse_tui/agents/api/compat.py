@@ -1,4 +1,4 @@
-"""The `compat` and `ollama` backends: any server that speaks OpenAI's Chat Completions."""
+"""Implements `compat` and `ollama`: any server that speaks OpenAI's Chat Completions."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -17,51 +17,56 @@ from drafthouse_tui.agents.base import (
     Thinking,
 )
 from drafthouse_tui.agents.prices import is_free
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, Omit
     from openai.types.chat import ChatCompletionChunk
 
-# Not OPENAI_API_KEY: that one must never reach somebody else's server.
-_KEY = "DRAFTHOUSE_API_KEY"
+_HEADERS_KEPT = ("accept", "content-type", "user-agent")
 
 
 class CompatBackend(Backend):
+    """Calls a server that the person chose, with a key only if they gave one for it."""
+
     def __init__(self, spec: AgentSpec) -> None:
         super().__init__(spec)
-        self._key_variable = spec.key_variable or _KEY
+        self._key_variable = spec.key_variable or declaration_of(spec.backend).key_variables[0]
         self._key = http.read_key(self._key_variable)
         http.require_configured_key(spec)
 
     def account(self) -> Account:
-        keyless = "nobody" if is_free(self.spec) else "whoever runs that server"
-        return Account(
-            http.host_of(self.spec.base_url or ""),
-            f"the key in {self._key_variable}" if self._key else keyless,
-        )
+        """Name the server, and whoever pays for it."""
+        if self._key:
+            payer = f"the key in {self._key_variable}"
+        elif is_free(self.spec):
+            payer = "nobody"
+        else:
+            payer = "whoever runs that server"
+        return Account(http.host_of(self.spec.base_url or ""), payer)
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        server = ollama.Server(
-            (self.spec.base_url or "").removesuffix("/v1"), self._key, self._key_variable
-        )
-        events = (
-            server.chat(self.spec.model, request)
-            if await server.is_ollama()
-            else self._chat(request)
-        )
+        """Yield one reply. An Ollama is called through its own API, whatever the agent's name."""
+        server = ollama.Server(self.spec.base_url or "", self._key, self._key_variable)
+        if await server.is_ollama():
+            events = server.chat(self.spec.model, request)
+        else:
+            events = self._chat(request)
         async with aclosing(events):
             async for event in events:
                 yield event
 
     async def _chat(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        options: dict[str, Any] = {"reasoning_effort": self.spec.effort} if self.spec.effort else {}
+        options: dict[str, Any] = {}
+        if self.spec.effort:
+            options["reasoning_effort"] = self.spec.effort
         if request.schema:
             form = {"name": "reply", "schema": request.schema, "strict": True}
             options["response_format"] = {"type": "json_schema", "json_schema": form}
-        async with openai_client(
-            self._key or "none", self._key_variable, self.spec.base_url
-        ) as client:
+        # The SDK insists on a key, also for a server that needs none.
+        key = self._key or "none"
+        async with openai_client(key, self._key_variable, self.spec.base_url) as client:
             stream = await client.chat.completions.create(
                 model=self.spec.model,
                 messages=[
@@ -80,29 +85,32 @@ class CompatBackend(Backend):
                         yield event
                     if stop_reason in (None, "stop"):
                         stop_reason = _stop_reason(chunk) or stop_reason
-        # Judged only now, since the usage comes after the stop reason.
+        # This waits for the end, since the usage comes after the stop reason.
         if stop_reason == "stop":
             yield End()
         elif stop_reason:
             raise http.stop_failure(stop_reason)
 
     def _headers(self, client: "AsyncOpenAI") -> dict[str, "str | Omit"]:
-        """The SDK fills in headers from OPENAI_ variables, and those were not meant for this server either."""
+        """Drop the headers that the SDK fills in from OPENAI_ variables, which are not for here."""
         from openai import omit
 
-        kept = ("accept", "content-type", "user-agent")
         dropped: dict[str, str | Omit] = {
-            name: omit for name in client.default_headers if name.lower() not in kept
+            name: omit for name in client.default_headers if name.lower() not in _HEADERS_KEPT
         }
         return dropped | {"Authorization": f"Bearer {client.api_key}"}
 
 
 def _translated(chunk: "ChatCompletionChunk") -> list[StreamEvent]:
+    """Turn one chunk of the API's stream into our events."""
     events: list[StreamEvent] = []
-    for delta in [choice.delta for choice in chunk.choices or [] if choice.delta]:
-        if thought := getattr(delta, "reasoning_content", None) or getattr(
-            delta, "reasoning", None
-        ):
+    for choice in chunk.choices or []:
+        delta = choice.delta
+        if not delta:
+            continue
+        # Reasoning is no part of the standard, and servers have two names for it.
+        thought = getattr(delta, "reasoning_content", None) or getattr(delta, "reasoning", None)
+        if thought:
             events.append(Thinking(str(thought)))
         if delta.content:
             events.append(Text(delta.content))
@@ -118,4 +126,6 @@ def _stop_reason(chunk: "ChatCompletionChunk") -> str | None:
     if not chunk.choices:
         return None
     choice = chunk.choices[0]
-    return "refusal" if choice.delta and choice.delta.refusal else choice.finish_reason
+    if choice.delta and choice.delta.refusal:
+        return "refusal"
+    return choice.finish_reason

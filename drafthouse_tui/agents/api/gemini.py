@@ -1,4 +1,4 @@
-"""The `gemini` backend: Google's API through its SDK, with an explicit cache of the spec."""
+"""Implements `gemini`: Google's API through its SDK, with an explicit cache of the spec."""
 
 import time
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -18,7 +18,6 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.prices import rough_tokens
 from drafthouse_tui.models import FailureKind, Usage
-from drafthouse_tui.protocol.prompts import Prompt
 
 if TYPE_CHECKING:
     from google.genai.client import AsyncClient
@@ -28,18 +27,29 @@ MIN_CACHE_TOKENS = 4096
 # Storage is billed by time, and a version of the spec is needed only until the next turn starts.
 CACHE_SECONDS = 900
 _EXPIRY_MARGIN_SECONDS = 30
+# A cache that has gone is answered with 400, 403 or 404, before any text.
+_FAILURES_OF_A_LOST_CACHE = (FailureKind.AUTH, FailureKind.BAD_REQUEST)
+# The nearest thinking level to each effort that Gemini lacks.
+_THINKING_LEVELS = {"none": "minimal", "xhigh": "high", "max": "high"}
 
 
 @dataclass(frozen=True)
 class _Cache:
+    """Describes a cache on Google's server, which contains the start of a prompt."""
+
     name: str
     prefix: str
     good_until: float
 
+    def serves(self, prefix: str) -> bool:
+        """Return whether it can stand for this start of a prompt, and has not expired."""
+        return self.prefix == prefix and time.monotonic() < self.good_until
+
 
 class GeminiBackend(http.VendorBackend):
+    """Calls Google's API, and keeps one cache there from one call to the next."""
+
     VENDOR = "Google"
-    KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
     URL_VARIABLE = "GOOGLE_GEMINI_BASE_URL"
 
     def __init__(self, spec: AgentSpec) -> None:
@@ -47,8 +57,9 @@ class GeminiBackend(http.VendorBackend):
         self._cache: _Cache | None = None
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        """Yield one reply. If the server has lost the cache, make it again and ask once more."""
         for may_remake in (True, False):
-            reused = self._cache
+            earlier_cache = self._cache
             spent = await self._prepare_cache(request)
             yield spent
             try:
@@ -57,17 +68,14 @@ class GeminiBackend(http.VendorBackend):
                         yield event
                 return
             except AgentFailure as failure:
-                # A cache that has gone is answered with 400, 403 or 404, before any text.
-                gone = (
-                    reused
-                    and reused is self._cache
-                    and failure.kind in (FailureKind.AUTH, FailureKind.BAD_REQUEST)
-                )
-                if not (gone and may_remake):
+                was_reused = earlier_cache is not None and earlier_cache is self._cache
+                cache_may_be_lost = was_reused and failure.kind in _FAILURES_OF_A_LOST_CACHE
+                if not (cache_may_be_lost and may_remake):
                     raise
                 await self.close()
 
     async def close(self) -> None:
+        """Delete the cache, which would otherwise be billed until it expires."""
         cache = self._cache
         self._cache = None
         if cache:
@@ -76,14 +84,10 @@ class GeminiBackend(http.VendorBackend):
                     await client.caches.delete(name=cache.name)
 
     async def _prepare_cache(self, request: Request) -> Usage:
-        """Leaves `_cache` holding this prompt's start, or None. Returns the tokens that making it was billed for."""
+        """Set `_cache` to this prompt's start, or to None. Return what making it was billed for."""
         prompt = request.prompt
         prefix = prompt.system + prompt.shared
-        if (
-            self._cache
-            and self._cache.prefix == prefix
-            and time.monotonic() < self._cache.good_until
-        ):
+        if self._cache and self._cache.serves(prefix):
             return Usage()
         await self.close()
         if not request.shares_spec or rough_tokens(prefix) < MIN_CACHE_TOKENS:
@@ -93,29 +97,21 @@ class GeminiBackend(http.VendorBackend):
             "contents": prompt.shared,
             "ttl": f"{CACHE_SECONDS}s",
         }
-        # Not every model or plan has caches. The call itself will say if anything worse is wrong.
-        with suppress(AgentFailure):
+        try:
             async with self._client() as client:
                 made = await client.caches.create(model=self.spec.model, config=config)
-            self._cache = _Cache(
-                str(made.name), prefix, time.monotonic() + CACHE_SECONDS - _EXPIRY_MARGIN_SECONDS
-            )
-            return Usage(
-                input_tokens=getattr(made.usage_metadata, "total_token_count", None)
-                or rough_tokens(prefix)
-            )
-        return Usage()
+        except AgentFailure:
+            # Not every model or plan has caches. The call itself will say if worse is wrong.
+            return Usage()
+        good_until = time.monotonic() + CACHE_SECONDS - _EXPIRY_MARGIN_SECONDS
+        self._cache = _Cache(str(made.name), prefix, good_until)
+        counted = getattr(made.usage_metadata, "total_token_count", None)
+        return Usage(input_tokens=counted or rough_tokens(prefix))
 
     async def _generate(self, request: Request, spent: Usage) -> AsyncGenerator[StreamEvent, None]:
-        contents, config = self._contents(request.prompt)
-        if request.schema:
-            config |= {
-                "response_mime_type": "application/json",
-                "response_json_schema": request.schema,
-            }
-        if effort := self.spec.effort:
-            level = {"none": "minimal", "xhigh": "high", "max": "high"}.get(effort, effort)
-            config["thinking_config"] = {"thinking_level": level, "include_thoughts": True}
+        """Make the request. `spent` is what the cache cost, and is added to each `Usage`."""
+        contents = request.prompt.task if self._cache else request.prompt.user
+        config: Any = self._config(request)
         async with self._client() as client:
             chunks = await client.models.generate_content_stream(
                 model=self.spec.model, contents=contents, config=config
@@ -128,16 +124,25 @@ class GeminiBackend(http.VendorBackend):
                         raise http.stop_failure(reason)
                     yield End()
 
-    def _contents(self, prompt: Prompt) -> tuple[str, Any]:
-        """The API forbids a system instruction or tools beside a cache, and the SDK does not stop it."""
-        config = {"automatic_function_calling": {"disable": True}}
+    def _config(self, request: Request) -> dict[str, object]:
+        config: dict[str, object] = {"automatic_function_calling": {"disable": True}}
+        # The API forbids a system instruction or tools beside a cache, and the SDK does not stop it.
         if self._cache:
-            return prompt.task, {**config, "cached_content": self._cache.name}
-        return prompt.user, {**config, "system_instruction": prompt.system}
+            config["cached_content"] = self._cache.name
+        else:
+            config["system_instruction"] = request.prompt.system
+        if request.schema:
+            config["response_mime_type"] = "application/json"
+            config["response_json_schema"] = request.schema
+        if effort := self.spec.effort:
+            level = _THINKING_LEVELS.get(effort, effort)
+            config["thinking_config"] = {"thinking_level": level, "include_thoughts": True}
+        return config
 
     @asynccontextmanager
     async def _client(self) -> AsyncIterator["AsyncClient"]:
-        await http.import_quietly("google.genai")
+        """Open a client whose errors come out as `AgentFailure`."""
+        await http.import_on_thread("google.genai")
         import httpx2
         from google.genai import Client, errors
 
@@ -155,18 +160,19 @@ class GeminiBackend(http.VendorBackend):
 
 
 def _translated(chunk: "GenerateContentResponse", spent: Usage) -> list[StreamEvent]:
+    """Turn one chunk of the API's stream into our events."""
     content = chunk.candidates[0].content if chunk.candidates else None
-    parts = content.parts or [] if content else []
-    events: list[StreamEvent] = [
-        (Thinking if part.thought else Text)(part.text) for part in parts if part.text
-    ]
+    parts = content.parts if content else None
+    events: list[StreamEvent] = []
+    for part in parts or []:
+        if part.text:
+            events.append(Thinking(part.text) if part.thought else Text(part.text))
     if counts := chunk.usage_metadata:
         sent = counts.prompt_token_count or 0
         cached = counts.cached_content_token_count or 0
         received = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
-        events.append(
-            spent + Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received)
-        )
+        usage = Usage(input_tokens=sent, cached_tokens=cached, output_tokens=received)
+        events.append(spent + usage)
     return events
 
 
@@ -175,4 +181,6 @@ def _stop_reason(chunk: "GenerateContentResponse") -> str | None:
         return "refusal"
     reason = chunk.candidates[0].finish_reason if chunk.candidates else None
     # The SDK follows a continuation by itself.
-    return None if reason is None or reason.value == "CONTINUATION" else reason.value
+    if reason is None or reason.value == "CONTINUATION":
+        return None
+    return reason.value

@@ -1,4 +1,4 @@
-"""The `openai` backend: the Responses API, through OpenAI's SDK."""
+"""Implements `openai`: the Responses API, through OpenAI's SDK."""
 
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from openai import AsyncOpenAI, AsyncStream
     from openai.types.responses import Response, ResponseStreamEvent
 
+_GPT_VERSION = re.compile(r"gpt-(\d+)(?:\.(\d+))?")
+_NO_VERSION = (0, 0)
+# The first versions of GPT to take each cache setting.
 _CACHE_OPTIONS_FROM = (5, 6)
 _LONG_RETENTION_FROM = (4, 1)
 
@@ -21,8 +24,8 @@ _LONG_RETENTION_FROM = (4, 1)
 async def openai_client(
     key: str, key_variable: str, base_url: str | None
 ) -> AsyncIterator["AsyncOpenAI"]:
-    """A client whose errors come out as typed failures. Retries and time limits are the router's."""
-    await http.import_quietly("openai", "openai.resources.responses", "openai.resources.chat")
+    """Open a client whose errors come out as `AgentFailure`. Retries and limits are the router's."""
+    await http.import_on_thread("openai", "openai.resources.responses", "openai.resources.chat")
     import openai
 
     async with openai.AsyncOpenAI(
@@ -37,17 +40,20 @@ async def openai_client(
         except openai.APIConnectionError as error:
             raise http.connection_failure(http.host_of(str(client.base_url))) from error
         except openai.APIError as error:
-            raise http.status_failure(200, error.body or error.message, key_variable) from error
+            body = error.body or error.message
+            raise http.status_failure(http.IN_STREAM, body, key_variable) from error
 
 
 class OpenAIBackend(http.VendorBackend):
+    """Calls OpenAI's API, with whichever cache settings the model takes."""
+
     VENDOR = "OpenAI"
-    KEY_VARIABLES = ("OPENAI_API_KEY",)
     URL_VARIABLE = "OPENAI_BASE_URL"
 
     _takes_cache_settings = True
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        """Make one request, and yield its reply. If it refuses the cache settings, ask without."""
         async with openai_client(self.key, self.key_variable, self.base_url) as client:
             from openai import BadRequestError
 
@@ -64,51 +70,58 @@ class OpenAIBackend(http.VendorBackend):
                     yield event
 
     def _body(self, request: Request) -> dict[str, Any]:
-        prompt = request.prompt
-        model = self.spec.model
+        version = _version_of(self.spec.model) if self._takes_cache_settings else _NO_VERSION
+        marks_cache = version >= _CACHE_OPTIONS_FROM
         body: dict[str, Any] = {
-            "model": model,
-            "instructions": prompt.system,
+            "model": self.spec.model,
+            "instructions": request.prompt.system,
             "store": False,
             "prompt_cache_key": request.cache_key,
+            "input": [{"role": "user", "content": _content(request, marks_cache=marks_cache)}],
         }
-        numbered = re.match(r"gpt-(\d+)(?:\.(\d+))?", model) if self._takes_cache_settings else None
-        version = (int(numbered[1]), int(numbered[2] or 0)) if numbered else (0, 0)
-        mark: dict[str, Any] = {}
-        if version >= _CACHE_OPTIONS_FROM:
-            # Explicit, since an implicit breakpoint would pay to write the end of the prompt, which never recurs.
+        if marks_cache:
+            # An implicit breakpoint would pay to write the end of the prompt, which never recurs.
             body["prompt_cache_options"] = {"mode": "explicit", "ttl": "30m"}
-            mark = {"prompt_cache_breakpoint": {"mode": "explicit"}}
         elif version >= _LONG_RETENTION_FROM:
             body["prompt_cache_retention"] = "24h"
-        parts = zip(
-            (prompt.background, prompt.spec, prompt.task),
-            (mark, mark if request.shares_spec else {}, {}),
-            strict=True,
-        )
-        body["input"] = [
-            {
-                "role": "user",
-                "content": [{"type": "input_text", "text": text, **m} for text, m in parts if text],
-            }
-        ]
         if request.schema:
-            body["text"] = {
-                "format": {
-                    "type": "json_schema",
-                    "name": "reply",
-                    "schema": request.schema,
-                    "strict": True,
-                }
-            }
+            form = {"name": "reply", "schema": request.schema, "strict": True}
+            body["text"] = {"format": {"type": "json_schema", **form}}
         if self.spec.effort:
             body["reasoning"] = {"effort": self.spec.effort}
         return body
 
 
+def _version_of(model: str) -> tuple[int, int]:
+    """Return (5, 6) for "gpt-5.6", and so on."""
+    numbered = _GPT_VERSION.match(model)
+    if numbered is None:
+        return _NO_VERSION
+    return int(numbered[1]), int(numbered[2] or 0)
+
+
+def _content(request: Request, *, marks_cache: bool) -> list[dict[str, object]]:
+    """Split the prompt into blocks, with a cache breakpoint after each that will be sent again."""
+    prompt = request.prompt
+    blocks = [
+        _text_block(prompt.background, cached=marks_cache),
+        _text_block(prompt.spec, cached=marks_cache and request.shares_spec),
+        _text_block(prompt.task, cached=False),
+    ]
+    return [block for block in blocks if block["text"]]
+
+
+def _text_block(text: str, *, cached: bool) -> dict[str, object]:
+    block: dict[str, object] = {"type": "input_text", "text": text}
+    if cached:
+        block["prompt_cache_breakpoint"] = {"mode": "explicit"}
+    return block
+
+
 async def _translated(
     stream: "AsyncStream[ResponseStreamEvent]", key_variable: str
 ) -> AsyncGenerator[StreamEvent, None]:
+    """Turn the API's events into ours."""
     refused = False
     async for event in stream:
         if event.type == "response.output_text.delta":
@@ -118,24 +131,19 @@ async def _translated(
         elif event.type in ("response.refusal.delta", "response.refusal.done"):
             refused = True
         elif event.type == "error":
-            raise http.status_failure(
-                200, {"message": event.message, "code": event.code}, key_variable
-            )
+            error = {"message": event.message, "code": event.code}
+            raise http.status_failure(http.IN_STREAM, error, key_variable)
         elif event.type in ("response.completed", "response.incomplete", "response.failed"):
             response = event.response
             yield _usage(response)
             if response.error:
-                raise http.status_failure(
-                    200,
-                    {"message": response.error.message, "code": response.error.code},
-                    key_variable,
-                )
+                error = {"message": response.error.message, "code": response.error.code}
+                raise http.status_failure(http.IN_STREAM, error, key_variable)
             if refused:
                 raise http.stop_failure("refusal")
             if event.type != "response.completed":
-                raise http.stop_failure(
-                    getattr(response.incomplete_details, "reason", None) or str(response.status)
-                )
+                reason = getattr(response.incomplete_details, "reason", None)
+                raise http.stop_failure(reason or str(response.status))
             yield End()
 
 
@@ -143,6 +151,7 @@ def _usage(response: "Response") -> Usage:
     usage = response.usage
     if usage is None:
         return Usage()
+    # The SDK does not check what a server sends, so any of these fields may be missing.
     return Usage(
         input_tokens=usage.input_tokens or 0,
         cached_tokens=getattr(usage.input_tokens_details, "cached_tokens", None) or 0,

@@ -1,1 +1,4 @@
-"""The agent CLIs. Each backend knows one command line and one stream of events; the rest is in `base`."""
+"""Holds the backends that run an agent CLI.
+
+Each knows one command line and one stream of events. The rest is in `base`.
+"""

@@ -1,8 +1,9 @@
-"""The `claude` backend: Claude Code."""
+"""Implements `claude`: Claude Code."""
 
 import json
 import os
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 from pathlib import Path
 
 from drafthouse_tui.agents.api import http
@@ -29,25 +30,45 @@ from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 
-_ARGUMENTS = (
-    *("--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"),
-    *("--include-partial-messages", "--no-session-persistence", "--disable-slash-commands"),
-    # No settings, hooks or servers but ours, and no built-in tool: it reads code through our tools.
-    *("--restricted", "--strict-mcp-config", "--permission-mode", "dontAsk", "--tools", ""),
+_STREAM_ARGUMENTS = (
+    "--print",
+    "--verbose",
+    "--input-format",
+    "stream-json",
+    "--output-format",
+    "stream-json",
+    "--include-partial-messages",
+)
+# No settings, hooks or servers but ours, and no built-in tool: it reads code through our tools.
+_ISOLATION_ARGUMENTS = (
+    "--no-session-persistence",
+    "--disable-slash-commands",
+    "--restricted",
+    "--strict-mcp-config",
+    "--permission-mode",
+    "dontAsk",
+    "--tools",
+    "",
 )
 # Left alone it retries for three minutes, and saves notes about the folder that it ran in.
 _VARIABLES = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
+# After these it would ask the model to go on, or try another model: more money, for a reply in
+# pieces.
+_STOPPED_FOR_GOOD = ("max_tokens", "refusal", "model_context_window_exceeded")
+_FINISHED = ("end_turn", "stop_sequence")
 
 
 class ClaudeBackend(AgentCli):
+    """Runs Claude Code in its restricted mode, and reads its stream of JSON."""
+
     PROGRAM = "claude"
     PACKAGE = "@anthropic-ai/claude-code"
     VENDOR = "Anthropic"
-    KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
     URL_VARIABLE = "ANTHROPIC_BASE_URL"
     HOW_TO_LOG_IN = "To log in, run: claude auth login"
 
     def own_login(self) -> str | None:
+        """Ask Claude Code who pays when it is given no key. None if it is not logged in."""
         # Restricted as a turn is, or it would report a key in settings that a turn does not load.
         status = error_within(self.ask("--restricted", "auth", "status").stdout)
         if not isinstance(status, dict):
@@ -56,31 +77,28 @@ class ClaudeBackend(AgentCli):
             )
         if not status.get("loggedIn"):
             return None
-        if (provider := status.get("apiProvider", "firstParty")) != "firstParty":
+        provider = status.get("apiProvider", "firstParty")
+        if provider != "firstParty":
             return f"your {provider} account"
         by_key = "key" in str(status.get("authMethod")).lower() or status.get("apiKeySource")
         return "the API key that Claude Code keeps" if by_key else "your Claude subscription"
 
     def key_given(self, variable: str) -> Variables:
+        """Leave the key in its own variable, since Claude Code sends a token and a key differently."""
         return {variable: os.environ[variable]}
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
-        arguments = [*_ARGUMENTS]
+        """Put the system prompt and our tools on the command line, and the rest on stdin."""
         prompt = request.prompt
-        arguments += ["--system-prompt", prompt.system]
+        arguments = [*_STREAM_ARGUMENTS, *_ISOLATION_ARGUMENTS, "--system-prompt", prompt.system]
         if tools:
             servers = {"mcpServers": {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}}
-            arguments += [
-                "--mcp-config",
-                json.dumps(servers),
-                "--allowedTools",
-                f"mcp__{SERVER_NAME}",
-            ]
-        arguments += [
-            f"--{flag}={value}"
-            for flag, value in (("model", self.spec.model), ("effort", self.spec.effort))
-            if value
-        ]
+            arguments += ["--mcp-config", json.dumps(servers)]
+            arguments += ["--allowedTools", f"mcp__{SERVER_NAME}"]
+        if self.spec.model:
+            arguments.append(f"--model={self.spec.model}")
+        if self.spec.effort:
+            arguments.append(f"--effort={self.spec.effort}")
         # Without client_composed, "@path" attaches that file and "/word" runs a command.
         message = {
             "type": "user",
@@ -90,104 +108,128 @@ class ClaudeBackend(AgentCli):
         return Launch(arguments, json.dumps(message) + "\n", _VARIABLES)
 
     def reader(self, folder: Path | None) -> "_Reader":
+        """Return a new reader for one run."""
         return _Reader(self)
 
 
 class _Reader:
+    """Turns Claude Code's events into ours.
+
+    A reply is several messages, with tool calls between. A retry starts only the last one again.
+    """
+
     def __init__(self, backend: ClaudeBackend) -> None:
         self._backend = backend
         self._finished_text = ""
+        """That of the messages that have ended."""
         self._text = ""
-        self._open = False
-        self._was_cut = False
+        """That of the message under way."""
+        self._in_message = False
+        self._last_message_unfinished = False
+        """Unlike `_in_message`, this outlasts a retry."""
         self._usage = Usage()
         self._result: Json | None = None
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
+        """Yield what one line of Claude Code's output means."""
         match event.get("type"), event.get("subtype"):
             case "stream_event", _:
                 yield from self._read_stream(event["event"])
             case "system", "api_retry":
-                if event.get("error_status") in (401, 403):
-                    raise self._backend.failure(event["error_status"], event.get("error"))
-                yield from self._reset(
-                    f"trying again in {event.get('retry_delay_ms', 0) / 1000:.0f} s ({event.get('error')})"
-                )
+                status = event.get("error_status")
+                if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+                    raise self._backend.failure(status, event.get("error"))
+                seconds = event.get("retry_delay_ms", 0) / 1000
+                yield from self._reset(f"trying again in {seconds:.0f} s ({event.get('error')})")
             case "result", _:
                 self._result = event
                 yield self._final_usage(event)
 
     def _read_stream(self, event: Json) -> Iterator[StreamEvent]:
+        """Read an event of Anthropic's API, which Claude Code passes on as it is."""
         delta = event.get("delta") or {}
+        block = event.get("content_block") or {}
         if event["type"] == "message_start":
-            if self._open:
-                yield from self._reset("the stream was cut, and has started again")
-            self._open = self._was_cut = True
-            started = read_usage(event["message"].get("usage") or {})
-            self._usage += started.model_copy(
-                update={"context_tokens": started.input_tokens, "output_tokens": 0}
-            )
-            yield self._usage
+            yield from self._start_message(event)
         elif delta.get("type") == "text_delta":
             self._text += delta["text"]
             yield Text(delta["text"])
         elif delta.get("type") == "thinking_delta":
             yield Thinking(delta["thinking"])
-        elif (event.get("content_block") or {}).get("type") == "thinking":
+        elif block.get("type") == "thinking":
             yield Activity("thinking")
         elif reason := delta.get("stop_reason"):
-            self._usage += Usage(output_tokens=(event.get("usage") or {}).get("output_tokens") or 0)
-            yield self._usage
-            # It would ask the model to go on, or try another model: more money, for a reply in pieces.
-            if reason in ("max_tokens", "refusal", "model_context_window_exceeded"):
-                raise http.stop_failure(reason)
-            if self._text:
-                self._finished_text += self._text + "\n\n"
-                yield Text("\n\n")
-            self._text = ""
-            self._open = False
-            self._was_cut = False
+            yield from self._end_message(event, reason)
+
+    def _start_message(self, event: Json) -> Iterator[StreamEvent]:
+        if self._in_message:
+            yield from self._reset("the stream was cut, and has started again")
+        self._in_message = True
+        self._last_message_unfinished = True
+        started = read_usage(event["message"].get("usage") or {})
+        # Its output is counted when it ends.
+        self._usage += started.model_copy(
+            update={"context_tokens": started.input_tokens, "output_tokens": 0}
+        )
+        yield self._usage
+
+    def _end_message(self, event: Json, reason: str) -> Iterator[StreamEvent]:
+        counts = event.get("usage") or {}
+        self._usage += Usage(output_tokens=counts.get("output_tokens") or 0)
+        yield self._usage
+        if reason in _STOPPED_FOR_GOOD:
+            raise http.stop_failure(reason)
+        if self._text:
+            self._finished_text += self._text + "\n\n"
+            yield Text("\n\n")
+        self._text = ""
+        self._in_message = False
+        self._last_message_unfinished = False
 
     def _reset(self, reason: str) -> Iterator[StreamEvent]:
+        """Drop the message under way. A `Reset` voids all text, so the earlier ones are repeated."""
         self._text = ""
-        self._open = False
+        self._in_message = False
         yield Reset(reason)
         yield Text(self._finished_text)
 
     def _final_usage(self, result: Json) -> Usage:
+        """Return Claude Code's own count and cost, or the running count if it gives none."""
         usage = read_usage(result.get("usage") or {})
         if not usage.input_tokens:
             return self._usage
-        windows = [
-            model.get("contextWindow") or 0 for model in (result.get("modelUsage") or {}).values()
-        ]
-        context = {
-            "context_tokens": self._usage.context_tokens,
-            "context_window": max(windows, default=0) or None,
-        }
-        return usage.model_copy(update={"cost_usd": result.get("total_cost_usd"), **context})
+        models = result.get("modelUsage") or {}
+        windows = [model.get("contextWindow") or 0 for model in models.values()]
+        return usage.model_copy(
+            update={
+                "cost_usd": result.get("total_cost_usd"),
+                "context_tokens": self._usage.context_tokens,
+                "context_window": max(windows, default=0) or None,
+            }
+        )
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
+        """Yield the end of a whole reply, or raise `AgentFailure` if there was none."""
         result = self._result
         # A failure also says subtype "success".
         if result and result.get("is_error"):
-            said = str(result.get("result") or result.get("errors") or result.get("subtype"))
-            status = (
-                401
-                if result.get("api_error") == "no_credential"
-                else result.get("api_error_status")
-            )
-            if status in (None, 200) and self._was_cut:
-                raise AgentFailure(
-                    FailureKind.CUT_OFF, f'claude lost the reply: "{said}". Try again.'
-                )
-            raise self._backend.failure(status, error_within(said))
+            raise self._failure_in(result)
         if result is None or ending.code != 0:
             raise self._backend.exit_failure(ending)
-        if result.get("stop_reason") not in ("end_turn", "stop_sequence"):
+        if result.get("stop_reason") not in _FINISHED:
             raise http.stop_failure(str(result.get("stop_reason")))
         # After a cut stream it may fetch the last message whole, with no deltas.
-        if (last := str(result.get("result") or "")) and last.strip() not in self._finished_text:
+        last_message = str(result.get("result") or "")
+        if last_message and last_message.strip() not in self._finished_text:
             yield from self._reset("the stream was cut, and the reply came whole")
-            yield Text(last)
+            yield Text(last_message)
         yield End()
+
+    def _failure_in(self, result: Json) -> AgentFailure:
+        said = str(result.get("result") or result.get("errors") or result.get("subtype"))
+        status = result.get("api_error_status")
+        if result.get("api_error") == "no_credential":
+            status = HTTPStatus.UNAUTHORIZED
+        if status in (None, http.IN_STREAM) and self._last_message_unfinished:
+            return AgentFailure(FailureKind.CUT_OFF, f'claude lost the reply: "{said}". Try again.')
+        return self._backend.failure(status, error_within(said))

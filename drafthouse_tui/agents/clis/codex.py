@@ -1,4 +1,7 @@
-"""The `codex` backend: OpenAI's Codex CLI. It gives no deltas, so whole messages and its activity are shown."""
+"""Implements `codex`: OpenAI's Codex CLI.
+
+It gives no deltas, so whole messages and its activity are shown.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from http import HTTPStatus
 from pathlib import Path
 
 from drafthouse_tui.agents.api import http
@@ -34,8 +38,17 @@ _ARGUMENTS = (
 )
 # A read-only sandbox still runs commands. With these off, the only tools left are ours.
 _FEATURES_OFF = (
-    *("shell_tool", "view_image", "hooks", "plugins", "apps", "multi_agent", "image_generation"),
-    *("browser_use", "computer_use", "daemon_auto_start", "unbounded_connection_retries"),
+    "shell_tool",
+    "view_image",
+    "hooks",
+    "plugins",
+    "apps",
+    "multi_agent",
+    "image_generation",
+    "browser_use",
+    "computer_use",
+    "daemon_auto_start",
+    "unbounded_connection_retries",
 )
 _SETTINGS: Json = {
     "approval_policy": "never",
@@ -45,21 +58,32 @@ _SETTINGS: Json = {
 }
 _STATUS = re.compile(r"\b(?:unexpected status|last status:) (\d{3})\b")
 _STOPPED = re.compile(r"Incomplete response returned, reason: (\w+)")
+_NO_CREDIT = re.compile(r"usage limit|[Qq]uota exceeded")
+_NOT_MENDED_BY_RETRY = (
+    FailureKind.AUTH,
+    FailureKind.BAD_REQUEST,
+    FailureKind.OUTPUT_LIMIT,
+    FailureKind.REFUSED,
+)
 
 
 class CodexBackend(AgentCli):
+    """Runs `codex exec` with its own tools turned off, and reads its stream of JSON."""
+
     PROGRAM = "codex"
     PACKAGE = "@openai/codex"
     VENDOR = "OpenAI"
-    KEY_VARIABLES = ("CODEX_API_KEY", "OPENAI_API_KEY")
     URL_VARIABLE = "OPENAI_BASE_URL"
     HOW_TO_LOG_IN = "To log in, run: codex login"
 
     @cached_property
     def _config(self) -> Json:
+        """Read Codex's own config.toml. Behind a prefix, the one on this machine does not apply."""
         path = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser() / "config.toml"
+        if self.spec.prefix:
+            return {}
         try:
-            return {} if self.spec.prefix else tomllib.loads(path.read_text(encoding="utf-8"))
+            return tomllib.loads(path.read_text(encoding="utf-8"))
         except FileNotFoundError:
             return {}
         except (OSError, ValueError) as error:
@@ -69,92 +93,111 @@ class CodexBackend(AgentCli):
 
     @property
     def _own_provider(self) -> Json | None:
+        """Return the provider that Codex's config chooses, or None if it uses OpenAI's login."""
         name = self._config.get("model_provider", "openai")
         try:
-            provider = {"name": name, **self._config.get("model_providers", {}).get(name, {})}
+            providers = self._config.get("model_providers", {})
+            provider = {"name": name, **providers.get(name, {})}
         except (AttributeError, TypeError):
             raise InputError(
-                "model_provider and model_providers in Codex's own config.toml cannot be read. Mend them."
+                "model_provider and model_providers in Codex's own config.toml cannot be read. "
+                "Mend them."
             ) from None
-        return None if name == "openai" or provider.get("requires_openai_auth") else provider
+        if name == "openai" or provider.get("requires_openai_auth"):
+            return None
+        return provider
 
     @cached_property
     def login(self) -> Login:
-        if (provider := self._own_provider) is None:
+        """Work out who pays. A provider in Codex's own config has its own key or account."""
+        provider = self._own_provider
+        if provider is None:
             return super().login
-        key = provider.get("env_key")
+        its_variable = provider.get("env_key")
         named = self.spec.key_variable
-        if named and not key:
+        if named and not its_variable:
             raise InputError(
-                f"Codex's provider {provider['name']} has no env_key, so it cannot use the key in {named}."
+                f"Codex's provider {provider['name']} has no env_key, "
+                f"so it cannot use the key in {named}."
             )
         if named:
-            return Login(f"the key in {named}", {str(key): http.read_key(named)})
-        return Login(
-            f"the key in {key}, as Codex's settings say"
-            if key
-            else f"your {provider['name']} account"
-        )
+            return Login(f"the key in {named}", {str(its_variable): http.read_key(named)})
+        if its_variable:
+            return Login(f"the key in {its_variable}, as Codex's settings say")
+        return Login(f"your {provider['name']} account")
 
     def destination(self) -> str:
+        """Return the server or the provider that Codex's own config chooses, or else OpenAI."""
         provider = self._own_provider or {"base_url": self._config.get("openai_base_url")}
-        return (
-            http.host_of(url)
-            if (url := provider.get("base_url"))
-            else provider.get("name") or super().destination()
-        )
+        if url := provider.get("base_url"):
+            return http.host_of(url)
+        return provider.get("name") or super().destination()
 
     def own_login(self) -> str | None:
+        """Ask Codex who pays when it is given no key. None if it is not logged in."""
         status = self.ask("login", "status")
         if status.returncode != 0:
             return None
-        return (
-            "your ChatGPT plan"
-            if "ChatGPT" in status.stdout + status.stderr
-            else "the API key that Codex keeps"
-        )
+        if "ChatGPT" in status.stdout + status.stderr:
+            return "your ChatGPT plan"
+        return "the API key that Codex keeps"
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
+        """Override Codex's settings on the command line, and put the prompt on stdin.
+
+        The system prompt goes in a file, or, behind a prefix, on stdin with the rest.
+        """
         settings = _SETTINGS | {f"features.{name}": False for name in _FEATURES_OFF}
-        # The person's own servers may be able to write.
+        settings["mcp_servers"] = self._mcp_servers(tools)
+        if self.spec.effort:
+            settings["model_reasoning_effort"] = self.spec.effort
+        if folder:
+            system_file = folder / "system.md"
+            system_file.write_text(request.prompt.system, encoding="utf-8")
+            settings["model_instructions_file"] = str(system_file)
+        arguments = list(_ARGUMENTS)
+        for key, value in settings.items():
+            arguments += ["-c", f"{key}={_toml(value)}"]
+        if self.spec.model:
+            arguments.append(f"--model={self.spec.model}")
+        stdin = request.prompt.user if folder else request.prompt.text
+        return Launch([*arguments, "-"], stdin)
+
+    def _mcp_servers(self, tools: Sequence[str] | None) -> Json:
+        """Add our server, and turn off the person's own, which may be able to write."""
         servers: Json = {name: {"enabled": False} for name in self._config.get("mcp_servers", {})}
         if tools:
-            ours = {
+            our_name = f"drafthouse_{SERVER_NAME}" if SERVER_NAME in servers else SERVER_NAME
+            servers[our_name] = {
                 "command": tools[0],
                 "args": tools[1:],
                 "required": True,
                 "default_tools_approval_mode": "approve",
             }
-            servers[f"drafthouse_{SERVER_NAME}" if SERVER_NAME in servers else SERVER_NAME] = ours
-        settings["mcp_servers"] = servers
-        if self.spec.effort:
-            settings["model_reasoning_effort"] = self.spec.effort
-        if folder:
-            (folder / "system.md").write_text(request.prompt.system, encoding="utf-8")
-            settings["model_instructions_file"] = str(folder / "system.md")
-        arguments = [
-            *_ARGUMENTS,
-            *(word for key, value in settings.items() for word in ("-c", f"{key}={_toml(value)}")),
-        ]
-        arguments += [f"--model={self.spec.model}"] if self.spec.model else []
-        return Launch([*arguments, "-"], request.prompt.user if folder else request.prompt.text)
+        return servers
 
     def reader(self, folder: Path | None) -> "_Reader":
+        """Return a new reader for one run."""
         return _Reader(self)
 
 
 def _toml(value: object) -> str:
+    """Write a value as inline TOML, which is the same as JSON for all but a table."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+        pairs = [f"{_toml(key)} = {_toml(item)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     return json.dumps(value, ensure_ascii=False)
 
 
 class _Reader:
+    """Turns Codex's events into ours."""
+
     def __init__(self, backend: CodexBackend) -> None:
         self._backend = backend
         self._completed = False
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
+        """Yield what one line of Codex's output means."""
         item = event.get("item") or {}
         match event.get("type"), item.get("type"):
             case "turn.started", _:
@@ -164,16 +207,12 @@ class _Reader:
             case "item.completed", "reasoning":
                 yield Thinking(item["text"] + "\n")
             case "error", _:
-                # Not fatal in itself: it also announces each reconnection. But some things no retry will mend.
-                failure = self._failure(str(event.get("message")))
-                if failure.kind in (
-                    FailureKind.AUTH,
-                    FailureKind.BAD_REQUEST,
-                    FailureKind.OUTPUT_LIMIT,
-                    FailureKind.REFUSED,
-                ):
+                # This is not fatal in itself: it also announces each reconnection.
+                message = str(event.get("message"))
+                failure = self._failure(message)
+                if failure.kind in _NOT_MENDED_BY_RETRY:
                     raise failure
-                yield Activity(str(event.get("message")))
+                yield Activity(message)
             case "turn.failed", _:
                 raise self._failure(str(event["error"].get("message")))
             case "turn.completed", _:
@@ -187,17 +226,17 @@ class _Reader:
                 )
 
     def _failure(self, message: str) -> AgentFailure:
-        """Codex's errors have no fields, only its own fixed sentences around the provider's."""
+        """Classify an error. Codex's have no fields, only fixed sentences around the provider's."""
         if stopped := _STOPPED.search(message):
             return http.stop_failure(stopped[1])
         if status := _STATUS.search(message):
             return self._backend.failure(int(status[1]), error_within(message))
         if message.startswith("{"):
-            return self._backend.failure(400, error_within(message))
+            return self._backend.failure(HTTPStatus.BAD_REQUEST, error_within(message))
         if "context window" in message:
-            return self._backend.failure(413, message)
-        if re.search(r"usage limit|[Qq]uota exceeded", message):
-            return self._backend.failure(402, message)
+            return self._backend.failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+        if _NO_CREDIT.search(message):
+            return self._backend.failure(HTTPStatus.PAYMENT_REQUIRED, message)
         if "stream disconnected" in message:
             return AgentFailure(
                 FailureKind.CUT_OFF, f'codex lost the reply: "{message}". Try again.'
@@ -205,6 +244,7 @@ class _Reader:
         return self._backend.failure(None, message)
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
+        """Yield the end of a whole reply, or raise `AgentFailure` if there was none."""
         if not self._completed or ending.code != 0:
             raise self._backend.exit_failure(ending)
         yield End()

@@ -1,9 +1,10 @@
-"""The `gemini-cli` backend: Google's Gemini CLI."""
+"""Implements `gemini-cli`: Google's Gemini CLI."""
 
 import json
 import os
 import re
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 from pathlib import Path
 
 from drafthouse_tui.agents.api import http
@@ -26,70 +27,94 @@ decision = "allow"
 priority = 950
 """
 _SETTINGS: Json = {
-    # Its own retries take four minutes, and run a cut reply and the next together with no sign. The router retries.
+    # Its own retries take four minutes, and run a cut reply and the next together with no sign.
+    # The router retries instead.
     "general": {"maxAttempts": 1, "enableAutoUpdate": False},
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
     "experimental": {"enableAgents": False},
     "context": {"includeDirectoryTree": False},
 }
-# It calls a reply that hit the output limit, or was blocked, a success. Only its log has the reason for stopping.
+# It calls a reply that hit the output limit, or was blocked, a success. Only its log has the reason
+# for stopping.
 _LOG = "log.json"
-_LOG_LOCALLY = {
-    "ENABLED": "true",
-    "TARGET": "local",
-    "LOG_PROMPTS": "false",
-    "USE_COLLECTOR": "false",
+_VARIABLES = {
+    "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    "NO_BROWSER": "true",
+    "GEMINI_TELEMETRY_ENABLED": "true",
+    "GEMINI_TELEMETRY_TARGET": "local",
+    "GEMINI_TELEMETRY_LOG_PROMPTS": "false",
+    "GEMINI_TELEMETRY_USE_COLLECTOR": "false",
 }
 _FINISH_REASONS = re.compile(r'"finish_reasons":\s*\[([^\]]*)\]')
+_FINISHED = ("stop", "tool_call")
+# A whole reply ends in its SIGNAL line, or in the brace that closes its JSON, perhaps in a fence.
+_PROPER_ENDING = re.compile(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$")
+_TAIL_KEPT = 1000
+
+# The login that its settings choose, on a line that is not commented out.
+_SELECTED_LOGIN = re.compile(r'^[^/\n]*?"selectedType"\s*:\s*"([\w-]+)"', re.MULTILINE)
 _BY_KEY = "gemini-api-key"
+_PAYERS = {_BY_KEY: "the API key that Gemini CLI keeps", "oauth-personal": "your Google account"}
+
 _NOT_LOGGED_IN_EXIT = 41
-# It attaches the file that any "@word" names, and has no switch for that. An escaped one it leaves alone.
-_AT_NOTE = "In all of this message, each at sign has been written as \\@. In the real text there is no backslash before it.\n"
+# The HTTP status, as a field of the error object that it prints.
+_PRINTED_STATUS = re.compile(r"^  (?:status|code): ([45]\d\d),?$", re.MULTILINE)
+_EXIT_CODES = 256
+
+# It attaches the file that any "@word" names, and has no switch for that. An escaped one it leaves
+# alone.
+_AT_NOTE = (
+    "In all of this message, each at sign has been written as \\@. "
+    "In the real text there is no backslash before it.\n"
+)
 _REFUSED_ACCOUNT = (
-    "Gemini CLI refused this Google account (IneligibleTierError). Google is reported to have closed it to personal "
-    "accounts, so logging in again will not help. Use a Gemini API key with the 'gemini' agent, or another agent."
+    "Gemini CLI refused this Google account (IneligibleTierError). Google is reported to have "
+    "closed it to personal accounts, so logging in again will not help. Use a Gemini API key with "
+    "the 'gemini' agent, or another agent."
 )
 
 
 class GeminiCliBackend(AgentCli):
+    """Runs Gemini CLI under a policy that allows only our tools, and reads its stream of JSON."""
+
     PROGRAM = "gemini"
     PACKAGE = "@google/gemini-cli"
     VENDOR = "Google"
-    KEY_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
     URL_VARIABLE = "GOOGLE_GEMINI_BASE_URL"
     HOW_TO_LOG_IN = "Set GEMINI_API_KEY, or run gemini once and sign in."
 
     def own_login(self) -> str | None:
-        """It has no command for this, so its settings are read. They may hold comments, so not as JSON."""
-        path = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini" / "settings.json"
+        """Return who pays when it is given no key, or None if it has no login of its own.
+
+        It has no command for this, so its settings are read. They may contain comments, so they are
+        not read as JSON.
+        """
+        home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home())
         try:
-            chosen = re.search(
-                r'^[^/\n]*?"selectedType"\s*:\s*"([\w-]+)"',
-                path.read_text(errors="replace"),
-                re.MULTILINE,
-            )
+            settings = (home / ".gemini" / "settings.json").read_text(errors="replace")
         except OSError:
             return None
-        if chosen is None or (
-            chosen[1] == _BY_KEY and any(map(os.environ.get, self.KEY_VARIABLES))
-        ):
+        selected = _SELECTED_LOGIN.search(settings)
+        if selected is None:
             return None
-        payers = {
-            _BY_KEY: "the API key that Gemini CLI keeps",
-            "oauth-personal": "your Google account",
-        }
-        return payers.get(chosen[1], f"your {chosen[1]} account")
+        method = selected[1]
+        if method == _BY_KEY and any(os.environ.get(name) for name in self.key_variables):
+            return None
+        return _PAYERS.get(method, f"your {method} account")
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
+        """Put the prompt on stdin, with its at signs escaped, and the rest in files.
+
+        Behind a prefix there are no files, so the system prompt goes on stdin too.
+        """
+        allowed_server = SERVER_NAME if tools else "none"
         arguments = [
             "--output-format=stream-json",
             f"--model={self.spec.model}",
             "--extensions=none",
-        ]
-        arguments += [
             "--approval-mode=default",
-            f"--allowed-mcp-server-names={SERVER_NAME if tools else 'none'}",
+            f"--allowed-mcp-server-names={allowed_server}",
         ]
         text = request.prompt.user if folder else request.prompt.text
         if "@" in text:
@@ -98,29 +123,32 @@ class GeminiCliBackend(AgentCli):
                 request.toolbox.rewrite = _unescaped
         if folder is None:
             return Launch([*arguments, "--skip-trust"], text)
-        settings = _SETTINGS | (
-            {"security": {"auth": {"selectedType": _BY_KEY}}} if _uses_key(self.login) else {}
-        )
+        self._write_files(folder, request.prompt.system, tools)
+        variables = {
+            **_VARIABLES,
+            "GEMINI_SYSTEM_MD": str(folder / "system.md"),
+            "GEMINI_TELEMETRY_OUTFILE": str(folder / _LOG),
+        }
+        return Launch([*arguments, "--policy=../policy.toml"], text, variables)
+
+    def _write_files(self, folder: Path, system_prompt: str, tools: Sequence[str] | None) -> None:
+        """Write the settings, the policy and the system prompt for one run."""
+        settings = dict(_SETTINGS)
+        if _uses_key(self.login):
+            settings["security"] = {"auth": {"selectedType": _BY_KEY}}
         if tools:
             settings["mcpServers"] = {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}
         (folder / "run" / ".gemini").mkdir()
         files = {
             "run/.gemini/settings.json": json.dumps(settings),
             "policy.toml": _POLICY,
-            "system.md": request.prompt.system,
+            "system.md": system_prompt,
         }
         for name, content in files.items():
             (folder / name).write_text(content, encoding="utf-8")
-        variables = {
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-            "GEMINI_SYSTEM_MD": str(folder / "system.md"),
-            "NO_BROWSER": "true",
-        }
-        variables |= {f"GEMINI_TELEMETRY_{name}": value for name, value in _LOG_LOCALLY.items()}
-        variables["GEMINI_TELEMETRY_OUTFILE"] = str(folder / _LOG)
-        return Launch([*arguments, "--policy=../policy.toml"], text, variables)
 
     def reader(self, folder: Path | None) -> "_Reader":
+        """Return a new reader for one run, which checks the log if that is within reach."""
         return _Reader(self, folder / _LOG if folder else None)
 
 
@@ -133,23 +161,27 @@ def _unescaped(text: str) -> str:
 
 
 class _Reader:
+    """Turns Gemini CLI's events into ours. `log` is None behind a prefix."""
+
     def __init__(self, backend: GeminiCliBackend, log: Path | None) -> None:
         self._log = log
         self._backend = backend
         self._result: Json | None = None
         self._problem = ""
-        self._held = ""
-        self._ending = ""
+        self._pending_backslash = ""
+        """One that ended a delta, and may turn out to escape an at sign."""
+        self._tail = ""
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
+        """Yield what one line of Gemini CLI's output means."""
         match event.get("type"):
             case "init":
                 yield Activity("working")
             case "message" if event.get("role") == "assistant":
-                self._ending = (self._ending + event["content"])[-1000:]
-                text = self._held + event["content"]
-                self._held = "\\" if text.endswith("\\") else ""
-                yield Text(_unescaped(text.removesuffix(self._held)))
+                self._tail = (self._tail + event["content"])[-_TAIL_KEPT:]
+                text = self._pending_backslash + event["content"]
+                self._pending_backslash = "\\" if text.endswith("\\") else ""
+                yield Text(_unescaped(text.removesuffix(self._pending_backslash)))
             case "tool_use":
                 yield Text("\n")
             case "error":
@@ -157,64 +189,65 @@ class _Reader:
                 yield Activity(self._problem)
             case "result":
                 self._result = event
-                counts = event.get("stats") or {}
-                sent = counts.get("input_tokens", 0)
-                # Its output count leaves out thoughts, which are billed as output.
-                received = max(counts.get("output_tokens", 0), counts.get("total_tokens", 0) - sent)
-                yield Usage(
-                    input_tokens=sent, cached_tokens=counts.get("cached", 0), output_tokens=received
-                )
+                yield _usage(event.get("stats") or {})
 
     def finish(self, ending: Exited) -> Iterator[StreamEvent]:
+        """Yield the end of a whole reply, or raise `AgentFailure` if there was none."""
         result = self._result or {}
         # It can exit 0 after an error, and call a run that it gave up on a success.
-        if result.get("status") == "success" and ending.code == 0 and not self._problem:
-            self._check_log()
-            yield from (Text(self._held), End())
-            return
-        error = result.get("error") or {}
+        if result.get("status") != "success" or ending.code != 0 or self._problem:
+            raise self._failure(result.get("error") or {}, ending)
+        if self._log is not None:
+            _require_finish_in_log(self._log)
+        elif not _PROPER_ENDING.search(self._tail):
+            # With the log out of reach, the only sign left is that the reply ends as it was told to.
+            raise AgentFailure(
+                FailureKind.CUT_OFF, "The reply has no closing SIGNAL line, so it may be cut short."
+            )
+        yield Text(self._pending_backslash)
+        yield End()
+
+    def _failure(self, error: Json, ending: Exited) -> AgentFailure:
         message = str(error.get("message") or self._problem)
         if "IneligibleTierError" in ending.stderr_tail + str(error):
-            raise AgentFailure(FailureKind.AUTH, _REFUSED_ACCOUNT)
+            return AgentFailure(FailureKind.AUTH, _REFUSED_ACCOUNT)
         if ending.code == _NOT_LOGGED_IN_EXIT:
-            raise self._backend.failure(401, message or ending.last_words)
+            return self._backend.failure(HTTPStatus.UNAUTHORIZED, message or ending.last_stderr)
         if not message:
-            raise self._backend.exit_failure(ending)
+            return self._backend.exit_failure(ending)
+        # Behind a prefix it lacks our settings, and so has done its own retrying.
         retried = self._log is None
         if "without a finish reason" in message:
-            raise AgentFailure(
+            return AgentFailure(
                 FailureKind.CUT_OFF, f'gemini lost the reply: "{message}"', transient=not retried
             )
-        # The status is a field of the error that it prints, and mostly also its exit code, modulo 256.
-        printed = re.findall(r"^  (?:status|code): ([45]\d\d),?$", ending.stderr_tail, re.MULTILINE)
-        status = (
-            int(printed[-1])
-            if printed
-            else ending.code + 256
-            if 400 <= ending.code + 256 < 512
-            else None
-        )
-        raise self._backend.failure(status, error_within(message), retried=retried)
+        return self._backend.failure(_http_status(ending), error_within(message), retried=retried)
 
-    def _check_log(self) -> None:
-        if self._log is None:
-            # Out of reach. The only sign left is that the reply ends as it was told to.
-            if not re.search(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$", self._ending):
-                raise AgentFailure(
-                    FailureKind.CUT_OFF,
-                    "The reply has no closing SIGNAL line, so it may be cut short.",
-                )
-            return
-        logged = (
-            _FINISH_REASONS.findall(self._log.read_text(errors="replace"))
-            if self._log.exists()
-            else []
+
+def _usage(counts: Json) -> Usage:
+    sent = counts.get("input_tokens", 0)
+    # Its output count leaves out thoughts, which are billed as output.
+    received = max(counts.get("output_tokens", 0), counts.get("total_tokens", 0) - sent)
+    return Usage(input_tokens=sent, cached_tokens=counts.get("cached", 0), output_tokens=received)
+
+
+def _http_status(ending: Exited) -> int | None:
+    """Find the status of the error that ended a run: printed, or as its exit code, modulo 256."""
+    if printed := _PRINTED_STATUS.findall(ending.stderr_tail):
+        return int(printed[-1])
+    status = ending.code + _EXIT_CODES
+    return status if HTTPStatus.BAD_REQUEST <= status < 2 * _EXIT_CODES else None
+
+
+def _require_finish_in_log(log: Path) -> None:
+    """Raise `AgentFailure` unless the log says that every request of the run ended well."""
+    text = log.read_text(errors="replace") if log.exists() else ""
+    logged = " ".join(_FINISH_REASONS.findall(text))
+    reasons = re.findall(r"\w+", logged)
+    if not reasons:
+        raise AgentFailure(
+            FailureKind.CUT_OFF, "gemini did not log why its reply ended, so it may be cut short."
         )
-        reasons = re.findall(r"\w+", " ".join(logged))
-        if not reasons:
-            raise AgentFailure(
-                FailureKind.CUT_OFF,
-                "gemini did not log why its reply ended, so it may be cut short.",
-            )
-        if early := [reason for reason in reasons if reason.lower() not in ("stop", "tool_call")]:
-            raise http.stop_failure(early[-1])
+    early = [reason for reason in reasons if reason.lower() not in _FINISHED]
+    if early:
+        raise http.stop_failure(early[-1])

@@ -69,7 +69,7 @@ def turn_input_for(turn: Turn, record: Record) -> TurnInput:
     """A reply that was held is taken as it was written, whatever the person has done since, as it would have been."""
     turn_input = record.turn_input(turn)
     agent = record.manifest.setup.agent_for(turn.role, turn.seat)
-    if is_local(agent.backend, agent.base_url):
+    if is_local(agent):
         turn_input = replace(turn_input, bounds=TIGHT)
     saved = [call for call in record.state.saved_calls if turn.seat and call.seat == turn.seat]
     if saved and saved[-1].result is CallResult.HELD:
