@@ -1,4 +1,7 @@
-"""The two settings files: the person's own, and one in the spec's repository, which may be a stranger's."""
+"""Reads the two settings files: the person's own, and one in the spec's repository.
+
+The second may be a stranger's, so it can set far less.
+"""
 
 import json
 import re
@@ -20,9 +23,12 @@ from drafthouse_tui.models import Frozen
 
 PROJECT_FILE = ".drafthouse.toml"
 
+# A setting's name that suggests a secret. "keys", "keymap" and "keybindings" are about the keyboard.
+_NAMES_A_SECRET = r"key(?!map|s$|bind)|token|secret"
+
 
 class ProjectConfig(Frozen):
-    """The settings that either file may have."""
+    """Holds the settings that either file may have. None is one that the file leaves out."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -40,6 +46,8 @@ class ProjectConfig(Frozen):
 
 
 class Config(ProjectConfig):
+    """Holds the person's own file as it is written, before `planning` makes a `Setup` of it."""
+
     reviewer: str | list[str] | None = None
     pattern: Literal["debate", "panel", "sequence", "supervisor"] | None = None
     lens: list[str] | None = None
@@ -68,16 +76,22 @@ class Config(ProjectConfig):
     @field_validator("hook", "handoff")
     @classmethod
     def _is_a_command(cls, command_line: str | None) -> str | None:
-        if command_line is not None and ("\0" in command_line or not shlex.split(command_line)):
+        if command_line is None:
+            return None
+        if "\0" in command_line or not shlex.split(command_line):
             raise ValueError("it must be a program and its arguments")
         return command_line
 
     @property
     def reviewers(self) -> list[str]:
-        return [self.reviewer] if isinstance(self.reviewer, str) else self.reviewer or []
+        """Return the reviewers' names, whether the file gives one or a list."""
+        if isinstance(self.reviewer, str):
+            return [self.reviewer]
+        return self.reviewer or []
 
     @property
     def catalog(self) -> AgentCatalog:
+        """Return the catalog that resolves agents' names by this config."""
         return AgentCatalog(self.agents, self.prices, self.idle_timeout, self.timeout)
 
 
@@ -85,32 +99,49 @@ _C = TypeVar("_C", bound=ProjectConfig)
 
 
 def load_config() -> Config:
-    return _validated(Config, read_toml(config_path()), config_path())
+    """Read the person's own config. A missing file gives the defaults."""
+    path = config_path()
+    data = read_toml(path)
+    if not data:
+        # With nothing to check, a launch is spared the building of the validator.
+        return Config.model_construct()
+    return _validated(Config, data, path)
 
 
 def load_project_config(path: Path) -> tuple[ProjectConfig, list[str]]:
-    """Also the keys that were left out, because only the person's own file may set them."""
+    """Read a repository's file. Also return the keys that only the person's own file may set.
+
+    Those are left out of the settings.
+    """
     data = read_toml(path)
-    refused = [
-        key for key in data if key in Config.model_fields and key not in ProjectConfig.model_fields
-    ]
-    return _validated(
-        ProjectConfig, {key: data[key] for key in data if key not in refused}, path
-    ), refused
+    personal = Config.model_fields.keys() - ProjectConfig.model_fields.keys()
+    left_out = [key for key in data if key in personal]
+    kept = {key: value for key, value in data.items() if key not in personal}
+    return _validated(ProjectConfig, kept, path), left_out
 
 
 def repository_of(path: Path) -> Path | None:
-    """A home folder that is kept in git does not count: it is no project, and is full of private files."""
-    root = next((folder for folder in path.resolve().parents if (folder / ".git").exists()), None)
-    return None if root is None or Path.home().resolve().is_relative_to(root) else root
+    """Return the root of the project that a file is in, or None if it is in no git repository.
+
+    A home folder that is kept in git does not count: it is no project, and is full of private
+    files.
+    """
+    for folder in path.resolve().parents:
+        if (folder / ".git").exists():
+            return None if Path.home().resolve().is_relative_to(folder) else folder
+    return None
 
 
 def remember_reviewer(name: str) -> None:
-    """At the top of the file, where it is in no table. The rest stays as the person wrote it."""
+    """Save a default reviewer in the person's config.
+
+    It goes at the top of the file, where it is in no table. The rest stays as the person wrote it.
+    """
     path = config_path().resolve()
+    setting = f"reviewer = {json.dumps(name, ensure_ascii=False)}\n"
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(path, f"reviewer = {json.dumps(name, ensure_ascii=False)}\n{read_text(path)}")
+        write_private(path, setting + read_text(path))
     except OSError as error:
         raise InputError(
             f"Cannot save the choice in {path}: {error.strerror}. Use --reviewer instead."
@@ -122,29 +153,35 @@ def _validated(kind: type[_C], data: dict[str, Any], path: Path) -> _C:
         return kind.model_validate(data, strict=True)
     except ValidationError as error:
         # Values are never repeated: one may be a key that was put in the wrong place.
-        problems = dict.fromkeys(map(_problem, error.errors()))
-        raise InputError(f"{path}: {' '.join(problems)} See docs/config.md.") from None
+        problems = dict.fromkeys(_problem(details) for details in error.errors())
+        raise InputError(f"{path}: {' '.join(problems)} Correct that file.") from None
 
 
 def _problem(error: ErrorDetails) -> str:
+    """Put one of pydantic's complaints into a sentence for the person."""
     place = [str(part) for part in error["loc"]]
     name = ".".join(place)
     if error["type"] == "extra_forbidden":
-        table: type[Frozen] = (
-            AgentSettings if place[0] == "agents" else Price if place[0] == "prices" else Config
-        )
-        if re.search(r"key(?!map|s$|bind)|token|secret", place[-1]):
-            return f"'{name}' is no setting. Keep a key in the environment, and name its variable with key_variable."
-        meant = get_close_matches(place[-1], list(table.model_fields), 1)
-        return f"'{name}' is no setting. " + (
-            f"Did you mean '{meant[0]}'?"
-            if meant
-            else f"These are: {', '.join(table.model_fields)}."
-        )
+        return f"'{name}' is no setting. {_hint_for_unknown(place)}"
     if place[-1] == "key_variable":
-        return f"'{name}' must be the name of an environment variable, in capitals, and not the key itself."
+        return (
+            f"'{name}' must be the name of an environment variable, in capitals, "
+            "and not the key itself."
+        )
     if place[0] == "reviewer":
         return "'reviewer' must be an agent's name, or a list of them."
     if place[0] == "source":
         return "'source' must be a folder's path, or false."
     return f"'{name}': {error['msg']}."
+
+
+def _hint_for_unknown(place: list[str]) -> str:
+    """Say what the person may have meant by a setting that does not exist."""
+    key = place[-1]
+    if re.search(_NAMES_A_SECRET, key):
+        return "Keep a key in the environment, and name its variable with key_variable."
+    tables: dict[str, type[Frozen]] = {"agents": AgentSettings, "prices": Price}
+    known = list(tables.get(place[0], Config).model_fields)
+    if closest := get_close_matches(key, known, 1):
+        return f"Did you mean '{closest[0]}'?"
+    return f"These are: {', '.join(known)}."

@@ -1,4 +1,4 @@
-"""Holds the flags that set a review up. It is imported before the first frame, so it stays light."""
+"""Holds the flags that set a review up. It loads before the first frame, so it stays light."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,10 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Flags:
-    """None is a flag that was not given, and False one that was given as "none"."""
+    """Holds the settings as they were typed, before `planning` makes a `Setup` of them.
+
+    None is a flag that was not given, and False one that was given as "none".
+    """
 
     reviewer: Sequence[str] = ()
     lens: Sequence[str] = ()

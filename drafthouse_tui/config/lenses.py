@@ -1,7 +1,6 @@
-"""Lenses: Markdown briefs that tell a reviewer what to look for."""
+"""Loads lenses: Markdown files that tell a reviewer what to look for."""
 
 import os
-from importlib.resources import files
 from pathlib import Path
 
 from drafthouse_tui.config.manifest import Lens
@@ -11,28 +10,38 @@ from drafthouse_tui.files.reading import read_text
 from drafthouse_tui.text import one_line
 
 BUILT_IN = ("coherence", "completeness", "failure-modes", "security", "operability", "simplicity")
+_LONGEST_NAME = 40
 
 
 def load_lens(given: str, folder: Path) -> Lens:
-    """A path, from `folder`; else the name of one of the person's own; else that of a built-in one."""
-    own = {path.stem: path for path in sorted((home() / "lenses").glob("*.md"))}
-    name = "-".join(given.lower().replace("_", " ").split())
+    """Load a lens by its path from `folder`, or by name: the person's own, else a built-in one."""
     if "/" in given or given.endswith(".md"):
-        path = folder / os.path.expanduser(given)  # noqa: PTH111
-    elif given in own:
-        path = own[given]
-    elif name in BUILT_IN:
-        return Lens(
-            name=name,
-            text=(files("drafthouse_tui.protocol") / "lenses" / f"{name}.md").read_text("utf-8"),
-        )
-    else:
-        names = ", ".join(dict.fromkeys([*BUILT_IN, *own]))
-        raise InputError(
-            f"There is no lens called '{given}'. Give the path of a Markdown file, or one of: {names}."
-        )
-    if "\0" in given or not (text := read_text(path).strip()):
+        return _read_lens(folder / os.path.expanduser(given))  # noqa: PTH111  (Path may raise)
+    own = {path.stem: path for path in sorted((home() / "lenses").glob("*.md"))}
+    if given in own:
+        return _read_lens(own[given])
+    words = given.lower().replace("_", " ").split()
+    name = "-".join(words)
+    if name in BUILT_IN:
+        return _built_in_lens(name)
+    names = ", ".join(dict.fromkeys([*BUILT_IN, *own]))
+    raise InputError(
+        f"There is no lens called '{given}'. Give the path of a Markdown file, or one of: {names}."
+    )
+
+
+def _read_lens(path: Path) -> Lens:
+    text = "" if "\0" in str(path) else read_text(path).strip()
+    if not text:
         raise InputError(
             f"The lens {path} is missing or empty. Write in it what the reviewer should look for."
         )
-    return Lens(name=one_line(path.stem, 40), text=text)
+    return Lens(name=one_line(path.stem, _LONGEST_NAME), text=text)
+
+
+def _built_in_lens(name: str) -> Lens:
+    # It is slow to import, and most reviews have no lens.
+    from importlib.resources import files
+
+    resource = files("drafthouse_tui.protocol") / "lenses" / f"{name}.md"
+    return Lens(name=name, text=resource.read_text("utf-8"))

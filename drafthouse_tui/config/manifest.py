@@ -1,20 +1,15 @@
-"""`review.json`: where the spec came from, and who reviews it."""
+"""Defines `review.json`: where the spec came from, and who reviews it."""
 
 import json
 from datetime import datetime
 from pathlib import PurePath
+from typing import TypedDict, Unpack
 
 from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.debate.vocabulary import (
-    CLIENT_ACTOR,
-    DEMO_ACTOR,
-    RULES_ACTOR,
-    Pattern,
-    Priority,
-    Role,
-)
+from drafthouse_tui.agents.registry import declaration_of
+from drafthouse_tui.debate.vocabulary import Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.original import Original
 from drafthouse_tui.models import Frozen
@@ -23,21 +18,52 @@ FORMAT_VERSION = 1
 
 
 class Lens(Frozen):
+    """Tells a reviewer what to look for."""
+
     name: str
     text: str
     """As it was when given."""
 
 
 class Seat(Frozen):
+    """Describes one place among the reviewers: the agent that fills it, and its lenses."""
+
     reviewer: int = 0
     """An index into `Setup.reviewers`."""
     lenses: tuple[Lens, ...] = ()
 
 
+class _SetupFields(TypedDict, total=False):
+    """Repeats the fields of `Setup`, so that mypy checks each call of `Setup.changed`."""
+
+    reviewers: tuple[AgentSpec, ...]
+    seats: tuple[Seat, ...]
+    seats_reason: str
+    pattern: Pattern
+    implementer: AgentSpec | None
+    supervisor: AgentSpec | None
+    judge: AgentSpec | None
+    rounds: int
+    fail_on: Priority
+    budget_usd: float | None
+    brief: str
+    context: tuple[tuple[str, str], ...]
+    source: str | None
+    fresh: bool
+    focus: tuple[str, ...]
+    thorough: bool
+
+
 class Setup(Frozen):
+    """Holds every setting of one review, as worked out from the `Flags` and the `Config`.
+
+    It is stored, so that a resume needs neither of those.
+    """
+
     reviewers: tuple[AgentSpec, ...]
     seats: tuple[Seat, ...] = (Seat(),)
     seats_reason: str = "There is one reviewer."
+    """Why the seats are as they are, for the ledger."""
     pattern: Pattern = Pattern.DEBATE
     implementer: AgentSpec | None = None
     """None follows the first reviewer, also when a resume names another."""
@@ -55,40 +81,56 @@ class Setup(Frozen):
     fresh: bool = False
     """It inherits nothing, and no later review looks past it."""
     focus: tuple[str, ...] = ()
+    """The sections that --since found changed. Empty means all of them."""
     thorough: bool = False
     """Each reviewer's free reading is a call of its own."""
 
+    def changed(self, **fields: Unpack[_SetupFields]) -> "Setup":
+        """Return a copy with these fields replaced."""
+        return self.model_copy(update=fields)
+
     def reads_apart(self, seat: int | None) -> bool:
-        """Whether this seat's free reading is a call of its own. Only a model that DraftHouse calls can have one."""
+        """Return whether this seat's free reading is a call of its own.
+
+        Only a model that DraftHouse calls can have one.
+        """
         backend = self.agent_for(Role.REVIEWER, seat).backend
-        return self.thorough and backend not in (RULES_ACTOR, CLIENT_ACTOR, DEMO_ACTOR)
+        return self.thorough and declaration_of(backend).calls_model
 
     @property
     def agents(self) -> list[AgentSpec]:
-        """Every one that may be called."""
-        return list(
-            dict.fromkeys(
-                filter(None, [*self.reviewers, self.implementer, self.supervisor, self.judge])
-            )
-        )
+        """Return every agent that may be called, each once."""
+        named = [*self.reviewers, self.implementer, self.supervisor, self.judge]
+        return list(dict.fromkeys(agent for agent in named if agent))
 
     @property
     def key_variables(self) -> list[str]:
+        """Return the variables that the config names for its agents' keys."""
         return [agent.key_variable for agent in self.agents if agent.key_variable]
 
     def agent_for(self, role: Role, seat: int | None = None) -> AgentSpec:
+        """Return the agent of a seat, counted from 1, or else of a role.
+
+        A judge or a supervisor that was not named is the first reviewer that can stand in, as is
+        the reviewer of no particular seat.
+        """
         if seat is not None:
             return self.reviewers[self.seats[seat - 1].reviewer]
         if role is Role.IMPLEMENTER:
             return self.implementer or self.reviewers[0]
-        own = {Role.SUPERVISOR: self.supervisor, Role.JUDGE: self.judge}.get(role)
-        return own or next(
-            (agent for agent in self.reviewers if agent.backend not in (RULES_ACTOR, CLIENT_ACTOR)),
-            self.reviewers[0],
-        )
+        if role is Role.SUPERVISOR and self.supervisor:
+            return self.supervisor
+        if role is Role.JUDGE and self.judge:
+            return self.judge
+        for agent in self.reviewers:
+            if declaration_of(agent.backend).can_stand_in:
+                return agent
+        return self.reviewers[0]
 
 
 class Manifest(Frozen):
+    """Holds the contents of `review.json`."""
+
     format_version: int = FORMAT_VERSION
     created: datetime
     spec_file: str = Field(pattern=r"^spec\.[A-Za-z0-9]{1,12}$")
@@ -97,23 +139,27 @@ class Manifest(Frozen):
 
     @property
     def spec_name(self) -> str:
+        """Return the name of the person's file, or "stdin" for a spec that was piped in."""
         return PurePath(self.original.path).name or "stdin"
 
     def dump(self) -> str:
+        """Return the text of `review.json`."""
         # Through `json`, whose ASCII escapes also carry a path that is not valid UTF-8.
         return json.dumps(self.model_dump(), indent=2, default=datetime.isoformat) + "\n"
 
 
 def load_manifest(text: str, review_id: str) -> Manifest:
+    """Read the text of a `review.json`. One that is damaged, or too new, is refused."""
     try:
         data = json.loads(text)
         if data["format_version"] > FORMAT_VERSION:
             raise InputError(
-                f"Review {review_id} is in format {data['format_version']}, and this DraftHouse reads up to "
-                f"{FORMAT_VERSION}. Upgrade DraftHouse to open it."
+                f"Review {review_id} is in format {data['format_version']}, and this DraftHouse "
+                f"reads up to {FORMAT_VERSION}. Upgrade DraftHouse to open it."
             )
         return Manifest.model_validate(data)
     except (ValueError, TypeError, KeyError, ValidationError) as error:
         raise StorageError(
-            f"The review.json of {review_id} is damaged. Restore it from an earlier commit in the review's folder."
+            f"The review.json of {review_id} is damaged. "
+            "Restore it from an earlier commit in the review's folder."
         ) from error

@@ -1,11 +1,17 @@
-"""The set-up of a review, from flags, then the repository's config file, then the person's own."""
+"""Works out the `Setup` of a new review, or of a resumed one.
+
+A new review's settings are laid over one another, and a later layer wins: the defaults in `Setup`,
+the person's `Config`, the repository's `ProjectConfig`, and last the `Flags`. A resumed review
+starts from its stored `Setup`, and only flags are laid over that.
+"""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from drafthouse_tui.agents.tools.source import Source
+from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.files import (
     PROJECT_FILE,
     Config,
@@ -15,124 +21,182 @@ from drafthouse_tui.config.files import (
 )
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
-from drafthouse_tui.config.panel_setup import checked, refuse_reseating, seated, with_preset
+from drafthouse_tui.config.panel_setup import (
+    any_has_model,
+    check_models,
+    refuse_seat_changes,
+    with_preset,
+    with_seats,
+)
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.original import read_original
 from drafthouse_tui.text import one_line, well_formed
 
-_SINGLE_SEATS = ("implementer", "supervisor", "judge")
+_LONGEST_VALUE_SHOWN = 60
 
 
 @dataclass
 class Planned:
+    """Holds a review's set-up, and what the person should know of it before it runs."""
+
     setup: Setup
     notes: list[str] = field(default_factory=list)
-    """Settings that were passed over, and why."""
+    """Such as the settings that were passed over, and why."""
+
+
+@dataclass(frozen=True)
+class _NamedAgents:
+    """Holds the agents that some flags name. A role that they do not name is empty."""
+
+    reviewers: tuple[AgentSpec, ...]
+    implementer: AgentSpec | None
+    supervisor: AgentSpec | None
+    judge: AgentSpec | None
 
 
 def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
+    """Return the set-up of a new review, or raise `InputError` if its settings cannot work."""
+    repository = repository_of(spec_path)
+    config_folder = config_path().parent
     flags = with_preset(flags)
-    notes = []
-    lens_folder = Path.cwd()
-    configured = {"pattern": config.pattern, "lens": config.lens, "supervisor": config.supervisor}
-    # These make sense only together, so flags replace the config's as a whole.
+
+    # A pattern, its lenses and its agents make sense only together, so they come from one place.
     if flags.pattern or flags.lens or flags.supervisor or flags.reviewer:
-        notes = [
-            f"The config's '{key}' is not used, since flags seat this review."
-            for key, value in configured.items()
-            if value
-        ]
+        notes = _notes_on_unused_panel(config)
+        lens_folder = Path.cwd()
     else:
         flags = replace(
             flags, pattern=config.pattern, lens=config.lens or (), supervisor=config.supervisor
         )
-        lens_folder = config_path().parent
-    named = replace(
+        notes = []
+        lens_folder = config_folder
+
+    named = _named_agents(_with_configured_agents(flags, config), config.catalog)
+    setup = Setup(
+        reviewers=named.reviewers,
+        implementer=named.implementer,
+        supervisor=named.supervisor,
+        judge=named.judge,
+        source=str(repository) if repository else None,
+    )
+    setup = with_seats(setup, flags, lens_folder)
+
+    setup = _overlaid(setup, config, config_folder)
+    if repository and (repository / PROJECT_FILE).exists():
+        project, project_notes = _project_layer(repository, setup)
+        setup = _overlaid(setup, project, repository)
+        notes += project_notes
+    return Planned(_with_flags(setup, flags), notes)
+
+
+def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
+    """Return the set-up with which a stored review goes on.
+
+    A review keeps its settings, so that its budget stays in force. Only flags, and the config's
+    definitions of its agents, can change them.
+    """
+    refuse_seat_changes(stored, flags)
+    setup = _with_refreshed_agents(stored, config.catalog)
+    named = _named_agents(flags, config.catalog)
+    setup = setup.changed(
+        reviewers=named.reviewers or setup.reviewers,
+        implementer=named.implementer or setup.implementer,
+        supervisor=named.supervisor or setup.supervisor,
+        judge=named.judge or setup.judge,
+    )
+    if flags.judge is False:
+        setup = setup.changed(judge=None)
+    check_models(setup)
+    return Planned(_with_flags(setup, flags))
+
+
+def _notes_on_unused_panel(config: Config) -> list[str]:
+    panel = {"pattern": config.pattern, "lens": config.lens, "supervisor": config.supervisor}
+    return [
+        f"The config's '{key}' is not used, since flags seat this review."
+        for key, value in panel.items()
+        if value
+    ]
+
+
+def _with_configured_agents(flags: Flags, config: Config) -> Flags:
+    """Fill in the agents that the flags leave out. With no reviewer at all, the rules review."""
+    return replace(
         flags,
         reviewer=flags.reviewer or config.reviewers or [RULES_ACTOR],
         implementer=config.implementer if flags.implementer is None else flags.implementer,
         judge=config.judge if flags.judge is None else flags.judge,
     )
-    repository = repository_of(spec_path)
-    setup = Setup(**_agents(named, config), source=str(repository) if repository else None)
-    planned = Planned(
-        _overlaid(seated(setup, flags, lens_folder), config, config_path().parent), notes
-    )
-    if repository and (repository / PROJECT_FILE).exists():
-        _overlay_project(planned, repository)
-    planned.setup = _overlaid(planned.setup, flags, Path.cwd())
-    if flags.thorough:
-        planned.setup = _made_thorough(planned.setup)
-    return planned
 
 
-def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
-    """A review keeps its settings, so that a budget holds. Only flags and the agents' definitions can change them."""
-    refuse_reseating(stored, flags)
-    agents: dict[str, Any] = {"reviewers": tuple(map(config.catalog.refreshed, stored.reviewers))}
-    agents |= {
-        role: config.catalog.refreshed(agent)
-        for role in _SINGLE_SEATS
-        if (agent := getattr(stored, role))
-    }
-    agents |= _agents(flags, config) | ({"judge": None} if flags.judge is False else {})
-    setup = _overlaid(checked(stored.model_copy(update=agents)), flags, Path.cwd())
-    return Planned(_made_thorough(setup) if flags.thorough else setup)
-
-
-def _made_thorough(setup: Setup) -> Setup:
-    if all(agent.backend == RULES_ACTOR for agent in setup.reviewers):
-        raise InputError(
-            "--thorough needs a model, and the built-in rules have none. Name one with --reviewer."
-        )
-    return setup.model_copy(update={"thorough": True})
-
-
-def _agents(flags: Flags, config: Config) -> dict[str, Any]:
-    """The fields of a `Setup` for those that the flags name."""
-    others = {role: name for role in _SINGLE_SEATS if isinstance(name := getattr(flags, role), str)}
-    if flags.reply_format and not (flags.reviewer or others):
+def _named_agents(flags: Flags, catalog: AgentCatalog) -> _NamedAgents:
+    """Resolve all the names at once, since --base-url goes to only some of them."""
+    judge = None if flags.judge is False else flags.judge
+    wanted = (flags.implementer, flags.supervisor, judge, *flags.reviewer)
+    names = [name for name in wanted if name is not None]
+    if flags.reply_format and not names:
         raise InputError(
             "--reply-format is for an agent named beside it. Add --reviewer or --implementer."
         )
-    agents = config.catalog.resolve(
-        [*others.values(), *flags.reviewer], flags.base_url, flags.reply_format
+    resolved = catalog.resolve(names, flags.base_url, flags.reply_format)
+    agents = dict(zip(names, resolved, strict=True))
+    return _NamedAgents(
+        reviewers=tuple(agents[name] for name in flags.reviewer),
+        implementer=None if flags.implementer is None else agents[flags.implementer],
+        supervisor=None if flags.supervisor is None else agents[flags.supervisor],
+        judge=None if judge is None else agents[judge],
     )
-    reviewers = {"reviewers": tuple(agents[len(others) :])} if flags.reviewer else {}
-    return {**dict(zip(others, agents, strict=False)), **reviewers}
+
+
+def _with_refreshed_agents(stored: Setup, catalog: AgentCatalog) -> Setup:
+    return stored.changed(
+        reviewers=tuple(catalog.refreshed(agent) for agent in stored.reviewers),
+        implementer=catalog.refreshed(stored.implementer) if stored.implementer else None,
+        supervisor=catalog.refreshed(stored.supervisor) if stored.supervisor else None,
+        judge=catalog.refreshed(stored.judge) if stored.judge else None,
+    )
+
+
+def _with_flags(setup: Setup, flags: Flags) -> Setup:
+    """Lay the last layer over the set-up."""
+    setup = _overlaid(setup, flags, Path.cwd())
+    if not flags.thorough:
+        return setup
+    if not any_has_model(setup.reviewers):
+        raise InputError(
+            "--thorough needs a model, and the built-in rules have none. Name one with --reviewer."
+        )
+    return setup.changed(thorough=True)
 
 
 def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path) -> Setup:
-    """Paths in `layer` start from `folder`."""
-    changes: dict[str, Any] = {}
+    """Replace each setting that this layer gives. Its paths start from `folder`."""
     if layer.rounds is not None:
-        changes["rounds"] = layer.rounds
+        setup = setup.changed(rounds=layer.rounds)
     if layer.fail_on is not None:
-        changes["fail_on"] = Priority(layer.fail_on.upper())
+        setup = setup.changed(fail_on=Priority(layer.fail_on.upper()))
     if layer.budget is not None:
-        changes["budget_usd"] = layer.budget or None
+        setup = setup.changed(budget_usd=layer.budget or None)
     if layer.brief is not None:
-        changes["brief"] = well_formed(layer.brief).strip()
+        setup = setup.changed(brief=well_formed(layer.brief).strip())
     if layer.context is not None:
         paths = [_path(folder, name) for name in layer.context]
-        changes["context"] = tuple(
-            (well_formed(path.name), read_original(path)[0]) for path in paths
-        )
-    if layer.source is not None:
-        changes["source"] = (
-            None if layer.source is False else _source_folder(_path(folder, layer.source))
-        )
-    return setup.model_copy(update=changes)
+        documents = tuple((well_formed(path.name), read_original(path)[0]) for path in paths)
+        setup = setup.changed(context=documents)
+    if layer.source is False:
+        setup = setup.changed(source=None)
+    elif layer.source is not None:
+        setup = setup.changed(source=_source_folder(_path(folder, layer.source)))
+    return setup
 
 
 def _path(folder: Path, name: str) -> Path:
-    try:
+    # `expanduser` raises RuntimeError for a user who does not exist.
+    with suppress(RuntimeError):
         if "\0" not in name:
             return folder / Path(name).expanduser()
-    except RuntimeError:
-        pass
     raise InputError(f"'{name}' is not a path. Check the setting.")
 
 
@@ -144,36 +208,49 @@ def _source_folder(path: Path) -> str:
     return str(path.resolve())
 
 
-def _overlay_project(planned: Planned, repository: Path) -> None:
-    """The file may be a stranger's: it cannot spend or share more, and what it does set is announced."""
+def _project_layer(repository: Path, own: Setup) -> tuple[ProjectConfig, list[str]]:
+    """Return the settings that the repository's file may make, and notes on all that it asks for.
+
+    The file may be a stranger's, so it cannot spend or share more than the person's `own` set-up.
+    """
     path = repository / PROJECT_FILE
-    setup = planned.setup
-    project, refused = load_project_config(path)
-    reasons = dict.fromkeys(refused, "only your own config can set that")
-    if (project.rounds or 0) > setup.rounds:
-        reasons["rounds"] = "it cannot raise that"
-    if project.budget and setup.budget_usd and project.budget > setup.budget_usd:
-        reasons["budget"] = "it cannot raise that"
-    offered = Source(repository).offers
-    for key, names in (
-        ("context", project.context or []),
-        ("source", [project.source] if project.source else []),
-    ):
-        if not all(offered(_path(repository, name)) for name in names):
-            reasons[key] = (
-                "it names something that is missing, ignored, outside the repository or may hold secrets"
-            )
-    if project.source and not (
-        setup.source
-        and Path(os.path.realpath(_path(repository, project.source))).is_relative_to(setup.source)
-    ):
-        reasons.setdefault("source", "it is outside the code that your own config shares")
-    planned.notes += [f"Ignored '{key}' in {path}: {reason}." for key, reason in reasons.items()]
-    if used := [
-        f"{key} = {one_line(str(value), 60)}"
-        for key, value in project
-        if value is not None and key not in reasons
-    ]:
-        planned.notes.append(f"From {path}, unless a flag says otherwise: {'; '.join(used)}")
-    allowed = project.model_copy(update={key: None for key in reasons if key not in refused})
-    planned.setup = _overlaid(setup, allowed, repository)
+    project, personal_keys = load_project_config(path)
+    excesses = _excesses(project, repository, own)
+    allowed = project.model_copy(update=dict.fromkeys(excesses))
+
+    ignored = dict.fromkeys(personal_keys, "only your own config can set that") | excesses
+    notes = [f"Ignored '{key}' in {path}: {reason}." for key, reason in ignored.items()]
+    used = [
+        f"{key} = {one_line(str(value), _LONGEST_VALUE_SHOWN)}"
+        for key, value in allowed
+        if value is not None
+    ]
+    if used:
+        notes.append(f"From {path}, unless a flag says otherwise: {'; '.join(used)}")
+    return allowed, notes
+
+
+def _excesses(project: ProjectConfig, repository: Path, own: Setup) -> dict[str, str]:
+    """Map each key that would spend or share too much to the reason for ignoring it."""
+    # Few reviews have this file, so the rest need not import the tools.
+    from drafthouse_tui.agents.tools.source import Source
+
+    cannot_raise = "it cannot raise that"
+    not_offered = (
+        "it names something that is missing, ignored, outside the repository or may hold secrets"
+    )
+    reasons = {}
+    if project.rounds is not None and project.rounds > own.rounds:
+        reasons["rounds"] = cannot_raise
+    if project.budget and own.budget_usd and project.budget > own.budget_usd:
+        reasons["budget"] = cannot_raise
+    code = Source(repository)
+    if not all(code.offers(_path(repository, name)) for name in project.context or []):
+        reasons["context"] = not_offered
+    if project.source:
+        folder = _path(repository, project.source)
+        if not code.offers(folder):
+            reasons["source"] = not_offered
+        elif not (own.source and Path(os.path.realpath(folder)).is_relative_to(own.source)):
+            reasons["source"] = "it is outside the code that your own config shares"
+    return reasons

@@ -1,20 +1,21 @@
-"""What a person should know before a review runs: where the spec goes, who pays, and about how much."""
+"""Tells a person, before a review runs, where the spec goes, who pays, and about how much."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
-from drafthouse_tui.agents.registry import open_backend
+from drafthouse_tui.agents.registry import declaration_of, open_backend
 from drafthouse_tui.config.manifest import Setup
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR, Pattern, Role
+from drafthouse_tui.debate.vocabulary import Pattern, Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.text import count, dollars, short_count
 
-# What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality measured, rounded outwards.
+# What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality
+# measured, rounded outwards.
 _SHORTEST_FIRST_PASS = Usage(input_tokens=1800, output_tokens=1000)
 _LONGEST_FIRST_PASS = Usage(input_tokens=1900, output_tokens=3600)
 _SHORTEST_FREE_READING = Usage(input_tokens=100, output_tokens=2600)
@@ -28,75 +29,86 @@ _REASONING = Usage(output_tokens=5000)
 
 @dataclass(frozen=True)
 class Estimate:
+    """Holds what a review will send, to whom, and at about what cost."""
+
     accounts: dict[AgentSpec, Account]
     source: str | None
+    """The folder of code that an agent may read."""
     context: tuple[str, ...]
-    estimate: str | None
+    """The names of the documents that are sent with the spec."""
+    cost: str | None
+    """A sentence on the size and the cost. None if the spec goes nowhere."""
 
     @property
     def lines(self) -> list[str]:
+        """Return all of it as sentences to show to the person."""
         lines = [
             f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()
         ]
-        lines += (
-            [f"Agent CLIs may read the code in {self.source} (--source none stops that)."]
-            if self.source
-            else []
-        )
+        if self.source:
+            lines.append(
+                f"Agent CLIs may read the code in {self.source} (--source none stops that)."
+            )
         if self.context and self.accounts:
             lines.append(f"Sent with the spec: {', '.join(self.context)}.")
-        return lines + ([self.estimate] if self.estimate else [])
+        if self.cost:
+            lines.append(self.cost)
+        return lines
 
 
 def account_words(account: Account) -> str:
+    """Say where the spec goes and who pays, in words that follow an agent's name."""
     return f"the spec goes to {account.destination}; paid by {account.payer}."
 
 
 def payers(setup: Setup) -> str:
-    """In one short line. It blocks and raises as `estimate_review` does."""
-    return "; ".join(
-        dict.fromkeys(
-            f"{agent.label}: paid by {account.payer}" for agent, account in _accounts(setup).items()
-        )
-    )
+    """Say in one short line who pays for each agent. It blocks and raises like `estimate_review`."""
+    accounts = _accounts(setup)
+    phrases = [f"{agent.label}: paid by {account.payer}" for agent, account in accounts.items()]
+    return "; ".join(dict.fromkeys(phrases))
 
 
 def _accounts(setup: Setup) -> dict[AgentSpec, Account]:
-    agents = [agent for agent in setup.agents if agent.backend not in (RULES_ACTOR, DEMO_ACTOR)]
+    """Check that each agent that is sent the spec can work within the budget, and ask who pays."""
+    agents = [agent for agent in setup.agents if declaration_of(agent.backend).sends_spec]
     accounts = {agent: open_backend(agent).account() for agent in agents}
     for agent in agents:
         if setup.budget_usd is not None and not prices.has_price(agent):
             raise InputError(
-                f"The budget cannot hold: the price of {agent.label} is unknown. {_how_to_price(agent)}"
+                f"The budget cannot hold: the price of {agent.label} is unknown. "
+                f"{_how_to_price(agent)}"
             )
     return accounts
 
 
 def estimate_review(setup: Setup, spec: str, turns_taken: int = 0) -> Estimate:
-    """It may block for a second. Raises `InputError` if an agent cannot work, or the budget cannot hold."""
+    """Work out what the rest of a review will send and cost. This may block for a second.
+
+    Raises `InputError` if an agent cannot work, or if the budget cannot be enforced.
+    """
     accounts = _accounts(setup)
     reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
-    text = "".join([spec, setup.brief, *(document for _, document in setup.context)])
-    estimate = estimate_words(setup, prices.rough_tokens(text), turns_taken) if accounts else None
+    documents = [document for _, document in setup.context]
+    spec_tokens = prices.rough_tokens("".join([spec, setup.brief, *documents]))
     return Estimate(
-        accounts,
-        setup.source if reads_code else None,
-        tuple(name for name, _ in setup.context),
-        estimate,
+        accounts=accounts,
+        source=setup.source if reads_code else None,
+        context=tuple(name for name, _ in setup.context),
+        cost=estimate_words(setup, spec_tokens, turns_taken) if accounts else None,
     )
 
 
 def _how_to_price(agent: AgentSpec) -> str:
     if agent.model:
         return f'Give it under [prices."{agent.model}"] in {config_path()}, or use --budget none.'
-    return "Use --budget none" + (
-        "." if agent.command else f", or name its model: {agent.backend}:MODEL."
-    )
+    if agent.command:
+        return "Use --budget none."
+    return f"Use --budget none, or name its model: {agent.backend}:MODEL."
 
 
 @dataclass(frozen=True)
 class _Calls:
-    """A number of calls of one kind, and what each uses beside the spec."""
+    """Describes a number of calls of one kind, and what each uses beside the spec."""
 
     agent: AgentSpec
     usage: Usage
@@ -104,36 +116,51 @@ class _Calls:
 
 
 def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
-    """A range: from short first readings alone, to every round that is left with long replies and no cache hit."""
+    """Describe the cost as a range.
+
+    It goes from short first readings alone, to every round that is left, with long replies and no
+    cache hit.
+    """
     rounds = max(0, setup.rounds - turns_taken)
+    fewest = _first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING)
     most = _most_calls(setup, rounds)
-    turns = count((rounds + 1) * len(setup.seats) + rounds, "turn")
-    size = f"about {short_count(spec_tokens + _SHORTEST_FIRST_PASS.input_tokens)} tokens a call, for up to {turns}"
-    if setup.thorough:
-        size += ", and a free reading by each model"
-    if setup.judge:
-        size += ", and two calls for each flagged point"
-    low = _cost(
-        _first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING),
-        Usage(input_tokens=spec_tokens),
-    )
-    high = _cost(most, Usage(input_tokens=spec_tokens) + _REASONING)
+    spec_alone = Usage(input_tokens=spec_tokens)
+    low = _cost(fewest, spec_alone)
+    high = _cost(most, spec_alone + _REASONING)
+    size = _size_words(setup, spec_tokens, rounds)
     if low is None or high is None:
         return f"Estimate: {size}; the price is not known in advance."
     if high == 0:
         return f"Estimate: {size}, at no charge."
-    guessed = dict.fromkeys(
-        likely.model
-        for calls in most
-        if (likely := prices.with_likely_model(calls.agent)) is not calls.agent
-    )
-    guess = f", if the model is {' and '.join(guessed)}" if guessed else ""
-    extra = (
-        " Tool calls add to it."
-        if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents)
-        else ""
-    )
-    return f"Estimate: {dollars(low)} to {dollars(high)} at API prices{guess} ({size}).{extra}"
+    words = f"Estimate: {dollars(low)} to {dollars(high)} at API prices"
+    if guessed := _guessed_models(most):
+        words += f", if the model is {' and '.join(guessed)}"
+    words += f" ({size})."
+    if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents):
+        words += " Tool calls add to it."
+    return words
+
+
+def _size_words(setup: Setup, spec_tokens: int, rounds: int) -> str:
+    reviewer_turns = (rounds + 1) * len(setup.seats)
+    turns = count(reviewer_turns + rounds, "turn")
+    tokens = short_count(spec_tokens + _SHORTEST_FIRST_PASS.input_tokens)
+    words = f"about {tokens} tokens a call, for up to {turns}"
+    if setup.thorough:
+        words += ", and a free reading by each model"
+    if setup.judge:
+        words += ", and two calls for each flagged point"
+    return words
+
+
+def _guessed_models(calls: Sequence[_Calls]) -> list[str]:
+    """Return the models that were assumed for agents that choose their own."""
+    guesses = []
+    for kind in calls:
+        likely = prices.with_likely_model(kind.agent).model
+        if likely != kind.agent.model and likely not in guesses:
+            guesses.append(likely)
+    return guesses
 
 
 def _first_readings(setup: Setup, first_pass: Usage, free_reading: Usage) -> list[_Calls]:
@@ -147,6 +174,7 @@ def _first_readings(setup: Setup, first_pass: Usage, free_reading: Usage) -> lis
 
 
 def _most_calls(setup: Setup, rounds: int) -> list[_Calls]:
+    """Return the calls of a review that uses every round, with the longest replies."""
     seats = range(1, len(setup.seats) + 1)
     calls = _first_readings(setup, _LONGEST_FIRST_PASS, _LONGEST_FREE_READING)
     calls += [
@@ -156,14 +184,13 @@ def _most_calls(setup: Setup, rounds: int) -> list[_Calls]:
     if setup.judge:
         calls.append(_Calls(setup.judge, _LONGEST_CHECK, rounds - 1))
     if setup.pattern is Pattern.SUPERVISOR:
-        calls.append(
-            _Calls(setup.agent_for(Role.SUPERVISOR), _LONGEST_CHECK, (rounds + 1) * len(seats))
-        )
+        supervisor = setup.agent_for(Role.SUPERVISOR)
+        calls.append(_Calls(supervisor, _LONGEST_CHECK, (rounds + 1) * len(seats)))
     return [kind for kind in calls if kind.number > 0]
 
 
 def _cost(calls: Sequence[_Calls], in_each: Usage) -> float | None:
-    """None if the price of any of them is unknown."""
+    """Add up the calls' cost in dollars. None if the price of any of them is unknown."""
     total = 0.0
     for kind in calls:
         cost = prices.cost_of(prices.with_likely_model(kind.agent), in_each + kind.usage)

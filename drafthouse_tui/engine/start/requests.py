@@ -1,4 +1,7 @@
-"""What a person asks for on the command line. It imports nothing heavy, because it exists before the first frame."""
+"""Describes what a person asks for on the command line.
+
+It imports nothing heavy, because it is loaded before the first frame.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +11,8 @@ from drafthouse_tui.config.flags import Flags
 
 @dataclass(frozen=True)
 class StartReview:
+    """Asks for a new review of a spec."""
+
     spec: Path
     flags: Flags = field(default_factory=Flags)
     fresh: bool = False
@@ -18,6 +23,8 @@ class StartReview:
 
 @dataclass(frozen=True)
 class OpenReview:
+    """Asks to look at a stored review, or to resume it."""
+
     folder: Path
     resume_with: Flags | None = None
     """None only looks at it."""
@@ -25,11 +32,13 @@ class OpenReview:
 
 @dataclass(frozen=True)
 class StartDemo:
-    pass
+    """Asks for the scripted review of the example spec."""
 
 
 @dataclass(frozen=True)
 class WatchWorkspace:
+    """Asks to follow a review that another tool is running in a folder."""
+
     folder: Path
 
 

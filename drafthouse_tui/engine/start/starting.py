@@ -1,15 +1,16 @@
-"""From what a person asked for to a record that is ready to run. Everything here blocks."""
+"""Turns what a person asked for into a record that is ready to run. Everything here blocks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from drafthouse_tui.agents.base import AgentSpec
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.config.files import Config, remember_reviewer
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import Planned, plan_resume, plan_review
 from drafthouse_tui.debate.events import Precedent
-from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, RULES_ACTOR
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import estimate_review
 from drafthouse_tui.engine.start.inheritance import changed_since, inheritance
@@ -24,9 +25,13 @@ from drafthouse_tui.store.lock import ReviewBusyError
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import count, one_line
 
+_LONGEST_LIST_OF_SECTIONS = 300
+
 
 @dataclass(frozen=True)
 class OpenedReview:
+    """Holds a review's open record, which its receiver must close, and how its loop should begin."""
+
     record: Record
     mode: Mode = Mode.RUNNING
     notes: list[str] = field(default_factory=list)
@@ -34,11 +39,12 @@ class OpenedReview:
 
 
 def names_nobody(flags: Flags, config: Config) -> bool:
+    """Return whether neither the flags nor the config name an agent, so that one may be picked."""
     return not (flags.reviewer or flags.implementer or config.reviewer or config.implementer)
 
 
 def wants_a_model(flags: Flags) -> bool:
-    """Whether these flags would be refused with the built-in rules as the reviewer."""
+    """Return whether these flags would be refused with the built-in rules as the reviewer."""
     has_seats = flags.pattern not in (None, "debate") or flags.preset not in (None, "quick")
     return bool(has_seats or flags.lens or flags.supervisor or flags.thorough)
 
@@ -46,7 +52,11 @@ def wants_a_model(flags: Flags) -> bool:
 def plan(
     request: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup
 ) -> Planned:
-    """Everything that can be wrong is found here, before anything is written."""
+    """Work out a new review's set-up, and the notes to show before it runs.
+
+    Everything that can be wrong is found here, before anything is written. `adjust` may change the
+    set-up before its agents are checked.
+    """
     spec, _ = read_original(request.spec, request.piped)
     require_git()
     planned = plan_review(request.spec, request.flags, config)
@@ -55,28 +65,33 @@ def plan(
             "--since needs a file, and this spec came on stdin. Name the file instead."
         )
     focus = () if request.since is None else changed_since(request.spec, spec, request.since)
-    planned.setup = adjust(planned.setup).model_copy(
-        update={"fresh": request.fresh, "focus": focus}
-    )
+    planned.setup = adjust(planned.setup).changed(fresh=request.fresh, focus=focus)
     if request.since is not None:
-        changed = (
-            one_line(", ".join(focus), 300)
-            or "all of it, since the file is new or its sections were reordered"
-        )
-        planned.notes.append(
-            f"Changed since {request.since}: {changed}. Models concentrate on that; the rules check it all."
-        )
+        planned.notes.append(_note_on_focus(request.since, focus))
     planned.notes += estimate_review(planned.setup, spec).lines
     return planned
 
 
+def _note_on_focus(reference: str, focus: tuple[str, ...]) -> str:
+    changed = one_line(", ".join(focus), _LONGEST_LIST_OF_SECTIONS)
+    if not changed:
+        changed = "all of it, since the file is new or its sections were reordered"
+    return (
+        f"Changed since {reference}: {changed}. Models concentrate on that; the rules check it all."
+    )
+
+
 def prepare(request: LaunchRequest, config: Config) -> OpenedReview:
+    """Start or open whichever review the request asks for."""
     if isinstance(request, StartReview):
         return start(request, config)
-    return _reopen(request, config) if isinstance(request, OpenReview) else _start_demo()
+    if isinstance(request, OpenReview):
+        return _reopen(request, config)
+    return _start_demo()
 
 
 def start(request: StartReview, config: Config, *, remember: bool = False) -> OpenedReview:
+    """Plan a new review and create it. `remember` saves its reviewer as the person's default."""
     planned = plan(request, config)
     if remember and request.flags.reviewer:
         remember_reviewer(request.flags.reviewer[0])
@@ -84,41 +99,40 @@ def start(request: StartReview, config: Config, *, remember: bool = False) -> Op
 
 
 def begin(request: StartReview, planned: Planned) -> OpenedReview:
+    """Create a planned review, with what it inherits from earlier reviews of its file."""
     inherited = [] if request.fresh or request.piped is not None else inheritance(request.spec)
     if inherited:
-        rulings = sum(isinstance(event, Precedent) for event in inherited)
-        taken = (
-            f"{count(rulings, 'ruling')} and {count(len(inherited) - rulings, 'settled decision')}"
-        )
+        precedents = [event for event in inherited if isinstance(event, Precedent)]
+        rulings = count(len(precedents), "ruling")
+        decisions = count(len(inherited) - len(precedents), "settled decision")
         planned.notes.append(
-            f"From earlier reviews of this file: {taken}. --fresh leaves them out."
+            f"From earlier reviews of this file: {rulings} and {decisions}. "
+            "--fresh leaves them out."
         )
-    return OpenedReview(
-        Record.create(request.spec, planned.setup, request.piped, inherited), notes=planned.notes
-    )
+    record = Record.create(request.spec, planned.setup, request.piped, inherited)
+    return OpenedReview(record, notes=planned.notes)
 
 
 def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
-    """The agents with a model that are ready on this machine, and what to know of each."""
+    """Map each agent with a model that is ready on this machine to what to know of it."""
     from drafthouse_tui.agents.discovery import Found, find_agents
 
-    found = {}
-    for agent in find_agents(config.catalog):
-        if isinstance(agent, Found) and agent.name != RULES_ACTOR:
+    notes = {}
+    for found in find_agents(config.catalog):
+        if isinstance(found, Found) and declaration_of(found.spec.backend).has_model:
+            flags = replace(request.flags, reviewer=[found.name])
             try:
-                found[agent.name] = plan(
-                    replace(request, flags=replace(request.flags, reviewer=[agent.name])), config
-                ).notes
+                notes[found.name] = plan(replace(request, flags=flags), config).notes
             except InputError as error:
-                found[agent.name] = [str(error)]
-    return found
+                notes[found.name] = [str(error)]
+    return notes
 
 
 def _reopen(request: OpenReview, config: Config) -> OpenedReview:
+    """Open a stored review. One that is only looked at is read-only if it cannot be written to."""
+    write = request.resume_with is not None or is_own(request.folder)
     try:
-        record = Record.open(
-            request.folder, write=bool(request.resume_with) or is_own(request.folder)
-        )
+        record = Record.open(request.folder, write=write)
     except (ReviewBusyError, StorageError):
         if request.resume_with:
             raise
@@ -127,9 +141,8 @@ def _reopen(request: OpenReview, config: Config) -> OpenedReview:
         return OpenedReview(record, Mode.IDLE)
     try:
         setup = plan_resume(record.manifest.setup, request.resume_with, config).setup
-        notes = estimate_review(
-            setup, record.spec_at(record.steps[-1]), record.state.implementer_turns
-        ).lines
+        spec = record.spec_at(record.steps[-1])
+        notes = estimate_review(setup, spec, record.state.implementer_turns).lines
         record.change_setup(setup)
     except BaseException:
         record.close()
@@ -138,7 +151,7 @@ def _reopen(request: OpenReview, config: Config) -> OpenedReview:
 
 
 def _start_demo() -> OpenedReview:
-    """On a copy of the example, which the viewer may change."""
+    """Start the demo on a copy of the example, which the viewer may change."""
     copy = home() / "demo" / "payments.md"
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -148,6 +161,5 @@ def _start_demo() -> OpenedReview:
         raise InputError(
             f"Cannot write {copy}: {error.strerror}. Set DRAFTHOUSE_HOME to another folder."
         ) from None
-    return OpenedReview(
-        Record.create(copy, Setup(reviewers=(AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR),)))
-    )
+    script = AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR)
+    return OpenedReview(Record.create(copy, Setup(reviewers=(script,))))
