@@ -1,214 +1,131 @@
-"""One call to an agent: what is sent, what comes back, and what it costs."""
+"""Describes one call to an agent: what is to be sent, what came back, and how it goes on record."""
 
-import asyncio
-import time
-from collections.abc import Iterable
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from drafthouse_tui.agents import prices
-from drafthouse_tui.agents.base import (
-    Activity,
-    AgentFailure,
-    AgentSpec,
-    End,
-    Request,
-    Reset,
-    Text,
-    Thinking,
-)
-from drafthouse_tui.agents.call_cost import CallCost
-from drafthouse_tui.agents.router import Router
-from drafthouse_tui.agents.secrets import Redactor
-from drafthouse_tui.agents.tools.source import Source
-from drafthouse_tui.agents.tools.toolbox import Toolbox
-from drafthouse_tui.audit.ledger import Dispatched
-from drafthouse_tui.config.manifest import Setup
+from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.events import CallEnded
-from drafthouse_tui.debate.turn_order import Turn
+from drafthouse_tui.debate.events import CallEnded, TurnFailed
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
-from drafthouse_tui.engine.progress import CallStarted, ProgressListener, Streamed
-from drafthouse_tui.engine.review import Review
-from drafthouse_tui.files.home import home
-from drafthouse_tui.models import FailureKind, Usage
+from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.json_form import Schema
+from drafthouse_tui.protocol.moves import Move
 from drafthouse_tui.protocol.prompts import Prompt, TurnInput
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import sha256, well_formed
 
-TURN_KEY = "turn"
+if TYPE_CHECKING:
+    from drafthouse_tui.agents.tools.toolbox import Toolbox
 
 
-def key_of(turn: Turn) -> str:
-    """The implementer shares the first seat's, and so its folder, whose path an agent CLI puts in its cached prefix."""
-    return TURN_KEY if (turn.seat or 1) == 1 else f"seat-{turn.seat}"
+def request_sha256(agent: AgentSpec, prompt: Prompt) -> str:
+    """Return the digest by which a saved reply is known to answer this very request."""
+    return sha256(f"{agent.label}\n{prompt.text}")
 
 
-def source_tools(setup: Setup, key: str, emit: ProgressListener) -> Toolbox | None:
-    """The tools of a call that makes no moves, and may only read the code."""
-    if setup.source is None:
-        return None
-    source = Source(Path(setup.source))
-    return Toolbox(
-        None,
-        (),
-        source,
-        lambda doing: emit(Streamed(key, Activity(doing))),
-        Redactor(*setup.key_variables),
-    )
+@dataclass(frozen=True)
+class MoveTools:
+    """Holds what is needed to let an agent make its moves through tools."""
+
+    check: Callable[[Sequence[Move]], Awaitable[Mapping[str, str]]]
+    """Says what the engine would object to in these moves."""
+    owed: Sequence[str]
+    """The IDs of the points that must be answered."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallPlan:
+    """Says what to ask of an agent. Its reply form decides whether the schema or the tools are used."""
+
+    agent: AgentSpec
+    purpose: CallPurpose
+    prompt: Prompt
+    turn_input: TurnInput
+    cause: int
+    """The number of the ledger line that led to it."""
+    make_schema: Callable[[], Schema]
+    move_tools: MoveTools | None = None
+    reads_code: bool = True
+    """Whether it is offered the tools that read the code, if the review shares any."""
+    shares_spec: bool = False
+    """Whether the next call is likely to start with the same spec, so that a cache pays."""
 
 
 @dataclass
 class Call:
-    agent: AgentSpec
-    purpose: CallPurpose
-    prompt: Prompt
-    key: str = TURN_KEY
+    """Holds a call's reply and cost, from its start until it is on record."""
+
+    plan: CallPlan
     chunks: list[str] = field(default_factory=list)
-    toolbox: Toolbox | None = None
-    schema: Schema | None = None
+    toolbox: "Toolbox | None" = None
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0
     failure: AgentFailure | None = None
     on_record: bool = False
+    """Whether an earlier commit has it, because its reply was reused or is held for its panel."""
     dispatch: int | None = None
-    seen_seq: int = 0
+    """The number of the ledger line that says that it was sent."""
 
     @property
     def reply(self) -> str:
-        """The moves made by tools, if any, and then the text."""
-        return well_formed((self.toolbox.reply if self.toolbox else "") + "".join(self.chunks))
+        """Return the moves that were made through tools, if any, and then the text."""
+        moves = self.toolbox.reply if self.toolbox else ""
+        return well_formed(moves + "".join(self.chunks))
 
     @property
-    def request_sha256(self) -> str:
-        return sha256(f"{self.agent.label}\n{self.prompt.text}")
+    def tool_calls(self) -> int:
+        """Return how many tools the agent has called so far."""
+        return self.toolbox.calls if self.toolbox else 0
 
-    async def reuse(self, review: Review, turn_input: TurnInput) -> bool:
-        """Take the reply from the record, if this very request has been paid for and not yet used."""
-        request = self.request_sha256
-        seat = turn_input.turn.seat
-        for saved in reversed(turn_input.state.saved_calls):
-            if (saved.request_sha256, saved.seat) == (request, seat):
-                self.chunks = [
-                    await review.run(lambda record: record.read(record.steps[-1], saved.reply_file))
-                ]  # noqa: B023
-                self.on_record = True
-                self.dispatch = saved.dispatch
-                break
-        return self.on_record
-
-    async def make(
-        self,
-        review: Review,
-        router: Router,
-        turn_input: TurnInput,
-        emit: ProgressListener,
-        cause: int,
-        *,
-        shares_spec: bool = False,
-    ) -> None:
-        """However it ends, even by cancellation, the call is left ready to be put on record."""
-        agent = self.agent
-        review_id = review.id
-        turn = turn_input.turn
-        who = {
-            "actor": agent.label,
-            "backend": agent.backend,
-            "model": agent.model,
-            "role": turn.role,
-            "seat": turn.seat,
-        }
-        facts: dict[str, Any] = {
-            **who,
-            "round": turn.round,
-            "purpose": self.purpose,
-            "prompt_sha256": sha256(self.prompt.text),
-        }
-        self.seen_seq = turn_input.state.seq
-        self.dispatch = await review.announce(Dispatched(cause=cause, **facts))
-        request = Request(
-            self.prompt,
-            turn_input,
-            workspace=home()
-            / "work"
-            / (review_id if self.key == TURN_KEY else f"{review_id}.{self.key}"),
-            cache_key=sha256(review_id)[:32],
-            shares_spec=shares_spec,
-            schema=self.schema,
-            toolbox=self.toolbox,
-        )
-        started = time.monotonic()
-        cost = CallCost(agent, prices.rough_tokens(self.prompt.text))
-        try:
-            # On a thread, because the first use loads the price list.
-            window = cost.context_window = await asyncio.to_thread(prices.context_window, agent)
-            share = cost.prompt_tokens / window if window else None
-            emit(
-                CallStarted(
-                    self.key,
-                    turn,
-                    agent.label,
-                    self.purpose,
-                    share,
-                    turn_input.state.settings.name_of(turn.role, turn.seat),
-                )
-            )
-            async with aclosing(router.stream(agent, request)) as events:
-                async for event in events:
-                    if isinstance(event, Text | Thinking):
-                        cost.count_output(event.text)
-                    if isinstance(event, Text):
-                        self.chunks.append(event.text)
-                    elif isinstance(event, Reset):
-                        self.chunks.clear()
-                        cost.abandon_attempt(self._tool_calls)
-                    elif isinstance(event, Usage):
-                        cost.report(event)
-                        event = cost.total(replied=False)
-                    if not isinstance(event, End):
-                        emit(Streamed(self.key, event))
-        except AgentFailure as failure:
-            self.failure = failure
-        except asyncio.CancelledError:
-            self.failure = AgentFailure(
-                FailureKind.INTERRUPTED, "It was interrupted before the reply was finished."
-            )
-            raise
-        finally:
-            self.seconds = time.monotonic() - started
-            if self.failure:
-                cost.abandon_attempt(self._tool_calls)
-            self.usage = cost.total(replied=self.failure is None)
+    @property
+    def result_if_unused(self) -> CallResult:
+        """Return why a reply does not count: the call failed, or else it could not be read."""
+        return CallResult.FAILED if self.failure else CallResult.UNREADABLE
 
     def put_on_record(
         self, draft: Draft, result: CallResult, faults: Iterable[object] = ()
     ) -> None:
+        """Add the call's end, its prompt and its reply to a draft, unless it is on record already."""
         if self.on_record:
             return
-        purpose = "" if self.purpose is CallPurpose.TURN else f"-{self.purpose}"
-        stem = f"turns/{len(draft.state.calls) + 1:03d}-round-{draft.round}-{draft.role}{purpose}"
+        plan = self.plan
+        number = len(draft.state.calls) + 1
+        stem = f"turns/{number:03d}-round-{draft.round}-{draft.role}"
+        if plan.purpose is not CallPurpose.TURN:
+            stem += f"-{plan.purpose}"
         prompt_file = f"{stem}.prompt.md"
         reply_file = f"{stem}.reply.md"
-        draft.files |= {prompt_file: self.prompt.text, reply_file: self.reply}
-        draft.add(
-            CallEnded(
-                **draft.stamp(),
-                purpose=self.purpose,
-                result=result,
-                prompt_file=prompt_file,
-                reply_file=reply_file,
-                request_sha256=self.request_sha256,
-                dispatch=self.dispatch,
-                seen_seq=self.seen_seq,
-                failure=str(self.failure) if self.failure else None,
-                usage=self.usage,
-                seconds=round(self.seconds, 2),
-                faults=tuple(map(str, faults)),
-            )
+        draft.files |= {prompt_file: plan.prompt.text, reply_file: self.reply}
+        ended = CallEnded(
+            **draft.stamp(),
+            purpose=plan.purpose,
+            result=result,
+            prompt_file=prompt_file,
+            reply_file=reply_file,
+            request_sha256=request_sha256(plan.agent, plan.prompt),
+            dispatch=self.dispatch,
+            seen_seq=plan.turn_input.state.seq,
+            failure=str(self.failure) if self.failure else None,
+            usage=self.usage,
+            seconds=round(self.seconds, 2),
+            faults=tuple(str(fault) for fault in faults),
         )
+        draft.add(ended)
 
-    @property
-    def _tool_calls(self) -> int:
-        return self.toolbox.calls if self.toolbox else 0
+
+def turn_draft(
+    call: Call, result: CallResult, record: Record, faults: Iterable[object] = ()
+) -> Draft:
+    """Start a draft for the call's turn, with the call's end as its first event."""
+    draft = record.draft_of(call.plan.turn_input.turn, call.plan.agent.label)
+    call.put_on_record(draft, result, faults)
+    return draft
+
+
+def fail_turn(call: Call, failure: AgentFailure, record: Record) -> Step:
+    """Commit the call, and that its turn has failed and is still due."""
+    draft = turn_draft(call, call.result_if_unused, record)
+    draft.add(TurnFailed(**draft.stamp(), kind=failure.kind, message=str(failure)))
+    return record.commit(draft, StepKind.FAILURE)

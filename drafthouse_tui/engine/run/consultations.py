@@ -1,18 +1,21 @@
-"""Calls that are no turn: a person's question, the judge, and the supervisor. None of them can move a point."""
+"""Makes the calls that are no turn: the person's questions, the judge's and the supervisor's.
 
-import asyncio
+Each asks an agent to make one choice, and to give a reason. None of them can move a point.
+"""
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from drafthouse_tui.agents.base import AgentFailure
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
-from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop
 from drafthouse_tui.debate.vocabulary import (
-    RULES_ACTOR,
     Advice,
     CallPurpose,
     CallResult,
@@ -22,271 +25,272 @@ from drafthouse_tui.debate.vocabulary import (
     Support,
 )
 from drafthouse_tui.engine.actions.person import user_name
-from drafthouse_tui.engine.progress import Committed, ProgressListener
+from drafthouse_tui.engine.progress import ProgressListener
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.call import Call, source_tools
+from drafthouse_tui.engine.run.call import Call, CallPlan
+from drafthouse_tui.engine.run.caller import Caller
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol import consultations
 from drafthouse_tui.protocol.choices import Chosen, choice_schema, read_choice
-from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line
 
+_LONGEST_QUOTE = 600
+
 
 @dataclass(frozen=True)
 class NoChoice:
+    """Says why a consultation gave no choice: its call failed, or its reply was unclear."""
+
     kind: FailureKind
     reason: str
 
 
 Reply = Chosen | NoChoice
-Conclude = Callable[[Draft, Reply], None]
-"""Adds the events that follow from an answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Inquiry:
+    """Says whom to consult about what, and commits their reply on the git thread."""
+
+    role: Role
+    purpose: CallPurpose
+    consultation: consultations.Consultation
+    conclude: Callable[[Draft, Reply], None]
+    """Adds the events that follow from the reply."""
+    is_first_of_two: bool = False
+    """Its choice is saved, so that a resume pays only for the second."""
+
+    def commit_reply(self, call: Call, record: Record) -> Step | None:
+        """Commit the choice in a whole reply, or that it has none."""
+        chosen = read_choice(call.reply, self.consultation.choices)
+        if chosen is None:
+            return self.commit_failure(call, _unclear_failure(call.reply), record)
+        draft = record.draft(self.role, call.plan.agent.label)
+        call.put_on_record(draft, CallResult.HELD if self.is_first_of_two else CallResult.USED)
+        self.conclude(draft, chosen)
+        kind = StepKind.HELD if self.is_first_of_two else StepKind.ANSWER
+        return record.commit(draft, kind) if draft.events else None
+
+    def commit_failure(self, call: Call, failure: AgentFailure, record: Record) -> Step | None:
+        """Commit a call that gave no choice."""
+        draft = record.draft(self.role, call.plan.agent.label)
+        call.put_on_record(draft, call.result_if_unused)
+        # That the person quit is no verdict of any kind: on resume the loop asks again. It does
+        # not repeat a question to the reviewer, so that one is marked as unanswered.
+        if failure.kind is not FailureKind.INTERRUPTED or self.role is Role.REVIEWER:
+            self.conclude(draft, NoChoice(failure.kind, str(failure)))
+        return record.commit(draft, StepKind.ANSWER) if draft.events else None
 
 
 def require_model(review: Review, role: Role) -> None:
-    if review.setup.agent_for(role).backend == RULES_ACTOR:
+    """Raise `InputError` unless this role's agent has a model, and the budget allows a call."""
+    agent = review.setup.agent_for(role)
+    if not declaration_of(agent.backend).has_model:
         raise InputError(
-            "The built-in rules cannot answer a question. Resume with a model: --reviewer or --judge."
+            "The built-in rules cannot answer a question. "
+            "Resume with a model: --reviewer or --judge."
         )
     if stop := budget_stop(review.state):
         raise InputError(stop)
 
 
 class Consultations:
+    """Consults a review's agents, and commits what they say.
+
+    Each method takes a `cause`: the number of the ledger line that led to the call.
+    """
+
     def __init__(self, review: Review, emit: ProgressListener, key: str) -> None:
-        """`key` tells its calls from others under way."""
+        """Report progress under `key`, which tells these calls from others under way."""
         self._review = review
         self._emit = emit
         self._key = key
 
     async def at_request(self, reason: str) -> int:
-        """Puts on record that the person asked, and gives that line's number."""
-        return await self._review.announce(
-            Decided(stage=Stage.ROUTING, reason=reason, by=user_name())
-        )
+        """Put on record that the person asked for a call, and return that line as its cause."""
+        decision = Decided(stage=Stage.ROUTING, reason=reason, by=user_name())
+        return await self._review.announce(decision)
 
     async def answer_question(self, question_id: str, cause: int) -> None:
-        def conclude(draft: Draft, answer: Reply) -> None:
-            if isinstance(answer, Chosen):
-                draft.add(
-                    ev.Answered(
-                        **draft.stamp(),
-                        question=question_id,
-                        outcome=Reception(answer.choice),
-                        text=answer.reason,
-                    )
-                )
-            else:
-                draft.add(
-                    ev.Unanswered(
-                        **draft.stamp(),
-                        question=question_id,
-                        kind=answer.kind,
-                        message=answer.reason,
-                    )
-                )
-
+        """Have the reviewer answer a question of the person's."""
         state = self._review.state
-        await self._ask(
-            Role.REVIEWER,
-            CallPurpose.QUESTION,
-            consultations.question(state, state.questions[question_id].asked),
-            cause,
-            conclude,
+        inquiry = _Inquiry(
+            role=Role.REVIEWER,
+            purpose=CallPurpose.QUESTION,
+            consultation=consultations.question(state, state.questions[question_id].asked),
+            conclude=partial(_add_answer, question_id),
         )
+        await self._ask(inquiry, cause)
 
     async def check_claim(self, point_id: str, claim: str, cause: int) -> None:
-        def conclude(draft: Draft, answer: Reply) -> None:
-            support = Support(answer.choice) if isinstance(answer, Chosen) else Support.NO_VERDICT
-            draft.add(
-                ev.ClaimChecked(
-                    **draft.stamp(), id=point_id, claim=claim, support=support, text=answer.reason
-                )
-            )
-
-        await self._ask(
-            Role.JUDGE,
-            CallPurpose.CHECK,
-            consultations.claim_check(self._review.state.points[point_id], claim),
-            cause,
-            conclude,
+        """Have the judge say whether a claim made about a point is supported."""
+        inquiry = _Inquiry(
+            role=Role.JUDGE,
+            purpose=CallPurpose.CHECK,
+            consultation=consultations.claim_check(self._review.state.points[point_id], claim),
+            conclude=partial(_add_claim_check, point_id, claim),
         )
+        await self._ask(inquiry, cause)
 
     async def judge_round(self, cause: int) -> None:
-        def conclude(draft: Draft, answer: Reply) -> None:
-            verdict = (
-                Convergence(answer.choice) if isinstance(answer, Chosen) else Convergence.NO_VERDICT
-            )
-            if verdict is Convergence.CONVERGED and draft.state.notes:
-                draft.add(
-                    ev.Judged(
-                        **draft.stamp(),
-                        verdict=Convergence.NO_VERDICT,
-                        reason="A person left a note while it was judging.",
-                    )
-                )
-            else:
-                draft.add(ev.Judged(**draft.stamp(), verdict=verdict, reason=answer.reason))
-
-        await self._ask(
-            Role.JUDGE,
-            CallPurpose.CONVERGENCE,
-            consultations.convergence(self._review.state),
-            cause,
-            conclude,
+        """Have the judge say whether the debate has converged."""
+        inquiry = _Inquiry(
+            role=Role.JUDGE,
+            purpose=CallPurpose.CONVERGENCE,
+            consultation=consultations.convergence(self._review.state),
+            conclude=_add_judgement,
         )
+        await self._ask(inquiry, cause)
 
     async def pick(self, candidates: Sequence[Turn], cause: int) -> None:
-        def conclude(draft: Draft, answer: Reply) -> None:
-            named = [
-                turn
-                for turn in candidates
-                if isinstance(answer, Chosen)
-                and answer.choice == consultations.candidate_name(turn)
-            ]
-            draft.add(
-                ev.Routed(
-                    **draft.stamp(),
-                    next_seat=(named or candidates)[0].seat,
-                    reason=answer.reason,
-                    fallback=not named,
-                )
-            )
-
-        await self._ask(
-            Role.SUPERVISOR,
-            CallPurpose.ROUTING,
-            consultations.routing(self._review.state, candidates),
-            cause,
-            conclude,
+        """Have the supervisor choose the next turn. If it does not, the first candidate goes."""
+        inquiry = _Inquiry(
+            role=Role.SUPERVISOR,
+            purpose=CallPurpose.ROUTING,
+            consultation=consultations.routing(self._review.state, candidates),
+            conclude=partial(_add_routing, candidates),
         )
+        await self._ask(inquiry, cause)
 
     async def advise(self, point_id: str, cause: int) -> None:
-        """Models favour a position for its place, so it counts only if it wins in both orders."""
-        point = self._review.state.points[point_id]
-        sides = consultations.positions(point)
-        answers = list[Reply]()
-        # Reversed, the middle one of three would keep its place.
-        turned = sides[1:] + sides[:1]
+        """Have the judge recommend a position on a point, by asking twice in different orders."""
+        ballot = _Ballot(self._review.state.points[point_id])
+        await self._ask(ballot.first_inquiry(), cause)
+        state = self._review.state
+        if ballot.first_choice and ballot.is_current(state) and not budget_stop(state):
+            await self._ask(ballot.second_inquiry(), cause)
 
-        def is_current(state: State) -> bool:
-            now = state.points[point_id]
-            return (now.status, now.options, now.person_seq) == (
-                point.status,
-                point.options,
-                point.person_seq,
-            )
-
-        def conclude(draft: Draft, answer: Reply) -> None:
-            answers.append(answer)
-            if not is_current(draft.state):
-                return
-            if isinstance(answer, NoChoice):
-                draft.add(
-                    ev.Recommended(
-                        **draft.stamp(),
-                        id=point_id,
-                        advice=Advice.NO_VERDICT,
-                        reasons=(answer.reason,),
-                    )
-                )
-            elif len(answers) == 2 and isinstance(first := answers[0], Chosen):
-                one = sides[ord(first.choice) - ord("A")]
-                other = turned[ord(answer.choice) - ord("A")]
-                advice = one.advice if one is other else Advice.SPLIT
-                option = one.text * (advice is Advice.OPTION)
-                reasons = (first.reason, answer.reason)
-                draft.add(
-                    ev.Recommended(
-                        **draft.stamp(), id=point_id, advice=advice, option=option, reasons=reasons
-                    )
-                )
-
-        await self._ask(
-            Role.JUDGE,
-            CallPurpose.ADVICE,
-            consultations.advice(point, sides),
-            cause,
-            conclude,
-            is_half=True,
-        )
-        if (
-            isinstance(answers[0], Chosen)
-            and is_current(self._review.state)
-            and not budget_stop(self._review.state)
-        ):
-            await self._ask(
-                Role.JUDGE, CallPurpose.ADVICE, consultations.advice(point, turned), cause, conclude
-            )
-
-    async def _ask(
-        self,
-        role: Role,
-        purpose: CallPurpose,
-        consultation: consultations.Consultation,
-        cause: int,
-        conclude: Conclude,
-        *,
-        is_half: bool = False,
-    ) -> None:
+    async def _ask(self, inquiry: _Inquiry, cause: int) -> None:
         review = self._review
-        setup = self._review.setup
-        agent = setup.agent_for(role)
-        turn = Turn(role, max(1, review.state.round))
+        setup = review.setup
+        consultation = inquiry.consultation
+        agent = setup.agent_for(inquiry.role)
+        turn = Turn(inquiry.role, max(1, review.state.round))
         turn_input = await review.run(lambda record: record.turn_input(turn, is_consultation=True))
-        call = Call(agent, purpose, consultation.prompt(turn_input, agent.reply_format), self._key)
-        if agent.reply_format is ReplyFormat.JSON:
-            call.schema = choice_schema(consultation.choices)
-        elif agent.reply_format is ReplyFormat.TOOLS and consultation.reads_code:
-            call.toolbox = source_tools(setup, call.key, self._emit)
-        settle = partial(_settle, call, role, consultation.choices, conclude, is_half)
+        plan = CallPlan(
+            agent=agent,
+            purpose=inquiry.purpose,
+            prompt=consultation.prompt(turn_input, agent.reply_format),
+            turn_input=turn_input,
+            cause=cause,
+            make_schema=partial(choice_schema, consultation.choices),
+            reads_code=consultation.reads_code,
+        )
         router = Router(setup.key_variables)
+        caller = Caller(review, router, self._emit, self._key)
         try:
-            try:
-                if not await call.reuse(review, turn_input):
-                    await call.make(review, router, turn_input, self._emit, cause)
-            except asyncio.CancelledError:
-                if call.failure:
-                    review.run(settle)
-                raise
-            if step := await review.run(settle):
-                self._emit(Committed(step, call.key))
+            await caller.call(plan, inquiry.commit_reply, inquiry.commit_failure)
         finally:
             await router.close()
 
 
-def _settle(
-    call: Call,
-    role: Role,
-    choices: Sequence[str],
-    conclude: Conclude,
-    is_half: bool,
-    record: Record,
-) -> Step | None:
-    draft = record.draft(role, call.agent.label)
-    answer = _answer_in(call, choices)
-    if isinstance(answer, Chosen):
-        call.put_on_record(draft, CallResult.HELD if is_half else CallResult.USED)
+class _Ballot:
+    """Puts the positions on one point to the judge in two orders.
+
+    Models favour a position for its place, so one is recommended only if it wins in both.
+    """
+
+    def __init__(self, point: Point) -> None:
+        self.first_choice: Chosen | None = None
+        self._point = point
+        self._first_order = consultations.positions(point)
+        # Reversed, the middle one of three would keep its place.
+        self._second_order = self._first_order[1:] + self._first_order[:1]
+
+    def first_inquiry(self) -> _Inquiry:
+        """Return the inquiry with the positions in their own order."""
+        return _Inquiry(
+            role=Role.JUDGE,
+            purpose=CallPurpose.ADVICE,
+            consultation=consultations.advice(self._point, self._first_order),
+            conclude=self._conclude,
+            is_first_of_two=True,
+        )
+
+    def second_inquiry(self) -> _Inquiry:
+        """Return the inquiry with every position in another place."""
+        return _Inquiry(
+            role=Role.JUDGE,
+            purpose=CallPurpose.ADVICE,
+            consultation=consultations.advice(self._point, self._second_order),
+            conclude=self._conclude,
+        )
+
+    def is_current(self, state: State) -> bool:
+        """Return whether the point still stands as it did when the judge was first asked."""
+        before = self._point
+        now = state.points[before.id]
+        return (
+            now.status == before.status
+            and now.options == before.options
+            and now.person_seq == before.person_seq
+        )
+
+    def _conclude(self, draft: Draft, reply: Reply) -> None:
+        first = self.first_choice
+        if isinstance(reply, NoChoice):
+            self._recommend(draft, Advice.NO_VERDICT, (reply.reason,))
+        elif first is None:
+            self.first_choice = reply
+        else:
+            first_winner = self._first_order[_place_of(first)]
+            second_winner = self._second_order[_place_of(reply)]
+            advice = first_winner.advice if first_winner is second_winner else Advice.SPLIT
+            option = first_winner.text if advice is Advice.OPTION else ""
+            self._recommend(draft, advice, (first.reason, reply.reason), option)
+
+    def _recommend(
+        self, draft: Draft, advice: Advice, reasons: tuple[str, ...], option: str = ""
+    ) -> None:
+        if self.is_current(draft.state):
+            event = ev.Recommended(
+                **draft.stamp(), id=self._point.id, advice=advice, option=option, reasons=reasons
+            )
+            draft.add(event)
+
+
+def _place_of(chosen: Chosen) -> int:
+    """Return the index of a position that was chosen by its letter."""
+    return ord(chosen.choice) - ord("A")
+
+
+def _add_answer(question_id: str, draft: Draft, reply: Reply) -> None:
+    stamp = draft.stamp()
+    if isinstance(reply, Chosen):
+        outcome = Reception(reply.choice)
+        draft.add(ev.Answered(**stamp, question=question_id, outcome=outcome, text=reply.reason))
     else:
-        call.put_on_record(draft, CallResult.FAILED if call.failure else CallResult.UNREADABLE)
-    # That the person quit is no verdict of any kind: the loop asks again on resume.
-    if not (
-        isinstance(answer, NoChoice)
-        and answer.kind is FailureKind.INTERRUPTED
-        and role is not Role.REVIEWER
-    ):
-        conclude(draft, answer)
-    kind = StepKind.HELD if is_half and isinstance(answer, Chosen) else StepKind.ANSWER
-    return record.commit(draft, kind) if draft.events else None
+        why = reply.reason
+        draft.add(ev.Unanswered(**stamp, question=question_id, kind=reply.kind, message=why))
 
 
-def _answer_in(call: Call, choices: Sequence[str]) -> Reply:
-    if call.failure:
-        return NoChoice(call.failure.kind, str(call.failure))
-    said = f'It said: "{one_line(call.reply, 600)}"' if call.reply.strip() else "It was empty."
-    return read_choice(call.reply, choices) or NoChoice(
-        FailureKind.UNREADABLE, f"The reply gave no clear outcome. {said}"
+def _add_claim_check(point_id: str, claim: str, draft: Draft, reply: Reply) -> None:
+    support = Support(reply.choice) if isinstance(reply, Chosen) else Support.NO_VERDICT
+    stamp = draft.stamp()
+    draft.add(
+        ev.ClaimChecked(**stamp, id=point_id, claim=claim, support=support, text=reply.reason)
     )
+
+
+def _add_judgement(draft: Draft, reply: Reply) -> None:
+    verdict = Convergence(reply.choice) if isinstance(reply, Chosen) else Convergence.NO_VERDICT
+    reason = reply.reason
+    if verdict is Convergence.CONVERGED and draft.state.notes:
+        verdict = Convergence.NO_VERDICT
+        reason = "A person left a note while it was judging."
+    draft.add(ev.Judged(**draft.stamp(), verdict=verdict, reason=reason))
+
+
+def _add_routing(candidates: Sequence[Turn], draft: Draft, reply: Reply) -> None:
+    choice = reply.choice if isinstance(reply, Chosen) else None
+    named = [turn for turn in candidates if consultations.candidate_name(turn) == choice]
+    seat = named[0].seat if named else candidates[0].seat
+    draft.add(ev.Routed(**draft.stamp(), next_seat=seat, reason=reply.reason, fallback=not named))
+
+
+def _unclear_failure(reply: str) -> AgentFailure:
+    quote = f'It said: "{one_line(reply, _LONGEST_QUOTE)}"' if reply.strip() else "It was empty."
+    return AgentFailure(FailureKind.UNREADABLE, f"The reply gave no clear outcome. {quote}")

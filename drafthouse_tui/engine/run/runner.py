@@ -1,8 +1,9 @@
-"""The one loop. Running by itself and stepping differ only in what they allow."""
+"""Holds a review's one loop. Running by itself and stepping differ only in what they allow."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from drafthouse_tui.agents.router import Router
@@ -20,7 +21,7 @@ from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 from drafthouse_tui.engine.progress import Committed, ProgressListener, RunnerChanged
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.call import key_of
+from drafthouse_tui.engine.run.caller import Caller, key_of
 from drafthouse_tui.engine.run.consultations import Consultations
 from drafthouse_tui.engine.run.turn import TurnTaker, turn_input_for
 from drafthouse_tui.protocol.prompts import TurnInput
@@ -29,6 +30,8 @@ from drafthouse_tui.store.record import Record
 
 
 class Mode(Enum):
+    """Says whether the loop may start new work."""
+
     RUNNING = auto()
     PAUSED = auto()
     """By the person, who alone ends it."""
@@ -36,7 +39,27 @@ class Mode(Enum):
     """Only opened to look at, or a turn failed. A ruling sets it going."""
 
 
+@dataclass(frozen=True)
+class _NextWork:
+    """Holds what the loop has decided to do next."""
+
+    work: Work
+    turn_inputs: Sequence[TurnInput]
+    """One for each turn to take. A consultation has none."""
+    cause: int
+    """The number of the decision's line in the ledger."""
+
+
+@dataclass(frozen=True)
+class _NoWork:
+    """Says why the loop stops."""
+
+    reason: str
+
+
 class Runner:
+    """Asks the strategies what is due and does it, again and again, under the person's control."""
+
     def __init__(
         self,
         review: Review,
@@ -46,7 +69,7 @@ class Runner:
     ) -> None:
         self.mode = mode
         self.turn: Turn | None = None
-        """The one under way, or the first of several."""
+        """The turn under way, or the first of several."""
         self.work: Work | None = None
         self._review = review
         self._emit = emit
@@ -56,63 +79,67 @@ class Runner:
 
     @property
     def has_work(self) -> bool:
-        """Whether it would do anything, were it not paused."""
+        """Return whether it would do anything, were it not paused."""
         state = self._review.state
-        return not self._strategies.stop(state).value and self._strategies.admit(state, False).value
+        if self._strategies.stop(state).value:
+            return False
+        return self._strategies.admit(state, False).value
 
     async def run(self) -> None:
         """Work until nothing is due, a turn fails, the budget is spent, or the person pauses."""
         # One for each seat, since a backend keeps what it has cached from one call to the next.
         routers: dict[str, Router] = defaultdict(lambda: Router(self._review.setup.key_variables))
         ending = "It was interrupted."
-        await self._review.announce(
-            Decided(stage=Stage.START, reason=f"The loop is {self.mode.name.lower()}.")
-        )
+        beginning = f"The loop is {self.mode.name.lower()}."
+        await self._review.announce(Decided(stage=Stage.START, reason=beginning))
         try:
-            while not isinstance(plan := await self._review.run(self._plan), str):
-                await self._do(*plan, routers)
-            ending = plan
+            while True:
+                decided = await self._review.run(self._decide)
+                if isinstance(decided, _NoWork):
+                    ending = decided.reason
+                    break
+                await self._do(decided, routers)
         finally:
             self._review.announce(Decided(stage=Stage.END, reason=ending))
             for router in routers.values():
                 await router.close()
         self._emit(RunnerChanged())
 
-    def _plan(self, record: Record) -> tuple[Work, list[TurnInput], int] | str:
-        """On the git thread: the work, its briefs and the decision's line in the ledger, or else why there is none."""
+    def _decide(self, record: Record) -> _NextWork | _NoWork:
+        """Choose the next work, and put the reasons in the ledger. This runs on the git thread."""
         state = record.state
         strategies = self._strategies
-        if (stop := strategies.stop(state)).value:
-            return stop.reason
-        admitted = strategies.admit(state, self.mode is not Mode.RUNNING and not self._step_allowed)
+        stop = strategies.stop(state)
+        if stop.value:
+            return _NoWork(stop.reason)
+        is_paused = self.mode is not Mode.RUNNING and not self._step_allowed
+        admitted = strategies.admit(state, is_paused)
         record.journal.log(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
         if not admitted.value:
-            return admitted.reason
+            return _NoWork(admitted.reason)
         routed = strategies.route(state)
         turns = routed.value.turns if isinstance(routed.value, TakeTurns) else ()
-        by = (
-            state.routed.actor
-            if state.routed and turns and not state.routed.fallback
-            else ENGINE_ACTOR
-        )
-        cause = record.journal.log(Decided(stage=Stage.ROUTING, reason=routed.reason, by=by))
-        return routed.value, [turn_input_for(turn, record) for turn in turns], cause
+        chooser = ENGINE_ACTOR
+        if turns and state.routed and not state.routed.fallback:
+            chooser = state.routed.actor
+        cause = record.journal.log(Decided(stage=Stage.ROUTING, reason=routed.reason, by=chooser))
+        return _NextWork(routed.value, [turn_input_for(turn, record) for turn in turns], cause)
 
-    async def _do(
-        self,
-        work: Work,
-        turn_inputs: Sequence[TurnInput],
-        cause: int,
-        routers: Mapping[str, Router],
-    ) -> None:
-        role = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE
-        went_well = False
-        self.turn = (
-            turn_inputs[0].turn if turn_inputs else Turn(role, max(1, self._review.state.round))
-        )
+    async def _do(self, decided: _NextWork, routers: Mapping[str, Router]) -> None:
+        """Carry the work out. If it does not go well, a running loop becomes idle."""
+        work = decided.work
+        cause = decided.cause
+        consulted = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE
+        consultations = Consultations(self._review, self._emit, key=consulted)
+        if decided.turn_inputs:
+            self.turn = decided.turn_inputs[0].turn
+        else:
+            self.turn = Turn(consulted, max(1, self._review.state.round))
+        self.work = work
         # Asking the supervisor is a part of the step that it chooses.
-        self._step_allowed = self._step_allowed and isinstance(work, AskSupervisor)
-        self.work, consultations = work, Consultations(self._review, self._emit, role)
+        if not isinstance(work, AskSupervisor):
+            self._step_allowed = False
+        went_well = False
         try:
             match work:
                 case AskSupervisor(candidates):
@@ -121,31 +148,36 @@ class Runner:
                     await consultations.judge_round(cause)
                 case Advise(point_id):
                     await consultations.advise(point_id, cause)
-            went_well = not turn_inputs or await self._take_turns(turn_inputs, cause, routers)
+            if decided.turn_inputs:
+                went_well = await self._take_turns(decided.turn_inputs, cause, routers)
+            else:
+                went_well = True
         finally:
-            self.turn = self.work = None
+            self.turn = None
+            self.work = None
             if not went_well and self.mode is Mode.RUNNING:
                 self.mode = Mode.IDLE
 
     async def _take_turns(
         self, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]
     ) -> bool:
-        takers = [
-            TurnTaker(self._review, routers[key_of(b.turn)], b, self._emit, self._strategies)
-            for b in turn_inputs
-        ]
-        if len(takers) == 1:
+        """Take one turn, or a panel's at the same time. Return whether all of them completed."""
+        in_panel = len(turn_inputs) > 1
+        takers = []
+        for turn_input in turn_inputs:
+            key = key_of(turn_input.turn)
+            caller = Caller(self._review, routers[key], self._emit, key)
+            takers.append(TurnTaker(caller, turn_input, self._strategies, in_panel=in_panel))
+        if not in_panel:
             return await takers[0].take(cause)
         # Every member is heard out, whatever becomes of the others.
-        results = await asyncio.gather(
-            *(taker.take(cause, hold=True) for taker in takers), return_exceptions=True
-        )
+        takes = [taker.take(cause) for taker in takers]
+        results = await asyncio.gather(*takes, return_exceptions=True)
         for result in results:
             if isinstance(result, BaseException):
                 raise result
-        for committed in await self._review.run(
-            lambda record: [taker.release(record) for taker in takers]
-        ):
+        released = await self._review.run(lambda record: [each.release(record) for each in takers])
+        for committed in released:
             if committed:
                 self._emit(committed)
         return all(results)
@@ -158,14 +190,16 @@ class Runner:
             await self._wake.wait()
 
     def pause(self) -> None:
-        """The turn under way has been paid for, so it finishes."""
+        """Start no new work. The turn under way has been paid for, so it finishes."""
         self._set(Mode.PAUSED)
 
     def hold(self) -> None:
+        """Become idle, and withdraw any step that was allowed. A ruling sets it going again."""
         self._step_allowed = False
         self._set(Mode.IDLE)
 
     def go_on(self) -> None:
+        """Run by itself again, after a pause or a failure."""
         self._set(Mode.RUNNING)
 
     def step(self) -> None:
@@ -174,6 +208,7 @@ class Runner:
         self._set(Mode.PAUSED)
 
     def retry(self) -> None:
+        """Try a failed turn again: as one step if the person has paused, and otherwise run on."""
         if self.mode is Mode.PAUSED:
             self.step()
         else:
@@ -182,10 +217,14 @@ class Runner:
     async def act(
         self, action: Callable[[Record], Step | None], *, sets_going: bool = False
     ) -> Step | None:
-        """Commit something that the person did. It does not wait for the turn under way."""
+        """Commit something that the person did, without waiting for the turn under way.
+
+        With `sets_going`, an idle loop then runs. A paused one stays paused.
+        """
         if step := await self._review.run(action):
             self._emit(Committed(step))
-        self._set(Mode.RUNNING if sets_going and self.mode is Mode.IDLE else self.mode)
+        starts = sets_going and self.mode is Mode.IDLE
+        self._set(Mode.RUNNING if starts else self.mode)
         return step
 
     def _set(self, mode: Mode) -> None:
