@@ -69,7 +69,7 @@ class Request:
     cache_key: str
     """The same for every request of one review."""
     shares_spec: bool = False
-    """Whether the other seat's request starts with the same spec. If not, a cache only costs more."""
+    """Whether the other seat is sent the same spec. If not, caching it only costs more."""
     schema: Schema | None = None
     """What the reply must match, in the JSON reply form."""
     toolbox: "Toolbox | None" = None

@@ -1,4 +1,4 @@
-"""Turns what a person calls an agent into an `AgentSpec`, which is all that is needed to reach it."""
+"""Turns what a person calls an agent into an `AgentSpec`, which says how to reach it."""
 
 import os
 import re
@@ -69,7 +69,7 @@ class AgentCatalog:
     ) -> list[AgentSpec]:
         """Return the agent that each name stands for, or raise `InputError`.
 
-        `base_url` is for the self-hosted agents among them or, if there are none, the vendors' APIs.
+        `base_url` is for the self-hosted agents among them, or else for the vendors' APIs.
         """
         chosen = [
             self.agents.get(name) or _settings_from_name(name, has_base_url=base_url is not None)
@@ -99,7 +99,7 @@ class AgentCatalog:
         return self._with_limits(agent, AgentSettings(backend=agent.backend))
 
     def _with_limits(self, agent: AgentSpec, own: AgentSettings) -> AgentSpec:
-        """Add the price and the time limits. The agent's own limits beat the config's general ones."""
+        """Add the price and the time limits. The agent's own limits beat the general ones."""
         return agent.model_copy(
             update={
                 "idle_timeout": own.idle_timeout or self.idle_timeout,
@@ -147,7 +147,7 @@ def _settings_from_name(name: str, *, has_base_url: bool) -> AgentSettings:
 def _agent_from(
     settings: AgentSettings, *, base_url: str | None, reply_format: str | None
 ) -> AgentSpec:
-    """Check the settings against their backend, and fill in its defaults. The two flags beat them."""
+    """Check the settings against their backend, and fill in its defaults. Flags beat them."""
     backend = settings.backend
     declaration = _checked_declaration(settings)
     model = settings.model or declaration.default_model

@@ -24,7 +24,7 @@ class ClientBackend(Backend):
     """Waits while the connected coding agent takes the turn through its tools."""
 
     def account(self) -> Account:
-        """Name the coding agent. Raises `InputError` outside the session that it is connected to."""
+        """Name the coding agent. Raises `InputError` outside its own MCP session."""
         if SEAT.get(None) is None:
             raise InputError(
                 "A coding agent had this seat, over MCP. "
@@ -36,7 +36,7 @@ class ClientBackend(Backend):
         )
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
-        """Offer the turn to the client, and end when it has finished. Its moves are in the toolbox."""
+        """Offer the turn to the client, and wait until it has put its moves in the toolbox."""
         self.account()  # Raises if no client is connected.
         seat = SEAT.get()
         seat.finished.clear()

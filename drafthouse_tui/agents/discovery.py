@@ -1,4 +1,4 @@
-"""Finds the agents that are ready on this machine, for the picker and `doctor`. It calls no model."""
+"""Finds the agents that are ready here, for the picker and `doctor`. It calls no model."""
 
 import os
 import shutil

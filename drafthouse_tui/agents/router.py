@@ -41,7 +41,7 @@ class Router:
     """Opens each agent's backend when it is first called, and keeps it until `close`."""
 
     def __init__(self, key_variables: Sequence[str] = ()) -> None:
-        """Take the key variables of every seat, since no seat's key may be in what any of them says."""
+        """Take the key variables of every seat, to keep them out of what any seat says."""
         self._key_variables = key_variables
         self._backends: dict[AgentSpec, Backend] = {}
 
@@ -113,7 +113,7 @@ async def _redacted(
 async def _with_retries(
     backend: Backend, agent: AgentSpec, request: Request
 ) -> AsyncGenerator[StreamEvent, None]:
-    """Stream one attempt after another, with a `Reset` between, while the failures are transient."""
+    """Stream one attempt after another, with a `Reset` between, while failures are transient."""
     total: Usage | None = None
     for backoff in (*BACKOFF_SECONDS, None):
         earlier = total

@@ -1,4 +1,4 @@
-"""Keeps keys out of everything that is stored or shown. Servers, programs and files all echo them."""
+"""Keeps keys out of all that is stored or shown. Servers, programs and files all echo them."""
 
 import os
 import re
@@ -30,7 +30,7 @@ def variable_within(text: str) -> str | None:
 
 
 class Redactor:
-    """Replaces each secret in a text, or in a stream of text, with its variable's name in brackets."""
+    """Replaces each secret in a text or a stream with its variable's name in brackets."""
 
     def __init__(self, *key_variables: str | None) -> None:
         """Treat these variables as secret, beside those whose names say that they are."""
@@ -46,7 +46,7 @@ class Redactor:
         return text
 
     def feed(self, chunk: str) -> str:
-        """Return a stream's next clean text. An end that may start a key waits for the next chunk."""
+        """Return a stream's next clean text. An end that may start a key waits for more."""
         text = self.clean(self._pending + chunk)
         cut = min((_start_of_partial(text, value) for value in self._secrets), default=len(text))
         self._pending = text[cut:]
@@ -60,7 +60,7 @@ class Redactor:
 
 
 def _start_of_partial(text: str, secret: str) -> int:
-    """Return where the text's end begins to spell the secret, or the text's length if it does not."""
+    """Return where the text's end begins to spell the secret, or else the text's length."""
     start = text.find(secret[0], max(0, len(text) - len(secret)))
     while start >= 0:
         if secret.startswith(text[start:]):

@@ -23,7 +23,7 @@ from drafthouse_tui.models import Frozen
 
 PROJECT_FILE = ".drafthouse.toml"
 
-# A setting's name that suggests a secret. "keys", "keymap" and "keybindings" are about the keyboard.
+# A setting's name that suggests a secret. "keys", "keymap" and "keybindings" do not.
 _NAMES_A_SECRET = r"key(?!map|s$|bind)|token|secret"
 
 

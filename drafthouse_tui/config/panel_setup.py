@@ -55,7 +55,7 @@ def _conflict(flags: Flags, preset: Flags) -> str | None:
 
 
 def with_seats(setup: Setup, flags: Flags, folder: Path) -> Setup:
-    """Give a set-up that has its agents a pattern and seats. Paths of lenses start from `folder`."""
+    """Give a set-up that has its agents a pattern and seats. Lens paths start from `folder`."""
     setup = setup.changed(pattern=_pattern(setup, flags))
     setup = _with_lenses_shared_out(setup, _lenses(setup, flags, folder))
     if flags.preset == _PRESET_WITH_JUDGE and setup.judge is None:
@@ -87,7 +87,7 @@ def _pattern(setup: Setup, flags: Flags) -> Pattern:
 
 
 def _lenses(setup: Setup, flags: Flags, folder: Path) -> list[Lens]:
-    """Load the lenses that were asked for, or the usual ones if one agent must fill several seats."""
+    """Load the lenses that were asked for, or the usual ones if one agent fills several seats."""
     pattern = setup.pattern
     lenses = [load_lens(name, folder) for name in flags.lens]
     if len({lens.name for lens in lenses}) < len(lenses):

@@ -69,7 +69,7 @@ class AnthropicBackend(http.VendorBackend):
 def _prompt_fields(request: Request) -> dict[str, Any]:
     """Split the prompt into blocks, with a cache mark after each part that will be sent again."""
     prompt = request.prompt
-    # A mark covers all that comes before it, so the system prompt needs one only with no background.
+    # A mark covers all that comes before it, so with a background the system prompt needs none.
     system = _text_block(prompt.system, None if prompt.background else _WHOLE_REVIEW)
     blocks = [
         _text_block(prompt.background, _WHOLE_REVIEW),

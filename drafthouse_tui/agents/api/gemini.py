@@ -126,7 +126,7 @@ class GeminiBackend(http.VendorBackend):
 
     def _config(self, request: Request) -> dict[str, object]:
         config: dict[str, object] = {"automatic_function_calling": {"disable": True}}
-        # The API forbids a system instruction or tools beside a cache, and the SDK does not stop it.
+        # The API forbids a system instruction or tools beside a cache, though the SDK allows it.
         if self._cache:
             config["cached_content"] = self._cache.name
         else:

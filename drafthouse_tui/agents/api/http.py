@@ -92,7 +92,7 @@ def read_key(variable: str) -> str:
 
 
 def require_configured_key(agent: AgentSpec) -> None:
-    """Raise `InputError` if the config names a key that is missing. With none named, none is needed."""
+    """Raise `InputError` if the config names a key variable for the agent, and it is empty."""
     if agent.key_variable and not read_key(agent.key_variable):
         raise InputError(
             f"The config says that {agent.label} uses the key in {agent.key_variable}. Set it."

@@ -24,7 +24,7 @@ _LONG_RETENTION_FROM = (4, 1)
 async def openai_client(
     key: str, key_variable: str, base_url: str | None
 ) -> AsyncIterator["AsyncOpenAI"]:
-    """Open a client whose errors come out as `AgentFailure`. Retries and limits are the router's."""
+    """Open a client whose errors come out as `AgentFailure`. The router does the retrying."""
     await http.import_on_thread("openai", "openai.resources.responses", "openai.resources.chat")
     import openai
 

@@ -84,7 +84,7 @@ class ClaudeBackend(AgentCli):
         return "the API key that Claude Code keeps" if by_key else "your Claude subscription"
 
     def key_given(self, variable: str) -> Variables:
-        """Leave the key in its own variable, since Claude Code sends a token and a key differently."""
+        """Leave the key in its own variable, since a token and a key are sent differently."""
         return {variable: os.environ[variable]}
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
@@ -187,7 +187,7 @@ class _Reader:
         self._last_message_unfinished = False
 
     def _reset(self, reason: str) -> Iterator[StreamEvent]:
-        """Drop the message under way. A `Reset` voids all text, so the earlier ones are repeated."""
+        """Drop the message under way. A `Reset` voids all text, so earlier ones are repeated."""
         self._text = ""
         self._in_message = False
         yield Reset(reason)

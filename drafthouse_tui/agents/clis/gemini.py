@@ -200,7 +200,7 @@ class _Reader:
         if self._log is not None:
             _require_finish_in_log(self._log)
         elif not _PROPER_ENDING.search(self._tail):
-            # With the log out of reach, the only sign left is that the reply ends as it was told to.
+            # With the log out of reach, the only sign is that the reply ends as it was told to.
             raise AgentFailure(
                 FailureKind.CUT_OFF, "The reply has no closing SIGNAL line, so it may be cut short."
             )

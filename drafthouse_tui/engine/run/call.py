@@ -37,7 +37,7 @@ class MoveTools:
 
 @dataclass(frozen=True, kw_only=True)
 class CallPlan:
-    """Says what to ask of an agent. Its reply form decides whether the schema or the tools are used."""
+    """Says what to ask of an agent. Its reply form decides between the schema and the tools."""
 
     agent: AgentSpec
     purpose: CallPurpose
@@ -87,7 +87,7 @@ class Call:
     def put_on_record(
         self, draft: Draft, result: CallResult, faults: Iterable[object] = ()
     ) -> None:
-        """Add the call's end, its prompt and its reply to a draft, unless it is on record already."""
+        """Add the call's end, its prompt and its reply to a draft, unless they are on record."""
         if self.on_record:
             return
         plan = self.plan

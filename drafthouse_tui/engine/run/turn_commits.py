@@ -1,6 +1,6 @@
 """Checks the replies of one turn, and commits them.
 
-All of it runs on the git thread, so no action of the person can come between a check and its commit.
+It runs on the git thread, so no action of the person can come between a check and its commit.
 """
 
 from collections.abc import Mapping, Sequence

@@ -62,7 +62,7 @@ def account_words(account: Account) -> str:
 
 
 def payers(setup: Setup) -> str:
-    """Say in one short line who pays for each agent. It blocks and raises like `estimate_review`."""
+    """Say in one short line who pays for each agent. Like `estimate_review`, it may block."""
     accounts = _accounts(setup)
     phrases = [f"{agent.label}: paid by {account.payer}" for agent, account in accounts.items()]
     return "; ".join(dict.fromkeys(phrases))

@@ -30,7 +30,7 @@ _LONGEST_LIST_OF_SECTIONS = 300
 
 @dataclass(frozen=True)
 class OpenedReview:
-    """Holds a review's open record, which its receiver must close, and how its loop should begin."""
+    """Holds a review's open record, which its receiver must close, and how its loop begins."""
 
     record: Record
     mode: Mode = Mode.RUNNING
