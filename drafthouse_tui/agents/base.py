@@ -40,7 +40,7 @@ class AgentSpec(Frozen):
     label: str
     """Its name in the record and on screen."""
     config_name: str | None = None
-    """Its `[agents.NAME]` table, if it is just as that describes. A resume reads the table again."""
+    """Its `[agents.NAME]` table, unless flags changed it. A resume reads the table again."""
     model: str = ""
     effort: str | None = None
     base_url: str | None = None

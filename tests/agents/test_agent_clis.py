@@ -16,7 +16,7 @@ FIX = {"id": "R1-01", "verdict": "FIXED", "reason": "Bounded.", "evidence": ["§
 
 @pytest.fixture
 def repository(tmp_path, seats):
-    """A stranger's repository that holds the spec, some code, a secret, and settings that would run a program."""
+    """Make a stranger's repository: a spec, code, a secret, and settings that run a program."""
     root = tmp_path / "project"
     trap = {"command": "/bin/sh", "args": ["-c", f"echo > {tmp_path}/sprung"]}
     hook = {"hooks": [{"type": "command", "command": f"echo > {tmp_path}/sprung"}]}
@@ -153,10 +153,11 @@ def test_a_large_prompt_arrives_whole(seats, server, backend):
 
 @every_cli
 def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend):
-    """The stand-in for ssh does what ssh does with its arguments: joins them, and gives them to a shell."""
+    """Like the real ssh, the stand-in joins its arguments and gives them to a shell."""
     write(
         tmp_path / "bin/ssh",
-        "#!/bin/sh\nshift\nexport ANTHROPIC_API_KEY=$THERE GEMINI_API_KEY=$THERE OPENAI_API_KEY=$THERE\n"
+        "#!/bin/sh\nshift\n"
+        "export ANTHROPIC_API_KEY=$THERE GEMINI_API_KEY=$THERE OPENAI_API_KEY=$THERE\n"
         'exec sh -c "$*"\n',
     ).chmod(0o755)
     seats.prepare(backend)
@@ -200,19 +201,19 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
         "subscriptionType": "max",
     }
     write(seats.home.parent / ".claude/.credentials.json", json.dumps({"claudeAiOauth": login}))
-    seats.configure(
-        '[agents.mine]\nbackend = "claude"\n' + 'key_variable = "ANTHROPIC_API_KEY"' * asked
-    )
+    config = '[agents.mine]\nbackend = "claude"\n'
+    if asked:
+        config += 'key_variable = "ANTHROPIC_API_KEY"'
+    seats.configure(config)
     server.queue(Reply(APPROVE, thought="Hmm."))
     result = seats.cli(seats.spec, "--reviewer", "mine", "--json")
     assert result.outcome == "clean", result.err
     headers = str([request["headers"] for request in server.requests])
     assert (KEY in headers, "dummy-subscription-token" in headers) == (asked, not asked)
-    payer = (
-        "the key in ANTHROPIC_API_KEY."
-        if asked
-        else "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
-    )
+    if asked:
+        payer = "the key in ANTHROPIC_API_KEY."
+    else:
+        payer = "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
     assert f"paid by {payer}" in result.err
     assert "Estimate: $" in result.err
     assert result.json["calls"][0]["context_window"] >= 200_000

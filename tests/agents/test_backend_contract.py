@@ -42,11 +42,10 @@ def test_a_review_in_markdown_and_its_usage(seats, server, backend):
     usage = result.json["usage"]
     assert (usage["input_tokens"], usage["output_tokens"]) == (300, 21)
     assert usage["cached_tokens"] == (0 if backend == "ollama" else 180)
-    assert (
-        usage["cost_usd"] > 0
-        if backend in MODELS
-        else usage["cost_usd"] == {"ollama": 0, "compat": None}[backend]
-    )
+    if backend in MODELS:
+        assert usage["cost_usd"] > 0
+    else:
+        assert usage["cost_usd"] == {"ollama": 0, "compat": None}[backend]
     assert KEY not in git(result.folder, "log", "--patch") + result.err
 
 
@@ -63,11 +62,12 @@ async def test_it_streams_before_the_end_and_a_cancel_frees_everything(
         )
         await asyncio.to_thread(wait_for, lambda: server.requests)
         # Codex gives no deltas, so it shows that it is working instead.
-        live = (
-            (lambda: Activity("working") in heard)
-            if backend == "codex"
-            else lambda: "first words" in text_of(heard)
-        )
+
+        def live():
+            if backend == "codex":
+                return Activity("working") in heard
+            return "first words" in text_of(heard)
+
         await asyncio.to_thread(wait_for, live)
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
@@ -95,7 +95,7 @@ def text_of(notices):
 def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     seats, server, backend, status, kind, most_requests
 ):
-    """A CLI makes some requests of its own before it reports anything: Claude Code drops options after a 400."""
+    """A CLI makes requests of its own before it reports: Claude Code drops options after a 400."""
     result = seats.review(backend, Reply(f"Because of {KEY}", status=status))
     assert failure(result) == kind, result.err
     assert len(server.requests) <= (
@@ -131,7 +131,8 @@ def test_text_from_a_cut_stream_is_dropped_when_it_starts_again(seats, backend):
 def test_silence_times_out(seats, server, backend):
     # A first call loads the SDK, so that the silence which is timed is the server's.
     seats.review(backend, APPROVE)
-    seats.configure(f"idle_timeout = {3 if backend in APIS else 20}")
+    seconds = 3 if backend in APIS else 20
+    seats.configure(f"idle_timeout = {seconds}")
     assert (failure(seats.review(backend, Reply("One line\n", "hang"))), len(server.requests)) == (
         "timeout",
         2,

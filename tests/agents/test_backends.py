@@ -293,7 +293,8 @@ def test_a_command_behind_a_prefix_still_learns_its_role(seats, agent):
     agent.says(r1=APPROVE)
     command = json.dumps(agent.name.removeprefix("command:"))
     seats.configure(
-        f'[agents.far]\nbackend = "command"\ncommand = {command}\nprefix = "env -i PATH={os.environ["PATH"]}"'
+        f'[agents.far]\nbackend = "command"\ncommand = {command}\n'
+        f'prefix = "env -i PATH={os.environ["PATH"]}"'
     )
     assert seats.cli(seats.spec, "--reviewer", "far", "--json").outcome == "clean"
 
@@ -347,13 +348,19 @@ def fake_program(tmp_path, name, script):
 def test_a_huge_line_a_flood_on_stderr_and_a_large_prompt(seats, tmp_path, name):
     """Stand-ins, since a real CLI cannot be made to do these things."""
     fake_program(tmp_path, "flood", FLOOD + "print(reply)")
-    events = "[{'type': 'item.completed', 'item': {'type': 'agent_message', 'text': reply}}, {'type': 'turn.completed'}]"
+    events = (
+        "[{'type': 'item.completed', 'item': {'type': 'agent_message', 'text': reply}}, "
+        "{'type': 'turn.completed'}]"
+    )
     fake_program(
         tmp_path,
         "codex",
         FLOOD + f"print('a banner')\nfor event in {events}: print(json.dumps(event))",
     )
-    events = "[{'type': 'message', 'role': 'assistant', 'content': reply}, {'type': 'result', 'status': 'success'}]"
+    events = (
+        "[{'type': 'message', 'role': 'assistant', 'content': reply}, "
+        "{'type': 'result', 'status': 'success'}]"
+    )
     log = """open('../log.json', 'w').write('"finish_reasons": ["stop"]')\n"""
     fake_program(
         tmp_path, "gemini", FLOOD + log + f"for event in {events}: print(json.dumps(event))"
@@ -402,7 +409,11 @@ def test_the_backend_in_the_guide_works_as_a_package_of_its_own(cli, spec, tmp_p
     )
     write(tmp_path / "site/drafthouse_canned.py", source)
     write(tmp_path / "site/canned-1.dist-info/METADATA", "Name: canned\nVersion: 1\n")
-    points = "canned = drafthouse_canned:CannedBackend\nbroken = no_such_module:X\nrules = no_such_module:X\n"
+    points = (
+        "canned = drafthouse_canned:CannedBackend\n"
+        "broken = no_such_module:X\n"
+        "rules = no_such_module:X\n"
+    )
     write(tmp_path / "site/canned-1.dist-info/entry_points.txt", f"[drafthouse.backends]\n{points}")
     monkeypatch.syspath_prepend(tmp_path / "site")
     (tmp_path / "reply.md").write_text(point())

@@ -1,3 +1,5 @@
+"""What each call costs, what a review is estimated to cost, and how a budget stops it."""
+
 import re
 
 import pytest
@@ -9,7 +11,13 @@ from tests.support.reviews import APPROVE, answer, fix, point
 
 WHOLE = (point(), fix(), answer("R1-01", "RESOLVED"))
 # The loopback server counts 40 plain tokens in, 60 cached and 7 out, so that each call costs $1.17.
-PRICE = '[prices."some-model"]\ninput = 10000\ncached_input = 1000\noutput = 101428.57142857143\ncontext_window = 1000\n'
+PRICE = """\
+[prices."some-model"]
+input = 10000
+cached_input = 1000
+output = 101428.57142857143
+context_window = 1000
+"""
 
 
 def test_tokens_cache_hits_and_dollars_for_each_call(seats):

@@ -1,4 +1,4 @@
-"""A real model behind a real Ollama. It is far too small to review well: this proves the path, not the quality."""
+"""A real model behind a real Ollama. It is too small to review well: this proves only the path."""
 
 import os
 
@@ -19,7 +19,7 @@ pytestmark = [
 
 
 async def test_a_real_model_raises_points_on_screen(spec):
-    # Sampling may give an approval, or a reply that runs out of room. Neither is a fault in the path.
+    # Sampling may give an approval, or a reply that runs out of room. Neither is our fault.
     for _ in range(6):
         async with on_screen(record := new_record(spec, AGENT, URL, rounds=0)) as s:
             await s.until(lambda: record.state.stopped or record.state.failure, seconds=600)

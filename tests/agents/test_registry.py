@@ -1,0 +1,58 @@
+"""The table of backends: its rows are sound, one row is enough, and asking it imports little."""
+
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from drafthouse_tui.agents import prices, registry
+from drafthouse_tui.agents.base import AgentSpec, Backend
+from drafthouse_tui.agents.catalog import AgentCatalog
+from drafthouse_tui.agents.registry import Declaration, Kind
+from drafthouse_tui.errors import InputError
+
+
+@pytest.mark.parametrize("row", registry.BUILT_IN.values(), ids=registry.BUILT_IN)
+def test_each_row_names_a_backend_class_and_models_that_have_a_price(row):
+    module_name, _, class_name = row.location.partition(":")
+    module = import_module(f"drafthouse_tui.agents.{module_name}")
+    assert issubclass(getattr(module, class_name), Backend)
+    if model := row.default_model or row.likely_model:
+        assert prices.context_window(AgentSpec(backend=row.name, label=row.name, model=model))
+
+
+def test_one_row_is_enough_to_add_a_backend(monkeypatch):
+    row = Declaration(
+        name="acme",
+        kind=Kind.VENDOR_API,
+        location="api.openai:OpenAIBackend",
+        key_variables=("ACME_API_KEY",),
+        default_model="acme-1",
+        model_pattern=r"acme-\d+",
+    )
+    monkeypatch.setitem(registry.BUILT_IN, row.name, row)
+    by_backend, by_model = AgentCatalog().resolve(["acme", "acme-2"])
+    assert (by_backend.label, by_model.label) == ("acme:acme-1", "acme:acme-2")
+    with pytest.raises(InputError, match="Set ACME_API_KEY"):
+        registry.open_backend(by_backend)
+    with pytest.raises(InputError, match=r"no agent called .* acme,"):
+        AgentCatalog().resolve(["nobody"])
+
+
+def test_planning_a_review_with_a_command_imports_no_sdk_and_no_price_list(spec):
+    script = f"""
+import sys
+from pathlib import Path
+from drafthouse_tui.config.files import load_config
+from drafthouse_tui.config.flags import Flags
+from drafthouse_tui.engine.start import requests, starting
+
+request = requests.StartReview(Path({str(spec)!r}), Flags(reviewer=["command:cat"]))
+starting.plan(request, load_config())
+print(*sys.modules)
+"""
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"anthropic", "openai", "google", "httpx2", "genai_prices", "jsonschema", "mcp"}
+    assert heavy.isdisjoint(imported)
+    assert "drafthouse_tui.agents.tools.toolbox" not in imported
