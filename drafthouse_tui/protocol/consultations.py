@@ -1,4 +1,4 @@
-"""The prompts of calls that are no turn. Each asks for one choice, with its reason."""
+"""Builds the prompts of calls that are no turn. Each asks for one choice, with its reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,126 +10,135 @@ from drafthouse_tui.debate.strategies import why_due
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Advice, Convergence, Reception, Role, Support
 from drafthouse_tui.protocol.choices import choice_instructions
+from drafthouse_tui.protocol.debate_text import rulings, thread_of, titles
 from drafthouse_tui.protocol.moves import ReplyFormat
-from drafthouse_tui.protocol.prompts import (
-    Prompt,
-    TurnInput,
-    assemble,
-    fill,
-    rulings,
-    thread_of,
-    titles,
-)
+from drafthouse_tui.protocol.prompts import Prompt, TurnInput, assemble, source_instructions
+from drafthouse_tui.protocol.templating import fill, headed_sections
+from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, quoted
 from drafthouse_tui.views.wording import describe
 
 
 @dataclass(frozen=True)
 class Consultation:
+    """Holds what one such call asks, and the choices that it allows."""
+
     parts: list[str]
     choices: Sequence[str]
-    system: str = "system_outsider"
+    system_template: str = "system_outsider"
     reads_code: bool = False
     outline_only: bool = False
+    """The agent is sent the spec's headings, and not its text."""
 
     def prompt(self, turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
-        source = [fill("source")] * (
-            self.reads_code and turn_input.has_source and reply_format is ReplyFormat.TOOLS
-        )
-        how = choice_instructions(self.choices, as_json=reply_format is ReplyFormat.JSON)
-        prompt = assemble(turn_input, [*self.parts, *source, how], self.system)
-        if not self.outline_only:
-            return prompt
-        outline = "\n".join(
-            "  " * (section.level - 1) + section.heading
-            for section in turn_input.document.sections[1:]
-        )
-        return replace(prompt, spec=f"# The outline of the spec\n\n{fenced(outline)}\n\n")
-
-
-def question(state: State, asked: ev.Asked) -> Consultation:
-    passage = (
-        f"It is about this passage, in {one_line(asked.location)}:\n\n{quoted(asked.quote)}"
-        * bool(asked.quote)
-    )
-    task = fill("question", question=quoted(asked.text), passage=passage)
-    return Consultation([task, *_so_far(state)], list(Reception), "system", reads_code=True)
-
-
-def claim_check(point: Point, claim: str) -> Consultation:
-    choices = [support for support in Support if support is not Support.NO_VERDICT]
-    return Consultation([fill("claim", claim=quoted(claim), title=one_line(point.title))], choices)
-
-
-def convergence(state: State) -> Consultation:
-    task = fill("convergence", turns=state.implementer_turns, rounds=state.settings.rounds)
-    threads = [thread_of(point, state, Role.JUDGE) for point in state.unfinished]
-    return Consultation(
-        [task, *_so_far(state), *threads], [Convergence.CONVERGED, Convergence.CONTINUE]
-    )
-
-
-def candidate_name(turn: Turn) -> str:
-    return turn.role if turn.seat is None else f"{turn.role}-{turn.seat}"
-
-
-def routing(state: State, candidates: Sequence[Turn]) -> Consultation:
-    listed = "\n".join(
-        f"- {candidate_name(turn).upper()}: {why_due(state, turn)}" for turn in candidates
-    )
-    task = fill(
-        "routing", turns=state.implementer_turns, rounds=state.settings.rounds, candidates=listed
-    )
-    return Consultation(
-        [task, *_so_far(state)], [candidate_name(turn) for turn in candidates], outline_only=True
-    )
+        """Return the whole prompt, for an agent that replies in this form."""
+        parts = list(self.parts)
+        if self.reads_code:
+            parts += source_instructions(turn_input, reply_format)
+        parts.append(choice_instructions(self.choices, as_json=reply_format is ReplyFormat.JSON))
+        prompt = assemble(turn_input, parts, self.system_template)
+        if self.outline_only:
+            return replace(prompt, spec=_outline_of(turn_input.document))
+        return prompt
 
 
 @dataclass(frozen=True)
 class Position:
+    """Holds one way to settle a flagged point, and the advice that choosing it amounts to."""
+
     advice: Advice
     text: str
 
 
+def question(state: State, asked: ev.Asked) -> Consultation:
+    """Put the person's question to an agent, which agrees, agrees in part or declines."""
+    passage = ""
+    if asked.quote:
+        location = one_line(asked.location)
+        passage = f"It is about this passage, in {location}:\n\n{quoted(asked.quote)}"
+    task = fill("question", question=quoted(asked.text), passage=passage)
+    return Consultation(
+        [task, *_so_far(state)], list(Reception), system_template="system", reads_code=True
+    )
+
+
+def claim_check(point: Point, claim: str) -> Consultation:
+    """Ask whether the spec supports a claim that was made about this point."""
+    task = fill("claim", claim=quoted(claim), title=one_line(point.title))
+    choices = [support for support in Support if support is not Support.NO_VERDICT]
+    return Consultation([task], choices)
+
+
+def convergence(state: State) -> Consultation:
+    """Ask the judge whether the debate has converged, or should go on."""
+    task = fill("convergence", turns=state.implementer_turns, rounds=state.settings.rounds)
+    threads = [thread_of(point, state, Role.JUDGE) for point in state.unfinished]
+    choices = [Convergence.CONVERGED, Convergence.CONTINUE]
+    return Consultation([task, *_so_far(state), *threads], choices)
+
+
+def candidate_name(turn: Turn) -> str:
+    """Return the name by which the supervisor picks this turn, such as "reviewer-2"."""
+    return turn.role if turn.seat is None else f"{turn.role}-{turn.seat}"
+
+
+def routing(state: State, candidates: Sequence[Turn]) -> Consultation:
+    """Ask the supervisor which of these turns comes next."""
+    rows = [f"- {candidate_name(turn).upper()}: {why_due(state, turn)}" for turn in candidates]
+    task = fill(
+        "routing",
+        turns=state.implementer_turns,
+        rounds=state.settings.rounds,
+        candidates="\n".join(rows),
+    )
+    choices = [candidate_name(turn) for turn in candidates]
+    return Consultation([task, *_so_far(state)], choices, outline_only=True)
+
+
 def positions(point: Point) -> list[Position]:
-    """The options on offer, or else for a change and against one, each with its side's last words."""
+    """Return the options on offer, or else one position for a change and one against.
+
+    Each of those two comes with its side's last words.
+    """
     if len(point.options) > 1:
         return [Position(Advice.OPTION, option) for option in point.options]
-    said = {
-        entry.event.role: body
-        for entry in point.thread[1:]
-        if not entry.warning and (body := describe(entry).body)
-    }
-    return [
-        Position(
-            Advice.FIX, f"The spec must be changed for this. {said.get(Role.REVIEWER, '')}".strip()
-        ),
-        Position(
-            Advice.DISMISS,
-            f"The spec can stay as it now is. {said.get(Role.IMPLEMENTER, '')}".strip(),
-        ),
-    ]
+    last_words = {Role.REVIEWER: "", Role.IMPLEMENTER: ""}
+    for entry in point.thread[1:]:
+        body = describe(entry).body
+        if body and not entry.warning:
+            last_words[entry.event.role] = body
+    for_a_change = f"The spec must be changed for this. {last_words[Role.REVIEWER]}"
+    against = f"The spec can stay as it now is. {last_words[Role.IMPLEMENTER]}"
+    return [Position(Advice.FIX, for_a_change.strip()), Position(Advice.DISMISS, against.strip())]
 
 
 def advice(point: Point, ordered: Sequence[Position]) -> Consultation:
-    """It says neither who holds a position nor which is recommended."""
+    """Ask which position is best, saying neither who holds one nor which is recommended."""
     letters = ascii_uppercase[: len(ordered)]
-    laid_out = "\n\n".join(
-        f"## {letter}\n\n{quoted(side.text)}" for letter, side in zip(letters, ordered, strict=True)
-    )
-    matter = quoted(
-        "\n\n".join(
-            filter(
-                None, [point.title, point.raised.location, *point.raised.quotes, point.raised.body]
-            )
-        )
-    )
-    return Consultation([fill("advice", question=matter, positions=laid_out)], letters)
+    laid_out = [
+        f"## {letter}\n\n{quoted(position.text)}"
+        for letter, position in zip(letters, ordered, strict=True)
+    ]
+    raised = point.raised
+    paragraphs = [point.title, raised.location, *raised.quotes, raised.body]
+    matter = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+    task = fill("advice", question=quoted(matter), positions="\n\n".join(laid_out))
+    return Consultation([task], letters)
 
 
 def _so_far(state: State) -> list[str]:
-    known = {
-        "Rulings by the person": rulings(state),
-        "Points raised so far": titles(state.points.values()),
-    }
-    return [f"# {heading}\n\n{text}" for heading, text in known.items() if text]
+    return headed_sections(
+        {
+            "Rulings by the person": rulings(state),
+            "Points raised so far": titles(state.points.values()),
+        }
+    )
+
+
+def _outline_of(document: Document) -> str:
+    rows = []
+    for section in document.sections[1:]:
+        indent = " " * (2 * (section.level - 1))
+        rows.append(indent + section.heading)
+    outline = fenced("\n".join(rows))
+    return f"# The outline of the spec\n\n{outline}\n\n"

@@ -1,4 +1,7 @@
-"""One set of typed moves, whichever form the reply came in. Nothing here has been checked against the state."""
+"""Defines the moves that a reply can make, whichever form it came in.
+
+A move is only what the agent said. Nothing here has been checked against the debate's state.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,12 +11,16 @@ from drafthouse_tui.spec.editing.edits import Edit
 
 
 class ReplyFormat(StrEnum):
+    """Names the forms in which an agent can be asked to reply."""
+
     MARKDOWN = "markdown"
     JSON = "json"
     TOOLS = "tools"
 
 
 class Stance(StrEnum):
+    """Names the verdicts that an answer to a point can give."""
+
     FIXED = "FIXED"
     QUALIFIED = "QUALIFIED"
     REJECTED = "REJECTED"
@@ -24,10 +31,12 @@ class Stance(StrEnum):
 
     @property
     def closes(self) -> bool:
+        """Return whether a reviewer ends the point with this verdict."""
         return self in (Stance.RESOLVED, Stance.ACCEPTED)
 
     @property
     def takes_edits(self) -> bool:
+        """Return whether edits to the spec may come with this verdict."""
         return self in (Stance.FIXED, Stance.QUALIFIED)
 
 
@@ -35,10 +44,13 @@ STANCES = {
     Role.REVIEWER: (Stance.RESOLVED, Stance.ACCEPTED, Stance.CONTESTED, Stance.ESCALATED),
     Role.IMPLEMENTER: (Stance.FIXED, Stance.QUALIFIED, Stance.REJECTED, Stance.ESCALATED),
 }
+"""The verdicts that each role may give."""
 
 
 @dataclass(frozen=True)
 class NewPoint:
+    """Raises a fault in the spec. The point has no ID until it is recorded."""
+
     title: str
     body: str = ""
     location: str = ""
@@ -53,6 +65,8 @@ class NewPoint:
 
 @dataclass(frozen=True)
 class Answer:
+    """Gives a verdict on an existing point, with the reason and any edits."""
+
     point_id: str
     stance: Stance | None
     """None where the reply names the point but gives no clear verdict."""
@@ -65,12 +79,12 @@ class Answer:
     decides: tuple[str, ...] = ()
     """The choices that the fix makes for the author."""
     priority: Priority | None = None
-    """One that stands in its text. That may restate the point's, or belong to a finding that lacks its title."""
+    """One that stands in its text: the point's own again, or that of a finding with no title."""
 
 
 @dataclass(frozen=True)
 class Notes:
-    """What a reviewer wrote freely before its points. Nothing in it is a move."""
+    """Holds what a reviewer wrote freely before its points. Nothing in it is read as a move."""
 
     text: str
     point_shapes: tuple[Priority, ...] = ()
@@ -79,29 +93,37 @@ class Notes:
 
 @dataclass(frozen=True)
 class Assume:
+    """States something that the agent took to be true, for the person to check."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Settle:
+    """Records a design decision that both sides accept."""
+
     text: str
     from_point: str | None = None
 
 
 @dataclass(frozen=True)
 class Remember:
+    """Leaves a private memo for the same agent's later turns."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class SendSignal:
+    """Says how the debate should go on. With DECISION_NEEDED, the description is the question."""
+
     signal: Signal
     description: str = ""
 
 
 @dataclass(frozen=True)
 class Garbled:
-    """A part of the reply that was meant as a move, and cannot be read as one."""
+    """Reports a part of the reply that was meant as a move, and cannot be read as one."""
 
     problem: str
     points: int = 0

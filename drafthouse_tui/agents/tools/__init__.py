@@ -1,1 +1,1 @@
-"""The tools that an agent CLI gets for one turn: to make its moves, and to read the code."""
+"""Gives an agent CLI its tools for one turn: to make its moves, and to read the code."""

@@ -1,4 +1,4 @@
-"""A toolbox served over MCP for the length of one call, on a socket that only this user can reach."""
+"""Serves a toolbox over MCP for one call, on a socket that only this user can reach."""
 
 import asyncio
 import sys
@@ -22,7 +22,7 @@ _LONGEST_SOCKET_FOLDER = 60
 
 @asynccontextmanager
 async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
-    """Gives the command that a CLI starts as its MCP server."""
+    """Serve the toolbox while the context lasts, and yield the command that connects a CLI."""
     server = server_of(toolbox)
     sessions = set[asyncio.Task[None]]()
 
@@ -32,24 +32,36 @@ async def serve_tools(toolbox: Toolbox) -> AsyncIterator[list[str]]:
     parent = None if len(tempfile.gettempdir()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
     with tempfile.TemporaryDirectory(prefix="drafthouse-", dir=parent) as folder:
         path = str(Path(folder, "tools"))
-        with closing(await asyncio.start_unix_server(accept, path, limit=_LONGEST_MESSAGE)):
+        listener = await asyncio.start_unix_server(accept, path, limit=_LONGEST_MESSAGE)
+        with closing(listener):
             try:
-                yield [sys.executable, "-I", "-S", str(Path(__file__).with_name("bridge.py")), path]
+                yield _bridge_command(path)
             finally:
                 for session in sessions:
                     session.cancel()
                 await asyncio.gather(*sessions, return_exceptions=True)
 
 
+def _bridge_command(socket_path: str) -> list[str]:
+    script = Path(__file__).with_name("bridge.py")
+    # -I and -S leave out the environment and site packages, which the bridge does not need.
+    return [sys.executable, "-I", "-S", str(script), socket_path]
+
+
 class Tools(Protocol):
+    """Describes anything that can be served as a set of MCP tools."""
+
     @property
-    def tools(self) -> Mapping[str, Tool]: ...
+    def tools(self) -> Mapping[str, Tool]:
+        """Return the tools on offer, by name."""
 
     async def call(self, name: str, arguments: dict[str, Any]) -> str:
-        """Raises `ToolError`."""
+        """Run one tool, and return what the agent is told. Raise `ToolError` to refuse the call."""
 
 
 def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
+    """Return an MCP server for these tools, ready to be run on any transport."""
+
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -77,7 +89,7 @@ def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
 
 
 class _Connection:
-    """A socket, in the shape of the text files that the stdio transport expects."""
+    """Gives a socket the shape of the text files that the stdio transport expects."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
@@ -99,6 +111,7 @@ class _Connection:
 async def _session(
     server: Server[Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
 ) -> None:
+    """Serve one connection until the CLI closes it."""
     connection = cast(Any, _Connection(reader, writer))
     with closing(writer):
         async with stdio_server(connection, connection) as (incoming, outgoing):

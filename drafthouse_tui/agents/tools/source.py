@@ -1,12 +1,17 @@
-"""Read-only access to the code that a spec is about. The agent never runs in that folder, or learns where it is."""
+"""Gives an agent read-only access to the code that a spec is about.
+
+The agent never runs in that folder, and never learns where it is.
+"""
 
 import os
 import subprocess
+from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from drafthouse_tui.protocol.tools import LINES_A_PAGE
 from drafthouse_tui.text import one_line
 
 _SECRET_FILES = (
@@ -23,114 +28,107 @@ _SECRET_FILES = (
     ".pypirc",
 )
 _SECRET_FOLDERS = {".git", ".ssh", ".aws", ".gnupg"}
-_LARGEST_FILE = 2_000_000
+_LARGEST_FILE_BYTES = 2_000_000
 _MOST_FILES = 50_000
-_LINES_A_PAGE = 400
 _ROWS_LISTED = 200
 _LONGEST_LINE = 500
+_LONGEST_SEARCH_HIT = 200
+_GIT_TIMEOUT_SECONDS = 30
 
 
 class SourceError(Exception):
-    """Worded for the agent."""
-
-
-def _is_shareable(root: Path, path: Path) -> bool:
-    """Whether a file is really inside `root`, links followed, and is not of a kind that holds secrets."""
-    real = Path(os.path.realpath(path))
-    root = Path(os.path.realpath(root))
-    if not real.is_relative_to(root) or _SECRET_FOLDERS.intersection(real.relative_to(root).parts):
-        return False
-    return not any(fnmatch(real.name.lower(), pattern) for pattern in _SECRET_FILES)
+    """Says why a file cannot be read, in words for the agent."""
 
 
 class Source:
+    """Lists, reads and searches the files under one folder that are safe to share."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    @cached_property
-    def _files(self) -> list[str]:
-        names = sorted(self._known_to_git() or self._walked())[:_MOST_FILES]
-        return [
-            name
-            for name in names
-            if _is_shareable(self._root, self._root / name) and (self._root / name).is_file()
-        ]
-
     def offers(self, path: Path) -> bool:
-        """Whether this is one of its files, or a folder that holds some."""
-        real = Path(os.path.realpath(path))
-        root = Path(os.path.realpath(self._root))
-        return real.is_relative_to(root) and any(
-            Path(name).is_relative_to(real.relative_to(root)) for name in self._files
-        )
+        """Return whether this is one of its files, or a folder that holds some."""
+        inside = self._resolved_inside(path)
+        return inside is not None and any(Path(name).is_relative_to(inside) for name in self._files)
 
     def list_source(self, pattern: str) -> str:
-        return _listing(self._matching(pattern), "No file matches.")
+        """Return the names of the files in a folder, or that match a glob, one on each line."""
+        return _listing(self._matching(pattern), if_empty="No file matches.")
 
     def read_source(self, path: str, first_line: int) -> str:
+        """Return one page of a file with its lines numbered, or raise `SourceError`."""
         name = str(PurePosixPath(path))
         if name not in self._files:
             raise SourceError(
                 "There is no such file, or it is ignored or may hold secrets. See list_source."
             )
-        if (lines := self._lines(name)) is None:
+        lines = self._lines(name)
+        if lines is None:
             raise SourceError("That file is binary, too large or unreadable.")
-        first = max(1, first_line)
-        page = lines[first - 1 : first - 1 + _LINES_A_PAGE]
-        more = (
-            [f"(It goes on: {len(lines)} lines in all.)"]
-            if first - 1 + len(page) < len(lines)
-            else []
-        )
-        return "\n".join(
-            [
-                *(f"{number}\t{line[:_LONGEST_LINE]}" for number, line in enumerate(page, first)),
-                *more,
-            ]
-        )
+        start = max(0, first_line - 1)
+        end = start + LINES_A_PAGE
+        numbered = enumerate(lines[start:end], start + 1)
+        rows = [f"{number}\t{line[:_LONGEST_LINE]}" for number, line in numbered]
+        if end < len(lines):
+            rows.append(f"(It goes on: {len(lines)} lines in all.)")
+        return "\n".join(rows)
 
     def search(self, text: str, pattern: str) -> str:
-        wanted = text.casefold()
-        hits = (
-            f"{name}:{number}: {one_line(line, 200)}"
-            for name in self._matching(pattern)
-            for number, line in enumerate(self._lines(name) or (), 1)
-            if wanted in line.casefold()
-        )
-        return _listing(list(islice(hits, _ROWS_LISTED + 1)), "Nothing found.")
+        """Return the first lines that hold `text`, in any case, in the files that match."""
+        # One more than is listed shows that there are more.
+        hits = islice(self._hits(text.casefold(), pattern), _ROWS_LISTED + 1)
+        return _listing(list(hits), if_empty="Nothing found.")
+
+    def _hits(self, wanted: str, pattern: str) -> Iterator[str]:
+        for name in self._matching(pattern):
+            for number, line in enumerate(self._lines(name) or (), 1):
+                if wanted in line.casefold():
+                    yield f"{name}:{number}: {one_line(line, _LONGEST_SEARCH_HIT)}"
+
+    @cached_property
+    def _files(self) -> list[str]:
+        names = sorted(self._known_to_git() or self._walked())[:_MOST_FILES]
+        return [name for name in names if self._is_shareable(self._root / name)]
+
+    def _resolved_inside(self, path: Path) -> Path | None:
+        """Return the path relative to the root, links followed, or None if it leads outside."""
+        real = Path(os.path.realpath(path))
+        root = Path(os.path.realpath(self._root))
+        return real.relative_to(root) if real.is_relative_to(root) else None
+
+    def _is_shareable(self, path: Path) -> bool:
+        """Return whether this is a file, really inside the root, of no kind that holds secrets."""
+        inside = self._resolved_inside(path)
+        if inside is None or _SECRET_FOLDERS.intersection(inside.parts):
+            return False
+        if any(fnmatch(inside.name.lower(), pattern) for pattern in _SECRET_FILES):
+            return False
+        return path.is_file()
 
     def _matching(self, pattern: str) -> list[str]:
+        # The star of `fnmatch` crosses folders, so it does the work of "**/".
         pattern = pattern.removeprefix("./").replace("**/", "*").rstrip("/")
-        return [
-            name
-            for name in self._files
-            if pattern in ("", ".") or fnmatch(name, pattern) or name.startswith(f"{pattern}/")
-        ]
+        if pattern in ("", "."):
+            return self._files
+        folder = f"{pattern}/"
+        return [name for name in self._files if fnmatch(name, pattern) or name.startswith(folder)]
 
     def _lines(self, name: str) -> list[str] | None:
+        """Return a file's lines, or None if it is binary, too large or unreadable."""
         try:
             with (self._root / name).open("rb") as file:
-                data = file.read(_LARGEST_FILE + 1)
+                data = file.read(_LARGEST_FILE_BYTES + 1)
         except OSError:
             return None
-        return (
-            None
-            if len(data) > _LARGEST_FILE or b"\0" in data
-            else data.decode(errors="replace").split("\n")
-        )
+        if len(data) > _LARGEST_FILE_BYTES or b"\0" in data:
+            return None
+        return data.decode(errors="replace").split("\n")
 
     def _known_to_git(self) -> list[str]:
-        """Ignored files are left out: they are build output, or private."""
-        command = [
-            "git",
-            "-c",
-            "core.fsmonitor=false",
-            "ls-files",
-            "-z",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-        ]
+        """Return the files that git lists. Ignored ones are build output, or private."""
+        # A repository's own config could name a program to run as its file monitor.
+        git = ["git", "-c", "core.fsmonitor=false"]
+        command = [*git, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith("GIT_")
         }
@@ -141,26 +139,29 @@ class Source:
                 env=environment,
                 capture_output=True,
                 check=True,
-                timeout=30,
+                timeout=_GIT_TIMEOUT_SECONDS,
             )
         except (OSError, subprocess.SubprocessError):
             return []
         return [os.fsdecode(name) for name in listed.stdout.split(b"\0") if name]
 
     def _walked(self) -> list[str]:
+        """Return the files that are not hidden, for a folder that git knows nothing of."""
         names: list[str] = []
-        for folder, folders, files in os.walk(self._root):
-            folders[:] = [
-                name for name in folders if not name.startswith(".") and len(names) < _MOST_FILES
-            ]
-            names += [
-                str(Path(folder, name).relative_to(self._root))
-                for name in files
-                if not name.startswith(".")
-            ]
+        for folder, subfolders, files in os.walk(self._root):
+            # `os.walk` enters only the folders that are left in this list.
+            subfolders[:] = _not_hidden(subfolders) if len(names) < _MOST_FILES else []
+            relative = Path(folder).relative_to(self._root)
+            names += [str(relative / name) for name in _not_hidden(files)]
         return names
 
 
-def _listing(rows: list[str], if_empty: str) -> str:
-    more = ["(There are more. Narrow the pattern.)"] if len(rows) > _ROWS_LISTED else []
-    return "\n".join(rows[:_ROWS_LISTED] + more) or if_empty
+def _not_hidden(names: list[str]) -> list[str]:
+    return [name for name in names if not name.startswith(".")]
+
+
+def _listing(rows: list[str], *, if_empty: str) -> str:
+    shown = rows[:_ROWS_LISTED]
+    if len(rows) > _ROWS_LISTED:
+        shown.append("(There are more. Narrow the pattern.)")
+    return "\n".join(shown) or if_empty
