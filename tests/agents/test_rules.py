@@ -1,3 +1,5 @@
+"""The built-in agent: what each check finds and leaves alone, and how it plays its seats."""
+
 import pytest
 
 from drafthouse_tui.agents.rules.prose import Prose
@@ -62,7 +64,8 @@ def test_true_findings(text, title, words):
         "See §1, RFC 9110 §15.5, §4 of the Licence, and Section 12 of [HTTP](https://example.org).",
         "1. First\n2. Second, unlike §2.1.",
         "We know that that is so; it had had no effect. What it is is plain.",
-        "Users log in in the morning, opt-in in bulk, and find the host it connects to to fetch it.",
+        "Users log in in the morning, opt-in in bulk, "
+        "and find the host it connects to to fetch it.",
         "Leave it on on weekends. The team it is routed to to be triaged signed in with with SSO.",
         "Use a logical or or a bitwise and and stop.",
         "Cards start in TODO.\n\n- TODO: the card has not been started.",
@@ -124,7 +127,10 @@ def test_a_restructuredtext_table_is_left_alone():
 
 
 def test_restructuredtext():
-    text = "Title\n=====\n\nSee `Usage`_ and `Gone`_.\n\nUsage\n=====\n\n::\n\n  TODO: the the\n\n.. TODO: a comment\n"
+    text = (
+        "Title\n=====\n\nSee `Usage`_ and `Gone`_.\n\n"
+        "Usage\n=====\n\n::\n\n  TODO: the the\n\n.. TODO: a comment\n"
+    )
     assert found(text, Syntax.RST) == [
         ("Reference to nowhere", 'no heading or target is called "Gone"')
     ]
@@ -166,8 +172,8 @@ def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
         ("Requirement", "LOW", "flagged"),
     ]
     assert (
-        "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n- [7 Monitoring](#7-monitoring)\n\n"
-        in result.file("spec.md")
+        "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n"
+        "- [7 Monitoring](#7-monitoring)\n\n" in result.file("spec.md")
     )
     cli("decide", "last", "R1-01", "--option", 1)
     cli("decide", "last", "R1-02", "--option", 2)

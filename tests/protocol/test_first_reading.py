@@ -1,4 +1,4 @@
-"""The first reading: free notes in each reply form, and `--thorough`, which gives them a call of their own."""
+"""The first reading: free notes in each reply form, or in their own call with `--thorough`."""
 
 import json
 

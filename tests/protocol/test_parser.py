@@ -1,3 +1,5 @@
+"""Reading replies in the Markdown and JSON forms, well and badly written."""
+
 import json
 
 import jsonschema
@@ -30,8 +32,10 @@ def stance_of(text):
 
 def test_every_kind_of_move():
     reply = (
-        "Here is my review.\n\n### A payment can hang\nLOCATION: §4.1 Flow\nPRIORITY: HIGH\nSCOPE: SYSTEMIC\n"
-        "DEPENDS: R1-02, #2\nQUOTE: one\nQUOTE: two\n\nIt hurts.\n\n#### Detail\nMore.\n\n---\n\n## Overall\nChatter.\n"
+        "Here is my review.\n\n### A payment can hang\nLOCATION: §4.1 Flow\n"
+        "PRIORITY: HIGH\nSCOPE: SYSTEMIC\n"
+        "DEPENDS: R1-02, #2\nQUOTE: one\nQUOTE: two\n\nIt hurts.\n\n"
+        "#### Detail\nMore.\n\n---\n\n## Overall\nChatter.\n"
         + fix()
         + escalate("R1-02")
         + "ASSUMPTION: One gateway.\nSETTLED: No wallets. (from R1-03)\nMEMO: Look\nagain.\n\n"
@@ -223,17 +227,15 @@ def test_markers_in_quotes_fences_and_edits_are_text(wrapped):
         ("```xml\n" + edit("a", "b") + edit("c", "d") + "```", [("a", "b"), ("c", "d")]),
         ("```\n" + edit("```sh\nrun\n```", "b") + "```", [("```sh\nrun\n```", "b")]),
         ("```\nFor example:\n" + edit("a", "b") + "```", []),
-        (edit("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED"), None),
+        (
+            edit("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED"),
+            [("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED")],
+        ),
     ],
 )
 def test_edits(text, edits):
     (move,) = read_reply(f"### R1-01: FIXED\nWhy.\n{text}\n")
-    expected = (
-        [("use <find> and </find> tags", "### R1-09: FIXED\nSIGNAL: APPROVED")]
-        if edits is None
-        else edits
-    )
-    assert (move.edits, move.flaw) == (tuple(Edit(*pair) for pair in expected), None)
+    assert (move.edits, move.flaw) == (tuple(Edit(*pair) for pair in edits), None)
 
 
 @pytest.mark.parametrize(
@@ -318,7 +320,8 @@ def test_the_layout_of_fields_does_not_matter(fields):
 
 def test_several_claims_on_one_line_are_separate():
     (move,) = read_reply(
-        "### R1-01: FIXED\nEVIDENCE: §1 Flow, §2 Refunds\nEVIDENCE: 3 and 4.1\nEVIDENCE: Risks, and more"
+        "### R1-01: FIXED\nEVIDENCE: §1 Flow, §2 Refunds\nEVIDENCE: 3 and 4.1\n"
+        "EVIDENCE: Risks, and more"
     )
     assert move.evidence == ("§1 Flow", "§2 Refunds", "3", "4.1", "Risks, and more")
 

@@ -1,1 +1,8 @@
-"""The built-in agent. It uses no model, and prefers missing a fault to reporting one that is not there."""
+"""Holds the built-in agent, which uses no model.
+
+It prefers missing a fault to reporting one that is not there. `turns` plays the two seats with the
+checks of `wording`, `structure`, `links` and `contents`.
+
+A spec is outside text, so no pattern here may be quadratic on a long run of one mark. That is why
+some repeats are possessive (`*+`) or have an upper bound.
+"""

@@ -1,8 +1,9 @@
-"""Checks on sections: those that say nothing, and numbers that repeat or skip."""
+"""Checks a spec's sections for those that say nothing, and for numbers that repeat or skip."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from itertools import pairwise
 
 from drafthouse_tui.agents.rules.findings import Change, Check, Finding
@@ -11,17 +12,20 @@ from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Section, Span
 
+# A block that a template left behind, in any emphasis.
 _PLACEHOLDER = re.compile(
     r"[*_\s]*(?:\.\.\.|…|lorem ipsum\b.*|\{\{[^{}]*\}\}"
     r"|[<\[(](?:describe|insert|add|enter|explain|fill|list|provide|write|your)\s[^<>\[\]]*[>\])]"
-    r"|this section (?:must|should) be (?:completed|filled)[^.]*\.?)[*_\s]*",
+    r"|this section (?:must|should) be (?:completed|filled)[^.]*+\.?)[*_\s]*",
     re.IGNORECASE | re.DOTALL,
 )
 _CONTENTS_MARKER = re.compile(r"<!--\s*toc\b", re.IGNORECASE)
+# CommonMark allows a label 999 characters.
+_LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\]]{1,999}+\]:\s*[^#\s]", re.MULTILINE)
 _VERSION_LIST = re.compile(r"change|history|release|version|revision", re.IGNORECASE)
 
 
-def heading_span(document: Document, section: Section) -> Span:
+def _heading_span(document: Document, section: Section) -> Span:
     start, end = document.span(section.start, section.body_start)
     return Span(start, start + len(document.text[start:end].rstrip()))
 
@@ -29,110 +33,139 @@ def heading_span(document: Document, section: Section) -> Span:
 def _empty_sections(prose: Prose) -> Iterator[Finding]:
     document = prose.document
     for index, section in enumerate(document.sections[1:], 1):
-        is_title = index == 1 and section.level == 1 and section.number is None
-        if (
-            section.own_end != section.end
-            or is_title
-            or not section.heading
-            or _leads_into_next(document, index)
-        ):
-            continue
-        blocks = document.blocks_in(section.body_start, section.end)
-        sources = [document.source(block.start, block.end) for block in blocks]
-        placeholders = [
-            b for b, source in zip(blocks, sources, strict=True) if _PLACEHOLDER.fullmatch(source)
-        ]
-        says_nothing = all(
-            block.kind is BlockKind.COMMENT or block in placeholders for block in blocks
-        )
-        if (
-            not says_nothing
-            or any(map(_CONTENTS_MARKER.match, sources))
-            or _lists_links(document, section)
-        ):
-            continue
-        heading = heading_span(document, section)
-        slot = Span(heading.end, heading.end)
-        form = "\n\n{}"
-        if placeholders:
-            slot = document.span(placeholders[0].start, placeholders[-1].end)
-            form = "{}\n"
-        remedies = (
-            Change(slot, form.format("Not applicable.")),
-            Change(document.span(section.start, section.end), ""),
-        )
-        problem = f'"{section.heading}" ' + (
-            "holds only a comment or template text" if blocks else "is empty"
-        )
-        yield Finding(heading, problem, remedies, slot, form)
+        if _needs_text(document, index) and _says_nothing(document, section):
+            yield _finding_of_empty(document, section)
 
 
-def _leads_into_next(document: Document, index: int) -> bool:
-    """Headings stacked with no line between them share the text below."""
+def _needs_text(document: Document, index: int) -> bool:
     section = document.sections[index]
-    return section.body_start == section.end and index + 1 < len(document.sections)
+    is_title = index == 1 and section.level == 1 and section.number is None
+    has_subsections = section.own_end != section.end
+    # Headings stacked with no line between them share the text below.
+    leads_into_next = section.body_start == section.end and index + 1 < len(document.sections)
+    return bool(section.heading) and not (is_title or has_subsections or leads_into_next)
 
 
-def _lists_links(document: Document, section: Section) -> bool:
-    """A "References" section of link definitions renders as nothing, but is not unfinished."""
-    return bool(
-        re.search(
-            r"^ {0,3}\[[^\]]+\]:\s*[^#\s]", document.source(section.body_start, section.end), re.M
-        )
+def _says_nothing(document: Document, section: Section) -> bool:
+    for block in document.blocks_in(section.body_start, section.end):
+        source = document.source(block.start, block.end)
+        is_filler = block.kind is BlockKind.COMMENT or _PLACEHOLDER.fullmatch(source)
+        if not is_filler or _CONTENTS_MARKER.match(source):
+            return False
+    # A "References" section of link definitions renders as nothing, but is not unfinished.
+    return not _LINK_DEFINITION.search(document.source(section.body_start, section.end))
+
+
+def _finding_of_empty(document: Document, section: Section) -> Finding:
+    blocks = document.blocks_in(section.body_start, section.end)
+    placeholders = [
+        block for block in blocks if _PLACEHOLDER.fullmatch(document.source(block.start, block.end))
+    ]
+    heading = _heading_span(document, section)
+    if placeholders:
+        slot = document.span(placeholders[0].start, placeholders[-1].end)
+        slot_form = "{}\n"
+    else:
+        slot = Span(heading.end, heading.end)
+        slot_form = "\n\n{}"
+    filling = Change(slot, slot_form.format("Not applicable."))
+    deletion = Change(document.span(section.start, section.end), "")
+    fault = "holds only a comment or template text" if blocks else "is empty"
+    return Finding(
+        heading,
+        f'"{section.heading}" {fault}',
+        remedies=(filling, deletion),
+        slot=slot,
+        slot_form=slot_form,
     )
+
+
+@dataclass(frozen=True)
+class _Series:
+    """Holds sibling sections whose numbers differ only in their last part, as 4.1 and 4.2 do."""
+
+    parent: Section
+    prefix: str
+    """What the numbers share, such as "4.". It is empty for 1, 2 and 3."""
+    members: list[tuple[int, Section]]
+    """Each section, after the last part of its number."""
+
+    @property
+    def follows_parent(self) -> bool:
+        """Return whether the numbers extend the parent's own."""
+        return bool(self.prefix) and self.prefix == f"{self.parent.number}."
+
+    @property
+    def is_numbering(self) -> bool:
+        """Return False for the versions, sizes and counts that start headings too.
+
+        Numbering starts at 0 or 1, or follows its parent's.
+        """
+        if self.follows_parent:
+            return True
+        first_number, _ = self.members[0]
+        if first_number > 1:
+            return False
+        if not self.prefix:
+            return True
+        sections = [self.parent, *(section for _, section in self.members)]
+        return not any(_VERSION_LIST.search(section.heading) for section in sections)
 
 
 def _numbering(prose: Prose) -> Iterator[Finding]:
     document = prose.document
-    used = {section.number for section in document.sections}
-    runs: dict[tuple[int | None, str], list[tuple[int, Section]]] = defaultdict(list)
+    used = {section.number for section in document.sections if section.number}
+    for series in _series_in(document):
+        if series.is_numbering:
+            for section, fault in _faults_in(series, used):
+                yield Finding(_heading_span(document, section), f'"{section.heading}" {fault}')
+
+
+def _series_in(document: Document) -> Iterator[_Series]:
+    groups: dict[tuple[int | None, str], list[tuple[int, Section]]] = defaultdict(list)
     for section in document.sections:
         if section.number:
-            prefix, dot, last = section.number.rpartition(".")
-            runs[section.parent, prefix + dot].append((int(last), section))
-    for (parent_index, prefix), run in runs.items():
-        parent = document.sections[parent_index or 0]
-        under_its_parent = bool(prefix) and prefix == f"{parent.number}."
-        names_versions = any(
-            _VERSION_LIST.search(section.heading) for section in (parent, *(s for _, s in run))
-        )
-        # Versions, sizes and counts start headings too. Numbering starts at 0 or 1, or follows its parent's.
-        if not under_its_parent and (run[0][0] > 1 or (prefix and names_versions)):
-            continue
-        if under_its_parent and run[0][0] > 1 and f"{prefix}1" not in used:
-            yield Finding(
-                heading_span(document, run[0][1]),
-                f'"{run[0][1].heading}" has no {prefix}1 before it',
-            )
-        seen = {run[0][0]: run[0][1]}
-        for (previous, _), (number, section) in pairwise(run):
-            starts_again = number == 1 and previous > 1
-            if starts_again:
-                seen.clear()
-            if number in seen:
-                problem = f'"{section.heading}" repeats the number of "{seen[number].heading}"'
-                yield Finding(heading_span(document, section), problem)
-            elif number > previous + 1 and f"{prefix}{previous + 1}" not in used:
-                problem = f'"{section.heading}" follows {prefix}{previous}, and there is no {prefix}{previous + 1}'
-                yield Finding(heading_span(document, section), problem)
-            seen[number] = section
+            stem, dot, last = section.number.rpartition(".")
+            groups[section.parent, stem + dot].append((int(last), section))
+    for (parent_index, prefix), members in groups.items():
+        yield _Series(document.sections[parent_index or 0], prefix, members)
+
+
+def _faults_in(series: _Series, used: Set[str]) -> Iterator[tuple[Section, str]]:
+    """Yield each section whose number repeats or skips, with the words that say so."""
+    prefix = series.prefix
+    first_number, first = series.members[0]
+    if first_number > 1 and f"{prefix}1" not in used:
+        yield first, f"has no {prefix}1 before it"
+    seen = {first_number: first}
+    for (previous, _), (number, section) in pairwise(series.members):
+        starts_again = number == 1 and previous > 1
+        if starts_again:
+            seen.clear()
+        expected = f"{prefix}{previous + 1}"
+        if number in seen:
+            yield section, f'repeats the number of "{seen[number].heading}"'
+        elif number > previous + 1 and expected not in used:
+            yield section, f"follows {prefix}{previous}, and there is no {expected}"
+        seen[number] = section
 
 
 EMPTY_SECTIONS = Check(
-    "Section with nothing in it",
-    Priority.MEDIUM,
-    "A reader cannot tell whether there was nothing to say or it was forgotten.",
-    _empty_sections,
+    title="Section with nothing in it",
+    priority=Priority.MEDIUM,
+    harm="A reader cannot tell whether there was nothing to say or it was forgotten.",
+    find=_empty_sections,
     question="Only the author knows whether there is something to say.",
     options=('Write "Not applicable." in the section', "Delete the section"),
 )
 NUMBERING = Check(
-    "Section number repeated or skipped",
-    Priority.LOW,
-    "A reference by number is ambiguous, or a section has been lost.",
-    _numbering,
+    title="Section number repeated or skipped",
+    priority=Priority.LOW,
+    harm="A reference by number is ambiguous, or a section has been lost.",
+    find=_numbering,
     question=(
-        "A section may be missing, and other documents may cite these numbers. Renumbering alone never counts as a "
-        "proven fix, so renumber your own file if that is the answer, and dismiss or defer this point."
+        "A section may be missing, and other documents may cite these numbers. Renumbering alone "
+        "never counts as a proven fix, so renumber your own file if that is the answer, and "
+        "dismiss or defer this point."
     ),
 )

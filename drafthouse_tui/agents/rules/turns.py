@@ -1,18 +1,22 @@
-"""How the rules play either seat. Replies are in the JSON form, so that no text of the spec can pass for a marker."""
+"""Plays either seat with the built-in checks.
+
+Replies are in the JSON form, so that no text of the spec can pass for a marker.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from drafthouse_tui.agents.rules import links, structure, wording
+from drafthouse_tui.agents.rules import contents, links, structure, wording
 from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
+from drafthouse_tui.protocol.json_form import fields
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import TurnInput
-from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.document import Document, Section, Span, read_document
 from drafthouse_tui.spec.locations import name_of
 from drafthouse_tui.spec.words import splits_word
 from drafthouse_tui.text import count
@@ -24,251 +28,283 @@ CHECKS = (
     wording.NOTES,
     structure.EMPTY_SECTIONS,
     links.DEAD_REFERENCES,
-    links.STALE_CONTENTS,
+    contents.STALE_CONTENTS,
     structure.NUMBERING,
     wording.DOUBLED_WORDS,
     wording.UNMEASURABLE,
 )
-_LISTED = 25
+_CHECKS_BY_TITLE = {check.title: check for check in CHECKS}
+_MOST_LISTED = 25
+_ROW_FOR_THE_UNLISTED = re.compile(r"^- and (\d+) more$", re.MULTILINE)
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
+_LEAST_CONTEXT = 8
 
 
 def reply_to(turn_input: TurnInput) -> Json:
+    """Return the whole reply for this turn, as an object of the JSON form."""
     return _review(turn_input) if turn_input.turn.role is Role.REVIEWER else _implement(turn_input)
 
 
 def _check_of(point: Point) -> Check | None:
-    own = point.raised.actor == RULES_ACTOR
-    return next((check for check in CHECKS if own and check.title == point.title), None)
+    """Return the check that raised the point, or None if a model or the person did."""
+    return _CHECKS_BY_TITLE.get(point.title) if point.raised.actor == RULES_ACTOR else None
 
 
-def _review(turn_input: TurnInput) -> Json:
-    prose = Prose(turn_input.document)
-    found = {check.title: list(check.find(prose)) for check in CHECKS}
-    answers = [
-        _confirm(turn_input.state.points[known], found, turn_input.document)
-        for known in turn_input.turn.owed
-    ]
-    # A check whose point is open, or was waved through, has said its piece. One that was fixed can break again.
-    spoken_for = [
-        _check_of(point)
-        for point in turn_input.state.points.values()
-        if point.status is not Status.RESOLVED
-    ]
-    points = [
-        _point(check, found[check.title], turn_input.document)
-        for check in CHECKS
-        if found[check.title] and check not in spoken_for
-    ]
-    waiting = any(
-        not p.status.finished and p.id not in turn_input.turn.owed
-        for p in turn_input.state.points.values()
-    )
-    satisfied = not (points or waiting) and all(
-        answer["verdict"] in (Stance.RESOLVED, Stance.ACCEPTED) for answer in answers
-    )
-    return {
-        "answers": answers,
-        "points": points,
-        "signal": Signal.APPROVED if satisfied else Signal.CONTINUE,
-    }
-
-
-def _point(check: Check, findings: list[Finding], document: Document) -> Json:
-    quotes = (document.text[slice(*finding.span)] for finding in findings[:_LISTED])
-    return {
-        "title": check.title,
-        "location": name_of(
-            document, document.section_at(document.line_at(findings[0].span.start))
-        ),
-        "priority": check.priority,
-        "quotes": list(dict.fromkeys(quotes)),
-        "body": f"{check.harm}\n\n{_listing(findings, document)}",
-    }
+def _answer(point: Point, stance: Stance, reason: str) -> Json:
+    return {fields.ID.key: point.id, fields.VERDICT.key: stance, fields.REASON.key: reason}
 
 
 def _listing(findings: Sequence[Finding], document: Document) -> str:
-    rows = [f"- {_placed(finding, document)}" for finding in findings[:_LISTED]]
-    return "\n".join(
-        rows + ([f"- and {len(findings) - _LISTED} more"] if len(findings) > _LISTED else [])
-    )
+    rows = [_row(finding, document) for finding in findings[:_MOST_LISTED]]
+    unlisted = len(findings) - len(rows)
+    if unlisted:
+        rows.append(f"- and {unlisted} more")
+    return "\n".join(rows)
 
 
-def _placed(finding: Finding, document: Document) -> str:
-    heading = document.section_at(document.line_at(finding.span.start)).heading
-    return (
-        finding.problem
-        if finding.problem.startswith(f'"{heading}"')
-        else f'In "{heading}": {finding.problem}'
-    )
+def _row(finding: Finding, document: Document) -> str:
+    heading = _section_of(finding, document).heading
+    if finding.problem.startswith(f'"{heading}"'):
+        return f"- {finding.problem}"
+    return f'- In "{heading}": {finding.problem}'
 
 
-def _confirm(point: Point, found: dict[str, list[Finding]], document: Document) -> Json:
+def _section_of(finding: Finding, document: Document) -> Section:
+    return document.section_at(document.line_at(finding.span.start))
+
+
+# As the reviewer
+
+
+def _review(turn_input: TurnInput) -> Json:
+    document = turn_input.document
+    points = turn_input.state.points
+    owed = turn_input.turn.owed
+    prose = Prose(document)
+    found = {check: list(check.find(prose)) for check in CHECKS}
+    answers = [_judge_answer(points[point_id], found, document) for point_id in owed]
+    # A check whose point is open, or was closed with no fix, is not raised again. One whose point
+    # was fixed can break again.
+    already_raised = {
+        _check_of(point) for point in points.values() if point.status is not Status.RESOLVED
+    }
+    new_points = [
+        _new_point(check, findings, document)
+        for check, findings in found.items()
+        if findings and check not in already_raised
+    ]
+    others_finished = all(point.status.finished or point.id in owed for point in points.values())
+    closes_all = all(Stance(answer[fields.VERDICT.key]).closes for answer in answers)
+    is_satisfied = others_finished and closes_all and not new_points
+    return {
+        fields.ANSWERS_KEY: answers,
+        fields.POINTS_KEY: new_points,
+        fields.SIGNAL.key: Signal.APPROVED if is_satisfied else Signal.CONTINUE,
+    }
+
+
+def _new_point(check: Check, findings: list[Finding], document: Document) -> Json:
+    spans = [finding.span for finding in findings[:_MOST_LISTED]]
+    quotes = dict.fromkeys(document.text[span.start : span.end] for span in spans)
+    return {
+        fields.TITLE.key: check.title,
+        fields.LOCATION.key: name_of(document, _section_of(findings[0], document)),
+        fields.PRIORITY.key: check.priority,
+        fields.QUOTES.key: list(quotes),
+        fields.BODY.key: f"{check.harm}\n\n{_listing(findings, document)}",
+    }
+
+
+def _judge_answer(point: Point, found: Mapping[Check, list[Finding]], document: Document) -> Json:
     check = _check_of(point)
     if check is None:
-        return _answer(
-            point,
-            Stance.ESCALATED,
-            "The rules use no model, so they cannot judge this answer. Can you?",
-        )
-    if remaining := found[check.title]:
-        return _answer(
-            point, Stance.CONTESTED, f"The check still finds:\n\n{_listing(remaining, document)}"
-        )
+        reason = "The rules use no model, so they cannot judge this answer. Can you?"
+        return _answer(point, Stance.ESCALATED, reason)
+    if remaining := found[check]:
+        reason = f"The check still finds:\n\n{_listing(remaining, document)}"
+        return _answer(point, Stance.CONTESTED, reason)
     stance = Stance.RESOLVED if point.status is Status.ADDRESSED else Stance.ACCEPTED
     return _answer(point, stance, "The check was run again on the current text, and finds nothing.")
 
 
+# As the implementer
+
+
 def _implement(turn_input: TurnInput) -> Json:
     document = turn_input.document
-    answers = []
-    points = [turn_input.state.points[known] for known in turn_input.turn.owed]
+    points = [turn_input.state.points[point_id] for point_id in turn_input.turn.owed]
     # The contents come last, to take in what the other fixes do to headings.
-    for point in sorted(points, key=lambda point: _check_of(point) is links.STALE_CONTENTS):
-        answer, document = _attend_to(point, document)
+    points.sort(key=lambda point: _check_of(point) is contents.STALE_CONTENTS)
+    answers = []
+    for point in points:
+        answer, document = _answer_point(point, document)
         answers.append(answer)
-    return {"answers": answers, "signal": Signal.CONTINUE}
+    return {fields.ANSWERS_KEY: answers, fields.SIGNAL.key: Signal.CONTINUE}
 
 
-def _attend_to(point: Point, document: Document) -> tuple[Json, Document]:
+def _answer_point(point: Point, document: Document) -> tuple[Json, Document]:
+    """Return the answer to one point, and the spec as it will be after that answer."""
     check = _check_of(point)
     if check is None:
-        reason = "The rules use no model, so they cannot answer this point. Resume with --implementer and a model."
-        return _answer(point, Stance.ESCALATED, reason), document
-    findings = list(check.find(Prose(document)))
-    if not findings:
-        return _answer(
-            point, Stance.REJECTED, "The check no longer finds this in the current text."
-        ), document
-    if check.question and point.ruled_fix and (unseen := _unseen(findings, point, document)):
-        question = (
-            f"{check.question} Since you were asked, there is more:\n\n{_listing(unseen, document)}"
+        reason = (
+            "The rules use no model, so they cannot answer this point. "
+            "Resume with --implementer and a model."
         )
-        return _answer(
-            point, Stance.ESCALATED, question, options=list(_options(check, findings))
-        ), document
+        return _answer(point, Stance.ESCALATED, reason), document
+    prose = Prose(document)
+    findings = list(check.find(prose))
+    if not findings:
+        reason = "The check no longer finds this in the current text."
+        return _answer(point, Stance.REJECTED, reason), document
+    if check.question and point.ruled_fix and (unseen := _unseen(findings, point, document)):
+        listing = _listing(unseen, document)
+        question = f"{check.question} Since you were asked, there is more:\n\n{listing}"
+        return _escalation(point, question, _options(check, findings)), document
     changes = _changes(check, findings, point)
     if changes is None:
         question = _question(check, findings, ruled=point.ruled_fix)
-        return _answer(
-            point, Stance.ESCALATED, question, options=list(_options(check, findings))
-        ), document
-    edits, text = _as_edits(document.text, changes)
-    # A deleted section takes its line in the contents with it.
-    if not any(links.STALE_CONTENTS.find(Prose(document))):
-        stale = links.STALE_CONTENTS.find(Prose(read_document(text, document.syntax)))
-        more, text = _as_edits(
-            text, [change for finding in stale for change in finding.remedies if change]
-        )
-        edits += more
+        return _escalation(point, question, _options(check, findings)), document
+    edits, fixed = _edits_with_contents(prose, changes)
+    places = count(len(findings), "place")
     how = "as you ruled" if check.question else "in the usual way"
-    answer = _answer(
-        point, Stance.FIXED, f"Mended {count(len(findings), 'place')}, {how}.", edits=edits
-    )
-    return answer, read_document(text, document.syntax)
+    answer = _answer(point, Stance.FIXED, f"Mended {places}, {how}.")
+    return answer | {fields.EDITS.key: edits}, fixed
+
+
+def _escalation(point: Point, question: str, options: Mapping[str, list[Change]]) -> Json:
+    return _answer(point, Stance.ESCALATED, question) | {fields.OPTIONS.key: list(options)}
 
 
 def _unseen(findings: list[Finding], point: Point, document: Document) -> list[Finding]:
-    """A ruling covers only the places that the person was told of."""
+    """Return the findings that the person was not told of, which a ruling does not cover."""
     said = "\n".join(
         describe(entry).body for entry in point.thread if entry.event.role is not Role.PERSON
     )
-    unlisted = sum(map(int, re.findall(r"^- and (\d+) more$", said, re.MULTILINE)))
-    told = Counter(said.split("\n"))
+    rows_told = Counter(said.split("\n"))
     unseen = []
     for finding in findings:
-        told[row := f"- {_placed(finding, document)}"] -= 1
-        unseen += [finding] * (told[row] < 0)
-    return unseen if len(unseen) > unlisted else []
+        row = _row(finding, document)
+        if rows_told[row]:
+            rows_told[row] -= 1
+        else:
+            unseen.append(finding)
+    only_counted = sum(int(number) for number in _ROW_FOR_THE_UNLISTED.findall(said))
+    return unseen if len(unseen) > only_counted else []
 
 
 def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:
-    """The options that can be carried out at every place found."""
-    remedies = {
-        option: [f.remedies[index] for f in findings] for index, option in enumerate(check.options)
-    }
-    return {
-        option: [change for change in changes if change]
-        for option, changes in remedies.items()
-        if all(changes)
-    }
+    """Return the options that can be carried out at every place found, with their changes."""
+    options = {}
+    for index, option in enumerate(check.options):
+        remedies = [finding.remedies[index] for finding in findings]
+        if all(remedies):
+            options[option] = [change for change in remedies if change]
+    return options
+
+
+def _usual_changes(findings: Sequence[Finding]) -> list[Change]:
+    """Return the changes for a check that has one right answer."""
+    return [change for finding in findings for change in finding.remedies if change]
 
 
 def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change] | None:
-    """None where the person has not said what to do, in a way that can be followed with no model."""
+    """Return what to change, or None until the person has said so in a way that needs no model."""
     ruling = point.ruling.text.strip() if point.ruling and point.ruled_fix else None
     if check.question is None:
-        return (
-            None
-            if ruling
-            else [change for finding in findings for change in finding.remedies if change]
-        )
+        return None if ruling else _usual_changes(findings)
     if ruling is None:
         return None
     options = _options(check, findings)
-    if ruling in options or not ruling:
-        return options.get(ruling) or next(iter(options.values()), None)
+    if not ruling:
+        # Siding with the reviewer picks the first option.
+        return next(iter(options.values()), None)
+    if ruling in options:
+        return options[ruling]
+    return _changes_in_own_words(ruling, findings)
+
+
+def _changes_in_own_words(ruling: str, findings: list[Finding]) -> list[Change] | None:
+    """Follow a ruling that is nothing but one text in quotation marks for each place."""
     texts = [straight or curly for straight, curly in _QUOTED_WORDS.findall(ruling)]
-    only_quotes = not _QUOTED_WORDS.sub("", ruling).strip(" ,;\n")
-    if not only_quotes or len(texts) != len(findings):
+    other_words = _QUOTED_WORDS.sub("", ruling).strip(" ,;\n")
+    if other_words or len(texts) != len(findings):
         return None
     changes = [
-        Change(f.slot, f.slot_form.format(text))
-        for f, text in zip(findings, texts, strict=True)
-        if f.slot
+        Change(finding.slot, finding.slot_form.format(text))
+        for finding, text in zip(findings, texts, strict=True)
+        if finding.slot
     ]
     return changes or None
 
 
 def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
+    """Ask the person what to do, and say which kinds of ruling the rules can follow."""
     parts = ["The rules use no model, so they cannot follow that ruling."] if ruled else []
     parts.append(check.question or "Side with the reviewer to have it mended in the usual way.")
     if _options(check, findings):
         parts.append("Siding with the reviewer picks option 1.")
     if all(finding.slot for finding in findings):
-        each = (
-            f", one for each of the {len(findings)} places, in order" if len(findings) > 1 else ""
-        )
+        for_each = ""
+        if len(findings) > 1:
+            for_each = f", one for each of the {len(findings)} places, in order"
         parts.append(
-            f'To give the words yourself, write a ruling that is only the new text in "double quotes"{each}.'
+            "To give the words yourself, write a ruling that is only the new text in "
+            f'"double quotes"{for_each}.'
         )
     return " ".join(parts)
 
 
+def _edits_with_contents(prose: Prose, changes: list[Change]) -> tuple[list[Json], Document]:
+    """Return the edits for these changes, and the spec after them.
+
+    A table of contents that was right is kept so: a deleted section takes its line there with it.
+    """
+    syntax = prose.document.syntax
+    edits, text = _as_edits(prose.document.text, changes)
+    was_stale = any(contents.STALE_CONTENTS.find(prose))
+    if not was_stale:
+        stale = list(contents.STALE_CONTENTS.find(Prose(read_document(text, syntax))))
+        contents_edits, text = _as_edits(text, _usual_changes(stale))
+        edits += contents_edits
+    return edits, read_document(text, syntax)
+
+
 def _as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
-    """Each change as an edit that matches once. They run from the end, so that earlier offsets hold."""
+    """Return each change as an edit that matches once, and the text after them all.
+
+    They run from the end of the text, so that earlier offsets hold.
+    """
     edits = []
-    untouched = len(text)
+    untouched_end = len(text)
     for (start, end), new in sorted(changes, reverse=True):
-        end = min(end, untouched)
-        if start > end or text[start:end] == new:
+        end = min(end, untouched_end)
+        old = text[start:end]
+        if start > end or old == new:
             continue
-        left, right = _context_for(text, start, end, whole_lines="\n" in text[start:end] + new)
-        edits.append(
-            {"find": text[left:right], "replace": text[left:start] + new + text[end:right]}
-        )
+        left, right = _unique_stretch(text, Span(start, end), whole_lines="\n" in old + new)
+        replacement = text[left:start] + new + text[end:right]
+        edits.append({fields.FIND.key: text[left:right], fields.REPLACE.key: replacement})
         text = text[:start] + new + text[end:]
-        untouched = start
+        untouched_end = start
     return edits, text
 
 
-def _context_for(text: str, start: int, end: int, *, whole_lines: bool) -> tuple[int, int]:
-    """A stretch around a change that is whole words and occurs once. An edit of whole lines is taken as written."""
-    reach = 0
+def _unique_stretch(text: str, change: Span, *, whole_lines: bool) -> Span:
+    """Return a stretch around a change that is whole words and occurs once.
+
+    With `whole_lines` it starts at the start of a line, since such an edit is taken as written.
+    """
+    context = 0
     while True:
-        left = max(0, start - reach)
-        right = min(len(text), end + reach)
+        left = max(0, change.start - context)
+        right = min(len(text), change.end + context)
         if whole_lines:
             left = text.rfind("\n", 0, left) + 1
         while splits_word(text, left):
             left -= 1
         while splits_word(text, right):
             right += 1
-        find = text[left:right]
-        if find == text or (find.strip() and text.find(find) == text.rfind(find)):
-            return left, right
-        reach = max(8, reach * 2)
-
-
-def _answer(point: Point, stance: Stance, reason: str, **more: object) -> Json:
-    return {"id": point.id, "verdict": stance, "reason": reason, **more}
+        stretch = text[left:right]
+        if stretch == text or (stretch.strip() and text.find(stretch) == text.rfind(stretch)):
+            return Span(left, right)
+        context = max(_LEAST_CONTEXT, context * 2)

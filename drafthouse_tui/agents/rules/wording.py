@@ -1,205 +1,250 @@
-"""Checks on words: notes left in the text, doubled words, and requirements that nobody can test."""
+"""Checks a spec's words for leftover notes, doubled words and requirements nobody can test."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from drafthouse_tui.agents.rules.findings import Change, Check, Finding
-from drafthouse_tui.agents.rules.prose import Prose
+from drafthouse_tui.agents.rules.prose import (
+    Prose,
+    leave_a_quotation_open,
+    quotation_marks_in,
+    span_of,
+)
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.text import one_line
 
-_MARKER = re.compile(r"(?<![\w/.'‘-])(TODO|TBD|FIXME)(?![\w/'’-]|\.\w)")
-_LABEL = re.compile(r"[*_]*(?:\([\w@#. -]+\))?[*_]*[:：]")
-_OTHER_STATES = re.compile(r"\b(?:DOING|DONE|IN[_ ]PROGRESS)\b")
+# Notes left in the text
+
+_MARKER = re.compile(r"(?<![\w/.'‘-])(?:TODO|TBD|FIXME)(?![\w/'’-]|\.\w)")
+# The colon of "TODO:" or "**TODO(ann)**:".
+_COLON_OF_LABEL = re.compile(r"[*_]*+(?:\([\w@#. -]+\))?[*_]*[:：]")
+_OTHER_TASK_STATES = re.compile(r"\b(?:DOING|DONE|IN[_ ]PROGRESS)\b")
+_MID_SENTENCE = re.compile(r"[a-z] [*_]*$")
+# The words before and after a marker that show it to be spoken of, and not used.
 _SPOKEN_OF_BEFORE = re.compile(
-    r"\b(?:an?|the|each|every|any|no|one|as|like|word|called|named|of|their|your|TODO,?|TBD,?|FIXME,?|and|or)\s+[*_]*$",
+    r"\b(?:an?|the|each|every|any|no|one|as|like|word|called|named|of|their|your"
+    r"|TODO,?|TBD,?|FIXME,?|and|or)\s+[*_]*$",
     re.IGNORECASE,
 )
 _SPOKEN_OF_AFTER = re.compile(
-    r"[*_]*,?\s+(?:(?:and|or|means|stands|is|are|apps?|lists?|items?|markers?|comments?|notes?|entries|tags?|files?"
-    r"|states?|status|columns?|left)\b|TODO|TBD|FIXME|\([A-Z]\w+[ -][A-Za-z]+)",
+    r"[*_]*,?\s+(?:(?:and|or|means|stands|is|are|apps?|lists?|items?|markers?|comments?|notes?"
+    r"|entries|tags?|files?|states?|status|columns?|left)\b"
+    r"|TODO|TBD|FIXME|\([A-Z]\w+[ -][A-Za-z]+)"
 )
+_LEAD_FOR_A_MARKER = 12
+# A shorter note, such as "(TBD)", says too little to be quoted without its sentence.
+_SHORTEST_QUOTED_NOTE = 13
 
-# Only words that are never right twice running. "That that" can be, and so can any preposition: "it is on on Mondays".
-_DOUBLED = re.compile(
-    r"(?<![\w'’/.-])(the|an?|of|to|and|be|is|are|was|were|has|have|should|must|we|they|its|their|if|when|than)"
-    r"(?:[ \t]+|[ \t]*\n[ \t]*)(?=(\w+)(?![\w'’/-]|\.\w))",
+# Doubled words
+
+# Only words that are never right twice running. "That that" can be, and so can any preposition:
+# "it is on on Mondays".
+_MAYBE_DOUBLED = re.compile(
+    r"(?<![\w'’/.-])"
+    r"(?P<first>the|an?|of|to|and|be|is|are|was|were|has|have|should|must|we|they|its|their|if"
+    r"|when|than)"
+    r"(?:[ \t]+|[ \t]*\n[ \t]*)(?=(?P<second>\w+)(?![\w'’/-]|\.\w))",
     re.IGNORECASE,
 )
 _TAKES_AN_INFINITIVE = re.compile(
     r"\b(?:wants?|needs?|ha(?:s|ve)|able|in order|how|is|are|tr(?:y|ies))\s+$"
 )
-_STRANDS_OF = re.compile(
+_TAKES_OF = re.compile(
     r"\b(?:think|thought|know|aware|heard?|speak|care|dispose|made|part|charge)\w*\s+$"
 )
-_CLAUSE_ENDS_IN_VERB = re.compile(
-    r"\b(?:what|whatever|where|who|which|how|whichever)\b", re.IGNORECASE
-)
+_NAMES_AN_OPERATOR = re.compile(r"\b(?:logical|bitwise|boolean|an|the)\s+$")
+_OPENS_A_CLAUSE = re.compile(r"\b(?:what|whatever|where|who|which|how|whichever)\b", re.IGNORECASE)
+_LEAD_FOR_A_DOUBLED_WORD = 20
 
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
+# Requirements with no measure
+
+_LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _FIGURE = re.compile(
     r"\d|\b(?:(?:milli|micro)?seconds?|minutes?|hours?|percent|nines|concretely|that is|meaning)\b",
-    re.I,
-)
-_QUALITY = (
-    r"fast|quick|speedy|performant|scalable|efficient|responsive|reliable|robust|intuitive|user[- ]friendly"
-    r"|easy to use|highly available|lightweight|low[- ]latency"
-)
-_UNMEASURABLE = re.compile(
-    r"\b(?:must|shall|should|needs? to|ha(?:s|ve) to)\s+(?:"
-    rf"be\s+(?:(?:very|really|highly|reasonably|sufficiently|extremely)\s+)?(?:{_QUALITY})"
-    rf"|be\s+as\s+(?:{_QUALITY})\s+as\s+possible|(?:scale|perform)\s+well|(?:respond|load)\s+quickly)"
-    rf"(?:(?:,|,? and)\s+(?:{_QUALITY}))*(?:\s+enough)?(?=\s*(?:[.;!|]|\n[ \t]*(?:\n|[-*+] )|\Z))",
     re.IGNORECASE,
 )
+_QUALITY = (
+    r"(?:fast|quick|speedy|performant|scalable|efficient|responsive|reliable|robust|intuitive"
+    r"|user[- ]friendly|easy[ ]to[ ]use|highly[ ]available|lightweight|low[- ]latency)"
+)
+_UNMEASURABLE = re.compile(
+    rf"""
+    \b(?:must|shall|should|needs?[ ]to|ha(?:s|ve)[ ]to)\s+
+    (?: be\s+ (?:(?:very|really|highly|reasonably|sufficiently|extremely)\s+)? {_QUALITY}
+      | be\s+as\s+ {_QUALITY} \s+as\s+possible
+      | (?:scale|perform)\s+well
+      | (?:respond|load)\s+quickly
+    )
+    (?: (?:,|,?[ ]and)\s+ {_QUALITY} )*
+    (?:\s+enough)?
+    (?= \s* (?: [.;!|] | \n[ \t]*(?:\n|[-*+][ ]) | \Z ) )     # and the sentence says no more
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SHORT_SUBJECT = re.compile(r"(?:[\w*`'’-]+\s+){1,4}")
 
 
 def _notes(prose: Prose) -> Iterator[Finding]:
-    matches = [match for match in prose.matches(_MARKER) if not prose.in_heading(match.start())]
-    terms = {match[1] for match in matches if _is_a_term(prose, match)}
-    if _OTHER_STATES.search(prose.text):
+    markers = [span_of(match) for match in prose.matches(_MARKER)]
+    markers = [marker for marker in markers if not prose.in_heading(marker.start)]
+    terms = {prose.source(marker) for marker in markers if _is_a_term(prose, marker)}
+    if _OTHER_TASK_STATES.search(prose.text):
         terms.add("TODO")
-    for match in matches:
-        marker = Span(*match.span())
-        text = prose.text
-        sentence = prose.sentence_at(marker)
-        note = _bracketed(prose, marker)
-        # Where the spec uses the word as a term of its own, only a note in brackets is surely a note.
-        if note is None and (match[1] in terms or _is_asked_about(prose, marker, sentence)):
-            continue
-        removable = note is not None
-        if note is None and (
-            _LABEL.match(text, marker.end)
-            or not text[sentence.start : marker.start].strip("*_ >\n")
-        ):
-            note = Span(marker.start - _emphasis_before(text, marker.start), sentence.end)
-            removable = prose.ends_its_block(note)
-        quote = note if note and note.end - note.start > 12 else sentence
-        remedy = Change(prose.removal(note), "") if note and removable else None
-        yield Finding(
-            quote, f'"{one_line(prose.source(quote), 100)}"', (remedy,), slot=note or marker
-        )
+    for marker in markers:
+        # Where the spec has the word as a term of its own, only a note in brackets is surely one.
+        if bracketed := _bracketed(prose, marker):
+            yield _finding_of_note(prose, marker, bracketed, removable=True)
+        elif prose.source(marker) not in terms and not _is_asked_about(prose, marker):
+            note = _rest_of_sentence(prose, marker)
+            removable = note is not None and prose.ends_its_block(note)
+            yield _finding_of_note(prose, marker, note, removable=removable)
 
 
-def _is_a_term(prose: Prose, match: re.Match[str]) -> bool:
-    """As in "the TODO list" and "cards start in TODO". Only TBD stands in for a word of a sentence."""
-    text = prose.text
-    sentence = prose.sentence_at(Span(*match.span()))
-    if _LABEL.match(text, match.end()) or _bracketed(prose, Span(*match.span())):
+def _finding_of_note(prose: Prose, marker: Span, note: Span | None, *, removable: bool) -> Finding:
+    """Report a marker. `note` is None where it only stands in for a word of its sentence."""
+    if note and note.end - note.start >= _SHORTEST_QUOTED_NOTE:
+        quote = note
+    else:
+        quote = prose.sentence_at(marker)
+    deletion = Change(prose.removal(note), "") if note and removable else None
+    return Finding(quote, prose.excerpt(quote), remedies=(deletion,), slot=note or marker)
+
+
+def _rest_of_sentence(prose: Prose, marker: Span) -> Span | None:
+    """Return the note that the marker opens, if it is a label or the first word of its sentence."""
+    sentence = prose.sentence_at(marker)
+    lead = prose.text[sentence.start : marker.start]
+    if lead.strip("*_ >\n") and not _is_a_label(prose, marker):
+        return None
+    before = prose.text[max(0, marker.start - len("**")) : marker.start]
+    emphasis = len(before) - len(before.rstrip("*_"))
+    return Span(marker.start - emphasis, sentence.end)
+
+
+def _is_a_label(prose: Prose, marker: Span) -> bool:
+    return bool(_COLON_OF_LABEL.match(prose.text, marker.end))
+
+
+def _is_a_term(prose: Prose, marker: Span) -> bool:
+    """Return whether it is used as in "the TODO list" or "cards start in TODO"."""
+    if _is_a_label(prose, marker) or _bracketed(prose, marker):
         return False
-    lead = text[sentence.start : match.start()]
-    in_a_sentence = match[1] != "TBD" and bool(re.search(r"[a-z] [*_]*$", lead))
-    return in_a_sentence or bool(
-        _SPOKEN_OF_BEFORE.search(lead[-12:])
-        or _SPOKEN_OF_AFTER.match(text, match.end(), sentence.end)
-    )
+    sentence = prose.sentence_at(marker)
+    lead = prose.text[sentence.start : marker.start]
+    # Only TBD stands in for a word of a sentence.
+    if prose.source(marker) != "TBD" and _MID_SENTENCE.search(lead):
+        return True
+    if _SPOKEN_OF_BEFORE.search(lead[-_LEAD_FOR_A_MARKER:]):
+        return True
+    return bool(_SPOKEN_OF_AFTER.match(prose.text, marker.end, sentence.end))
 
 
-def _is_asked_about(prose: Prose, marker: Span, sentence: Span) -> bool:
-    is_question = prose.text[sentence.end - 1 : sentence.end] == "?"
-    return (
-        is_question and not _LABEL.match(prose.text, marker.end) and marker.start > sentence.start
-    )
-
-
-def _emphasis_before(text: str, offset: int) -> int:
-    lead = text[max(0, offset - 2) : offset]
-    return len(lead) - len(lead.rstrip("*_"))
+def _is_asked_about(prose: Prose, marker: Span) -> bool:
+    sentence = prose.sentence_at(marker)
+    is_question = prose.text.endswith("?", sentence.start, sentence.end)
+    return is_question and marker.start > sentence.start and not _is_a_label(prose, marker)
 
 
 def _bracketed(prose: Prose, marker: Span) -> Span | None:
-    """The whole of "[TODO: ...]" or "(TBD)"."""
-    opener = prose.text[marker.start - 1 : marker.start]
-    closer = {"[": "]", "(": ")"}.get(opener)
-    if closer is None:
+    """Return the whole of "[TODO: ...]" or "(TBD)", unless it is the text of a link."""
+    if not prose.text.endswith(("(", "["), 0, marker.start):
         return None
-    depth = 1
-    for offset in range(marker.end, prose.block_at(marker.start).end):
-        depth += (prose.text[offset] == opener) - (prose.text[offset] == closer)
-        if depth == 0:
-            is_link = prose.text[offset + 1 : offset + 2] in ("(", "[")
-            return None if is_link else Span(marker.start - 1, offset + 1)
-    return None
+    opener = marker.start - 1
+    closer = prose.closing_bracket(opener)
+    if closer is None or prose.text.startswith(("(", "["), closer + 1):
+        return None
+    return Span(opener, closer + 1)
 
 
 def _doubled_words(prose: Prose) -> Iterator[Finding]:
-    for match in _DOUBLED.finditer(prose.text):
-        first = match[1]
-        second = match[2]
+    for match in _MAYBE_DOUBLED.finditer(prose.text):
+        first = match["first"]
+        second = match["second"]
         if second != first.lower() or match.end() >= prose.block_at(match.start()).end:
             continue
-        span = Span(match.start(), match.end(2))
-        lead = prose.text[prose.sentence_at(span).start : span.start]
-        if _may_be_meant(first, lead):
-            continue
-        yield Finding(span, f'"{first} {second}"', (Change(Span(match.end(1), match.end(2)), ""),))
+        both = Span(match.start(), match.end("second"))
+        lead = prose.text[prose.sentence_at(both).start : both.start]
+        if not _may_be_meant(first, lead):
+            deletion = Change(Span(match.end("first"), both.end), "")
+            yield Finding(both, f'"{first} {second}"', remedies=(deletion,))
 
 
 def _may_be_meant(word: str, lead: str) -> bool:
+    """Return whether the word can be right twice running, after this start of its sentence."""
     if word != word.lower():
-        return bool(lead.strip("*_#> \n")) or (word.isupper() and len(word) > 1)
-    if lead.count('"') % 2 or lead.count("“") > lead.count("”"):
+        # Capitals make it a name, unless it has them only for starting the sentence.
+        starts_sentence = not lead.strip("*_#> \n")
+        return not starts_sentence or (word.isupper() and len(word) > 1)
+    if leave_a_quotation_open(quotation_marks_in(lead)):
         return True
+    last_words = lead[-_LEAD_FOR_A_DOUBLED_WORD:]
     if word == "to":
-        return not _TAKES_AN_INFINITIVE.search(lead[-20:])
+        return not _TAKES_AN_INFINITIVE.search(last_words)
     if word == "of":
-        return bool(_STRANDS_OF.search(lead[-20:]))
+        return bool(_TAKES_OF.search(last_words))
     if word in ("and", "if"):
-        return bool(re.search(r"\b(?:logical|bitwise|boolean|an|the)\s+$", lead[-20:]))
-    return word in ("is", "are", "was", "were", "has", "have") and bool(
-        _CLAUSE_ENDS_IN_VERB.search(lead)
-    )
+        return bool(_NAMES_AN_OPERATOR.search(last_words))
+    if word in ("is", "are", "was", "were", "has", "have"):
+        # As in "what it is is a queue".
+        return bool(_OPENS_A_CLAUSE.search(lead))
+    return False
 
 
 def _unmeasurable(prose: Prose) -> Iterator[Finding]:
+    @cache
+    def last_figure_near(paragraph: Span) -> int:
+        stretch = _with_list_below(prose, paragraph)
+        figures = _FIGURE.finditer(prose.document.text, stretch.start, stretch.end)
+        return max((figure.start() for figure in figures), default=-1)
+
     for match in prose.matches(_UNMEASURABLE):
-        sentence = prose.sentence_at(Span(*match.span()))
-        # A figure in the rest of the paragraph, or in a list under it, may well be the measure.
+        sentence = prose.sentence_at(span_of(match))
         paragraph = prose.block_at(sentence.start)
-        following = prose.block_at(min(paragraph.end + 1, len(prose.text) - 1))
-        is_item = bool(_ITEM.match(prose.text, paragraph.start))
-        end = (
-            following.end
-            if not is_item and _ITEM.match(prose.text, following.start)
-            else paragraph.end
-        )
         is_quoted = prose.text.startswith(">", paragraph.start)
-        if (
-            _FIGURE.search(prose.document.text, sentence.start, end)
-            or is_quoted
-            or prose.in_heading(sentence.start)
-        ):
+        # A figure in the rest of the paragraph, or in a list under it, may well be the measure.
+        may_have_measure = last_figure_near(paragraph) >= sentence.start
+        if may_have_measure or is_quoted or prose.in_heading(sentence.start):
             continue
-        says_only_this = re.fullmatch(
-            r"(?:[\w*`'’-]+\s+){1,4}", prose.source(Span(sentence.start, match.start()))
-        )
-        removable = says_only_this and (prose.ends_its_block(sentence) or not is_item)
-        remedy = Change(prose.removal(sentence), "") if removable else None
-        yield Finding(
-            sentence, f'"{one_line(prose.source(sentence), 100)}"', (remedy,), slot=sentence
-        )
+        subject = prose.source(Span(sentence.start, match.start()))
+        says_only_this = _SHORT_SUBJECT.fullmatch(subject)
+        leads_an_item = _is_list_item(prose, paragraph) and not prose.ends_its_block(sentence)
+        deletion = None
+        if says_only_this and not leads_an_item:
+            deletion = Change(prose.removal(sentence), "")
+        yield Finding(sentence, prose.excerpt(sentence), remedies=(deletion,), slot=sentence)
+
+
+def _with_list_below(prose: Prose, paragraph: Span) -> Span:
+    following = prose.block_at(min(paragraph.end + 1, len(prose.text) - 1))
+    if _is_list_item(prose, following) and not _is_list_item(prose, paragraph):
+        return Span(paragraph.start, following.end)
+    return paragraph
+
+
+def _is_list_item(prose: Prose, block: Span) -> bool:
+    return bool(_LIST_MARK.match(prose.text, block.start))
 
 
 NOTES = Check(
-    "TODO or TBD left in the text",
-    Priority.MEDIUM,
-    "Whoever builds from the spec has to guess what belongs here.",
-    _notes,
+    title="TODO or TBD left in the text",
+    priority=Priority.MEDIUM,
+    harm="Whoever builds from the spec has to guess what belongs here.",
+    find=_notes,
     question="Only the author knows what belongs here.",
     options=("Delete the note",),
 )
 DOUBLED_WORDS = Check(
-    "Doubled word",
-    Priority.LOW,
-    "A reader stumbles, and wonders whether another word was meant.",
-    _doubled_words,
+    title="Doubled word",
+    priority=Priority.LOW,
+    harm="A reader stumbles, and wonders whether another word was meant.",
+    find=_doubled_words,
 )
 UNMEASURABLE = Check(
-    "Requirement with no measure",
-    Priority.LOW,
-    "No figure stands beside it, so no test can show that it is met.",
-    _unmeasurable,
+    title="Requirement with no measure",
+    priority=Priority.LOW,
+    harm="No figure stands beside it, so no test can show that it is met.",
+    find=_unmeasurable,
     question="Only the author can set the target.",
     options=("Delete the requirement",),
 )

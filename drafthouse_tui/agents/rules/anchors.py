@@ -1,0 +1,89 @@
+"""Works out where in a Markdown spec a link such as `[text](#anchor)` leads."""
+
+import re
+from collections import Counter, defaultdict
+from difflib import get_close_matches
+from functools import cached_property
+from urllib.parse import unquote
+
+from drafthouse_tui.spec.document import Document, Section
+
+LINK_TO_ANCHOR = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){1,400})\]\(#(?P<anchor>[^)\s]{1,2000}+)\)"
+"""An inline link within the spec. Its label may hold one level of brackets."""
+
+# An HTML element's id or name, or an attribute such as {#intro}.
+_EXPLICIT_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'>]+)|\{:?\s*#([\w:.-]+)""")
+_HEADING_ID = re.compile(r"\{#([\w:.-]+)\}")
+# Line numbers, footnotes and routes, which a site makes by itself.
+_GENERATED_ANCHOR = re.compile(r"L\d|fn|footnote|/")
+_NOT_IN_A_SLUG = re.compile(r"[^\w\- ]")
+_PUNCTUATION = re.compile(r"[\W_]")
+_DIGIT = re.compile(r"\d")
+_LINES_FROM_ANCHOR_TO_HEADING = 2
+_LIKENESS_OF_A_MISSPELLING = 0.75
+
+
+def loose(anchor: str) -> str:
+    """Return only an anchor's letters and digits, in lower case.
+
+    Sites make anchors differently, and a link that works on any of them is not broken.
+    """
+    return _PUNCTUATION.sub("", unquote(anchor).casefold().removeprefix("user-content-"))
+
+
+class Anchors:
+    """Knows every anchor of one spec, and the section that each leads to."""
+
+    def __init__(self, document: Document) -> None:
+        self.slugs: dict[Section, str] = {}
+        """The anchor to write in a new link to each section."""
+        self._sections: dict[str, Section] = {}
+        self._nearest: dict[str, str | None] = {}
+        seen: Counter[str] = Counter()
+        for section in document.sections[1:]:
+            slug = _NOT_IN_A_SLUG.sub("", section.heading.lower()).replace(" ", "-")
+            unique_slug = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+            self._sections[unique_slug] = section
+            own_id = _HEADING_ID.search(document.lines[section.start])
+            self.slugs[section] = own_id[1] if own_id else unique_slug
+        for section, slug in self.slugs.items():
+            first_line = max(0, section.start - _LINES_FROM_ANCHOR_TO_HEADING)
+            explicit = _explicit_anchors(document.source(first_line, section.body_start))
+            for name in (loose(slug), *explicit, loose(section.title)):
+                self._sections.setdefault(name, section)
+        self._elsewhere = {*_explicit_anchors(document.text), "top", ""}
+
+    def section(self, anchor: str) -> Section | None:
+        """Return the section whose heading the anchor leads to."""
+        return self._sections.get(anchor) or self._sections.get(loose(anchor))
+
+    def is_dead(self, anchor: str) -> bool:
+        """Return whether a link to this anchor surely leads nowhere."""
+        if _GENERATED_ANCHOR.match(anchor) or self.section(anchor):
+            return False
+        return loose(anchor) not in self._elsewhere
+
+    def nearest(self, anchor: str) -> str | None:
+        """Return the heading's anchor that this one may be a misspelling of."""
+        if anchor not in self._nearest:
+            # "#phase-3" is no misspelling of "#phase-2".
+            slugs = self._slugs_by_digits.get(_digits_of(anchor), [])
+            close = get_close_matches(anchor, slugs, n=1, cutoff=_LIKENESS_OF_A_MISSPELLING)
+            self._nearest[anchor] = close[0] if close else None
+        return self._nearest[anchor]
+
+    @cached_property
+    def _slugs_by_digits(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for slug in self.slugs.values():
+            groups[_digits_of(slug)].append(slug)
+        return groups
+
+
+def _digits_of(anchor: str) -> str:
+    return "".join(_DIGIT.findall(anchor))
+
+
+def _explicit_anchors(text: str) -> list[str]:
+    return [loose(html or attribute) for html, attribute in _EXPLICIT_ANCHOR.findall(text)]
