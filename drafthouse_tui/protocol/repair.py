@@ -12,6 +12,9 @@ from drafthouse_tui.protocol.parsing.unread_points import priorities_in
 from drafthouse_tui.protocol.replies import garbled, holds_open, identities_of, most_cautious
 
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+# Each unreadable point may have to be compared with every point of the repair. A reply with more
+# than this is far beyond what any prompt asks for, and simply stays reported as unreadable.
+_MOST_UNREAD_POINTS = 200
 
 
 def mend(
@@ -150,6 +153,8 @@ def _are_given_again(unread: Sequence[Garbled], points: Sequence[NewPoint]) -> b
 
     Other new points do not make up for one that is missing.
     """
+    if sum(part.points for part in unread) > _MOST_UNREAD_POINTS:
+        return False
     lowest_first = sorted(Priority, key=lambda priority: priority.rank)
     unclaimed: dict[Priority, list[_Candidate]] = {priority: [] for priority in lowest_first}
     for point in points:

@@ -230,3 +230,19 @@ def test_a_ruling_covers_only_the_places_that_the_person_was_told_of(cli, spec):
     assert '"Notes"' in result.events("issue_escalated")[-1]["rationale"]
     cli("decide", "last", point["id"], "--option", option)
     assert "## Notes" not in cli("resume", "last", "--json").file("spec.md")
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "times", "end", "findings"),
+    [
+        ("TODO", "*", 200_000, "b", 1),
+        ("TBD b", " ", 200_000, "c", 1),
+        ("This section must be filled", " ", 200_000, ". Soon.", 0),
+        ("", "(TBD) ", 10_000, "", 10_000),
+        ("", "It must be fast. ", 10_000, "", 10_000),
+        ("", "Then see section 9. ", 10_000, "", 10_000),
+    ],
+)
+def test_a_huge_paragraph_is_checked_in_time(start, repeated, times, end, findings):
+    """If a check were quadratic, these would time out."""
+    assert len(found(FRAME.format(start + repeated * times + end))) == findings
