@@ -246,3 +246,9 @@ def test_a_ruling_covers_only_the_places_that_the_person_was_told_of(cli, spec):
 def test_a_huge_paragraph_is_checked_in_time(start, repeated, times, end, findings):
     """If a check were quadratic, these would time out."""
     assert len(found(FRAME.format(start + repeated * times + end))) == findings
+
+
+def test_a_section_number_too_long_for_an_int_does_not_crash():
+    digits = "9".ljust(5000, "9")
+    assert len(found(FRAME.format(f"As §1.{digits} says."))) == 1
+    assert found(FRAME.format(f"### 2.{digits} Deep\n\nText.")) == []

@@ -445,3 +445,11 @@ VALUES = st.recursive(
 @given(st.dictionaries(KEYS, VALUES, max_size=5))
 def test_json_of_any_shape_is_read_into_storable_moves(data):
     assert "\\ud800" not in repr(read_reply(json.dumps(data)))
+
+
+def test_a_location_after_a_dropped_title_does_not_crash():
+    reply = (
+        "### R1-01: FIXED\n**A title**\nMEMO: Look again.\n"
+        "```\n<find>a</find><replace>b</replace>\n```\nVERDICT: REJECTED\nLOCATION: §1"
+    )
+    assert Remember("Look again.\n```") in read_reply(reply)

@@ -169,7 +169,7 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
         if number in numbers or prose.in_heading(reference.start):
             continue
         section_number, _, item = number.rpartition(".")
-        if (section_number, int(item)) in list_items:
+        if (section_number, item.lstrip("0")) in list_items:
             continue
         sentence = prose.sentence_at(reference)
         lead = prose.text[sentence.start : reference.start]
@@ -186,13 +186,16 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
             yield Finding(reference, problem, remedies=(None, deletion), slot=reference)
 
 
-def _numbered_list_items(document: Document) -> set[tuple[str, int]]:
-    """Return each list item's section number and own number, since "§4.2" may cite item 2 of §4."""
+def _numbered_list_items(document: Document) -> set[tuple[str, str]]:
+    """Return each list item's section number and own number, since "§4.2" may cite item 2 of §4.
+
+    Its own number is text with no leading zeros, since a cited one may be too long for `int`.
+    """
     items = set()
     for section in document.sections:
         for block in document.blocks_in(section.start, section.own_end):
             if section.number and block.ordinal is not None:
-                items.add((section.number, block.ordinal))
+                items.add((section.number, str(block.ordinal).lstrip("0")))
     return items
 
 

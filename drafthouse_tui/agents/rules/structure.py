@@ -23,6 +23,8 @@ _CONTENTS_MARKER = re.compile(r"<!--\s*toc\b", re.IGNORECASE)
 # CommonMark allows a label 999 characters.
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\]]{1,999}+\]:\s*[^#\s]", re.MULTILINE)
 _VERSION_LIST = re.compile(r"change|history|release|version|revision", re.IGNORECASE)
+# `int` refuses a number with thousands of digits.
+_LONGEST_SECTION_NUMBER = 100
 
 
 def _heading_span(document: Document, section: Section) -> Span:
@@ -124,7 +126,7 @@ def _numbering(prose: Prose) -> Iterator[Finding]:
 def _series_in(document: Document) -> Iterator[_Series]:
     groups: dict[tuple[int | None, str], list[tuple[int, Section]]] = defaultdict(list)
     for section in document.sections:
-        if section.number:
+        if section.number and len(section.number) <= _LONGEST_SECTION_NUMBER:
             stem, dot, last = section.number.rpartition(".")
             groups[section.parent, stem + dot].append((int(last), section))
     for (parent_index, prefix), members in groups.items():

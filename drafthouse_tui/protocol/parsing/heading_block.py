@@ -156,6 +156,9 @@ class HeadingBlock:
         title = self._possible_title
         if title is None or (self.is_point and not self.fields[key]):
             return None
+        if title.line_number >= len(self.body):
+            # The line has since been dropped, in place of a fence's opening that a memo took.
+            return None
         heading, *body = self.body[title.line_number :]
         del self.body[title.line_number :]
         point = HeadingBlock(heading, min(title.depth, _DEEPEST_HEADING))
