@@ -37,11 +37,6 @@ class CachingParser:
             self._long[text, styles] = chunk
         return chunk
 
-    def cache_clear(self) -> None:
-        """Forget every chunk, so that a measurement can start cold."""
-        self._parse_short.cache_clear()
-        self._long.clear()
-
 
 def parse_in_chunks(
     text: str, before_heading: re.Pattern[str], parse: ChunkParser, start: int = 0
