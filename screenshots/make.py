@@ -1,99 +1,145 @@
-"""Makes the pictures in this folder from the real app: `make screenshots`. It needs the font DejaVu Sans Mono."""
+"""Makes the pictures in this folder from the real app.
+
+`make screenshots` runs it. It needs the font DejaVu Sans Mono.
+"""
 
 import asyncio
 import io
 import os
 import re
 import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import resvg_py
 from PIL import Image
 
 from drafthouse_tui.engine.start.requests import StartDemo
 from drafthouse_tui.tui.app import DraftHouseApp
+from drafthouse_tui.tui.screens.review import ReviewScreen
 
 HERE = Path(__file__).resolve().parent
-# Keys, the name of a still if one is taken after them, and for how many seconds the animation then holds.
+STILL_WIDTH = 1800
+FRAME_WIDTH = 1300
+FRAME_HEIGHT = 800
+FONT_FACES = re.compile(r"@font-face\s*{.*?}", re.DOTALL)
+
+
+class Scene(NamedTuple):
+    """Holds some keys to press, and what to keep of the screen after them."""
+
+    keys: list[str]
+    seconds: float = 0
+    """How long the animation holds the screen. With 0, it leaves it out."""
+    still: str | None = None
+    """The name of the still to take, if one is wanted."""
+    sets_going: bool = False
+    """Whether the keys give the agents work, which is then filmed."""
+
+
+class Frame(NamedTuple):
+    """Holds one picture of the animation, and how long it stays."""
+
+    svg: str
+    seconds: float
+
+
+@dataclass
+class Film:
+    """Collects the animation's frames, and the stills by name."""
+
+    frames: list[Frame] = field(default_factory=list)
+    stills: dict[str, str] = field(default_factory=dict)
+
+
 SCENES = [
-    (["n"], "review", 2.5),
-    (["e"], "decision", 3.5),
-    (["1"], None, 0),
-    (["j", "j", "j", "j"], None, 2),
-    (["d"], "diff", 3.5),
-    (["escape", "escape", "["], None, 0.6),
-    *[(["["], None, 0.6)] * 4,
-    (["["], None, 2),
-    (["j", "t", "2", "escape", "j"], "scrubbed-light", 0),
+    Scene(["n"], 2.5, still="review"),
+    Scene(["e"], 3.5, still="decision"),
+    Scene(["1"], sets_going=True),
+    Scene(["j", "j", "j", "j"], 2),
+    Scene(["d"], 3.5, still="diff"),
+    Scene(["escape", "escape", "["], 0.6),
+    *(Scene(["["], 0.6) for _ in range(4)),
+    Scene(["["], 2),
+    Scene(["j", "t", "2", "escape", "j"], still="scrubbed-light"),
 ]
 
 
 def picture(svg: str, width: int) -> Image.Image:
-    svg = re.sub(r"@font-face\s*{.*?}", "", svg, flags=re.DOTALL).replace(
-        "Fira Code", "DejaVu Sans Mono"
-    )
-    return Image.open(
-        io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width)))
-    ).convert("RGB")
+    """Draw one of Textual's screenshots with a local font, in place of the web font it names."""
+    svg = FONT_FACES.sub("", svg).replace("Fira Code", "DejaVu Sans Mono")
+    png = bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width))
+    return Image.open(io.BytesIO(png)).convert("RGB")
 
 
-async def record() -> tuple[list[tuple[str, float]], dict[str, str]]:
+def has_stopped(app: DraftHouseApp, after_seq: int) -> bool:
+    """Return whether the review has come to a stop since the event with this number."""
+    if app.last_review is None:
+        return False
+    state = app.last_review.state
+    return state.stopped is not None and state.stopped.seq == state.seq > after_seq
+
+
+async def film_until_it_stops(app: DraftHouseApp, film: Film, after_seq: int) -> None:
+    """Film the agents at work, at twice their real speed."""
+    while not has_stopped(app, after_seq):
+        await asyncio.sleep(0.6)
+        if app.return_value:
+            raise app.return_value
+        if isinstance(app.screen, ReviewScreen):
+            film.frames.append(Frame(app.export_screenshot(), 0.3))
+
+
+async def record() -> Film:
+    """Run the demo, and play each scene on it."""
     app = DraftHouseApp(StartDemo())
-    frames = []
-    stills = {}
-
-    async def film_until_it_stops() -> None:
-        """At twice its real speed."""
-        while not (
-            app.last_record
-            and (state := app.last_record.state).stopped
-            and state.stopped.seq == state.seq > seen
-        ):
-            await asyncio.sleep(0.6)
-            if app.return_value:
-                raise app.return_value
-            if hasattr(app.screen, "desk"):
-                frames.append((app.export_screenshot(), 0.3))
-
+    film = Film()
     with app.leftovers:
         async with app.run_test(size=(150, 40)) as pilot:
-            seen = 0
-            await film_until_it_stops()
-            for keys, still, seconds in SCENES:
-                seen = app.last_record.state.seq
-                for key in keys:
+            await film_until_it_stops(app, film, after_seq=0)
+            for scene in SCENES:
+                seq_before = app.last_review.state.seq
+                for key in scene.keys:
                     await pilot.press(key)
                     await pilot.pause(0.3)
-                if keys == ["1"]:
-                    await film_until_it_stops()
-                stills |= {still: app.export_screenshot()} if still else {}
-                frames += [(app.export_screenshot(), seconds)] if seconds else []
-    return frames, stills
+                if scene.sets_going:
+                    await film_until_it_stops(app, film, seq_before)
+                if scene.still:
+                    film.stills[scene.still] = app.export_screenshot()
+                if scene.seconds:
+                    film.frames.append(Frame(app.export_screenshot(), scene.seconds))
+    return film
 
 
-def main() -> None:
-    frames, stills = asyncio.run(record())
-    for name, svg in stills.items():
-        picture(svg, 1800).quantize(255, dither=Image.Dither.NONE).save(
-            HERE / f"{name}.png", optimize=True
-        )
-    # One palette for every frame lets the file hold only what changes between them.
-    sheet = Image.new("RGB", (1300, 2400))
-    for number, name in enumerate(("review", "decision", "diff")):
-        sheet.paste(picture(stills[name], 1300), (0, 800 * number))
+def save_animation(film: Film) -> None:
+    """Write demo.gif. With one palette for every frame, it holds only what changes between them."""
+    samples = ("review", "decision", "diff")
+    sheet = Image.new("RGB", (FRAME_WIDTH, FRAME_HEIGHT * len(samples)))
+    for number, name in enumerate(samples):
+        sheet.paste(picture(film.stills[name], FRAME_WIDTH), (0, FRAME_HEIGHT * number))
     palette = sheet.quantize(128, method=Image.Quantize.FASTOCTREE)
     first, *rest = (
-        picture(svg, 1300).quantize(palette=palette, dither=Image.Dither.NONE) for svg, _ in frames
+        picture(frame.svg, FRAME_WIDTH).quantize(palette=palette, dither=Image.Dither.NONE)
+        for frame in film.frames
     )
-    durations = [round(seconds * 1000) for _, seconds in frames]
     first.save(
         HERE / "demo.gif",
         save_all=True,
         append_images=rest,
-        duration=durations,
+        duration=[round(frame.seconds * 1000) for frame in film.frames],
         loop=0,
         optimize=True,
     )
+
+
+def main() -> None:
+    """Write every still and the animation."""
+    film = asyncio.run(record())
+    for name, svg in film.stills.items():
+        still = picture(svg, STILL_WIDTH).quantize(255, dither=Image.Dither.NONE)
+        still.save(HERE / f"{name}.png", optimize=True)
+    save_animation(film)
 
 
 if __name__ == "__main__":

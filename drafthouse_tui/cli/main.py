@@ -1,4 +1,4 @@
-"""The entry point: it runs one command, and turns every way of ending into a message and an exit code."""
+"""Runs one command, and turns every way of ending into a message and an exit code."""
 
 import io
 import logging
@@ -6,7 +6,9 @@ import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.cli.arguments import build_parser, parse_arguments
@@ -18,8 +20,15 @@ INTERNAL_ERROR = 4
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_Command = Callable[[Namespace], int]
+"""Takes the parsed arguments, and returns the exit code."""
+
+_FLAGS_THAT_PRINT = ("headless", "json", "estimate")
+_LONGEST_ERROR = 200
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the `drafthouse` command line, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # A library's log line would land on top of the screen, and may hold a request's headers.
@@ -43,52 +52,79 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
+    # Each import waits until it is needed, so that --help and the first frame are quick.
     arguments = parse_arguments(argv)
     from drafthouse_tui.cli.on_screen import has_terminal, launch_request_from, show_on_screen
     from drafthouse_tui.engine.start.requests import WatchWorkspace
 
     request = launch_request_from(arguments)
-    prints = any(getattr(arguments, flag, False) for flag in ("headless", "json", "estimate"))
-    if (request or arguments.command is None) and has_terminal() and not prints:
+    has_a_screen = request is not None or arguments.command is None
+    prints = any(vars(arguments).get(flag) for flag in _FLAGS_THAT_PRINT)
+    if has_a_screen and has_terminal() and not prints:
         return show_on_screen(request)
     if arguments.command is None:
         build_parser().print_help()
         return 0
-    from drafthouse_tui.cli import completion, doctor, running, sharing, stored
-
     if request and not isinstance(request, WatchWorkspace):
+        from drafthouse_tui.cli import running
+
         return running.run(request, arguments)
-    commands = {
-        "list": stored.list_reviews,
+    return _find_command(arguments.command)(arguments)
+
+
+def _find_command(name: str) -> _Command:
+    """Return the function of a command that opens no screen, and import no more than it needs."""
+    for load_table in (_listing_commands, _looking_commands):
+        if command := load_table().get(name):
+            return command
+    return _engine_commands()[name]
+
+
+def _listing_commands() -> dict[str, _Command]:
+    """Return the commands that need not load any review."""
+    from drafthouse_tui.cli import listing
+
+    return {"list": listing.list_reviews}
+
+
+def _looking_commands() -> dict[str, _Command]:
+    """Return the commands that can be imported without the engine."""
+    from drafthouse_tui.cli import completion, sharing, stored
+
+    return {
         "show": stored.show,
-        "decide": stored.decide,
-        "fork": stored.fork,
         "verify": stored.verify,
-        "apply": sharing.apply,
+        "evidence": stored.evidence,
         "export": sharing.export,
         "watch": sharing.watch,
         "mcp": sharing.mcp,
         "completion": completion.completion,
-        "evidence": stored.evidence,
+    }
+
+
+def _engine_commands() -> dict[str, _Command]:
+    """Return the commands that import the engine or the agents."""
+    from drafthouse_tui.cli import acting, doctor
+
+    return {
+        "decide": acting.decide,
+        "fork": acting.fork,
+        "apply": acting.apply,
         "doctor": doctor.doctor,
     }
-    return commands[arguments.command](arguments)
 
 
 def _report_internal_error(error: Exception) -> None:
+    """Print one line about a bug, and keep its traceback in a file, with no secrets in either."""
     clean = Redactor().clean
-    message = (
-        f"drafthouse: internal error ({type(error).__name__}: {one_line(clean(str(error)), 200)})."
-    )
-    try:
+    summary = one_line(clean(str(error)), _LONGEST_ERROR)
+    details = visible(clean("".join(traceback.format_exception(error))))
+    message = f"drafthouse: internal error ({type(error).__name__}: {summary})."
+    with suppress(OSError):
         with tempfile.NamedTemporaryFile(
             "w", prefix="drafthouse-error-", suffix=".log", delete=False
         ) as log:
-            log.write(visible(clean("".join(traceback.format_exception(error)))))
+            log.write(details)
         message += f" The details are in {log.name}."
-    except OSError:
-        pass
-    print(
-        f"{message} Every finished turn is saved: 'drafthouse resume last' goes on.",
-        file=sys.stderr,
-    )
+    message += " Every finished turn is saved: 'drafthouse resume last' goes on."
+    print(message, file=sys.stderr)

@@ -1,11 +1,10 @@
-"""The commands that open the screen. Nothing heavy is imported before the spec is on it."""
+"""Runs the commands that open the screen. Nothing heavy is imported before the spec is on it."""
 
 import gc
 import re
 import sys
 from argparse import Namespace
-from contextlib import suppress
-from dataclasses import fields
+from contextlib import closing, suppress
 from pathlib import Path
 
 from drafthouse_tui.config.flags import Flags
@@ -24,16 +23,22 @@ from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.catalog import find_review
 
+# The first 120 lines, where a line of over 2,000 characters counts as several.
 _PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
+# Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
+_GC_THRESHOLDS = (4000, 2, 300)
 
 
 def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace | None:
-    """None for a command that runs no review."""
+    """Return the review that a command asks to start or open, or None for any other command."""
     match arguments.command:
         case "review":
-            piped = _read_stdin() if str(arguments.spec) == "-" else None
             return StartReview(
-                arguments.spec, _flags(arguments), arguments.fresh, arguments.since, piped
+                spec=arguments.spec,
+                flags=_flags(arguments),
+                fresh=arguments.fresh,
+                since=arguments.since,
+                piped=_read_stdin() if str(arguments.spec) == "-" else None,
             )
         case "watch":
             return WatchWorkspace(arguments.folder)
@@ -46,6 +51,28 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
     return None
 
 
+def has_terminal() -> bool:
+    """Return whether a person is at all three standard streams, so that a screen can open."""
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    return all(stream is not None and stream.isatty() for stream in streams)
+
+
+def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
+    """Run the app until the person leaves, and then print how the last review stands."""
+    gc.set_threshold(*_GC_THRESHOLDS)
+    preview = _preview(request)
+    from drafthouse_tui.tui.app import run_app
+
+    source = run_app(request, preview)
+    if source and not isinstance(request, WatchWorkspace):
+        from drafthouse_tui.cli.output import print_result
+
+        # The app has closed it, but reading from it may start git again.
+        with closing(source):
+            print_result(source)
+    return 0
+
+
 def _read_stdin() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(
@@ -55,36 +82,41 @@ def _read_stdin() -> bytes:
 
 
 def _flags(arguments: Namespace) -> Flags:
-    return Flags(**{field.name: getattr(arguments, field.name) for field in fields(Flags)})
-
-
-def has_terminal() -> bool:
-    return all(
-        stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)
+    return Flags(
+        reviewer=arguments.reviewer,
+        lens=arguments.lens,
+        pattern=arguments.pattern,
+        preset=arguments.preset,
+        supervisor=arguments.supervisor,
+        judge=arguments.judge,
+        implementer=arguments.implementer,
+        thorough=arguments.thorough,
+        base_url=arguments.base_url,
+        reply_format=arguments.reply_format,
+        rounds=arguments.rounds,
+        fail_on=arguments.fail_on,
+        budget=arguments.budget,
+        brief=arguments.brief,
+        context=arguments.context,
+        source=arguments.source,
     )
 
 
-def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
-    # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
-    gc.set_threshold(4000, 2, 300)
-    preview = _preview(request)
-    from drafthouse_tui.tui.app import run_app
-
-    if (record := run_app(request, preview)) and not isinstance(request, WatchWorkspace):
-        from drafthouse_tui.cli.output import print_result
-
-        print_result(record)
-    return 0
-
-
 def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
-    """A spec that cannot be read is refused here, before the screen opens."""
+    """Return the top of the spec, for the first frame.
+
+    A new spec that cannot be read is refused here, before the screen opens.
+    """
     if isinstance(request, StartReview):
         return _top_of(request.spec)
-    with suppress(InputError, StopIteration):
-        if isinstance(request, OpenReview | WatchWorkspace):
-            return _top_of(next(request.folder.glob("spec.*")))
-        return _top_of(bundled("examples") / "payments.md") if request else None
+    path = None
+    if isinstance(request, StartDemo):
+        path = bundled("examples") / "payments.md"
+    elif request:
+        path = next(request.folder.glob("spec.*"), None)
+    if path:
+        with suppress(InputError):
+            return _top_of(path)
     return None
 
 

@@ -1,77 +1,93 @@
-"""What commands print on stdout."""
+"""Words the results that several commands print on stdout."""
 
 import json
 
 from drafthouse_tui.debate.outcome import model_notice, standing
-from drafthouse_tui.debate.state import Entry, State
+from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Outcome
-from drafthouse_tui.store.record import Record
+from drafthouse_tui.store.source import ReviewSource, own_file_path
 from drafthouse_tui.text import one_line, visible
-from drafthouse_tui.views.wording import (
-    GIVEN_UP,
-    GLYPHS,
-    choice_words,
-    describe,
-    earlier_ruling_words,
-    finders_words,
-    grouped_points,
-    usage_words,
-)
+from drafthouse_tui.views.choices import choice_words
+from drafthouse_tui.views.costs import usage_words
+from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.groups import grouped_points
+from drafthouse_tui.views.remarks import GIVEN_UP, earlier_ruling_words, finders_words
+from drafthouse_tui.views.terms import GLYPHS
 
 
 def print_json(value: object) -> None:
+    """Print a value as indented JSON, in ASCII so that any locale can carry it."""
     print(json.dumps(value, indent=2))
 
 
 def result_lines(state: State) -> list[str]:
+    """Return the outcome, a few lines for each point, and what the review used."""
     result = standing(state)
-    lines = [f"{result.outcome}: {result.reason}", *filter(None, [model_notice(state)])]
+    lines = [f"{result.outcome}: {result.reason}"]
+    if notice := model_notice(state):
+        lines.append(notice)
     for _, points in grouped_points(state):
         for point in points:
-            lines.append(
-                f"  {GLYPHS[point.status]} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"
-            )
-            if not state.is_minor(point):
-                lines += [
-                    f"      {number}. {one_line(option)}"
-                    for number, option in enumerate(point.options, 1)
-                ]
-            notes = [finders_words(point, state) if point.duplicates else None]
-            if state.was_given_up(point):
-                notes.append(GIVEN_UP)
-            notes += [f"Also asked: {question}" for question in point.added_questions]
-            notes += [earlier_ruling_words(point), *map(choice_words, point.choices)]
-            if point.advice:
-                notes.append(
-                    f"Judge: {describe(Entry('', point.advice)).verb} {point.advice.option}"
-                )
-            lines += [f"      {one_line(note)}" for note in notes if note]
+            lines += _point_lines(point, state)
     if state.usage.input_tokens:
         lines.append(f"Used:         {usage_words(state.usage)}")
     return lines
 
 
-def print_result(record: Record) -> None:
-    state = record.state
-    lines = result_lines(record.state)
-    lines.append(f"Summary:      {record.folder / 'summary.md'}")
-    if record.spec_at(record.steps[-1]) != record.original_text():
-        lines.append(f"Revised spec: {record.folder / record.manifest.spec_file}")
-        if record.manifest.original.path and not record.is_foreign:
-            lines.append(f"To take it:   drafthouse apply {record.folder.name}")
-    if not record.is_foreign and (command := next_command(state, record.folder.name)):
+def _point_lines(point: Point, state: State) -> list[str]:
+    glyph = GLYPHS[point.status]
+    lines = [f"  {glyph} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"]
+    if not state.is_minor(point):
+        for number, option in enumerate(point.options, 1):
+            lines.append(f"      {number}. {one_line(option)}")
+    lines += [f"      {one_line(note)}" for note in _notes_on(point, state)]
+    return lines
+
+
+def _notes_on(point: Point, state: State) -> list[str]:
+    notes: list[str | None] = []
+    if point.duplicates:
+        notes.append(finders_words(point, state))
+    if state.was_given_up(point):
+        notes.append(GIVEN_UP)
+    notes += [f"Also asked: {question}" for question in point.added_questions]
+    notes.append(earlier_ruling_words(point))
+    notes += map(choice_words, point.choices)
+    if point.advice:
+        verb = describe(Entry("", point.advice)).verb
+        notes.append(f"Judge: {verb} {point.advice.option}")
+    return [note for note in notes if note]
+
+
+def print_result(source: ReviewSource) -> None:
+    """Print how a stored review stands, where its files are, and what to run next."""
+    state = source.state
+    review_id = source.folder.name
+    lines = result_lines(state)
+    lines.append(f"Summary:      {source.folder / 'summary.md'}")
+    if source.manifest and source.spec_at(source.steps[-1]) != source.original_text():
+        lines.append(f"Revised spec: {source.folder / source.manifest.spec_file}")
+        if own_file_path(source):
+            lines.append(f"To take it:   drafthouse apply {review_id}")
+    command = None if source.is_foreign else next_command(state, review_id)
+    if command:
         lines.append(f"Next:         {command}")
-    print(visible("\n".join([*lines, *filter(None, [record.why_files_are_stale()])])))
+    if warning := source.why_files_are_stale():
+        lines.append(warning)
+    print(visible("\n".join(lines)))
 
 
 def next_command(state: State, review_id: str) -> str | None:
+    """Return the command that would take a review further, or None if it is done."""
+    resume = f"drafthouse resume {review_id}"
+    open_on_screen = f"drafthouse open {review_id}"
     if next_turn(state):
-        return f"drafthouse resume {review_id}" + (" --budget USD" if budget_stop(state) else "")
+        return f"{resume} --budget USD" if budget_stop(state) else resume
     if state.needing_person:
-        return f"drafthouse open {review_id}"
+        return open_on_screen
     if standing(state).outcome is not Outcome.UNRESOLVED:
-        return f"drafthouse open {review_id}" if state.to_confirm else None
+        return open_on_screen if state.to_confirm else None
     if rounds := rounds_to_go_on(state):
-        return f"drafthouse resume {review_id} --rounds {rounds}"
-    return f"drafthouse open {review_id}"
+        return f"{resume} --rounds {rounds}"
+    return open_on_screen

@@ -1,15 +1,16 @@
-"""`review`, `resume` and `demo`, with no screen."""
+"""Runs `review`, `resume` and `demo` when there is no screen."""
 
 from argparse import Namespace
 from contextlib import closing
 
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
-from drafthouse_tui.config.files import load_config
+from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.vocabulary import Outcome
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
-from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartReview
+from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartDemo, StartReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.interop.report import report
 from drafthouse_tui.text import one_line
@@ -23,28 +24,33 @@ _EXIT_CODES = {
 
 
 def run(request: LaunchRequest, arguments: Namespace) -> int:
+    """Run a review until it stops, print the result, and return the outcome's exit code."""
     config = load_config()
-    as_json = getattr(arguments, "json", False)
+    as_json = vars(arguments).get("json", False)
     if isinstance(request, OpenReview) and request.resume_with is None:
         raise InputError(
-            f"'open' needs a terminal. To print the review instead: drafthouse show {request.folder.name}"
+            "'open' needs a terminal. "
+            f"To print the review instead: drafthouse show {request.folder.name}"
         )
     if isinstance(request, StartReview) and arguments.estimate:
         if as_json:
             raise InputError("--estimate prints sentences, not JSON. Leave out --json.")
-        notes = starting.plan(request, config).notes
-        print(
-            "\n".join(map(one_line, notes))
-            or "The built-in rules send the spec nowhere, and cost nothing."
-        )
+        _print_estimate(request, config)
         return 0
-    opened = starting.prepare(request, config)
-    with closing(opened.record) as record:
-        finished = run_headless(record, opened.notes, config.hook)
+    with closing(Session.of(starting.prepare(request, config))) as session:
+        finished = run_headless(session, config.hook)
+        source = session.source
         if as_json:
-            print_json(report(record, record.steps[-1]))
+            print_json(report(source, source.steps[-1]))
         else:
-            print_result(record)
+            print_result(source)
     if not finished:
         raise KeyboardInterrupt
-    return 0 if arguments.command == "demo" else _EXIT_CODES[standing(record.state).outcome]
+    if isinstance(request, StartDemo):
+        return 0
+    return _EXIT_CODES[standing(source.state).outcome]
+
+
+def _print_estimate(request: StartReview, config: Config) -> None:
+    notes = "\n".join(map(one_line, starting.plan(request, config).notes))
+    print(notes or "The built-in rules send the spec nowhere, and cost nothing.")

@@ -1,4 +1,4 @@
-"""The person's own commands: the hook, and the one that takes a point that is handed off."""
+"""Decides when to alert the person, and runs their own commands: the hook and the hand-off."""
 
 import asyncio
 from collections.abc import Mapping
@@ -20,51 +20,58 @@ from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import one_line
 
 PATIENCE_SECONDS = 60
+_LONGEST_MESSAGE = 300
+_MOST_OUTPUT_KEPT = 4000
+_AGENT_STEPS = (StepKind.TURN, StepKind.FAILURE, StepKind.REPAIR_ASKED)
 
 
 class Occasion(StrEnum):
+    """Names the reasons for an alert. The hook gets one as `DRAFTHOUSE_EVENT`."""
+
     NEEDS_YOU = "needs_you"
     ENDED = "ended"
 
 
 @dataclass(frozen=True)
 class Alert:
+    """Holds news that is worth calling the person back for."""
+
     occasion: Occasion
     message: str
 
 
 def alert_for(step: Step) -> Alert | None:
-    """What is worth calling the person back for. Nothing that they did themselves is."""
+    """Return the alert that a new step calls for. Nothing that the person did calls for one."""
     state = step.state
     judged = any(isinstance(entry.event, Judged) for entry in step.entries)
-    if step.kind not in (StepKind.TURN, StepKind.FAILURE, StepKind.REPAIR_ASKED) and not judged:
+    if step.kind not in _AGENT_STEPS and not judged:
         return None
     if next_turn(state) is None or step.kind is StepKind.FAILURE or budget_stop(state):
         return ending_alert(state)
     newly_flagged = {entry.point_id for entry in step.entries if entry.flagged_for}
-    if flagged := [point.id for point in state.needing_person if point.id in newly_flagged]:
-        return Alert(
-            Occasion.NEEDS_YOU,
-            f"{state.settings.spec_name}: your decision is needed on {', '.join(flagged)}.",
-        )
-    return None
+    waiting = [point.id for point in state.needing_person if point.id in newly_flagged]
+    if not waiting:
+        return None
+    message = f"{state.settings.spec_name}: your decision is needed on {', '.join(waiting)}."
+    return Alert(Occasion.NEEDS_YOU, message)
 
 
 def ending_alert(state: State) -> Alert:
+    """Return the alert that says how a review stands once it has stopped."""
     result = standing(state)
-    return Alert(
-        Occasion.ENDED,
-        f"{state.settings.spec_name}: {result.outcome.replace('_', ' ')}. {result.reason}",
-    )
+    outcome = result.outcome.replace("_", " ")
+    return Alert(Occasion.ENDED, f"{state.settings.spec_name}: {outcome}. {result.reason}")
 
 
 async def run_hook(command_line: str, alert: Alert, review_id: str, state: State) -> None:
+    """Run the config's `hook` command for an alert. It raises `InputError` if that fails."""
     variables = {
         "DRAFTHOUSE_EVENT": alert.occasion,
         "DRAFTHOUSE_REVIEW": review_id,
         "DRAFTHOUSE_OUTCOME": standing(state).outcome,
     }
-    await run_own_command(command_line, "", {"{message}": one_line(alert.message, 300)}, variables)
+    placeholders = {"{message}": one_line(alert.message, _LONGEST_MESSAGE)}
+    await run_own_command(command_line, stdin="", placeholders=placeholders, variables=variables)
 
 
 async def run_own_command(
@@ -74,22 +81,24 @@ async def run_own_command(
     variables: Mapping[str, str],
     folder: Path = Path(),
 ) -> str:
-    """What it printed. There is no shell, so a placeholder's text can never be more than part of one argument."""
+    """Run a command from the person's config, and return the end of what it printed.
+
+    There is no shell, so a placeholder's text can never be more than part of one argument.
+    """
     program, *arguments = command_words(command_line, "command")
     for name, text in placeholders.items():
-        arguments = [argument.replace(name, text.lstrip("-")) for argument in arguments]
+        # With a leading dash, the text could be taken for an option.
+        value = text.lstrip("-")
+        arguments = [argument.replace(name, value) for argument in arguments]
     printed = ""
-    command = [program, *arguments]
     try:
-        async with (
-            asyncio.timeout(PATIENCE_SECONDS),
-            aclosing(
-                run_process(command, stdin, directory=str(folder), variables=variables)
-            ) as output,
-        ):
+        output = run_process(
+            [program, *arguments], stdin, directory=str(folder), variables=variables
+        )
+        async with asyncio.timeout(PATIENCE_SECONDS), aclosing(output):
             async for item in output:
                 if isinstance(item, str):
-                    printed = (printed + item)[-4000:]
+                    printed = (printed + item)[-_MOST_OUTPUT_KEPT:]
                 elif item.code:
                     raise InputError(Redactor().clean(item.describe(program)))
     except AgentFailure as failure:

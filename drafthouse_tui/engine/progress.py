@@ -1,4 +1,4 @@
-"""What the engine tells its client while it runs. None of it is stored."""
+"""Defines what the engine tells its client while it runs. None of it is stored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,35 +12,41 @@ from drafthouse_tui.store.history import Step
 
 @dataclass(frozen=True)
 class CallStarted:
+    """Says that a prompt has been sent to an agent."""
+
     key: str
-    """Tells it from the other calls under way."""
+    """What tells this call from the others under way."""
     turn: Turn
     actor: str
     purpose: CallPurpose
     context_share: float | None = None
     """Roughly how much of the model's context the prompt takes."""
     name: str = ""
-    """Such as "reviewer 2 (security)"."""
+    """What to call the agent, such as "reviewer 2 (security)"."""
 
 
 @dataclass(frozen=True)
 class Streamed:
+    """Carries the next piece of what an agent sends during a call."""
+
     key: str
     event: Text | Thinking | Activity | Reset | Usage
 
 
 @dataclass(frozen=True)
 class Committed:
+    """Says that a step was added to the review."""
+
     step: Step
     key: str | None = None
-    """Of the call that it puts on record."""
+    """The key of the call that this step puts on record, if it came from one."""
     held: bool = False
-    """The reply has ended well, and waits for the rest of its panel."""
+    """Whether the reply has ended well, and waits for the rest of its panel."""
 
 
 @dataclass(frozen=True)
 class RunnerChanged:
-    """It paused, went on, or came to rest."""
+    """Says that the loop paused, went on, or ran out of work."""
 
 
 ProgressEvent = CallStarted | Streamed | Committed | RunnerChanged

@@ -1,6 +1,9 @@
-"""The object that `--json` prints. Programs depend on every field: add to it, never change it."""
+"""Builds the object that `--json` prints.
 
-from typing import Any, TypeVar
+Programs depend on every field: add to it, and never change it. `make schemas` publishes it.
+"""
+
+from typing import Any
 
 from drafthouse_tui.debate.events import CallEnded, Evidence
 from drafthouse_tui.debate.outcome import model_notice, momentum, standing
@@ -20,11 +23,15 @@ from drafthouse_tui.debate.vocabulary import (
 )
 from drafthouse_tui.models import Frozen, Usage
 from drafthouse_tui.store.history import Step
-from drafthouse_tui.store.record import Record
-from drafthouse_tui.views.wording import describe
+from drafthouse_tui.store.source import ReviewSource, own_file_path
+from drafthouse_tui.views.entries import describe
+
+_COST_DECIMALS = 6
 
 
 class UsageReport(Frozen):
+    """Counts the tokens and the cost of one call, or of a whole review."""
+
     input_tokens: int
     cached_tokens: int
     output_tokens: int
@@ -33,6 +40,8 @@ class UsageReport(Frozen):
 
 
 class CallReport(Frozen):
+    """Describes one call to an agent."""
+
     round: int
     role: Role
     seat: int | None
@@ -46,6 +55,8 @@ class CallReport(Frozen):
 
 
 class EntryReport(Frozen):
+    """Describes one thing that was said or done in a thread."""
+
     id: str
     event: str
     seq: int
@@ -57,17 +68,23 @@ class EntryReport(Frozen):
 
 
 class RecommendationReport(Frozen):
+    """Holds the judge's advice on a point."""
+
     advice: Advice
     option: str
     reasons: list[str]
 
 
 class RepeatReport(Frozen):
+    """Names the earlier point that a point repeats."""
+
     review: str
     point: str
 
 
 class ResemblanceReport(Frozen):
+    """Names an earlier point that a point looks like, with the ruling on it."""
+
     review: str
     point: str
     decision: Decision
@@ -75,6 +92,8 @@ class ResemblanceReport(Frozen):
 
 
 class PointReport(Frozen):
+    """Describes a point as it stands, with its thread."""
+
     id: str
     title: str
     status: Status
@@ -98,6 +117,8 @@ class PointReport(Frozen):
 
 
 class QuestionReport(Frozen):
+    """Describes a question of the person, and what became of it."""
+
     id: str
     outcome: Reception | None
     point: str | None
@@ -105,12 +126,16 @@ class QuestionReport(Frozen):
 
 
 class ReviewerReport(Frozen):
+    """Says which agent has a seat, and what it looks for."""
+
     seat: int
     actor: str
     lenses: list[str]
 
 
 class Report(Frozen):
+    """Describes a whole review at one step."""
+
     id: str
     path: str
     outcome: Outcome
@@ -132,14 +157,17 @@ class Report(Frozen):
     calls: list[CallReport]
 
 
-def report(record: Record, step: Step) -> dict[str, Any]:
+def report(source: ReviewSource, step: Step) -> dict[str, Any]:
+    """Return the report on a review at a step, as plain data that is ready for JSON."""
     state = step.state
-    result = standing(step.state)
-    settings = step.state.settings
-    has_file = bool(record.manifest.original.path) and not record.is_foreign
+    result = standing(state)
+    settings = state.settings
+    review_id = source.folder.name
+    original_text = source.original_text()
+    has_own_file = own_file_path(source) is not None
     return Report(
-        id=record.folder.name,
-        path=str(record.folder),
+        id=review_id,
+        path=str(source.folder),
         outcome=result.outcome,
         reason=result.reason,
         notice=model_notice(state),
@@ -147,15 +175,12 @@ def report(record: Record, step: Step) -> dict[str, Any]:
         pattern=settings.pattern,
         progress=momentum(state),
         converged=state.converged.reason if state.converged else None,
-        reviewers=[
-            ReviewerReport(seat=n, actor=settings.agent_of(n), lenses=[*settings.lenses_of(n)])
-            for n in settings.seats
-        ],
-        points=[_point(point, state, record.folder.name) for point in state.points.values()],
+        reviewers=[_reviewer(state, seat) for seat in settings.seats],
+        points=[_point(point, state, review_id) for point in state.points.values()],
         questions=[_question(question) for question in state.questions.values()],
-        running=record.is_running,
-        unapplied_changes=record.spec_at(step) != record.original_text(),
-        original_changed=has_file and record.text_in_file() != record.original_text(),
+        running=source.is_running,
+        unapplied_changes=source.spec_at(step) != original_text,
+        original_changed=has_own_file and source.text_in_file() != original_text,
         warnings=list(state.warnings),
         usage=_usage(state.usage),
         budget_usd=settings.budget_usd,
@@ -163,71 +188,108 @@ def report(record: Record, step: Step) -> dict[str, Any]:
     ).model_dump()
 
 
-_R = TypeVar("_R", bound=Frozen)
-
-
-def _from(kind: type[_R], source: object, **given: object) -> _R:
-    """Fields that are not given are the source's own, by the same name."""
-    return kind.model_validate(
-        {
-            name: given[name] if name in given else getattr(source, name)
-            for name in kind.model_fields
-        }
-    )
+def _reviewer(state: State, seat: int) -> ReviewerReport:
+    settings = state.settings
+    lenses = list(settings.lenses_of(seat))
+    return ReviewerReport(seat=seat, actor=settings.agent_of(seat), lenses=lenses)
 
 
 def _usage(usage: Usage) -> UsageReport:
-    return _from(
-        UsageReport, usage, cost_usd=None if usage.cost_usd is None else round(usage.cost_usd, 6)
+    return UsageReport(
+        input_tokens=usage.input_tokens,
+        cached_tokens=usage.cached_tokens,
+        output_tokens=usage.output_tokens,
+        estimated=usage.estimated,
+        cost_usd=None if usage.cost_usd is None else round(usage.cost_usd, _COST_DECIMALS),
     )
 
 
 def _call(call: CallEnded) -> CallReport:
-    usage = call.usage
-    return _from(
-        CallReport,
-        call,
-        usage=_usage(usage),
-        context_tokens=usage.context_tokens,
-        context_window=usage.context_window,
+    return CallReport(
+        round=call.round,
+        role=call.role,
+        seat=call.seat,
+        actor=call.actor,
+        purpose=call.purpose,
+        result=call.result,
+        seconds=call.seconds,
+        context_tokens=call.usage.context_tokens,
+        context_window=call.usage.context_window,
+        usage=_usage(call.usage),
     )
 
 
 def _point(point: Point, state: State, review_id: str) -> PointReport:
-    repeats = point.repeats
-    resembles = point.resembles
-    return _from(
-        PointReport,
-        point.raised,
+    raised = point.raised
+    return PointReport(
+        id=raised.id,
+        title=raised.title,
         status=point.status,
         priority=point.priority,
+        location=raised.location,
+        quotes=list(raised.quotes),
+        grounded=raised.grounded,
         outdated=point.outdated is not None,
-        evidence=point.last_fix.evidence if point.last_fix else [],
-        duplicates=point.duplicates,
-        repeats=repeats and _from(RepeatReport, repeats, review=repeats.review or review_id),
-        resembles=resembles
-        and _from(ResemblanceReport, resembles, review=resembles.review or review_id),
-        decides=point.decides,
+        evidence=list(point.last_fix.evidence) if point.last_fix else [],
+        seat=raised.seat,
+        duplicates=list(point.duplicates),
+        repeats=_repeat(point, review_id),
+        resembles=_resemblance(point, review_id),
+        decides=list(point.decides),
         assumptions=[choice.text for choice in point.choices if choice.is_assumption],
         unconfirmed=[choice.text for choice in point.unconfirmed_choices],
         given_up=state.was_given_up(point),
-        recommendation=point.advice and _from(RecommendationReport, point.advice),
-        options=point.options,
-        thread=list(map(_entry, point.thread)),
+        recommendation=_recommendation(point),
+        options=list(point.options),
+        thread=[_entry(entry) for entry in point.thread],
     )
 
 
+def _repeat(point: Point, review_id: str) -> RepeatReport | None:
+    earlier = point.repeats
+    if earlier is None:
+        return None
+    return RepeatReport(review=earlier.review or review_id, point=earlier.point)
+
+
+def _resemblance(point: Point, review_id: str) -> ResemblanceReport | None:
+    earlier = point.resembles
+    if earlier is None:
+        return None
+    return ResemblanceReport(
+        review=earlier.review or review_id,
+        point=earlier.point,
+        decision=earlier.decision,
+        text=earlier.text,
+    )
+
+
+def _recommendation(point: Point) -> RecommendationReport | None:
+    given = point.advice
+    if given is None:
+        return None
+    reasons = list(given.reasons)
+    return RecommendationReport(advice=given.advice, option=given.option, reasons=reasons)
+
+
 def _question(question: Question) -> QuestionReport:
-    outcome = question.answer.outcome if question.answer else None
     return QuestionReport(
         id=question.id,
-        outcome=outcome,
+        outcome=question.answer.outcome if question.answer else None,
         point=question.became,
-        thread=list(map(_entry, question.thread)),
+        thread=[_entry(entry) for entry in question.thread],
     )
 
 
 def _entry(entry: Entry) -> EntryReport:
-    return _from(
-        EntryReport, entry.event, id=entry.id, text=describe(entry).body, status=entry.status
+    event = entry.event
+    return EntryReport(
+        id=entry.id,
+        event=event.event,
+        seq=event.seq,
+        round=event.round,
+        role=event.role,
+        actor=event.actor,
+        text=describe(entry).body,
+        status=entry.status,
     )

@@ -1,4 +1,4 @@
-"""The app. It only composes and routes, and imports nothing heavy until its first frame is up."""
+"""Runs the app, which only composes and routes. It imports nothing heavy before its first frame."""
 
 import asyncio
 import signal
@@ -17,58 +17,56 @@ from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.themes import DARK
 
 if TYPE_CHECKING:
-    from drafthouse_tui.engine.start.requests import LaunchRequest, WatchWorkspace
-    from drafthouse_tui.engine.start.starting import OpenedReview
-    from drafthouse_tui.store.record import Record
+    from drafthouse_tui.engine.session import Session
+    from drafthouse_tui.store.source import ReviewSource
+    from drafthouse_tui.tui.flow import FirstRequest
 
 
 class DraftHouseApp(BaseApp):
-    """It exits with the exception that stopped it, if one did."""
+    """Shows the first frame, and then hands over to `tui.flow`.
 
-    def __init__(
-        self,
-        request: "LaunchRequest | WatchWorkspace | OpenedReview | None",
-        preview: Document | None = None,
-    ) -> None:
+    It exits with the exception that stopped it, if one did.
+    """
+
+    def __init__(self, request: "FirstRequest", preview: Document | None = None) -> None:
         super().__init__(_configured_theme())
-        self.last_record: Record | None = None
+        self.last_review: ReviewSource | None = None
+        """The review that is open, or that was open last."""
         self.leftovers = ExitStack()
         """What must be closed however the app ends."""
         self._request = request
         self._preview = preview
 
     def get_default_screen(self) -> Screen[None]:
+        """Return the screen of the first frame."""
         return OpeningScreen(self._preview)
 
     def on_ready(self) -> None:
-        self.call_after_refresh(lambda: self.run_worker(self._follow(), name="flow"))
+        """Start the real work once the first frame has been painted."""
+        self.call_after_refresh(lambda: self.run_worker(self._run_flow(), name="flow"))
 
-    async def _follow(self) -> None:
+    def on_unmount(self) -> None:
+        """Give the terminal its own title back."""
+        self.terminal.restore_title()
+
+    async def _run_flow(self) -> None:
         try:
+            # This imports the whole engine, so on a thread, where it leaves the keys working.
             await asyncio.to_thread(import_module, "drafthouse_tui.tui.flow")
-            from drafthouse_tui.tui.flow import follow
+            from drafthouse_tui.tui.flow import Flow
 
-            await follow(self, self._request)
+            await Flow(self, self.leftovers, self._note_opened).run(self._request)
         except Exception as error:
             self.exit(error)
         else:
             self.exit()
 
-    def on_unmount(self) -> None:
-        self.terminal.restore_title()
+    def _note_opened(self, session: "Session") -> None:
+        self.last_review = session.source
 
 
-def _configured_theme() -> str:
-    """What is wrong with the config is reported when it is read in full."""
-    with suppress(InputError):
-        return str(read_toml(config_path()).get("theme", DARK))
-    return DARK
-
-
-def run_app(
-    request: "LaunchRequest | WatchWorkspace | None", preview: Document | None
-) -> "Record | None":
-    """Gives the review that was open last."""
+def run_app(request: "FirstRequest", preview: Document | None) -> "ReviewSource | None":
+    """Run the app until it ends, and return the review that was open last, which is closed."""
     app = DraftHouseApp(request, preview)
     with app.leftovers:
         error = asyncio.run(_run_until_signalled(app))
@@ -78,13 +76,24 @@ def run_app(
         raise DraftHouseError(
             "The screen failed. Every finished turn is saved: drafthouse resume last"
         )
-    return app.last_record
+    return app.last_review
+
+
+def _configured_theme() -> str:
+    """Return the theme for the first frame. A fault is reported when the config is read in full."""
+    with suppress(InputError):
+        return str(read_toml(config_path()).get("theme", DARK))
+    return DARK
 
 
 async def _run_until_signalled(app: DraftHouseApp) -> Exception | None:
+    def interrupt() -> None:
+        # While an editor has the terminal, Ctrl-C is meant for it.
+        if not app.terminal.is_lent:
+            app.exit()
+
     loop = asyncio.get_running_loop()
-    # While an editor has the terminal, Ctrl-C is meant for it.
-    loop.add_signal_handler(signal.SIGINT, lambda: None if app.terminal.is_lent else app.exit())
+    loop.add_signal_handler(signal.SIGINT, interrupt)
     for number in (signal.SIGTERM, signal.SIGHUP):
         loop.add_signal_handler(number, app.exit)
     return await app.run_async()

@@ -1,4 +1,4 @@
-"""What every screen and widget asks of the app: its palette, its keys, and its terminal."""
+"""Holds what every screen and widget asks of the app: its palette, its keys and its terminal."""
 
 import asyncio
 import os
@@ -7,7 +7,7 @@ from typing import ClassVar, cast
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.message_pump import MessagePump
 
 from drafthouse_tui.errors import InputError
@@ -17,24 +17,32 @@ from drafthouse_tui.tui.terminal import Terminal
 from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme
 
 _MOST_HOPS = 12
+"""How many turns of the event loop a key is given to reach whatever handles it."""
+_LEAST_TOAST_SECONDS = 3
+_CHARACTERS_READ_A_SECOND = 20
 SIDE_BY_SIDE_FROM = 120
 """In fewer columns, the panes fold into tabs."""
 
 
 class BaseApp(App[Exception], inherit_bindings=False):
+    """Provides the theme, the keymap, toasts and the terminal. It knows nothing of reviews."""
+
     TITLE = "DraftHouse"
     # Textual's palette reads markup in what it lists, and knows nothing of `keys`.
     ENABLE_COMMAND_PALETTE = False
     CSS = """
-    Toast { width: 60; max-width: 90%; padding: 0 1; border: round $primary; &.-warning { border: round $warning; } }
+    Toast {
+        width: 60; max-width: 90%; padding: 0 1; border: round $primary;
+        &.-warning { border: round $warning; }
+    }
     ToastRack { margin-bottom: 4; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_ANYWHERE, at_once=True)
 
     def __init__(self, theme: str = DARK) -> None:
         self.colourless = bool(os.environ.get("NO_COLOR"))
         if not self.colourless:
-            # By the convention an empty value asks for nothing, but Textual looks only at the name.
+            # By convention an empty value asks for nothing, but Textual looks only at the name.
             os.environ.pop("NO_COLOR", None)
         # Otherwise Textual would turn colours into greys, which are still colours.
         super().__init__(ansi_color=self.colourless or None)
@@ -49,29 +57,34 @@ class BaseApp(App[Exception], inherit_bindings=False):
             self.use_theme(DARK if theme != DARK else TERMINAL)
 
     def use_theme(self, name: str) -> None:
-        """It reads the file afresh."""
+        """Read a theme's file afresh and switch to it. A faulty one raises `InputError`."""
         theme = load_theme(TERMINAL if self.colourless else name)
-        self.theme_name, self.palette = name, Palette(theme, colourless=self.colourless)
+        self.theme_name = name
+        self.palette = Palette(theme, colourless=self.colourless)
         self.register_theme(theme)
         if self.theme == theme.name:
+            # The name is the same, so Textual would not see that the colours have changed.
             self.mutate_reactive(App.theme)
         self.theme = theme.name
 
     def remap(self, keymap: Mapping[str, str]) -> None:
+        """Check the config's `[keys]` table, and bind its keys in place of the defaults."""
         keys.check_keymap(keymap)
         self.remapped = keys.with_room_made(keymap)
         self.set_keymap(self.remapped)
 
     def keys_for(self, action: str) -> str:
+        """Return all the keys of a `keys.Action`, with commas between, after any remapping."""
         return self.remapped.get(action) or keys.BY_ID[action].keys
 
     def key(self, action: str) -> str:
-        """What to tell the person to press."""
+        """Return the key to tell the person to press for a `keys.Action`."""
         return keys.shown(self.keys_for(action))[0]
 
     def toast(self, message: str, *, trouble: bool = False) -> None:
+        """Show a message in place of any earlier one, for long enough to read it."""
         self.clear_notifications()
-        seconds = 3 + len(message) / 20
+        seconds = _LEAST_TOAST_SECONDS + len(message) / _CHARACTERS_READ_A_SECOND
         self.notify(
             visible(message),
             markup=False,
@@ -80,13 +93,15 @@ class BaseApp(App[Exception], inherit_bindings=False):
         )
 
     async def on_event(self, event: events.Event) -> None:
+        """Note whether the person is there, and let each key take effect before the next."""
         if isinstance(event, events.AppFocus | events.AppBlur):
             self.terminal.note_focus(focused=isinstance(event, events.AppFocus))
         elif isinstance(event, events.Key | events.MouseDown):
             self.terminal.note_presence()
         await super().on_event(event)
         if isinstance(event, events.Key) and self.screen_stack:
-            # Keys arrive in bursts over a slow link, and this one may yet open the box that the next is meant for.
+            # Keys arrive in bursts over a slow link, and this one may yet open the box that the
+            # next is meant for.
             nodes = (self.focused or self.screen).ancestors_with_self[:-1]
             for _ in range(_MOST_HOPS):
                 if any(node.message_queue_size for node in nodes):
@@ -94,4 +109,5 @@ class BaseApp(App[Exception], inherit_bindings=False):
 
 
 def app_of(node: MessagePump) -> BaseApp:
+    """Return the app of a screen or a widget, with the type that Textual does not know."""
     return cast(BaseApp, node.app)

@@ -1,86 +1,102 @@
-"""Which screen follows which: home, the picker, a review, a fork of it. Importing this imports the whole engine."""
+"""Decides which screen follows which: home, the picker, a review, a fork of it.
+
+Importing this imports the whole engine.
+"""
 
 import asyncio
 import gc
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from drafthouse_tui.config.files import Config, load_config
-from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
 from drafthouse_tui.engine.start.requests import LaunchRequest, StartReview, WatchWorkspace
-from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
+from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.home import HomeScreen
 from drafthouse_tui.tui.screens.picker import PickerScreen
 from drafthouse_tui.tui.screens.review import ReviewScreen
 
-if TYPE_CHECKING:
-    from drafthouse_tui.tui.app import DraftHouseApp
+FirstRequest = LaunchRequest | WatchWorkspace | Session | None
+"""What the app shows first. None is the home screen."""
 
 
-async def follow(
-    app: "DraftHouseApp", request: LaunchRequest | WatchWorkspace | OpenedReview | None
-) -> None:
-    """With nothing wanted it starts at home, and comes back there after each review."""
-    config = load_config()
-    try:
-        app.remap(config.keys)
-    except InputError as error:
-        raise InputError(f"{config_path()}: {error}") from None
-    watch_theme(app)
-    if app.theme_problem:
-        app.toast(app.theme_problem, trouble=True)
-    if isinstance(request, WatchWorkspace):
-        from drafthouse_tui.interop.workspace.record import WorkspaceRecord
+@dataclass
+class Flow:
+    """Leads the person from screen to screen, and opens and closes each review on the way."""
 
-        request = OpenedReview(await asyncio.to_thread(WorkspaceRecord, request.folder), Mode.IDLE)
-    if request:
-        await _review(app, request, config)
-        return
-    while request := await app.push_screen_wait(HomeScreen()):
+    app: BaseApp
+    leftovers: ExitStack
+    """Takes what must be closed even if the app ends in the middle of a review."""
+    on_opened: Callable[[Session], None]
+
+    async def run(self, request: FirstRequest) -> None:
+        """Show what was asked for. With no request, start at home and return there each time."""
+        config = load_config()
+        self._apply_keys_and_theme(config)
+        if request:
+            await self._show_review(request, config)
+            return
+        while chosen := await self.app.push_screen_wait(HomeScreen()):
+            try:
+                await self._show_review(chosen, load_config())
+            except DraftHouseError as error:
+                self.app.toast(str(error), trouble=True)
+
+    def _apply_keys_and_theme(self, config: Config) -> None:
         try:
-            await _review(app, request, load_config())
-        except DraftHouseError as error:
-            app.toast(str(error), trouble=True)
+            self.app.remap(config.keys)
+        except InputError as error:
+            raise InputError(f"{config_path()}: {error}") from None
+        watch_theme(self.app)
+        if self.app.theme_problem:
+            self.app.toast(self.app.theme_problem, trouble=True)
 
+    async def _show_review(
+        self, request: LaunchRequest | WatchWorkspace | Session, config: Config
+    ) -> None:
+        """Show a review, and then each fork that the person makes, until they leave."""
+        session = await self._open(request, config)
+        while session:
+            self.leftovers.callback(session.close)
+            self.on_opened(session)
+            # The first parse of a long spec, while the screen before this one is still up.
+            await session.reader.document_at(session.reader.steps[-1])
+            # A collection that walks a long history would hold up a key for a tenth of a second.
+            gc.freeze()
+            try:
+                session = await self.app.push_screen_wait(ReviewScreen(session, config))
+            finally:
+                gc.unfreeze()
+            await asyncio.to_thread(self.leftovers.close)
 
-async def _review(
-    app: "DraftHouseApp", request: LaunchRequest | OpenedReview, config: Config
-) -> None:
-    opened = request if isinstance(request, OpenedReview) else await _prepare(app, request, config)
-    while opened:
-        review = Review(opened.record)
-        app.last_record = opened.record
-        app.leftovers.callback(review.close)
-        # The first parse of a long spec, while the screen before this one is still up.
-        await review.document_at(review.steps[-1])
-        # A collection that walks a long review's history would hold up a key for a tenth of a second.
-        gc.freeze()
-        try:
-            opened = await app.push_screen_wait(
-                ReviewScreen(review, opened.mode, opened.notes, config)
-            )
-        finally:
-            gc.unfreeze()
-        await asyncio.to_thread(app.leftovers.close)
+    async def _open(
+        self, request: LaunchRequest | WatchWorkspace | Session, config: Config
+    ) -> Session | None:
+        """Return a session for the request, or None if the person cancels the picker."""
+        if isinstance(request, Session):
+            return request
+        if isinstance(request, WatchWorkspace):
+            from drafthouse_tui.interop.workspace.source import WorkspaceSource
 
+            return Session(await asyncio.to_thread(WorkspaceSource, request.folder))
+        if isinstance(request, StartReview) and starting.names_nobody(request.flags, config):
+            return await self._start_with_picker(request, config)
+        return Session.of(await asyncio.to_thread(starting.prepare, request, config))
 
-async def _prepare(
-    app: "DraftHouseApp", request: LaunchRequest, config: Config
-) -> OpenedReview | None:
-    if not (isinstance(request, StartReview) and starting.names_nobody(request.flags, config)):
-        return await asyncio.to_thread(starting.prepare, request, config)
-    if not starting.wants_a_model(request.flags):
-        await asyncio.to_thread(starting.plan, request, config)
-    picked = await app.push_screen_wait(
-        PickerScreen(request.spec.name, partial(starting.offers, request, config))
-    )
-    if picked is None:
-        return None
-    request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))
-    return await asyncio.to_thread(starting.start, request, config, remember=picked.remember)
+    async def _start_with_picker(self, request: StartReview, config: Config) -> Session | None:
+        if not starting.wants_a_model(request.flags):
+            # Whatever is wrong with the request is refused before the person is asked to choose.
+            await asyncio.to_thread(starting.plan, request, config)
+        picker = PickerScreen(request.spec.name, partial(starting.offers, request, config))
+        picked = await self.app.push_screen_wait(picker)
+        if picked is None:
+            return None
+        request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))
+        opened = await asyncio.to_thread(starting.start, request, config, remember=picked.remember)
+        return Session.of(opened)

@@ -1,8 +1,14 @@
-"""Every key, once. Bindings, help, the command palette and the footers are all made from this."""
+"""Lists the keys of every screen. Bindings, help, the command palette and footers come from here.
+
+To add a key to the review screen, add a row to `Action`, and a `Handler` for it to the `handlers`
+table of one class in `tui/controls/`. Other screens and widgets handle an action with Textual's
+`action_<name>` method. Keys that only work a dialog or a text box are bound beside it.
+"""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, Self
 
 from textual.binding import Binding, BindingType
 from textual.keys import Keys, format_key
@@ -10,229 +16,363 @@ from textual.keys import Keys, format_key
 from drafthouse_tui.errors import InputError
 
 
-class Key(NamedTuple):
-    id: str
-    """Its name in the config, which is public, and that of its action."""
+class Group(Enum):
+    """Names a set of actions that are bound in the same places, and listed together in the help."""
+
+    GO = auto()
+    TIME = auto()
+    POINT = auto()
+    SPEC = auto()
+    RUN = auto()
+    VIEW = auto()
+    ANYWHERE = auto()
+    SCROLL = auto()
+    PASSAGE = auto()
+    DECIDE = auto()
+    RULE = auto()
+    CHOICE = auto()
+    BATCH = auto()
+    DIFF = auto()
+    HOME = auto()
+
+
+class Action(StrEnum):
+    """Names everything that a key can do, if the person may give it another key.
+
+    A row holds the action's name in the config, which is public; its group; its default keys, with
+    commas between; and what the help says that it does.
+    """
+
+    group: Group
     keys: str
     does: str
 
+    def __new__(cls, name: str, group: Group, keys: str, does: str) -> Self:
+        """Make a member that equals its name in the config, and carries the rest of its row."""
+        action = str.__new__(cls, name)
+        action._value_ = name
+        action.group = group
+        action.keys = keys
+        action.does = does
+        return action
 
-GO = (
-    Key("next_for_you", "n", "Go to the next point that needs you, or has a choice to confirm"),
-    Key("next_point", "j", "Select the next point"),
-    Key("previous_point", "k", "Select the previous point"),
-    Key("deselect", "escape", "Select nothing"),
-    Key("next_pane", "tab", "Go to the next pane"),
-    Key("previous_pane", "shift+tab", "Go to the previous pane"),
-    Key("outline", "o", "Jump to a section of the spec"),
-    Key("search", "/", "Search this pane"),
-)
-TIME = (
-    Key("back", "[", "Show the step before"),
-    Key("forward", "]", "Show the step after"),
-    Key("point_back", "{", "Show the selected point's step before"),
-    Key("point_forward", "}", "Show the selected point's step after"),
-    Key("live", "l", "Return to the live review, and follow it"),
-    Key("diff", "d", "Show the diff of the passage, the point or the step"),
-    Key("play", "p", "Play the review back, or stop"),
-    Key("slower", "<", "Play more slowly"),
-    Key("faster", ">", "Play faster"),
-    Key("audit", "w", "Show why each agent ran, with its prompt and reply"),
-    Key("fork", "F", "Restart from the step in view, as a new review"),
-)
-TAKE_RULING = Key("take_ruling", "=", "Rule on it as you did on the point that it looks like")
-POINT = (
-    Key("escalate", "e", "Decide the point, flagging it if need be"),
-    Key("actions", "enter", "List what can be done with the selection"),
-    Key("comment", "c", "Comment on the point"),
-    Key("priority", "!", "Change the point's priority"),
-    Key("reopen", "O", "Reopen the point"),
-    Key("revert", "u", "Revert the point's fix"),
-    Key("arbitrate", "J", "Ask a fresh agent to arbitrate the point"),
-    Key("check_claim", "C", "Ask a fresh agent to check a claim against the spec"),
-    Key("batch", "b", "Rule on many points at once"),
-    TAKE_RULING,
-)
-SPEC = (
-    Key("select", "v", "Select a passage of the spec"),
-    Key("raise_point", "P", "Raise a point of your own"),
-    Key("ask", "A", "Ask the reviewer a question"),
-    Key("edit", "E", "Edit the working copy in $EDITOR"),
-    Key("merge", "M", "Merge in the changes to your own file"),
-    Key("apply", "a", "Apply the fixes to your own file, or undo that"),
-    Key("copy", "y", "Copy the selection"),
-)
-RUN = (
-    Key("pause", "space", "Pause once this turn has finished, or go on"),
-    Key("step", "s", "Take a single turn, then pause"),
-    Key("retry", "r", "Try a failed turn again"),
-    Key("add_round", "+", "Allow one more round, once at the cap"),
-    Key("note", "N", "Steer the next turn with a note"),
-)
-VIEW = (
-    Key("filter", "f", "Filter points by status and priority"),
-    Key("fold", "x", "Fold or unfold the selected thread, or else the notes"),
-    Key("fold_all", "X", "Fold or unfold every thread"),
-    Key("zoom", "z", "Zoom this pane, or show all three"),
-    Key("palette", ":,ctrl+p", "Find a command by name"),
-)
-ANYWHERE = (
-    Key("theme", "t", "Choose a theme"),
-    Key("help", "?", "Show every key, and what the marks mean"),
-    Key("quit", "q", "Leave; 'drafthouse resume' goes on later"),
-)
-SCROLL = (
-    Key("row_up", "up", "Scroll up"),
-    Key("row_down", "down", "Scroll down"),
-    Key("page_up", "pageup", "Scroll up a page"),
-    Key("page_down", "pagedown", "Scroll down a page"),
-    Key("to_start", "home", "Go to the start"),
-    Key("to_end", "end", "Go to the end, and follow what arrives"),
-)
-PASSAGE = (
-    Key("next_sentence", "right", "Select the next sentence"),
-    Key("previous_sentence", "left", "Select the sentence before"),
-    Key("extend_sentence", "shift+right", "Add the next sentence"),
-    Key("extend_down", "shift+down", "Add the next block"),
-    Key("extend_up", "shift+up", "Add the block before"),
-)
-RULE = (
-    Key("side_reviewer", "r", "Side with the reviewer: have it fixed"),
-    Key("side_implementer", "i", "Side with the implementer: dismiss"),
-    Key("defer", "f", "Put it off; it no longer blocks"),
-)
-DECIDE = (
-    *(
-        Key(f"option_{number}", str(number), "Have it fixed by that option")
-        for number in range(1, 10)
-    ),
-    Key("write_ruling", "w", "Write how it is to be fixed"),
-    Key("hand_off", "h", "Hand it to someone else, as a brief"),
-)
-CHOICE = (
-    Key("confirm", "y", "Confirm what the fix decided or assumed"),
-    Key("overrule", "u", "Overrule that: take the fix out, and flag the point"),
-)
-BATCH = (
-    Key("tick", "space", "Tick or untick the point"),
-    Key("tick_all", "a", "Tick all, or none"),
-)
-DIFF = (
-    Key("next_change", "n,j", "Go to the next change"),
-    Key("previous_change", "p,k", "Go to the change before"),
-    Key("diff_back", "[", "End a step earlier"),
-    Key("diff_forward", "]", "End a step later"),
-    Key("base_back", "{", "Start a step earlier"),
-    Key("base_forward", "}", "Start a step later"),
-    Key("diff_scope", "tab", "Switch between the selection, the step and the whole review"),
-    Key("diff_search", "/", "Search the diff"),
-    Key("diff_copy", "y", "Copy the diff"),
-    Key("diff_close", "escape,d,q", "Close the diff"),
-)
-HOME = (Key("new_review", "n", "Start a review of a file"), Key("demo", "d", "Watch the demo"))
+    @property
+    def id(self) -> str:
+        """Return the action's name in the config, as a plain string."""
+        return self.value
 
-REVIEW = (*GO, *TIME, *POINT, *SPEC, *RUN, *VIEW, *ANYWHERE)
+    NEXT_FOR_YOU = (
+        "next_for_you",
+        Group.GO,
+        "n",
+        "Go to the next point that needs you, or has a choice to confirm",
+    )
+    NEXT_POINT = "next_point", Group.GO, "j", "Select the next point"
+    PREVIOUS_POINT = "previous_point", Group.GO, "k", "Select the previous point"
+    DESELECT = "deselect", Group.GO, "escape", "Select nothing"
+    NEXT_PANE = "next_pane", Group.GO, "tab", "Go to the next pane"
+    PREVIOUS_PANE = "previous_pane", Group.GO, "shift+tab", "Go to the previous pane"
+    OUTLINE = "outline", Group.GO, "o", "Jump to a section of the spec"
+    SEARCH = "search", Group.GO, "/", "Search this pane"
+
+    BACK = "back", Group.TIME, "[", "Show the step before"
+    FORWARD = "forward", Group.TIME, "]", "Show the step after"
+    POINT_BACK = "point_back", Group.TIME, "{", "Show the selected point's step before"
+    POINT_FORWARD = "point_forward", Group.TIME, "}", "Show the selected point's step after"
+    LIVE = "live", Group.TIME, "l", "Return to the live review, and follow it"
+    DIFF = "diff", Group.TIME, "d", "Show the diff of the passage, the point or the step"
+    PLAY = "play", Group.TIME, "p", "Play the review back, or stop"
+    SLOWER = "slower", Group.TIME, "<", "Play more slowly"
+    FASTER = "faster", Group.TIME, ">", "Play faster"
+    AUDIT = "audit", Group.TIME, "w", "Show why each agent ran, with its prompt and reply"
+    FORK = "fork", Group.TIME, "F", "Restart from the step in view, as a new review"
+
+    ESCALATE = "escalate", Group.POINT, "e", "Decide the point, flagging it if need be"
+    ACTIONS = "actions", Group.POINT, "enter", "List what can be done with the selection"
+    COMMENT = "comment", Group.POINT, "c", "Comment on the point"
+    PRIORITY = "priority", Group.POINT, "!", "Change the point's priority"
+    REOPEN = "reopen", Group.POINT, "O", "Reopen the point"
+    REVERT = "revert", Group.POINT, "u", "Revert the point's fix"
+    ARBITRATE = "arbitrate", Group.POINT, "J", "Ask a fresh agent to arbitrate the point"
+    CHECK_CLAIM = (
+        "check_claim",
+        Group.POINT,
+        "C",
+        "Ask a fresh agent to check a claim against the spec",
+    )
+    BATCH = "batch", Group.POINT, "b", "Rule on many points at once"
+    TAKE_RULING = (
+        "take_ruling",
+        Group.POINT,
+        "=",
+        "Rule on it as you did on the point that it looks like",
+    )
+
+    SELECT = "select", Group.SPEC, "v", "Select a passage of the spec"
+    RAISE_POINT = "raise_point", Group.SPEC, "P", "Raise a point of your own"
+    ASK = "ask", Group.SPEC, "A", "Ask the reviewer a question"
+    EDIT = "edit", Group.SPEC, "E", "Edit the working copy in $EDITOR"
+    MERGE = "merge", Group.SPEC, "M", "Merge in the changes to your own file"
+    APPLY = "apply", Group.SPEC, "a", "Apply the fixes to your own file, or undo that"
+    COPY = "copy", Group.SPEC, "y", "Copy the selection"
+
+    PAUSE = "pause", Group.RUN, "space", "Pause once this turn has finished, or go on"
+    STEP = "step", Group.RUN, "s", "Take a single turn, then pause"
+    RETRY = "retry", Group.RUN, "r", "Try a failed turn again"
+    ADD_ROUND = "add_round", Group.RUN, "+", "Allow one more round, once at the cap"
+    NOTE = "note", Group.RUN, "N", "Steer the next turn with a note"
+
+    FILTER = "filter", Group.VIEW, "f", "Filter points by status and priority"
+    FOLD = "fold", Group.VIEW, "x", "Fold or unfold the selected thread, or else the notes"
+    FOLD_ALL = "fold_all", Group.VIEW, "X", "Fold or unfold every thread"
+    ZOOM = "zoom", Group.VIEW, "z", "Zoom this pane, or show all three"
+    PALETTE = "palette", Group.VIEW, ":,ctrl+p", "Find a command by name"
+
+    THEME = "theme", Group.ANYWHERE, "t", "Choose a theme"
+    HELP = "help", Group.ANYWHERE, "?", "Show every key, and what the marks mean"
+    QUIT = "quit", Group.ANYWHERE, "q", "Leave; 'drafthouse resume' goes on later"
+
+    ROW_UP = "row_up", Group.SCROLL, "up", "Scroll up"
+    ROW_DOWN = "row_down", Group.SCROLL, "down", "Scroll down"
+    PAGE_UP = "page_up", Group.SCROLL, "pageup", "Scroll up a page"
+    PAGE_DOWN = "page_down", Group.SCROLL, "pagedown", "Scroll down a page"
+    TO_START = "to_start", Group.SCROLL, "home", "Go to the start"
+    TO_END = "to_end", Group.SCROLL, "end", "Go to the end, and follow what arrives"
+
+    NEXT_SENTENCE = "next_sentence", Group.PASSAGE, "right", "Select the next sentence"
+    PREVIOUS_SENTENCE = "previous_sentence", Group.PASSAGE, "left", "Select the sentence before"
+    EXTEND_SENTENCE = "extend_sentence", Group.PASSAGE, "shift+right", "Add the next sentence"
+    EXTEND_DOWN = "extend_down", Group.PASSAGE, "shift+down", "Add the next block"
+    EXTEND_UP = "extend_up", Group.PASSAGE, "shift+up", "Add the block before"
+
+    OPTION_1 = "option_1", Group.DECIDE, "1", "Have it fixed by that option"
+    OPTION_2 = "option_2", Group.DECIDE, "2", "Have it fixed by that option"
+    OPTION_3 = "option_3", Group.DECIDE, "3", "Have it fixed by that option"
+    OPTION_4 = "option_4", Group.DECIDE, "4", "Have it fixed by that option"
+    OPTION_5 = "option_5", Group.DECIDE, "5", "Have it fixed by that option"
+    OPTION_6 = "option_6", Group.DECIDE, "6", "Have it fixed by that option"
+    OPTION_7 = "option_7", Group.DECIDE, "7", "Have it fixed by that option"
+    OPTION_8 = "option_8", Group.DECIDE, "8", "Have it fixed by that option"
+    OPTION_9 = "option_9", Group.DECIDE, "9", "Have it fixed by that option"
+    WRITE_RULING = "write_ruling", Group.DECIDE, "w", "Write how it is to be fixed"
+    HAND_OFF = "hand_off", Group.DECIDE, "h", "Hand it to someone else, as a brief"
+
+    SIDE_REVIEWER = "side_reviewer", Group.RULE, "r", "Side with the reviewer: have it fixed"
+    SIDE_IMPLEMENTER = "side_implementer", Group.RULE, "i", "Side with the implementer: dismiss"
+    DEFER = "defer", Group.RULE, "f", "Put it off; it no longer blocks"
+
+    CONFIRM = "confirm", Group.CHOICE, "y", "Confirm what the fix decided or assumed"
+    OVERRULE = "overrule", Group.CHOICE, "u", "Overrule that: take the fix out, and flag the point"
+
+    TICK = "tick", Group.BATCH, "space", "Tick or untick the point"
+    TICK_ALL = "tick_all", Group.BATCH, "a", "Tick all, or none"
+
+    NEXT_CHANGE = "next_change", Group.DIFF, "n,j", "Go to the next change"
+    PREVIOUS_CHANGE = "previous_change", Group.DIFF, "p,k", "Go to the change before"
+    DIFF_BACK = "diff_back", Group.DIFF, "[", "End a step earlier"
+    DIFF_FORWARD = "diff_forward", Group.DIFF, "]", "End a step later"
+    BASE_BACK = "base_back", Group.DIFF, "{", "Start a step earlier"
+    BASE_FORWARD = "base_forward", Group.DIFF, "}", "Start a step later"
+    DIFF_SCOPE = (
+        "diff_scope",
+        Group.DIFF,
+        "tab",
+        "Switch between the selection, the step and the whole review",
+    )
+    DIFF_SEARCH = "diff_search", Group.DIFF, "/", "Search the diff"
+    DIFF_COPY = "diff_copy", Group.DIFF, "y", "Copy the diff"
+    DIFF_CLOSE = "diff_close", Group.DIFF, "escape,d,q", "Close the diff"
+
+    NEW_REVIEW = "new_review", Group.HOME, "n", "Start a review of a file"
+    DEMO = "demo", Group.HOME, "d", "Watch the demo"
+
+
+class FixedKey(NamedTuple):
+    """Holds a key that the config cannot change."""
+
+    keys: str
+    action: str
+    """The Textual action that it runs."""
+
+
+FIXED_ANYWHERE = (FixedKey("ctrl+c", "quit"),)
+FIXED_WHILE_OPENING = (FixedKey("q", "app.quit"),)
+FIXED_AT_HOME = (FixedKey("enter", "open"),)
+FIXED_IN_PICKER = (
+    FixedKey("enter", "start"),
+    FixedKey("space", "remember"),
+    FixedKey("q,escape", "cancel"),
+)
+FIXED_IN_AUDIT = (
+    FixedKey("enter,p", "read_prompt"),
+    FixedKey("r", "read_reply"),
+    FixedKey("escape,q,w", "close"),
+)
+FIXED_IN_FILE = (
+    FixedKey("slash", "search"),
+    FixedKey("y", "copy"),
+    FixedKey("escape,q", "close"),
+)
+
+
+def _actions_in(*groups: Group) -> tuple[Action, ...]:
+    return tuple(action for group in groups for action in Action if action.group is group)
+
+
+ANYWHERE = _actions_in(Group.ANYWHERE)
+SCROLL = _actions_in(Group.SCROLL)
+PASSAGE = _actions_in(Group.PASSAGE)
+DECIDE = _actions_in(Group.DECIDE)
+RULE = _actions_in(Group.RULE)
+CHOICE = _actions_in(Group.CHOICE)
+BATCH = _actions_in(Group.BATCH)
+DIFF = _actions_in(Group.DIFF)
+HOME = _actions_in(Group.HOME)
+TAKE_RULING = Action.TAKE_RULING
+REVIEW = _actions_in(
+    Group.GO, Group.TIME, Group.POINT, Group.SPEC, Group.RUN, Group.VIEW, Group.ANYWHERE
+)
 GROUPS = {
-    "Getting around": GO,
-    "The timeline": TIME,
-    "Points": POINT,
-    "The spec": SPEC,
-    "The agents": RUN,
-    "The view": (*VIEW, *ANYWHERE, *SCROLL),
+    "Getting around": _actions_in(Group.GO),
+    "The timeline": _actions_in(Group.TIME),
+    "Points": _actions_in(Group.POINT),
+    "The spec": _actions_in(Group.SPEC),
+    "The agents": _actions_in(Group.RUN),
+    "The view": _actions_in(Group.VIEW, Group.ANYWHERE, Group.SCROLL),
     "With a passage selected (up and down move by block)": PASSAGE,
     "In the decision dialog": (*DECIDE, *RULE, *CHOICE),
     "In a batch, as well": BATCH,
     "In a diff": DIFF,
     "At home": HOME,
 }
-BY_ID = {key.id: key for group in GROUPS.values() for key in group}
+"""The sections of the help, by heading."""
+BY_ID = {action.id: action for action in Action}
 
-_FIXED_IN_LISTS = (Key("choosing in a list", "up,down,j,k,enter,escape", ""),)
-# A config may have given their keys to other actions before these existed, and it must keep working.
-_GIVE_WAY = (TAKE_RULING, *CHOICE)
-_ACTIVE_TOGETHER = (
-    (*REVIEW, *SCROLL, *PASSAGE),
-    (*DECIDE, *RULE, *CHOICE, TAKE_RULING, *SCROLL, Key("closing a dialog", "escape", "")),
-    (*BATCH, *RULE, *_FIXED_IN_LISTS),
-    (*DIFF, *SCROLL),
-    (*HOME, *ANYWHERE, *_FIXED_IN_LISTS),
+
+class _Context(NamedTuple):
+    """Holds the keys that work at the same moment, of which no two may be the same."""
+
+    actions: tuple[Action, ...]
+    fixed: Mapping[str, str]
+    """The keys that cannot be changed there, by what they are for."""
+
+
+_LIST_KEYS = {"choosing in a list": "up,down,j,k,enter,escape"}
+_CONTEXTS = (
+    _Context((*REVIEW, *SCROLL, *PASSAGE), {}),
+    _Context((*DECIDE, *RULE, *CHOICE, TAKE_RULING, *SCROLL), {"closing a dialog": "escape"}),
+    _Context((*BATCH, *RULE), _LIST_KEYS),
+    _Context((*DIFF, *SCROLL), {}),
+    _Context((*HOME, *ANYWHERE), _LIST_KEYS),
 )
+# A config may have given their keys to other actions before these existed, and must keep working.
+_GIVE_WAY = (TAKE_RULING, *CHOICE)
+_MODIFIERS = {"ctrl", "shift", "alt"}
 
 
 def bindings(
-    keys: Iterable[Key], action: str = "{}", *, at_once: bool = False
+    actions: Iterable[Action], template: str = "{}", *, at_once: bool = False
 ) -> list[BindingType]:
-    """`at_once` acts before the next key is routed, so that what is typed ahead lands in the dialog that this opens."""
+    """Return Textual's bindings for some actions. Each runs `template`, with its name filled in.
+
+    With `at_once`, a binding acts before the next key is routed, so that what is typed ahead lands
+    in the dialog that it opens.
+    """
     return [
         Binding(
-            key.keys,
-            action.format(key.id),
+            action.keys,
+            template.format(action.id),
             show=False,
             priority=at_once,
-            id=key.id,
-            tooltip=key.does,
+            id=action.id,
+            tooltip=action.does,
         )
-        for key in keys
+        for action in actions
     ]
 
 
+def fixed_bindings(rows: Iterable[FixedKey], *, at_once: bool = False) -> list[BindingType]:
+    """Return Textual's bindings for keys that the config cannot change."""
+    return [Binding(row.keys, row.action, show=False, priority=at_once) for row in rows]
+
+
+def hint(label: str, *actions: Action) -> tuple[str, str]:
+    """Return an entry for a footer, which shows the actions' keys and then the label."""
+    return " ".join(actions), label
+
+
 def names_of(keys: str) -> list[str]:
-    """As Textual calls them."""
+    """Return Textual's name for each of some keys, which have commas between them."""
     return [binding.key for binding in Binding.make_bindings([(keys, "")])]
 
 
 def shown(keys: str) -> list[str]:
-    """As a person would read them."""
-    parts = (name.rpartition("+") for name in names_of(keys))
-    return [
-        f"{held}{plus}{'enter' if key == 'enter' else format_key(key)}" for held, plus, key in parts
-    ]
+    """Return each of some keys as a person would read it."""
+    labels = []
+    for name in names_of(keys):
+        modifiers, plus, key = name.rpartition("+")
+        label = "enter" if key == "enter" else format_key(key)
+        labels.append(f"{modifiers}{plus}{label}")
+    return labels
 
 
 def with_room_made(keymap: Mapping[str, str]) -> dict[str, str]:
-    """The keymap, with a spare key for each of the newer actions whose own key the person has given to another."""
+    """Return the keymap, with a spare key for each newer action whose own key it gives away."""
     result = dict(keymap)
-    for key in _GIVE_WAY:
-        rivals = {
-            other.id for together in _ACTIVE_TOGETHER if key in together for other in together
-        }
-        taken = {
-            name for action, keys in result.items() if action in rivals for name in names_of(keys)
-        }
-        if key.id not in keymap and names_of(key.keys)[0] in taken:
-            result[key.id] = next(
-                spare for spare in (f"f{number}" for number in range(2, 25)) if spare not in taken
-            )
+    for action in _GIVE_WAY:
+        taken = _keys_given_beside(action, result)
+        if action.id not in keymap and names_of(action.keys)[0] in taken:
+            spares = (f"f{number}" for number in range(2, 25))
+            result[action.id] = next(spare for spare in spares if spare not in taken)
     return result
 
 
+def _keys_given_beside(action: Action, keymap: Mapping[str, str]) -> set[str]:
+    """Return the keys that the keymap gives to the actions that work together with this one."""
+    taken: set[str] = set()
+    for context in _CONTEXTS:
+        if action in context.actions:
+            for name, keys in keymap.items():
+                if name in context.actions:
+                    taken.update(names_of(keys))
+    return taken
+
+
 def check_keymap(keymap: Mapping[str, str]) -> None:
+    """Raise `InputError` for an unknown action or key in the config, or a key with two uses."""
     for name, keys in keymap.items():
         if name not in BY_ID:
-            meant = get_close_matches(name, BY_ID, 1)
-            hint = (
-                f"Did you mean '{meant[0]}'?"
-                if meant
-                else "The help screen gives each action's name."
-            )
-            raise InputError(f"[keys] has no action called '{name}'. {hint}")
+            advice = "The help screen gives each action's name."
+            if meant := get_close_matches(name, BY_ID, 1):
+                advice = f"Did you mean '{meant[0]}'?"
+            raise InputError(f"[keys] has no action called '{name}'. {advice}")
         if not all(map(_is_a_key, keys.split(","))):
             raise InputError(
-                f'keys.{name}: \'{keys}\' is no key. Write one as "g", "G", "ctrl+g", "f2" or "comma".'
+                f"keys.{name}: '{keys}' is no key. "
+                'Write one as "g", "G", "ctrl+g", "f2" or "comma".'
             )
-    keymap = with_room_made(keymap)
-    for together in _ACTIVE_TOGETHER:
-        taken = {"ctrl+c": "quitting"}
-        for key in together:
-            for name in names_of(keymap.get(key.id, key.keys)):
-                if taken.setdefault(name, key.id) != key.id:
-                    raise InputError(
-                        f"[keys]: {shown(name)[0]} would be for both {taken[name]} and {key.id}. Give one another key."
-                    )
+    complete = with_room_made(keymap)
+    for context in _CONTEXTS:
+        _check_no_clash(context, complete)
+
+
+def _check_no_clash(context: _Context, keymap: Mapping[str, str]) -> None:
+    keys_by_use = {action.id: keymap.get(action.id, action.keys) for action in context.actions}
+    keys_by_use.update(context.fixed)
+    use_by_key = {"ctrl+c": "quitting"}
+    for use, keys in keys_by_use.items():
+        for name in names_of(keys):
+            first_use = use_by_key.setdefault(name, use)
+            if first_use != use:
+                raise InputError(
+                    f"[keys]: {shown(name)[0]} would be for both {first_use} and {use}. "
+                    "Give one another key."
+                )
 
 
 def _is_a_key(name: str) -> bool:
     name = name.strip()
-    *held, key = [name] if len(name) == 1 else name.split("+")
-    named = key in {member.value for member in Keys} or len(format_key(key)) == 1
-    return bool(key) and set(held) <= {"ctrl", "shift", "alt"} and named
+    # A single character may be "+" itself.
+    *modifiers, key = [name] if len(name) == 1 else name.split("+")
+    is_known = key in {member.value for member in Keys} or len(format_key(key)) == 1
+    return bool(key) and set(modifiers) <= _MODIFIERS and is_known

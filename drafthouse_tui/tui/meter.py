@@ -1,4 +1,4 @@
-"""What is known about a call under way."""
+"""Holds what the status line shows about a call under way."""
 
 import time
 from dataclasses import dataclass, field
@@ -8,10 +8,13 @@ from drafthouse_tui.models import Usage
 
 @dataclass
 class Meter:
+    """Tracks the time and the tokens of one call. It changes in place as the reply streams."""
+
     name: str
     is_consultation: bool
-    """The person asked for it."""
+    """Whether the person asked for the call."""
     context_share: float | None = None
+    """Roughly how much of the model's context the prompt takes."""
     usage: Usage | None = None
     started: float = field(default_factory=time.monotonic)
     last_heard: float = field(default_factory=time.monotonic)

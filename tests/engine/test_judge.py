@@ -166,7 +166,7 @@ async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec,
             "> It is 5 s" in agent.prompts("j2")[0],
             "This bounds it" in agent.prompts("j2")[0],
         ) == (True, False)
-        await s.until(lambda: not s.desk.answering)
+        await s.until(lambda: not s.screen.calls.answering)
         await s.press("J")
         await s.sees("R1-01 split")
         assert (s.statuses, len(agent.prompts("j2"))) == (before, 3)

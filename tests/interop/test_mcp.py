@@ -57,7 +57,8 @@ async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(
         assert (await call("read_points", review=review, point="R1-01"))["points"][0]["options"][
             0
         ] == "Refund at once"
-        assert cli("decide", review, "R1-01", "--option", 1).code == 0
+        decided = await asyncio.to_thread(cli, "decide", review, "R1-01", "--option", 1)
+        assert decided.code == 0
         await call("resume_review", review=review)
         assert (await call("follow_review", review=review))["outcome"] == "clean"
         assert ("at most 30 s" in await call("read_spec", review=review), spec.read_text()) == (

@@ -1,4 +1,4 @@
-"""Driving the real app with Textual's pilot."""
+"""Drives the real app with Textual's pilot."""
 
 import asyncio
 from contextlib import asynccontextmanager, closing
@@ -9,8 +9,7 @@ from rich.cells import cell_len
 from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate.turn_order import next_turn
-from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.starting import OpenedReview
+from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.app import DraftHouseApp
 from drafthouse_tui.tui.screens.review import ReviewScreen
@@ -23,7 +22,9 @@ def new_record(spec, agent_name, base_url=None, **settings):
     )
 
 
-class Session:
+class Driver:
+    """Presses keys and clicks as a person would, and reads back what is on the screen."""
+
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
@@ -35,16 +36,12 @@ class Session:
         )
 
     @property
-    def desk(self):
-        return self.screen.desk
-
-    @property
     def review(self):
-        return self.desk.review
+        return self.screen.session.reader
 
     @property
     def panes(self):
-        return self.desk.panes
+        return self.screen.panes
 
     @property
     def spec(self):
@@ -65,10 +62,10 @@ class Session:
     def styled_as(self, style):
         """The text on screen that has all of a style."""
         strips = self.app.screen._compositor.render_strips()
-        rows = (
-            "".join(s.text if s.style and s.style + style == s.style else " " for s in strip)
-            for strip in strips
-        )
+        rows = []
+        for strip in strips:
+            parts = [s.text if s.style and s.style + style == s.style else " " for s in strip]
+            rows.append("".join(parts))
         return " ".join(" ".join(rows).split())
 
     def events(self, kind):
@@ -127,7 +124,7 @@ class Session:
 
     async def stopped(self):
         await self.until(
-            lambda: next_turn(self.review.state) is None and self.desk.runner.turn is None
+            lambda: next_turn(self.review.state) is None and self.screen.session.turn is None
         )
         await self.loaded()
 
@@ -153,9 +150,10 @@ async def running(wanted=None, size=(180, 50)):
     app = DraftHouseApp(wanted)
     with app.leftovers:
         async with app.run_test(size=size, notifications=True) as pilot:
-            yield (session := Session(pilot))
-            if session.screen:
-                await session.desk.close()
+            driver = Driver(pilot)
+            yield driver
+            if driver.screen:
+                await driver.screen.jobs.close()
     if app.return_value:
         raise app.return_value
 
@@ -163,9 +161,9 @@ async def running(wanted=None, size=(180, 50)):
 @asynccontextmanager
 async def on_screen(record, mode=Mode.RUNNING, size=(180, 50)):
     with closing(record):
-        async with running(OpenedReview(record, mode), size) as session:
-            await session.opened()
-            yield session
+        async with running(Session(record, mode), size) as driver:
+            await driver.opened()
+            yield driver
 
 
 REFUNDS = point("Nobody owns refunds", location="§2", quote="Refunds are handled later.")
@@ -174,7 +172,7 @@ TIMEOUT = point("The timeout is short", "LOW", quote="5 s")
 
 @asynccontextmanager
 async def debated(spec, agent, size=(180, 50), **replies):
-    """A review that has stopped: R1-01 is resolved, R1-02 flagged, and R1-03 qualified and resolved."""
+    """Show a stopped review: R1-01 is resolved, R1-02 flagged, and R1-03 qualified and resolved."""
     qualified = (
         fix("R1-03", "5 s", "9 s", verb="QUALIFIED") + "ASSUMPTION: Gateways are slow (for R1-03)\n"
     )
@@ -184,9 +182,9 @@ async def debated(spec, agent, size=(180, 50), **replies):
         "r2": answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED"),
     }
     agent.says(**script | replies)
-    async with on_screen(new_record(spec, agent.name), size=size) as session:
-        await session.stopped()
-        yield session
+    async with on_screen(new_record(spec, agent.name), size=size) as driver:
+        await driver.stopped()
+        yield driver
 
 
 def configure(home, text):

@@ -39,11 +39,11 @@ async def test_the_timeline_says_what_each_step_did_and_where_a_point_moved(spec
         await s.select("R1-01")
         assert "R1-01 raised R1 → fixed R1 → resolved R2" in s.words(s.screen.timeline)
         await s.press("{", "{", "{")
-        assert s.desk.scrubbed_to == 1
+        assert s.screen.scrubber.scrubbed_to == 1
         await s.press("}")
-        assert (s.desk.scrubbed_to, "◉ R1 imp 2 fixed ◐" in s.text()) == (2, True)
+        assert (s.screen.scrubber.scrubbed_to, "◉ R1 imp 2 fixed ◐" in s.text()) == (2, True)
         await s.click("raised R1", s.screen.timeline)
-        assert s.desk.scrubbed_to == 1
+        assert s.screen.scrubber.scrubbed_to == 1
 
 
 async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_it(
@@ -238,7 +238,7 @@ async def test_the_palette_the_action_list_and_the_footer_run_the_same_actions(s
         await s.until(lambda: s.review.state.points["R1-02"].priority == "LOW")
         for key, position in (("[", 3), ("]", None)):
             await s.click(key, s.screen.hints)
-            assert s.desk.scrubbed_to == position
+            assert s.screen.scrubber.scrubbed_to == position
         await s.click("decide", s.screen.hints)
         await s.sees("Your decision")
 

@@ -101,7 +101,7 @@ async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
         assert isinstance(s.app.screen, DecisionDialog)
         assert "waits at most 30 s" in s.words(s.app.screen.query_one("VirtualView"))
         await s.press("escape")
-        assert (s.statuses, s.desk.scrubbed_to) == ({"R1-01": "flagged"}, None)
+        assert (s.statuses, s.screen.scrubber.scrubbed_to) == ({"R1-01": "flagged"}, None)
 
 
 async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
@@ -157,7 +157,7 @@ async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):
     async with on_screen(new_record(spec, agent.name)) as s:
         await s.sees("Thinking aloud")
         await s.press("[")
-        assert s.desk.scrubbed_to == 1
+        assert s.screen.scrubber.scrubbed_to == 1
         assert "Thinking aloud" not in s.text()
         agent.release("go")
         await s.stopped()

@@ -1,4 +1,4 @@
-"""Taking the review's changes into the person's own file, and out again."""
+"""Takes the review's changes into the person's own file, and out again."""
 
 import secrets
 from collections.abc import Sequence
@@ -8,16 +8,17 @@ from pathlib import Path
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.actions.own_file import find_own_file, other_known_file
-from drafthouse_tui.engine.actions.person import find_point, user_name
-from drafthouse_tui.engine.actions.revisions import text_before
+from drafthouse_tui.engine.actions.person import user_name
+from drafthouse_tui.engine.queries import find_point, fixes_lost_from, text_before
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.backups import keep_backup, read_backup
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.git.project import TrackedFile, patch_between
 from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.encode import encode_like
-from drafthouse_tui.spec.merging.merge import merge
+from drafthouse_tui.spec.merging.merge import Conflict, merge
 from drafthouse_tui.store.file_writes import recover, write_and_record
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.intent import Intent, drop_intent
@@ -25,120 +26,140 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line
 
 _CONFLICTS_NAMED = 5
+_LONGEST_EXCERPT = 60
 
 
 class ApplyConflictError(InputError):
-    pass
+    """Says that the person's file has changed in a place that was about to be written."""
+
+
+class TextChangedError(InputError):
+    """Says that the working copy is no longer the version that the person agreed to apply."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """Holds what an apply would write to the person's file."""
+
     path: Path
     old: bytes
     new: bytes
     wanted: str
     """The working copy without the fixes that are left out. The next apply merges from this."""
     points: list[Point]
+    """The points whose fixes this takes in."""
     left_out: list[str]
     follows_interrupted_apply: bool
-    """An earlier apply wrote the file, and was stopped before it could say so."""
+    """Whether an earlier apply wrote the file, and was stopped before it could say so."""
 
     @property
     def unconfirmed(self) -> list[Point]:
+        """Return the points whose fixes would go in although no reviewer has confirmed them."""
         return [point for point in self.points if point.status is not Status.RESOLVED]
 
     def patch(self) -> bytes:
-        """Its path starts at the top of the file's repository, or else here."""
+        """Return the change as a patch.
+
+        Its path starts at the top of the file's repository, or else at the current folder.
+        """
         real = self.path.resolve()
-        tracked = TrackedFile.at(self.path)
-        name = (
-            real.relative_to(Path.cwd()).as_posix()
-            if real.is_relative_to(Path.cwd())
-            else real.name
-        )
-        return patch_between(
-            tracked.name if tracked else name, self.old, self.new, real.stat().st_mode
-        )
+        if tracked := TrackedFile.at(self.path):
+            name = tracked.name
+        elif real.is_relative_to(Path.cwd()):
+            name = real.relative_to(Path.cwd()).as_posix()
+        else:
+            name = real.name
+        return patch_between(name, self.old, self.new, real.stat().st_mode)
+
+
+@dataclass(frozen=True)
+class ApplyPreview:
+    """Shows what an apply would change in the person's file."""
+
+    path: Path
+    diff: str
+
+
+@dataclass(frozen=True)
+class Applied:
+    """Says what came of an apply."""
+
+    step: Step | None
+    """None if there was nothing to put on record."""
+    why_unchanged: str | None
+    """Why the file was left as it was, or None if it was written."""
 
 
 @dataclass(frozen=True)
 class Undone:
+    """Says what came of an undo."""
+
     step: Step | None
     """None if an interrupted undo had already done the work."""
     path: Path
     changed_file: bool
 
     def describe(self, file_name: str) -> str:
+        """Return a sentence that tells the person what happened to their file."""
         if self.step is None:
-            return f"The last apply was already taken out of {file_name}, by an undo that was interrupted."
+            return (
+                f"The last apply was already taken out of {file_name}, "
+                "by an undo that was interrupted."
+            )
         if not self.changed_file:
-            return f"The last apply is undone. {file_name} had none of its changes, so it is as it was."
+            return (
+                f"The last apply is undone. {file_name} had none of its changes, "
+                "so it is as it was."
+            )
         return f"The last apply was taken out of {file_name}."
 
 
 def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | None = None) -> Plan:
+    """Work out how the person's file would read with the fixes, bar those of `without`.
+
+    If the review is writable, an interrupted apply or undo is cleared up first.
+    """
     path = find_own_file(record, moved_to)
     interrupted = recover(record, path) if record.writable else None
     state = record.state
     left_out = list(dict.fromkeys(find_point(state, name).id for name in without))
-    wanted = _without(record, left_out)
+    wanted = _spec_without(record, left_out)
     old = read_bytes(path)
     text = _merged(record.original_text(), decode_spec(old, str(path)).text, wanted, path)
-    points = [point for point in state.unapplied_points if point.id not in left_out]
-    follows_apply = interrupted is not None and not interrupted.is_undo
     return Plan(
-        path, old, encode_like(old, text, str(path)), wanted, points, left_out, follows_apply
+        path=path,
+        old=old,
+        new=encode_like(old, text, str(path)),
+        wanted=wanted,
+        points=[point for point in state.unapplied_points if point.id not in left_out],
+        left_out=left_out,
+        follows_interrupted_apply=interrupted is not None and not interrupted.is_undo,
     )
 
 
-def apply(record: Record, plan: Plan) -> Step | None:
-    """None if there was nothing to take in."""
-    if plan.new == plan.old and plan.wanted == record.original_text():
-        if plan.follows_interrupted_apply:
-            drop_intent(record.folder)
-        return None
-    backup = keep_backup(
-        record.folder.name, record.state.seq + 1, plan.path.name, plan.old, plan.new
-    )
-    details = {
-        "backup": backup,
-        "points": tuple(point.id for point in plan.points),
-        "left_out": tuple(plan.left_out),
-    }
-    intent = _intent(record, plan.path, plan.old, plan.new, plan.wanted).model_copy(update=details)
-    return write_and_record(record, intent, plan.old, plan.new)
+def preview_apply(record: Record, without: Sequence[str]) -> ApplyPreview:
+    """Return the diff that an apply would make to the person's file."""
+    plan = plan_apply(record, without)
+    before = record.document(decode_spec(plan.old, plan.path.name).text)
+    after = record.document(decode_spec(plan.new, plan.path.name).text)
+    return ApplyPreview(plan.path, unified_diff(before, after))
 
 
-def fixes_lost_from(record: Record, text: str) -> list[str]:
-    """Points whose fixes were applied, and have since gone from the person's file, as after a checkout."""
-    state = record.state
-    lost = []
-    waiting = {point.id for point in state.unapplied_points}
-    for fix in state.kept_fixes if state.applied and text != record.original_text() else ():
-        if fix.id not in waiting:
-            before = text_before(record, fix)
-            merged = merge(before, text, replayed(before, fix.edits))
-            if not merged.conflicts and merged.favouring_ours != text:
-                lost.append(fix.id)
-    return list(dict.fromkeys(lost))
+def apply(record: Record, plan: Plan) -> Applied:
+    """Write the plan to the person's file, with a backup, and put that on record."""
+    step = _write(record, plan)
+    return Applied(step, _why_unchanged(record, plan) if plan.new == plan.old else None)
 
 
-def why_unchanged(record: Record, plan: Plan) -> str:
-    """For a plan that leaves the file as it is."""
-    if lost := fixes_lost_from(record, decode_spec(plan.old, str(plan.path)).text):
-        return (
-            f"Nothing is new since the last apply, but {plan.path.name} no longer has the fix for {', '.join(lost)}. "
-            "To put it in again, undo that apply and then apply."
-        )
-    if plan.follows_interrupted_apply:
-        return f"An apply that was interrupted had already written {plan.path.name}. It is on record, and can be undone."
-    if plan.left_out:
-        return f"Nothing to apply, with {', '.join(plan.left_out)} left out."
-    return f"Nothing to apply: {plan.path.name} already has the review's changes, if it made any."
+def apply_as_seen(record: Record, without: Sequence[str], seen_version: int) -> Applied:
+    """Plan and apply at once, unless the text has changed since the person looked at it."""
+    if record.steps[-1].version != seen_version:
+        raise TextChangedError("A turn changed the text while you looked, so nothing was written.")
+    return apply(record, plan_apply(record, without))
 
 
 def undo(record: Record, moved_to: Path | None = None) -> Undone:
-    """Takes the last apply out of the file, and keeps what the person has changed there since."""
+    """Take the last apply out of the file, and keep what the person has changed there since."""
     path = find_own_file(record, moved_to)
     interrupted = recover(record, path)
     if interrupted and interrupted.is_undo:
@@ -152,12 +173,50 @@ def undo(record: Record, moved_to: Path | None = None) -> Undone:
     applied_to = other_known_file(record, path)
     if restored == now and applied_to:
         raise InputError(
-            f"{path} has none of the last apply's changes, and {applied_to} is still there, so nothing was undone. "
-            "To undo the apply in that file, leave out --to."
+            f"{path} has none of the last apply's changes, and {applied_to} is still there, "
+            "so nothing was undone. To undo the apply in that file, leave out --to."
         )
-    intent = _intent(record, path, now, restored, _base_without_last_apply(record))
+    intent = _intent(record, path, old=now, new=restored, base=_base_without_last_apply(record))
     step = write_and_record(record, intent, now, restored)
     return Undone(step, path, changed_file=restored != now)
+
+
+def _write(record: Record, plan: Plan) -> Step | None:
+    """Carry out a plan, or return None if there is nothing to take in."""
+    if plan.new == plan.old and plan.wanted == record.original_text():
+        if plan.follows_interrupted_apply:
+            drop_intent(record.folder)
+        return None
+    seq = record.state.seq + 1
+    backup = keep_backup(record.folder.name, seq, plan.path.name, plan.old, plan.new)
+    intent = _intent(
+        record,
+        plan.path,
+        old=plan.old,
+        new=plan.new,
+        base=plan.wanted,
+        backup=backup,
+        points=[point.id for point in plan.points],
+        left_out=plan.left_out,
+    )
+    return write_and_record(record, intent, plan.old, plan.new)
+
+
+def _why_unchanged(record: Record, plan: Plan) -> str:
+    name = plan.path.name
+    if lost := fixes_lost_from(record, decode_spec(plan.old, str(plan.path)).text):
+        return (
+            f"Nothing is new since the last apply, but {name} no longer has the fix for "
+            f"{', '.join(lost)}. To put it in again, undo that apply and then apply."
+        )
+    if plan.follows_interrupted_apply:
+        return (
+            f"An apply that was interrupted had already written {name}. "
+            "It is on record, and can be undone."
+        )
+    if plan.left_out:
+        return f"Nothing to apply, with {', '.join(plan.left_out)} left out."
+    return f"Nothing to apply: {name} already has the review's changes, if it made any."
 
 
 def _without_last_apply(record: Record, path: Path, now: bytes) -> bytes:
@@ -173,7 +232,7 @@ def _without_last_apply(record: Record, path: Path, now: bytes) -> bytes:
 
 
 def _base_without_last_apply(record: Record) -> str:
-    """What the next apply merges from, once the last one is undone."""
+    """Return what the next apply merges from, once the last one is undone."""
     seq = record.state.applied[-1].seq
     step_before = next(step for step in reversed(record.steps) if step.state.seq < seq)
     was = record.original_text(step_before)
@@ -181,7 +240,18 @@ def _base_without_last_apply(record: Record) -> str:
     return merge(became, record.original_text(), was).favouring_theirs
 
 
-def _intent(record: Record, path: Path, old: bytes, new: bytes, base: str) -> Intent:
+def _intent(
+    record: Record,
+    path: Path,
+    *,
+    old: bytes,
+    new: bytes,
+    base: str,
+    backup: str | None = None,
+    points: Sequence[str] = (),
+    left_out: Sequence[str] = (),
+) -> Intent:
+    """Describe a write before it is made, so that it can be recovered. An undo has no backup."""
     return Intent(
         actor=user_name(),
         seq=record.state.seq,
@@ -191,36 +261,46 @@ def _intent(record: Record, path: Path, old: bytes, new: bytes, base: str) -> In
         old_text=decode_spec(old, str(path)).text,
         new_text=decode_spec(new, str(path)).text,
         base=base,
+        backup=backup,
+        points=tuple(points),
+        left_out=tuple(left_out),
     )
 
 
-def _without(record: Record, point_ids: list[str]) -> str:
-    text = record.spec_at(record.steps[-1])
+def _spec_without(record: Record, point_ids: list[str]) -> str:
+    """Return the working copy with the fixes of these points taken out."""
     fixes = [fix for fix in record.state.kept_fixes if fix.id in point_ids]
-    if missing := [name for name in point_ids if all(fix.id != name for fix in fixes)]:
+    fixed = {fix.id for fix in fixes}
+    if missing := [name for name in point_ids if name not in fixed]:
         raise InputError(f"{missing[0]} has no edit of its own, so there is nothing to leave out.")
-    waiting = {point.id for point in record.state.unapplied_points}
-    if applied := [name for name in point_ids if name not in waiting]:
+    unapplied = {point.id for point in record.state.unapplied_points}
+    if applied := [name for name in point_ids if name not in unapplied]:
         raise InputError(f"{applied[0]} is applied already. To take it out, undo that apply first.")
+    text = record.spec_at(record.steps[-1])
     for fix in reversed(fixes):
         before = text_before(record, fix)
         merged = merge(replayed(before, fix.edits), text, before)
         if merged.conflicts:
             raise InputError(
-                f"{fix.id} cannot be left out alone, because a later change overlaps it. Leave that out too."
+                f"{fix.id} cannot be left out alone, because a later change overlaps it. "
+                "Leave that out too."
             )
         text = merged.favouring_ours
     return text
 
 
 def _merged(base: str, in_file: str, wanted: str, path: Path) -> str:
+    """Return the file's text with the change from `base` to `wanted`, unless the two conflict."""
     merged = merge(base, in_file, wanted)
     if merged.conflicts:
-        places = (
-            f'near line {c.line} it has "{one_line(c.ours, 60)}", against "{one_line(c.theirs, 60)}"'
-            for c in merged.conflicts[:_CONFLICTS_NAMED]
-        )
+        places = "; ".join(map(_describe_conflict, merged.conflicts[:_CONFLICTS_NAMED]))
         raise ApplyConflictError(
-            f"Nothing was written, because {path.name} has changed in the same place: {'; '.join(places)}."
+            f"Nothing was written, because {path.name} has changed in the same place: {places}."
         )
     return merged.favouring_ours
+
+
+def _describe_conflict(conflict: Conflict) -> str:
+    in_file = one_line(conflict.ours, _LONGEST_EXCERPT)
+    wanted = one_line(conflict.theirs, _LONGEST_EXCERPT)
+    return f'near line {conflict.line} it has "{in_file}", against "{wanted}"'

@@ -1,226 +1,202 @@
-"""What a person may say in a review. Each action is one commit."""
+"""Puts on record what a person says in a review. Each action is one commit."""
 
 import getpass
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after, passages
-from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Status
+from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.protocol.parsing.values import point_ids
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.locations import heading_offset, name_of
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.text import count, one_line, well_formed
-from drafthouse_tui.views.wording import RECEPTIONS
+from drafthouse_tui.text import one_line, well_formed
+from drafthouse_tui.views.terms import RECEPTIONS
 
 _LONGEST_TITLE = 120
-
-
-def find_point(state: State, name: str) -> Point:
-    named = point_ids(name)
-    if len(named) != 1 or named[0] not in state.points:
-        known = (
-            f"Its points are {', '.join(state.points)}." if state.points else "It has no points."
-        )
-        raise InputError(f"This review has no point '{name}'. {known}")
-    return state.points[named[0]]
-
-
-def option_text(point: Point, number: int) -> str:
-    if not 1 <= number <= len(point.options):
-        raise InputError(
-            f"{point.id} has {count(len(point.options), 'option')}, so there is no option {number}. "
-            "To rule in your own words, use --fix TEXT."
-        )
-    return point.options[number - 1]
-
-
-def flag(record: Record, point_id: str) -> Step | None:
-    """None if it is flagged already, or finished: a ruling reopens that, and a look at it should not."""
-    point = find_point(record.state, point_id)
-    if point.status is Status.FLAGGED or point.status.finished:
-        return None
-    return _act(record, ev.Escalated, id=point.id)
-
-
-def add_round(record: Record) -> Step | None:
-    """None if the cap is not what holds the review back."""
-    if (rounds := rounds_to_go_on(record.state)) is None:
-        return None
-    record.change_setup(record.manifest.setup.model_copy(update={"rounds": rounds}))
-    return record.steps[-1]
-
-
-def rule(record: Record, point_ids: list[str], decision: Decision, text: str = "") -> Step:
-    """A fix ruling with no text sides with the reviewer."""
-    draft = new_draft(record)
-    for point_id in point_ids:
-        draft.add(
-            ev.Ruling(
-                **draft.stamp(),
-                id=find_point(record.state, point_id).id,
-                decision=decision,
-                text=_words(text),
-            )
-        )
-    return record.commit(draft, StepKind.ACTION)
-
-
-def confirm(record: Record, point_id: str, seen: Sequence[str] | None = None) -> Step:
-    """Agree to what the point's fixes decided and assumed. With `seen`, only to the choices that were on show."""
-    point = find_point(record.state, point_id)
-    choices = [
-        choice.text for choice in point.unconfirmed_choices if seen is None or choice.text in seen
-    ]
-    if not choices:
-        others = ", ".join(other.id for other in record.state.to_confirm)
-        where = f"These have: {others}." if others else "No point has."
-        raise InputError(f"{point.id} has no choice that waits to be confirmed. {where}")
-    return _act(record, ev.ChoicesConfirmed, id=point.id, choices=choices)
-
-
-def comment(record: Record, point_id: str, text: str) -> Step:
-    return _act(record, ev.Comment, id=find_point(record.state, point_id).id, text=_words(text))
-
-
-def reprioritise(record: Record, point_id: str, priority: Priority) -> Step | None:
-    point = find_point(record.state, point_id)
-    return (
-        None
-        if point.priority is priority
-        else _act(record, ev.Reprioritised, id=point.id, priority=priority)
-    )
-
-
-def reopen(record: Record, point_id: str, reason: str = "") -> Step:
-    point = find_point(record.state, point_id)
-    if not point.status.finished:
-        raise InputError(
-            f"{point.id} is {point.status}, and only a finished point can be reopened."
-        )
-    return _act(record, ev.Reopened, id=point.id, reason=_words(reason))
-
-
-def hand_off(record: Record, point_id: str, destination: str, response: str = "") -> Step:
-    return _act(
-        record,
-        ev.HandedOff,
-        id=point_id,
-        destination=_words(destination),
-        response=_words(response),
-    )
-
-
-def steer(record: Record, note: str) -> Step:
-    return _act(record, ev.Steered, text=_words(note))
+# The spaces between a full stop and a capital letter, or else the end of a line.
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
 
 
 @dataclass(frozen=True)
 class Passage:
-    """What a person selected, in the version that they were looking at."""
+    """Holds what a person selected, in the version that they were looking at."""
 
     step: Step
     span: Span
 
 
+class _Place(NamedTuple):
+    """Says where a selected passage is in the latest text."""
+
+    location: str
+    quote: str
+    offset: int | None
+    """None if the words have been changed since they were selected."""
+
+
+def flag(record: Record, point_id: str) -> Step | None:
+    """Flag a point for the person's decision, or return None if it is flagged or finished.
+
+    A ruling reopens a finished point, and a mere look at it should not.
+    """
+    point = find_point(record.state, point_id)
+    if point.status is Status.FLAGGED or point.status.finished:
+        return None
+    draft = new_draft(record)
+    draft.add(ev.Escalated(**draft.stamp(), id=point.id))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def add_round(record: Record) -> Step | None:
+    """Raise the cap on rounds, or return None if the cap is not what holds the review back."""
+    rounds = rounds_to_go_on(record.state)
+    if rounds is None:
+        return None
+    record.change_setup(record.manifest.setup.model_copy(update={"rounds": rounds}))
+    return record.steps[-1]
+
+
+def rule(record: Record, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
+    """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
+    draft = new_draft(record)
+    for point_id in point_ids:
+        point = find_point(record.state, point_id)
+        draft.add(ev.Ruling(**draft.stamp(), id=point.id, decision=decision, text=_tidied(text)))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def confirm(record: Record, point_id: str, seen: Sequence[str] | None = None) -> Step:
+    """Agree to what the point's fixes decided and assumed.
+
+    With `seen`, agree only to the choices that were on show.
+    """
+    point = find_point(record.state, point_id)
+    choices = tuple(
+        choice.text for choice in point.unconfirmed_choices if seen is None or choice.text in seen
+    )
+    if not choices:
+        others = ", ".join(other.id for other in record.state.to_confirm)
+        where = f"These have: {others}." if others else "No point has."
+        raise InputError(f"{point.id} has no choice that waits to be confirmed. {where}")
+    draft = new_draft(record)
+    draft.add(ev.ChoicesConfirmed(**draft.stamp(), id=point.id, choices=choices))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def comment(record: Record, point_id: str, text: str) -> Step:
+    """Add the person's words to a point's thread, without moving the point."""
+    point = find_point(record.state, point_id)
+    draft = new_draft(record)
+    draft.add(ev.Comment(**draft.stamp(), id=point.id, text=_tidied(text)))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def reprioritise(record: Record, point_id: str, priority: Priority) -> Step | None:
+    """Give a point another priority, or return None if it has that one already."""
+    point = find_point(record.state, point_id)
+    if point.priority is priority:
+        return None
+    draft = new_draft(record)
+    draft.add(ev.Reprioritised(**draft.stamp(), id=point.id, priority=priority))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def reopen(record: Record, point_id: str, reason: str = "") -> Step:
+    """Send a finished point back to the implementer."""
+    point = find_point(record.state, point_id)
+    if not point.status.finished:
+        raise InputError(
+            f"{point.id} is {point.status}, and only a finished point can be reopened."
+        )
+    draft = new_draft(record)
+    draft.add(ev.Reopened(**draft.stamp(), id=point.id, reason=_tidied(reason)))
+    return record.commit(draft, StepKind.ACTION)
+
+
+def hand_off(record: Record, point_id: str, destination: str, response: str = "") -> Step:
+    """Note that a point was sent to someone else, with what their command answered."""
+    draft = new_draft(record)
+    event = ev.HandedOff(
+        **draft.stamp(), id=point_id, destination=_tidied(destination), response=_tidied(response)
+    )
+    draft.add(event)
+    return record.commit(draft, StepKind.ACTION)
+
+
+def steer(record: Record, note: str) -> Step:
+    """Leave a note for whichever agent takes the next turn."""
+    draft = new_draft(record)
+    draft.add(ev.Steered(**draft.stamp(), text=_tidied(note)))
+    return record.commit(draft, StepKind.ACTION)
+
+
 def raise_point(record: Record, passage: Passage | None, title: str, priority: Priority) -> Step:
-    """A title that runs on is cut at its first sentence, and the rest is the body."""
-    location, quote, offset = _placed(record, passage)
-    first, *rest = re.split(r"(?<=[.?!])\s+(?=[A-Z])|\n", _words(title), maxsplit=1)
-    body = "".join(rest) if len(first) <= _LONGEST_TITLE else _words(title)
-    return _raise(
-        record, first, location, {quote: offset} if quote else {}, priority=priority, body=body
+    """Raise the person's own point, on a passage or else on the whole spec.
+
+    A title that runs on is cut at its first sentence, and the rest is the body.
+    """
+    place = _place_of(record, passage)
+    written = _tidied(title)
+    first_sentence, *rest = _SENTENCE_BREAK.split(written, maxsplit=1)
+    # A sentence too long for a title is cut short, so the body must have all of it.
+    body = "".join(rest) if len(first_sentence) <= _LONGEST_TITLE else written
+    return _commit_new_point(
+        record,
+        title=first_sentence,
+        body=body,
+        priority=priority,
+        location=place.location,
+        offsets_by_quote={place.quote: place.offset} if place.quote else {},
     )
 
 
 def ask(record: Record, passage: Passage | None, text: str) -> Step:
-    location, quote, offset = _placed(record, passage)
-    name = f"Q{len(record.state.questions) + 1}"
-    return _act(
-        record,
-        ev.Asked,
-        question=name,
-        text=_words(text),
-        location=location,
-        quote=quote,
-        offset=offset,
+    """Put a question for the reviewer on record. It calls no agent."""
+    place = _place_of(record, passage)
+    draft = new_draft(record)
+    event = ev.Asked(
+        **draft.stamp(),
+        question=f"Q{len(record.state.questions) + 1}",
+        text=_tidied(text),
+        location=place.location,
+        quote=place.quote,
+        offset=place.offset,
     )
+    draft.add(event)
+    return record.commit(draft, StepKind.ACTION)
 
 
 def raise_question(record: Record, question_id: str, title: str, priority: Priority) -> Step:
+    """Turn a question into a point, which takes the question's passage and answer with it."""
     question = record.state.questions[question_id]
-    text = record.spec_at(record.steps[-1])
     if question.became:
         raise InputError(f"{question.id} has already become {question.became}.")
     body = f"The person asked: {question.asked.text}"
     if answer := question.answer:
         body += f"\n\nThe reviewer {RECEPTIONS[answer.outcome]}: {answer.text}"
+    spec = record.spec_at(record.steps[-1])
     spans = passages(record.state.marks, question.id)
-    quotes: dict[str, int | None] = {text[slice(*span)]: span.start for span in spans}
-    location = question.asked.location
-    return _raise(
+    return _commit_new_point(
         record,
-        _words(title),
-        location,
-        quotes,
-        priority=priority,
+        title=_tidied(title),
         body=body,
+        priority=priority,
+        location=question.asked.location,
+        offsets_by_quote={spec[span.start : span.end]: span.start for span in spans},
         from_question=question.id,
     )
 
 
-def _raise(
-    record: Record, title: str, location: str, quotes: Mapping[str, int | None], **fields: Any
-) -> Step:
-    draft = new_draft(record)
-    draft.round = max(1, draft.round)
-    draft.add(
-        ev.Raised(
-            **draft.stamp(),
-            id=draft.state.next_point_id(draft.round),
-            title=one_line(title, _LONGEST_TITLE),
-            location=location,
-            quotes=tuple(quotes),
-            offsets=tuple(quotes.values()),
-            grounded=None not in quotes.values(),
-            heading_offset=heading_offset(record.document(draft.spec), location),
-            **fields,
-        )
-    )
-    return record.commit(draft, StepKind.ACTION)
-
-
-def _placed(record: Record, passage: Passage | None) -> tuple[str, str, int | None]:
-    """Its location, its words, and where they are now, unless they have been changed since."""
-    if passage is None:
-        return "", "", None
-    seen = record.document_at(passage.step)
-    start, end = passage.span
-    marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, seen.text[start:end])]
-    for seq, change in list(record.state.changes.items())[passage.step.version :]:
-        marks = [
-            mark
-            for mark in marks_after(marks, change.edits, None, seq)
-            if mark.kind is MarkKind.QUOTE
-        ]
-    offset = None if marks[0].edited_by else marks[0].start
-    quote = (
-        seen.text[start:end]
-        if offset is None
-        else record.spec_at(record.steps[-1])[slice(*marks[0].span)]
-    )
-    return name_of(seen, seen.section_at(seen.line_at(start))), quote, offset
-
-
 def user_name() -> str:
+    """Return the login name, under which the person's actions are recorded."""
     try:
         return well_formed(getpass.getuser())
     except (KeyError, OSError):
@@ -228,14 +204,59 @@ def user_name() -> str:
 
 
 def new_draft(record: Record) -> Draft:
+    """Begin a commit whose author is the person."""
     return record.draft(Role.PERSON, user_name())
 
 
-def _act(record: Record, kind: type[ev.BaseEvent], **fields: Any) -> Step:
+def _commit_new_point(
+    record: Record,
+    *,
+    title: str,
+    body: str,
+    priority: Priority,
+    location: str,
+    offsets_by_quote: Mapping[str, int | None],
+    from_question: str | None = None,
+) -> Step:
     draft = new_draft(record)
-    draft.add(kind(**draft.stamp(), **fields))
+    # A point's ID holds its round, and points have no round 0.
+    draft.round = max(1, draft.round)
+    event = ev.Raised(
+        **draft.stamp(),
+        id=draft.state.next_point_id(draft.round),
+        title=one_line(title, _LONGEST_TITLE),
+        body=body,
+        priority=priority,
+        location=location,
+        quotes=tuple(offsets_by_quote),
+        offsets=tuple(offsets_by_quote.values()),
+        grounded=None not in offsets_by_quote.values(),
+        heading_offset=heading_offset(record.document(draft.spec), location),
+        from_question=from_question,
+    )
+    draft.add(event)
     return record.commit(draft, StepKind.ACTION)
 
 
-def _words(text: str) -> str:
+def _place_of(record: Record, passage: Passage | None) -> _Place:
+    """Follow a passage through the changes that were made after the person saw it."""
+    if passage is None:
+        return _Place(location="", quote="", offset=None)
+    seen = record.document_at(passage.step)
+    start, end = passage.span
+    location = name_of(seen, seen.section_at(seen.line_at(start)))
+    selected = seen.text[start:end]
+    marks: Sequence[Mark] = [Mark(start, end, MarkKind.QUOTE, None, 0, selected)]
+    later_changes = list(record.state.changes.items())[passage.step.version :]
+    for seq, change in later_changes:
+        moved = marks_after(marks, change.edits, None, seq)
+        marks = [mark for mark in moved if mark.kind is MarkKind.QUOTE]
+    mark = marks[0]
+    if mark.edited_by:
+        return _Place(location, selected, offset=None)
+    latest = record.spec_at(record.steps[-1])
+    return _Place(location, latest[mark.start : mark.end], mark.start)
+
+
+def _tidied(text: str) -> str:
     return well_formed(text).strip()

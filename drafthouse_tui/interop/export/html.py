@@ -1,4 +1,4 @@
-"""One page that needs nothing else: no script, no font, no request."""
+"""Exports a review as one web page that needs nothing else: no script, font or request."""
 
 from html import escape
 
@@ -6,10 +6,11 @@ from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.spec.diff import Hunk, hunks_of
-from drafthouse_tui.spec.splices import splices_between
-from drafthouse_tui.store.record import Record
+from drafthouse_tui.spec.splices import Splice, splices_between
+from drafthouse_tui.store.source import ReviewSource
 from drafthouse_tui.text import visible
-from drafthouse_tui.views.wording import GLYPHS, describe
+from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.terms import GLYPHS
 
 _STYLE = """
 :root { color-scheme: light dark; --muted: #5f6673; --line: #d5d3cc; --good: #1d7035; --bad: #b5262f; --warn: #9a5700; }
@@ -29,42 +30,56 @@ pre, .said { white-space: pre-wrap; } .muted { color: var(--muted); } summary { 
 ins { color: var(--good); background: #2a52; } del { color: var(--bad); background: #e332; }
 .clean, .resolved, .accepted { color: var(--good); } .unresolved, .contested { color: var(--bad); }
 .needs_human, .incomplete, .flagged { color: var(--warn); }
-"""
+"""  # noqa: E501 (These lines go into the page as they are.)
+_HEAD = (
+    '<!doctype html><html lang="en"><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width">\n'
+    '<meta http-equiv="Content-Security-Policy" '
+    """content="default-src 'none'; style-src 'unsafe-inline'">"""
+)
 
 
-def to_html(record: Record) -> str:
-    state = record.state
-    result = standing(record.state)
+def to_html(source: ReviewSource) -> str:
+    """Return the page: the outcome, a table of points, each thread, and the revised spec."""
+    state = source.state
+    result = standing(state)
     title = _text(f"Review of {state.settings.spec_name}")
-    rows = (
-        f'<tr><td><a href="#{_text(p.id)}">{_text(p.id)}</a><td>{p.priority}<td>{_status(p)}<td>{_text(p.title)}'
-        for _, points in groups(state)
-        for p in points
-    )
+    outcome = result.outcome.replace("_", " ")
     parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        _HEAD,
         f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
-        f'<p><strong class="{result.outcome}">{result.outcome.replace("_", " ")}</strong>. {_text(result.reason)}</p>',
-        *(f'<p class="muted">{_text(line)}</p>' for line in preface(state)),
-        f"<table>{''.join(rows)}</table>",
+        f'<p><strong class="{result.outcome}">{outcome}</strong>. {_text(result.reason)}</p>',
+        *map(_muted, preface(state)),
+        _table(state),
     ]
     for heading, points in groups(state):
-        parts += [f"<h2>{heading}</h2>", *(_point(point, state) for point in points)]
-    parts += [f"<h2>{heading}</h2>{_list(items)}" for heading, items in closing_lists(state)]
-    parts.append(
-        f"<details><summary>The revised spec</summary><pre>{_text(record.spec_at(record.steps[-1]))}</pre></details>"
-    )
+        parts.append(f"<h2>{heading}</h2>")
+        parts += [_point(point, state) for point in points]
+    for heading, items in closing_lists(state):
+        parts.append(f"<h2>{heading}</h2>{_list(items)}")
+    spec = _text(source.spec_at(source.steps[-1]))
+    parts.append(f"<details><summary>The revised spec</summary><pre>{spec}</pre></details>")
+    parts.append("</html>\n")
     # With references for all but ASCII, it reads the same however it is saved or served.
-    return "\n".join([*parts, "</html>\n"]).encode("ascii", "xmlcharrefreplace").decode()
+    return "\n".join(parts).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _table(state: State) -> str:
+    rows = []
+    for _, points in groups(state):
+        for point in points:
+            link = f'<a href="#{_text(point.id)}">{_text(point.id)}</a>'
+            cells = (link, point.priority, _status(point), _text(point.title))
+            rows.append("<tr><td>" + "<td>".join(cells))
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _point(point: Point, state: State) -> str:
-    heading = (
-        f"<h3>{_text(f'{point.id}: {point.title}')}</h3><p>{_status(point)} · {point.priority}</p>"
-    )
-    notes = "".join(f'<p class="muted">{_text(note)}</p>' for note in remarks(point, state))
-    return f'<article id="{_text(point.id)}">{heading}{notes}{"".join(map(_entry, point.thread))}</article>'
+    title = _text(f"{point.id}: {point.title}")
+    heading = f"<h3>{title}</h3><p>{_status(point)} · {point.priority}</p>"
+    notes = "".join(map(_muted, remarks(point, state)))
+    thread = "".join(map(_entry, point.thread))
+    return f'<article id="{_text(point.id)}">{heading}{notes}{thread}</article>'
 
 
 def _status(point: Point) -> str:
@@ -73,32 +88,46 @@ def _status(point: Point) -> str:
 
 def _entry(entry: Entry) -> str:
     wording = describe(entry)
-    facts = "".join(
-        f'<div class="muted">{_text(f"{label}: {value}")}</div>' for label, value in wording.facts
-    )
-    said = f'<strong>{_text(byline(entry))}</strong><p class="said">{_text(wording.body)}</p>'
-    return f"<section>{said}{facts}{''.join(map(_hunk, hunks_of(wording.diff)))}</section>"
+    parts = [f'<strong>{_text(byline(entry))}</strong><p class="said">{_text(wording.body)}</p>']
+    for fact in wording.facts:
+        line = _text(f"{fact.label}: {fact.text}")
+        parts.append(f'<div class="muted">{line}</div>')
+    parts += map(_hunk, hunks_of(wording.diff))
+    return f"<section>{''.join(parts)}</section>"
 
 
 def _hunk(hunk: Hunk) -> str:
+    """Return the hunk's text once, with the changed words marked in it."""
     parts = []
-    at = 0
+    copied_to = 0
     for splice in splices_between(hunk.old, hunk.new):
-        was = _text(hunk.old[splice.start : splice.end])
-        now = _text(splice.text)
-        change = (
-            now
-            if splice.only_spaces(hunk.old)
-            else f"<del>{was}</del>" * bool(was) + f"<ins>{now}</ins>" * bool(now)
-        )
-        parts += [_text(hunk.old[at : splice.start]), change]
-        at = splice.end
-    return f"<pre>{''.join([*parts, _text(hunk.old[at:])]).strip()}</pre>"
+        parts.append(_text(hunk.old[copied_to : splice.start]))
+        parts.append(_change(hunk.old, splice))
+        copied_to = splice.end
+    parts.append(_text(hunk.old[copied_to:]))
+    marked = "".join(parts).strip()
+    return f"<pre>{marked}</pre>"
+
+
+def _change(old_text: str, splice: Splice) -> str:
+    removed = _text(old_text[splice.start : splice.end])
+    added = _text(splice.text)
+    if splice.only_spaces(old_text):
+        return added
+    deletion = f"<del>{removed}</del>" if removed else ""
+    insertion = f"<ins>{added}</ins>" if added else ""
+    return deletion + insertion
 
 
 def _list(items: list[str]) -> str:
-    return f"<ul>{''.join(f'<li>{_text(item)}' for item in items)}</ul>"
+    rows = "".join(f"<li>{_text(item)}" for item in items)
+    return f"<ul>{rows}</ul>"
+
+
+def _muted(words: str) -> str:
+    return f'<p class="muted">{_text(words)}</p>'
 
 
 def _text(words: str) -> str:
+    """Return outside text in a form in which none of it is markup or a control character."""
     return escape(visible(words))

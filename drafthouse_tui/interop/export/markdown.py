@@ -1,54 +1,83 @@
-"""A decision record, fit for a pull request."""
+"""Exports a review as a decision record in Markdown, fit for a pull request."""
 
 import re
 
 from drafthouse_tui.debate.outcome import standing
-from drafthouse_tui.debate.state import Entry
+from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
-from drafthouse_tui.store.record import Record
+from drafthouse_tui.store.source import ReviewSource
 from drafthouse_tui.text import fenced, one_line, visible
-from drafthouse_tui.views.wording import describe
+from drafthouse_tui.views.entries import describe
+
+_MARKUP = re.compile(
+    r"""
+    [\\`*_\[\]<>|~&$\#]     # Marks that have a meaning anywhere in a line.
+    | ^[-+=]                # The start of a list, or the underline of a heading.
+    | (?<=\d)[.)](?=\s|$)   # The end of a list item's number.
+    """,
+    re.VERBOSE,
+)
+_MENTION_OR_TICKET = re.compile(r"@(?=\w)|#(?=\d)")
+_WORD_JOINER = "&#8288;"
+_TABLE_HEAD = ("| Point | Priority | Status | |", "|---|---|---|---|")
 
 
-def to_markdown(record: Record) -> str:
-    state = record.state
-    result = standing(record.state)
+def to_markdown(source: ReviewSource) -> str:
+    """Return the record: the outcome, a table of points, and then each point's thread."""
+    state = source.state
+    result = standing(state)
     parts = [
         f"# Review of {_text(state.settings.spec_name)}",
         f"**{_text(result.outcome)}**. {_text(result.reason)}",
+        *map(_text, preface(state)),
     ]
-    parts += map(_text, preface(state))
-    if rows := [
-        f"| {p.id} | {p.priority} | {p.status} | {_text(p.title)} |"
-        for _, points in groups(state)
-        for p in points
-    ]:
-        parts.append("\n".join(["| Point | Priority | Status | |", "|---|---|---|---|", *rows]))
+    rows: list[str] = []
+    for _, points in groups(state):
+        rows += map(_table_row, points)
+    if rows:
+        parts.append("\n".join([*_TABLE_HEAD, *rows]))
     for heading, points in groups(state):
         parts.append(f"## {heading}")
         for point in points:
-            parts += [f"### {point.id}: {_text(point.title)}", *map(_text, remarks(point, state))]
-            parts += [part for entry in point.thread for part in _entry(entry)]
+            parts += _point(point, state)
     for heading, items in closing_lists(state):
-        parts += [f"## {heading}", "\n".join(f"- {_text(item)}" for item in items)]
+        parts.append(f"## {heading}")
+        parts.append("\n".join(f"- {_text(item)}" for item in items))
     return "\n\n".join(parts) + "\n"
+
+
+def _table_row(point: Point) -> str:
+    return f"| {point.id} | {point.priority} | {point.status} | {_text(point.title)} |"
+
+
+def _point(point: Point, state: State) -> list[str]:
+    parts = [f"### {point.id}: {_text(point.title)}", *map(_text, remarks(point, state))]
+    for entry in point.thread:
+        parts += _entry(entry)
+    return parts
 
 
 def _entry(entry: Entry) -> list[str]:
     wording = describe(entry)
-    parts = [
-        f"**{_text(byline(entry))}**",
-        "\n".join(
-            f"> {_text(line)}  " if line.strip() else ">" for line in wording.body.split("\n")
-        )
-        * bool(wording.body),
-        "\n".join(f"- {label}: {_text(value)}" for label, value in wording.facts),
-        fenced(visible(wording.diff), "diff") * bool(wording.diff),
-    ]
-    return list(filter(None, parts))
+    parts = [f"**{_text(byline(entry))}**"]
+    if wording.body:
+        parts.append("\n".join(map(_quoted_line, wording.body.split("\n"))))
+    if wording.facts:
+        parts.append("\n".join(f"- {fact.label}: {_text(fact.text)}" for fact in wording.facts))
+    if wording.diff:
+        parts.append(fenced(visible(wording.diff), "diff"))
+    return parts
+
+
+def _quoted_line(line: str) -> str:
+    # The two spaces keep the line break.
+    return f"> {_text(line)}  " if line.strip() else ">"
 
 
 def _text(words: str) -> str:
-    """Nothing in it is markup. A joiner after @ and # keeps a code host from notifying a person or linking a ticket."""
-    escaped = re.sub(r"[\\`*_\[\]<>|~&$#]|^[-+=]|(?<=\d)[.)](?=\s|$)", r"\\\g<0>", one_line(words))
-    return re.sub(r"@(?=\w)|#(?=\d)", r"\g<0>&#8288;", escaped)
+    """Return outside text on one line, in a form in which none of it is markup.
+
+    A joiner after @ and # keeps a code host from notifying a person or linking a ticket.
+    """
+    escaped = _MARKUP.sub(r"\\\g<0>", one_line(words))
+    return _MENTION_OR_TICKET.sub(rf"\g<0>{_WORD_JOINER}", escaped)

@@ -1,18 +1,14 @@
-"""What the Markdown and HTML exports both say, in the order that a reader wants it."""
+"""Decides what the Markdown and HTML exports both say, in the order that a reader wants it."""
 
 from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Role, Status
 from drafthouse_tui.text import count
-from drafthouse_tui.views.wording import (
-    CHOICES_HEADING,
-    FLAG_REASONS,
-    GIVEN_UP,
-    choice_lines,
-    cost_words,
-    describe,
-    finders_words,
-)
+from drafthouse_tui.views.choices import CHOICES_HEADING, choice_lines
+from drafthouse_tui.views.costs import cost_words
+from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.remarks import GIVEN_UP, finders_words
+from drafthouse_tui.views.terms import FLAG_REASONS
 
 _GROUPS = {
     "Needs a decision": (Status.FLAGGED,),
@@ -24,50 +20,59 @@ _GROUPS = {
 
 
 def groups(state: State) -> list[tuple[str, list[Point]]]:
+    """Return each heading that has points, with its points, the most urgent first."""
     urgent_first = sorted(state.points.values(), key=lambda point: -point.priority.rank)
-    found = (
-        (heading, [p for p in urgent_first if p.status in statuses])
-        for heading, statuses in _GROUPS.items()
-    )
-    return [(heading, points) for heading, points in found if points]
+    found = []
+    for heading, statuses in _GROUPS.items():
+        points = [point for point in urgent_first if point.status in statuses]
+        if points:
+            found.append((heading, points))
+    return found
 
 
 def preface(state: State) -> list[str]:
-    settings = state.settings
-    who = f"Reviewed by {', '.join(dict.fromkeys(settings.reviewers))}, and answered by {settings.implementer}"
+    """Return the sentences that say who reviewed, what it cost, and what is left to apply."""
+    lines = []
+    if notice := model_notice(state):
+        lines.append(notice)
+    reviewers = ", ".join(dict.fromkeys(state.settings.reviewers))
+    who = f"Reviewed by {reviewers}, and answered by {state.settings.implementer}"
     cost = cost_words(state).removeprefix("cost ")
-    lines = [model_notice(state), f"{who}, in {count(state.round, 'round')}. Cost: {cost}."]
-    if waiting := state.unapplied_points:
-        lines.append(
-            f"Not applied to the file yet: the fixes for {', '.join(point.id for point in waiting)}."
-        )
+    lines.append(f"{who}, in {count(state.round, 'round')}. Cost: {cost}.")
+    if unapplied := ", ".join(point.id for point in state.unapplied_points):
+        lines.append(f"Not applied to the file yet: the fixes for {unapplied}.")
     if state.converged:
         lines.append(f"The judge ended the debate as converged: {state.converged.reason}")
-    return list(filter(None, lines))
+    return lines
 
 
 def remarks(point: Point, state: State) -> list[str]:
-    flagged = point.flag_cause and f"Flagged because {FLAG_REASONS[point.flag_cause]}."
-    assumed = [f"The {note.role} assumes: {note.text}" for note in point.assumptions]
-    return [
-        *filter(None, [flagged, GIVEN_UP * state.was_given_up(point), finders_words(point, state)]),
-        *assumed,
-    ]
+    """Return what a reader should know about a point before they read its thread."""
+    lines = []
+    if point.flag_cause:
+        lines.append(f"Flagged because {FLAG_REASONS[point.flag_cause]}.")
+    if state.was_given_up(point):
+        lines.append(GIVEN_UP)
+    if finders := finders_words(point, state):
+        lines.append(finders)
+    lines += [f"The {note.role} assumes: {note.text}" for note in point.assumptions]
+    return lines
 
 
 def byline(entry: Entry) -> str:
+    """Return the line that says who did what in an entry, and in which round."""
     event = entry.event
-    who = (
-        event.actor
-        if event.role is Role.PERSON
-        else "DraftHouse"
-        if event.role is Role.ENGINE
-        else event.role.title()
-    )
+    if event.role is Role.PERSON:
+        who = event.actor
+    elif event.role is Role.ENGINE:
+        who = "DraftHouse"
+    else:
+        who = event.role.title()
     return f"{who}, round {event.round}: {describe(entry).verb}"
 
 
 def closing_lists(state: State) -> list[tuple[str, list[str]]]:
+    """Return the lists that follow the points, each with its heading. Empty ones are left out."""
     lists = {
         CHOICES_HEADING: choice_lines(state.points.values()),
         "Settled decisions": [decision.text for decision in state.settled],

@@ -1,1 +1,1 @@
-"""`drafthouse mcp`: a server through which the person's own coding agent runs reviews, or sits in one."""
+"""Serves `drafthouse mcp`, through which a person's coding agent runs reviews or sits in one."""

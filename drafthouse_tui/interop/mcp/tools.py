@@ -1,4 +1,7 @@
-"""What a client may do. There is no tool to rule or to apply, and none takes a command or a URL."""
+"""Describes the tools that a client may call.
+
+There is no tool to rule or to apply, and none takes a command or a URL.
+"""
 
 from dataclasses import replace
 
@@ -7,8 +10,9 @@ from drafthouse_tui.protocol.tools import MOVE_TOOLS, Tool
 
 LONGEST_WAIT_SECONDS = 50
 INSTRUCTIONS = (
-    "DraftHouse reviews a design document: a reviewer raises points, and an implementer fixes or defends a copy. Call "
-    "start_review, then follow_review until it is not running. Only the person can rule on a flagged point, or apply "
+    "DraftHouse reviews a design document: a reviewer raises points, and an implementer fixes or "
+    "defends a copy. Call start_review, then follow_review until it is not running. "
+    "Only the person can rule on a flagged point, or apply "
     "the fixes to their file: pass on the command in 'for_the_person'."
 )
 
@@ -18,7 +22,7 @@ _AGENT: Schema = {
     "description": "A name from list_reviews' agents. By default, the person's choice",
 }
 
-TOOLS = {
+_REVIEW_TOOLS = {
     "start_review": Tool(
         "Start a review of a spec. It returns at once. The file itself is never changed.",
         object_of(
@@ -39,7 +43,8 @@ TOOLS = {
         ),
     ),
     "follow_review": Tool(
-        "Wait until the review stops or it is your turn, and say how it stands. On your turn it gives the prompt.",
+        "Wait until the review stops or it is your turn, and say how it stands. "
+        "On your turn it gives the prompt.",
         object_of(
             ["review"],
             review=_REVIEW,
@@ -56,16 +61,18 @@ TOOLS = {
         "The review's working copy of the spec.", object_of(["review"], review=_REVIEW)
     ),
     "resume_review": Tool(
-        "Go on with a review after a failure or the person's ruling, with the agents and limits that it has.",
+        "Go on with a review after a failure or the person's ruling, "
+        "with the agents and limits that it has.",
         object_of(["review"], review=_REVIEW),
     ),
     "list_reviews": Tool("The latest reviews, and the agents that you may name.", object_of([])),
-} | {
-    name: replace(
-        tool,
-        schema=object_of(
-            ["review", *tool.schema["required"]], review=_REVIEW, **tool.schema["properties"]
-        ),
-    )
-    for name, tool in MOVE_TOOLS.items()
 }
+
+
+def _taking_a_review(tool: Tool) -> Tool:
+    """Return a move's tool with one more argument, since a client may sit in several reviews."""
+    required = ["review", *tool.schema["required"]]
+    return replace(tool, schema=object_of(required, review=_REVIEW, **tool.schema["properties"]))
+
+
+TOOLS = _REVIEW_TOOLS | {name: _taking_a_review(tool) for name, tool in MOVE_TOOLS.items()}

@@ -1,1 +1,4 @@
-"""What the keys of the review screen do. Each action in `keys.REVIEW` is a method `do_<action>` of one class here."""
+"""Carries out the keys of the review screen.
+
+Each action in `keys.REVIEW` has one entry in the `handlers` table of one class here.
+"""

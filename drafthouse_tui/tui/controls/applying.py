@@ -1,92 +1,93 @@
-"""Taking the fixes into the person's own file."""
+"""Carries out the key that takes the fixes into the person's own file, or out again."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from drafthouse_tui.engine.actions import applying
-from drafthouse_tui.engine.actions.own_file import MissingFileError
+from drafthouse_tui.engine.session import (
+    ApplyConflictError,
+    MissingFileError,
+    Session,
+    TextChangedError,
+)
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.decode import decode_spec
-from drafthouse_tui.spec.diff import hunks_of, unified_diff
-from drafthouse_tui.store.history import Step
-from drafthouse_tui.store.record import Record
-from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.spec.diff import hunks_of
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.apply import ApplyChoice, ApplyDialog
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.screens.diff import DiffScreen
+from drafthouse_tui.tui.services.jobs import Jobs
 
 
-class ApplyControls(Controls):
-    def can_apply(self) -> bool:
-        return self.review.writable and bool(
-            self.review.state.changes and self.review.manifest.original.path
-        )
+@dataclass
+class ApplyControls:
+    """Opens the apply dialog, and previews, applies or undoes as the person chooses there."""
 
-    def do_apply(self, left_out: Sequence[str] | None = None) -> None:
-        self.desk.need_writable()
-        state = self.review.state
+    app: BaseApp
+    session: Session
+    jobs: Jobs
+
+    def handlers(self) -> Handlers:
+        """Return the handler of the apply key."""
+        return {Action.APPLY: Handler(self._open_dialog, self._can_apply)}
+
+    def _can_apply(self) -> bool:
+        reader = self.session.reader
+        if not reader.writable or not reader.state.changes:
+            return False
+        return bool(self.session.manifest.original.path)
+
+    def _open_dialog(self, left_out: Sequence[str] | None = None) -> None:
+        self.session.require_writable()
+        state = self.session.reader.state
         if not state.changes:
             raise InputError("The review has changed nothing, so there is nothing to apply.")
-        earlier = [
-            p.id
-            for p in state.unapplied_points
-            if state.applied and p.id in state.applied[-1].left_out
-        ]
-        self.desk.show(
-            ApplyDialog(state, earlier if left_out is None else left_out),
-            partial(self._chosen, len(state.changes)),
-        )
+        if left_out is None:
+            last_time = state.applied[-1].left_out if state.applied else ()
+            left_out = [point.id for point in state.unapplied_points if point.id in last_time]
+        carry_out = partial(self._carry_out, seen_version=len(state.changes))
+        self.jobs.show_dialog(ApplyDialog(state, left_out), carry_out)
 
-    async def _chosen(self, version: int, choice: ApplyChoice) -> None:
-        name = self.review.manifest.spec_name
-        key = self.app.key
-        result = f"Applied to {name}. To undo it: {key('apply')}, then u."
-
-        def apply(record: Record) -> Step | None:
-            nonlocal result
-            if record.steps[-1].version != version:
-                raise InputError(
-                    f"A turn changed the text while you looked, so nothing was written. Press {key('apply')} again."
-                )
-            step = applying.apply(record, plan := applying.plan_apply(record, choice.left_out))
-            if plan.new == plan.old:
-                result = applying.why_unchanged(record, plan)
-            return step
-
-        def undo(record: Record) -> Step | None:
-            nonlocal result
-            undone = applying.undo(record)
-            result = undone.describe(name)
-            return undone.step
-
+    async def _carry_out(self, choice: ApplyChoice, seen_version: int) -> None:
         try:
             if choice.action == "preview":
-                changes = await self.review.run(partial(_preview, choice.left_out))
-                screen = DiffScreen(self.review, len(self.review.steps) - 1, changes)
-                self.app.push_screen(screen, lambda _: self.do_apply(choice.left_out))
+                await self._preview(choice.left_out)
             elif choice.action == "undo":
-                await self.desk.act(undo)
-                self.app.toast(result)
+                await self._undo()
             else:
-                await self.desk.act(apply)
-                self.app.toast(result)
+                await self._apply(choice.left_out, seen_version)
+        except TextChangedError as error:
+            raise InputError(f"{error} Press {self.app.key(Action.APPLY)} again.") from None
         except MissingFileError as error:
             raise InputError(f"{error} Quit here first.") from None
-        except applying.ApplyConflictError as error:
+        except ApplyConflictError as error:
+            key = self.app.key(Action.MERGE)
             raise InputError(
-                f"{error} {key('merge')} merges your file in first, and lets you choose."
+                f"{error} {key} merges your file in first, and lets you choose."
             ) from None
 
+    async def _preview(self, left_out: Sequence[str]) -> None:
+        preview = await self.session.preview_apply(left_out)
+        pieces: list[Piece] = [
+            HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(preview.diff))
+        ]
+        heading = f"What would change in {preview.path}"
+        changes = Changes(heading, pieces or [Caption("Nothing.")], preview.diff)
+        reader = self.session.reader
+        screen = DiffScreen(reader, len(reader.steps) - 1, changes)
+        self.app.push_screen(screen, lambda _: self._open_dialog(left_out))
 
-def _preview(left_out: Sequence[str], record: Record) -> Changes:
-    plan = applying.plan_apply(record, left_out)
-    before, after = (
-        record.document(decode_spec(data, plan.path.name).text) for data in (plan.old, plan.new)
-    )
-    diff = unified_diff(before, after)
-    pieces: list[Piece] = [
-        HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(diff))
-    ]
-    return Changes(f"What would change in {plan.path}", pieces or [Caption("Nothing.")], diff)
+    async def _apply(self, left_out: Sequence[str], seen_version: int) -> None:
+        name = self.session.manifest.spec_name
+        applied = await self.session.apply(left_out, seen_version)
+        written = f"Applied to {name}. To undo it: {self.app.key(Action.APPLY)}, then u."
+        self.app.toast(applied.why_unchanged or written)
+
+    async def _undo(self) -> None:
+        name = self.session.manifest.spec_name
+        undone = await self.session.undo()
+        self.app.toast(undone.describe(name))

@@ -1,71 +1,109 @@
-"""Handing a point to someone else."""
+"""Hands a point to someone else, as a brief on the clipboard, in a file, or to a command."""
 
 import shlex
+from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 
-from drafthouse_tui.engine.actions import person
+from drafthouse_tui.debate.state import Point
 from drafthouse_tui.engine.hooks import run_own_command
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.desk import Desk
+from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.render.rows import Caption
+from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.views.handoff import handoff_text, handoff_title
 
+_LONGEST_RESPONSE_SHOWN = 200
 
-async def offer_handoff(desk: Desk, point_id: str) -> None:
-    step = desk.review.steps[-1]
-    command = desk.config.handoff
-    point = step.state.points[point_id]
-    text = handoff_text(point, step.state, await desk.review.document_at(step))
-    names = (Path(f"{desk.review.id}-{point_id}{f'-{n}' * (n > 1)}.md") for n in count(1))
-    path = next(name for name in names if not name.exists())
 
-    async def note(destination: str, response: str = "") -> None:
-        await desk.act(
-            partial(person.hand_off, point_id=point_id, destination=destination, response=response)
-        )
-        waits = " It still waits for a ruling." * (not point.status.finished)
-        desk.app.toast(
-            f"{point_id} went to {destination}. {one_line(response, 200)}".strip() + waits
-        )
+@dataclass(frozen=True)
+class _Brief:
+    """Holds what is handed off, and the file that it would be written to."""
 
-    async def run(command_line: str) -> None:
-        # A command such as gh finds its project from where it runs.
-        folder = next(
-            folder
-            for folder in (*Path(desk.review.manifest.original.path).parents, Path())
-            if folder.is_dir()
-        )
-        variables = {"DRAFTHOUSE_REVIEW": desk.review.id, "DRAFTHOUSE_POINT": point_id}
-        response = await run_own_command(
-            command_line, text, {"{title}": handoff_title(point)}, variables, folder
-        )
-        await note(Path(shlex.split(command_line)[0]).name, response)
+    point: Point
+    text: str
+    path: Path
 
-    async def send(way: str) -> None:
+
+@dataclass
+class HandOffs:
+    """Asks where a point should go, sends it there, and puts that on record."""
+
+    app: BaseApp
+    session: Session
+    jobs: Jobs
+    command: str | None
+    """The config's `handoff` command."""
+
+    async def offer(self, point_id: str) -> None:
+        """Open the menu of the places that a point can be sent to."""
+        reader = self.session.reader
+        step = reader.steps[-1]
+        point = step.state.points[point_id]
+        text = handoff_text(point, step.state, await reader.document_at(step))
+        brief = _Brief(point, text, _unused_path(f"{reader.id}-{point_id}"))
+        items = [
+            Item("clipboard", "The clipboard", hotkey="c"),
+            Item("file", "A file here", str(brief.path), hotkey="f"),
+        ]
+        about = "A brief that stands alone: the question, the passage, and all that was said."
+        if self.command:
+            items.append(Item("command", "Your command", self.command, hotkey="r"))
+        else:
+            about += " To send it to a command too, set 'handoff' in the config."
+        menu = Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")])
+        self.jobs.show_dialog(menu, partial(self._send, brief))
+
+    async def _send(self, brief: _Brief, way: str) -> None:
         if way == "clipboard":
-            await desk.app.terminal.copy(text)
-            await note("the clipboard")
+            await self.app.terminal.copy(brief.text)
+            await self._note_sent(brief.point, "the clipboard")
         elif way == "file":
-            _write(path, text)
-            await note(str(path))
-        elif command:
-            desk.start(run(command), "handoff")
+            _write_new_file(brief.path, brief.text)
+            await self._note_sent(brief.point, str(brief.path))
+        elif self.command:
+            self.jobs.start(self._run_command(self.command, brief), "handoff")
 
-    items = [
-        Item("clipboard", "The clipboard", hotkey="c"),
-        Item("file", "A file here", str(path), "f"),
-    ]
-    items += [Item("command", "Your command", command, "r")] if command else []
-    about = "A brief that stands alone: the question, the passage, and all that was said."
-    about += "" if command else " To send it to a command too, set 'handoff' in the config."
-    desk.show(Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")]), send)
+    async def _run_command(self, command_line: str, brief: _Brief) -> None:
+        point = brief.point
+        response = await run_own_command(
+            command_line,
+            stdin=brief.text,
+            placeholders={"{title}": handoff_title(point)},
+            variables={"DRAFTHOUSE_REVIEW": self.session.reader.id, "DRAFTHOUSE_POINT": point.id},
+            # A command such as gh finds its project from where it runs.
+            folder=_nearest_folder(Path(self.session.manifest.original.path)),
+        )
+        program = Path(shlex.split(command_line)[0]).name
+        await self._note_sent(point, program, response)
+
+    async def _note_sent(self, point: Point, destination: str, response: str = "") -> None:
+        await self.session.hand_off(point.id, destination, response)
+        said = one_line(response, _LONGEST_RESPONSE_SHOWN)
+        message = f"{point.id} went to {destination}. {said}".strip()
+        if not point.status.finished:
+            message += " It still waits for a ruling."
+        self.app.toast(message)
 
 
-def _write(path: Path, text: str) -> None:
+def _unused_path(stem: str) -> Path:
+    path = Path(f"{stem}.md")
+    number = 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}.md")
+    return path
+
+
+def _nearest_folder(file: Path) -> Path:
+    """Return the nearest folder above a file that still exists, or else the current one."""
+    return next((folder for folder in file.parents if folder.is_dir()), Path())
+
+
+def _write_new_file(path: Path, text: str) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -1,59 +1,71 @@
-"""A second opinion on a point, from an agent that has taken no part."""
+"""Carries out the keys that ask for a second opinion, from an agent that has taken no part."""
+
+from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.strategies import Advise
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.run.consultations import Consultations, require_model
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.files.unsent import UnsentTexts
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.handler import Handler, Handlers
+from drafthouse_tui.tui.controls.points import title_pieces
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
-from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.widgets.composer import Composer
+from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.services.composing import new_composer
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
+from drafthouse_tui.tui.services.selection import Selection
+from drafthouse_tui.tui.services.unsent_names import PointText
 
 
-class OpinionControls(Controls):
-    def can_arbitrate(self) -> bool:
-        return self.review.writable and self.desk.live_point is not None
+@dataclass
+class OpinionControls:
+    """Has the judge arbitrate the selected point, or check a claim about it."""
 
-    can_check_claim = can_arbitrate
+    app: BaseApp
+    session: Session
+    jobs: Jobs
+    calls: LiveCalls
+    selection: Selection
+    unsent: UnsentTexts
 
-    def _point(self) -> Point:
-        point = self.desk.need_point()
-        require_model(self.review, Role.JUDGE)
-        if point.id in self.desk.answering or self.desk.runner.work == Advise(point.id):
-            raise InputError(f"An opinion on {point.id} is on its way.")
-        return point
+    def handlers(self) -> Handlers:
+        """Return the handlers of the keys that call the judge."""
+        return {
+            Action.ARBITRATE: Handler(self._arbitrate, self.selection.can_act_on_point),
+            Action.CHECK_CLAIM: Handler(self._check_claim, self.selection.can_act_on_point),
+        }
 
-    def do_arbitrate(self) -> None:
-        point = self._point()
-        reason = f"The person asked for {point.id} to be arbitrated."
-        self.desk.consult(
-            point.id, reason, lambda consultations, cause: consultations.advise(point.id, cause)
-        )
-        self.app.toast(
-            f"Asking {self.review.setup.agent_for(Role.JUDGE).label} twice, with the sides in each order."
-        )
+    def _arbitrate(self) -> None:
+        point = self._point_to_judge()
+        self.calls.consult(point.id, lambda: self.session.arbitrate(point.id))
+        judge = self.session.agent_label(Role.JUDGE)
+        self.app.toast(f"Asking {judge} twice, with the sides in each order.")
 
-    def do_check_claim(self) -> None:
-        point = self._point()
-        draft = f"claim about {point.id}"
+    def _check_claim(self) -> None:
+        point = self._point_to_judge()
+        unsent_name = PointText.CLAIM.name_for(point.id)
+
+        async def check(claim: str) -> None:
+            await self.session.check_claim(point.id, claim)
+            self.unsent.keep(unsent_name, "")
 
         async def send(written: Written) -> None:
             claim = written.text.strip() or f"{point.title}\n{point.raised.body}".strip()
+            # The budget may have run out while the dialog was open.
+            self.session.require_model(Role.JUDGE)
+            self.calls.consult(point.id, lambda: check(claim))
 
-            async def check(consultations: Consultations, cause: int) -> None:
-                await consultations.check_claim(point.id, claim, cause)
-                self.desk.unsent_texts.keep(draft, "")
+        placeholder = "The claim. Leave it empty to check the point itself"
+        composer = new_composer(self.unsent, unsent_name, placeholder)
+        heading = f"Have {self.session.agent_label(Role.JUDGE)} check a claim"
+        dialog = PromptDialog(heading, title_pieces(point), composer, may_be_empty=True)
+        self.jobs.show_dialog(dialog, send)
 
-            require_model(self.review, Role.JUDGE)
-            self.desk.consult(
-                point.id, f"The person asked for a claim about {point.id} to be checked.", check
-            )
-
-        about = [Caption(one_line(point.title), "plain", bold=True), Caption("")]
-        composer = Composer(
-            self.desk.unsent_texts, draft, "The claim. Leave it empty to check the point itself"
-        )
-        heading = f"Have {self.review.setup.agent_for(Role.JUDGE).label} check a claim"
-        self.desk.show(PromptDialog(heading, about, composer, may_be_empty=True), send)
+    def _point_to_judge(self) -> Point:
+        point = self.selection.require_point()
+        self.session.require_model(Role.JUDGE)
+        if point.id in self.calls.answering or self.session.is_advising_on(point.id):
+            raise InputError(f"An opinion on {point.id} is on its way.")
+        return point

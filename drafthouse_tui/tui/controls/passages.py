@@ -1,23 +1,65 @@
-"""Selecting a passage, to raise a point on it or ask about it."""
+"""Carries out the keys that select a passage, raise a point on it, or ask about it."""
 
-from functools import partial
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from drafthouse_tui.debate.state import Question
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.engine.actions import person
-from drafthouse_tui.engine.run.consultations import require_model
+from drafthouse_tui.engine.session import Passage, Session
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.unsent import UnsentTexts
+from drafthouse_tui.spec.document import Span
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.decision import passage_pieces
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.widgets.composer import Composer
+from drafthouse_tui.tui.services import unsent_names
+from drafthouse_tui.tui.services.composing import new_composer
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
+from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.services.selection import Selection
+from drafthouse_tui.tui.widgets.panes import Panes
+
+_LONGEST_TITLE = 120
+_POINT_PLACEHOLDER = "What goes wrong? The first sentence is the title"
 
 
-class PassageControls(Controls):
-    def do_select(self) -> None:
+class _Topic(NamedTuple):
+    """Holds what a new point or question is about. The whole spec has no passage and no text."""
+
+    passage: Passage | None
+    text: str | None
+    pieces: list[Piece]
+    """What the dialog shows above its box."""
+
+
+@dataclass
+class PassageControls:
+    """Starts the person's own threads: their points and their questions."""
+
+    app: BaseApp
+    session: Session
+    panes: Panes
+    jobs: Jobs
+    scrubber: Scrubber
+    calls: LiveCalls
+    selection: Selection
+    unsent: UnsentTexts
+
+    def handlers(self) -> Handlers:
+        """Return the handlers of the keys that work on a passage."""
+        return {
+            Action.SELECT: Handler(self._toggle_selecting),
+            Action.RAISE_POINT: Handler(self._raise_point),
+            Action.ASK: Handler(self._ask),
+        }
+
+    def _toggle_selecting(self) -> None:
         spec = self.panes.spec
         self.panes.switch_to(spec)
         if spec.cursor:
@@ -25,102 +67,81 @@ class PassageControls(Controls):
         else:
             spec.start_selecting()
 
-    @property
-    def _question(self) -> Question | None:
-        return self.review.state.questions.get(self.panes.selected or "")
-
-    def _selection(self, *, or_point: bool) -> tuple[person.Passage | None, list[Piece]]:
-        spec = self.panes.spec
-        span = spec.passage if or_point else spec.cursor
-        if span is None or span.start == span.end or spec.document is None:
-            return None, [
-                Caption(
-                    f"About the whole spec. For one passage, select it first with {self.app.key('select')}."
-                )
-            ]
-        return person.Passage(self.desk.on_show, span), [
-            *passage_pieces(spec.document, [span]),
-            Caption(""),
-        ]
-
-    def _on(self, passage: person.Passage | None) -> str:
-        """A draft belongs to its passage, and is named by its first words."""
-        document = self.panes.spec.document
-        return (
-            f" on “{one_line(document.text[slice(*passage.span)], 40)}”"
-            if passage and document
-            else ""
-        )
-
-    def do_raise_point(self) -> None:
-        self.desk.need_writable()
-        question = self._question
-        passage, about = self._selection(or_point=False)
-        if question and question.became:
-            raise InputError(f"{question.id} has already become {question.became}.")
-        draft = f"point from {question.id}" if question else f"point{self._on(passage)}"
+    def _raise_point(self) -> None:
+        self.session.require_writable()
+        if question := self.selection.question:
+            self._raise_from_question(question)
+            return
+        topic = self._topic(self.panes.spec.cursor)
+        unsent_name = unsent_names.new_point(topic.text)
 
         async def send(written: Written) -> None:
-            source = (
-                partial(person.raise_question, question_id=question.id)
-                if question
-                else partial(person.raise_point, passage=passage)
-            )
-            step = await self.desk.act(
-                partial(source, title=written.text, priority=written.priority),
-                sets_going=True,
-                draft=draft,
-            )
-            await self._show_thread(step)
+            step = await self.session.raise_point(topic.passage, written.text, written.priority)
+            await self._show_new_thread(step, unsent_name)
 
-        if question:
-            about = [
-                Caption(f"The point takes {question.id} and its answer with it. Give it a title.")
-            ]
-        title = one_line(question.asked.text, 120) if question else ""
-        composer = Composer(
-            self.desk.unsent_texts, draft, "What goes wrong? The first sentence is the title", title
-        )
-        self.desk.show(PromptDialog("Raise a point", about, composer, asks_priority=True), send)
+        composer = new_composer(self.unsent, unsent_name, _POINT_PLACEHOLDER)
+        dialog = PromptDialog("Raise a point", topic.pieces, composer, asks_priority=True)
+        self.jobs.show_dialog(dialog, send)
 
-    def do_ask(self) -> None:
-        self.desk.need_writable()
-        require_model(self.review, Role.REVIEWER)
-        if (question := self._question) and question.answer is None:
-            if question.id in self.desk.answering:
+    def _raise_from_question(self, question: Question) -> None:
+        if question.became:
+            raise InputError(f"{question.id} has already become {question.became}.")
+        unsent_name = unsent_names.point_from(question.id)
+
+        async def send(written: Written) -> None:
+            step = await self.session.raise_question(question.id, written.text, written.priority)
+            await self._show_new_thread(step, unsent_name)
+
+        about = Caption(f"The point takes {question.id} and its answer with it. Give it a title.")
+        title = one_line(question.asked.text, _LONGEST_TITLE)
+        composer = new_composer(self.unsent, unsent_name, _POINT_PLACEHOLDER, title)
+        dialog = PromptDialog("Raise a point", [about], composer, asks_priority=True)
+        self.jobs.show_dialog(dialog, send)
+
+    def _ask(self) -> None:
+        """Ask a new question, or ask the selected one again if it got no answer."""
+        self.session.require_writable()
+        self.session.require_model(Role.REVIEWER)
+        question = self.selection.question
+        if question and question.answer is None:
+            if question.id in self.calls.answering:
                 raise InputError(f"{question.id} is being answered.")
             self._get_answer(question.id)
             return
-        passage, about = self._selection(or_point=True)
-        draft = f"question{self._on(passage)}"
+        topic = self._topic(self.panes.spec.passage)
+        unsent_name = unsent_names.new_question(topic.text)
 
         async def send(written: Written) -> None:
-            require_model(self.review, Role.REVIEWER)
-            step = await self.desk.act(
-                partial(person.ask, passage=passage, text=written.text), draft=draft
-            )
-            if question_id := await self._show_thread(step):
+            # The budget may have run out while the dialog was open.
+            self.session.require_model(Role.REVIEWER)
+            step = await self.session.ask(topic.passage, written.text)
+            if question_id := await self._show_new_thread(step, unsent_name):
                 self._get_answer(question_id)
 
-        composer = Composer(self.desk.unsent_texts, draft, "It costs one call, and changes nothing")
-        self.desk.show(
-            PromptDialog(
-                f"Ask {self.review.setup.agent_for(Role.REVIEWER).label}", about, composer
-            ),
-            send,
+        composer = new_composer(self.unsent, unsent_name, "It costs one call, and changes nothing")
+        heading = f"Ask {self.session.agent_label(Role.REVIEWER)}"
+        self.jobs.show_dialog(PromptDialog(heading, topic.pieces, composer), send)
+
+    def _topic(self, span: Span | None) -> _Topic:
+        document = self.panes.spec.document
+        if span is None or span.start == span.end or document is None:
+            key = self.app.key(Action.SELECT)
+            about = Caption(f"About the whole spec. For one passage, select it first with {key}.")
+            return _Topic(passage=None, text=None, pieces=[about])
+        return _Topic(
+            passage=Passage(self.scrubber.on_show, span),
+            text=document.text[span.start : span.end],
+            pieces=[*passage_pieces(document, [span]), Caption("")],
         )
 
-    async def _show_thread(self, step: Step | None) -> str | None:
-        thread_id = step.entries[0].thread_id if step else None
-        await self.desk.select_live(thread_id)
+    async def _show_new_thread(self, step: Step, unsent_name: str) -> str | None:
+        """Drop the text that was just sent, select the thread that it began, and return its ID."""
+        self.unsent.keep(unsent_name, "")
+        thread_id = step.entries[0].thread_id
+        await self.scrubber.select_live(thread_id)
         self.panes.bring_into_view(self.panes.debate)
         self.panes.debate.action_to_end()
         return thread_id
 
     def _get_answer(self, question_id: str) -> None:
-        reason = f"The person asked {question_id}."
-        self.desk.consult(
-            question_id,
-            reason,
-            lambda consultations, cause: consultations.answer_question(question_id, cause),
-        )
+        self.calls.consult(question_id, lambda: self.session.answer_question(question_id))

@@ -1,78 +1,94 @@
-"""Steering the agents."""
+"""Carries out the keys that steer the agents."""
 
-from functools import partial
+from dataclasses import dataclass
 
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
-from drafthouse_tui.engine.actions import person
-from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.files.unsent import UnsentTexts
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.widgets.composer import Composer
+from drafthouse_tui.tui.services import unsent_names
+from drafthouse_tui.tui.services.composing import new_composer
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
 
 
-class RunControls(Controls):
+@dataclass
+class RunControls:
+    """Pauses, steps and retries the loop, gives it another round, and leaves notes for it."""
+
+    app: BaseApp
+    session: Session
+    jobs: Jobs
+    calls: LiveCalls
+    unsent: UnsentTexts
+
+    def handlers(self) -> Handlers:
+        """Return the handlers of the keys that steer the agents."""
+        return {
+            Action.PAUSE: Handler(self._toggle_pause, lambda: self.session.has_work),
+            Action.STEP: Handler(self._step, lambda: self.session.has_work),
+            Action.RETRY: Handler(self._retry, lambda: self.problem is not None),
+            Action.ADD_ROUND: Handler(self._add_round, self._can_add_round),
+            Action.NOTE: Handler(self._write_note),
+        }
+
     @property
     def problem(self) -> str | None:
-        desk = self.desk
-        failure = self.review.state.breakdown
-        if desk.runner.turn or not self.review.writable or budget_stop(self.review.state):
+        """Return the failure that a retry might mend, if the loop has stopped on one."""
+        reader = self.session.reader
+        state = reader.state
+        if self.session.turn or not reader.writable or budget_stop(state):
             return None
-        return desk.storage_error or (standing(self.review.state).reason if failure else None)
+        if self.calls.storage_error:
+            return self.calls.storage_error
+        return standing(state).reason if state.breakdown else None
 
-    def can_pause(self) -> bool:
-        return self.desk.has_work
+    def _toggle_pause(self) -> None:
+        self._require_work()
+        if self.session.mode is Mode.RUNNING:
+            self.session.pause()
+        else:
+            self.session.go_on()
 
-    can_step = can_pause
+    def _step(self) -> None:
+        self._require_work()
+        self.session.step()
 
-    def do_pause(self) -> None:
-        self._need_work()
-        (
-            self.desk.runner.pause
-            if self.desk.runner.mode is Mode.RUNNING
-            else self.desk.runner.go_on
-        )()
+    def _require_work(self) -> None:
+        self.session.require_writable()
+        if not self.session.has_work:
+            raise InputError(budget_stop(self.session.reader.state) or "No turn is due.")
 
-    def do_step(self) -> None:
-        self._need_work()
-        self.desk.runner.step()
-
-    def _need_work(self) -> None:
-        self.desk.need_writable()
-        if not self.desk.has_work:
-            raise InputError(budget_stop(self.review.state) or "No turn is due.")
-
-    def can_retry(self) -> bool:
-        return self.problem is not None
-
-    def do_retry(self) -> None:
-        if not self.can_retry():
+    def _retry(self) -> None:
+        if self.problem is None:
             raise InputError("No turn has failed.")
-        self.desk.runner.retry()
+        self.session.retry()
 
-    def can_add_round(self) -> bool:
-        return self.review.writable and rounds_to_go_on(self.review.state) is not None
+    def _can_add_round(self) -> bool:
+        reader = self.session.reader
+        return reader.writable and rounds_to_go_on(reader.state) is not None
 
-    async def do_add_round(self) -> None:
-        if not await self.desk.act(person.add_round, sets_going=self.can_add_round()):
+    async def _add_round(self) -> None:
+        if await self.session.add_round() is None:
             raise InputError("No point is held back for want of a round.")
 
-    def do_note(self) -> None:
-        self.desk.need_writable()
-
-        async def send(written: Written) -> None:
-            await self.desk.act(partial(person.steer, note=written.text), draft="note")
-            if next_turn(self.review.state) is None:
-                self.app.toast("No turn is due, so the note waits for one.")
-
-        about = [Caption("The next turn to start will read it, whichever agent's that is.")]
-        self.desk.show(
-            PromptDialog(
-                "A note for the next turn",
-                about,
-                Composer(self.desk.unsent_texts, "note", "Such as: keep edits to one sentence"),
-            ),
-            send,
+    def _write_note(self) -> None:
+        self.session.require_writable()
+        about = Caption("The next turn to start will read it, whichever agent's that is.")
+        composer = new_composer(
+            self.unsent, unsent_names.NOTE, "Such as: keep edits to one sentence"
         )
+        dialog = PromptDialog("A note for the next turn", [about], composer)
+        self.jobs.show_dialog(dialog, self._send_note)
+
+    async def _send_note(self, written: Written) -> None:
+        await self.session.steer(written.text)
+        self.unsent.keep(unsent_names.NOTE, "")
+        if next_turn(self.session.reader.state) is None:
+            self.app.toast("No turn is due, so the note waits for one.")

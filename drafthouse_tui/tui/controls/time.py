@@ -1,168 +1,205 @@
-"""Moving through the review's history."""
+"""Carries out the keys that move through the review's history, and look into a step of it."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
 
 from textual.worker import Worker
 
-from drafthouse_tui.audit.trail import trail
 from drafthouse_tui.debate.marks import MarkKind
-from drafthouse_tui.engine.run.runner import Mode
-from drafthouse_tui.engine.start.starting import OpenedReview
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.tui.controls.base import Controls
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
-from drafthouse_tui.tui.render.changes import changes_of_passage, changes_of_point
+from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.render.changes import Changes, changes_of_passage, changes_of_point
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.render.steps import step_name
 from drafthouse_tui.tui.screens.audit import AuditScreen
 from drafthouse_tui.tui.screens.diff import DiffScreen
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
+from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.widgets.panes import Panes
 
 SECONDS_A_STEP = 3.0
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+# Playback waits in slices, so that a change of speed is felt at once.
+_SLICES_A_STEP = 10
 
 
-class TimeControls(Controls):
+@dataclass
+class TimeControls:
+    """Scrubs and plays the timeline, and opens a step's diff, its audit trail or a fork of it."""
+
+    app: BaseApp
+    session: Session
+    panes: Panes
+    jobs: Jobs
+    scrubber: Scrubber
+    calls: LiveCalls
+    switch_to: Callable[[Session], Awaitable[None]]
+    """Closes the review screen, to show another review in its place."""
     speed: float = 1
     _playback: Worker[None] | None = None
 
+    def handlers(self) -> Handlers:
+        """Return the handlers of the timeline's keys."""
+        return {
+            Action.BACK: Handler(lambda: self.scrub_to(self.scrubber.position - 1)),
+            Action.FORWARD: Handler(lambda: self.scrub_to(self.scrubber.position + 1)),
+            Action.POINT_BACK: Handler(self._go_back_in_thread, self._has_selection),
+            Action.POINT_FORWARD: Handler(self._go_forward_in_thread, self._has_selection),
+            Action.LIVE: Handler(self._go_live),
+            Action.PLAY: Handler(self._toggle_playback),
+            Action.SLOWER: Handler(partial(self._change_speed, -1)),
+            Action.FASTER: Handler(partial(self._change_speed, 1)),
+            Action.DIFF: Handler(self._show_diff),
+            Action.AUDIT: Handler(self._show_audit),
+            Action.FORK: Handler(self._offer_fork),
+        }
+
     @property
-    def playing(self) -> bool:
+    def is_playing(self) -> bool:
+        """Return whether the review is being played back."""
         return self._playback is not None
 
     def scrub_to(self, position: int) -> None:
-        self._stop()
-        self.desk.scrub_to(position)
+        """Move the marker by hand, which ends any playback."""
+        self._stop_playback()
+        self.scrubber.scrub_to(position)
 
-    def do_back(self) -> None:
-        self.scrub_to(self.desk.position - 1)
-
-    def do_forward(self) -> None:
-        self.scrub_to(self.desk.position + 1)
-
-    def do_live(self) -> None:
+    def _go_live(self) -> None:
         self.panes.debate.action_to_end()
-        self.scrub_to(self.desk.live_position)
+        self.scrub_to(self.scrubber.live_position)
 
-    def can_point_back(self) -> bool:
+    def _has_selection(self) -> bool:
         return self.panes.selected is not None
 
-    can_point_forward = can_point_back
+    async def _go_back_in_thread(self) -> None:
+        here = self.scrubber.step_index
+        if earlier := [index for index in self._steps_of_thread() if index < here]:
+            await self._go_with_selection(earlier[-1])
 
-    async def do_point_back(self) -> None:
-        await self._go_with_point(
-            [index for index in self._steps_of_selection() if index < self.desk.step_index][-1:]
-        )
+    async def _go_forward_in_thread(self) -> None:
+        here = self.scrubber.step_index
+        if later := [index for index in self._steps_of_thread() if index > here]:
+            await self._go_with_selection(later[0])
 
-    async def do_point_forward(self) -> None:
-        await self._go_with_point(
-            [index for index in self._steps_of_selection() if index > self.desk.step_index][:1]
-        )
-
-    def _steps_of_selection(self) -> list[int]:
-        if (selected := self.panes.selected) is None:
+    def _steps_of_thread(self) -> list[int]:
+        """Return the indexes of the steps that added to the selected thread."""
+        selected = self.panes.selected
+        if selected is None:
             raise InputError(
-                "Select a point first. Then this goes to the steps that raised, fixed and confirmed it."
+                "Select a point first. "
+                "Then this goes to the steps that raised, fixed and confirmed it."
             )
-        return [
-            n
-            for n, step in enumerate(self.review.steps)
-            if any(e.thread_id == selected for e in step.entries)
-        ]
+        indexes = []
+        for index, step in enumerate(self.session.reader.steps):
+            if any(entry.thread_id == selected for entry in step.entries):
+                indexes.append(index)
+        return indexes
 
-    async def _go_with_point(self, indexes: list[int]) -> None:
-        for index in indexes:
-            self.scrub_to(index)
-            await self.desk.load_panes()
-            self.panes.select(self.panes.selected)
+    async def _go_with_selection(self, index: int) -> None:
+        self.scrub_to(index)
+        await self.scrubber.load_panes()
+        # Selecting it again scrolls each pane to it.
+        self.panes.select(self.panes.selected)
 
-    def do_play(self) -> None:
-        if self.playing:
-            self._stop()
+    def _toggle_playback(self) -> None:
+        if self.is_playing:
+            self._stop_playback()
         else:
-            self._playback = self.desk.start(self._play(self.desk.scrubbed_to or 0), "playback")
+            start = self.scrubber.scrubbed_to or 0
+            self._playback = self.jobs.start(self._play_from(start), "playback")
 
-    def do_slower(self) -> None:
-        self._set_speed(-1)
+    def _change_speed(self, by: int) -> None:
+        index = _SPEEDS.index(self.speed) + by
+        if 0 <= index < len(_SPEEDS):
+            self.speed = _SPEEDS[index]
+        if not self.is_playing:
+            self.app.toast(f"Playback speed: {self.speed:g}×. {self.app.key(Action.PLAY)} plays.")
 
-    def do_faster(self) -> None:
-        self._set_speed(1)
-
-    def _set_speed(self, by: int) -> None:
-        self.speed = _SPEEDS[max(0, min(_SPEEDS.index(self.speed) + by, len(_SPEEDS) - 1))]
-        if not self.playing:
-            self.app.toast(f"Playback speed: {self.speed:g}×. {self.app.key('play')} plays.")
-
-    def _stop(self) -> None:
+    def _stop_playback(self) -> None:
         if self._playback:
             self._playback.cancel()
         self._playback = None
 
-    async def _play(self, position: int) -> None:
-        desk = self.desk
+    async def _play_from(self, position: int) -> None:
+        """Show each step in turn, until the live one, or until something else moves the marker."""
+        scrubber = self.scrubber
         while True:
-            desk.scrub_to(position)
-            await desk.load_panes()
-            seqs = {entry.event.seq for entry in desk.on_show.entries}
-            written = [
-                m.start
-                for m in desk.on_show.state.marks
-                if m.seq in seqs and m.kind is not MarkKind.HEADING
-            ]
-            if written and self.panes.selected is None:
-                self.panes.spec.reveal_offset(min(written))
-            if desk.scrubbed_to is None:
+            scrubber.scrub_to(position)
+            await scrubber.load_panes()
+            self._reveal_what_changed(scrubber.on_show)
+            if scrubber.scrubbed_to is None:
                 break
-            # In slices, so that a change of speed is felt at once.
-            for _ in range(10):
-                await asyncio.sleep(SECONDS_A_STEP / self.speed / 10)
-            if desk.scrubbed_to != position:
+            for _ in range(_SLICES_A_STEP):
+                await asyncio.sleep(SECONDS_A_STEP / self.speed / _SLICES_A_STEP)
+            if scrubber.scrubbed_to != position:
                 break
             position += 1
         self._playback = None
 
-    def do_diff(self) -> None:
-        self._stop()
+    def _reveal_what_changed(self, step: Step) -> None:
+        """Scroll the spec to the first place that a step marked, unless a thread is selected."""
+        seqs = {entry.event.seq for entry in step.entries}
+        starts = [
+            mark.start
+            for mark in step.state.marks
+            if mark.seq in seqs and mark.kind is not MarkKind.HEADING
+        ]
+        if starts and self.panes.selected is None:
+            self.panes.spec.reveal_offset(min(starts))
+
+    def _show_diff(self) -> None:
+        self._stop_playback()
+        changes = self._changes_of_selection()
+        self.app.push_screen(DiffScreen(self.session.reader, self.scrubber.step_index, changes))
+
+    def _changes_of_selection(self) -> Changes | None:
         state = self.panes.state
         spec = self.panes.spec
-        changes = None
         if spec.cursor and spec.document:
-            if (changes := changes_of_passage(state, spec.document, spec.cursor)) is None:
+            changes = changes_of_passage(state, spec.document, spec.cursor)
+            if changes is None:
                 raise InputError("The review has not changed this passage.")
-        elif point := state.points.get(self.panes.selected or ""):
-            changes = changes_of_point(point)
-        self.app.push_screen(DiffScreen(self.review, self.desk.step_index, changes))
+            return changes
+        point = state.points.get(self.panes.selected or "")
+        return changes_of_point(point) if point else None
 
-    async def do_audit(self) -> None:
-        self._stop()
-        items = await self.review.run(lambda record: trail(record.journal.ledger.lines))
+    async def _show_audit(self) -> None:
+        self._stop_playback()
+        items = await self.session.audit_trail()
         if not items:
             raise InputError("Another tool ran this review, and keeps no ledger.")
-        await self.app.push_screen(
-            AuditScreen(self.review, items, self.review.steps[self.desk.step_index])
-        )
+        in_view = self.session.reader.steps[self.scrubber.step_index]
+        await self.app.push_screen(AuditScreen(self.session, items, in_view))
 
-    def do_fork(self) -> None:
-        self._stop()
-        index = self.desk.step_index
-        step = self.review.steps[index]
-
-        async def fork(_: str) -> None:
-            record = await self.review.run(lambda record: record.fork(step))
-            if self.desk.runner.turn or self.desk.answering:
-                record.close()
-                self.app.toast(
-                    f"This review is mid-call, so it stays open. The new one: drafthouse open {record.folder.name}"
-                )
-            else:
-                await self.desk.close()
-                note = f"This is a new review. It calls no agent until you press {self.app.key('pause')}, or rule."
-                self.desk.screen.dismiss(OpenedReview(record, Mode.IDLE, [note]))
-
-        about = Caption(
-            f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n",
-            "plain",
+    def _offer_fork(self) -> None:
+        self._stop_playback()
+        index = self.scrubber.step_index
+        step = self.session.reader.steps[index]
+        about = (
+            f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n"
         )
-        self.desk.show(
-            Menu("Restart from here", [Item("fork", "Make the new review", hotkey="y")], [about]),
-            fork,
-        )
+        item = Item("fork", "Make the new review", hotkey="y")
+        menu = Menu("Restart from here", [item], [Caption(about, "plain")])
+        self.jobs.show_dialog(menu, lambda _: self._fork(step))
+
+    async def _fork(self, step: Step) -> None:
+        fork = await self.session.fork(step)
+        if self.session.turn or self.calls.answering:
+            fork.close()
+            self.app.toast(
+                "This review is mid-call, so it stays open. "
+                f"The new one: drafthouse open {fork.reader.id}"
+            )
+            return
+        key = self.app.key(Action.PAUSE)
+        note = f"This is a new review. It calls no agent until you press {key}, or rule."
+        fork.notes.append(note)
+        await self.switch_to(fork)

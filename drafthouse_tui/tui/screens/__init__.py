@@ -1,1 +1,1 @@
-"""Screens, which put widgets together."""
+"""Holds the screens, each of which puts widgets together and fills the terminal."""

@@ -1,12 +1,13 @@
-"""A file of the record, exactly as it is."""
+"""Shows a file of the record, such as a prompt or a reply, exactly as it is."""
 
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, styled
 from drafthouse_tui.tui.widgets.hints import Hints
@@ -15,16 +16,14 @@ from drafthouse_tui.tui.widgets.text_view import TextView
 
 
 class FileScreen(Screen[None]):
+    """Lets the person read, search and copy a plain text."""
+
     AUTO_FOCUS = "TextView"
     DEFAULT_CSS = """
     FileScreen { layers: base search; }
     FileScreen TextView { height: 1fr; border: round $primary; border-title-style: bold; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", show=False),
-        Binding("y", "copy", show=False),
-        Binding("escape,q", "close", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_FILE)
 
     def __init__(self, name: str, text: str) -> None:
         super().__init__()
@@ -32,26 +31,27 @@ class FileScreen(Screen[None]):
         self._view = TextView()
         self._search = SearchBar()
         self._view.border_title = styled(one_line(name))
-        self._view.set_pieces(
-            [Caption(line, "plain") for line in text.split("\n")]
-            if text
-            else [Caption("It is empty.")]
-        )
+        if text:
+            self._view.set_pieces([Caption(line, "plain") for line in text.split("\n")])
+        else:
+            self._view.set_pieces([Caption("It is empty.")])
 
     def compose(self) -> ComposeResult:
-        yield from (
-            self._view,
-            Hints([("slash", "search"), ("y", "copy"), ("escape", "close")]),
-            self._search,
-        )
+        """Lay out the text, the footer and the hidden search bar."""
+        yield self._view
+        yield Hints([("slash", "search"), ("y", "copy"), ("escape", "close")])
+        yield self._search
 
     def action_search(self) -> None:
+        """Open the search bar on the text."""
         self._search.open(self._view)
 
     async def action_copy(self) -> None:
+        """Copy what the mouse has selected, or else the whole file."""
         await app_of(self).terminal.copy(self._view.dragged_text() or self._text)
         app_of(self).toast("Copied.")
 
     def action_close(self) -> None:
+        """Go back, unless a key just before this one already has."""
         if self.is_active:
             self.dismiss()

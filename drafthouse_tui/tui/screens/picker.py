@@ -1,4 +1,4 @@
-"""The first-run picker: the agents on this machine, with where the spec would go and who would pay."""
+"""Shows the first-run picker: the agents at hand, where the spec would go, and who would pay."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Static
 
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -21,24 +22,28 @@ from drafthouse_tui.tui.widgets.list_view import ListView
 
 @dataclass(frozen=True)
 class _Offer(Piece):
+    """Draws one agent that can be picked, with what the person should know about it."""
+
     name: str
     details: tuple[str, ...]
 
     @property
     def subject(self) -> str:
+        """Return the agent's name, by which it is selected."""
         return self.name
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        details = (
-            row
-            for line in self.details
-            for row in wrapped(styled((line, palette.muted)), width - 2)
-        )
+        """Return a blank row, the name, and the details indented under it."""
+        details: list[Row] = []
+        for line in self.details:
+            details += wrapped(styled((line, palette.muted)), width - 2)
         return [[], *wrapped(styled((self.name, palette.bold)), width), *indented(details)]
 
 
 @dataclass(frozen=True)
 class Picked:
+    """Holds the agent that the person chose, and whether to save that in the config."""
+
     name: str
     remember: bool
 
@@ -46,6 +51,10 @@ class Picked:
 _RULES = _Offer(
     RULES_ACTOR,
     ("Mechanical checks, with no model. The spec stays on this machine, and nobody pays.",),
+)
+_FOOTNOTE = (
+    "'drafthouse doctor' says how to add one. "
+    "--reviewer and --implementer seat two different agents."
 )
 _HINTS = [
     ("up down", "choose"),
@@ -56,18 +65,16 @@ _HINTS = [
 
 
 class PickerScreen(Screen[Picked | None]):
+    """Asks who should review a spec, when neither the flags nor the config name anyone."""
+
     DEFAULT_CSS = """
     PickerScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }
     PickerScreen #remember { height: 1; padding: 0 2; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "close(True)", show=False),
-        Binding("space", "remember", show=False),
-        Binding("q,escape", "close(False)", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_PICKER)
 
     def __init__(self, spec_name: str, find: Callable[[], dict[str, list[str]]]) -> None:
-        """`find` blocks, and gives the agents other than the rules."""
+        """Take `find`, which blocks, and returns the details of each agent but the rules."""
         super().__init__()
         self._spec_name = spec_name
         self._find = find
@@ -75,34 +82,41 @@ class PickerScreen(Screen[Picked | None]):
         self._list = ListView()
 
     def compose(self) -> ComposeResult:
+        """Lay out the list, the tick box and the footer."""
         self._list.border_title = styled(f"Who should review {one_line(self._spec_name, 50)}?")
-        yield from (self._list, Static(id="remember"), Hints(_HINTS))
+        yield self._list
+        yield Static(id="remember")
+        yield Hints(_HINTS)
 
     def on_mount(self) -> None:
+        """Offer the built-in rules at once, and look for other agents in the background."""
         self._list.show([_RULES, Caption("Looking for agents on this machine…", gap=True)])
         self._show_remember()
-        self.run_worker(self._look())
+        self.run_worker(self._find_agents())
 
-    async def _look(self) -> None:
-        offers = [
-            _Offer(name, tuple(lines))
-            for name, lines in (await asyncio.to_thread(self._find)).items()
-        ]
-        none = "" if offers else "No agent with a model was found. "
-        footnote = f"{none}'drafthouse doctor' says how to add one. --reviewer and --implementer seat two different agents."
+    async def _find_agents(self) -> None:
+        found = await asyncio.to_thread(self._find)
+        offers = [_Offer(name, tuple(lines)) for name, lines in found.items()]
+        footnote = _FOOTNOTE if offers else f"No agent with a model was found. {_FOOTNOTE}"
         self._list.show([_RULES, *offers, Caption(footnote, gap=True)])
 
     def _show_remember(self) -> None:
         palette = app_of(self).palette
         box = ("[x]", palette.good) if self._remember else ("[ ]", palette.muted)
-        self.query_one("#remember", Static).update(
-            styled(box, " Remember this choice in the config")
-        )
+        line = styled(box, " Remember this choice in the config")
+        self.query_one("#remember", Static).update(line)
 
     def action_remember(self) -> None:
+        """Tick or untick the box that saves the choice."""
         self._remember = not self._remember
         self._show_remember()
 
-    def action_close(self, start: bool) -> None:
+    def action_start(self) -> None:
+        """Close with the selected agent."""
         if self.is_active:
-            self.dismiss(Picked(str(self._list.selected), self._remember) if start else None)
+            self.dismiss(Picked(str(self._list.selected), self._remember))
+
+    def action_cancel(self) -> None:
+        """Close without starting a review."""
+        if self.is_active:
+            self.dismiss(None)

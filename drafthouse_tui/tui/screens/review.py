@@ -1,9 +1,7 @@
-"""The review screen. It routes keys to the controls, and keeps the bars around the panes up to date."""
+"""Puts the review screen together, routes its keys to the controls, and updates its bars."""
 
 import asyncio
-from collections.abc import Iterable
-from inspect import isawaitable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -11,54 +9,47 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from drafthouse_tui.config.files import Config
-from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn
-from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start.estimate import payers
-from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
+from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.applying import ApplyControls
+from drafthouse_tui.tui.controls.handler import Controls, Handler, Handlers
+from drafthouse_tui.tui.controls.handoff import HandOffs
+from drafthouse_tui.tui.controls.menus import MenuControls
 from drafthouse_tui.tui.controls.opinions import OpinionControls
 from drafthouse_tui.tui.controls.passages import PassageControls
 from drafthouse_tui.tui.controls.points import PointControls
 from drafthouse_tui.tui.controls.revising import RevisingControls
+from drafthouse_tui.tui.controls.rulings import RulingControls
 from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
-from drafthouse_tui.tui.desk import Desk
-from drafthouse_tui.tui.dialogs.menu import Finder, Item, Menu
+from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.screens.review_hints import ReviewHints
+from drafthouse_tui.tui.services import unsent_names
+from drafthouse_tui.tui.services.alerts import Alerts
+from drafthouse_tui.tui.services.follower import Follower
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
+from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.widgets.banner import Banner
-from drafthouse_tui.tui.widgets.hints import Hint, Hints
+from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.widgets.panes import Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.status_line import Progress, StatusLine, window_title
 from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.timeline import Timeline
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
-_FOR_A_POINT = (
-    "escalate",
-    "take_ruling",
-    "diff",
-    "comment",
-    "priority",
-    "reopen",
-    "revert",
-    "arbitrate",
-    "check_claim",
-    "ask",
-    "edit",
-    "copy",
-    "fold",
-)
-_FOR_A_PASSAGE = ("raise_point", "ask", "diff", "edit", "copy")
-_FOR_A_QUESTION = ("raise_point", "ask", "copy", "fold")
 
-
-class ReviewScreen(Screen[OpenedReview | None]):
-    """It closes with the review to open next, if there is one."""
+class ReviewScreen(Screen[Session | None]):
+    """Shows one review in three panes. It closes with the review to open next, if there is one."""
 
     AUTO_FOCUS = "#debate"
     DEFAULT_CSS = """
@@ -70,9 +61,11 @@ class ReviewScreen(Screen[OpenedReview | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.REVIEW, "do('{}')", at_once=True)
 
-    def __init__(self, review: Review, mode: Mode, notes: list[str], config: Config) -> None:
+    def __init__(self, session: Session, config: Config) -> None:
         super().__init__()
-        self.desk = desk = Desk(self, review, mode, config, self._update_bars)
+        self.session = session
+        self.panes = Panes()
+        self.panes.debate.notes = session.notes
         self.status = StatusLine()
         self.timeline = Timeline()
         self.hints = Hints()
@@ -80,126 +73,133 @@ class ReviewScreen(Screen[OpenedReview | None]):
         self._payers = Banner("payers")
         self._trouble = Banner("trouble")
         self._offer = Banner("offer")
-        self._time = TimeControls(desk)
-        self._run = RunControls(desk)
-        self._points = PointControls(desk)
-        self._revising = RevisingControls(desk)
-        self._controls = (
+        self._original_length = 0
+
+        app = app_of(self)
+        reader = session.reader
+        self.jobs = Jobs(self, self._update_bars)
+        self.scrubber = Scrubber(session, self.panes, self.jobs)
+        alerts = Alerts(reader.id, config, app.terminal, self.jobs)
+        self.calls = LiveCalls(session, self.panes, self.jobs, self.scrubber, alerts)
+        self._follower = Follower(reader, self.jobs, self.scrubber, alerts)
+        self._selection = Selection(app, session, self.panes)
+        self._unsent = UnsentTexts(reader.folder)
+        session.listen(self.calls.on_progress)
+
+        self.controls = self._make_controls(config)
+        self._handlers: dict[Action, Handler] = {}
+        for controls in self.controls:
+            self._handlers.update(controls.handlers())
+        self._footer = ReviewHints(
+            session, self.panes, self.scrubber, self.calls, self._selection, self.is_available
+        )
+
+    def _make_controls(self, config: Config) -> list[Controls]:
+        app = app_of(self)
+        session = self.session
+        panes = self.panes
+        jobs = self.jobs
+        scrubber = self.scrubber
+        calls = self.calls
+        selection = self._selection
+        unsent = self._unsent
+        hand_offs = HandOffs(app, session, jobs, config.handoff)
+        # The bars show the state of these three.
+        self._time = TimeControls(app, session, panes, jobs, scrubber, calls, self._leave)
+        self._run = RunControls(app, session, jobs, calls, unsent)
+        self._revising = RevisingControls(app, session, panes, jobs, scrubber)
+        return [
             self,
             self._time,
             self._run,
-            self._points,
             self._revising,
-            ViewControls(desk),
-            PassageControls(desk),
-            OpinionControls(desk),
-            ApplyControls(desk),
-        )
-        self._original_length = 0
-        desk.panes.debate.notes = notes
+            RulingControls(app, session, panes, jobs, scrubber, selection, unsent, hand_offs),
+            PointControls(session, jobs, scrubber, selection, unsent),
+            PassageControls(app, session, panes, jobs, scrubber, calls, selection, unsent),
+            OpinionControls(app, session, jobs, calls, selection, unsent),
+            ApplyControls(app, session, jobs),
+            ViewControls(app, panes, jobs, self._search),
+            MenuControls(app, panes, jobs, selection, self.is_available, self.action_do),
+        ]
 
     def compose(self) -> ComposeResult:
-        yield from (
-            self.status,
-            self._payers,
-            self.desk.panes,
-            self._trouble,
-            self._offer,
-            self.timeline,
-            self.hints,
-            self._search,
-        )
+        """Lay out the panes, with the bars above and below them."""
+        yield self.status
+        yield self._payers
+        yield self.panes
+        yield self._trouble
+        yield self._offer
+        yield self.timeline
+        yield self.hints
+        yield self._search
 
     async def on_mount(self) -> None:
-        await self.desk.guarded(self._open())
+        """Fill the panes, and then run the review, or follow it if it is read-only."""
+        await self.jobs.run(self._open())
+
+    def handlers(self) -> Handlers:
+        """Return the handler of the one action that the screen carries out itself."""
+        return {Action.QUIT: Handler(self._leave)}
+
+    def is_available(self, action: Action) -> bool:
+        """Return whether an action is worth offering at this moment."""
+        return self._handlers[action].is_available()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Turn the screen's keys off while the search bar is taking what is typed."""
+        return not self._search.display
+
+    async def action_do(self, name: str) -> None:
+        """Carry out the action of this name. Every key of the screen is bound to this."""
+        await self.jobs.run(self._carry_out(keys.BY_ID[name]))
+
+    async def _carry_out(self, action: Action) -> None:
+        pending = self._handlers[action].run()
+        if pending is not None:
+            await pending
+        await self.jobs.wait_for_dialog()
+
+    async def _leave(self, next_review: Session | None = None) -> None:
+        await self.jobs.close()
+        # A second press of the quit key finds the screen already gone.
+        if next_review or self.is_active:
+            self.dismiss(next_review)
 
     async def _open(self) -> None:
-        desk = self.desk
-        review = self.desk.review
-        self._original_length = len(
-            await review.run(lambda record: record.spec_at(record.steps[0]))
-        )
-        await desk.load_panes()
-        if review.writable:
-            desk.start(desk.serve(), "engine")
-            desk.start(self._say_who_pays(), "payers")
-            desk.start(self._revising.watch_original(), "original")
-            self._offer_unsent()
-        else:
-            desk.runs_elsewhere = await review.run(lambda record: record.is_running)
-            desk.start(desk.follow(), "follow")
+        reader = self.session.reader
+        self._original_length = len(await reader.spec_at(reader.steps[0]))
+        await self.scrubber.load_panes()
+        if not reader.writable:
+            await self._follower.start()
+            return
+        self.jobs.start(self.calls.serve(), "engine")
+        self.jobs.start(self._say_who_pays(), "payers")
+        self.jobs.start(self._revising.watch_own_file(), "original")
+        self._offer_unsent()
 
     async def _say_who_pays(self) -> None:
-        """Also for a review that was only opened, since one key can set it going."""
+        """Name who pays, also for a review that was only opened, since one key can set it going."""
         try:
-            line = await asyncio.to_thread(payers, self.desk.review.setup)
+            line = await asyncio.to_thread(payers, self.session.manifest.setup)
         except InputError as error:
             line = str(error)
         self._payers.show(one_line(line))
 
     def _offer_unsent(self) -> None:
-        desk = self.desk
-        app = self.desk.app
-        unsent = [f"your {name}" for name in desk.unsent_texts.texts if "\n" not in name] + [
-            "your edit"
-        ] * self._revising.scratch.has_edits
-        if unsent:
-            app.toast(
-                f"Not sent last time, and kept: {', '.join(unsent)}. The same key brings it back."
-            )
-        for name in desk.unsent_texts.texts:
-            if (point_id := name.rpartition(" ")[2]) in desk.review.state.points:
-                desk.panes.select(point_id)
-
-    def _method(self, name: str) -> Any:
-        return next(
-            (getattr(controls, name) for controls in self._controls if hasattr(controls, name)),
-            None,
-        )
-
-    def can(self, action: str) -> bool:
-        return (check := self._method(f"can_{action}")) is None or check()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._search.display
-
-    async def action_do(self, action: str) -> None:
-        async def do() -> None:
-            if isawaitable(result := self._method(f"do_{action}")()):
-                await result
-            await self.desk.dialog_is_up()
-
-        await self.desk.guarded(do())
-
-    def do_palette(self) -> None:
-        actions = (key.id for key in keys.REVIEW if key.id != "palette")
-        self.desk.show(Finder("Commands", self._items(actions, named=True)), self.action_do)
-
-    def do_actions(self) -> None:
-        panes = self.desk.panes
-        if panes.spec.cursor:
-            heading = "The passage"
-            actions = list(_FOR_A_PASSAGE)
-        elif panes.selected:
-            heading = panes.selected
-            actions = list(_FOR_A_POINT if self.desk.live_point else _FOR_A_QUESTION)
-        else:
-            self.do_palette()
+        """Tell the person what they left unsent last time, and select the point that it is on."""
+        # A name of two lines is only a detail of another text, such as a new point's priority.
+        names = [name for name in self._unsent.texts if "\n" not in name]
+        kept = [f"your {name}" for name in names]
+        if self._revising.scratch.has_edits:
+            kept.append("your edit")
+        if not kept:
             return
-        self.desk.show(Menu(heading, self._items(actions)), self.action_do)
-
-    def _items(self, actions: Iterable[str], *, named: bool = False) -> list[Item]:
-        app = self.desk.app
-        return [
-            Item(
-                action,
-                keys.BY_ID[action].does,
-                action.replace("_", " ") * named,
-                app.keys_for(action),
-            )
-            for action in actions
-            if named or self.can(action)
-        ]
+        listed = ", ".join(kept)
+        app_of(self).toast(f"Not sent last time, and kept: {listed}. The same key brings it back.")
+        points_by_name = unsent_names.points_by_name(self.session.reader.state.points)
+        for name in names:
+            if name in points_by_name:
+                self.panes.select(points_by_name[name])
 
     @on(Timeline.Chosen)
     def _scrub_to_click(self, message: Timeline.Chosen) -> None:
@@ -207,12 +207,16 @@ class ReviewScreen(Screen[OpenedReview | None]):
 
     @on(VirtualView.Clicked)
     async def _select_clicked(self, message: VirtualView.Clicked) -> None:
-        self.desk.panes.select(message.subject)
-        await self.action_do("actions") if message.double else self._update_bars()
+        self.panes.select(message.subject)
+        if message.double:
+            await self.action_do(Action.ACTIONS)
+        else:
+            self._update_bars()
 
     @on(TextView.SelectionChanged)
     def _follow_selection(self) -> None:
-        panes = self.desk.panes
+        """Deselect the thread once a passage is selected, so that keys act on one thing."""
+        panes = self.panes
         if panes.spec.cursor and panes.selected:
             panes.spec.selected = None
             panes.debate.select(None)
@@ -220,87 +224,47 @@ class ReviewScreen(Screen[OpenedReview | None]):
         self._update_bars()
 
     def _update_bars(self) -> None:
-        desk = self.desk
-        review = self.desk.review
-        app = self.desk.app
         if not self.is_attached:
             return
-        document = desk.panes.spec.document
-        turn = desk.runner.turn
-        progress = Progress(
-            review.state,
-            desk.runner.mode,
-            turn,
-            review.writable,
-            None if desk.scrubbed_to is None else review.steps[desk.scrubbed_to].round,
-            len(document.text) / self._original_length - 1 if document else 0,
-            tuple(desk.meters.values()),
-            self._time.speed if self._time.playing else None,
-            desk.runs_elsewhere,
-        )
+        panes = self.panes
+        scrubbed_to = self.scrubber.scrubbed_to
+        progress = self._progress()
         self.status.show(progress)
-        desk.panes.set_class(desk.panes.debate.lanes > 1 and desk.scrubbed_to is None, "-panel")
-        app.terminal.set_title(window_title(progress))
-        self.timeline.show(review.steps, desk.scrubbed_to, turn, desk.panes.selected)
-        problem = self._run.problem and f"✗ Press {app.key('retry')} to retry. {self._run.problem}"
-        if turn is None and (stop := budget_stop(review.state)) and next_turn(review.state):
-            problem = f"■ {stop}"
-        self._trouble.show(problem or "")
-        changed = f"Your file, {one_line(review.state.settings.spec_name)}, has changed. {app.key('merge')} merges that in."
-        self._offer.show(changed * self._revising.original_changed)
-        self.hints.show([*self._hints_now(), ("help", "help")])
+        panes.set_class(panes.debate.lanes > 1 and scrubbed_to is None, "-panel")
+        app_of(self).terminal.set_title(window_title(progress))
+        self.timeline.show(self.session.reader.steps, scrubbed_to, progress.turn, panes.selected)
+        self._trouble.show(self._trouble_text())
+        self._offer.show(self._offer_text())
+        self.hints.show(self._footer.current(is_playing=self._time.is_playing))
 
-    def _hints_now(self) -> list[Hint]:
-        """The most useful first."""
-        desk = self.desk
-        panes = self.desk.panes
-        if self._time.playing:
-            return [
-                ("play", "stop"),
-                ("slower faster", "speed"),
-                ("diff", "diff"),
-                ("live", "live"),
-            ]
-        if panes.spec.cursor:
-            moves = [("row_up row_down", "block"), ("previous_sentence next_sentence", "sentence")]
-            return [
-                ("raise_point", "raise point"),
-                ("ask", "ask"),
-                *[("diff", "why changed")]
-                * bool(changes_within(panes.state.marks, panes.spec.cursor)),
-                *moves,
-                ("copy", "copy"),
-                ("deselect", "done"),
-            ]
-        question = desk.review.state.questions.get(panes.selected or "")
-        offered = (
-            ("copy", "copy", panes.current.dragged),
-            ("retry", "retry", self.can("retry")),
-            ("back forward", "scrub", True),
-            ("live", "live", desk.scrubbed_to is not None),
-            ("next_for_you", "next for you", self._points.waiting_ids),
-            (
-                "next_point previous_point",
-                "points",
-                panes.state.points and not self._points.waiting_ids,
-            ),
-            ("escalate", self._points.name_of_escalate, self.can("escalate")),
-            ("take_ruling", "as before", self.can("take_ruling")),
-            (
-                "raise_point",
-                "make it a point",
-                question and question.answer and not question.became,
-            ),
-            (
-                "ask",
-                "ask again",
-                question and not question.answer and question.id not in desk.answering,
-            ),
-            ("pause", "pause" if desk.runner.mode is Mode.RUNNING else "go on", self.can("pause")),
-            ("add_round", "one more round", self.can("add_round")),
-            ("diff", "diff", panes.state.changes),
-            ("apply", "apply", self.can("apply") and desk.review.state.unapplied_points),
-            ("actions", "more" if panes.selected else "commands", True),
-            ("quit", "quit", True),
+    def _progress(self) -> Progress:
+        reader = self.session.reader
+        scrubbed_to = self.scrubber.scrubbed_to
+        document = self.panes.spec.document
+        return Progress(
+            state=reader.state,
+            mode=self.session.mode,
+            turn=self.session.turn,
+            writable=reader.writable,
+            scrubbed_round=None if scrubbed_to is None else reader.steps[scrubbed_to].round,
+            growth=len(document.text) / self._original_length - 1 if document else 0,
+            meters=tuple(self.calls.meters.values()),
+            speed=self._time.speed if self._time.is_playing else None,
+            runs_elsewhere=self._follower.runs_elsewhere,
         )
-        return [(actions, label) for actions, label, is_on in offered if is_on]
+
+    def _trouble_text(self) -> str:
+        """Return why the review has stopped short, or nothing if it has not."""
+        state = self.session.reader.state
+        over_budget = budget_stop(state)
+        if over_budget and self.session.turn is None and next_turn(state):
+            return f"■ {over_budget}"
+        if problem := self._run.problem:
+            return f"✗ Press {app_of(self).key(Action.RETRY)} to retry. {problem}"
+        return ""
+
+    def _offer_text(self) -> str:
+        if not self._revising.own_file_changed:
+            return ""
+        name = one_line(self.session.reader.state.settings.spec_name)
+        return f"Your file, {name}, has changed. {app_of(self).key(Action.MERGE)} merges that in."

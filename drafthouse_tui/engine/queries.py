@@ -1,0 +1,52 @@
+"""Answers questions about a review's points and fixes, and changes nothing."""
+
+from drafthouse_tui.debate.events import FixAttempt
+from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.protocol.parsing.values import point_ids
+from drafthouse_tui.spec.editing.edits import replayed
+from drafthouse_tui.spec.merging.merge import merge
+from drafthouse_tui.store.source import ReviewSource
+
+
+def find_point(state: State, name: str) -> Point:
+    """Return the point that a person named, however loosely they wrote its ID."""
+    named = point_ids(name)
+    if len(named) == 1 and named[0] in state.points:
+        return state.points[named[0]]
+    known = f"Its points are {', '.join(state.points)}." if state.points else "It has no points."
+    raise InputError(f"This review has no point '{name}'. {known}")
+
+
+def text_before(source: ReviewSource, fix: FixAttempt) -> str:
+    """Return the working copy just before a fix, with the earlier fixes of its turn in it."""
+    steps = source.steps
+    index = next(index for index, step in enumerate(steps) if fix.seq in step.state.changes)
+    previous = steps[index - 1]
+    earlier_edits = [
+        edit
+        for seq, change in steps[index].state.changes.items()
+        if previous.state.seq < seq < fix.seq
+        for edit in change.edits
+    ]
+    return replayed(source.spec_at(previous), earlier_edits)
+
+
+def fixes_lost_from(source: ReviewSource, text: str) -> list[str]:
+    """Return the points whose fixes were applied, and are missing from the file's text.
+
+    That happens after a checkout, for example.
+    """
+    state = source.state
+    if not state.applied or text == source.original_text():
+        return []
+    unapplied = {point.id for point in state.unapplied_points}
+    lost = []
+    for fix in state.kept_fixes:
+        if fix.id in unapplied:
+            continue
+        before = text_before(source, fix)
+        merged = merge(before, text, replayed(before, fix.edits))
+        if not merged.conflicts and merged.favouring_ours != text:
+            lost.append(fix.id)
+    return list(dict.fromkeys(lost))

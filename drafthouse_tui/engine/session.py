@@ -1,0 +1,354 @@
+"""Holds `Session`, through which every client acts on a review.
+
+The types that its methods take, return and raise are exported from here too, so that a client
+imports nothing from `engine.actions` or `engine.run`.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from drafthouse_tui.audit.ledger import Acted, Decided
+from drafthouse_tui.audit.trail import CallTrail, trail
+from drafthouse_tui.config.manifest import Manifest
+from drafthouse_tui.debate.strategies import Advise
+from drafthouse_tui.debate.turn_order import Turn, rounds_to_go_on
+from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
+from drafthouse_tui.engine.actions import applying, person, revisions
+from drafthouse_tui.engine.actions.applying import (
+    Applied,
+    ApplyConflictError,
+    ApplyPreview,
+    Plan,
+    TextChangedError,
+    Undone,
+)
+from drafthouse_tui.engine.actions.own_file import MissingFileError
+from drafthouse_tui.engine.actions.person import Passage
+from drafthouse_tui.engine.actions.revisions import ConflictError, RevertPreview, Side
+from drafthouse_tui.engine.progress import ProgressEvent, ProgressListener
+from drafthouse_tui.engine.reader import Reader
+from drafthouse_tui.engine.review import Review
+from drafthouse_tui.engine.run.consultations import Consultations, require_model
+from drafthouse_tui.engine.run.runner import Mode, Runner
+from drafthouse_tui.engine.start.starting import OpenedReview
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.store.source import ReviewSource
+
+__all__ = [
+    "ApplyConflictError",
+    "ConflictError",
+    "MissingFileError",
+    "Mode",
+    "Passage",
+    "Plan",
+    "Session",
+    "Side",
+    "TextChangedError",
+]
+
+_Result = TypeVar("_Result", Applied, Undone)
+
+
+class Session:
+    """Offers one method for each thing that a client can do with an open review.
+
+    An action is one commit, which does not wait for the turn under way. One that cannot be done
+    raises `InputError`, as every action does if the review is read-only. Actions that give the
+    agents work also start an idle loop, but never end a pause.
+
+    To look at the review, async code uses `reader` and blocking code uses `source`. Whoever makes
+    a session must close it.
+    """
+
+    def __init__(
+        self, source: ReviewSource, mode: Mode = Mode.IDLE, notes: Sequence[str] = ()
+    ) -> None:
+        self.source = source
+        self.notes = list(notes)
+        """What the person should know before the review runs."""
+        self._listeners: list[ProgressListener] = []
+        # Another tool's review has neither of these, and can only be looked at.
+        self._review = Review(source) if isinstance(source, Record) else None
+        self._runner = Runner(self._review, self._emit, mode) if self._review else None
+        self.reader: Reader = self._review or Reader(source)
+
+    @classmethod
+    def of(cls, opened: OpenedReview) -> "Session":
+        """Take over a review that `engine.start` has started or reopened."""
+        return cls(opened.record, opened.mode, opened.notes)
+
+    @classmethod
+    def open(cls, folder: Path, *, write: bool) -> "Session":
+        """Open a stored review with its loop idle. This blocks, and `write` takes the lock."""
+        return cls(Record.open(folder, write=write))
+
+    def listen(self, listener: ProgressListener) -> None:
+        """Have a function called with each piece of progress, on the event loop."""
+        self._listeners.append(listener)
+
+    def finish(self) -> None:
+        """Block until every commit is made. After that, only `source` and `close` may be used."""
+        self.reader.finish()
+
+    def close(self) -> None:
+        """Block until every commit is made, and then let go of the review."""
+        self.reader.close()
+
+    @property
+    def manifest(self) -> Manifest:
+        """Return where the spec came from and who reviews it. Another tool's review has none."""
+        return self._need_review().manifest
+
+    def require_writable(self) -> None:
+        """Raise `InputError`, with the reason, if the person cannot act on this review."""
+        if reason := self.reader.why_read_only:
+            raise InputError(reason)
+
+    # The loop that takes the agents' turns.
+
+    @property
+    def mode(self) -> Mode:
+        """Return whether the loop is running, paused or idle."""
+        return self._runner.mode if self._runner else Mode.IDLE
+
+    @property
+    def turn(self) -> Turn | None:
+        """Return the turn under way, or the first of several."""
+        return self._runner.turn if self._runner else None
+
+    @property
+    def has_work(self) -> bool:
+        """Return whether the loop would call an agent, were it running."""
+        return self.reader.writable and self._need_runner().has_work
+
+    async def run(self) -> None:
+        """Take turns until none is due, one fails, the budget is spent, or the person pauses."""
+        await self._need_runner().run()
+
+    async def serve(self) -> None:
+        """Run, and run again whenever an action allows it, until this is cancelled."""
+        await self._need_runner().serve()
+
+    def pause(self) -> None:
+        """Stop the loop once the turn under way has finished."""
+        self._need_runner().pause()
+
+    def go_on(self) -> None:
+        """Set a paused or idle loop running."""
+        self._need_runner().go_on()
+
+    def step(self) -> None:
+        """Take one turn, or finish the one under way, and then pause."""
+        self._need_runner().step()
+
+    def retry(self) -> None:
+        """Try a failed turn again. A paused loop takes only that turn."""
+        self._need_runner().retry()
+
+    def hold(self) -> None:
+        """Make the loop idle after it broke off, so that it waits for the person."""
+        self._need_runner().hold()
+
+    async def add_round(self) -> Step | None:
+        """Allow one more round, or return None if the cap does not hold the review back."""
+        is_capped = rounds_to_go_on(self.reader.state) is not None
+        return await self._act(person.add_round, sets_going=is_capped)
+
+    async def steer(self, note: str) -> None:
+        """Leave a note for whichever agent takes the next turn."""
+        await self._act(lambda record: person.steer(record, note))
+
+    # Points and questions.
+
+    async def rule(self, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
+        """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
+        return await self._commit(
+            lambda record: person.rule(record, point_ids, decision, text), sets_going=True
+        )
+
+    async def confirm(self, point_id: str, seen: Sequence[str] | None = None) -> Step:
+        """Agree to what a point's fixes decided and assumed, or only to the choices in `seen`."""
+        return await self._commit(lambda record: person.confirm(record, point_id, seen))
+
+    async def flag(self, point_id: str) -> None:
+        """Flag a point for the person's decision, unless it is flagged or finished."""
+        await self._act(lambda record: person.flag(record, point_id))
+
+    async def comment(self, point_id: str, text: str) -> None:
+        """Add the person's words to a point's thread, without moving the point."""
+        await self._act(lambda record: person.comment(record, point_id, text))
+
+    async def reprioritise(self, point_id: str, priority: Priority) -> None:
+        """Give a point another priority, which may change whether it blocks."""
+        await self._act(lambda record: person.reprioritise(record, point_id, priority))
+
+    async def reopen(self, point_id: str, reason: str = "") -> None:
+        """Send a finished point back to the implementer."""
+        await self._act(lambda record: person.reopen(record, point_id, reason), sets_going=True)
+
+    async def hand_off(self, point_id: str, destination: str, response: str = "") -> None:
+        """Note that a point was sent to someone else. The client does the sending."""
+        await self._act(lambda record: person.hand_off(record, point_id, destination, response))
+
+    async def raise_point(self, passage: Passage | None, text: str, priority: Priority) -> Step:
+        """Raise the person's own point, whose title is the first sentence of `text`."""
+        return await self._commit(
+            lambda record: person.raise_point(record, passage, text, priority), sets_going=True
+        )
+
+    async def ask(self, passage: Passage | None, text: str) -> Step:
+        """Put a question on record. `answer_question` has the reviewer answer it."""
+        return await self._commit(lambda record: person.ask(record, passage, text))
+
+    async def raise_question(self, question_id: str, title: str, priority: Priority) -> Step:
+        """Turn a question, with its answer, into a point."""
+        return await self._commit(
+            lambda record: person.raise_question(record, question_id, title, priority),
+            sets_going=True,
+        )
+
+    # Calls that the person asks for, beside the loop. Their progress has the subject's ID as key.
+
+    def require_model(self, role: Role) -> None:
+        """Raise `InputError` unless a model has this role, and the budget allows it a call."""
+        require_model(self._need_review(), role)
+
+    def agent_label(self, role: Role) -> str:
+        """Return the name of the agent that would be asked in this role."""
+        return self.manifest.setup.agent_for(role).label
+
+    def is_advising_on(self, point_id: str) -> bool:
+        """Return whether the loop is asking the judge about this point of its own accord."""
+        return self._runner is not None and self._runner.work == Advise(point_id)
+
+    async def answer_question(self, question_id: str) -> None:
+        """Have the reviewer answer a question that is on record."""
+        calls = self._consultations(question_id)
+        cause = await calls.at_request(f"The person asked {question_id}.")
+        await calls.answer_question(question_id, cause)
+
+    async def arbitrate(self, point_id: str) -> None:
+        """Ask the judge which side of a point is right: twice, with the sides in each order."""
+        calls = self._consultations(point_id)
+        cause = await calls.at_request(f"The person asked for {point_id} to be arbitrated.")
+        await calls.advise(point_id, cause)
+
+    async def check_claim(self, point_id: str, claim: str) -> None:
+        """Ask the judge whether the spec supports a claim about a point."""
+        calls = self._consultations(point_id)
+        reason = f"The person asked for a claim about {point_id} to be checked."
+        await calls.check_claim(point_id, claim, await calls.at_request(reason))
+
+    # The working copy.
+
+    async def edit(self, started_from: str, edited: str, favour: Side | None = None) -> Step | None:
+        """Take in the text from the person's editor, or return None if it changes nothing.
+
+        Without `favour`, it raises `ConflictError` if a turn has changed the same words.
+        """
+        return await self._act(lambda record: revisions.edit(record, started_from, edited, favour))
+
+    async def merge(self, favour: Side | None = None) -> Step:
+        """Take in the changes to the person's own file. Conflicts are treated as in `edit`."""
+        return await self._commit(lambda record: revisions.merge_original(record, favour))
+
+    async def preview_revert(self, point_id: str) -> RevertPreview:
+        """Return what `revert` would change in the working copy."""
+        return await self._need_review().run(
+            lambda record: revisions.preview_revert(record, point_id)
+        )
+
+    async def revert(self, point_id: str) -> None:
+        """Take a point's latest fix out of the working copy, and flag the point."""
+        await self._act(lambda record: revisions.revert(record, point_id))
+
+    async def overrule(self, point_id: str) -> None:
+        """Take all of a point's fixes out of the working copy, with the choices that they made."""
+        await self._act(lambda record: revisions.overrule(record, point_id))
+
+    # The person's own file. These may raise `MissingFileError` or `ApplyConflictError`.
+
+    async def plan_apply(self, without: Sequence[str], moved_to: Path | None = None) -> Plan:
+        """Return what an apply would write, with the fixes of the points `without` left out."""
+        return await self._need_review().run(
+            lambda record: applying.plan_apply(record, without, moved_to)
+        )
+
+    async def preview_apply(self, without: Sequence[str]) -> ApplyPreview:
+        """Return the diff that an apply would make to the person's file."""
+        return await self._need_review().run(lambda record: applying.preview_apply(record, without))
+
+    async def apply_plan(self, plan: Plan) -> Applied:
+        """Write a plan to the person's file. Use `apply` if the loop may have run since."""
+        return await self._write_own_file(lambda record: applying.apply(record, plan))
+
+    async def apply(self, without: Sequence[str], seen_version: int) -> Applied:
+        """Plan and write at once, or raise `TextChangedError` if the text has a newer version."""
+        return await self._write_own_file(
+            lambda record: applying.apply_as_seen(record, without, seen_version)
+        )
+
+    async def undo(self, moved_to: Path | None = None) -> Undone:
+        """Take the last apply out of the person's file."""
+        return await self._write_own_file(lambda record: applying.undo(record, moved_to))
+
+    # The history.
+
+    async def fork(self, step: Step) -> "Session":
+        """Make a new, idle review with this one's history up to a step. This one is only read."""
+        return Session(await self._need_review().run(lambda record: record.fork(step)))
+
+    async def audit_trail(self) -> Sequence[CallTrail | Decided | Acted]:
+        """Return the calls, decisions and actions in the ledger. Another tool keeps none."""
+        if self._review is None:
+            return []
+        return await self._review.run(lambda record: trail(record.journal.ledger.lines))
+
+    async def read_file(self, name: str) -> str:
+        """Return a file from the review's last commit, such as a prompt or a reply."""
+        return await self._need_review().run(lambda record: record.read(record.steps[-1], name))
+
+    def _emit(self, progress: ProgressEvent) -> None:
+        for listener in self._listeners:
+            listener(progress)
+
+    def _need_review(self) -> Review:
+        if self._review is None:
+            raise InputError(self.source.why_read_only)
+        return self._review
+
+    def _need_runner(self) -> Runner:
+        if self._runner is None:
+            raise InputError(self.source.why_read_only)
+        return self._runner
+
+    def _consultations(self, key: str) -> Consultations:
+        self.require_writable()
+        return Consultations(self._need_review(), self._emit, key)
+
+    async def _act(
+        self, action: Callable[[Record], Step | None], *, sets_going: bool = False
+    ) -> Step | None:
+        """Run an action on the git thread, and tell the listeners and the loop about its step."""
+        self.require_writable()
+        return await self._need_runner().act(action, sets_going=sets_going)
+
+    async def _commit(self, action: Callable[[Record], Step], *, sets_going: bool = False) -> Step:
+        """Run an action that always makes a step."""
+        step = await self._act(action, sets_going=sets_going)
+        assert step is not None
+        return step
+
+    async def _write_own_file(self, write: Callable[[Record], _Result]) -> _Result:
+        """Run an action whose result says more than its step does."""
+        results: list[_Result] = []
+
+        def action(record: Record) -> Step | None:
+            results.append(write(record))
+            return results[0].step
+
+        await self._act(action)
+        return results[0]

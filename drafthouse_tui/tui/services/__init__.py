@@ -1,0 +1,1 @@
+"""Holds the objects that keep the review screen going, which its controls share."""

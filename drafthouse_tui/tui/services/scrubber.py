@@ -1,0 +1,130 @@
+"""Keeps the panes on the step that the person has chosen."""
+
+import asyncio
+from contextlib import suppress
+
+from textual.cache import LRUCache
+from textual.timer import Timer
+
+from drafthouse_tui.engine.session import Session
+from drafthouse_tui.errors import DraftHouseError
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.history import Step
+from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.widgets.panes import Panes
+
+# The look-ahead waits this long, so that it does not hold up the painting of the step on show.
+_PAINTING_SECONDS = 0.04
+_DOCUMENTS_KEPT = 4
+
+
+class Scrubber:
+    """Holds the position on the timeline, and loads the step at that position into the panes."""
+
+    def __init__(self, session: Session, panes: Panes, jobs: Jobs) -> None:
+        self.scrubbed_to: int | None = None
+        """The index of the step that was asked for, or None to follow the live review."""
+        self.on_show = session.reader.steps[-1]
+        """The step that the panes hold. It lags `scrubbed_to` while one loads."""
+        self._session = session
+        self._reader = session.reader
+        self._panes = panes
+        self._jobs = jobs
+        self._is_loading = False
+        self._direction = -1
+        self._look_ahead_timer: Timer | None = None
+        self._documents_by_version: LRUCache[int, Document] = LRUCache(_DOCUMENTS_KEPT)
+
+    @property
+    def position(self) -> int:
+        """Return where the marker is on the timeline."""
+        return self.live_position if self.scrubbed_to is None else self.scrubbed_to
+
+    @property
+    def live_position(self) -> int:
+        """Return the timeline's last stop. A turn that streams is a stop after the last commit."""
+        last_commit = len(self._reader.steps) - 1
+        return last_commit if self._session.turn is None else last_commit + 1
+
+    @property
+    def step_index(self) -> int:
+        """Return the index of the step at the marker, or of the last one while a turn streams."""
+        return min(self.position, len(self._reader.steps) - 1)
+
+    def scrub_to(self, position: int) -> None:
+        """Move the marker. At the last stop or past it, the panes follow the live review."""
+        self._direction = 1 if position > self.position else -1
+        position = max(0, position)
+        self.scrubbed_to = position if position < self.live_position else None
+        self.update_panes()
+
+    def update_panes(self) -> None:
+        """Show the step at the marker, at once if it is cached, and otherwise when it has loaded.
+
+        Keys repeat faster than a step loads, so only the last one asked for is loaded.
+        """
+        if not self._is_loading and not self._show_if_cached():
+            self._is_loading = True
+            self._jobs.start(self._load_in_background(), "load")
+        self._jobs.redraw_bars()
+
+    async def load_panes(self) -> None:
+        """Show the step at the marker, and return once the panes hold it."""
+        while not self._show_if_cached():
+            await self._fetch(self._reader.steps[self.step_index])
+
+    async def select_live(self, subject: str | None) -> None:
+        """Return to the live review, and select a point, a question or nothing there."""
+        self.scrubbed_to = None
+        await self.load_panes()
+        self._panes.select(subject)
+
+    def reload(self) -> None:
+        """Start afresh after another process has written, which may have replaced any step."""
+        if self.scrubbed_to is not None and self.scrubbed_to >= len(self._reader.steps):
+            self.scrubbed_to = None
+        self._documents_by_version.clear()
+        self.update_panes()
+
+    async def _load_in_background(self) -> None:
+        try:
+            await self.load_panes()
+        finally:
+            self._is_loading = False
+
+    def _show_if_cached(self) -> bool:
+        steps = self._reader.steps
+        index = self.scrubbed_to
+        step = steps[-1 if index is None else index]
+        document = self._documents_by_version.get(step.version)
+        if document is None:
+            return False
+        self.on_show = step
+        self._panes.show(steps, index, document)
+        if self._look_ahead_timer:
+            self._look_ahead_timer.stop()
+        if index is not None:
+            self._look_ahead_timer = self._jobs.start_after(
+                _PAINTING_SECONDS, lambda: self._look_ahead(index), "ahead"
+            )
+        return True
+
+    async def _fetch(self, step: Step) -> Document:
+        document = self._documents_by_version.get(step.version)
+        if document is None:
+            document = await self._reader.document_at(step)
+            self._documents_by_version[step.version] = document
+        return document
+
+    async def _look_ahead(self, index: int) -> None:
+        """Prepare the next step in the person's direction, for as long as they stay on this one."""
+        steps = self._reader.steps
+        ahead = index + self._direction
+        if not 0 <= ahead < len(steps):
+            return
+        with suppress(DraftHouseError):
+            document = await self._fetch(steps[ahead])
+            for _ in self._panes.prepare(steps, ahead, document):
+                await asyncio.sleep(0)
+                if self.scrubbed_to != index:
+                    return
