@@ -19,6 +19,7 @@ from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path, home
 from drafthouse_tui.files.reading import read_text, read_toml, write_private
+from drafthouse_tui.files.repositories import enclosing_repository
 from drafthouse_tui.models import Frozen
 
 PROJECT_FILE = ".drafthouse.toml"
@@ -126,10 +127,10 @@ def repository_of(path: Path) -> Path | None:
     A home folder that is kept in git does not count: it is no project, and is full of private
     files.
     """
-    for folder in path.resolve().parents:
-        if (folder / ".git").exists():
-            return None if Path.home().resolve().is_relative_to(folder) else folder
-    return None
+    root = enclosing_repository(path)
+    if root is None or Path.home().resolve().is_relative_to(root):
+        return None
+    return root
 
 
 def remember_reviewer(name: str) -> None:
