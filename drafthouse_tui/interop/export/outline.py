@@ -7,8 +7,7 @@ from drafthouse_tui.text import count
 from drafthouse_tui.views.choices import CHOICES_HEADING, choice_lines
 from drafthouse_tui.views.costs import cost_words
 from drafthouse_tui.views.entries import describe
-from drafthouse_tui.views.remarks import GIVEN_UP, finders_words
-from drafthouse_tui.views.terms import FLAG_REASONS
+from drafthouse_tui.views.remarks import export_remarks
 
 _GROUPS = {
     "Needs a decision": (Status.FLAGGED,),
@@ -37,7 +36,7 @@ def preface(state: State) -> list[str]:
         lines.append(notice)
     reviewers = ", ".join(dict.fromkeys(state.settings.reviewers))
     who = f"Reviewed by {reviewers}, and answered by {state.settings.implementer}"
-    cost = cost_words(state).removeprefix("cost ")
+    cost = cost_words(state, unknown="unknown")
     lines.append(f"{who}, in {count(state.round, 'round')}. Cost: {cost}.")
     if unapplied := ", ".join(point.id for point in state.unapplied_points):
         lines.append(f"Not applied to the file yet: the fixes for {unapplied}.")
@@ -48,15 +47,7 @@ def preface(state: State) -> list[str]:
 
 def remarks(point: Point, state: State) -> list[str]:
     """Return what a reader should know about a point before they read its thread."""
-    lines = []
-    if point.flag_cause:
-        lines.append(f"Flagged because {FLAG_REASONS[point.flag_cause]}.")
-    if state.was_given_up(point):
-        lines.append(GIVEN_UP)
-    if finders := finders_words(point, state):
-        lines.append(finders)
-    lines += [f"The {note.role} assumes: {note.text}" for note in point.assumptions]
-    return lines
+    return [str(remark) for remark in export_remarks(point, state)]
 
 
 def byline(entry: Entry) -> str:

@@ -173,7 +173,7 @@ class RulingControls:
         self.session.require_writable()
         points = self._unfinished_points()
         if not points:
-            where = " under this filter" if str(self.panes.filter) else ""
+            where = " under this filter" if self.panes.filter.is_active else ""
             raise InputError(f"No point is unfinished{where}.")
         self.jobs.show_dialog(BatchDialog(points), self._rule_on_batch)
 
