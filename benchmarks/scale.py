@@ -37,8 +37,8 @@ def verify_last() -> Run:
 
 
 def memory() -> None:
-    """Measure the memory for 500 fixes in one turn."""
-    running = whole_review(lines=20_000, points_a_round=500, rounds=1, spacing=2)
+    """Measure the memory for 500 fixes. They take four rounds, since a reply has a limit."""
+    running = whole_review(lines=20_000, points_a_round=125, rounds=4, spacing=2)
     verifying = verify_last()
     print(
         f"Peak memory for 20,000 lines with 500 fixes: {running.megabytes:.0f} MB to run, "
