@@ -1,6 +1,7 @@
 """What must hold for any input. `run.py` fuzzes these, and the tests replay what it has found."""
 
-from drafthouse_tui.interop.workspace.history import Workspace, steps_of
+from drafthouse_tui.interop.workspace.contents import Workspace
+from drafthouse_tui.interop.workspace.history import steps_of
 from drafthouse_tui.protocol.choices import read_choice
 from drafthouse_tui.protocol.json_form import preview_json_reply
 from drafthouse_tui.protocol.parsing.scanner import Scanner

@@ -20,7 +20,7 @@ class Found:
 
     name: str
     """What to give to --reviewer."""
-    spec: AgentSpec
+    agent: AgentSpec
     account: Account
 
 
@@ -68,7 +68,7 @@ def _ollama_models(catalog: AgentCatalog) -> list[Found | NotReady]:
     any_model = _probe(catalog, "ollama:any")
     if isinstance(any_model, NotReady):
         return [NotReady("ollama", any_model.problem)]
-    server = ollama.Server(str(any_model.spec.base_url))
+    server = ollama.Server(str(any_model.agent.base_url))
     if models := server.models():
         return [_probe(catalog, f"ollama:{model}") for model in models]
     problem = f"No Ollama with a model answers at {server.address}. Start it, and pull a model."

@@ -16,7 +16,7 @@ from drafthouse_tui.checks.intake import (
     answer_event,
 )
 from drafthouse_tui.checks.new_points import PointRaiser, can_see
-from drafthouse_tui.checks.replies import points_left_in_notes, why_too_much, why_unreadable
+from drafthouse_tui.checks.replies import points_left_in_notes
 from drafthouse_tui.checks.turn_start import PersonEdits, TurnView
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.points import objection
@@ -34,8 +34,6 @@ from drafthouse_tui.protocol.moves import (
 )
 from drafthouse_tui.protocol.parsing.values import point_ids
 from drafthouse_tui.spec.document import Document, read_document
-
-__all__ = ["Fault", "MoveChecker", "points_left_in_notes", "why_too_much", "why_unreadable"]
 
 # The "#2" of "(for #2)", by which an assumption names the second new point of its own reply.
 _NEW_POINT_NUMBER = re.compile(r"(?<=for )#\d+(?=\))")

@@ -6,7 +6,7 @@ from drafthouse_tui.checks.intake import Fault
 from drafthouse_tui.checks.turn_start import TurnView
 from drafthouse_tui.debate.vocabulary import Role, Signal
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Notes, SendSignal
-from drafthouse_tui.protocol.replies import garbled
+from drafthouse_tui.protocol.replies import unreadable_problems
 from drafthouse_tui.spec.limits import MOST_EDITS, MOST_MOVES, MOST_NEW_POINTS
 
 
@@ -29,7 +29,7 @@ def why_too_much(moves: Sequence[Move]) -> str | None:
 
 def why_unreadable(moves: Sequence[Move], start: TurnView) -> list[Fault]:
     """Return why a reply cannot count as a turn at all. The list is empty if it can."""
-    problems = [Fault(problem) for problem in garbled(moves)]
+    problems = [Fault(problem) for problem in unreadable_problems(moves)]
     signals = [move.signal for move in moves if isinstance(move, SendSignal)]
     if Signal.DECISION_NEEDED in signals or any(isinstance(move, NewPoint) for move in moves):
         return []

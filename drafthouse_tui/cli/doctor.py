@@ -102,23 +102,23 @@ def _check_project_config() -> None:
 def _check_agents(config: Config) -> None:
     """List the agents that are ready, and then the others with what each lacks."""
     agents = find_agents(config.catalog)
-    for agent in agents:
-        if isinstance(agent, Found):
-            _print_ready(agent.name, _agent_words(agent))
-    for agent in agents:
-        if isinstance(agent, NotReady):
-            _print_problem(agent.name, agent.problem)
+    for found in agents:
+        if isinstance(found, Found):
+            _print_ready(found.name, _agent_words(found))
+    for found in agents:
+        if isinstance(found, NotReady):
+            _print_problem(found.name, found.problem)
 
 
-def _agent_words(agent: Found) -> str:
+def _agent_words(found: Found) -> str:
     """Say which model an agent uses, where the spec would go, and who would pay."""
-    words = account_words(agent.account)
-    model = agent.spec.model
-    if model and model not in agent.name:
+    words = account_words(found.account)
+    model = found.agent.model
+    if model and model not in found.name:
         words = f"With {model}, {words}"
     else:
         words = words[0].upper() + words[1:]
-    if not prices.has_price(agent.spec):
+    if not prices.has_price(found.agent):
         words += " Its price is unknown."
     return words
 

@@ -17,8 +17,9 @@ from drafthouse_tui.agents.base import IDLE_SECONDS, Price
 from drafthouse_tui.agents.catalog import AgentCatalog, AgentSettings
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.durable import write_private
 from drafthouse_tui.files.home import config_path, home
-from drafthouse_tui.files.reading import read_text, read_toml, write_private
+from drafthouse_tui.files.reading import read_text, read_toml
 from drafthouse_tui.files.repositories import enclosing_repository
 from drafthouse_tui.models import Frozen
 

@@ -1,1 +1,1 @@
-"""The turn loop and the actions of a person, over one stored review. Every client is a thin layer on this."""
+"""Runs a review: its turns, and what a person does to it. Clients act through `session`."""

@@ -148,9 +148,9 @@ class Session:
         """Try a failed turn again. A paused loop takes only that turn."""
         self._need_runner().retry()
 
-    def hold(self) -> None:
+    def make_idle(self) -> None:
         """Make the loop idle after it broke off, so that it waits for the person."""
-        self._need_runner().hold()
+        self._need_runner().make_idle()
 
     async def add_round(self) -> Step | None:
         """Allow one more round, or return None if the cap does not hold the review back."""

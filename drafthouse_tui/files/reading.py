@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.files.durable import write_private as write_private
 from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
 
 # White space, and the bytes of the byte order marks and of UTF-16's padding.

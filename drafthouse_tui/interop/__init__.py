@@ -1,1 +1,1 @@
-"""Other programs: exports, schemas, the MCP server, and the workspaces of the design-review tool."""
+"""Serves other programs: the JSON report, exports, MCP, and design-review workspaces."""

@@ -16,7 +16,7 @@ from drafthouse_tui.protocol.prompts import Prompt, TurnInput, assemble, source_
 from drafthouse_tui.protocol.templating import fill, headed_sections
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, quoted
-from drafthouse_tui.views.wording import describe
+from drafthouse_tui.views.entries import describe
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Writes out the debate so far for an agent: the rulings, the points and their threads.
 
-What an entry says comes from `views.wording`, as on screen and in debate.md. Only the frame around
+What an entry says comes from `views.entries`, as on screen and in debate.md. Only the frame around
 it is the prompt's own, since it speaks to an agent and must keep outside text inert.
 """
 
@@ -13,7 +13,8 @@ from drafthouse_tui.debate.vocabulary import Decision, Role
 from drafthouse_tui.protocol.templating import bullets, fill, headed_sections
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.text import fenced, one_line, quoted
-from drafthouse_tui.views.wording import describe, outdated_words
+from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.remarks import outdated_words
 
 _RULINGS = {
     Decision.FIX: "must be fixed",

@@ -9,7 +9,12 @@ from typing import NamedTuple
 from drafthouse_tui.debate.vocabulary import Priority, Signal
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, Move, NewPoint, Notes, SendSignal
 from drafthouse_tui.protocol.parsing.unread_points import priorities_in
-from drafthouse_tui.protocol.replies import garbled, holds_open, identities_of, most_cautious
+from drafthouse_tui.protocol.replies import (
+    holds_open,
+    identities_of,
+    most_cautious,
+    unreadable_problems,
+)
 
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 # Each unreadable point may have to be compared with every point of the repair. A reply with more
@@ -17,7 +22,7 @@ _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _MOST_UNREAD_POINTS = 200
 
 
-def mend(
+def join_repair(
     first: Sequence[Move], repair: Sequence[Move], faulted_points: Collection[str]
 ) -> list[Move]:
     """Return `first` with its faulted moves replaced from `repair`.
@@ -136,7 +141,7 @@ def _still_unread(
     """
     unread = [move for move in first if isinstance(move, Garbled)]
     makes_a_move = any(isinstance(move, NewPoint | Answer) for move in repair)
-    if makes_a_move and not garbled(repair) and _are_given_again(unread, new_points):
+    if makes_a_move and not unreadable_problems(repair) and _are_given_again(unread, new_points):
         return []
     return unread
 

@@ -52,7 +52,7 @@ def read_notes(reply: str) -> str | None:
     return "\n".join(lines).strip() or None
 
 
-def garbled(moves: Sequence[Move]) -> list[str]:
+def unreadable_problems(moves: Sequence[Move]) -> list[str]:
     """Return what is wrong with each part of a reply that could not be read."""
     return [move.problem for move in moves if isinstance(move, Garbled)]
 
@@ -95,7 +95,7 @@ def _markdown_moves(text: str) -> list[Move]:
     notes, rest = split_notes(scan(text))
     moves: list[Move] = [notes] if notes else []
     moves += parse_scanned_reply(rest)
-    if "{" in rest.text and not garbled(moves):
+    if "{" in rest.text and not unreadable_problems(moves):
         prose = "\n".join(line.text for line in rest.lines if line.kind not in _NOT_PROSE)
         points = json_points_in(prose)
         if points or ('"signal"' in prose and questions_in(prose)):
@@ -125,7 +125,7 @@ def _not_yet_made(moves: Sequence[Move], made: Sequence[Move]) -> list[Move]:
 
 def _without_quotations(moves: list[Move], spec: str) -> list[Move]:
     """Leave out each unreadable part whose words all stand in the spec, in that order."""
-    if not garbled(moves):
+    if not unreadable_problems(moves):
         return moves
     spec_words = " ".join(spec.split())
 

@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from drafthouse_tui.spec.blocks import Block, Chunk, Syntax
-from drafthouse_tui.spec.markdown import parse_markdown
 from drafthouse_tui.spec.parsing.asciidoc import parse_asciidoc
+from drafthouse_tui.spec.parsing.markdown import parse_markdown
 from drafthouse_tui.spec.parsing.outline import (
     PREAMBLE,
     SECTION_NUMBER,

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import locate, name_of
-from drafthouse_tui.spec.parsing.markers import ITEM_NUMBER
+from drafthouse_tui.spec.markers import ITEM_NUMBER
 from drafthouse_tui.spec.parsing.outline import TitlePath, split_number
 
 _LIST_NUMBER = re.compile(rf"^([ \t]*){ITEM_NUMBER}(?=\s)", re.MULTILINE)

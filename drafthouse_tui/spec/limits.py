@@ -6,7 +6,7 @@ Each limit is far above real use, and is checked before the work that it bounds.
 import re
 
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.parsing.markers import BULLET, FENCES, ITEM_NUMBER
+from drafthouse_tui.spec.markers import BULLET, FENCES, ITEM_NUMBER
 
 MOST_LINES = 200_000
 MOST_HEADINGS = 10_000

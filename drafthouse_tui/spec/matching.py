@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.words import SPACELESS, is_spaceless, splits_word
+from drafthouse_tui.spec.word_boundaries import SPACELESS, is_spaceless, splits_word
 
 GAP = re.compile(r"(?:\\?\n[\s>]*+|[^\S\n])++")
 """What stands between two words: spaces, line breaks (hard ones too) and the margins after them."""

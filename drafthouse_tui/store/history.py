@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
 
 from drafthouse_tui.debate.events import CallEnded
 from drafthouse_tui.debate.state import Entry, State
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.document import Document
 
 
 class StepKind(StrEnum):
@@ -61,17 +59,6 @@ class Step:
     def calls(self) -> list[CallEnded]:
         """Return the calls to agents that this step recorded."""
         return [entry.event for entry in self.entries if isinstance(entry.event, CallEnded)]
-
-
-class History(Protocol):
-    """Lets async code look through the steps of a review."""
-
-    @property
-    def steps(self) -> Sequence[Step]:
-        """Return the steps so far, oldest first."""
-
-    async def document_at(self, step: Step) -> Document:
-        """Return the spec as it was after a step."""
 
 
 def last_step_of_round(steps: Sequence[Step], round_number: int) -> Step:

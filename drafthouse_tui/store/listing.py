@@ -10,8 +10,6 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.overview import Overview, cache_overview, cached_overview
-from drafthouse_tui.store.spec_search import SPEC_SUFFIXES as SPEC_SUFFIXES
-from drafthouse_tui.store.spec_search import spec_files as spec_files
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from drafthouse_tui.store.loading import load_review
 from drafthouse_tui.store.lock import WriterLock
 from drafthouse_tui.store.overview import Overview, cache_overview
 from drafthouse_tui.store.writer import FROM_ELSEWHERE, RecordWriter, configured_event
-from drafthouse_tui.views.wording import cost_words
+from drafthouse_tui.views.costs import cost_words
 
 _PLAIN_SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,12}")
 

@@ -24,8 +24,8 @@ from drafthouse_tui.store.lock import WriterLock, has_writer
 from drafthouse_tui.store.reader import RecordReader
 from drafthouse_tui.store.trailers import Trailers
 from drafthouse_tui.text import one_line, well_formed
+from drafthouse_tui.views.entries import tally
 from drafthouse_tui.views.markdown import render_entries, render_summary
-from drafthouse_tui.views.wording import tally
 
 FROM_ELSEWHERE = (
     "This review is from outside DraftHouse's home, and could name any program as its agent, "

@@ -9,7 +9,7 @@ from drafthouse_tui.protocol.choices import read_choice
 from drafthouse_tui.protocol.json_form import preview_json_reply
 from drafthouse_tui.protocol.moves import Answer, Assume, Garbled, NewPoint, Stance
 from drafthouse_tui.protocol.parsing.scanner import Scanner
-from drafthouse_tui.protocol.repair import mend, start_over
+from drafthouse_tui.protocol.repair import join_repair, start_over
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.spec.editing.edits import Edit
 
@@ -68,7 +68,7 @@ def test_many_answers_to_one_point():
 def test_many_points_in_a_reply_and_in_its_repair():
     first = [NewPoint(f"First {number}") for number in range(MANY)]
     repair = [NewPoint(f"Second {number}") for number in range(MANY)]
-    assert mend(first, repair + first, []) == first + repair
+    assert join_repair(first, repair + first, []) == first + repair
 
 
 @pytest.mark.parametrize(("number", "still_unread"), [(200, 0), (201, 201)])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drafthouse_tui.agents.rules.findings import Change
-from drafthouse_tui.agents.rules.turns import _as_edits
+from drafthouse_tui.agents.rules.turns import as_edits
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Span, read_document
 from drafthouse_tui.spec.editing.edits import Edit, EditError, apply_edits, replayed
@@ -433,7 +433,7 @@ def test_a_quote_prefers_whole_words_and_crosses_a_wrap_in_chinese():
 )
 def test_the_edits_of_the_rules_are_whole_words_and_land_as_meant(text):
     starts = [start for start in range(len(text)) if text.startswith(" the the", start)]
-    edits, wanted = _as_edits(text, [Change(Span(start, start + 4), "") for start in starts])
+    edits, wanted = as_edits(text, [Change(Span(start, start + 4), "") for start in starts])
     document, _ = apply_edits(read_document(text), [Edit(**edit) for edit in edits])
     assert document.text == wanted == text.replace("the the", "the")
 

@@ -14,7 +14,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render import code, pages
+from drafthouse_tui.tui.render import code, spec_pieces
 from drafthouse_tui.tui.render.rows import styled, text_of, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.wrapping import CONSOLE, wrap, wrap_with_rich
@@ -80,7 +80,7 @@ def test_ordinary_text_is_wrapped_without_rich(monkeypatch):
 
 async def test_a_long_spec_is_sliced_and_rendered_only_where_it_is_in_view(monkeypatch):
     document = Document(generated_spec(5000), Syntax.MARKDOWN)
-    sliced = count_calls(monkeypatch, pages, "_slices_of")
+    sliced = count_calls(monkeypatch, spec_pieces, "_slices_of")
     rendered = count_calls(monkeypatch, SpecPiece, "render")
     pane = SpecPane()
     pane.styles.height = "1fr"

@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 
 from drafthouse_tui.tui import keys
-from drafthouse_tui.tui.screens.audit import AuditScreen
-from drafthouse_tui.tui.screens.diff import DiffScreen
-from drafthouse_tui.tui.screens.file import FileScreen
 from drafthouse_tui.tui.screens.home import HomeScreen
 from drafthouse_tui.tui.screens.picker import PickerScreen
+from drafthouse_tui.tui.viewers.audit import AuditScreen
+from drafthouse_tui.tui.viewers.diff import DiffScreen
+from drafthouse_tui.tui.viewers.file import FileScreen
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from tests.support.screen import new_record, on_screen

@@ -18,9 +18,9 @@ from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.document import Document, Section, Span, read_document
 from drafthouse_tui.spec.locations import name_of
-from drafthouse_tui.spec.words import splits_word
+from drafthouse_tui.spec.word_boundaries import splits_word
 from drafthouse_tui.text import count
-from drafthouse_tui.views.wording import describe
+from drafthouse_tui.views.entries import describe
 
 Json = dict[str, Any]
 
@@ -260,16 +260,16 @@ def _edits_with_contents(prose: Prose, changes: list[Change]) -> tuple[list[Json
     A table of contents that was right is kept so: a deleted section takes its line there with it.
     """
     syntax = prose.document.syntax
-    edits, text = _as_edits(prose.document.text, changes)
+    edits, text = as_edits(prose.document.text, changes)
     was_stale = any(contents.STALE_CONTENTS.find(prose))
     if not was_stale:
         stale = list(contents.STALE_CONTENTS.find(Prose(read_document(text, syntax))))
-        contents_edits, text = _as_edits(text, _usual_changes(stale))
+        contents_edits, text = as_edits(text, _usual_changes(stale))
         edits += contents_edits
     return edits, read_document(text, syntax)
 
 
-def _as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
+def as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
     """Return each change as an edit that matches once, and the text after them all.
 
     They run from the end of the text, so that earlier offsets hold.

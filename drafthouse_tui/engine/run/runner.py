@@ -193,7 +193,7 @@ class Runner:
         """Start no new work. The turn under way has been paid for, so it finishes."""
         self._set(Mode.PAUSED)
 
-    def hold(self) -> None:
+    def make_idle(self) -> None:
         """Become idle, and withdraw any step that was allowed. A ruling sets it going again."""
         self._step_allowed = False
         self._set(Mode.IDLE)

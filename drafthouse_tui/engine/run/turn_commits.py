@@ -8,13 +8,9 @@ from dataclasses import dataclass
 
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.checks.moves import (
-    Fault,
-    MoveChecker,
-    points_left_in_notes,
-    why_too_much,
-    why_unreadable,
-)
+from drafthouse_tui.checks.intake import Fault
+from drafthouse_tui.checks.moves import MoveChecker
+from drafthouse_tui.checks.replies import points_left_in_notes, why_too_much, why_unreadable
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.strategies import Strategies
@@ -23,8 +19,8 @@ from drafthouse_tui.engine.run.call import Call, fail_turn, turn_draft
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.moves import Move
 from drafthouse_tui.protocol.prompts import TurnInput
-from drafthouse_tui.protocol.repair import mend, start_over
-from drafthouse_tui.protocol.replies import garbled, read_reply
+from drafthouse_tui.protocol.repair import join_repair, start_over
+from drafthouse_tui.protocol.replies import read_reply, unreadable_problems
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line
@@ -51,7 +47,7 @@ class FaultyReply:
         """Return the turn's moves, with the repair's in place of the faulty ones."""
         if self.is_unusable:
             return start_over(self.moves, repair)
-        return mend(self.moves, repair, self.point_ids)
+        return join_repair(self.moves, repair, self.point_ids)
 
 
 @dataclass(frozen=True)
@@ -176,7 +172,7 @@ def _why_still_unreadable(
     if faults or turn_input.turn.role is not Role.REVIEWER:
         return faults
     # What is still unreadable may be a point, and a review that has lost one must not end clean.
-    if problems := garbled(mended):
+    if problems := unreadable_problems(mended):
         return [Fault(problem) for problem in problems]
     if why_unreadable(repair, turn_input):
         return points_left_in_notes(mended)

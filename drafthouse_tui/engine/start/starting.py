@@ -119,7 +119,7 @@ def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
 
     notes = {}
     for found in find_agents(config.catalog):
-        if isinstance(found, Found) and declaration_of(found.spec.backend).has_model:
+        if isinstance(found, Found) and declaration_of(found.agent.backend).has_model:
             flags = replace(request.flags, reviewer=[found.name])
             try:
                 notes[found.name] = plan(replace(request, flags=flags), config).notes

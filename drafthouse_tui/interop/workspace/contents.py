@@ -9,6 +9,9 @@ from typing import NamedTuple
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.interop.workspace.turns import ForeignTurn, read_turn
 
+FOREIGN_ACTOR = "design-review"
+"""The actor name of both agents in a workspace."""
+
 _REPLY_FILE = re.compile(
     r"(?P<stem>(?P<role>reviewer|implementor)-(?P<round>[1-9]\d{0,2}))\.(?:md|jsonl)"
 )

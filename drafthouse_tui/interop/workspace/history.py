@@ -10,15 +10,8 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import empty_state, fold
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import next_turn
-from drafthouse_tui.debate.vocabulary import (
-    FOREIGN_ACTOR,
-    CallPurpose,
-    CallResult,
-    EditSource,
-    Priority,
-    Role,
-)
-from drafthouse_tui.interop.workspace.contents import Ending, Reply, Workspace
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, EditSource, Priority, Role
+from drafthouse_tui.interop.workspace.contents import FOREIGN_ACTOR, Ending, Reply, Workspace
 from drafthouse_tui.interop.workspace.policy import WorkspacePolicy, moves_of
 from drafthouse_tui.interop.workspace.turns import ForeignTurn
 from drafthouse_tui.models import FailureKind, Usage
@@ -27,8 +20,6 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.editing.edits import edits_between
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import sha256
-
-__all__ = ["NO_TIME", "Workspace", "steps_of"]
 
 NO_TIME = datetime.fromtimestamp(0, UTC)
 """The time of every event, since the tool's sidecars give none."""

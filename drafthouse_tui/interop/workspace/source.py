@@ -9,7 +9,8 @@ from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.git.project import TrackedFile
-from drafthouse_tui.interop.workspace.history import Workspace, steps_of
+from drafthouse_tui.interop.workspace.contents import Workspace
+from drafthouse_tui.interop.workspace.history import steps_of
 from drafthouse_tui.interop.workspace.turns import ForeignTurn
 from drafthouse_tui.interop.workspace.versions import round_commits
 from drafthouse_tui.spec.blocks import Syntax

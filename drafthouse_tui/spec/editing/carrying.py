@@ -13,7 +13,7 @@ from drafthouse_tui.spec.editing.margins import NewLines
 from drafthouse_tui.spec.editing.quote_marks import restyled_words
 from drafthouse_tui.spec.editing.split_text import SplitText, hard_break, kept_words, margin_of
 from drafthouse_tui.spec.matching import GAP
-from drafthouse_tui.spec.words import is_spaceless
+from drafthouse_tui.spec.word_boundaries import is_spaceless
 
 _OTHER_BREAKS = (
     "the text to find is in the spec only with other line breaks, and they matter. Copy it exactly"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.parsing.markers import BULLET, FENCES, ITEM_NUMBER
+from drafthouse_tui.spec.markers import BULLET, FENCES, ITEM_NUMBER
 
 HEADING = re.compile(r"#{1,6} ")
 LIST_MARKER = re.compile(rf"(?:{BULLET}|{ITEM_NUMBER}|•|#\.)[ \t]+")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.editing.layout import HEADING, Layout, Margin, opens_item, split_quote
 from drafthouse_tui.spec.editing.split_text import margin_of
-from drafthouse_tui.spec.parsing.markers import FENCES
+from drafthouse_tui.spec.markers import FENCES
 
 
 class _Example(NamedTuple):

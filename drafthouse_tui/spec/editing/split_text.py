@@ -7,7 +7,7 @@ from functools import cache
 from drafthouse_tui.spec.comparing.pairs import Pair
 from drafthouse_tui.spec.matching import GAP, straightened
 from drafthouse_tui.spec.splices import shared_words
-from drafthouse_tui.spec.words import SPACELESS
+from drafthouse_tui.spec.word_boundaries import SPACELESS
 
 _GAP_OUTSIDE_QUOTE = r"(?:\\\n|\s)++"
 _OPENING_WORDS = 7

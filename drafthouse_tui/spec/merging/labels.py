@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from drafthouse_tui.spec.parsing.markers import BULLET
+from drafthouse_tui.spec.markers import BULLET
 from drafthouse_tui.text import split_lines
 
 ITEM_MARKER = rf"(?:{BULLET}|\d+[.)])"

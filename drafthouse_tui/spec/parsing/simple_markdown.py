@@ -8,9 +8,9 @@ tests/spec/test_versions.py checks.
 import re
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.markers import BULLET, ITEM_NUMBER
 from drafthouse_tui.spec.parsing.chunks import CachingParser
 from drafthouse_tui.spec.parsing.commonmark import parse_commonmark, plain_title
-from drafthouse_tui.spec.parsing.markers import BULLET, ITEM_NUMBER
 
 _BLANK = r"(?:[ \t]*+\n)"
 # The rest of a line that opens no block: it starts with a word, emphasis, code or an inline link.

@@ -19,8 +19,8 @@ from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.screens.diff import DiffScreen
 from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.viewers.diff import DiffScreen
 
 
 @dataclass

@@ -18,11 +18,11 @@ from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes, changes_of_passage, changes_of_point
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.render.steps import step_name
-from drafthouse_tui.tui.screens.audit import AuditScreen
-from drafthouse_tui.tui.screens.diff import DiffScreen
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.viewers.audit import AuditScreen
+from drafthouse_tui.tui.viewers.diff import DiffScreen
 from drafthouse_tui.tui.widgets.panes import Panes
 
 SECONDS_A_STEP = 3.0

@@ -1,1 +1,1 @@
-"""From state to rows of styled text. All outside text passes through `rows.styled`, which makes it inert."""
+"""Turns documents and debates into pieces, which draw themselves as rows of styled text."""

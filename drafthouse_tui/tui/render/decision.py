@@ -13,7 +13,6 @@ from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.details import entry_details, speech_rows
 from drafthouse_tui.tui.render.diffs import HunkPiece
-from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import (
     Caption,
     Piece,
@@ -24,6 +23,7 @@ from drafthouse_tui.tui.render.rows import (
     wrapped,
 )
 from drafthouse_tui.tui.render.spec import SpecPiece
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.render.summary import point_headline
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.entries import describe, last_words
@@ -166,7 +166,7 @@ def choice_pieces(point: Point, state: State) -> list[Piece]:
 
 def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
     """Return an excerpt of the spec for each of the first few passages, under its place."""
-    pages = Pages(document, spans)
+    pages = SpecPieces(document, spans)
     if not pages:
         return []
     indexes = list(dict.fromkeys(pages.index_of(span.start) for span in spans))

@@ -17,8 +17,7 @@ from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.entries import describe, searchable_text
 from drafthouse_tui.views.facts import FactKind
-from drafthouse_tui.views.terms import GLYPHS
-from drafthouse_tui.views.terms import speaker as speaker
+from drafthouse_tui.views.terms import GLYPHS, speaker
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
 INDENT = 2

@@ -18,7 +18,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from drafthouse_tui.spec.markdown import NESTING
+from drafthouse_tui.spec.parsing.commonmark import NESTING
 from drafthouse_tui.text import visible
 from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.rows import Row, hanging, marked, prefixed, styled, wrapped

@@ -9,7 +9,7 @@ from textual.screen import Screen
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import SIDE_BY_SIDE_FROM
-from drafthouse_tui.tui.render.pages import Pages
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 
@@ -39,7 +39,7 @@ class OpeningScreen(Screen[None]):
             view.border_title = "Opening…"
             width = self.app.size.width
             view.styles.width = width // 3 if width >= SIDE_BY_SIDE_FROM else "1fr"
-            view.set_pieces(Pages(self._preview, colours_code=False))
+            view.set_pieces(SpecPieces(self._preview, colours_code=False))
             yield view
 
     def on_screen_suspend(self) -> None:

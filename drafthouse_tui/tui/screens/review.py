@@ -42,7 +42,7 @@ from drafthouse_tui.tui.widgets.banner import Banner
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.panes import Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
-from drafthouse_tui.tui.widgets.status_line import Progress, StatusLine, window_title
+from drafthouse_tui.tui.widgets.status_line import ReviewStatus, StatusLine, window_title
 from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.timeline import Timeline
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
@@ -237,11 +237,11 @@ class ReviewScreen(Screen[Session | None]):
         self._offer.show(self._offer_text())
         self.hints.show(self._footer.current(is_playing=self._time.is_playing))
 
-    def _progress(self) -> Progress:
+    def _progress(self) -> ReviewStatus:
         reader = self.session.reader
         scrubbed_to = self.scrubber.scrubbed_to
         document = self.panes.spec.document
-        return Progress(
+        return ReviewStatus(
             state=reader.state,
             mode=self.session.mode,
             turn=self.session.turn,

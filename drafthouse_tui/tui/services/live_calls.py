@@ -14,10 +14,10 @@ from drafthouse_tui.engine.progress import (
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.models import Usage
-from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.services.alerts import Alerts
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.widgets.models.meter import Meter
 from drafthouse_tui.tui.widgets.panes import Panes
 
 
@@ -46,7 +46,7 @@ class LiveCalls:
                 self.storage_error = str(error)
                 for key in self.meters.keys() - self.answering:
                     self._end_call(key)
-                self.session.hold()
+                self.session.make_idle()
                 self.scrubber.update_panes()
 
     def consult(self, subject: str, call: Callable[[], Awaitable[None]]) -> None:
@@ -78,7 +78,7 @@ class LiveCalls:
                 self.alerts.announce(step)
                 self.scrubber.update_panes()
             case RunnerChanged():
-                if self.session.turn is None and self.panes.debate.end_turns():
+                if self.session.turn is None and self.panes.debate.drop_held_replies():
                     self.scrubber.update_panes()
                 self.jobs.redraw_bars()
 

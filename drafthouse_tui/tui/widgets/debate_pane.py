@@ -194,14 +194,14 @@ class DebatePane(TextView):
     def end_reply(self, key: str, *, held: bool = False) -> None:
         """Drop a reply. It stays on screen until `show` replaces it with the settled entries.
 
-        A reviewer's reply that is `held`, to wait for the others, is kept until `end_turns`.
+        A reply that is `held`, to wait for its panel, is kept until `drop_held_replies`.
         """
         if held and key in self._replies and self._replies[key].seat:
             self._replies[key].is_finished = True
         else:
             self._replies.pop(key, None)
 
-    def end_turns(self) -> bool:
+    def drop_held_replies(self) -> bool:
         """Drop the held replies, and return whether there were any."""
         held = [key for key, reply in self._replies.items() if reply.is_finished]
         for key in held:

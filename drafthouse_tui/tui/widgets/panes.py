@@ -13,8 +13,8 @@ from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.base_app import SIDE_BY_SIDE_FROM, app_of
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import styled
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.debate_pane import DebatePane
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.summary_pane import SummaryPane
@@ -89,7 +89,7 @@ class Panes(Horizontal):
         """Render what showing this step would need, a piece at each step of the iterator."""
         yield from self.debate.prepare_step(index)
         yield from self.summary.prepare_state(steps[index].state)
-        yield from self.spec.prepare(Pages(document))
+        yield from self.spec.prepare(SpecPieces(document))
 
     def select(self, subject: str | None) -> None:
         """Select a point or a question in every pane. A filter that would hide it is dropped."""

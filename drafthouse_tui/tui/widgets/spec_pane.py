@@ -12,15 +12,14 @@ from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render.entries import speaker
-from drafthouse_tui.tui.render.pages import Pages
 from drafthouse_tui.tui.render.rows import Row, styled, text_of
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.canvas import BLANK_CELL
 from drafthouse_tui.tui.widgets.models import spec_cursor
 from drafthouse_tui.tui.widgets.models.scrolling import Position
 from drafthouse_tui.tui.widgets.models.spec_margin import MarginNote, SpecMargin
 from drafthouse_tui.tui.widgets.text_view import Spot, TextView
-from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS, speaker
 
 _NO_GLYPH = Segment("  ")
 
@@ -37,7 +36,7 @@ class SpecPane(TextView):
 
     def __init__(self) -> None:
         super().__init__(id="spec")
-        self.pages: Pages | None = None
+        self.pages: SpecPieces | None = None
         self.cursor: Span | None = None
         """The passage that the person has selected."""
         self._state = State()
@@ -67,11 +66,11 @@ class SpecPane(TextView):
         """Show a version of the spec, with the points of that state which the filter admits."""
         if self.pages is None:
             # Loading a lexer takes longer than all the rest of the first frame.
-            self.pages = Pages(document, colours_code=False)
+            self.pages = SpecPieces(document, colours_code=False)
             self.call_after_refresh(self._colour_code)
         elif self.pages.document.text != document.text:
             self._carry_cursor(self.pages.document, document)
-            self.pages = Pages(document)
+            self.pages = SpecPieces(document)
         self._state = state
         self._margin = SpecMargin(self.pages, state, wanted)
         self._update()

@@ -16,14 +16,14 @@ from drafthouse_tui.debate.outcome import model_notice, momentum, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import Momentum, Role
-from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.session import Mode
 from drafthouse_tui.models import Usage
 from drafthouse_tui.text import one_line, short_count
-from drafthouse_tui.tui.meter import Meter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
+from drafthouse_tui.tui.widgets.models.meter import Meter
 from drafthouse_tui.views.costs import cost_words, input_words
 
 QUIET_SECONDS = 10
@@ -36,7 +36,7 @@ _CONTEXT_NEARLY_FULL = 0.8
 
 
 @dataclass(frozen=True)
-class Progress:
+class ReviewStatus:
     """Holds what the status line tells of. That is the live review, whichever step is on show."""
 
     state: State
@@ -82,13 +82,13 @@ class _Part(NamedTuple):
 
 
 class StatusLine(Canvas):
-    """Shows a `Progress` on one line, with a clock that runs while a turn is under way."""
+    """Shows a `ReviewStatus` on one line, with a clock that runs while a turn is under way."""
 
     DEFAULT_CSS = "StatusLine { height: 1; padding: 0 0 0 1; background: $panel; }"
 
     def __init__(self) -> None:
         super().__init__()
-        self._progress: Progress | None = None
+        self._progress: ReviewStatus | None = None
 
     def on_mount(self) -> None:
         """Set up the clock, stopped, and draw again whenever the theme changes."""
@@ -99,7 +99,7 @@ class StatusLine(Canvas):
         """Fit the parts to the new width."""
         self._draw()
 
-    def show(self, progress: Progress) -> None:
+    def show(self, progress: ReviewStatus) -> None:
         """Draw the line again if anything in it may have changed."""
         was_running = self._progress is not None and self._progress.turn is not None
         if progress.turn:
@@ -116,7 +116,7 @@ class StatusLine(Canvas):
             self.paint_text([_line(self._progress, self.size.width - 1, self.palette)])
 
 
-def window_title(progress: Progress) -> str:
+def window_title(progress: ReviewStatus) -> str:
     """Return a title that tells how the review stands to someone who is in another window."""
     state = progress.state
     is_going_on = progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
@@ -129,7 +129,7 @@ def window_title(progress: Progress) -> str:
     return f"{situation} · {state.settings.spec_name} · DraftHouse"
 
 
-def _line(progress: Progress, width: int, palette: Palette) -> Text:
+def _line(progress: ReviewStatus, width: int, palette: Palette) -> Text:
     badge = _badge(progress.state, palette)
     room = width - badge.cell_len
     parts = _parts(progress, palette)
@@ -145,7 +145,7 @@ def _width_of(parts: list[_Part]) -> int:
     return cell_len(_GAP.join(part.words.text for part in parts))
 
 
-def _parts(progress: Progress, palette: Palette) -> list[_Part]:
+def _parts(progress: ReviewStatus, palette: Palette) -> list[_Part]:
     """Return the parts that have something to say, from left to right."""
     state = progress.state
     is_deadlocked = momentum(state) is Momentum.DEADLOCKED
@@ -174,7 +174,7 @@ def _round(state: State, turn: Turn | None) -> str:
     return f"round {number} of {cap}" if number <= cap else f"round {number}"
 
 
-def _activity(progress: Progress, palette: Palette) -> _Words:
+def _activity(progress: ReviewStatus, palette: Palette) -> _Words:
     """Say who is writing, or else why nobody is."""
     if progress.turn:
         return _turn_under_way(progress, progress.turn, palette)
@@ -197,7 +197,7 @@ def _activity(progress: Progress, palette: Palette) -> _Words:
     return _Words(f"paused, {due.role} next", palette.warning)
 
 
-def _turn_under_way(progress: Progress, turn: Turn, palette: Palette) -> _Words:
+def _turn_under_way(progress: ReviewStatus, turn: Turn, palette: Palette) -> _Words:
     """Say who is writing and for how long, or who has been quiet for too long."""
     now = time.monotonic()
     meters = [meter for meter in progress.meters if not meter.is_consultation]
@@ -220,7 +220,7 @@ def _duration(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
-def _step_on_show(progress: Progress, palette: Palette) -> _Words | None:
+def _step_on_show(progress: ReviewStatus, palette: Palette) -> _Words | None:
     if progress.scrubbed_round is None:
         return None
     doing = f"▶ {progress.speed:g}×" if progress.speed else "viewing"
@@ -228,14 +228,14 @@ def _step_on_show(progress: Progress, palette: Palette) -> _Words | None:
     return _Words(f" {doing} {place} ", palette.reverse)
 
 
-def _read_only(progress: Progress, palette: Palette) -> _Words | None:
+def _read_only(progress: ReviewStatus, palette: Palette) -> _Words | None:
     if progress.writable:
         return None
     text = "read-only, in use elsewhere" if progress.runs_elsewhere else "read-only"
     return _Words(text, palette.muted)
 
 
-def _consultation(progress: Progress, palette: Palette) -> _Words | None:
+def _consultation(progress: ReviewStatus, palette: Palette) -> _Words | None:
     if not any(meter.is_consultation for meter in progress.meters):
         return None
     return _Words("answering you", palette.role(Role.REVIEWER))
@@ -257,7 +257,7 @@ def _momentum(state: State, palette: Palette) -> _Words | None:
     return _Words(trend, palette.bad if trend is Momentum.DEADLOCKED else palette.muted)
 
 
-def _cost(progress: Progress, palette: Palette) -> _Words | None:
+def _cost(progress: ReviewStatus, palette: Palette) -> _Words | None:
     """Give the cost so far, unless nothing has been used and there is no budget."""
     state = progress.state
     total = progress.total_usage
@@ -271,14 +271,14 @@ def _cost(progress: Progress, palette: Palette) -> _Words | None:
     return _Words(cost_words(state, live_cost or 0), palette.plain)
 
 
-def _tokens(progress: Progress, palette: Palette) -> _Words | None:
+def _tokens(progress: ReviewStatus, palette: Palette) -> _Words | None:
     usage = progress.total_usage
     if not usage.input_tokens:
         return None
     return _Words(f"{input_words(usage)}, {short_count(usage.output_tokens)} out", palette.muted)
 
 
-def _context(progress: Progress, palette: Palette) -> _Words | None:
+def _context(progress: ReviewStatus, palette: Palette) -> _Words | None:
     share = _context_share(progress)
     if not share:
         return None
@@ -287,7 +287,7 @@ def _context(progress: Progress, palette: Palette) -> _Words | None:
     return _Words(f"context {shown_share:.0%}", style)
 
 
-def _context_share(progress: Progress) -> float:
+def _context_share(progress: ReviewStatus) -> float:
     """Return how full the context is, in the call under way or else the last. 0 means unknown."""
     live_share = max((meter.context_share or 0 for meter in progress.meters), default=0)
     if live_share or not progress.state.calls:
@@ -296,7 +296,7 @@ def _context_share(progress: Progress) -> float:
     return last.context_tokens / last.context_window if last.context_window else 0
 
 
-def _growth(progress: Progress, palette: Palette) -> _Words | None:
+def _growth(progress: ReviewStatus, palette: Palette) -> _Words | None:
     if abs(progress.growth) < _ONE_PERCENT / 2:
         return None
     return _Words(f"{progress.growth:+.0%} text", palette.muted)

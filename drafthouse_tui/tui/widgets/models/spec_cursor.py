@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.tui.render.pages import Pages
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W_\u2e80-\ua4cf]+|[\u2e80-\ua4cf]")
@@ -21,13 +21,13 @@ class DrawnWord(NamedTuple):
     source: Span
 
 
-def whole_block(pages: Pages, index: int) -> Span:
+def whole_block(pages: SpecPieces, index: int) -> Span:
     """Return all of a piece but the space after it. An index out of range gives the nearest."""
     sentences = pages.sentences(max(0, min(index, len(pages) - 1)))
     return Span(sentences[0].start, sentences[-1].end)
 
 
-def next_sentence(pages: Pages, cursor: Span) -> Span:
+def next_sentence(pages: SpecPieces, cursor: Span) -> Span:
     """Return the next sentence. From a whole block, that is the block's own first."""
     for sentence in _sentences_near(pages, cursor.start):
         is_first_part = sentence.start == cursor.start and cursor.start < sentence.end < cursor.end
@@ -36,7 +36,7 @@ def next_sentence(pages: Pages, cursor: Span) -> Span:
     return cursor
 
 
-def previous_sentence(pages: Pages, cursor: Span) -> Span:
+def previous_sentence(pages: SpecPieces, cursor: Span) -> Span:
     """Return the last sentence that starts before the cursor does."""
     for sentence in reversed(_sentences_near(pages, cursor.start)):
         if sentence.start < cursor.start:
@@ -44,7 +44,7 @@ def previous_sentence(pages: Pages, cursor: Span) -> Span:
     return cursor
 
 
-def extended_by_sentence(pages: Pages, cursor: Span) -> Span:
+def extended_by_sentence(pages: SpecPieces, cursor: Span) -> Span:
     """Return the cursor with its end moved on to the next end of a sentence."""
     for sentence in _sentences_near(pages, cursor.end - 1):
         if sentence.end > cursor.end:
@@ -52,7 +52,7 @@ def extended_by_sentence(pages: Pages, cursor: Span) -> Span:
     return cursor
 
 
-def extended_down(pages: Pages, cursor: Span) -> Span:
+def extended_down(pages: SpecPieces, cursor: Span) -> Span:
     """Return the cursor with its end moved on to the next end of a block."""
     index = pages.index_of(cursor.end - 1)
     if whole_block(pages, index).end <= cursor.end:
@@ -60,7 +60,7 @@ def extended_down(pages: Pages, cursor: Span) -> Span:
     return Span(cursor.start, whole_block(pages, index).end)
 
 
-def extended_up(pages: Pages, cursor: Span) -> Span:
+def extended_up(pages: SpecPieces, cursor: Span) -> Span:
     """Return the cursor with its start moved back to the previous start of a block."""
     index = pages.index_of(cursor.start)
     if whole_block(pages, index).start >= cursor.start:
@@ -77,7 +77,7 @@ def carried_over(cursor: Span, old_text: str, new_text: str) -> Span | None:
     return Span(start, start + len(words))
 
 
-def drag_start(pages: Pages, index: int, drawn: str, offset: int) -> int:
+def drag_start(pages: SpecPieces, index: int, drawn: str, offset: int) -> int:
     """Return where a drag starts in the source: at the first word that it touches.
 
     `drawn` is the piece as it is on screen, and `offset` is where in that the drag starts.
@@ -88,7 +88,7 @@ def drag_start(pages: Pages, index: int, drawn: str, offset: int) -> int:
     return pages.span(index).end
 
 
-def drag_end(pages: Pages, index: int, drawn: str, offset: int) -> int:
+def drag_end(pages: SpecPieces, index: int, drawn: str, offset: int) -> int:
     """Return where a drag ends in the source: after the last word that it touches."""
     for word in reversed(_drawn_words(pages, index, drawn)):
         if word.drawn.start <= offset:
@@ -96,7 +96,7 @@ def drag_end(pages: Pages, index: int, drawn: str, offset: int) -> int:
     return pages.span(index).start
 
 
-def _drawn_words(pages: Pages, index: int, drawn: str) -> list[DrawnWord]:
+def _drawn_words(pages: SpecPieces, index: int, drawn: str) -> list[DrawnWord]:
     """Line up the words on screen with those of the source, which also has markup and addresses."""
     on_screen = list(_WORD.finditer(drawn))
     in_source = list(_WORD.finditer(pages.document.text, *pages.span(index)))
@@ -114,7 +114,7 @@ def _drawn_words(pages: Pages, index: int, drawn: str) -> list[DrawnWord]:
     return words
 
 
-def _sentences_near(pages: Pages, offset: int) -> list[Span]:
+def _sentences_near(pages: SpecPieces, offset: int) -> list[Span]:
     """Return the sentences of the piece at this offset, and of the piece on each side of it."""
     index = pages.index_of(offset)
     sentences = []

@@ -10,7 +10,7 @@ from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render.pages import Pages
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 
 # About as many characters as fill a pane.
 _PAGE_CHARACTERS = 4000
@@ -27,7 +27,7 @@ class MarginNote(NamedTuple):
 class SpecMargin:
     """Gives the note for each piece of one version of the spec, when it is first asked for."""
 
-    def __init__(self, pages: Pages, state: State, point_filter: PointFilter) -> None:
+    def __init__(self, pages: SpecPieces, state: State, point_filter: PointFilter) -> None:
         self._pages = pages
         self._state = state
         self._filter = point_filter

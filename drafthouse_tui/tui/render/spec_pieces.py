@@ -49,7 +49,7 @@ class _Slice(NamedTuple):
     """What it needs in front to be read as what it is: a fence's opening, or a table's header."""
 
 
-class Pages:
+class SpecPieces:
     """Gives the pieces of a document by index, and maps between pieces and character offsets."""
 
     def __init__(

@@ -21,8 +21,8 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled, wrapped
-from drafthouse_tui.tui.screens.file import FileScreen
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.viewers.file import FileScreen
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView

@@ -4,10 +4,7 @@ import re
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
 from drafthouse_tui.spec.parsing.chunks import CachingParser, parse_in_chunks
-from drafthouse_tui.spec.parsing.commonmark import NESTING
 from drafthouse_tui.spec.parsing.simple_markdown import parse_blocks
-
-__all__ = ["NESTING", "parse_markdown"]
 
 _YAML_FRONT_MATTER = re.compile(
     r"""
