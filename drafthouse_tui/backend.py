@@ -1,4 +1,4 @@
-"""Exports all that a backend in another package may import. See docs/plugins.md."""
+"""Exports all that a backend in another package may import. See docs/write-a-backend.md."""
 
 from drafthouse_tui.agents.base import (
     Account,

@@ -14,8 +14,8 @@ with atheris.instrument_imports(include=["drafthouse_tui"]):
 
 ROOT = Path(__file__).resolve().parents[1]
 SEEDS = {
-    "replies": ["drafthouse_tui/agents/demo_script.md", "docs/replies.md"],
-    "sections": ["examples/payments.md", "docs/review.md"],
+    "replies": ["drafthouse_tui/agents/demo_script.md", "docs/write-an-agent.md"],
+    "sections": ["examples/payments.md", "docs/how-a-review-runs.md"],
     "workspace": [],
 }
 EXTRA_SEEDS = {

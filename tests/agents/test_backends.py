@@ -405,7 +405,7 @@ def test_redaction_does_not_depend_on_chunking(monkeypatch, parts, size):
 
 def test_the_backend_in_the_guide_works_as_a_package_of_its_own(cli, spec, tmp_path, monkeypatch):
     (source,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/plugins.md").read_text(), re.DOTALL
+        r"```python\n(.*?)```", (ROOT / "docs/write-a-backend.md").read_text(), re.DOTALL
     )
     write(tmp_path / "site/drafthouse_canned.py", source)
     write(tmp_path / "site/canned-1.dist-info/METADATA", "Name: canned\nVersion: 1\n")

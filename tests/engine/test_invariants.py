@@ -1,4 +1,4 @@
-"""The invariants of docs/review.md, over seeded random histories of replies, repairs, rulings and edits.
+"""The invariants of docs/how-a-review-runs.md, over seeded random histories of replies, repairs, rulings and edits.
 
 Each history runs through the real engine, a real agent process and real git. DRAFTHOUSE_TEST_HISTORIES sets how many.
 """

@@ -202,7 +202,9 @@ def test_the_manual_names_every_event_and_every_field_of_the_json():
         if "event" in part.get("properties", {})
     ]
     assert [
-        name for name in names if f"`{name}`" not in (ROOT / "docs/record.md").read_text()
+        name
+        for name in names
+        if f"`{name}`" not in (ROOT / "docs/read-a-stored-review.md").read_text()
     ] == []
     fields = {
         field

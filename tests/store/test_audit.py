@@ -53,7 +53,7 @@ def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cl
         "Out of scope.",
         True,
     )
-    manual = (ROOT / "docs/audit.md").read_text()
+    manual = (ROOT / "docs/audit-a-review.md").read_text()
     assert {field for line in lines[1:] for field in line if f"`{field}`" not in manual} == set()
     assert git(result.folder, "status", "--porcelain") == ""
 
