@@ -91,6 +91,12 @@ def _add_review_arguments(command: ArgumentParser) -> None:
         "or - to read it from stdin",
     )
     command.add_argument(
+        "--encoding",
+        metavar="NAME",
+        type=_encoding,
+        help="the file's encoding, such as gbk or cp1252 (default: it is detected)",
+    )
+    command.add_argument(
         "--fresh",
         action="store_true",
         help="ignore what you decided in earlier reviews of this file",
@@ -356,6 +362,17 @@ def _budget(text: str) -> float | Literal[False]:
             f"'{text}' is not an amount of dollars above 0, such as 2.50, or 'none'"
         )
     return float(match[1])
+
+
+def _encoding(name: str) -> str:
+    try:
+        # This also refuses a codec that is not for text, such as base64.
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(
+            f"'{name}' is not an encoding. Give a name such as utf-8, cp1252, gbk or shift_jis"
+        ) from None
+    return name
 
 
 def _text_or_none(text: str) -> str | Literal[False]:

@@ -39,6 +39,7 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
                 fresh=arguments.fresh,
                 since=arguments.since,
                 piped=_read_stdin() if str(arguments.spec) == "-" else None,
+                encoding=arguments.encoding,
             )
         case "watch":
             return WatchWorkspace(arguments.folder)
@@ -108,7 +109,7 @@ def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
     A new spec that cannot be read is refused here, before the screen opens.
     """
     if isinstance(request, StartReview):
-        return _top_of(request.spec)
+        return _top_of(request.spec, request.encoding)
     path = None
     if isinstance(request, StartDemo):
         path = bundled("examples") / "payments.md"
@@ -116,10 +117,10 @@ def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
         path = next(request.folder.glob("spec.*"), None)
     if path:
         with suppress(InputError):
-            return _top_of(path)
+            return _top_of(path, "utf-8")
     return None
 
 
-def _top_of(path: Path) -> Document:
-    top = _PREVIEW.match(decode_spec(read_bytes(path), str(path)).text)
+def _top_of(path: Path, encoding: str | None) -> Document:
+    top = _PREVIEW.match(decode_spec(read_bytes(path), str(path), encoding).text)
     return Document(top[0] if top else "", Syntax.of(path.name))

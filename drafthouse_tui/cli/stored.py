@@ -1,13 +1,15 @@
 """Runs the commands that only look: `show`, `verify` and `evidence`."""
 
+import sys
 from argparse import Namespace
+from pathlib import Path
 
 from drafthouse_tui.audit.verify import verify as verify_record
 from drafthouse_tui.cli.output import print_json
 from drafthouse_tui.files.original import read_original
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.document import read_document
+from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.evidence import check_evidence
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.history import last_step_of_round
@@ -61,8 +63,8 @@ def evidence(arguments: Namespace) -> int:
     syntax = Syntax.of(arguments.old.name)
     if syntax is Syntax.MARKDOWN:
         syntax = Syntax.of(arguments.new.name)
-    paths = (arguments.old, arguments.new)
-    before, after = (read_document(read_original(path)[0], syntax) for path in paths)
+    before = _read_version(arguments.old, syntax)
+    after = _read_version(arguments.new, syntax)
     rows = [
         {"location": location, "verdict": check_evidence(before, after, location)}
         for location in arguments.locations
@@ -72,3 +74,10 @@ def evidence(arguments: Namespace) -> int:
     else:
         print("\n".join(f"{row['verdict']:10} {one_line(row['location'])}" for row in rows))
     return 0
+
+
+def _read_version(path: Path, syntax: Syntax) -> Document:
+    text, original = read_original(path)
+    if note := original.encoding_note(str(path)):
+        print(one_line(f"{note} If that is wrong, save it as UTF-8."), file=sys.stderr)
+    return read_document(text, syntax)

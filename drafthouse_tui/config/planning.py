@@ -83,12 +83,12 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
     )
     setup = with_seats(setup, flags, lens_folder)
 
-    setup = _overlaid(setup, config, config_folder)
+    setup = _overlaid(setup, config, config_folder, notes)
     if repository and (repository / PROJECT_FILE).exists():
         project, project_notes = _project_layer(repository, setup)
-        setup = _overlaid(setup, project, repository)
+        setup = _overlaid(setup, project, repository, notes)
         notes += project_notes
-    return Planned(_with_flags(setup, flags), notes)
+    return Planned(_with_flags(setup, flags, notes), notes)
 
 
 def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
@@ -109,7 +109,8 @@ def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
     if flags.judge is False:
         setup = setup.changed(judge=None)
     check_models(setup)
-    return Planned(_with_flags(setup, flags))
+    notes: list[str] = []
+    return Planned(_with_flags(setup, flags, notes), notes)
 
 
 def _notes_on_unused_panel(config: Config) -> list[str]:
@@ -159,9 +160,9 @@ def _with_refreshed_agents(stored: Setup, catalog: AgentCatalog) -> Setup:
     )
 
 
-def _with_flags(setup: Setup, flags: Flags) -> Setup:
+def _with_flags(setup: Setup, flags: Flags, notes: list[str]) -> Setup:
     """Lay the last layer over the set-up."""
-    setup = _overlaid(setup, flags, Path.cwd())
+    setup = _overlaid(setup, flags, Path.cwd(), notes)
     if not flags.thorough:
         return setup
     if not any_has_model(setup.reviewers):
@@ -171,8 +172,11 @@ def _with_flags(setup: Setup, flags: Flags) -> Setup:
     return setup.changed(thorough=True)
 
 
-def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path) -> Setup:
-    """Replace each setting that this layer gives. Its paths start from `folder`."""
+def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path, notes: list[str]) -> Setup:
+    """Replace each setting that this layer gives, and add to `notes` what there is to say of it.
+
+    The layer's paths start from `folder`.
+    """
     if layer.rounds is not None:
         setup = setup.changed(rounds=layer.rounds)
     if layer.fail_on is not None:
@@ -182,14 +186,22 @@ def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path) -> Setup
     if layer.brief is not None:
         setup = setup.changed(brief=well_formed(layer.brief).strip())
     if layer.context is not None:
-        paths = [_path(folder, name) for name in layer.context]
-        documents = tuple((well_formed(path.name), read_original(path)[0]) for path in paths)
-        setup = setup.changed(context=documents)
+        documents = [_context_document(_path(folder, name), notes) for name in layer.context]
+        setup = setup.changed(context=tuple(documents))
     if layer.source is False:
         setup = setup.changed(source=None)
     elif layer.source is not None:
         setup = setup.changed(source=_source_folder(_path(folder, layer.source)))
     return setup
+
+
+def _context_document(path: Path, notes: list[str]) -> tuple[str, str]:
+    """Return the name and the text of a related document."""
+    name = well_formed(path.name)
+    text, original = read_original(path)
+    if note := original.encoding_note(name):
+        notes.append(f"{note} If that is wrong, save it as UTF-8.")
+    return name, text
 
 
 def _path(folder: Path, name: str) -> Path:

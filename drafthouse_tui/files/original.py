@@ -4,7 +4,7 @@ from pathlib import Path
 
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.models import Frozen
-from drafthouse_tui.spec.decode import LineEnds, decode_spec
+from drafthouse_tui.spec.decode import DecodedSpec, LineEnds, decode_spec, is_unicode
 from drafthouse_tui.spec.limits import check_limits
 from drafthouse_tui.text import sha256
 
@@ -21,9 +21,31 @@ class Original(Frozen):
     copy_file: str | None = None
     """The file in the review that holds its text, once that differs from the first commit's."""
 
+    def decode(self, data: bytes, name: str) -> DecodedSpec:
+        """Read a later version of the file in the same way, unless it has been saved as Unicode."""
+        if sha256(data) == self.sha256:
+            return decode_spec(data, name, self.encoding)
+        return decode_spec(data, name, earlier_encoding=self.encoding)
 
-def read_original(path: Path, piped: bytes | None = None) -> tuple[str, Original]:
-    """Return the text and description of the spec at `path`, or of one that was `piped` in."""
+    def read_again(self) -> tuple[str, "Original"]:
+        """Return the text and description of the file as it is at this moment."""
+        data = read_bytes(Path(self.path))
+        return _described(self.decode(data, self.path), data, self.path, self.path)
+
+    def encoding_note(self, name: str) -> str | None:
+        """Return a sentence that names the encoding, if it is one that can be guessed wrong."""
+        if is_unicode(self.encoding):
+            return None
+        return f"{name} is not Unicode, and was read as {self.encoding}."
+
+
+def read_original(
+    path: Path, piped: bytes | None = None, encoding: str | None = None
+) -> tuple[str, Original]:
+    """Return the text and description of the spec at `path`, or of one that was `piped` in.
+
+    Its encoding is detected, unless it is given.
+    """
     if piped is None:
         data = read_bytes(path)
         name = str(path)
@@ -32,7 +54,10 @@ def read_original(path: Path, piped: bytes | None = None) -> tuple[str, Original
         data = piped
         name = "The spec on stdin"
         stored_path = ""
-    spec = decode_spec(data, name)
+    return _described(decode_spec(data, name, encoding), data, name, stored_path)
+
+
+def _described(spec: DecodedSpec, data: bytes, name: str, stored_path: str) -> tuple[str, Original]:
     check_limits(spec.text, name)
     original = Original(
         path=stored_path,

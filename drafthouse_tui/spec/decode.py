@@ -25,6 +25,7 @@ _UNICODE = (
     "utf-32-le",
     "utf-32-be",
 )
+_WAY_OUT = "Save it as UTF-8 text, or start its review with --encoding NAME."
 # chardet takes a title that starts with "BM" for a bitmap, and pasted terminal output for binary.
 _MISLEADING_BYTES = re.compile(rb"\A[A-Za-z]|[\a\b\x1b]")
 
@@ -60,10 +61,7 @@ def decode_spec(
     try:
         raw = data.decode(codec)
     except UnicodeError:
-        raise InputError(
-            f"{name} is not valid {codec} text. "
-            "Save it as UTF-8, or name its encoding with --encoding."
-        ) from None
+        raise InputError(f"{name} is not valid {codec} text. {_WAY_OUT}") from None
     if "\0" in raw:
         raise _not_text(name)
     text = raw.removeprefix(BYTE_ORDER_MARK)
@@ -113,8 +111,7 @@ def _exact_codec(encoding: str, data: bytes) -> str:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is binary, or text in an encoding that cannot be recognised. "
-        "Save it as UTF-8 text, or name its encoding with --encoding."
+        f"{name} is binary, or text in an encoding that cannot be recognised. {_WAY_OUT}"
     )
 
 

@@ -14,7 +14,6 @@ from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.files.swap import Swap
 from drafthouse_tui.git.commands import NoRoomError
-from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.merging.merge import merge
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.intent import Intent, drop_intent, load_intent, save_intent
@@ -51,12 +50,12 @@ def recover(record: RecordWriter, moved_to: Path | None = None) -> Intent | None
         return None
     file = Path(intent.real_path)
     swap = intent.swap
-    if moved_to and _text_in(file) is None:
+    if moved_to and _text_in(record, file) is None:
         file = moved_to.resolve()
         if not swap.has_copies:
             swap = Swap(file, intent.token)
     if not _is_recorded(record, intent):
-        text = _text_in(file)
+        text = _text_in(record, file)
         if text is None and not swap.has_copies:
             return None
         if not _took_effect(intent, swap, text):
@@ -85,9 +84,9 @@ def _took_effect(intent: Intent, swap: Swap, text: str | None) -> bool:
     return not merged.conflicts and merged.favouring_ours == text
 
 
-def _text_in(file: Path) -> str | None:
+def _text_in(record: RecordWriter, file: Path) -> str | None:
     try:
-        return decode_spec(read_bytes(file), str(file)).text
+        return record.manifest.original.decode(read_bytes(file), str(file)).text
     except InputError:
         return None
 

@@ -11,7 +11,6 @@ from drafthouse_tui.debate.fold import empty_state
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.files.original import read_original
 from drafthouse_tui.files.review_files import EVENTS_FILE, MANIFEST_FILE
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.protocol.prompts import TurnInput
@@ -135,10 +134,10 @@ class RecordReader:
 
         It is None if the file is gone, blank or unreadable, or was never on this machine.
         """
-        path = self.manifest.original.path
-        if path and not self.is_foreign:
+        original = self.manifest.original
+        if original.path and not self.is_foreign:
             with suppress(InputError):
-                text, _ = read_original(Path(path))
+                text, _ = original.read_again()
                 return text
         return None
 

@@ -47,13 +47,14 @@ class Record(RecordWriter):
         setup: Setup,
         piped: bytes | None = None,
         inherited: Sequence[ev.BaseEvent] = (),
+        encoding: str | None = None,
     ) -> "Record":
         """Start a review of the spec at `spec_path`, or of one that was `piped` in.
 
         The record is open for writing. Its first commit repeats the `inherited` events, which carry
         over what earlier reviews of the spec settled.
         """
-        text, original = read_original(spec_path, piped)
+        text, original = read_original(spec_path, piped, encoding)
         require_git()
         with suppress(OSError):
             _recover_earlier_reviews()

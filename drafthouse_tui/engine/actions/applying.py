@@ -44,6 +44,8 @@ class Plan:
     path: Path
     old: bytes
     new: bytes
+    old_text: str
+    new_text: str
     wanted: str
     """The working copy without the fixes that are left out. The next apply merges from this."""
     points: list[Point]
@@ -125,11 +127,15 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
     left_out = list(dict.fromkeys(find_point(state, name).id for name in without))
     wanted = _spec_without(record, left_out)
     old = read_bytes(path)
-    text = _merged(record.original_text(), decode_spec(old, str(path)).text, wanted, path)
+    in_file = record.manifest.original.decode(old, str(path))
+    text = _merged(record.original_text(), in_file.text, wanted, path)
+    new = encode_like(old, text, str(path), in_file.encoding)
     return Plan(
         path=path,
         old=old,
-        new=encode_like(old, text, str(path)),
+        new=new,
+        old_text=in_file.text,
+        new_text=decode_spec(new, str(path), in_file.encoding).text,
         wanted=wanted,
         points=[point for point in state.unapplied_points if point.id not in left_out],
         left_out=left_out,
@@ -140,8 +146,8 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
 def preview_apply(record: Record, without: Sequence[str]) -> ApplyPreview:
     """Return the diff that an apply would make to the person's file."""
     plan = plan_apply(record, without)
-    before = record.document(decode_spec(plan.old, plan.path.name).text)
-    after = record.document(decode_spec(plan.new, plan.path.name).text)
+    before = record.document(plan.old_text)
+    after = record.document(plan.new_text)
     return ApplyPreview(plan.path, unified_diff(before, after))
 
 
@@ -176,7 +182,14 @@ def undo(record: Record, moved_to: Path | None = None) -> Undone:
             f"{path} has none of the last apply's changes, and {applied_to} is still there, "
             "so nothing was undone. To undo the apply in that file, leave out --to."
         )
-    intent = _intent(record, path, old=now, new=restored, base=_base_without_last_apply(record))
+    original = record.manifest.original
+    intent = _intent(
+        record,
+        path,
+        old_text=original.decode(now, str(path)).text,
+        new_text=original.decode(restored, str(path)).text,
+        base=_base_without_last_apply(record),
+    )
     step = write_and_record(record, intent, now, restored)
     return Undone(step, path, changed_file=restored != now)
 
@@ -192,8 +205,8 @@ def _write(record: Record, plan: Plan) -> Step | None:
     intent = _intent(
         record,
         plan.path,
-        old=plan.old,
-        new=plan.new,
+        old_text=plan.old_text,
+        new_text=plan.new_text,
         base=plan.wanted,
         backup=backup,
         points=[point.id for point in plan.points],
@@ -204,7 +217,7 @@ def _write(record: Record, plan: Plan) -> Step | None:
 
 def _why_unchanged(record: Record, plan: Plan) -> str:
     name = plan.path.name
-    if lost := fixes_lost_from(record, decode_spec(plan.old, str(plan.path)).text):
+    if lost := fixes_lost_from(record, plan.old_text):
         return (
             f"Nothing is new since the last apply, but {name} no longer has the fix for "
             f"{', '.join(lost)}. To put it in again, undo that apply and then apply."
@@ -227,8 +240,12 @@ def _without_last_apply(record: Record, path: Path, now: bytes) -> bytes:
     after = read_backup(last.backup, "after", name)
     if now == after:
         return before
-    base, in_file, wanted = (decode_spec(data, str(path)).text for data in (after, now, before))
-    return encode_like(now, _merged(base, in_file, wanted, path), str(path))
+    original = record.manifest.original
+    base = original.decode(after, str(path))
+    in_file = original.decode(now, str(path))
+    wanted = original.decode(before, str(path))
+    text = _merged(base.text, in_file.text, wanted.text, path)
+    return encode_like(now, text, str(path), in_file.encoding)
 
 
 def _base_without_last_apply(record: Record) -> str:
@@ -244,8 +261,8 @@ def _intent(
     record: Record,
     path: Path,
     *,
-    old: bytes,
-    new: bytes,
+    old_text: str,
+    new_text: str,
     base: str,
     backup: str | None = None,
     points: Sequence[str] = (),
@@ -258,8 +275,8 @@ def _intent(
         path=str(path),
         real_path=str(path.resolve()),
         token=secrets.token_hex(4),
-        old_text=decode_spec(old, str(path)).text,
-        new_text=decode_spec(new, str(path)).text,
+        old_text=old_text,
+        new_text=new_text,
         base=base,
         backup=backup,
         points=tuple(points),

@@ -7,7 +7,6 @@ from pathlib import Path
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import home
 from drafthouse_tui.files.reading import read_bytes
-from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.splices import words_in
 from drafthouse_tui.store.record import Record
 
@@ -67,7 +66,7 @@ def _check_is_the_document(record: Record, path: Path) -> None:
 
     The merge alone is no guard: a fix that only adds lines lands in any text without a conflict.
     """
-    text = decode_spec(read_bytes(path), str(path)).text
+    text = record.manifest.original.decode(read_bytes(path), str(path)).text
     for name in _FOLDERS_OF_COPIES:
         if path.resolve().is_relative_to((home() / name).resolve()):
             raise InputError(

@@ -1,7 +1,6 @@
 """Makes a person's own changes to the working copy: an edit, a merge, or the revert of a fix."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from drafthouse_tui.checks.disturbances import make_change
@@ -13,7 +12,6 @@ from drafthouse_tui.debate.vocabulary import EditSource
 from drafthouse_tui.engine.actions.person import new_draft
 from drafthouse_tui.engine.queries import find_point, text_before
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.files.original import read_original
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import edits_between, replayed
 from drafthouse_tui.spec.merging.merge import Conflict, merge
@@ -59,7 +57,7 @@ def edit(record: Record, started_from: str, edited: str, favour: Side | None = N
 
 def merge_original(record: Record, favour: Side | None = None) -> Step:
     """Take in what the person has changed in their own file since the review last read it."""
-    text, original = read_original(Path(record.manifest.original.path))
+    text, original = record.manifest.original.read_again()
     draft = _draft_merge(record, record.original_text(), text, favour, EditSource.ORIGINAL)
     return record.commit_original(draft, StepKind.ACTION, text, original)
 

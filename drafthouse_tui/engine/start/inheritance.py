@@ -8,9 +8,9 @@ from drafthouse_tui.config.manifest import Manifest, load_manifest
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_rulings
 from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.files.original import Original
 from drafthouse_tui.git.project import TrackedFile
 from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.evidence import sections_changed
 from drafthouse_tui.spec.locations import name_of
@@ -79,7 +79,7 @@ def _manifests_for(spec: Path) -> dict[Path, Manifest]:
     return manifests
 
 
-def changed_since(spec: Path, text: str, reference: str) -> tuple[str, ...]:
+def changed_since(spec: Path, text: str, original: Original, reference: str) -> tuple[str, ...]:
     """Return the names of the sections that differ from those in a commit of the spec's project.
 
     Empty means all of them, as where the file is new or only reordered.
@@ -98,7 +98,7 @@ def changed_since(spec: Path, text: str, reference: str) -> tuple[str, ...]:
     data = tracked.content_at(sha) or b""
     if not data.strip():
         return ()
-    old_text = decode_spec(data, f"{spec} at {reference}").text
+    old_text = original.decode(data, f"{spec} at {reference}").text
     syntax = Syntax.of(spec.name)
     old = read_document(old_text, syntax)
     new = read_document(text, syntax)

@@ -19,6 +19,8 @@ class StartReview:
     since: str | None = None
     piped: bytes | None = None
     """The spec, if it came on stdin."""
+    encoding: str | None = None
+    """The spec's encoding, if the person has named it."""
 
 
 @dataclass(frozen=True)

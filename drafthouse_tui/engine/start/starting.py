@@ -57,17 +57,21 @@ def plan(
     Everything that can be wrong is found here, before anything is written. `adjust` may change the
     set-up before its agents are checked.
     """
-    spec, _ = read_original(request.spec, request.piped)
+    spec, original = read_original(request.spec, request.piped, request.encoding)
     require_git()
     planned = plan_review(request.spec, request.flags, config)
     if request.since is not None and request.piped is not None:
         raise InputError(
             "--since needs a file, and this spec came on stdin. Name the file instead."
         )
-    focus = () if request.since is None else changed_since(request.spec, spec, request.since)
-    planned.setup = adjust(planned.setup).changed(fresh=request.fresh, focus=focus)
+    encoding_note = original.encoding_note("The spec")
+    if encoding_note and request.encoding is None:
+        planned.notes.append(f"{encoding_note} If that is wrong, start again with --encoding NAME.")
+    focus: tuple[str, ...] = ()
     if request.since is not None:
+        focus = changed_since(request.spec, spec, original, request.since)
         planned.notes.append(_note_on_focus(request.since, focus))
+    planned.setup = adjust(planned.setup).changed(fresh=request.fresh, focus=focus)
     planned.notes += estimate_review(planned.setup, spec).lines
     return planned
 
@@ -109,7 +113,7 @@ def begin(request: StartReview, planned: Planned) -> OpenedReview:
             f"From earlier reviews of this file: {rulings} and {decisions}. "
             "--fresh leaves them out."
         )
-    record = Record.create(request.spec, planned.setup, request.piped, inherited)
+    record = Record.create(request.spec, planned.setup, request.piped, inherited, request.encoding)
     return OpenedReview(record, notes=planned.notes)
 
 
@@ -140,14 +144,14 @@ def _reopen(request: OpenReview, config: Config) -> OpenedReview:
     if request.resume_with is None:
         return OpenedReview(record, Mode.IDLE)
     try:
-        setup = plan_resume(record.manifest.setup, request.resume_with, config).setup
+        planned = plan_resume(record.manifest.setup, request.resume_with, config)
         spec = record.spec_at(record.steps[-1])
-        notes = estimate_review(setup, spec, record.state.implementer_turns).lines
-        record.change_setup(setup)
+        planned.notes += estimate_review(planned.setup, spec, record.state.implementer_turns).lines
+        record.change_setup(planned.setup)
     except BaseException:
         record.close()
         raise
-    return OpenedReview(record, notes=notes)
+    return OpenedReview(record, notes=planned.notes)
 
 
 def _start_demo() -> OpenedReview:
