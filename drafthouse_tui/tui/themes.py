@@ -1,6 +1,7 @@
 """Loads theme files, and holds the palette that rendering takes from the theme in use."""
 
 import re
+from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -99,6 +100,19 @@ def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) ->
     return colours
 
 
+class Tone(StrEnum):
+    """Names a text colour, for a piece that is made before the theme is known."""
+
+    PLAIN = auto()
+    MUTED = auto()
+    FAINT = auto()
+    PRIMARY = auto()
+    GOOD = auto()
+    WARNING = auto()
+    BAD = auto()
+    CODE = auto()
+
+
 class Palette:
     """Holds the styles that everything is drawn in, worked out from one theme.
 
@@ -127,19 +141,19 @@ class Palette:
             role: _foreground(colours[role]) if role in colours else self.muted for role in Role
         }
         self._tones = {
-            "plain": self.plain,
-            "muted": self.muted,
-            "faint": self.faint,
-            "primary": self.primary,
-            "good": self.good,
-            "warning": self.warning,
-            "bad": self.bad,
-            "code": self.code,
+            Tone.PLAIN: self.plain,
+            Tone.MUTED: self.muted,
+            Tone.FAINT: self.faint,
+            Tone.PRIMARY: self.primary,
+            Tone.GOOD: self.good,
+            Tone.WARNING: self.warning,
+            Tone.BAD: self.bad,
+            Tone.CODE: self.code,
         }
 
-    def tone(self, name: str) -> Style:
-        """Return a text colour by name, for a piece that is made before the theme is known."""
-        return self._tones[name]
+    def tone(self, tone: Tone) -> Style:
+        """Return the colour that this theme gives to a tone."""
+        return self._tones[tone]
 
     def role(self, role: Role) -> Style:
         """Return the colour of a speaker. One that the theme gives no colour is muted."""

@@ -20,6 +20,7 @@ from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.services.unsent_names import PointText
+from drafthouse_tui.tui.themes import Tone
 
 
 @dataclass
@@ -112,4 +113,4 @@ class PointControls:
 
 def title_pieces(point: Point) -> list[Piece]:
     """Return the lines that tell the person which point a dialog is about."""
-    return [Caption(one_line(point.title), "plain", bold=True), Caption("")]
+    return [Caption(one_line(point.title), Tone.PLAIN, bold=True), Caption("")]

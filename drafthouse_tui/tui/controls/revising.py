@@ -23,6 +23,7 @@ from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.widgets.panes import Panes
 
 _LONGEST_EXCERPT = 400
@@ -144,9 +145,9 @@ class RevisingControls:
         """Show the conflicts, and try again with the side that the person picks."""
         pieces: list[Piece] = []
         for conflict in error.conflicts:
-            pieces.append(Caption(f"Line {conflict.line}", "primary", bold=True))
-            pieces.append(Caption(f"The review: {_excerpt(conflict.ours)}", "plain"))
-            pieces.append(Caption(f"Yours:      {_excerpt(conflict.theirs)}\n", "plain"))
+            pieces.append(Caption(f"Line {conflict.line}", Tone.PRIMARY, bold=True))
+            pieces.append(Caption(f"The review: {_excerpt(conflict.ours)}", Tone.PLAIN))
+            pieces.append(Caption(f"Yours:      {_excerpt(conflict.theirs)}\n", Tone.PLAIN))
         items = [
             Item("person", "Keep yours there", "all else is merged", hotkey="y"),
             Item("review", "Keep the review's there", "all else is merged", hotkey="r"),

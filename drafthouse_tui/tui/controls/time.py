@@ -17,10 +17,11 @@ from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes, changes_of_passage, changes_of_point
 from drafthouse_tui.tui.render.rows import Caption
-from drafthouse_tui.tui.render.steps import step_name
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
+from drafthouse_tui.tui.step_words import step_name
+from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.viewers.audit import AuditScreen
 from drafthouse_tui.tui.viewers.diff import DiffScreen
 from drafthouse_tui.tui.widgets.panes import Panes
@@ -187,7 +188,7 @@ class TimeControls:
             f"A new review starts from step {index} ({step_name(step)}). This one stays as it is.\n"
         )
         item = Item("fork", "Make the new review", hotkey="y")
-        menu = Menu("Restart from here", [item], [Caption(about, "plain")])
+        menu = Menu("Restart from here", [item], [Caption(about, Tone.PLAIN)])
         self.jobs.show_dialog(menu, lambda _: self._fork(step))
 
     async def _fork(self, step: Step) -> None:

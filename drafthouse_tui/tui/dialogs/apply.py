@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from drafthouse_tui.debate.state import AuthorChoice, Point, State
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.dialogs.ticks import TickedPoint
 from drafthouse_tui.tui.render.diffs import word_diff
 from drafthouse_tui.tui.render.rows import Caption, Row, indented, styled, wrapped
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
+from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.choices import choice_words, overruled_words
@@ -77,21 +79,20 @@ class ApplyDialog(Dialog[ApplyChoice]):
     """Asks which fixes are to go into the person's own file. It writes nothing itself."""
 
     WIDTH = 110
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "tick", show=False),
-        Binding("enter", "choose('apply')", show=False),
-        Binding("d", "choose('preview')", show=False),
-        Binding("u", "choose('undo')", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_APPLY)
 
     def __init__(self, state: State, left_out: Sequence[str]) -> None:
         self._list = ListView()
         self._state = state
         self._left_out = set(left_out)
-        hints = [("enter", "apply"), ("space", "leave out"), ("d", "whole diff")]
+        hints = [
+            fixed_hint("apply", "enter"),
+            fixed_hint("leave out", "space"),
+            fixed_hint("whole diff", "d"),
+        ]
         if state.applied:
-            hints.append(("u", "undo last"))
-        hints.append(("escape", "cancel"))
+            hints.append(fixed_hint("undo last", "u"))
+        hints.append(fixed_hint("cancel", "escape"))
         super().__init__(f"Apply to {state.settings.spec_name}", self._list, hints)
         self._show()
 
@@ -134,4 +135,4 @@ class ApplyDialog(Dialog[ApplyChoice]):
         if unconfirmed:
             texts.append(f"With choices that you have not confirmed: {', '.join(unconfirmed)}.")
         texts += [f"The implementer assumes: {text}" for text in self._state.general_assumptions]
-        return [Caption(text, "warning") for text in texts]
+        return [Caption(text, Tone.WARNING) for text in texts]

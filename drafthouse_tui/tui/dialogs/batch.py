@@ -13,20 +13,22 @@ from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.decision import DECISIONS
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.dialogs.ticks import TickedPoint
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.entries import SHORT_PRIORITY
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
+from drafthouse_tui.tui.widgets.hints import fixed_hint, hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.terms import GLYPHS
 
 _HINTS = [
-    ("tick", "tick"),
-    ("tick_all", "all"),
-    ("side_reviewer", "have fixed"),
-    ("side_implementer", "dismiss"),
-    ("defer", "defer"),
-    ("escape", "cancel"),
+    hint("tick", Action.TICK),
+    hint("all", Action.TICK_ALL),
+    hint("have fixed", Action.SIDE_REVIEWER),
+    hint("dismiss", Action.SIDE_IMPLEMENTER),
+    hint("defer", Action.DEFER),
+    fixed_hint("cancel", "escape"),
 ]
 _PRIORITY_WIDTH = 5
 
@@ -86,7 +88,7 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
         """Close with the ruling that this action stands for, unless nothing is ticked."""
         point_ids = [point.id for point in self._points if point.id in self._ticked]
         if point_ids:
-            self.close((point_ids, DECISIONS[action]))
+            self.close((point_ids, DECISIONS[keys.BY_ID[action]]))
 
     def _show(self) -> None:
         total = count(len(self._points), "point")
@@ -97,7 +99,7 @@ class BatchDialog(Dialog[tuple[list[str], Decision]]):
         pieces: list[Piece] = []
         if questions:
             advice = f"{count(len(questions), 'question')} for you, best answered one at a time"
-            pieces += [Caption(advice, "warning"), *questions]
+            pieces += [Caption(advice, Tone.WARNING), *questions]
         if questions and others:
             pieces.append(Caption("The rest", gap=True))
         self._list.show([*pieces, *others], self._list.selected)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.widget import Widget
 
 from drafthouse_tui.debate.state import Point
@@ -13,8 +13,9 @@ from drafthouse_tui.debate.vocabulary import Decision, Status
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.dialog import Dialog
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.rows import Piece
-from drafthouse_tui.tui.widgets.hints import Hint
+from drafthouse_tui.tui.widgets.hints import Hint, fixed_hint, hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 if TYPE_CHECKING:
@@ -22,19 +23,23 @@ if TYPE_CHECKING:
     from drafthouse_tui.tui.widgets.composer import Composer
 
 DECISIONS = {
-    "side_reviewer": Decision.FIX,
-    "side_implementer": Decision.DISMISS,
-    "defer": Decision.DEFER,
+    Action.SIDE_REVIEWER: Decision.FIX,
+    Action.SIDE_IMPLEMENTER: Decision.DISMISS,
+    Action.DEFER: Decision.DEFER,
 }
 """The ruling that each action of `keys.RULE` stands for."""
 
-_KEYS = (*keys.DECIDE, *keys.RULE, *keys.CHOICE, keys.TAKE_RULING)
+_KEYS = (*keys.DECIDE, *keys.RULE, *keys.CHOICE, Action.TAKE_RULING)
 _RULING_HINTS = [
-    ("side_reviewer", "reviewer: fix"),
-    ("side_implementer", "implementer: dismiss"),
-    ("defer", "defer"),
+    hint("reviewer: fix", Action.SIDE_REVIEWER),
+    hint("implementer: dismiss", Action.SIDE_IMPLEMENTER),
+    hint("defer", Action.DEFER),
 ]
-_WRITING_HINTS = [("enter", "rule"), ("ctrl+j", "new line"), ("escape", "back, keeping the draft")]
+_WRITING_HINTS = [
+    fixed_hint("rule", "enter"),
+    fixed_hint("new line", "ctrl+j"),
+    fixed_hint("back, keeping the draft", "escape"),
+]
 _LONGEST_DRAFT_SHOWN = 40
 
 
@@ -79,7 +84,7 @@ class DecisionDialog(Dialog[Decided]):
     DEFAULT_CSS = "DecisionDialog > Vertical { border: round $warning; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(_KEYS, "decide('{}')", at_once=True),
-        Binding("enter", "send", show=False, priority=True),
+        *keys.fixed_bindings(keys.FIXED_IN_DECISION, at_once=True),
     ]
 
     def __init__(
@@ -110,7 +115,7 @@ class DecisionDialog(Dialog[Decided]):
 
     def action_decide(self, action: str) -> None:
         """Carry out one of the dialog's actions, if it applies to this point."""
-        if action == "write_ruling":
+        if action == Action.WRITE_RULING:
             self._set_writing(writing=True)
         elif result := self._results_by_action().get(action):
             self.close(result)
@@ -142,16 +147,16 @@ class DecisionDialog(Dialog[Decided]):
     def _results_by_action(self) -> dict[str, Decided]:
         """Return what the dialog closes with, for each action that applies to this point."""
         point = self._point
-        results: dict[str, Decided] = {"hand_off": HandOff()}
+        results: dict[str, Decided] = {Action.HAND_OFF: HandOff()}
         for action, decision in DECISIONS.items():
             results[action] = Choice(decision)
         for number, option in enumerate(point.options, 1):
             results[f"option_{number}"] = Choice(Decision.FIX, option)
         if point.resembles:
-            results["take_ruling"] = Choice(point.resembles.decision, point.resembles.text)
+            results[Action.TAKE_RULING] = Choice(point.resembles.decision, point.resembles.text)
         if asks_to_confirm(point):
-            results["confirm"] = Confirm()
-            results["overrule"] = Overrule()
+            results[Action.CONFIRM] = Confirm()
+            results[Action.OVERRULE] = Overrule()
         return results
 
     def _send(self) -> None:
@@ -170,21 +175,21 @@ class DecisionDialog(Dialog[Decided]):
 
     def _deciding_hints(self) -> list[Hint]:
         """Return the hints. On a narrow screen the last stays, and those before it go first."""
-        as_before = [("take_ruling", "as before")] if self._point.resembles else []
+        as_before = [hint("as before", Action.TAKE_RULING)] if self._point.resembles else []
         if asks_to_confirm(self._point):
             return [
-                ("confirm", "confirm"),
-                ("overrule", "overrule: take the fix out"),
+                hint("confirm", Action.CONFIRM),
+                hint("overrule: take the fix out", Action.OVERRULE),
                 *as_before,
-                ("side_implementer", "dismiss"),
-                ("defer", "defer"),
+                hint("dismiss", Action.SIDE_IMPLEMENTER),
+                hint("defer", Action.DEFER),
                 self._write_hint("say what it should be"),
             ]
         write = self._write_hint("write")
-        hand_off = ("hand_off", "hand off")
+        hand_off = hint("hand off", Action.HAND_OFF)
         if as_before:
             return [*as_before, *_RULING_HINTS, hand_off, write]
         return [*_RULING_HINTS, write, hand_off]
 
     def _write_hint(self, label: str) -> Hint:
-        return ("write_ruling", "your draft" if self._composer.text else label)
+        return hint("your draft" if self._composer.text else label, Action.WRITE_RULING)

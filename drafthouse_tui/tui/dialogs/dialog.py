@@ -5,12 +5,13 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.widgets.hints import Hint, Hints
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
@@ -41,7 +42,7 @@ class Dialog(ModalScreen[_Result | None]):
     }
     Dialog Hints { height: 2; border-top: solid $faint; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_DIALOG, at_once=True)
 
     def __init__(self, heading: str, view: VirtualView, hints: Sequence[Hint]) -> None:
         super().__init__()

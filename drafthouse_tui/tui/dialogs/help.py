@@ -5,14 +5,15 @@ from itertools import groupby
 from typing import ClassVar
 
 from rich.style import Style
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
+from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.terms import GLYPHS
 
@@ -32,7 +33,7 @@ _OTHER_MARKS = {
     "│": "Text that the review has changed",
     "◆": "Fixes that decided or assumed something, for you to confirm",
 }
-_HINTS = [("up down pagedown", "scroll"), ("escape", "close")]
+_HINTS = [fixed_hint("scroll", "up", "down", "pagedown"), fixed_hint("close", "escape")]
 _TERM_WIDTH = 12
 
 
@@ -58,7 +59,7 @@ class HelpDialog(Dialog[None]):
     """Lists every key as the person has it configured, and what each mark means."""
 
     WIDTH = 90
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "back", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_HELP)
 
     def __init__(self, app: BaseApp) -> None:
         super().__init__("Help", VirtualView(), _HINTS)
@@ -68,19 +69,19 @@ class HelpDialog(Dialog[None]):
 def _key_pieces(app: BaseApp) -> list[Piece]:
     pieces: list[Piece] = [Caption("The name after each key is for [keys] in the config.")]
     for heading, group in keys.GROUPS.items():
-        pieces.append(Caption(heading, "plain", bold=True, gap=True))
+        pieces.append(Caption(heading, Tone.PLAIN, bold=True, gap=True))
         # A run of keys with one description shares a row, as 1–9 do.
-        for description, run in groupby(group, lambda key: key.does):
+        for description, run in groupby(group, lambda action: action.does):
             first, *others = run
-            term = " ".join(keys.shown(app.keys_for(first.id)))
+            term = " ".join(keys.shown(app.keys_for(first)))
             if others:
-                term += f"–{app.key(others[-1].id)}"
+                term += f"–{app.key(others[-1])}"
             pieces.append(_Definition(term, description, action=first.id))
     return pieces
 
 
 def _mark_pieces() -> list[Piece]:
-    pieces: list[Piece] = [Caption("Marks", "plain", bold=True, gap=True)]
+    pieces: list[Piece] = [Caption("Marks", Tone.PLAIN, bold=True, gap=True)]
     for status, meaning in _STATUS_MEANINGS.items():
         pieces.append(_Definition(f"{GLYPHS[status]} {status}", meaning, status=status))
     return pieces + [_Definition(mark, meaning) for mark, meaning in _OTHER_MARKS.items()]

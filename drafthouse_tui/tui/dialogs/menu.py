@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events, on
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -14,11 +14,16 @@ from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 _INDENT = "  "
-_MENU_HINTS = [("up down", "move"), ("enter", "choose"), ("escape", "cancel")]
+_MENU_HINTS = [
+    fixed_hint("move", "up", "down"),
+    fixed_hint("choose", "enter"),
+    fixed_hint("cancel", "escape"),
+]
 _MOST_FINDER_ROWS = 30
 # The margin above a finder, its border, its text box and its hints.
 _FINDER_FRAME_ROWS = 6
@@ -57,7 +62,7 @@ class Item(Piece):
 class Menu(Dialog[str]):
     """Offers a short list of items, and closes with the value of the chosen one."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_MENU, at_once=True)
 
     def __init__(
         self,
@@ -102,12 +107,7 @@ class Finder(Menu):
         background-tint: transparent;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False, priority=True),
-        Binding("down", "move(1)", show=False, priority=True),
-        Binding("pageup", "move(-10)", show=False, priority=True),
-        Binding("pagedown", "move(10)", show=False, priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_FINDER, at_once=True)
 
     def __init__(
         self,

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.widget import Widget
 
 from drafthouse_tui.debate.vocabulary import Priority
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Piece
+from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 if TYPE_CHECKING:
@@ -37,10 +39,7 @@ class Written:
 class PromptDialog(Dialog[Written]):
     """Shows what is being written about, above a box to write in."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "send", show=False, priority=True),
-        Binding("tab", "next_priority", show=False, priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_PROMPT, at_once=True)
 
     def __init__(
         self,
@@ -82,8 +81,8 @@ class PromptDialog(Dialog[Written]):
             self.close(Written(self._composer.text, self._priority))
 
     def _show_hints(self) -> None:
-        hints = [("enter", "send")]
+        hints = [fixed_hint("send", "enter")]
         if self._asks_priority:
-            hints.append(("tab", f"priority: {self._priority}"))
-        hints += [("ctrl+j", "new line"), ("escape", "keep for later")]
+            hints.append(fixed_hint(f"priority: {self._priority}", "tab"))
+        hints += [fixed_hint("new line", "ctrl+j"), fixed_hint("keep for later", "escape")]
         self.hints.show(hints)

@@ -13,6 +13,7 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import EntryPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
+from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.remarks import assumption_remarks
@@ -63,7 +64,7 @@ def changes_of_point(point: Point) -> Changes | None:
         return None
     entries = [EntryPiece(entry, point.title, with_edits=False) for entry in point.thread]
     remarks = assumption_remarks(point.assumptions)
-    footer = [Caption(str(remark), "code", gap=True) for remark in remarks]
+    footer = [Caption(str(remark), Tone.CODE, gap=True) for remark in remarks]
     return _with_diffs(f"{point.id} {point.status}: {point.title}", entries, footer)
 
 

@@ -25,7 +25,7 @@ from drafthouse_tui.tui.render.rows import (
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.render.summary import point_headline
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.views.entries import describe, last_words
 from drafthouse_tui.views.remarks import (
     Remark,
@@ -42,11 +42,11 @@ _PASSAGES_SHOWN = 4
 _EXCERPT_ROWS = 8
 _ROWS_ABOVE_PASSAGE = 2
 _REMARK_TONES = {
-    RemarkKind.EARLIER_RULING: "warning",
-    RemarkKind.NOT_GROUNDED: "warning",
-    RemarkKind.CHOICE: "code",
-    RemarkKind.CONFIRMED_CHOICE: "code",
-    RemarkKind.ASSUMPTION: "code",
+    RemarkKind.EARLIER_RULING: Tone.WARNING,
+    RemarkKind.NOT_GROUNDED: Tone.WARNING,
+    RemarkKind.CHOICE: Tone.CODE,
+    RemarkKind.CONFIRMED_CHOICE: Tone.CODE,
+    RemarkKind.ASSUMPTION: Tone.CODE,
 }
 
 
@@ -174,7 +174,7 @@ def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
     for index in indexes[:_PASSAGES_SHOWN]:
         line = document.line_at(pages.span(index).start)
         place = f"Spec  {document.section_at(line).heading}, line {line + 1}"
-        pieces.append(Caption(place, "primary", bold=True, gap=True))
+        pieces.append(Caption(place, Tone.PRIMARY, bold=True, gap=True))
         # An omission is marked on a heading, and what is worth reading is the text under that.
         if pages[index].block.kind is BlockKind.HEADING:
             index += 1
@@ -186,11 +186,11 @@ def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
 def _later_change_pieces(change: ev.FixDisturbed) -> list[Piece]:
     cause = f"The fix for {change.by}" if change.by else "Your edit"
     hunks = [HunkPiece(hunk) for hunk in hunks_of(change.diff)]
-    return [Caption(f"{cause} has changed that since:", "warning", gap=True), *hunks]
+    return [Caption(f"{cause} has changed that since:", Tone.WARNING, gap=True), *hunks]
 
 
 def _captions(remarks: Iterable[Remark], *, bold: bool = False) -> list[Piece]:
     return [
-        Caption(str(remark), _REMARK_TONES.get(remark.kind, "muted"), bold=bold, gap=True)
+        Caption(str(remark), _REMARK_TONES.get(remark.kind, Tone.MUTED), bold=bold, gap=True)
         for remark in remarks
     ]

@@ -11,7 +11,7 @@ from rich.text import Span, Text
 from drafthouse_tui.text import visible
 from drafthouse_tui.tui.render.wrapping import TAB_SIZE, as_row, wrap, wrap_with_rich
 from drafthouse_tui.tui.render.wrapping import Row as Row
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
 
 # One wide character, or one letter and an ellipsis, needs this many cells.
 _NARROWEST = 2
@@ -58,8 +58,7 @@ class Caption(Piece):
     """Shows a few words in one style, such as a heading within a pane."""
 
     text: str
-    tone: str = "muted"
-    """The name of a style, as `Palette.tone` takes it."""
+    tone: Tone = Tone.MUTED
     bold: bool = False
     gap: bool = False
     """Whether an empty row comes first."""

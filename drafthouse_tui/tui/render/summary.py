@@ -23,7 +23,7 @@ from drafthouse_tui.tui.render.rows import (
     styled,
     wrapped,
 )
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.views.entries import describe, searchable_text
 from drafthouse_tui.views.groups import PointGroup
 from drafthouse_tui.views.remarks import RemarkKind, pane_remarks
@@ -35,7 +35,7 @@ OUTCOME_NAMES = {
     Outcome.UNRESOLVED: "unresolved",
     Outcome.CLEAN: "clean",
 }
-_OUTCOME_TONES = {Outcome.CLEAN: "good", Outcome.UNRESOLVED: "bad"}
+_OUTCOME_TONES = {Outcome.CLEAN: Tone.GOOD, Outcome.UNRESOLVED: Tone.BAD}
 _SPEAKER_WIDTH = 12
 _ROWS_OF_A_BRIEF_REMARK = 2
 _LONGEST_QUESTION = 120
@@ -187,17 +187,17 @@ def summary_pieces(
     pieces = _standing_pieces(state)
     groups = wanted.groups(state)
     if notice := model_notice(state):
-        pieces.append(Caption(notice, "warning"))
+        pieces.append(Caption(notice, Tone.WARNING))
     if state.converged:
         pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
     if wanted.is_active:
         shown = sum(len(points) for _, points in groups)
         total = count(len(state.points), "point")
-        pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {total}.", "primary"))
-    pieces += [Caption(f"For the next turn: {note.text}", "warning") for note in state.notes]
+        pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {total}.", Tone.PRIMARY))
+    pieces += [Caption(f"For the next turn: {note.text}", Tone.WARNING) for note in state.notes]
 
     for group, points in groups:
-        tone = "warning" if group is PointGroup.NEEDS_YOU else "muted"
+        tone = Tone.WARNING if group is PointGroup.NEEDS_YOU else Tone.MUTED
         pieces.append(Caption(f"{group.upper()} · {len(points)}", tone, bold=True, gap=True))
         for point in points:
             is_minor = state.is_minor(point) and not point.unconfirmed_choices
@@ -222,7 +222,7 @@ def _standing_pieces(state: State) -> list[Piece]:
         name = state.settings.name_of(turn.role, turn.seat)
         return [Caption("No result yet", bold=True), Caption(f"Round {turn.round}: {name} is due.")]
     result = standing(state)
-    tone = _OUTCOME_TONES.get(result.outcome, "warning")
+    tone = _OUTCOME_TONES.get(result.outcome, Tone.WARNING)
     outcome = OUTCOME_NAMES[result.outcome].capitalize()
     return [Caption(outcome, tone, bold=True), Caption(result.reason)]
 
@@ -231,5 +231,6 @@ def _list_pieces(heading: str, texts: Sequence[str], *, is_warning: bool = False
     """Return a heading and a bullet for each text, or nothing if there are no texts."""
     if not texts:
         return []
-    bullets = [Caption(f"• {text}", "plain") for text in texts]
-    return [Caption(heading, "warning" if is_warning else "muted", bold=True, gap=True), *bullets]
+    bullets = [Caption(f"• {text}", Tone.PLAIN) for text in texts]
+    tone = Tone.WARNING if is_warning else Tone.MUTED
+    return [Caption(heading, tone, bold=True, gap=True), *bullets]

@@ -23,11 +23,11 @@ from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.dialogs.help import HelpDialog
 from drafthouse_tui.tui.dialogs.menu import Finder, Item
 from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
-from drafthouse_tui.tui.keys import Action, hint
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled, wrapped
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
-from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.themes import Palette, Tone
+from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint, hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
@@ -174,7 +174,7 @@ class HomeScreen(Screen[LaunchRequest | None]):
         while len(pieces) < len(folders):
             pieces += await asyncio.to_thread(_read_batch, folders[len(pieces) :])
             self._list.show(list(pieces), self._list.selected)
-            self._hints.show([("enter", "open"), *_HINTS])
+            self._hints.show([fixed_hint("open", "enter"), *_HINTS])
 
     def _show_welcome(self) -> None:
         app = app_of(self)
@@ -182,8 +182,8 @@ class HomeScreen(Screen[LaunchRequest | None]):
             f"{app.key(Action.NEW_REVIEW)}  Review a file of yours",
             f"{app.key(Action.DEMO)}  Watch a scripted demo, which needs no key",
         )
-        captions = [Caption(way, "primary", gap=True) for way in ways_in]
-        self._list.show([Caption(_WELCOME, "plain", gap=True), *captions])
+        captions = [Caption(way, Tone.PRIMARY, gap=True) for way in ways_in]
+        self._list.show([Caption(_WELCOME, Tone.PLAIN, gap=True), *captions])
 
     def _leave(self, request: LaunchRequest | None) -> None:
         if self.is_active:

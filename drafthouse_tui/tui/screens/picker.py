@@ -16,7 +16,7 @@ from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, indented, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 
 
@@ -57,10 +57,10 @@ _FOOTNOTE = (
     "--reviewer and --implementer seat two different agents."
 )
 _HINTS = [
-    ("up down", "choose"),
-    ("enter", "start the review"),
-    ("space", "remember"),
-    ("q", "cancel"),
+    fixed_hint("choose", "up", "down"),
+    fixed_hint("start the review", "enter"),
+    fixed_hint("remember", "space"),
+    fixed_hint("cancel", "q"),
 ]
 
 

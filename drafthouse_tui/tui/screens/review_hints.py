@@ -9,11 +9,11 @@ from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.tui.controls.rulings import waiting_ids
 from drafthouse_tui.tui.dialogs.decision import asks_to_confirm
-from drafthouse_tui.tui.keys import Action, hint
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
-from drafthouse_tui.tui.widgets.hints import Hint
+from drafthouse_tui.tui.widgets.hints import Hint, hint
 from drafthouse_tui.tui.widgets.panes import Panes
 
 _WHILE_PLAYING = (

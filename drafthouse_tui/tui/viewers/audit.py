@@ -21,16 +21,21 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled, wrapped
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.viewers.file import FileScreen
-from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.costs import usage_words
 
 _HASH_DIGITS = 12
 _LONGEST_TEXT = 300
-_HINTS = [("up down", "call"), ("enter", "prompt"), ("r", "reply"), ("escape", "close")]
+_HINTS = [
+    fixed_hint("call", "up", "down"),
+    fixed_hint("prompt", "enter"),
+    fixed_hint("reply", "r"),
+    fixed_hint("close", "escape"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +154,7 @@ class AuditScreen(Screen[None]):
         parts = (item.event.replace("_", " "), item.point, item.decision)
         what = " ".join(part for part in parts if part)
         text = one_line(item.text, _LONGEST_TEXT)
-        return Caption(f"◆ {item.by}: {what}. {text}", "warning", gap=True)
+        return Caption(f"◆ {item.by}: {what}. {text}", Tone.WARNING, gap=True)
 
     def _selected_result(self) -> Returned | None:
         """Return how the selected call ended. If it has not, tell the person so."""

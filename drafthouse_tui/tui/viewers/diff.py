@@ -14,11 +14,11 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
-from drafthouse_tui.tui.keys import Action, hint
+from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes, changes_between
 from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.render.steps import step_name
-from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.step_words import step_name
+from drafthouse_tui.tui.widgets.hints import Hints, hint
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView

@@ -10,9 +10,12 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, styled
-from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.themes import Tone
+from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.text_view import TextView
+
+_HINTS = [fixed_hint("search", "slash"), fixed_hint("copy", "y"), fixed_hint("close", "escape")]
 
 
 class FileScreen(Screen[None]):
@@ -32,14 +35,14 @@ class FileScreen(Screen[None]):
         self._search = SearchBar()
         self._view.border_title = styled(one_line(name))
         if text:
-            self._view.set_pieces([Caption(line, "plain") for line in text.split("\n")])
+            self._view.set_pieces([Caption(line, Tone.PLAIN) for line in text.split("\n")])
         else:
             self._view.set_pieces([Caption("It is empty.")])
 
     def compose(self) -> ComposeResult:
         """Lay out the text, the footer and the hidden search bar."""
         yield self._view
-        yield Hints([("slash", "search"), ("y", "copy"), ("escape", "close")])
+        yield Hints(_HINTS)
         yield self._search
 
     def action_search(self) -> None:

@@ -3,11 +3,12 @@
 from typing import ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.widgets import TextArea
 
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.text import visible
+from drafthouse_tui.tui import keys
 
 
 class Composer(TextArea):
@@ -16,7 +17,7 @@ class Composer(TextArea):
     DEFAULT_CSS = """
     Composer, Composer:focus { height: 4; padding: 0 1; border: none; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j,shift+enter", "new_line", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_COMPOSER)
 
     def __init__(
         self, unsent_texts: UnsentTexts, name: str, placeholder: str, text: str = ""

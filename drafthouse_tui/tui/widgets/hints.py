@@ -11,15 +11,28 @@ from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import styled
 
-Hint = tuple[str, str]
-"""Some names with spaces between them, and a word or two on what they do.
-
-Each name is that of an action, or of a key that cannot be remapped.
-"""
-
 _GAP = "   "
 _NARROW_GAP = "  "
 _FEWEST_HINTS = 2
+
+
+class Hint(NamedTuple):
+    """Holds one entry of a footer: some keys, and a word or two on what they do."""
+
+    label: str
+    actions: tuple[keys.Action, ...] = ()
+    """Their keys are looked up when the hint is drawn, since the config may have changed them."""
+    fixed_keys: tuple[str, ...] = ()
+
+
+def hint(label: str, *actions: keys.Action) -> Hint:
+    """Return a hint that shows the keys of some actions, and then the label."""
+    return Hint(label, actions=actions)
+
+
+def fixed_hint(label: str, *fixed_keys: str) -> Hint:
+    """Return a hint for keys that the config cannot change, given by Textual's names for them."""
+    return Hint(label, fixed_keys=fixed_keys)
 
 
 class _DrawnHint(NamedTuple):
@@ -55,19 +68,19 @@ class Hints(Widget):
 
     def render(self) -> Text:
         """Give Textual the hints that fit, and note where each key is for a click."""
-        hints = [self._drawn(hint) for hint in self._hints]
+        hints = [self._drawn(entry) for entry in self._hints]
         gap = _GAP if self._fit(hints, _GAP) else _NARROW_GAP
         while len(hints) > _FEWEST_HINTS and not self._fit(hints, gap):
             del hints[-2]
         line = Text(no_wrap=True)
         self._targets = []
-        for hint in hints:
-            *earlier_keys, last_key = hint.bound_keys
+        for drawn in hints:
+            *earlier_keys, last_key = drawn.bound_keys
             end = line.cell_len
             for key in earlier_keys:
                 end += len(_label_of(key)) + 1
                 self._targets.append(_Target(key, end))
-            line.append_text(hint.text)
+            line.append_text(drawn.text)
             line.append(gap)
             # The last key also takes the words after it, and most of the gap.
             self._targets.append(_Target(last_key, line.cell_len - 1))
@@ -81,18 +94,17 @@ class Hints(Widget):
                 self.app.simulate_key(keys.names_of(target.key)[0])
                 return
 
-    def _drawn(self, hint: Hint) -> _DrawnHint:
+    def _drawn(self, entry: Hint) -> _DrawnHint:
         app = app_of(self)
         palette = app.palette
-        names, meaning = hint
-        bound_keys = [app.keys_for(name) if name in keys.BY_ID else name for name in names.split()]
+        bound_keys = [*map(app.keys_for, entry.actions), *entry.fixed_keys]
         labels = " ".join(map(_label_of, bound_keys))
-        text = styled((labels, palette.primary + palette.bold), (f" {meaning}", palette.muted))
+        text = styled((labels, palette.primary + palette.bold), (f" {entry.label}", palette.muted))
         return _DrawnHint(bound_keys, text)
 
     def _fit(self, hints: list[_DrawnHint], gap: str) -> bool:
         gaps = len(gap) * (len(hints) - 1)
-        return sum(hint.text.cell_len for hint in hints) + gaps <= self.size.width
+        return sum(drawn.text.cell_len for drawn in hints) + gaps <= self.size.width
 
 
 def _label_of(key: str) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
@@ -14,10 +15,7 @@ _ITEMS_IN_A_PAGE = 10
 class ListView(VirtualView):
     """Shows items to choose from. The keys that would scroll a view move the choice instead."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "row_down", show=False),
-        Binding("k", "row_up", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_LIST)
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
+from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.widgets.text_view import TextView
 
 if TYPE_CHECKING:
@@ -31,11 +32,7 @@ class SearchBar(Horizontal):
         background-tint: transparent;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "go(1)", show=False),
-        Binding("up", "go(-1)", show=False),
-        Binding("escape,tab", "close", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_SEARCH)
 
     def __init__(self) -> None:
         super().__init__()

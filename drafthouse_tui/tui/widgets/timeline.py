@@ -19,7 +19,7 @@ from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.render.steps import step_name, step_words
+from drafthouse_tui.tui.step_words import step_name, step_words
 from drafthouse_tui.tui.widgets.canvas import Canvas
 from drafthouse_tui.tui.widgets.models.timeline_stops import (
     StepIndex,

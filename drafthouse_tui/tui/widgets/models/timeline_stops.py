@@ -11,7 +11,7 @@ from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.store.history import Step, StepKind
-from drafthouse_tui.tui.render.steps import SHORT_ROLE, step_name
+from drafthouse_tui.tui.step_words import SHORT_ROLE, step_name
 
 
 @dataclass(frozen=True)

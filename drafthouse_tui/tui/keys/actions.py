@@ -1,19 +1,7 @@
-"""Lists the keys of every screen. Bindings, help, the command palette and footers come from here.
+"""Lists every action whose key the config can change, and the sets that screens bind."""
 
-To add a key to the review screen, add a row to `Action`, and a `Handler` for it to the `handlers`
-table of one class in `tui/controls/`. Other screens and widgets handle an action with Textual's
-`action_<name>` method. Keys that only work a dialog or a text box are bound beside it.
-"""
-
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from enum import Enum, StrEnum, auto
-from typing import NamedTuple, Self
-
-from textual.binding import Binding, BindingType
-from textual.keys import Keys, format_key
-
-from drafthouse_tui.errors import InputError
+from typing import Self
 
 
 class Group(Enum):
@@ -187,34 +175,6 @@ class Action(StrEnum):
     DEMO = "demo", Group.HOME, "d", "Watch the demo"
 
 
-class FixedKey(NamedTuple):
-    """Holds a key that the config cannot change."""
-
-    keys: str
-    action: str
-    """The Textual action that it runs."""
-
-
-FIXED_ANYWHERE = (FixedKey("ctrl+c", "quit"),)
-FIXED_WHILE_OPENING = (FixedKey("q", "app.quit"),)
-FIXED_AT_HOME = (FixedKey("enter", "open"),)
-FIXED_IN_PICKER = (
-    FixedKey("enter", "start"),
-    FixedKey("space", "remember"),
-    FixedKey("q,escape", "cancel"),
-)
-FIXED_IN_AUDIT = (
-    FixedKey("enter,p", "read_prompt"),
-    FixedKey("r", "read_reply"),
-    FixedKey("escape,q,w", "close"),
-)
-FIXED_IN_FILE = (
-    FixedKey("slash", "search"),
-    FixedKey("y", "copy"),
-    FixedKey("escape,q", "close"),
-)
-
-
 def _actions_in(*groups: Group) -> tuple[Action, ...]:
     return tuple(action for group in groups for action in Action if action.group is group)
 
@@ -228,7 +188,6 @@ CHOICE = _actions_in(Group.CHOICE)
 BATCH = _actions_in(Group.BATCH)
 DIFF = _actions_in(Group.DIFF)
 HOME = _actions_in(Group.HOME)
-TAKE_RULING = Action.TAKE_RULING
 REVIEW = _actions_in(
     Group.GO, Group.TIME, Group.POINT, Group.SPEC, Group.RUN, Group.VIEW, Group.ANYWHERE
 )
@@ -247,132 +206,3 @@ GROUPS = {
 }
 """The sections of the help, by heading."""
 BY_ID = {action.id: action for action in Action}
-
-
-class _Context(NamedTuple):
-    """Holds the keys that work at the same moment, of which no two may be the same."""
-
-    actions: tuple[Action, ...]
-    fixed: Mapping[str, str]
-    """The keys that cannot be changed there, by what they are for."""
-
-
-_LIST_KEYS = {"choosing in a list": "up,down,j,k,enter,escape"}
-_CONTEXTS = (
-    _Context((*REVIEW, *SCROLL, *PASSAGE), {}),
-    _Context((*DECIDE, *RULE, *CHOICE, TAKE_RULING, *SCROLL), {"closing a dialog": "escape"}),
-    _Context((*BATCH, *RULE), _LIST_KEYS),
-    _Context((*DIFF, *SCROLL), {}),
-    _Context((*HOME, *ANYWHERE), _LIST_KEYS),
-)
-# A config may have given their keys to other actions before these existed, and must keep working.
-_GIVE_WAY = (TAKE_RULING, *CHOICE)
-_MODIFIERS = {"ctrl", "shift", "alt"}
-
-
-def bindings(
-    actions: Iterable[Action], template: str = "{}", *, at_once: bool = False
-) -> list[BindingType]:
-    """Return Textual's bindings for some actions. Each runs `template`, with its name filled in.
-
-    With `at_once`, a binding acts before the next key is routed, so that what is typed ahead lands
-    in the dialog that it opens.
-    """
-    return [
-        Binding(
-            action.keys,
-            template.format(action.id),
-            show=False,
-            priority=at_once,
-            id=action.id,
-            tooltip=action.does,
-        )
-        for action in actions
-    ]
-
-
-def fixed_bindings(rows: Iterable[FixedKey], *, at_once: bool = False) -> list[BindingType]:
-    """Return Textual's bindings for keys that the config cannot change."""
-    return [Binding(row.keys, row.action, show=False, priority=at_once) for row in rows]
-
-
-def hint(label: str, *actions: Action) -> tuple[str, str]:
-    """Return an entry for a footer, which shows the actions' keys and then the label."""
-    return " ".join(actions), label
-
-
-def names_of(keys: str) -> list[str]:
-    """Return Textual's name for each of some keys, which have commas between them."""
-    return [binding.key for binding in Binding.make_bindings([(keys, "")])]
-
-
-def shown(keys: str) -> list[str]:
-    """Return each of some keys as a person would read it."""
-    labels = []
-    for name in names_of(keys):
-        modifiers, plus, key = name.rpartition("+")
-        label = "enter" if key == "enter" else format_key(key)
-        labels.append(f"{modifiers}{plus}{label}")
-    return labels
-
-
-def with_room_made(keymap: Mapping[str, str]) -> dict[str, str]:
-    """Return the keymap, with a spare key for each newer action whose own key it gives away."""
-    result = dict(keymap)
-    for action in _GIVE_WAY:
-        taken = _keys_given_beside(action, result)
-        if action.id not in keymap and names_of(action.keys)[0] in taken:
-            spares = (f"f{number}" for number in range(2, 25))
-            result[action.id] = next(spare for spare in spares if spare not in taken)
-    return result
-
-
-def _keys_given_beside(action: Action, keymap: Mapping[str, str]) -> set[str]:
-    """Return the keys that the keymap gives to the actions that work together with this one."""
-    taken: set[str] = set()
-    for context in _CONTEXTS:
-        if action in context.actions:
-            for name, keys in keymap.items():
-                if name in context.actions:
-                    taken.update(names_of(keys))
-    return taken
-
-
-def check_keymap(keymap: Mapping[str, str]) -> None:
-    """Raise `InputError` for an unknown action or key in the config, or a key with two uses."""
-    for name, keys in keymap.items():
-        if name not in BY_ID:
-            advice = "The help screen gives each action's name."
-            if meant := get_close_matches(name, BY_ID, 1):
-                advice = f"Did you mean '{meant[0]}'?"
-            raise InputError(f"[keys] has no action called '{name}'. {advice}")
-        if not all(map(_is_a_key, keys.split(","))):
-            raise InputError(
-                f"keys.{name}: '{keys}' is no key. "
-                'Write one as "g", "G", "ctrl+g", "f2" or "comma".'
-            )
-    complete = with_room_made(keymap)
-    for context in _CONTEXTS:
-        _check_no_clash(context, complete)
-
-
-def _check_no_clash(context: _Context, keymap: Mapping[str, str]) -> None:
-    keys_by_use = {action.id: keymap.get(action.id, action.keys) for action in context.actions}
-    keys_by_use.update(context.fixed)
-    use_by_key = {"ctrl+c": "quitting"}
-    for use, keys in keys_by_use.items():
-        for name in names_of(keys):
-            first_use = use_by_key.setdefault(name, use)
-            if first_use != use:
-                raise InputError(
-                    f"[keys]: {shown(name)[0]} would be for both {first_use} and {use}. "
-                    "Give one another key."
-                )
-
-
-def _is_a_key(name: str) -> bool:
-    name = name.strip()
-    # A single character may be "+" itself.
-    *modifiers, key = [name] if len(name) == 1 else name.split("+")
-    is_known = key in {member.value for member in Keys} or len(format_key(key)) == 1
-    return bool(key) and set(modifiers) <= _MODIFIERS and is_known

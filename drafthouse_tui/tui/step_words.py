@@ -1,4 +1,4 @@
-"""Names and describes a step, for the timeline."""
+"""Names and describes a step, for the timeline and whatever else refers to one."""
 
 from drafthouse_tui.debate.events import Forked, TurnFailed
 from drafthouse_tui.debate.vocabulary import Role
