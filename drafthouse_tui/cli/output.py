@@ -3,14 +3,14 @@
 import json
 
 from drafthouse_tui.debate.outcome import model_notice, standing
-from drafthouse_tui.debate.state import Entry, Point, State
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.store.source import ReviewSource, own_file_path
 from drafthouse_tui.text import one_line, visible
 from drafthouse_tui.views.choices import choice_words
 from drafthouse_tui.views.costs import usage_words
-from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.groups import grouped_points
 from drafthouse_tui.views.remarks import GIVEN_UP, earlier_ruling_words, finders_words
 from drafthouse_tui.views.terms import GLYPHS
@@ -55,7 +55,7 @@ def _notes_on(point: Point, state: State) -> list[str]:
     notes.append(earlier_ruling_words(point))
     notes += map(choice_words, point.choices)
     if point.advice:
-        verb = describe(Entry("", point.advice)).verb
+        verb = event_words(point.advice).verb
         notes.append(f"Judge: {verb} {point.advice.option}")
     return [note for note in notes if note]
 

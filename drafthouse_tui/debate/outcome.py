@@ -27,6 +27,21 @@ class Standing:
     reason: str
 
 
+@dataclass(frozen=True)
+class _Notice:
+    """Holds a warning about how far a result can be trusted."""
+
+    headline: str
+    """A few words in lower case, for where the text has no room."""
+    text: str
+
+
+_DEMO = _Notice(
+    "scripted demo", "Scripted demo: the replies were written in advance, and no model is called."
+)
+_UNCHECKED_HEADLINE = "evidence not checked"
+
+
 def standing(state: State) -> Standing:
     """Return how a review stands. It is always computed, and no agent can declare it."""
     if turn := next_turn(state):
@@ -146,20 +161,34 @@ def model_notice(state: State) -> str | None:
 
     There is something to say if no model reviewed the spec, or if its fixes are taken on trust.
     """
+    notice = _notice(state)
+    return notice.text if notice else None
+
+
+def notice_headline(state: State) -> str | None:
+    """Return the gist of `model_notice` in a few words, for a status line or a listing."""
+    notice = _notice(state)
+    return notice.headline if notice else None
+
+
+def _notice(state: State) -> _Notice | None:
     for point in state.points.values():
         if point.last_fix and point.last_fix.notice:
-            return point.last_fix.notice
+            return _Notice(_UNCHECKED_HEADLINE, point.last_fix.notice)
     took_part = set(state.heard_from)
     if not took_part:
         took_part = {(Role.REVIEWER, name) for name in state.settings.reviewers}
         took_part.add((Role.IMPLEMENTER, state.settings.implementer))
     if any(actor == DEMO_ACTOR for _, actor in took_part):
-        return "Scripted demo: the replies were written in advance, and no model is called."
+        return _DEMO
     roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}
     if Role.REVIEWER in roles_with_models:
         return None
     verb = "reviewed" if roles_with_models else "read"
-    return f"No model {verb} this spec: the built-in rules make mechanical checks only."
+    return _Notice(
+        f"no model {verb} this spec",
+        f"No model {verb} this spec: the built-in rules make mechanical checks only.",
+    )
 
 
 def listed(points: list[Point], most: int = 8) -> str:

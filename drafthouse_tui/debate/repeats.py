@@ -19,7 +19,8 @@ from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.quotes import find_quote
 
-_PLACES_LEFT_OUT = re.compile(r"^- and \d+ more$", re.MULTILINE)
+# Stored points hold this row, so its wording cannot change.
+_UNLISTED_ROW = re.compile(r"^- and (\d+) more$", re.MULTILINE)
 _MOST_OF_A_QUOTE = 0.5
 # Shares of the distinctive words that a point and a ruled point have in common.
 _A_FEW_WORDS = 0.25
@@ -128,6 +129,16 @@ def _overlap(one: Span, other: Span) -> float:
     return max(0, common) / max(one.end - one.start, other.end - other.start)
 
 
+def unlisted_row(places: int) -> str:
+    """Return the row that ends a built-in check's list of places, if it leaves some out."""
+    return f"- and {places} more"
+
+
+def unlisted_places(body: str) -> int:
+    """Return how many places a text only counts, in rows that `unlisted_row` made."""
+    return sum(int(number) for number in _UNLISTED_ROW.findall(body))
+
+
 def _same_fault(raised: ev.Raised, ruling: ev.Precedent) -> bool:
     """Say whether two points describe one fault.
 
@@ -136,7 +147,7 @@ def _same_fault(raised: ev.Raised, ruling: ev.Precedent) -> bool:
     if raised.actor == RULES_ACTOR:
         # A check's body lists its places, and some of those may have been mended since.
         all_listed = Counter(raised.body.split("\n")) <= Counter(ruling.body.split("\n"))
-        return all_listed and not _PLACES_LEFT_OUT.search(raised.body)
+        return all_listed and not unlisted_places(raised.body)
     same_quotes = set(map(_plain, raised.quotes)) == set(map(_plain, ruling.quotes))
     return same_quotes and _plain(raised.body) == _plain(ruling.body)
 

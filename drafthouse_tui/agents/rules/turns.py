@@ -11,6 +11,7 @@ from typing import Any
 from drafthouse_tui.agents.rules import contents, links, structure, wording
 from drafthouse_tui.agents.rules.findings import Change, Check, Finding
 from drafthouse_tui.agents.rules.prose import Prose
+from drafthouse_tui.debate.repeats import unlisted_places, unlisted_row
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
 from drafthouse_tui.protocol.json_form import fields
@@ -35,7 +36,6 @@ CHECKS = (
 )
 _CHECKS_BY_TITLE = {check.title: check for check in CHECKS}
 _MOST_LISTED = 25
-_ROW_FOR_THE_UNLISTED = re.compile(r"^- and (\d+) more$", re.MULTILINE)
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
 _LEAST_CONTEXT = 8
 
@@ -58,7 +58,7 @@ def _listing(findings: Sequence[Finding], document: Document) -> str:
     rows = [_row(finding, document) for finding in findings[:_MOST_LISTED]]
     unlisted = len(findings) - len(rows)
     if unlisted:
-        rows.append(f"- and {unlisted} more")
+        rows.append(unlisted_row(unlisted))
     return "\n".join(rows)
 
 
@@ -188,8 +188,7 @@ def _unseen(findings: list[Finding], point: Point, document: Document) -> list[F
             rows_told[row] -= 1
         else:
             unseen.append(finding)
-    only_counted = sum(int(number) for number in _ROW_FOR_THE_UNLISTED.findall(said))
-    return unseen if len(unseen) > only_counted else []
+    return unseen if len(unseen) > unlisted_places(said) else []
 
 
 def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from drafthouse_tui.debate.outcome import model_notice, momentum, standing
+from drafthouse_tui.debate.outcome import momentum, notice_headline, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import Momentum, Role
@@ -243,11 +243,8 @@ def _consultation(progress: ReviewStatus, palette: Palette) -> _Words | None:
 
 def _model_warning(state: State, palette: Palette) -> _Words | None:
     """Give the headline of the notice about the models. The Summary pane has all of it."""
-    notice = model_notice(state)
-    if not notice:
-        return None
-    headline, _, _ = notice.partition(":")
-    return _Words(headline.lower(), palette.warning)
+    headline = notice_headline(state)
+    return _Words(headline, palette.warning) if headline else None
 
 
 def _momentum(state: State, palette: Palette) -> _Words | None:
