@@ -20,7 +20,6 @@ from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services.jobs import Jobs
-from drafthouse_tui.tui.viewers.diff import DiffScreen
 
 
 @dataclass
@@ -71,6 +70,9 @@ class ApplyControls:
             ) from None
 
     async def _preview(self, left_out: Sequence[str]) -> None:
+        # A viewer is imported when it is opened, so that the launch does not wait for it.
+        from drafthouse_tui.tui.viewers.diff import DiffScreen
+
         preview = await self.session.preview_apply(left_out)
         pieces: list[Piece] = [
             HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(preview.diff))

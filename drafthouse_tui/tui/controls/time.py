@@ -7,7 +7,7 @@ from functools import partial
 
 from textual.worker import Worker
 
-from drafthouse_tui.debate.marks import MarkKind
+from drafthouse_tui.debate.marks import Mark, MarkKind
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step
@@ -22,8 +22,6 @@ from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.step_words import step_name
 from drafthouse_tui.tui.themes import Tone
-from drafthouse_tui.tui.viewers.audit import AuditScreen
-from drafthouse_tui.tui.viewers.diff import DiffScreen
 from drafthouse_tui.tui.widgets.panes import Panes
 
 SECONDS_A_STEP = 3.0
@@ -147,16 +145,14 @@ class TimeControls:
 
     def _reveal_what_changed(self, step: Step) -> None:
         """Scroll the spec to the first place that a step marked, unless a thread is selected."""
-        seqs = {entry.event.seq for entry in step.entries}
-        starts = [
-            mark.start
-            for mark in step.state.marks
-            if mark.seq in seqs and mark.kind is not MarkKind.HEADING
-        ]
+        starts = [mark.start for mark in _marks_made_in(step)]
         if starts and self.panes.selected is None:
             self.panes.spec.reveal_offset(min(starts))
 
     def _show_diff(self) -> None:
+        # A viewer is imported when it is opened, so that the launch does not wait for it.
+        from drafthouse_tui.tui.viewers.diff import DiffScreen
+
         self._stop_playback()
         changes = self._changes_of_selection()
         self.app.push_screen(DiffScreen(self.session.reader, self.scrubber.step_index, changes))
@@ -173,6 +169,8 @@ class TimeControls:
         return changes_of_point(point) if point else None
 
     async def _show_audit(self) -> None:
+        from drafthouse_tui.tui.viewers.audit import AuditScreen
+
         self._stop_playback()
         items = await self.session.audit_trail()
         if not items:
@@ -204,3 +202,16 @@ class TimeControls:
         note = f"This is a new review. It calls no agent until you press {key}, or rule."
         fork.notes.append(note)
         await self.switch_to(fork)
+
+
+def _marks_made_in(step: Step) -> list[Mark]:
+    """Return the marks of what a step wrote, deleted or quoted."""
+    marks = step.state.marks
+    made = []
+    for entry in step.entries:
+        seq = entry.event.seq
+        made += marks.written_by(seq)
+        if entry.thread_id:
+            owned = marks.owned_by(entry.thread_id)
+            made += [mark for mark in owned if mark.seq == seq and mark.kind is MarkKind.QUOTE]
+    return made

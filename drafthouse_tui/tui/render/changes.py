@@ -41,12 +41,12 @@ def changes_between(
     """Return how the spec differs between two steps, each given as its state and its document."""
     diff = unified_diff(before, after)
     new_changes = {seq: change for seq, change in now.changes.items() if seq not in was.changes}
-    new_marks = [mark for mark in now.marks if mark.seq in new_changes]
     reverts = _reverts_by_section(new_changes.values())
 
     pieces: list[Piece] = []
     for number, hunk in enumerate(hunks_of(diff)):
-        causes = [now.changes[seq] for seq in changes_within(new_marks, _span_of(hunk, after))]
+        seqs = changes_within(now.marks, _span_of(hunk, after))
+        causes = [new_changes[seq] for seq in seqs if seq in new_changes]
         causes += reverts.get(hunk.section, [])
         authors = dict.fromkeys(_author_words(change, now) for change in causes)
         pieces.append(HunkPiece(hunk, name=str(number), authors="\n".join(authors)))

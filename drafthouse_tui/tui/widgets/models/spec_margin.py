@@ -1,8 +1,5 @@
 """Works out what belongs beside each piece of the spec: its points, and whether it has changed."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from drafthouse_tui.debate.marks import Mark, changes_within, passages
@@ -53,11 +50,12 @@ class SpecMargin:
         return Span(start, len(pages.document.text) + 1)
 
     def _marks_touching(self, span: Span) -> list[Mark]:
-        # One pass over all the marks serves a whole page of pieces.
+        # One search of the marks serves a whole page of pieces.
         if span.start < self._nearby_span.start or span.end > self._nearby_span.end:
             self._nearby_span = Span(span.start - _PAGE_CHARACTERS, span.end + _PAGE_CHARACTERS)
-            self._nearby_marks = _touching(self._state.marks, self._nearby_span)
-        return _touching(self._nearby_marks, span)
+            self._nearby_marks = self._state.marks.touching(self._nearby_span)
+        start, end = span
+        return [mark for mark in self._nearby_marks if mark.start < end and start <= mark.end]
 
     def _owners(self, marks: list[Mark], extent: Span) -> list[Point | Question]:
         state = self._state
@@ -69,20 +67,8 @@ class SpecMargin:
         return [*shown_points, *questions]
 
     def _sits_within(self, owner: str, extent: Span) -> bool:
-        spans = passages(self._marks_by_owner[owner], owner)
+        spans = passages(self._state.marks, owner)
         return any(extent.start <= span.start < extent.end for span in spans)
-
-    @cached_property
-    def _marks_by_owner(self) -> dict[str | None, list[Mark]]:
-        marks = defaultdict(list)
-        for mark in self._state.marks:
-            marks[mark.owner].append(mark)
-        return marks
-
-
-def _touching(marks: Iterable[Mark], span: Span) -> list[Mark]:
-    start, end = span
-    return [mark for mark in marks if mark.start < end and start <= mark.end]
 
 
 def _urgency(point: Point) -> tuple[bool, bool, int]:
