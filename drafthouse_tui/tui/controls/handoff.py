@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,14 @@ from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.views.handoff import handoff_text, handoff_title
 
 _LONGEST_RESPONSE_SHOWN = 200
+
+
+class _Destination(StrEnum):
+    """Names the places that the menu offers to send a brief to."""
+
+    CLIPBOARD = auto()
+    FILE = auto()
+    COMMAND = auto()
 
 
 @dataclass(frozen=True)
@@ -46,22 +55,22 @@ class HandOffs:
         text = handoff_text(point, step.state, await reader.document_at(step))
         brief = _Brief(point, text, _unused_path(f"{reader.id}-{point_id}"))
         items = [
-            Item("clipboard", "The clipboard", hotkey="c"),
-            Item("file", "A file here", str(brief.path), hotkey="f"),
+            Item(_Destination.CLIPBOARD, "The clipboard", hotkey="c"),
+            Item(_Destination.FILE, "A file here", str(brief.path), hotkey="f"),
         ]
         about = "A brief that stands alone: the question, the passage, and all that was said."
         if self.command:
-            items.append(Item("command", "Your command", self.command, hotkey="r"))
+            items.append(Item(_Destination.COMMAND, "Your command", self.command, hotkey="r"))
         else:
             about += " To send it to a command too, set 'handoff' in the config."
         menu = Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")])
         self.jobs.show_dialog(menu, partial(self._send, brief))
 
-    async def _send(self, brief: _Brief, way: str) -> None:
-        if way == "clipboard":
+    async def _send(self, brief: _Brief, chosen: str) -> None:
+        if chosen == _Destination.CLIPBOARD:
             await self.app.terminal.copy(brief.text)
             await self._note_sent(brief.point, "the clipboard")
-        elif way == "file":
+        elif chosen == _Destination.FILE:
             _write_new_file(brief.path, brief.text)
             await self._note_sent(brief.point, str(brief.path))
         elif self.command:

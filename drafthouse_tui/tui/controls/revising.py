@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 
 from drafthouse_tui.engine.session import ConflictError, Session, Side
@@ -27,6 +28,14 @@ from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.widgets.panes import Panes
 
 _LONGEST_EXCERPT = 400
+
+
+class _EarlierEdit(StrEnum):
+    """Names what the person can do with an edit that was never taken in."""
+
+    GO_ON = auto()
+    TAKE = auto()
+    DISCARD = auto()
 
 
 @dataclass
@@ -65,18 +74,18 @@ class RevisingControls:
             await self._open_editor()
             return
         items = [
-            Item("edit", "Go on editing it", hotkey="e"),
-            Item("take", "Take it as it is", hotkey="t"),
-            Item("discard", "Throw it away, and edit afresh", hotkey="x"),
+            Item(_EarlierEdit.GO_ON, "Go on editing it", hotkey="e"),
+            Item(_EarlierEdit.TAKE, "Take it as it is", hotkey="t"),
+            Item(_EarlierEdit.DISCARD, "Throw it away, and edit afresh", hotkey="x"),
         ]
         menu = Menu("An earlier edit was never taken in", items)
         self.jobs.show_dialog(menu, self._deal_with_earlier_edit)
 
-    async def _deal_with_earlier_edit(self, way: str) -> None:
-        if way == "take":
+    async def _deal_with_earlier_edit(self, chosen: str) -> None:
+        if chosen == _EarlierEdit.TAKE:
             await self._take_edit()
             return
-        if way == "discard":
+        if chosen == _EarlierEdit.DISCARD:
             self.scratch.discard()
         await self._open_editor()
 

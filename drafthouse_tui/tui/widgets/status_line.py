@@ -88,7 +88,7 @@ class StatusLine(Canvas):
 
     def __init__(self) -> None:
         super().__init__()
-        self._progress: ReviewStatus | None = None
+        self._status: ReviewStatus | None = None
 
     def on_mount(self) -> None:
         """Set up the clock, stopped, and draw again whenever the theme changes."""
@@ -99,40 +99,40 @@ class StatusLine(Canvas):
         """Fit the parts to the new width."""
         self._draw()
 
-    def show(self, progress: ReviewStatus) -> None:
+    def show(self, status: ReviewStatus) -> None:
         """Draw the line again if anything in it may have changed."""
-        was_running = self._progress is not None and self._progress.turn is not None
-        if progress.turn:
+        was_running = self._status is not None and self._status.turn is not None
+        if status.turn:
             self._clock.resume()
         elif was_running:
             self._clock.pause()
         # A meter changes in place, so comparing would not show it.
-        if progress.meters or progress != self._progress:
-            self._progress = progress
+        if status.meters or status != self._status:
+            self._status = status
             self._draw()
 
     def _draw(self) -> None:
-        if self._progress is not None:
-            self.paint_text([_line(self._progress, self.size.width - 1, self.palette)])
+        if self._status is not None:
+            self.paint_text([_line(self._status, self.size.width - 1, self.palette)])
 
 
-def window_title(progress: ReviewStatus) -> str:
+def window_title(status: ReviewStatus) -> str:
     """Return a title that tells how the review stands to someone who is in another window."""
-    state = progress.state
-    is_going_on = progress.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
+    state = status.state
+    is_going_on = status.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
     if state.needing_person:
         situation = _needs_you(state)
-    elif progress.turn or is_going_on:
+    elif status.turn or is_going_on:
         situation = "reviewing"
     else:
         situation = OUTCOME_NAMES[standing(state).outcome]
     return f"{situation} · {state.settings.spec_name} · DraftHouse"
 
 
-def _line(progress: ReviewStatus, width: int, palette: Palette) -> Text:
-    badge = _badge(progress.state, palette)
+def _line(status: ReviewStatus, width: int, palette: Palette) -> Text:
+    badge = _badge(status.state, palette)
     room = width - badge.cell_len
-    parts = _parts(progress, palette)
+    parts = _parts(status, palette)
     # A space is left before the badge.
     while len(parts) > 1 and _width_of(parts) > room - 1:
         parts.remove(min(parts, key=lambda part: part.importance))
@@ -145,23 +145,23 @@ def _width_of(parts: list[_Part]) -> int:
     return cell_len(_GAP.join(part.words.text for part in parts))
 
 
-def _parts(progress: ReviewStatus, palette: Palette) -> list[_Part]:
+def _parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
     """Return the parts that have something to say, from left to right."""
-    state = progress.state
+    state = status.state
     is_deadlocked = momentum(state) is Momentum.DEADLOCKED
     importance_and_words = [
         (3, _Words(one_line(state.settings.spec_name, _LONGEST_SPEC_NAME), palette.bold)),
-        (4, _Words(_round(state, progress.turn), palette.plain)),
-        (8, _activity(progress, palette)),
-        (7, _step_on_show(progress, palette)),
-        (6, _read_only(progress, palette)),
-        (4, _consultation(progress, palette)),
+        (4, _Words(_round(state, status.turn), palette.plain)),
+        (8, _activity(status, palette)),
+        (7, _step_on_show(status, palette)),
+        (6, _read_only(status, palette)),
+        (4, _consultation(status, palette)),
         (9, _model_warning(state, palette)),
         (5 if is_deadlocked else 2, _momentum(state, palette)),
-        (5, _cost(progress, palette)),
-        (0, _tokens(progress, palette)),
-        (2, _context(progress, palette)),
-        (1, _growth(progress, palette)),
+        (5, _cost(status, palette)),
+        (0, _tokens(status, palette)),
+        (2, _context(status, palette)),
+        (1, _growth(status, palette)),
     ]
     return [_Part(rank, words) for rank, words in importance_and_words if words and words.text]
 
@@ -174,22 +174,22 @@ def _round(state: State, turn: Turn | None) -> str:
     return f"round {number} of {cap}" if number <= cap else f"round {number}"
 
 
-def _activity(progress: ReviewStatus, palette: Palette) -> _Words:
+def _activity(status: ReviewStatus, palette: Palette) -> _Words:
     """Say who is writing, or else why nobody is."""
-    if progress.turn:
-        return _turn_under_way(progress, progress.turn, palette)
-    state = progress.state
+    if status.turn:
+        return _turn_under_way(status, status.turn, palette)
+    state = status.state
     due = next_turn(state)
     failure = state.breakdown
     if due is None:
         outcome = standing(state).outcome
         return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
-    if not progress.writable and not failure:
-        text = f"following: {due.role} next" if progress.runs_elsewhere else "incomplete"
+    if not status.writable and not failure:
+        text = f"following: {due.role} next" if status.runs_elsewhere else "incomplete"
         return _Words(text, palette.warning)
     if budget_stop(state):
         return _Words("stopped by the budget", palette.warning + palette.bold)
-    if progress.mode is Mode.RUNNING:
+    if status.mode is Mode.RUNNING:
         return _Words(f"{due.role} next", palette.role(due.role))
     if failure:
         name = state.settings.name_of(failure.role, failure.seat)
@@ -197,11 +197,11 @@ def _activity(progress: ReviewStatus, palette: Palette) -> _Words:
     return _Words(f"paused, {due.role} next", palette.warning)
 
 
-def _turn_under_way(progress: ReviewStatus, turn: Turn, palette: Palette) -> _Words:
+def _turn_under_way(status: ReviewStatus, turn: Turn, palette: Palette) -> _Words:
     """Say who is writing and for how long, or who has been quiet for too long."""
     now = time.monotonic()
-    meters = [meter for meter in progress.meters if not meter.is_consultation]
-    afterwards = ", then pausing" if progress.mode is Mode.PAUSED else ""
+    meters = [meter for meter in status.meters if not meter.is_consultation]
+    afterwards = ", then pausing" if status.mode is Mode.PAUSED else ""
     quietest = min(meters, key=lambda meter: meter.last_heard, default=None)
     if quietest and now - quietest.last_heard >= QUIET_SECONDS:
         silence = _duration(now - quietest.last_heard)
@@ -220,23 +220,23 @@ def _duration(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
-def _step_on_show(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    if progress.scrubbed_round is None:
+def _step_on_show(status: ReviewStatus, palette: Palette) -> _Words | None:
+    if status.scrubbed_round is None:
         return None
-    doing = f"▶ {progress.speed:g}×" if progress.speed else "viewing"
-    place = f"round {progress.scrubbed_round}" if progress.scrubbed_round else "the start"
+    doing = f"▶ {status.speed:g}×" if status.speed else "viewing"
+    place = f"round {status.scrubbed_round}" if status.scrubbed_round else "the start"
     return _Words(f" {doing} {place} ", palette.reverse)
 
 
-def _read_only(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    if progress.writable:
+def _read_only(status: ReviewStatus, palette: Palette) -> _Words | None:
+    if status.writable:
         return None
-    text = "read-only, in use elsewhere" if progress.runs_elsewhere else "read-only"
+    text = "read-only, in use elsewhere" if status.runs_elsewhere else "read-only"
     return _Words(text, palette.muted)
 
 
-def _consultation(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    if not any(meter.is_consultation for meter in progress.meters):
+def _consultation(status: ReviewStatus, palette: Palette) -> _Words | None:
+    if not any(meter.is_consultation for meter in status.meters):
         return None
     return _Words("answering you", palette.role(Role.REVIEWER))
 
@@ -254,29 +254,29 @@ def _momentum(state: State, palette: Palette) -> _Words | None:
     return _Words(trend, palette.bad if trend is Momentum.DEADLOCKED else palette.muted)
 
 
-def _cost(progress: ReviewStatus, palette: Palette) -> _Words | None:
+def _cost(status: ReviewStatus, palette: Palette) -> _Words | None:
     """Give the cost so far, unless nothing has been used and there is no budget."""
-    state = progress.state
-    total = progress.total_usage
+    state = status.state
+    total = status.total_usage
     is_unknown = state.usage.cost_usd is None
     if not (total.input_tokens or total.cost_usd or is_unknown or state.settings.budget_usd):
         return None
-    live = progress.live_usage
+    live = status.live_usage
     live_cost = live.cost_usd if live else 0
     if live_cost is None and not state.calls:
         return _Words("cost unknown", palette.plain)
     return _Words(cost_words(state, live_cost or 0), palette.plain)
 
 
-def _tokens(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    usage = progress.total_usage
+def _tokens(status: ReviewStatus, palette: Palette) -> _Words | None:
+    usage = status.total_usage
     if not usage.input_tokens:
         return None
     return _Words(f"{input_words(usage)}, {short_count(usage.output_tokens)} out", palette.muted)
 
 
-def _context(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    share = _context_share(progress)
+def _context(status: ReviewStatus, palette: Palette) -> _Words | None:
+    share = _context_share(status)
     if not share:
         return None
     shown_share = max(share, _ONE_PERCENT)
@@ -284,19 +284,19 @@ def _context(progress: ReviewStatus, palette: Palette) -> _Words | None:
     return _Words(f"context {shown_share:.0%}", style)
 
 
-def _context_share(progress: ReviewStatus) -> float:
+def _context_share(status: ReviewStatus) -> float:
     """Return how full the context is, in the call under way or else the last. 0 means unknown."""
-    live_share = max((meter.context_share or 0 for meter in progress.meters), default=0)
-    if live_share or not progress.state.calls:
+    live_share = max((meter.context_share or 0 for meter in status.meters), default=0)
+    if live_share or not status.state.calls:
         return live_share
-    last = progress.state.calls[-1].usage
+    last = status.state.calls[-1].usage
     return last.context_tokens / last.context_window if last.context_window else 0
 
 
-def _growth(progress: ReviewStatus, palette: Palette) -> _Words | None:
-    if abs(progress.growth) < _ONE_PERCENT / 2:
+def _growth(status: ReviewStatus, palette: Palette) -> _Words | None:
+    if abs(status.growth) < _ONE_PERCENT / 2:
         return None
-    return _Words(f"{progress.growth:+.0%} text", palette.muted)
+    return _Words(f"{status.growth:+.0%} text", palette.muted)
 
 
 def _badge(state: State, palette: Palette) -> Text:

@@ -231,7 +231,7 @@ class Timeline(Canvas):
     ) -> None:
         """Append the moves of a thread, around the last that had been made by the current step."""
         labels = [_label_of(entry) for _, entry in thread]
-        made = sum(step <= current for step, _ in thread)
+        made = len([move for move in thread if move.step <= current])
         shown = window_around(
             max(0, made - 1),
             count=len(thread),
