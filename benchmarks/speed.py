@@ -30,6 +30,8 @@ from drafthouse_tui.store.history import StepKind
 from drafthouse_tui.store.record import Record
 
 LAUNCHES = 9
+# The footer has this only once the review itself is on screen, with its debate and its summary.
+REVIEW_IS_UP = "scrub"
 PAGE_DOWN = "\x1b[6~"
 END = "\x1b[F"
 SHIFT_TAB = "\x1b[Z"
@@ -81,9 +83,9 @@ def empty_launch() -> float:
         return app.until_text("READY") - app.started
 
 
-def seconds_to_answer_keys(app: Running) -> float:
-    """Return the seconds from launch until the panes are up and two keys have scrolled the spec."""
-    app.until_text("Summary")
+def seconds_to_answer_keys(app: Running, once_drawn: str) -> float:
+    """Return the seconds from launch until a text is drawn and two keys have then scrolled."""
+    app.until_text(once_drawn)
     app.press(SHIFT_TAB + PAGE_DOWN)
     return app.until_text("Part 2 sends") - app.started
 
@@ -94,29 +96,39 @@ def launch() -> None:
     empty = []
     to_text = defaultdict(list)
     to_keys = defaultdict(list)
+    to_review = defaultdict(list)
     for _ in range(LAUNCHES):
         empty.append(empty_launch())
         for lines, path in paths.items():
             with Running(*APP, path, "--fresh", "--reviewer", agent("wait")) as app:
                 to_text[lines].append(app.until_text("Part 0 sends") - app.started)
-                to_keys[lines].append(seconds_to_answer_keys(app))
+                to_keys[lines].append(seconds_to_answer_keys(app, once_drawn="Summary"))
+                to_review[lines].append(app.until_text(REVIEW_IS_UP) - app.started)
     for lines, text_target, keys_target in ((500, "1.5x", "2x"), (20_000, "2x", "2.5x")):
         what = f"Launch to the spec's text, {lines:,} lines"
         print_ratio(what, median(to_text[lines]), "empty app", median(empty), text_target)
         what = "  and to three panes that have answered keys"
         print_ratio(what, median(to_keys[lines]), "empty app", median(empty), keys_target)
+        what = "  and to the review running in them"
+        print_ratio(what, median(to_review[lines]), "empty app", median(empty))
 
 
 def reopen() -> None:
-    """Measure the opening of the long review."""
+    """Measure the opening of the long review, until its points are drawn and keys are answered."""
     review = long_review()
     empty = []
     ours = []
     for _ in range(LAUNCHES):
         empty.append(empty_launch())
         with Running(*APP, "open", review) as app:
-            ours.append(seconds_to_answer_keys(app))
-    print_ratio("Open the long review, likewise", median(ours), "empty app", median(empty), "3x")
+            ours.append(seconds_to_answer_keys(app, once_drawn=REVIEW_IS_UP))
+    print_ratio(
+        "Open the long review, with its points on show",
+        median(ours),
+        "empty app",
+        median(empty),
+        "3x",
+    )
 
 
 def home() -> None:
@@ -139,7 +151,7 @@ def scrub() -> None:
     """Measure stepping through the long review, and then its memory and its idle CPU."""
     idle_seconds = 15
     with Running(*APP, "open", long_review()) as app:
-        app.until_text("Summary")
+        app.until_text(REVIEW_IS_UP)
         app.until_quiet(1.5)
         times = [app.seconds_to_paint(key) for key in "[" * 100 + "]" * 100]
         megabytes = app.peak_megabytes()
@@ -156,7 +168,7 @@ def scrub() -> None:
 def jump() -> None:
     """Measure jumps to random steps of the long review, for which nothing has been prepared."""
     with Running("-m", "benchmarks.jumping", "open", long_review()) as app:
-        app.until_text("Summary")
+        app.until_text(REVIEW_IS_UP)
         app.until_quiet(1.5)
         times = [app.seconds_to_paint(F12) for _ in range(100)]
     bare = percentile(bare_repaints(), 95)

@@ -1,7 +1,6 @@
 """Runs the commands that open the screen. Nothing heavy is imported before the spec is on it."""
 
 import gc
-import re
 import sys
 from argparse import Namespace
 from contextlib import closing, suppress
@@ -20,11 +19,10 @@ from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
-from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.limits import check_limits
 from drafthouse_tui.store.catalog import find_review
+from drafthouse_tui.tui.preview import Preview
 
-# The first 120 lines, where a line of over 2,000 characters counts as several.
-_PREVIEW = re.compile(r"(?:[^\n]{0,2000}\n?){1,120}")
 # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
 _GC_THRESHOLDS = (4000, 2, 300)
 
@@ -61,6 +59,8 @@ def has_terminal() -> bool:
 def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     """Run the app until the person leaves, and then print how the last review stands."""
     gc.set_threshold(*_GC_THRESHOLDS)
+    # A launch makes hardly any garbage. `tui.flow` turns this on again.
+    gc.disable()
     preview = _preview(request)
     from drafthouse_tui.tui.app import run_app
 
@@ -103,13 +103,13 @@ def _flags(arguments: Namespace) -> Flags:
     )
 
 
-def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
-    """Return the top of the spec, for the first frame.
+def _preview(request: LaunchRequest | WatchWorkspace | None) -> Preview | None:
+    """Return the spec, to show while its review opens.
 
     A new spec that cannot be read is refused here, before the screen opens.
     """
     if isinstance(request, StartReview):
-        return _top_of(request.spec, request.encoding)
+        return _read_preview(request.spec, request.encoding)
     path = None
     if isinstance(request, StartDemo):
         path = bundled("examples") / "payments.md"
@@ -117,10 +117,11 @@ def _preview(request: LaunchRequest | WatchWorkspace | None) -> Document | None:
         path = next(request.folder.glob("spec.*"), None)
     if path:
         with suppress(InputError):
-            return _top_of(path, "utf-8")
+            return _read_preview(path, "utf-8")
     return None
 
 
-def _top_of(path: Path, encoding: str | None) -> Document:
-    top = _PREVIEW.match(decode_spec(read_bytes(path), str(path), encoding).text)
-    return Document(top[0] if top else "", Syntax.of(path.name))
+def _read_preview(path: Path, encoding: str | None) -> Preview:
+    text = decode_spec(read_bytes(path), str(path), encoding).text
+    check_limits(text, str(path))
+    return Preview(text, Syntax.of(path.name))

@@ -11,10 +11,11 @@ from textual.screen import Screen
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.reading import read_toml
-from drafthouse_tui.spec.document import Document
 from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.preview import Preview
 from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.themes import DARK
+from drafthouse_tui.tui.type_ahead import TypeAhead
 
 if TYPE_CHECKING:
     from drafthouse_tui.engine.session import Session
@@ -28,18 +29,20 @@ class DraftHouseApp(BaseApp):
     It exits with the exception that stopped it, if one did.
     """
 
-    def __init__(self, request: "FirstRequest", preview: Document | None = None) -> None:
+    def __init__(self, request: "FirstRequest", preview: Preview | None = None) -> None:
         super().__init__(_configured_theme())
         self.last_review: ReviewSource | None = None
         """The review that is open, or that was open last."""
         self.leftovers = ExitStack()
         """What must be closed however the app ends."""
         self._request = request
-        self._preview = preview
+        self._opening = OpeningScreen(preview)
+        if preview:
+            self.type_ahead = TypeAhead(self._opening.answers)
 
     def get_default_screen(self) -> Screen[None]:
         """Return the screen of the first frame."""
-        return OpeningScreen(self._preview)
+        return self._opening
 
     def on_ready(self) -> None:
         """Start the real work once the first frame has been painted."""
@@ -65,7 +68,7 @@ class DraftHouseApp(BaseApp):
         self.last_review = session.source
 
 
-def run_app(request: "FirstRequest", preview: Document | None) -> "ReviewSource | None":
+def run_app(request: "FirstRequest", preview: Preview | None) -> "ReviewSource | None":
     """Run the app until it ends, and return the review that was open last, which is closed."""
     app = DraftHouseApp(request, preview)
     with app.leftovers:

@@ -15,13 +15,12 @@ from drafthouse_tui.text import visible
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.terminal import Terminal
 from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme
+from drafthouse_tui.tui.type_ahead import TypeAhead
 
 _MOST_HOPS = 12
 """How many turns of the event loop a key is given to reach whatever handles it."""
 _LEAST_TOAST_SECONDS = 3
 _CHARACTERS_READ_A_SECOND = 20
-SIDE_BY_SIDE_FROM = 120
-"""In fewer columns, the panes fold into tabs."""
 
 
 class BaseApp(App[Exception], inherit_bindings=False):
@@ -49,6 +48,8 @@ class BaseApp(App[Exception], inherit_bindings=False):
         self.animation_level = "none"
         self.terminal = Terminal(self)
         self.remapped: Mapping[str, str] = {}
+        self.type_ahead: TypeAhead | None = None
+        """While this is set, it decides which keys must wait for `release_keys`."""
         self.theme_problem: str | None = None
         try:
             self.use_theme(theme)
@@ -92,12 +93,24 @@ class BaseApp(App[Exception], inherit_bindings=False):
             timeout=seconds,
         )
 
+    def release_keys(self) -> None:
+        """Hand the keys that were typed ahead to the screen on show, before any later ones."""
+        self.call_later(self._replay_held_keys)
+
+    async def _replay_held_keys(self) -> None:
+        held = self.type_ahead.held if self.type_ahead else []
+        self.type_ahead = None
+        for event in held:
+            await self.on_event(event)
+
     async def on_event(self, event: events.Event) -> None:
         """Note whether the person is there, and let each key take effect before the next."""
         if isinstance(event, events.AppFocus | events.AppBlur):
             self.terminal.note_focus(focused=isinstance(event, events.AppFocus))
         elif isinstance(event, events.Key | events.MouseDown):
             self.terminal.note_presence()
+        if isinstance(event, events.Key) and self.type_ahead and self.type_ahead.hold(event):
+            return
         await super().on_event(event)
         if isinstance(event, events.Key) and self.screen_stack:
             # Keys arrive in bursts over a slow link, and this one may yet open the box that the

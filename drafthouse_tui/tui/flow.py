@@ -9,6 +9,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
+
+from textual.screen import Screen
 
 from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.engine.session import Session
@@ -19,11 +22,14 @@ from drafthouse_tui.files.home import config_path
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.home import HomeScreen
+from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.screens.picker import PickerScreen
 from drafthouse_tui.tui.screens.review import ReviewScreen
 
 FirstRequest = LaunchRequest | WatchWorkspace | Session | None
 """What the app shows first. None is the home screen."""
+
+_Result = TypeVar("_Result")
 
 
 @dataclass
@@ -42,7 +48,7 @@ class Flow:
         if request:
             await self._show_review(request, config)
             return
-        while chosen := await self.app.push_screen_wait(HomeScreen()):
+        while chosen := await self._wait_for(HomeScreen()):
             try:
                 await self._show_review(chosen, load_config())
             except DraftHouseError as error:
@@ -67,13 +73,21 @@ class Flow:
             self.on_opened(session)
             # The first parse of a long spec, while the screen before this one is still up.
             await session.reader.document_at(session.reader.steps[-1])
-            # A collection that walks a long history would hold up a key for a tenth of a second.
-            gc.freeze()
-            try:
-                session = await self.app.push_screen_wait(ReviewScreen(session, config))
-            finally:
-                gc.unfreeze()
+            on_show = self.app.screen
+            place = on_show.hand_over() if isinstance(on_show, OpeningScreen) else None
+            session = await self._wait_for(ReviewScreen(session, config, place))
             await asyncio.to_thread(self.leftovers.close)
+
+    async def _wait_for(self, screen: Screen[_Result]) -> _Result:
+        """Show a screen until it closes, and return what it closed with."""
+        # A collection that walked all that is loaded would hold up a key for a tenth of a second.
+        gc.freeze()
+        # The launch turns collection off until there is a screen to wait on.
+        gc.enable()
+        try:
+            return await self.app.push_screen_wait(screen)
+        finally:
+            gc.unfreeze()
 
     async def _open(
         self, request: LaunchRequest | WatchWorkspace | Session, config: Config
@@ -94,7 +108,9 @@ class Flow:
             # Whatever is wrong with the request is refused before the person is asked to choose.
             await asyncio.to_thread(starting.plan, request, config)
         picker = PickerScreen(request.spec.name, partial(starting.offers, request, config))
-        picked = await self.app.push_screen_wait(picker)
+        # Keys that were meant for a review must not choose where the spec is sent.
+        self.app.type_ahead = None
+        picked = await self._wait_for(picker)
         if picked is None:
             return None
         request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))

@@ -30,6 +30,7 @@ from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.pane_row import Place
 from drafthouse_tui.tui.screens.review_hints import ReviewHints
 from drafthouse_tui.tui.services import unsent_names
 from drafthouse_tui.tui.services.alerts import Alerts
@@ -61,8 +62,9 @@ class ReviewScreen(Screen[Session | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.REVIEW, "do('{}')", at_once=True)
 
-    def __init__(self, session: Session, config: Config) -> None:
+    def __init__(self, session: Session, config: Config, place: Place | None = None) -> None:
         super().__init__()
+        self._first_place = place
         self.session = session
         self.panes = Panes()
         self.panes.debate.notes = session.notes
@@ -136,6 +138,7 @@ class ReviewScreen(Screen[Session | None]):
     async def on_mount(self) -> None:
         """Fill the panes, and then run the review, or follow it if it is read-only."""
         await self.jobs.run(self._open())
+        app_of(self).release_keys()
 
     def handlers(self) -> Handlers:
         """Return the handler of the one action that the screen carries out itself."""
@@ -169,6 +172,8 @@ class ReviewScreen(Screen[Session | None]):
         reader = self.session.reader
         self._original_length = len(await reader.spec_at(reader.steps[0]))
         await self.scrubber.load_panes()
+        if self._first_place:
+            self.panes.take_over(self._first_place)
         if not reader.writable:
             await self._follower.start()
             return

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
-from drafthouse_tui.tui.base_app import SIDE_BY_SIDE_FROM, app_of
+from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.folds import Folds
+from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow, Place
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
@@ -24,24 +25,13 @@ from drafthouse_tui.tui.widgets.text_view import TextView
 _TITLE_INDENT = 3
 
 
-class Panes(Horizontal):
-    """Lays out the Spec, Debate and Summary panes, whose widths come from the CSS below.
+class Panes(PaneRow):
+    """Lays out the Spec, Debate and Summary panes.
 
     When zoomed, or on a narrow screen, it shows one at a time, with tabs in its top border.
     """
 
-    DEFAULT_CSS = """
-    Panes { height: 1fr; }
-    Panes.-panel > #debate { width: 3fr; }
-    Panes > VirtualView {
-        width: 1fr;
-        height: 1fr;
-        border: round $faint;
-        border-title-color: $muted;
-        border-subtitle-color: $primary;
-        &:focus { border: round $primary; border-title-color: $primary; }
-    }
-    """
+    DEFAULT_CSS = "Panes.-panel > #debate { width: 3fr; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -133,6 +123,13 @@ class Panes(Horizontal):
         self._arrange_panes()
         self.screen.set_focus(pane)
 
+    def take_over(self, place: Place) -> None:
+        """Go on from where the person had got to on the opening screen."""
+        self.spec.scroll_to_position(place.spec_top)
+        for pane in self._all:
+            if pane.id == place.pane_id and pane is not self.current:
+                self.switch_to(pane)
+
     def bring_into_view(self, pane: TextView) -> None:
         """Switch to a pane only if it is hidden behind another's tab."""
         if not pane.display:
@@ -190,9 +187,9 @@ class Panes(Horizontal):
         tabs = styled()
         for pane in self._all:
             tabs.append_text(self._tab_of(pane, is_open=pane is open_pane))
-        hint = f"  {app.key('next_pane')} switches"
+        hint = f"  {app.key(Action.NEXT_PANE)} switches"
         if self.zoomed:
-            hint += f", {app.key('zoom')} shows all"
+            hint += f", {app.key(Action.ZOOM)} shows all"
         return tabs.append_text(styled((hint, app.palette.muted)))
 
     def _tab_of(self, pane: TextView, *, is_open: bool) -> Text:

@@ -134,7 +134,7 @@ class TextView(VirtualView):
         if place in self._shown[:-1]:
             self.repaint()
         else:
-            self._scroll_to_position(self._rows.moved(place, -self.size.height // 3))
+            self.scroll_to_position(self._rows.moved(place, -self.size.height // 3))
 
     # Selecting
 

@@ -224,6 +224,11 @@ class VirtualView(Canvas, can_focus=True):
 
     # Scrolling
 
+    @property
+    def top(self) -> Position:
+        """Return the position of the first row in view."""
+        return self._top
+
     def reveal(self, index: int, *, at_top: bool = False) -> None:
         """Scroll to a piece, unless all of it is in view. With `at_top`, put it at the top."""
         if at_top:
@@ -239,14 +244,15 @@ class VirtualView(Canvas, can_focus=True):
     def scroll_rows(self, rows: int) -> None:
         """Scroll down by this many rows, or up if it is negative."""
         if self._shown:
-            self._scroll_to_position(self._rows.moved(self._top, rows))
+            self.scroll_to_position(self._rows.moved(self._top, rows))
 
     def _put_at_top(self, index: int) -> None:
         self._top = Position(index, 0)
         self._to_reveal = None
         self.following = False
 
-    def _scroll_to_position(self, position: Position) -> None:
+    def scroll_to_position(self, position: Position) -> None:
+        """Put this row of this piece at the top, or as near to it as the content allows."""
         self._top = position
         self._to_reveal = None
         self.following = self._can_follow and self._is_at_end(position)
@@ -259,7 +265,7 @@ class VirtualView(Canvas, can_focus=True):
         """Scroll to the place that this row of the scrollbar stands for."""
         last_y = max(1, self.size.height - 1)
         index = max(0, y) * len(self._pieces) // last_y
-        self._scroll_to_position(Position(index, 0))
+        self.scroll_to_position(Position(index, 0))
 
     def _settled_top(self, height: int) -> Position:
         """Return where the top must be, given the content, the height and any piece to reveal."""
@@ -333,11 +339,11 @@ class VirtualView(Canvas, can_focus=True):
 
     def action_to_start(self) -> None:
         """Scroll to the first row."""
-        self._scroll_to_position(START)
+        self.scroll_to_position(START)
 
     def action_to_end(self) -> None:
         """Scroll to the last row, and stay there if this view follows."""
-        self._scroll_to_position(self._rows.end)
+        self.scroll_to_position(self._rows.end)
 
     def _page_rows(self) -> int:
         return max(1, self.size.height - _ROWS_KEPT_BY_PAGING)

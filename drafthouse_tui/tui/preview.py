@@ -1,0 +1,12 @@
+"""Passes a spec from the command line to the first frame. It imports nothing of Textual."""
+
+from typing import NamedTuple
+
+from drafthouse_tui.spec.blocks import Syntax
+
+
+class Preview(NamedTuple):
+    """Holds the spec that is shown while its review opens."""
+
+    text: str
+    syntax: Syntax
