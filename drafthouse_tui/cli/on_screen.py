@@ -3,8 +3,7 @@
 import gc
 import sys
 from argparse import Namespace
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start.requests import (
@@ -61,6 +60,9 @@ def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     gc.set_threshold(*_GC_THRESHOLDS)
     # A launch makes hardly any garbage. `tui.flow` turns this on again.
     gc.disable()
+    if isinstance(request, StartReview):
+        # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
+        read_bytes(request.spec)
     preview = _preview(request)
     from drafthouse_tui.tui.app import run_app
 
@@ -104,24 +106,25 @@ def _flags(arguments: Namespace) -> Flags:
 
 
 def _preview(request: LaunchRequest | WatchWorkspace | None) -> Preview | None:
-    """Return the spec, to show while its review opens.
+    """Return the spec to show while its review opens, if it can be read at once.
 
-    A new spec that cannot be read is refused here, before the screen opens.
+    Detecting an encoding would hold up the first frame, so a spec that may be in another one than
+    UTF-8 is first shown with its review. Whatever else is wrong with it is reported then, too.
     """
-    if isinstance(request, StartReview):
-        return _read_preview(request.spec, request.encoding)
+    encoding = "utf-8"
     path = None
-    if isinstance(request, StartDemo):
+    if isinstance(request, StartReview):
+        path = request.spec
+        encoding = request.encoding or encoding
+    elif isinstance(request, StartDemo):
         path = bundled("examples") / "payments.md"
     elif request:
         path = next(request.folder.glob("spec.*"), None)
-    if path:
-        with suppress(InputError):
-            return _read_preview(path, "utf-8")
-    return None
-
-
-def _read_preview(path: Path, encoding: str | None) -> Preview:
-    text = decode_spec(read_bytes(path), str(path), encoding).text
-    check_limits(text, str(path))
+    if path is None:
+        return None
+    try:
+        text = decode_spec(read_bytes(path), str(path), encoding).text
+        check_limits(text, str(path))
+    except InputError:
+        return None
     return Preview(text, Syntax.of(path.name))

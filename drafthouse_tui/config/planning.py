@@ -116,7 +116,7 @@ def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
 def _notes_on_unused_panel(config: Config) -> list[str]:
     panel = {"pattern": config.pattern, "lens": config.lens, "supervisor": config.supervisor}
     return [
-        f"The config's '{key}' is not used, since flags seat this review."
+        f"The config's '{key}' is not used, since flags choose the reviewers."
         for key, value in panel.items()
         if value
     ]

@@ -39,19 +39,19 @@ def read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """Return a file's text, decoded as a spec is. A file that is missing or blank is empty."""
     if not path.exists():
         return ""
     data = read_bytes(path)
     if not data.strip(_BLANK_BYTES):
         return ""
-    return decode_spec(data, str(path)).text
+    return decode_spec(data, str(path), encoding).text
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
     """Return the table in a TOML file. A file that is missing or blank has an empty one."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

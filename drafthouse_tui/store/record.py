@@ -9,7 +9,7 @@ from pathlib import Path
 from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.outcome import model_notice, standing
+from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
 from drafthouse_tui.errors import DraftHouseError, InputError
@@ -140,7 +140,7 @@ class Record(RecordWriter):
             for_you=len(state.needing_person),
             turn_due=turn.role if turn else None,
             cost=cost_words(state),
-            notice=model_notice(state),
+            notice=notice_headline(state),
             is_fork=self.is_fork,
         )
 

@@ -74,12 +74,12 @@ class BaseApp(App[Exception], inherit_bindings=False):
         self.remapped = keys.with_room_made(keymap)
         self.set_keymap(self.remapped)
 
-    def keys_for(self, action: str) -> str:
-        """Return all the keys of a `keys.Action`, with commas between, after any remapping."""
-        return self.remapped.get(action) or keys.BY_ID[action].keys
+    def keys_for(self, action: keys.Action) -> str:
+        """Return all the keys of an action, with commas between, after any remapping."""
+        return self.remapped.get(action) or action.keys
 
-    def key(self, action: str) -> str:
-        """Return the key to tell the person to press for a `keys.Action`."""
+    def key(self, action: keys.Action) -> str:
+        """Return the key to tell the person to press for an action."""
         return keys.shown(self.keys_for(action))[0]
 
     def toast(self, message: str, *, trouble: bool = False) -> None:

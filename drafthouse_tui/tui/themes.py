@@ -47,7 +47,9 @@ def load_theme(name: str) -> Theme:
         names = ", ".join(files)
         raise InputError(f"There is no theme called '{name}'. These are: {names}.")
     path = files[name]
-    tables = read_toml(path)
+    # Detecting an encoding takes a moment, which the first frame can save for our own files.
+    encoding = "utf-8" if path == _bundled_file(name) else None
+    tables = read_toml(path, encoding)
     dark = tables.pop("dark", True)
     if not isinstance(dark, bool) or tables.keys() - {"base", "roles"}:
         raise InputError(f"{path} can have only 'dark' (true or false), [base] and [roles].")
@@ -78,7 +80,7 @@ def _bundled_file(name: str) -> Path:
 
 @cache
 def _default_tables(*, dark: bool) -> dict[str, Any]:
-    return read_toml(_bundled_file(DARK if dark else _LIGHT))
+    return read_toml(_bundled_file(DARK if dark else _LIGHT), "utf-8")
 
 
 def _colours(path: Path, table: str, given: object, defaults: dict[str, str]) -> dict[str, str]:

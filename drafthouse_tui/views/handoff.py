@@ -1,4 +1,4 @@
-"""Writes a point as a Markdown brief, which someone who has not seen the review can act on."""
+"""Writes a point as a Markdown write-up, which someone who has not seen the review can act on."""
 
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.outcome import model_notice
@@ -12,12 +12,12 @@ _EXCERPT_LINES = 40
 
 
 def handoff_title(point: Point) -> str:
-    """Return the brief's title as plain text, such as a ticket would have."""
+    """Return the write-up's title as plain text, such as a ticket would have."""
     return f"{point.id}: {one_line(point.title)}"
 
 
 def handoff_text(point: Point, state: State, document: Document) -> str:
-    """Return the brief: where the point is from, its options, its passages and its thread."""
+    """Return the write-up: where the point is from, its options, its passages and its thread."""
     parts = [
         f"# {inline(handoff_title(point))}",
         f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises "

@@ -1,4 +1,4 @@
-"""Hands a point to someone else, as a brief on the clipboard, in a file, or to a command."""
+"""Hands a point to someone else, as a write-up on the clipboard, in a file, or to a command."""
 
 import shlex
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _LONGEST_RESPONSE_SHOWN = 200
 
 
 class _Destination(StrEnum):
-    """Names the places that the menu offers to send a brief to."""
+    """Names the places that the menu offers to send a write-up to."""
 
     CLIPBOARD = auto()
     FILE = auto()
@@ -29,7 +29,7 @@ class _Destination(StrEnum):
 
 
 @dataclass(frozen=True)
-class _Brief:
+class _WriteUp:
     """Holds what is handed off, and the file that it would be written to."""
 
     point: Point
@@ -53,34 +53,34 @@ class HandOffs:
         step = reader.steps[-1]
         point = step.state.points[point_id]
         text = handoff_text(point, step.state, await reader.document_at(step))
-        brief = _Brief(point, text, _unused_path(f"{reader.id}-{point_id}"))
+        write_up = _WriteUp(point, text, _unused_path(f"{reader.id}-{point_id}"))
         items = [
             Item(_Destination.CLIPBOARD, "The clipboard", hotkey="c"),
-            Item(_Destination.FILE, "A file here", str(brief.path), hotkey="f"),
+            Item(_Destination.FILE, "A file here", str(write_up.path), hotkey="f"),
         ]
-        about = "A brief that stands alone: the question, the passage, and all that was said."
+        about = "A write-up that stands alone: the question, the passage, and all that was said."
         if self.command:
             items.append(Item(_Destination.COMMAND, "Your command", self.command, hotkey="r"))
         else:
             about += " To send it to a command too, set 'handoff' in the config."
         menu = Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")])
-        self.jobs.show_dialog(menu, partial(self._send, brief))
+        self.jobs.show_dialog(menu, partial(self._send, write_up))
 
-    async def _send(self, brief: _Brief, chosen: str) -> None:
+    async def _send(self, write_up: _WriteUp, chosen: str) -> None:
         if chosen == _Destination.CLIPBOARD:
-            await self.app.terminal.copy(brief.text)
-            await self._note_sent(brief.point, "the clipboard")
+            await self.app.terminal.copy(write_up.text)
+            await self._note_sent(write_up.point, "the clipboard")
         elif chosen == _Destination.FILE:
-            _write_new_file(brief.path, brief.text)
-            await self._note_sent(brief.point, str(brief.path))
+            _write_new_file(write_up.path, write_up.text)
+            await self._note_sent(write_up.point, str(write_up.path))
         elif self.command:
-            self.jobs.start(self._run_command(self.command, brief), "handoff")
+            self.jobs.start(self._run_command(self.command, write_up), "handoff")
 
-    async def _run_command(self, command_line: str, brief: _Brief) -> None:
-        point = brief.point
+    async def _run_command(self, command_line: str, write_up: _WriteUp) -> None:
+        point = write_up.point
         response = await run_own_command(
             command_line,
-            stdin=brief.text,
+            stdin=write_up.text,
             placeholders={"{title}": handoff_title(point)},
             variables={"DRAFTHOUSE_REVIEW": self.session.reader.id, "DRAFTHOUSE_POINT": point.id},
             # A command such as gh finds its project from where it runs.

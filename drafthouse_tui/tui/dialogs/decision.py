@@ -53,7 +53,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class HandOff:
-    """Says that the person wants to pass the point to someone else, as a brief."""
+    """Says that the person wants to pass the point to someone else, as a write-up."""
 
 
 @dataclass(frozen=True)

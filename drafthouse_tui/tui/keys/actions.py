@@ -143,7 +143,7 @@ class Action(StrEnum):
     OPTION_8 = "option_8", Group.DECIDE, "8", "Have it fixed by that option"
     OPTION_9 = "option_9", Group.DECIDE, "9", "Have it fixed by that option"
     WRITE_RULING = "write_ruling", Group.DECIDE, "w", "Write how it is to be fixed"
-    HAND_OFF = "hand_off", Group.DECIDE, "h", "Hand it to someone else, as a brief"
+    HAND_OFF = "hand_off", Group.DECIDE, "h", "Hand it to someone else, as a write-up"
 
     SIDE_REVIEWER = "side_reviewer", Group.RULE, "r", "Side with the reviewer: have it fixed"
     SIDE_IMPLEMENTER = "side_implementer", Group.RULE, "i", "Side with the implementer: dismiss"

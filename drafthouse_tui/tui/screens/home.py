@@ -92,7 +92,7 @@ def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
 def _details(review: ReviewRow) -> str:
     facts = [f"{review.started:%Y-%m-%d %H:%M}", count(review.points, "point"), review.cost]
     if review.notice:
-        facts.append(review.notice.partition(":")[0].lower())
+        facts.append(review.notice)
     facts.append(review.folder.name)
     facts.append(review.original.replace(f"{Path.home()}/", "~/", 1))
     return one_line(" · ".join(facts))

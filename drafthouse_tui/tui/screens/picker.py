@@ -54,7 +54,7 @@ _RULES = _Offer(
 )
 _FOOTNOTE = (
     "'drafthouse doctor' says how to add one. "
-    "--reviewer and --implementer seat two different agents."
+    "--reviewer and --implementer name two different agents."
 )
 _HINTS = [
     fixed_hint("choose", "up", "down"),
