@@ -1,21 +1,9 @@
 """Holds what the three panes of the opening screen share with those of the review screen."""
 
-from typing import NamedTuple
-
 from textual.containers import Horizontal
-
-from drafthouse_tui.tui.widgets.models.scrolling import Position
 
 SIDE_BY_SIDE_FROM = 120
 """In fewer columns, the panes fold into tabs."""
-
-
-class Place(NamedTuple):
-    """Says where the person had got to while the review opened."""
-
-    pane_id: str | None
-    """The pane that has the keys."""
-    spec_top: Position
 
 
 class PaneRow(Horizontal):

@@ -11,10 +11,11 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow, Place
+from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow
 from drafthouse_tui.tui.preview import Preview
 from drafthouse_tui.tui.render.rows import Caption, styled
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
+from drafthouse_tui.tui.widgets.models.place import Place
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 # The first 120 lines, where a line of over 2,000 characters counts as several.

@@ -30,7 +30,6 @@ from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.pane_row import Place
 from drafthouse_tui.tui.screens.review_hints import ReviewHints
 from drafthouse_tui.tui.services import unsent_names
 from drafthouse_tui.tui.services.alerts import Alerts
@@ -41,6 +40,7 @@ from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.widgets.banner import Banner
 from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.tui.widgets.models.place import Place
 from drafthouse_tui.tui.widgets.panes import Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.status_line import ReviewStatus, StatusLine, window_title

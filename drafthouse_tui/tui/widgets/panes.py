@@ -12,11 +12,12 @@ from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow, Place
+from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.debate_pane import DebatePane
+from drafthouse_tui.tui.widgets.models.place import Place
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.summary_pane import SummaryPane
 from drafthouse_tui.tui.widgets.text_view import TextView
