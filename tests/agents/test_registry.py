@@ -56,3 +56,24 @@ print(*sys.modules)
     heavy = {"anthropic", "openai", "google", "httpx2", "genai_prices", "jsonschema", "mcp"}
     assert heavy.isdisjoint(imported)
     assert "drafthouse_tui.agents.tools.toolbox" not in imported
+
+
+def test_a_bare_model_name_goes_to_its_vendor_else_to_compat():
+    names = [
+        "claude-haiku-5-5",
+        "gpt-6-luna",
+        "gemini-4-argon",
+        "gemini-cli",
+        "qwen3:8b",
+        "gpt-oss-20b",
+    ]
+    agents = AgentCatalog().resolve(names, "http://127.0.0.1:1/v1")
+    assert [agent.backend for agent in agents] == [
+        "anthropic",
+        "openai",
+        "gemini",
+        "gemini-cli",
+        "compat",
+        "compat",
+    ]
+    assert [bool(agent.base_url) for agent in agents] == [False] * 4 + [True] * 2

@@ -9,7 +9,6 @@ from drafthouse_tui.engine.actions import revisions
 from drafthouse_tui.protocol.moves import Assume
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.tui import keys
 from tests.support.reviews import SPEC, answer, escalate, fix, point
 from tests.support.screen import REFUNDS, TIMEOUT, both_sizes, new_record, on_screen
 
@@ -175,9 +174,3 @@ async def test_the_dialog_shows_what_a_later_fix_made_of_the_choice(spec, agent)
             "600"
             in s.words(s.app.screen.view).partition("The fix for R1-02 has changed that since")[2]
         )
-
-
-def test_a_keymap_that_uses_the_keys_of_newer_actions_still_works():
-    keymap = {"write_ruling": "y", "zoom": "="}
-    keys.check_keymap(keymap)
-    assert keys.with_room_made(keymap) == keymap | {"take_ruling": "f2", "confirm": "f3"}

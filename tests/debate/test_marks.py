@@ -3,10 +3,13 @@
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from drafthouse_tui.debate.marks import Mark, MarkKind, Marks, marks_after
-from drafthouse_tui.spec.document import Span
-from drafthouse_tui.spec.editing.edits import AppliedEdit
+from drafthouse_tui.spec.document import Span, read_document
+from drafthouse_tui.spec.editing.edits import AppliedEdit, edits_between
+from tests.support.documents import TEXTS
 
 
 def quote_at(start, length, seq):
@@ -59,3 +62,14 @@ def test_an_edit_rebuilds_no_more_marks_in_a_long_review_than_in_a_short_one(mon
             marks = marks_after(marks, [edit_at(400 * index)], "R2-01", size + index)
         counts.append(len(moves))
     assert counts[0] == counts[1]
+
+
+@given(TEXTS, TEXTS, st.data())
+def test_a_mark_that_is_not_called_edited_still_covers_its_own_words(old, new, data):
+    start = data.draw(st.integers(0, len(old)))
+    end = data.draw(st.integers(start, len(old)))
+    quote = Mark(start, end, MarkKind.QUOTE, "R1-01", 1, old[start:end])
+    for mark in marks_after([quote], edits_between(read_document(old), new), None, 2):
+        assert 0 <= mark.start <= mark.end <= len(new)
+        if mark.kind is MarkKind.QUOTE and not mark.edited_by:
+            assert "".join(new[mark.start : mark.end].split()) == "".join(quote.text.split())

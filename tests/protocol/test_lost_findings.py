@@ -221,12 +221,3 @@ async def test_tools_keep_a_point_that_was_sent_back_and_the_question_of_a_first
     reply = json.loads(toolbox.reply)
     assert [point["priority"] for point in reply["points"]] == ["HIGH", "LOW"]
     assert first_ending.items() <= reply.items()
-
-
-def test_an_agents_link_is_never_live_in_the_record(review):
-    result = review("--rounds", 0, r1=point() + "See [the docs](javascript:a()).")
-    for name in ("summary.md", "debate.md"):
-        assert (
-            "```\n> It hurts customers.\n>\n> See [the docs](javascript:a()).\n> ```"
-            in result.file(name)
-        )

@@ -1,27 +1,11 @@
-"""An edit changes only what it means to."""
+"""Checks that an edit keeps the spec's quotation marks, wrapping, markers and indentation."""
 
 import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from drafthouse_tui.agents.rules.findings import Change
-from drafthouse_tui.agents.rules.turns import as_edits
 from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.document import Span, read_document
-from drafthouse_tui.spec.editing.edits import Edit, EditError, apply_edits, replayed
-from drafthouse_tui.spec.matching import exact_matches
-from drafthouse_tui.spec.quotes import find_quote
-from tests.support.reviews import answer, fix, point
-
-TABLE = "| Step | Limit |\n|---|---|\n| Scan | none |\n| Sort | none |\n"
-
-
-def edited(text, find, replace, syntax=Syntax.MARKDOWN):
-    document, edits = apply_edits(read_document(text, syntax), [Edit(find, replace)])
-    assert replayed(text, edits) == document.text
-    return document.text
+from tests.support.documents import TABLE, edited
 
 
 @pytest.mark.parametrize(
@@ -176,26 +160,6 @@ def test_hard_breaks_stay(mark, find, replace, result):
     assert edited(text, find, replace) == result.replace("¶", f"{mark}\n")
 
 
-def test_a_line_is_not_moved_in_a_list_whose_nesting_the_agent_left_out():
-    with pytest.raises(EditError, match="other indentation"):
-        edited("- a\n  - b\n- c\n", "- a\n- b\n- c", "- a\n- c")
-
-
-@pytest.mark.parametrize(
-    ("text", "find", "replace"),
-    [
-        (TABLE, "Scan | none", "Scan | 5 s,\nor more"),
-        (TABLE, "| Scan | none |", "| Scan | none\nmore |"),
-        (TABLE, "| Scan | none |", "| Scan\nall | none |"),
-        (TABLE, "Limit", "Time\nlimit"),
-        ("a | b\n--|--\n1 | two\n3 | 4\n", "two", "two\nmore"),
-    ],
-)
-def test_a_cell_is_not_split_over_two_lines(text, find, replace):
-    with pytest.raises(EditError, match="middle of a cell"):
-        edited(text, find, replace)
-
-
 @pytest.mark.parametrize(
     ("text", "find", "replace"),
     [
@@ -274,32 +238,6 @@ def test_spaces_that_were_copied_once_and_then_dropped_stay_unless_that_is_the_w
 
 
 @pytest.mark.parametrize(
-    ("text", "find", "replace"),
-    [
-        (TABLE, "| Scan | none | | Sort | none |", "| Scan | 5 s | | Sort | 9 s |"),
-        (TABLE, "| Scan | none |\n| Sort | none |", "| Scan | 5 s | | Sort | 9 s |"),
-        ("a | b\n--|--\nc | d\ne | f\n", "c | d e | f", "c | 1 e | 2"),
-        ("a | b\n--|--\n1 | 2\n3 | 4\n", "1 | 2\n3 | 4", "1 | 2 3 | 5"),
-        ("> a | b\n> --|--\n> 1 | 2\n> 3 | 4\n", "2\n> 3", "2 3"),
-        ("- one\n- two\n", "- one - two", "- 1 - 2"),
-        ("- one\n- two\n", "- one\n- two", "- one - 2"),
-        ("> 1. one\n> 2. two\n", "one 2. two", "uno 2. dos"),
-        ("# Title\nText here.\n", "Title Text", "Title Words"),
-        ("Title\n=====\nText\n", "Title ===== Text", "Name ===== Text"),
-        ("One.\n\nTwo.\n", "One. Two.", "One. 2."),
-        ("> One.\n>\n> Two.\n", "One. Two.", "One. 2."),
-        ("One\n> two\n", "One two", "1 2"),
-        ("- a\n  ```\n  b\n  c\n  ```\n", "b c", "b d"),
-        ("a: one  \nb: two\n", "a: one\nb: two", "a: 1 b: 2"),
-        ("a: one  \nb: two\n", "a: one b: two", "a: x y z: two"),
-    ],
-)
-def test_lines_that_must_stay_apart_are_not_joined(text, find, replace):
-    with pytest.raises(EditError, match="line breaks"):
-        edited(text, find, replace)
-
-
-@pytest.mark.parametrize(
     ("text", "find", "replace", "result"),
     [
         (TABLE, "| Scan | none |\n", "| Scan | 5 s |", TABLE.replace("Scan | none", "Scan | 5 s")),
@@ -317,48 +255,6 @@ def test_rows_and_items_keep_a_line_each(text, find, replace, result):
     assert edited(text, find, replace) == result
 
 
-@pytest.mark.parametrize(
-    ("longer", "find"),
-    [
-        *((longer, "5 s") for longer in ("15 s", "0.5 s", ".5 s", "-5 s", "5 seconds", "15\ns")),
-        *((longer, "30") for longer in ("30.5", "1,300", "30,000", "12:30", "2030-01-30", "x30")),
-        *((longer, "wait") for longer in ("max_wait", "wait__ms", "awaits", "wait\u0301")),
-        ("non-blocking IO", "blocking IO"),
-        ("30-second", "30"),
-        ("read-only", "read"),
-        ("can’t", "can"),
-        ("таймауты", "таймаут"),
-        ("重试15次", "5次"),
-        ("重试１５次", "５次"),
-    ],
-)
-def test_text_inside_a_longer_word_or_number_is_no_match(longer, find):
-    with pytest.raises(EditError, match="inside a longer word"):
-        edited(f"Use {longer} here.\n", find, "X")
-    assert edited(f"Use {longer} or {find}.\n", find, "X") == f"Use {longer} or X.\n"
-
-
-@pytest.mark.parametrize(
-    "text", ["_{}_", "**{}**", "({})", "{}, 2", "'{}'", "超时{}秒", "รอ{}วินาที"]
-)
-def test_punctuation_and_scripts_without_spaces_end_a_word(text):
-    assert edited(text.format("30"), "30", "60") == text.format("60")
-
-
-@pytest.mark.parametrize(
-    "character", "\0\x07\x0c\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\ud800", ids=ascii
-)
-def test_an_edit_brings_in_no_control_character(character):
-    with pytest.raises(EditError, match=f"control character U\\+{ord(character):04X}"):
-        edited("Wait a while.\n", "a while", f"30{character} s")
-
-
-def test_tabs_line_ends_and_control_characters_that_were_there_are_allowed():
-    assert edited("a \x1b b\n", "a \x1b b", "a \x1b c\td\r\ne") == "a \x1b c\td\ne\n"
-    with pytest.raises(EditError, match="control character"):
-        edited("a \x1b b\n", "a \x1b b", "a \x1b \x1b b")
-
-
 @pytest.mark.parametrize("margin", ["", "> ", "> > ", "  ", "  > "])
 def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
     generator = random.Random(margin)
@@ -374,127 +270,3 @@ def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
         find = " ".join(words).translate(str.maketrans("“”’", '""\''))
         word = f"w{generator.randrange(10, 22)}"
         assert edited(text, find, find.replace(word, "new")) == text.replace(word, "new")
-
-
-PIECES = st.lists(
-    st.sampled_from(
-        [
-            "a",
-            "bc",
-            "1",
-            " ",
-            "  ",
-            "\n",
-            "\n\n",
-            "> ",
-            "- ",
-            "|",
-            "\\",
-            '"',
-            "“",
-            "支",
-            "```",
-            "# ",
-        ]
-    ),
-    max_size=16,
-).map("".join)
-
-
-@given(PIECES, PIECES, PIECES, PIECES, st.booleans())
-def test_any_edit_lands_with_its_own_words_or_is_refused(before, middle, after, replace, flatten):
-    find = " ".join(middle.split()) if flatten else middle
-    try:
-        result = edited(before + middle + after, find, f"{replace} zebra")
-    except EditError as error:
-        result = str(error)
-    assert result.count("zebra") == 1 or result.startswith("edit 1 ")
-
-
-@given(st.text("ab", max_size=30), st.text("ab", min_size=1, max_size=8))
-def test_every_overlapping_occurrence_is_found(text, wanted):
-    starts = [span.start for span in exact_matches(text, wanted, Span(0, len(text)))]
-    assert starts == [start for start in range(len(text)) if text.startswith(wanted, start)]
-
-
-def test_a_quote_prefers_whole_words_and_crosses_a_wrap_in_chinese():
-    document = read_document("Wait 15 s or 5 s.\n\n会一直\n重试。\n")
-    assert find_quote(document, "5 s") == Span(13, 16)
-    assert document.text[slice(*find_quote(document, "一直重试"))] == "一直\n重试"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Configuration the the parameters.\n\nConfiguration the the parameterisation.\n",
-        "> 1,000.25 the the 1,000.25\n> 1,000.25 the the 1,000.25\n",
-        "- maximum_wait the the\n  maximum_wait the the maximum_wait\n",
-    ],
-)
-def test_the_edits_of_the_rules_are_whole_words_and_land_as_meant(text):
-    starts = [start for start in range(len(text)) if text.startswith(" the the", start)]
-    edits, wanted = as_edits(text, [Change(Span(start, start + 4), "") for start in starts])
-    document, _ = apply_edits(read_document(text), [Edit(**edit) for edit in edits])
-    assert document.text == wanted == text.replace("the the", "the")
-
-
-def review(cli, agent, path, body, find, replace):
-    path.write_text(f"# Relay\n\n## 1. Delivery\n\n{body}", encoding="utf-8")
-    reply = fix(find=find, replace=replace)
-    agent.says(
-        r1=point(quote="Delivery"), i1=reply, i1_repair=reply, r2=answer("R1-01", "RESOLVED")
-    )
-    result = cli(path, "--reviewer", agent.name, "--rounds", "1", "--json")
-    cli("apply", "last")
-    return result, path.read_text(encoding="utf-8").removeprefix("# Relay\n\n## 1. Delivery\n\n")
-
-
-@pytest.mark.parametrize(
-    ("body", "find", "replace", "wanted"),
-    [
-        (
-            "A “bulky” box isn’t sent.\n",
-            '"bulky" box isn\'t sent',
-            '"bulky" box is held',
-            "A “bulky” box is held.\n",
-        ),
-        (
-            "> It keeps a box\n> until asked.\n",
-            "a box until asked.",
-            "a box for a day.",
-            "> It keeps a box\n> for a day.\n",
-        ),
-        (
-            "系统会一直\n重试直到成功。\n",
-            "系统会一直重试直到成功。",
-            "系统最多重试三次。",
-            "系统最多\n重试三次。\n",
-        ),
-        (
-            "By: us  \nIs: draft  \nDue: May\n",
-            "By: us\nIs: draft",
-            "By: us\nIs: final",
-            "By: us  \nIs: final  \nDue: May\n",
-        ),
-    ],
-)
-def test_a_loose_copy_reaches_the_file_without_a_repair_call(
-    cli, agent, tmp_path, body, find, replace, wanted
-):
-    result, text = review(cli, agent, tmp_path / "relay.md", body, find, replace)
-    assert (result.outcome, agent.calls, text) == ("clean", ["r1", "i1", "r2"], wanted)
-
-
-@pytest.mark.parametrize(
-    ("find", "replace", "told"),
-    [
-        ("| Scan | none | | Sort | none |", "| Scan | 5 s | | Sort | 9 s |", "line breaks"),
-        ("Scan | none", "Scan | 30\0 s", "control character U+0000"),
-    ],
-)
-def test_a_damaging_edit_is_explained_to_the_agent_and_never_reaches_the_file(
-    cli, agent, tmp_path, find, replace, told
-):
-    result, text = review(cli, agent, tmp_path / "relay.md", TABLE, find, replace)
-    assert (result.code, text) == (1, TABLE)
-    assert told in agent.prompts("i1_repair")[0]

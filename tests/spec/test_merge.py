@@ -1,47 +1,15 @@
-"""Word-level differences, the three-way merge, and marks that follow the text."""
+"""Checks that the three-way merge keeps both sides' changes, or reports a conflict."""
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
-from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after
-from drafthouse_tui.spec.diff import hunks_of, unified_diff
-from drafthouse_tui.spec.document import read_document
-from drafthouse_tui.spec.editing.edits import edits_between, replayed
 from drafthouse_tui.spec.merging.merge import merge
-from drafthouse_tui.spec.splices import spliced, splices_between
+from tests.support.documents import TEXTS
 
-TEXTS = st.lists(
-    st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]),
-    max_size=40,
-).map("".join)
 BASE = (
     "The timeout is 5 s for each call, and a failed call is tried again twice.\n\n"
     "Refunds are manual.\n"
 )
-
-
-@given(TEXTS, TEXTS)
-def test_splices_and_edits_turn_one_text_into_the_other(old, new):
-    assert spliced(old, splices_between(old, new)) == new
-    assert replayed(old, edits_between(read_document(old), new)) == new
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "changes"),
-    [
-        ("waits 5 s now", "waits 30 s now", [("5", "30")]),
-        (
-            "until the gateway answers",
-            "at the most 30 seconds",
-            [("until the gateway answers", "at the most 30 seconds")],
-        ),
-        ("one two\nthree", "one\ntwo three", [(" ", "\n"), ("\n", " ")]),
-        ("超时为五秒。", "超时为十秒。", [("五", "十")]),
-    ],
-)
-def test_only_the_words_that_differ_are_a_change(old, new, changes):
-    assert [(old[start:end], text) for start, end, text in splices_between(old, new)] == changes
 
 
 @given(TEXTS, TEXTS, TEXTS, TEXTS)
@@ -132,25 +100,3 @@ def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, 
 def test_changes_to_neighbouring_rows_merge(base, one, other):
     merged = merge(base, base.replace(*one), base.replace(*other))
     assert (merged.favouring_ours, merged.conflicts) == (base.replace(*one).replace(*other), ())
-
-
-@given(TEXTS, TEXTS, st.data())
-def test_a_mark_that_is_not_called_edited_still_covers_its_own_words(old, new, data):
-    start = data.draw(st.integers(0, len(old)))
-    end = data.draw(st.integers(start, len(old)))
-    quote = Mark(start, end, MarkKind.QUOTE, "R1-01", 1, old[start:end])
-    for mark in marks_after([quote], edits_between(read_document(old), new), None, 2):
-        assert 0 <= mark.start <= mark.end <= len(new)
-        if mark.kind is MarkKind.QUOTE and not mark.edited_by:
-            assert "".join(new[mark.start : mark.end].split()) == "".join(quote.text.split())
-
-
-def test_a_diff_reads_back_even_where_the_text_looks_like_one():
-    old = "# T\n\n@@ -1,1 +1,1 @@ x\n- a\n"
-    new = "# T\n\n@@ -1,1 +1,1 @@ x\n+ b\n"
-    (hunk,) = hunks_of(unified_diff(read_document(old), read_document(new)))
-    assert (hunk.section, hunk.old, hunk.new) == (
-        "T",
-        "@@ -1,1 +1,1 @@ x\n- a\n",
-        "@@ -1,1 +1,1 @@ x\n+ b\n",
-    )

@@ -184,3 +184,6 @@ def processes_under(folder):
         with suppress(OSError):
             found += [link.parent.name] * str(link.readlink()).startswith(str(folder))
     return found
+
+
+WHOLE = (point(), fix(), answer("R1-01", "RESOLVED"))
