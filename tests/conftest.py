@@ -1,3 +1,5 @@
+"""Holds the fixtures that every test can use, and isolates each test from the machine."""
+
 import os
 import shlex
 import shutil
@@ -22,7 +24,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SCRIPTED_AGENT = Path(__file__).parent / "support" / "scripted_agent.py"
 KEPT_VARIABLES = ("TMPDIR", "PYTEST_", "PYTHONPYCACHEPREFIX", "DRAFTHOUSE_TEST_")
+# The only programs on a test's PATH.
 PROGRAMS = {
     name: shutil.which(name)
     for name in ("cat", "env", "false", "git", "printf", "sh", "sleep", "yes")
@@ -31,7 +35,10 @@ PROGRAMS = {
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the developer's keys, logins, agent CLIs, proxies or git configuration."""
+    """Return DraftHouse's home folder, not yet made, in an environment of the test's own.
+
+    No test sees the developer's keys, logins, agent CLIs, proxies or git configuration.
+    """
     for name in list(os.environ):
         if not name.startswith(KEPT_VARIABLES):
             monkeypatch.delenv(name)
@@ -49,6 +56,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def spec(tmp_path):
+    """Return the path of a file that holds the small spec about payments."""
     path = tmp_path / "design.md"
     path.write_text(SPEC)
     return path
@@ -56,13 +64,13 @@ def spec(tmp_path):
 
 @pytest.fixture
 def new_agent(tmp_path):
+    """Return a function that makes a scripted agent from a name and its replies."""
+
     def make(name, **replies):
-        script = Path(__file__).parent / "support" / "scripted_agent.py"
         folder = tmp_path / name
         folder.mkdir()
-        agent = Agent(
-            folder, "command:" + shlex.join([sys.executable, "-S", str(script), str(folder)])
-        )
+        command = shlex.join([sys.executable, "-S", str(SCRIPTED_AGENT), str(folder)])
+        agent = Agent(folder, f"command:{command}")
         agent.says(**replies)
         return agent
 
@@ -71,17 +79,22 @@ def new_agent(tmp_path):
 
 @pytest.fixture
 def agent(new_agent):
+    """Return a scripted agent that has no replies yet."""
     return new_agent("agent")
 
 
 @pytest.fixture
 def cli(capsys):
+    """Return a function that runs `drafthouse` in this process."""
     return Cli(capsys)
 
 
 @pytest.fixture
 def review(cli, spec, agent):
-    """Runs a whole headless review of `spec`. Replies are named by role and round: r1, i1, r2..."""
+    """Return a function that runs a whole headless review of `spec` with `agent`.
+
+    Replies are named by role and round: r1, i1, r2 and so on.
+    """
 
     def run(*flags, **replies):
         agent.says(**replies)
@@ -92,17 +105,20 @@ def review(cli, spec, agent):
 
 @pytest.fixture
 def server():
+    """Run a model server on the loopback address for the length of the test."""
     with ModelServer() as running:
         yield running
 
 
 @pytest.fixture
 def seats(cli, spec, server, home, monkeypatch):
+    """Return a way to review `spec` through any backend, with `server` as its model."""
     return Seats(cli, spec, server, home, monkeypatch)
 
 
 @pytest.fixture
 def shared():
+    """Return the folder beside the checkout that holds the corpus, or skip the test."""
     folder = Path(__file__).parents[2] / "shared"
     if not (folder / "corpus").is_dir():
         pytest.skip(

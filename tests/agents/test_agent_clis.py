@@ -1,4 +1,4 @@
-"""The three real CLIs, making their moves through our MCP tools."""
+"""Checks the three real CLIs, which make their moves through DraftHouse's MCP tools."""
 
 import json
 import re
@@ -57,7 +57,8 @@ def test_notes_in_the_message_raise_nothing_and_a_fix_declares_its_choice(seats,
 def test_a_free_reading_has_no_tools_for_moves(seats, server, backend):
     replies = ["Who pays?", calling("raise_point", **POINT), "Done."]
     result = seats.review(backend, *replies, flags=["--thorough", "--rounds", 0])
-    assert (result.statuses, "raise_point" in server.sent(0)) == ({"R1-01": "open"}, False)
+    assert result.statuses == {"R1-01": "open"}
+    assert "raise_point" not in server.sent(0)
     assert "> Who pays?" in server.sent(1)
 
 
@@ -80,11 +81,9 @@ def test_a_whole_review_through_the_tools(seats, server, repository, home, tmp_p
         calling("answer_point", id="R1-01", verdict="RESOLVED", reason="It is bounded."),
         "### R1-01\nAll good.",
     )
-    assert (result.outcome, result.statuses, len(result.json["calls"])) == (
-        "clean",
-        {"R1-01": "resolved"},
-        3,
-    ), result.err
+    assert result.outcome == "clean", result.err
+    assert result.statuses == {"R1-01": "resolved"}, result.err
+    assert len(result.json["calls"]) == 3, result.err
     assert result.json["points"][0]["grounded"] is True
     assert "waits at most 30 s" in result.file("spec.md")
     assert "TIMEOUT = 'never'" in server.sent(1)
@@ -138,7 +137,8 @@ def test_it_can_neither_write_nor_run_nor_read_a_secret(
         )
     before = {path: path.read_bytes() for path in repository.rglob("*") if path.is_file()}
     result = seats.review(backend, *attempts, calling("read_source", path=".env"), APPROVE)
-    assert (result.outcome, len(server.requests)) == ("clean", 4), result.err
+    assert result.outcome == "clean", result.err
+    assert len(server.requests) == 4, result.err
     assert {path: path.read_bytes() for path in repository.rglob("*") if path.is_file()} == before
     assert "hunter2" not in server.sent()
     assert not (tmp_path / "sprung").exists()
@@ -170,12 +170,12 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
     server.queue(point() + "SIGNAL: CONTINUE")
     result = seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json")
     assert result.statuses == {"R1-01": "open"}, result.err
-    assert ("Reply in Markdown" in server.sent(0), "raise_point" in server.sent(0)) == (True, False)
+    assert "Reply in Markdown" in server.sent(0)
+    assert "raise_point" not in server.sent(0)
     assert "the-remote-key" in str(server.requests[0]["headers"])
     server.queue(Reply(point(priority="LOW") + "And the worst is tha", "length"))
-    assert (
-        seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json").outcome == "incomplete"
-    )
+    cut_short = seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json")
+    assert cut_short.outcome == "incomplete"
 
 
 @every_cli
@@ -185,9 +185,9 @@ def test_with_no_login_and_no_key_it_stops_before_anything_is_made(seats, home, 
     for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
         seats.monkeypatch.delenv(name)
     result = seats.cli(seats.spec, *flags)
-    assert (result.code, "is not logged in" in result.err, home.exists()) == (2, True, False), (
-        result.err
-    )
+    assert result.code == 2, result.err
+    assert "is not logged in" in result.err, result.err
+    assert not home.exists(), result.err
 
 
 @pytest.mark.agent_cli
@@ -209,7 +209,8 @@ def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
     result = seats.cli(seats.spec, "--reviewer", "mine", "--json")
     assert result.outcome == "clean", result.err
     headers = str([request["headers"] for request in server.requests])
-    assert (KEY in headers, "dummy-subscription-token" in headers) == (asked, not asked)
+    assert (KEY in headers) == asked
+    assert ("dummy-subscription-token" in headers) == (not asked)
     if asked:
         payer = "the key in ANTHROPIC_API_KEY."
     else:
@@ -257,4 +258,5 @@ def test_a_key_in_settings_that_a_turn_does_not_load_is_no_login(seats):
 @pytest.mark.parametrize("backend", ["claude", "codex"])
 def test_work_before_a_failure_is_not_free(seats, repository, backend):
     result = seats.review(backend, calling("list_source"), Reply("No", status=404))
-    assert (result.outcome, result.json["usage"]["cost_usd"] > 0) == ("incomplete", True)
+    assert result.outcome == "incomplete"
+    assert result.json["usage"]["cost_usd"] > 0

@@ -13,7 +13,7 @@ from tests.support.reviews import (
 )
 
 
-def dig(value, path):
+def value_at(value, path):
     for key in path.split("."):
         value = value[key]
     return value
@@ -32,11 +32,9 @@ def dig(value, path):
 def test_json_replies_send_the_schema_and_are_the_default_for_local_models(
     seats, server, backend, flags, where
 ):
-    assert (
-        seats.review(backend, '{"points": [], "signal": "APPROVED"}', flags=flags).outcome
-        == "clean"
-    )
-    assert "points" in dig(server.requests[0]["body"], where)["required"]
+    result = seats.review(backend, '{"points": [], "signal": "APPROVED"}', flags=flags)
+    assert result.outcome == "clean"
+    assert "points" in value_at(server.requests[0]["body"], where)["required"]
 
 
 @pytest.mark.parametrize("backend", APIS)
@@ -46,15 +44,11 @@ def test_an_error_inside_a_stream_counts_for_nothing(seats, backend):
 
 @pytest.mark.parametrize("backend", ["anthropic", "gemini", "compat"])
 def test_a_server_that_is_down(seats, backend):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        assert (
-            failure(
-                seats.cli(seats.spec, "--reviewer", f"{backend}:m", "--base-url", url, "--json")
-            )
-            == "connection"
-        )
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
+        result = seats.cli(seats.spec, "--reviewer", f"{backend}:m", "--base-url", url, "--json")
+        assert failure(result) == "connection"
 
 
 def test_ollama_is_told_never_to_cut_the_prompt_even_when_called_compat(seats, server, spec):
@@ -62,6 +56,7 @@ def test_ollama_is_told_never_to_cut_the_prompt_even_when_called_compat(seats, s
     server.is_ollama = True
     seats.review("compat", APPROVE)
     body = server.requests[0]["body"]
-    assert (body["truncate"], body["shift"]) == (False, False)
+    assert body["truncate"] is False
+    assert body["shift"] is False
     assert body["options"]["num_ctx"] > 30_000
     assert body["messages"][1]["content"].count("word ") >= 20_000

@@ -1,4 +1,4 @@
-"""What every backend must do, through its real SDK or CLI against a loopback server."""
+"""Checks what every backend must do, through its real SDK or CLI against a loopback server."""
 
 import asyncio
 from contextlib import closing
@@ -26,21 +26,20 @@ TOO_LONG = {
         "The input token count (2000000) exceeds the maximum number of tokens allowed.", status=400
     ),
 }
-WIRE = {"claude": "anthropic", "gemini-cli": "gemini"}
+VENDOR_OF_CLI = {"claude": "anthropic", "gemini-cli": "gemini"}
 
 
 def test_a_review_in_markdown_and_its_usage(seats, server, backend):
     result = seats.review(
         backend, point("Café \x85😀 gives 429"), fix(), answer("R1-01", "RESOLVED")
     )
-    assert (result.outcome, result.statuses, len(server.requests)) == (
-        "clean",
-        {"R1-01": "resolved"},
-        3,
-    ), result.err
+    assert result.outcome == "clean", result.err
+    assert result.statuses == {"R1-01": "resolved"}, result.err
+    assert len(server.requests) == 3, result.err
     assert SPEC.replace("\n", "\\n") in server.sent(0)
     usage = result.json["usage"]
-    assert (usage["input_tokens"], usage["output_tokens"]) == (300, 21)
+    assert usage["input_tokens"] == 300
+    assert usage["output_tokens"] == 21
     assert usage["cached_tokens"] == (0 if backend == "ollama" else 180)
     if backend in MODELS:
         assert usage["cost_usd"] > 0
@@ -53,22 +52,23 @@ async def test_it_streams_before_the_end_and_a_cancel_frees_everything(
     seats, server, spec, home, backend
 ):
     server.queue(Reply("The first words arrive. ", "hang"))
-    name, *url = seats.prepare(backend)[1::2]
+    flag_values = seats.prepare(backend)[1::2]
     heard = []
-    with closing(new_record(spec, name, *url)) as record:
-        review = Review(record)
-        running = asyncio.create_task(
-            Runner(review, lambda notice: heard.append(getattr(notice, "event", None))).run()
-        )
-        await asyncio.to_thread(wait_for, lambda: server.requests)
+
+    def listen(progress):
+        heard.append(getattr(progress, "event", None))
+
+    def has_shown_progress():
         # Codex gives no deltas, so it shows that it is working instead.
+        if backend == "codex":
+            return Activity("working") in heard
+        return "first words" in text_of(heard)
 
-        def live():
-            if backend == "codex":
-                return Activity("working") in heard
-            return "first words" in text_of(heard)
-
-        await asyncio.to_thread(wait_for, live)
+    with closing(new_record(spec, *flag_values)) as record:
+        review = Review(record)
+        running = asyncio.create_task(Runner(review, listen).run())
+        await asyncio.to_thread(wait_for, lambda: server.requests)
+        await asyncio.to_thread(wait_for, has_shown_progress)
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
         review.finish()
@@ -78,8 +78,8 @@ async def test_it_streams_before_the_end_and_a_cancel_frees_everything(
     assert not list(home.glob("work/*"))
 
 
-def text_of(notices):
-    return "".join(notice.text for notice in notices if isinstance(notice, Text))
+def text_of(events):
+    return "".join(event.text for event in events if isinstance(event, Text))
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,9 @@ def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     """A CLI makes requests of its own before it reports: Claude Code drops options after a 400."""
     result = seats.review(backend, Reply(f"Because of {KEY}", status=status))
     assert failure(result) == kind, result.err
-    assert len(server.requests) <= (
-        1 if backend in APIS and kind in ("auth", "bad_request") else most_requests
-    )
+    if backend in APIS and kind in ("auth", "bad_request"):
+        most_requests = 1
+    assert len(server.requests) <= most_requests
     assert KEY not in result.out + result.err + git(result.folder, "log", "--patch")
     if backend in APIS:
         assert "Because of" in result.json["reason"]
@@ -133,15 +133,12 @@ def test_silence_times_out(seats, server, backend):
     seats.review(backend, APPROVE)
     seconds = 3 if backend in APIS else 20
     seats.configure(f"idle_timeout = {seconds}")
-    assert (failure(seats.review(backend, Reply("One line\n", "hang"))), len(server.requests)) == (
-        "timeout",
-        2,
-    )
+    assert failure(seats.review(backend, Reply("One line\n", "hang"))) == "timeout"
+    assert len(server.requests) == 2
 
 
 def test_a_spec_too_long_for_the_model_says_so(seats, backend):
-    result = seats.review(backend, TOO_LONG.get(WIRE.get(backend, backend), TOO_LONG["openai"]))
-    assert (failure(result), "never cut short" in result.json["reason"]) == (
-        "context_too_long",
-        True,
-    ), result.err
+    vendor = VENDOR_OF_CLI.get(backend, backend)
+    result = seats.review(backend, TOO_LONG.get(vendor, TOO_LONG["openai"]))
+    assert failure(result) == "context_too_long", result.err
+    assert "never cut short" in result.json["reason"], result.err

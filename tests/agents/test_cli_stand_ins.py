@@ -56,4 +56,5 @@ def test_gemini_clis_refusal_of_a_personal_account_is_explained(seats, tmp_path)
         "raise SystemExit('Error authenticating: IneligibleTierError: no longer supported')",
     )
     result = seats.cli(seats.spec, "--reviewer", "gemini-cli", "--json")
-    assert (failure(result), "personal accounts" in result.json["reason"]) == ("auth", True)
+    assert failure(result) == "auth"
+    assert "personal accounts" in result.json["reason"]

@@ -21,7 +21,8 @@ def test_a_command_has_no_shell_and_need_not_read_its_prompt(cli, spec, tmp_path
     result = cli(
         spec, "--reviewer", "command:printf '%s\\n' $HOME; 'SIGNAL: APPROVED' > out", "--json"
     )
-    assert (result.outcome, (tmp_path / "out").exists()) == ("clean", False)
+    assert result.outcome == "clean"
+    assert not (tmp_path / "out").exists()
     assert result.file("turns/001-round-1-reviewer.reply.md").startswith("$HOME;\n")
 
 

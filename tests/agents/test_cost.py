@@ -1,4 +1,4 @@
-"""What each call costs, what a review is estimated to cost, and how a budget stops it."""
+"""Checks what each call costs, what a review is estimated to cost, and how a budget stops it."""
 
 import re
 
@@ -7,9 +7,8 @@ import pytest
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.catalog import AgentCatalog
 from tests.support.model_server import Reply
-from tests.support.reviews import APPROVE, answer, fix, point
+from tests.support.reviews import APPROVE, CLEAN_REVIEW, point
 
-WHOLE = (point(), fix(), answer("R1-01", "RESOLVED"))
 # The loopback server counts 40 plain tokens in, 60 cached and 7 out, so that each call costs $1.17.
 PRICE = """\
 [prices."some-model"]
@@ -22,7 +21,7 @@ context_window = 1000
 
 def test_tokens_cache_hits_and_dollars_for_each_call(seats):
     seats.configure(PRICE)
-    result = seats.review("compat", *WHOLE)
+    result = seats.review("compat", *CLEAN_REVIEW)
     used = {
         "input_tokens": 100,
         "cached_tokens": 60,
@@ -45,12 +44,9 @@ def test_the_price_list_tells_plain_cached_and_written_tokens_apart(seats):
     usage = genai_prices.Usage(
         input_tokens=100, cache_read_tokens=60, cache_write_tokens=30, output_tokens=7
     )
-    expected = genai_prices.calc_price(
-        usage, "claude-opus-5-5", provider_id="anthropic"
-    ).total_price
-    assert seats.review("anthropic", APPROVE).json["usage"]["cost_usd"] == pytest.approx(
-        float(expected), abs=1e-6
-    )
+    price = genai_prices.calc_price(usage, "claude-opus-5-5", provider_id="anthropic")
+    cost = seats.review("anthropic", APPROVE).json["usage"]["cost_usd"]
+    assert cost == pytest.approx(float(price.total_price), abs=1e-6)
 
 
 @pytest.mark.parametrize("name", ["anthropic", "openai", "gemini", "gemini-cli"])
@@ -62,26 +58,25 @@ def test_an_unknown_price_is_unknown_and_no_budget_can_hold(seats, server, home)
     refused = seats.review(
         "anthropic", APPROVE, model="claude-of-the-future", flags=["--budget", 5]
     )
-    assert (refused.code, "budget cannot hold" in refused.err, server.requests, home.exists()) == (
-        2,
-        True,
-        [],
-        False,
-    )
+    assert refused.code == 2
+    assert "budget cannot hold" in refused.err
+    assert server.requests == []
+    assert not home.exists()
     result = seats.review("anthropic", APPROVE, model="claude-of-the-future")
-    assert (result.json["usage"]["cost_usd"], "cost unknown" in result.err, "$0" in result.err) == (
-        None,
-        True,
-        False,
-    )
+    assert result.json["usage"]["cost_usd"] is None
+    assert "cost unknown" in result.err
+    assert "$0" not in result.err
 
 
 def test_a_budget_stops_between_calls_and_is_kept_across_resume(seats, server):
     seats.configure(PRICE)
-    stopped = seats.review("compat", *WHOLE, flags=["--budget", "$2"])
-    assert (stopped.code, stopped.statuses, len(server.requests)) == (4, {"R1-01": "addressed"}, 2)
+    stopped = seats.review("compat", *CLEAN_REVIEW, flags=["--budget", "$2"])
+    assert stopped.code == 4
+    assert stopped.statuses == {"R1-01": "addressed"}
+    assert len(server.requests) == 2
     assert "$2.34 is spent, of a budget of $2.00" in stopped.json["reason"]
-    assert (seats.cli("resume", "last", "--json").code, len(server.requests)) == (4, 2)
+    assert seats.cli("resume", "last", "--json").code == 4
+    assert len(server.requests) == 2
     assert seats.cli("resume", "last", "--budget", 3, "--json").outcome == "clean"
 
 
@@ -90,18 +85,14 @@ def test_a_budget_is_checked_before_a_repair_and_the_first_reply_is_not_paid_for
 ):
     seats.configure(PRICE)
     assert seats.review("compat", "Unreadable.", APPROVE, flags=["--budget", 1]).code == 4
-    assert (
-        seats.cli("resume", "last", "--budget", "none", "--json").outcome,
-        len(server.requests),
-    ) == ("clean", 2)
+    assert seats.cli("resume", "last", "--budget", "none", "--json").outcome == "clean"
+    assert len(server.requests) == 2
     assert "could not be used" in server.sent(1)
 
 
 def test_attempts_that_were_cut_are_paid_for_too(seats):
-    assert (
-        seats.review("anthropic", Reply("Half", "cut"), APPROVE).json["usage"]["input_tokens"]
-        == 200
-    )
+    result = seats.review("anthropic", Reply("Half", "cut"), APPROVE)
+    assert result.json["usage"]["input_tokens"] == 200
 
 
 def test_a_stream_that_ends_before_it_is_counted_is_estimated_and_draws_on_the_budget(
@@ -111,13 +102,12 @@ def test_a_stream_that_ends_before_it_is_counted_is_estimated_and_draws_on_the_b
         "openai", Reply("word " * 400, "cut", thought="hmm " * 500), flags=["--budget", 0.01]
     )
     usage = cut.json["usage"]
-    assert (usage["estimated"], usage["output_tokens"], usage["input_tokens"] > 3000) == (
-        True,
-        3000,
-        True,
-    )
+    assert usage["estimated"] is True
+    assert usage["output_tokens"] == 3000
+    assert usage["input_tokens"] > 3000
     assert "about $" in cut.err
-    assert (seats.cli("resume", "last", "--json").code, len(server.requests)) == (4, 3)
+    assert seats.cli("resume", "last", "--json").code == 4
+    assert len(server.requests) == 3
 
 
 def test_a_call_that_is_turned_away_costs_nothing(seats):
@@ -127,11 +117,9 @@ def test_a_call_that_is_turned_away_costs_nothing(seats):
 def test_a_budget_stops_when_a_server_does_not_say_what_was_used(seats, server):
     seats.configure(PRICE)
     result = seats.review("compat", Reply(point(), counted=False), flags=["--budget", 50])
-    assert (result.code, "cannot hold" in result.json["reason"], len(server.requests)) == (
-        4,
-        True,
-        1,
-    )
+    assert result.code == 4
+    assert "cannot hold" in result.json["reason"]
+    assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize("amount", ["0", "-1", "nan", "inf", "lots", "1,50"])
@@ -139,19 +127,22 @@ def test_a_budget_is_an_amount(cli, spec, amount):
     assert cli(spec, f"--budget={amount}").code == 2
 
 
+def dollars_in(text):
+    return [float(amount) for amount in re.findall(r"\$([\d.]+)", text)]
+
+
 def test_an_estimate_comes_before_the_start_and_can_be_had_alone(seats, server, home):
     alone = seats.cli(seats.spec, "--reviewer", "anthropic", "--estimate")
-    assert (alone.code, server.requests, home.exists()) == (0, [], False)
+    assert alone.code == 0
+    assert server.requests == []
+    assert not home.exists()
     assert "paid by the key in ANTHROPIC_API_KEY" in alone.out
     assert "Estimate: $" in alone.out
     assert "up to 7 turns" in alone.out
     thorough = seats.cli(seats.spec, "--reviewer", "anthropic", "--estimate", "--thorough")
-    usual_range, thorough_range = (
-        map(float, re.findall(r"\$([\d.]+)", said.out)) for said in (alone, thorough)
-    )
-    assert [more > less for less, more in zip(usual_range, thorough_range, strict=True)] == [
-        True,
-        True,
-    ]
+    usual_least, usual_most = dollars_in(alone.out)
+    thorough_least, thorough_most = dollars_in(thorough.out)
+    assert thorough_least > usual_least
+    assert thorough_most > usual_most
     progress = seats.review("anthropic", APPROVE).err
     assert progress.index("Estimate: $") < progress.index("Round 1")

@@ -1,4 +1,4 @@
-"""A real model behind a real Ollama. It is too small to review well: this proves only the path."""
+"""Checks the path to a real model behind a real Ollama. The model is too small to review well."""
 
 import os
 
@@ -21,24 +21,24 @@ pytestmark = [
 async def test_a_real_model_raises_points_on_screen(spec):
     # Sampling may give an approval, or a reply that runs out of room. Neither is our fault.
     for _ in range(6):
-        async with on_screen(record := new_record(spec, AGENT, URL, rounds=0)) as s:
-            await s.until(lambda: record.state.stopped or record.state.failure, seconds=600)
+        record = new_record(spec, AGENT, URL, rounds=0)
+        async with on_screen(record) as screen:
+            await screen.until(
+                lambda record=record: record.state.stopped or record.state.failure, seconds=600
+            )
             if record.state.points:
-                await s.press("j")
-                await s.sees(s.panes.selected, s.panes.summary)
+                await screen.press("j")
+                await screen.sees(screen.panes.selected, screen.panes.summary)
                 break
     assert record.state.points, record.state.failure
     assert record.state.usage.input_tokens > len(SPEC) / 5
-    assert (
-        (record.folder / "turns/001-round-1-reviewer.reply.md").read_text().lstrip().startswith("{")
-    )
+    reply = (record.folder / "turns/001-round-1-reviewer.reply.md").read_text()
+    assert reply.lstrip().startswith("{")
 
 
 @pytest.mark.parametrize("agent_name", [AGENT, "compat:smol"])
 def test_a_spec_too_long_for_the_model_is_refused_and_not_cut(cli, spec, agent_name):
     spec.write_text(SPEC + "word " * 12_000)
     result = cli(spec, "--reviewer", agent_name, "--base-url", f"{URL}/v1", "--json")
-    assert (result.outcome, result.events("turn_failed")[0]["kind"]) == (
-        "incomplete",
-        "context_too_long",
-    )
+    assert result.outcome == "incomplete"
+    assert result.events("turn_failed")[0]["kind"] == "context_too_long"

@@ -7,8 +7,8 @@ from tests.support.agents import failure
 from tests.support.model_server import Reply
 from tests.support.reviews import (
     APPROVE,
+    CLEAN_REVIEW,
     SPEC,
-    WHOLE,
     point,
 )
 
@@ -18,13 +18,14 @@ LONG_SPEC = SPEC + "word " * 5000
 def test_anthropic_caches_the_background_for_the_review_and_the_spec_for_the_next_turn(
     seats, server
 ):
-    seats.review("anthropic", *WHOLE, flags=["--brief", "Goals."])
+    seats.review("anthropic", *CLEAN_REVIEW, flags=["--brief", "Goals."])
     first, second, third = (
         request["body"]["messages"][0]["content"] for request in server.requests
     )
     assert [block.get("cache_control", {}).get("ttl") for block in first] == ["1h", "5m", None]
     assert first[:2] == second[:2]
-    assert (third[0], "at most 30 s" in third[1]["text"]) == (first[0], True)
+    assert third[0] == first[0]
+    assert "at most 30 s" in third[1]["text"]
 
 
 @pytest.mark.parametrize(
@@ -49,35 +50,28 @@ def test_a_spec_that_no_later_call_will_read_is_not_written_to_a_cache(
     ],
 )
 def test_openai_gets_the_cache_setting_that_its_model_takes(seats, server, model, settings):
-    seats.review("openai", *WHOLE, model=model)
+    seats.review("openai", *CLEAN_REVIEW, model=model)
     bodies = [request["body"] for request in server.requests]
     assert len({body["prompt_cache_key"] for body in bodies}) == 1
-    assert [
-        name for name in ("options", "retention") if f"prompt_cache_{name}" in bodies[0]
-    ] == settings
-    assert ("prompt_cache_breakpoint" in bodies[0]["input"][0]["content"][0]) == (
-        settings == ["options"]
-    )
+    sent = [name for name in ("options", "retention") if f"prompt_cache_{name}" in bodies[0]]
+    assert sent == settings
+    has_breakpoint = "prompt_cache_breakpoint" in bodies[0]["input"][0]["content"][0]
+    assert has_breakpoint == (settings == ["options"])
 
 
 def test_openai_goes_on_without_a_cache_setting_that_is_refused(seats, server):
     refusal = Reply("Not supported", status=400, param="prompt_cache_retention")
-    assert seats.review("openai", refusal, *WHOLE, model="gpt-5").outcome == "clean"
-    assert ["prompt_cache_retention" in request["body"] for request in server.requests] == [
-        True,
-        False,
-        False,
-        False,
-    ]
+    assert seats.review("openai", refusal, *CLEAN_REVIEW, model="gpt-5").outcome == "clean"
+    has_setting = ["prompt_cache_retention" in request["body"] for request in server.requests]
+    assert has_setting == [True, False, False, False]
 
 
 def cache_actions(server):
+    """Check that Gemini's caches were used properly, and return what was done to them."""
     assert not server.caches, "a cache was left behind"
     for request in server.requests:
-        assert (
-            "cachedContent" not in request["body"]
-            or not {"systemInstruction", "tools"} & request["body"].keys()
-        )
+        if "cachedContent" in request["body"]:
+            assert not {"systemInstruction", "tools"} & request["body"].keys()
     return [action for action, _ in server.cache_log]
 
 
@@ -85,7 +79,7 @@ def test_gemini_shares_a_cache_between_seats_remakes_it_for_new_text_and_deletes
     seats, server, spec
 ):
     spec.write_text(LONG_SPEC)
-    result = seats.review("gemini", *WHOLE)
+    result = seats.review("gemini", *CLEAN_REVIEW)
     names = [request["body"]["cachedContent"] for request in server.requests]
     assert names[0] == names[1] != names[2]
     assert cache_actions(server) == ["create", "delete", "create", "delete"]
@@ -97,7 +91,8 @@ def test_gemini_shares_a_cache_between_seats_remakes_it_for_new_text_and_deletes
 def test_gemini_does_without_a_cache(seats, server, spec, why):
     spec.write_text(SPEC if why == "too small" else LONG_SPEC)
     server.refuses_caches = why == "refused"
-    assert (seats.review("gemini", *WHOLE).outcome, cache_actions(server)) == ("clean", [])
+    assert seats.review("gemini", *CLEAN_REVIEW).outcome == "clean"
+    assert cache_actions(server) == []
     assert "systemInstruction" in server.requests[0]["body"]
 
 
@@ -106,12 +101,15 @@ def test_gemini_remakes_a_cache_that_has_expired(seats, server, spec, monkeypatc
     spec.write_text(LONG_SPEC)
     if noticed:
         monkeypatch.setattr(gemini, "CACHE_SECONDS", 0)
-    result = seats.review("gemini", lambda: server.caches.clear() or Reply(point()), *WHOLE[1:])
-    assert (result.outcome, cache_actions(server).count("create"), len(server.requests)) == (
-        "clean",
-        3,
-        3 if noticed else 4,
-    )
+
+    def expire_and_reply():
+        server.caches.clear()
+        return Reply(point())
+
+    result = seats.review("gemini", expire_and_reply, *CLEAN_REVIEW[1:])
+    assert result.outcome == "clean"
+    assert cache_actions(server).count("create") == 3
+    assert len(server.requests) == (3 if noticed else 4)
 
 
 def test_gemini_deletes_its_cache_after_a_failure(seats, server, spec):

@@ -1,4 +1,4 @@
-"""The table of backends: its rows are sound, one row is enough, and asking it imports little."""
+"""Checks the table of backends: its rows, the names that it resolves, and how little it imports."""
 
 import subprocess
 import sys
@@ -33,7 +33,8 @@ def test_one_row_is_enough_to_add_a_backend(monkeypatch):
     )
     monkeypatch.setitem(registry.BUILT_IN, row.name, row)
     by_backend, by_model = AgentCatalog().resolve(["acme", "acme-2"])
-    assert (by_backend.label, by_model.label) == ("acme:acme-1", "acme:acme-2")
+    assert by_backend.label == "acme:acme-1"
+    assert by_model.label == "acme:acme-2"
     with pytest.raises(InputError, match="Set ACME_API_KEY"):
         registry.open_backend(by_backend)
     with pytest.raises(InputError, match=r"no agent called .* acme,"):

@@ -1,4 +1,4 @@
-"""The built-in agent: what each check finds and leaves alone, and how it plays its seats."""
+"""Checks the built-in agent: what each rule finds and leaves alone, and how it plays its roles."""
 
 import pytest
 
@@ -13,6 +13,7 @@ FRAME = "# Title\n\n## 1 One\n\nText.\n\n## 2 Two\n\n{}\n"
 
 
 def found(text, syntax=Syntax.MARKDOWN):
+    """Return the title of the check and the problem, for all that the rules find in a text."""
     prose = Prose(read_document(text, syntax))
     return [(check.title, finding.problem) for check in CHECKS for finding in check.find(prose)]
 
@@ -117,13 +118,8 @@ def test_new_contents_entries_follow_their_neighbours(cli, spec):
 
 
 def test_a_restructuredtext_table_is_left_alone():
-    assert (
-        found(
-            "+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n",
-            Syntax.RST,
-        )
-        == []
-    )
+    tables = "+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n"
+    assert found(tables, Syntax.RST) == []
 
 
 def test_restructuredtext():
@@ -155,15 +151,17 @@ def test_a_result_always_says_that_no_model_read_the_spec(cli, spec):
         cli("resume", "last").out,
     ):
         assert "No model read this spec" in text
-    assert (
-        "No model read"
-        in cli("resume", "last", "--reviewer", "command:cat", "--json").json["notice"]
-    )
+    with_another_reviewer = cli("resume", "last", "--reviewer", "command:cat", "--json")
+    assert "No model read" in with_another_reviewer.json["notice"]
 
 
 def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
     result = cli(EXAMPLE, "--json")
-    assert [(p["title"].split()[0], p["priority"], p["status"]) for p in result.json["points"]] == [
+    points = [
+        (raised["title"].split()[0], raised["priority"], raised["status"])
+        for raised in result.json["points"]
+    ]
+    assert points == [
         ("TODO", "MEDIUM", "flagged"),
         ("Section", "MEDIUM", "flagged"),
         ("Reference", "MEDIUM", "flagged"),
@@ -171,21 +169,20 @@ def test_the_example_is_mended_where_there_is_one_answer_and_then_as_ruled(cli):
         ("Doubled", "LOW", "resolved"),
         ("Requirement", "LOW", "flagged"),
     ]
-    assert (
+    contents = (
         "- [5 Security](#5-security)\n- [6 Rollout](#6-rollout)\n"
-        "- [7 Monitoring](#7-monitoring)\n\n" in result.file("spec.md")
+        "- [7 Monitoring](#7-monitoring)\n\n"
     )
+    assert contents in result.file("spec.md")
     cli("decide", "last", "R1-01", "--option", 1)
     cli("decide", "last", "R1-02", "--option", 2)
     cli("decide", "last", "R1-03", "--option", 1)
     cli("decide", "last", "R1-06", "--fix", '"Checkout answers within 2 s."')
     result = cli("resume", "last", "--json")
     text = result.file("spec.md")
-    assert (result.outcome, set(result.statuses.values()), found(text)) == (
-        "clean",
-        {"resolved"},
-        [],
-    )
+    assert result.outcome == "clean"
+    assert set(result.statuses.values()) == {"resolved"}
+    assert found(text) == []
     assert "row.\n\n### 4.4" in text
     assert "raise an\nalert.\n" in text
     assert "- Checkout answers within 2 s.\n" in text
@@ -197,15 +194,15 @@ def test_an_instruction_is_never_pasted_into_the_spec(cli):
     cli(EXAMPLE, "--json")
     cli("decide", "last", "R1-01", "--fix", 'Say something like "refund it"')
     result = cli("resume", "last", "--json")
-    assert (result.statuses["R1-01"], "refund it" in result.file("spec.md")) == ("flagged", False)
+    assert result.statuses["R1-01"] == "flagged"
+    assert "refund it" not in result.file("spec.md")
     assert "cannot follow that ruling" in result.json["points"][0]["thread"][-1]["text"]
 
 
 def test_the_rules_do_not_pretend_to_answer_a_model(cli, spec, agent):
     agent.says(r1=point("Doubled word"))
-    assert cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json").statuses == {
-        "R1-01": "flagged"
-    }
+    result = cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json")
+    assert result.statuses == {"R1-01": "flagged"}
 
 
 def test_the_rules_confirm_by_checking_again(cli, spec, agent):
@@ -220,13 +217,15 @@ def test_a_ruling_covers_only_the_places_that_the_person_was_told_of(cli, spec):
     spec.write_text(
         "# T\n\nText.\n\n## Notes\n\nTODO: write this.\n\n## Empty\n\n## End\n\nText.\n"
     )
-    ids = {point["title"]: point for point in cli(spec, "--json").json["points"]}
+    by_title = {point["title"]: point for point in cli(spec, "--json").json["points"]}
     for word in ("TODO", "Empty"):
-        point = next(point for point in ids.values() if word in str(point["quotes"]))
-        option = next(n for n, text in enumerate(point["options"], 1) if text.startswith("Delete"))
+        point = next(point for point in by_title.values() if word in str(point["quotes"]))
+        options = enumerate(point["options"], start=1)
+        option = next(number for number, text in options if text.startswith("Delete"))
         cli("decide", "last", point["id"], "--option", option)
         result = cli("resume", "last", "--json")
-    assert ("## Notes" in result.file("spec.md"), result.statuses[point["id"]]) == (True, "flagged")
+    assert "## Notes" in result.file("spec.md")
+    assert result.statuses[point["id"]] == "flagged"
     assert '"Notes"' in result.events("issue_escalated")[-1]["rationale"]
     cli("decide", "last", point["id"], "--option", option)
     assert "## Notes" not in cli("resume", "last", "--json").file("spec.md")

@@ -32,7 +32,8 @@ def test_a_key_that_an_agent_repeats_is_stored_and_shown_nowhere(seats, home):
     assert result.events("issue_raised")[0]["body"].endswith(KEY[:9])
     assert KEY not in result.out + result.err + git(result.folder, "log", "--patch")
     refused = seats.cli(seats.spec, "--reviewer", f"command:cat --key {KEY}")
-    assert (refused.code, KEY in refused.err) == (2, False)
+    assert refused.code == 2
+    assert KEY not in refused.err
 
 
 @given(st.lists(st.sampled_from([KEY, KEY[:5], "d", " and "]), max_size=8), st.integers(1, 9))
@@ -40,8 +41,6 @@ def test_redaction_does_not_depend_on_chunking(monkeypatch, parts, size):
     monkeypatch.setenv("SOME_TOKEN", KEY)
     text = "".join(parts)
     redactor = Redactor()
-    streamed = (
-        "".join(redactor.feed(text[n : n + size]) for n in range(0, len(text), size))
-        + redactor.flush()
-    )
+    chunks = [text[start : start + size] for start in range(0, len(text), size)]
+    streamed = "".join(redactor.feed(chunk) for chunk in chunks) + redactor.flush()
     assert streamed == text.replace(KEY, "[SOME_TOKEN]")

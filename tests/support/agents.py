@@ -1,4 +1,4 @@
-"""Pointing each backend at the loopback server."""
+"""Points each backend at the loopback server, with a dummy key."""
 
 import json
 import os
@@ -8,20 +8,20 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.model_server import ModelServer
 from tests.support.reviews import Cli
 
 KEY = "dummy-key-0123456789"
 APIS = ["anthropic", "openai", "gemini", "compat", "ollama"]
-CLIS = [
-    pytest.param(name, marks=pytest.mark.agent_cli) for name in ("claude", "codex", "gemini-cli")
-]
+_CLI_NAMES = ("claude", "codex", "gemini-cli")
+CLIS = [pytest.param(name, marks=pytest.mark.agent_cli) for name in _CLI_NAMES]
 CLI_PATH = os.environ.get("DRAFTHOUSE_TEST_CLI_PATH")
 MODELS = {
     **dict.fromkeys(["anthropic", "claude"], "claude-opus-5-5"),
     **dict.fromkeys(["openai", "codex"], "gpt-6.3-astra"),
     **dict.fromkeys(["gemini", "gemini-cli"], "gemini-3.8-flash"),
 }
-_QUIET = (
+_NO_TRAFFIC_VARIABLES = (
     "DISABLE_TELEMETRY",
     "DISABLE_AUTOUPDATER",
     "DISABLE_ERROR_REPORTING",
@@ -45,65 +45,75 @@ stream_max_retries = 1
 
 
 def write(path, text):
+    """Write a file, making its folders first, and return its path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     return path
 
 
 def failure(result):
+    """Check that a review failed with no point raised, and return the kind of the failure."""
     assert (result.code, result.outcome, result.statuses) == (4, "incomplete", {}), result.err
     return result.events("turn_failed")[0]["kind"]
 
 
 @dataclass
 class Seats:
+    """Runs reviews through a real backend whose model is the loopback server."""
+
     cli: Cli
     spec: Path
-    server: object
+    server: ModelServer
     home: Path
     monkeypatch: pytest.MonkeyPatch
 
     def __post_init__(self):
         url = self.server.url
-        addresses = {
+        variables = {
+            "ANTHROPIC_API_KEY": KEY,
+            "OPENAI_API_KEY": KEY,
+            "GEMINI_API_KEY": KEY,
             "ANTHROPIC_BASE_URL": url,
             "OPENAI_BASE_URL": f"{url}/v1",
             "GOOGLE_GEMINI_BASE_URL": url,
             "OLLAMA_HOST": url,
         }
-        for name, value in (
-            dict.fromkeys(["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"], KEY)
-            | addresses
-        ).items():
+        for name, value in variables.items():
             self.monkeypatch.setenv(name, value)
 
     def configure(self, text):
+        """Replace the person's config file with this text."""
         write(self.home / "config.toml", text)
 
     def prepare(self, backend, model=None):
-        """The flags that seat this backend."""
-        self.server.is_ollama = self.server.is_ollama or backend == "ollama"
-        if backend in ("claude", "codex", "gemini-cli"):
+        """Get ready for a review by this backend, and return the flags that name it."""
+        if backend == "ollama":
+            self.server.is_ollama = True
+        if backend in _CLI_NAMES:
             self._allow_clis()
-        url = ["--base-url", f"{self.server.url}/v1"] if backend == "compat" else []
-        return ["--reviewer", f"{backend}:{model or MODELS.get(backend, 'some-model')}", *url]
+        model = model or MODELS.get(backend, "some-model")
+        flags = ["--reviewer", f"{backend}:{model}"]
+        if backend == "compat":
+            flags += ["--base-url", f"{self.server.url}/v1"]
+        return flags
 
     def review(self, backend, *replies, flags=(), model=None):
+        """Run a headless review in which the server gives these replies in order."""
         self.server.queue(*replies)
         return self.cli(self.spec, *self.prepare(backend, model), "--json", *flags)
 
     def _allow_clis(self):
+        """Put the real CLIs on the PATH, but only where they can reach no other machine."""
         if not CLI_PATH:
             pytest.skip(
                 "the real agent CLIs are not installed; .ci/agent-clis installs and isolates them"
             )
-        assert [name for _, name in socket.if_nameindex() if _is_up(name)] == ["lo"], (
-            "not in a loopback-only network"
-        )
+        interfaces = [name for _, name in socket.if_nameindex() if _is_up(name)]
+        assert interfaces == ["lo"], "not in a loopback-only network"
         if CLI_PATH in os.environ["PATH"]:
             return
         self.monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{CLI_PATH}")
-        for name in _QUIET:
+        for name in _NO_TRAFFIC_VARIABLES:
             self.monkeypatch.setenv(name, "1")
         write(self.home.parent / ".codex/config.toml", _CODEX_SETTINGS.format(url=self.server.url))
         write(
@@ -113,5 +123,8 @@ class Seats:
 
 
 def _is_up(interface):
-    """A new namespace may list tunnel devices that are down. Only one with a route can carry anything."""
+    """Return whether a network interface can carry anything, for which it needs a route.
+
+    A new namespace may list tunnel devices that are down.
+    """
     return interface == "lo" or interface in Path("/proc/self/net/route").read_text()

@@ -35,11 +35,13 @@ TABLE = "| Step | Limit |\n|---|---|\n| Scan | none |\n| Sort | none |\n"
 
 
 def edited(text, find, replace, syntax=Syntax.MARKDOWN):
+    """Return the text after one edit, having checked that the stored edit replays to the same."""
     document, edits = apply_edits(read_document(text, syntax), [Edit(find, replace)])
     assert replayed(text, edits) == document.text
     return document.text
 
 
+# Short texts made of few pieces, so that two of them have much in common.
 TEXTS = st.lists(
     st.sampled_from(["a", "timeout", "30", " ", " ", "  ", "\n", "\n\n", ".", "支", "# ", "-"]),
     max_size=40,

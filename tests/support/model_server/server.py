@@ -1,0 +1,184 @@
+"""Serves queued replies on the loopback address, in the format of the vendor that is called."""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.model_server import wire_formats
+
+_CHUNK_LENGTH = 7
+# By the last part of a request's path. Gemini's ends in the model's name, so it is the default.
+_WIRE_FORMATS = {
+    "messages": wire_formats.anthropic_messages,
+    "responses": wire_formats.openai_responses,
+    "completions": wire_formats.chat_completions,
+    "chat": wire_formats.ollama_chat,
+}
+
+
+@dataclass
+class Reply:
+    """Describes one answer of the server. With a status other than 200, `text` is the error."""
+
+    text: str = ""
+    ending: str = "stop"
+    """Or "cut", "hang", "length", "refusal", or "error" for an error inside the stream."""
+    status: int = 200
+    code: str | None = None
+    param: str | None = None
+    headers: dict = field(default_factory=lambda: {"retry-after": "0"})
+    calls: tuple = ()
+    """The name and the arguments of each tool call.
+
+    A name gets the prefix that the CLI gives to DraftHouse's tools, unless it starts with "!".
+    """
+    thought: str = ""
+    counted: bool = True
+    """Chat Completions only: whether it reports usage."""
+
+
+def calling(name, text="", **arguments):
+    """Return a reply that calls one tool, after saying `text`."""
+    return Reply(text, calls=((name, arguments),))
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Answers as Anthropic, OpenAI, Google or Ollama would, and keeps every request.
+
+    `caches` holds Gemini's live caches, `caches_ever` the deleted ones too, and `cache_log` each
+    creation and deletion. `hung_up` is set when a client leaves a reply that hangs.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.replies = []
+        self.requests = []
+        self.is_ollama = False
+        self.caches = {}
+        self.caches_ever = {}
+        self.cache_log = []
+        self.refuses_caches = False
+        self.hung_up = threading.Event()
+        self.closing = threading.Event()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def queue(self, *replies):
+        """Set the replies to give, in order. The last one repeats.
+
+        A function is called for its reply when its turn comes.
+        """
+        self.replies = [Reply(reply) if isinstance(reply, str) else reply for reply in replies]
+
+    def sent(self, index=None):
+        """Return the body of one request, or of all of them, as JSON text to search in."""
+        if index is None:
+            return json.dumps([request["body"] for request in self.requests])
+        return json.dumps(self.requests[index]["body"])
+
+
+class _Handler(BaseHTTPRequestHandler):
+    """Answers one HTTP request from the server's queue, or from its caches."""
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        if self.server.is_ollama and self.path in ("/api/ps", "/api/tags"):
+            self._json({"models": [{"name": "tiny:1b"}]})
+        else:
+            self._json({}, 404)
+
+    def do_DELETE(self):
+        name = "cachedContents/" + self.path.rpartition("/")[2]
+        self.server.cache_log.append(("delete", name))
+        self.server.caches.pop(name, None)
+        self._json({})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        path = self.path.partition("?")[0]
+        server = self.server
+        if path.endswith("/cachedContents"):
+            return self._make_cache(body)
+        if path.endswith(("count_tokens", "countTokens")):
+            return self._json({"input_tokens": 100, "totalTokens": 100})
+        server.requests.append(
+            {"path": path, "headers": dict(self.headers), "body": body, "time": time.monotonic()}
+        )
+        if "cachedContent" in body and body["cachedContent"] not in server.caches:
+            return self._refuse(Reply("CachedContent not found (or permission denied)", status=403))
+        reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
+        if callable(reply):
+            reply = reply()
+        if reply.status != 200:
+            return self._refuse(reply)
+        wire_format = _WIRE_FORMATS.get(path.rpartition("/")[2], wire_formats.gemini_content)
+        with suppress(ConnectionError):
+            self._stream(wire_format, reply)
+        return None
+
+    def _stream(self, wire_format, reply):
+        self._start(200, "text/event-stream")
+        starts = range(0, len(reply.text), _CHUNK_LENGTH)
+        chunks = [reply.text[start : start + _CHUNK_LENGTH] for start in starts]
+        for frame in wire_format(chunks, reply):
+            data = json.dumps(frame, ensure_ascii=False)
+            if wire_format is wire_formats.ollama_chat:
+                text = f"{data}\n"
+            elif "type" in frame:
+                text = f"event: {frame['type']}\ndata: {data}\n\n"
+            else:
+                text = f"data: {data}\n\n"
+            self.wfile.write(text.encode())
+        if reply.ending == "hang":
+            self._wait_for_hang_up()
+
+    def _wait_for_hang_up(self):
+        self.connection.settimeout(0.05)
+        while not self.server.closing.is_set():
+            with suppress(TimeoutError), suppress(ConnectionError):
+                self.connection.recv(1)
+                self.server.hung_up.set()
+                return
+
+    def _make_cache(self, body):
+        if self.server.refuses_caches:
+            return self._refuse(Reply("Cached content is too small", status=400))
+        name = f"cachedContents/c{len(self.server.cache_log)}"
+        self.server.caches[name] = body
+        self.server.caches_ever[name] = body
+        self.server.cache_log.append(("create", name))
+        return self._json({"name": name, "usageMetadata": {"totalTokenCount": 5000}})
+
+    def _refuse(self, reply):
+        is_gemini = "/models/" in self.path or "cachedContents" in self.path
+        code = reply.status if is_gemini else reply.code
+        error = {
+            "message": reply.text,
+            "type": reply.code or "error",
+            "code": code,
+            "param": reply.param,
+        }
+        self._json({"type": "error", "error": error}, reply.status, reply.headers)
+
+    def _json(self, value, status=200, headers=None):
+        self._start(status, "application/json", headers)
+        self.wfile.write(json.dumps(value).encode())
+
+    def _start(self, status, content_type, headers=None):
+        self.send_response(status)
+        for name, value in {"content-type": content_type, **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()

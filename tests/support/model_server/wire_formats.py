@@ -1,0 +1,187 @@
+"""Turns a reply, and the chunks of its text, into the frames that each vendor streams.
+
+Every format reports 100 tokens in and 7 out. All but Ollama's say that 60 were cached.
+"""
+
+import json
+import uuid
+
+# The endings after which a stream has no last frame.
+_UNFINISHED = ("cut", "hang")
+
+
+def _new_id():
+    return uuid.uuid4().hex[:12]
+
+
+def _tool_name(name, prefix):
+    return name[1:] if name.startswith("!") else prefix + name
+
+
+def anthropic_messages(chunks, reply):
+    """Yield the events of Anthropic's Messages API."""
+    usage = {
+        "input_tokens": 10,
+        "cache_creation_input_tokens": 30,
+        "cache_read_input_tokens": 60,
+        "output_tokens": 1,
+    }
+    message = {
+        "id": f"msg_{_new_id()}",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [],
+        "usage": usage,
+    }
+    yield {"type": "message_start", "message": message}
+    # Each is a block, the type of its deltas, the key of a delta's text, and those texts.
+    blocks = []
+    if reply.thought:
+        thinking = {"type": "thinking", "thinking": "", "signature": "s"}
+        blocks.append((thinking, "thinking_delta", "thinking", [reply.thought]))
+    if chunks:
+        blocks.append(({"type": "text", "text": ""}, "text_delta", "text", chunks))
+    for name, arguments in reply.calls:
+        use = {
+            "type": "tool_use",
+            "id": f"toolu_{_new_id()}",
+            "name": _tool_name(name, "mcp__review__"),
+            "input": {},
+        }
+        blocks.append((use, "input_json_delta", "partial_json", [json.dumps(arguments)]))
+    for index, (block, kind, key, parts) in enumerate(blocks):
+        yield {"type": "content_block_start", "index": index, "content_block": block}
+        for part in parts:
+            delta = {"type": kind, key: part}
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
+        if reply.ending not in ("cut", "hang", "error"):
+            yield {"type": "content_block_stop", "index": index}
+    if reply.ending == "error":
+        yield {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+    elif reply.ending not in _UNFINISHED:
+        reasons = {"stop": "tool_use" if reply.calls else "end_turn", "length": "max_tokens"}
+        reason = reasons.get(reply.ending, "refusal")
+        yield {
+            "type": "message_delta",
+            "delta": {"stop_reason": reason},
+            "usage": {"output_tokens": 7},
+        }
+        yield {"type": "message_stop"}
+
+
+def openai_responses(chunks, reply):
+    """Yield the events of OpenAI's Responses API, which Codex uses too."""
+    usage = {
+        "input_tokens": 100,
+        "input_tokens_details": {"cached_tokens": 60},
+        "output_tokens": 7,
+        "total_tokens": 107,
+    }
+    response = {
+        "id": f"resp_{_new_id()}",
+        "object": "response",
+        "status": "completed",
+        "output": [],
+        "usage": usage,
+    }
+    yield {"type": "response.created", "response": response | {"status": "in_progress"}}
+    if reply.thought:
+        yield {"type": "response.reasoning_summary_text.delta", "delta": reply.thought}
+    message = {"type": "message", "id": f"msg_{_new_id()}", "role": "assistant", "content": []}
+    if chunks:
+        yield {"type": "response.output_item.added", "item": message}
+        for chunk in chunks:
+            yield {"type": "response.output_text.delta", "item_id": message["id"], "delta": chunk}
+    if chunks and reply.ending == "stop":
+        yield {
+            "type": "response.output_item.done",
+            "item": message | {"content": [{"type": "output_text", "text": reply.text}]},
+        }
+    for name, arguments in reply.calls:
+        # Codex calls every tool from a script.
+        tool = _tool_name(name, "mcp__review__")
+        tool_input = json.dumps(arguments.get("raw", arguments))
+        script = f"text(await tools.{tool}({tool_input}))"
+        call = {
+            "type": "custom_tool_call",
+            "id": f"ctc_{_new_id()}",
+            "call_id": f"call_{_new_id()}",
+            "name": "exec",
+            "input": script,
+        }
+        yield {"type": "response.output_item.done", "item": call}
+    if reply.ending == "stop":
+        yield {"type": "response.completed", "response": response}
+    elif reply.ending in ("length", "refusal"):
+        reason = "max_output_tokens" if reply.ending == "length" else "content_filter"
+        details = {"status": "incomplete", "incomplete_details": {"reason": reason}}
+        yield {"type": "response.incomplete", "response": response | details}
+    elif reply.ending == "error":
+        details = {"status": "failed", "error": {"code": "server_error", "message": "Overloaded"}}
+        yield {"type": "response.failed", "response": response | details}
+
+
+def _chat_frame(delta, finish_reason=None):
+    return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
+
+
+def chat_completions(chunks, reply):
+    """Yield the chunks of the Chat Completions API, which `compat` uses."""
+    if reply.thought:
+        yield _chat_frame({"reasoning_content": reply.thought})
+    for chunk in chunks:
+        yield _chat_frame({"content": chunk})
+    if reply.ending == "error":
+        yield {"error": {"message": "Overloaded"}}
+    elif reply.ending not in _UNFINISHED:
+        yield _chat_frame({}, reply.ending.replace("refusal", "content_filter"))
+        usage = {
+            "prompt_tokens": 100,
+            "completion_tokens": 7,
+            "prompt_tokens_details": {"cached_tokens": 60},
+        }
+        yield {"choices": [], "usage": usage if reply.counted else None}
+
+
+def gemini_content(chunks, reply):
+    """Yield the chunks of Google's `streamGenerateContent`."""
+    parts = []
+    if reply.thought:
+        parts.append({"text": reply.thought, "thought": True})
+    parts += [{"text": chunk} for chunk in chunks]
+    parts += [
+        {"functionCall": {"name": _tool_name(name, "mcp_review_"), "args": arguments}}
+        for name, arguments in reply.calls
+    ]
+    for part in parts:
+        yield {"candidates": [{"content": {"role": "model", "parts": [part]}}]}
+    if reply.ending == "error":
+        yield {"error": {"code": 503, "message": "Overloaded", "status": "UNAVAILABLE"}}
+    elif reply.ending not in _UNFINISHED:
+        reason = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}[reply.ending]
+        counts = {
+            "promptTokenCount": 100,
+            "cachedContentTokenCount": 60,
+            "candidatesTokenCount": 5,
+            "thoughtsTokenCount": 2,
+        }
+        last = {"content": {"role": "model", "parts": [{"text": ""}]}, "finishReason": reason}
+        yield {"candidates": [last], "usageMetadata": counts | {"totalTokenCount": 107}}
+
+
+def ollama_chat(chunks, reply):
+    """Yield the lines of Ollama's own `/api/chat`."""
+    yield {"message": {"thinking": reply.thought}, "done": False}
+    for chunk in chunks:
+        yield {"message": {"content": chunk}, "done": False}
+    if reply.ending == "error":
+        yield {"error": "Overloaded"}
+    elif reply.ending not in _UNFINISHED:
+        yield {
+            "message": {"content": ""},
+            "done": True,
+            "done_reason": reply.ending,
+            "prompt_eval_count": 100,
+            "eval_count": 7,
+        }
