@@ -1,4 +1,4 @@
-"""The quality benchmark, run as its command with scripted agents."""
+"""Checks the quality benchmark by running its command with scripted agents."""
 
 import json
 import os
@@ -14,8 +14,13 @@ import pytest
 from benchmarks.quality.cases import BUNDLED_CASES, load_cases
 from tests.support.reviews import APPROVE, ROOT, SPEC, Agent, Result, answer, escalate, fix, point
 
-# A scripted agent's replies are named by role and round. The chat is r0, and the grader's calls are j1 and j2.
-CHAT = "It can hang, and refunds have no owner. There is no timeout. It needs a diagram.\n\nNits: the title is dull.\n"
+# A scripted agent's replies are named by role and round.
+# The chat is r0, and the grader's calls are j1 and j2.
+CHAT = (
+    "It can hang, and refunds have no owner. There is no timeout. It needs a diagram.\n\n"
+    "Nits: the title is dull.\n"
+)
+CHAT_PROMPT = f"Review this design doc. What's wrong with it?\n\n{SPEC}"
 POINTS = (
     point("A payment can hang")
     + point("Refunds have no deadline", "MEDIUM", "§2", "Refunds are handled later")
@@ -85,6 +90,8 @@ def tokens(*texts: str) -> int:
 
 @dataclass
 class Bench:
+    """Runs the benchmark on its own folder of cases, with a scripted agent and grader."""
+
     cases: Path
     out: Path
     agent: Agent
@@ -98,14 +105,8 @@ class Bench:
         (folder / "key.json").write_text(json.dumps({"flaws": flaws}))
 
     def run(self, *flags: str) -> Result:
-        command = [
-            sys.executable,
-            "-m",
-            "benchmarks.quality",
-            str(self.cases),
-            "--out",
-            str(self.out),
-        ]
+        command = [sys.executable, "-m", "benchmarks.quality", str(self.cases)]
+        command += ["--out", str(self.out)]
         command += ["--agent", self.agent.name, "--grader", self.grader.name, *flags]
         done = subprocess.run(
             command, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True
@@ -117,9 +118,8 @@ class Bench:
         self, points: list[dict] = POINT_GRADES, chat: list[dict] = CHAT_GRADES
     ) -> str:
         """Answer the grader's latest prompt, whose labels are shuffled."""
-        labels = re.findall(
-            r"^## Review (\w) \((free|numbered)", self.grader.prompts("j1")[-1], re.MULTILINE
-        )
+        prompt = self.grader.prompts("j1")[-1]
+        labels = re.findall(r"^## Review (\w) \((free|numbered)", prompt, re.MULTILINE)
         reviews = {label: chat if kind == "free" else points for label, kind in labels}
         return json.dumps({"defects": POOL, "reviews": reviews})
 
@@ -179,13 +179,9 @@ def test_the_tables_add_up_the_grades_of_every_case(bench, home):
     ]
     assert [line for line in result.out.splitlines() if line.startswith("| ")] == expected
     assert (bench.out / "tables.md").read_text() == result.out
-    assert (
-        "(**wrong**, left resolved) Support still sees everything."
-        in (bench.out / "reasons.md").read_text()
-    )
-    assert (
-        bench.agent.prompts("r0")[0] == f"Review this design doc. What's wrong with it?\n\n{SPEC}"
-    )
+    reasons = (bench.out / "reasons.md").read_text()
+    assert "(**wrong**, left resolved) Support still sees everything." in reasons
+    assert bench.agent.prompts("r0")[0] == CHAT_PROMPT
     assert (bench.cases / "payments" / "spec.md").read_text() == SPEC
     assert not home.exists()
 
@@ -219,7 +215,8 @@ def test_a_run_goes_on_where_the_last_stopped_and_pays_for_nothing_twice(bench):
 
     stopped = bench.run()
 
-    assert (stopped.code, stopped.out) == (1, "")
+    assert stopped.code == 1
+    assert stopped.out == ""
     assert "- payments, ours: The review is incomplete" in stopped.err
     assert "- payments, grade of the findings: It waits for every row." in stopped.err
     assert bench.agent.calls == ["r0", "r1", "i1"]
@@ -240,7 +237,8 @@ def test_a_failed_call_stops_no_other_case(bench):
 
     result = bench.run()
 
-    assert (result.code, result.out) == (1, "")
+    assert result.code == 1
+    assert result.out == ""
     assert "- payments, chat: " in result.err
     assert "twin, chat" not in result.err
     assert bench.grader.calls == ["j1", "j2", "j2"]
@@ -278,7 +276,8 @@ def test_an_invalid_grade_is_never_counted_and_is_asked_for_again(bench):
     for problem, reply in invalid.items():
         bench.grader.says(j1=reply)
         result = bench.run()
-        assert (result.code, result.out) == (1, "")
+        assert result.code == 1
+        assert result.out == ""
         assert problem in result.err
 
     bench.grader.says(j1=bench.findings_grade())
@@ -290,7 +289,8 @@ def test_a_configured_agent_chats_through_a_server_that_counts_the_tokens(bench,
     (home / "glossary.md").write_text("A gateway is the bank's server.\n")
     (home / "config.toml").write_text(
         'rounds = 0\ncontext = ["glossary.md"]\n'
-        f'[agents.mine]\nbackend = "compat"\nmodel = "m"\nbase_url = "{server.url}/v1"\nreply_format = "markdown"\n'
+        '[agents.mine]\nbackend = "compat"\nmodel = "m"\n'
+        f'base_url = "{server.url}/v1"\nreply_format = "markdown"\n'
     )
     server.queue(POINTS, CHAT)
 
@@ -302,7 +302,7 @@ def test_a_configured_agent_chats_through_a_server_that_counts_the_tokens(bench,
     assert "A gateway is the bank's server." in json.dumps(review["body"])
     assert chat["body"]["messages"] == [
         {"role": "system", "content": ""},
-        {"role": "user", "content": f"Review this design doc. What's wrong with it?\n\n{SPEC}"},
+        {"role": "user", "content": CHAT_PROMPT},
     ]
     assert not (home / "reviews").exists()
 

@@ -1,4 +1,8 @@
-"""A later edit that removes a fix is held back, one that may have is checked again, and any other is let be."""
+"""Checks what happens when a later edit touches a fix.
+
+An edit that removes the fix is held back, one that may have removed it is checked again, and
+any other is left alone.
+"""
 
 from contextlib import closing
 
@@ -9,8 +13,10 @@ from drafthouse_tui.store.record import Record
 from tests.support.reviews import SPEC, answer, fix, point
 
 TEXT = (
-    "# Files\n\n## 1 Sweep\n\nA sweep waits until the disk answers. The limit is 5 s. Retry while n < 3 holds.\n"
-    "The sweeper deletes each file that has not been read in the last ninety days.\nDeleted files are gone.\n\n"
+    "# Files\n\n## 1 Sweep\n\nA sweep waits until the disk answers. The limit is 5 s. "
+    "Retry while n < 3 holds.\n"
+    "The sweeper deletes each file that has not been read in the last ninety days.\n"
+    "Deleted files are gone.\n\n"
     "Every call is logged. That is all.\n"
 )
 BOUNDED = ("waits until the disk answers", "waits at most 30 seconds for the disk")
@@ -24,7 +30,10 @@ TWO_POINTS = point(quote="A sweep") + point("Jargon", "MEDIUM", quote="That is a
 
 @pytest.fixture
 def second_fix(review, spec):
-    """Runs a review in which R1-01 is resolved by one edit, and R1-02 is fixed by another a round later."""
+    """Return a function that runs a review with two edits.
+
+    The first resolves R1-01, and the second fixes R1-02 a round later.
+    """
 
     def run(first, second, verdicts=""):
         spec.write_text(TEXT)
@@ -78,9 +87,8 @@ def test_where_it_is_unsure_the_reviewer_is_asked(
 ):
     result = second_fix(first, second, answer("R1-01", verdict) if verdict else "")
     assert result.statuses == {"R1-01": status, "R1-02": "resolved"}
-    thread = (
-        agent.prompts("r3")[0].partition("## Thread of R1-01")[2].partition("## Thread of R1-02")[0]
-    )
+    from_thread_on = agent.prompts("r3")[0].partition("## Thread of R1-01")[2]
+    thread = from_thread_on.partition("## Thread of R1-02")[0]
     assert second[1].split("\n")[-1] in thread.partition("That later change:")[2]
 
 
@@ -100,11 +108,9 @@ def test_where_it_is_unsure_the_reviewer_is_asked(
 )
 def test_an_edit_that_only_reuses_words_or_stands_nearby_asks_nobody(second_fix, first, second):
     result = second_fix(first, second)
-    assert (result.outcome, result.events("fix_disturbed"), result.json["warnings"]) == (
-        "clean",
-        [],
-        [],
-    )
+    assert result.outcome == "clean"
+    assert result.events("fix_disturbed") == []
+    assert result.json["warnings"] == []
 
 
 def test_a_member_of_a_panel_is_shown_the_edit_that_changed_its_fix(cli, spec, new_agent):

@@ -51,7 +51,8 @@ def live_documents():
 def test_moves_enter_a_review_with_no_prompt_and_no_call():
     draft, _ = fix_every_part(2)
     assert [point.status for point in draft.state.points.values()] == ["addressed", "addressed"]
-    assert (draft.spec.count("made twice"), draft.state.calls) == (2, ())
+    assert draft.spec.count("made twice") == 2
+    assert draft.state.calls == ()
 
 
 def test_a_turn_keeps_no_version_of_the_spec_for_each_fix():

@@ -23,6 +23,7 @@ REPLIES = {
 
 
 def choices(result):
+    """Return what the first point decides, what it assumes, and which of those are unconfirmed."""
     first, *_ = result.json["points"]
     return first["decides"], first["assumptions"], first["unconfirmed"]
 
@@ -34,14 +35,16 @@ def choices(result):
         f"- **Decides:** {LIMIT}\n- **decides**: {NO_RETRY}\nDECIDES: none",
         f"DECIDES:\n- {LIMIT}\n- {NO_RETRY}",
         f"DECIDES:\n\n1. {LIMIT}\n2. {NO_RETRY}\n\nDECIDES: None. It only restates §2.",
-        f"DECIDES: The wait is\n30 s.\nDECIDES: {NO_RETRY}\nDECIDES: No new choices.\nDECIDES: Nothing beyond those.",
+        f"DECIDES: The wait is\n30 s.\nDECIDES: {NO_RETRY}\n"
+        "DECIDES: No new choices.\nDECIDES: Nothing beyond those.",
         f"    DECIDES: The wait\nis 30 s.\nSIGNAL: CONTINUE\nDECIDES 2 — {NO_RETRY}",
     ],
 )
 @pytest.mark.parametrize("verdict", ["RESOLVED", "FIXED"])
 def test_decides_is_read_as_leniently_as_any_field(lines, verdict):
     move = read_reply(f"### R1-01: {verdict}\nWhy.\n{lines}\n")[0]
-    assert (move.decides, move.body) == ((LIMIT, NO_RETRY), "Why.")
+    assert move.decides == (LIMIT, NO_RETRY)
+    assert move.body == "Why."
 
 
 def test_decides_in_json_and_in_the_wrong_place():
@@ -52,10 +55,8 @@ def test_decides_in_json_and_in_the_wrong_place():
 
 def test_choices_do_not_block_and_are_listed_everywhere(review, agent, cli):
     result = review(**REPLIES)
-    assert (result.code, choices(result)) == (
-        0,
-        ([LIMIT, NO_RETRY], [ASSUMED], [LIMIT, ASSUMED, NO_RETRY]),
-    )
+    assert result.code == 0
+    assert choices(result) == ([LIMIT, NO_RETRY], [ASSUMED], [LIMIT, ASSUMED, NO_RETRY])
     assert result.json["reason"].endswith("2 choices made for you are not yet confirmed: R1-01.")
     assert f"Decides: {LIMIT}" in agent.prompts("r2")[0]
     outputs = [
@@ -66,27 +67,22 @@ def test_choices_do_not_block_and_are_listed_everywhere(review, agent, cli):
     outputs += [cli("export", "last", "--format", form).out for form in ("md", "html", "sarif")]
     outputs.append(cli("apply", "last").err)
     for output in outputs:
-        assert ("Decides: Nothing is retried" in output, "Assumes: Gateways answer" in output) == (
-            True,
-            True,
-        )
+        assert "Decides: Nothing is retried" in output
+        assert "Assumes: Gateways answer" in output
 
 
 def test_confirming_calls_nobody_and_keeps_them_on_record(review, agent, cli):
     review(**REPLIES)
     assert NO_RETRY in cli("decide", "last", "R1-01", "--confirm").out
     result = cli("resume", "last", "--json")
-    assert (choices(result), result.statuses) == (
-        ([LIMIT, NO_RETRY], [ASSUMED], []),
-        {"R1-01": "resolved"},
-    )
-    assert ("confirmed" in result.json["reason"], len(agent.calls), cli("verify", "last").code) == (
-        False,
-        3,
-        0,
-    )
+    assert choices(result) == ([LIMIT, NO_RETRY], [ASSUMED], [])
+    assert result.statuses == {"R1-01": "resolved"}
+    assert "confirmed" not in result.json["reason"]
+    assert len(agent.calls) == 3
+    assert cli("verify", "last").code == 0
     again = cli("decide", "last", "R1-01", "--confirm")
-    assert (again.code, "no choice that waits" in again.err) == (2, True)
+    assert again.code == 2
+    assert "no choice that waits" in again.err
 
 
 def test_a_ruling_overrules_them_and_the_next_fix_declares_its_own(review, agent, cli):
@@ -112,23 +108,20 @@ def test_a_repair_of_the_edit_keeps_the_choice(review):
 
 
 def test_overruling_takes_out_every_fix_of_the_point(review, cli):
-    second = (
-        fix(find="Support can see them.", replace="Support is told.", evidence="§2")
-        + "DECIDES: It is told."
-    )
-    result = review(
-        **REPLIES
-        | {"r2": answer("R1-01", "CONTESTED"), "i2": second, "r3": answer("R1-01", "RESOLVED")}
-    )
+    second = fix(find="Support can see them.", replace="Support is told.", evidence="§2")
+    second_round = {
+        "r2": answer("R1-01", "CONTESTED"),
+        "i2": second + "DECIDES: It is told.",
+        "r3": answer("R1-01", "RESOLVED"),
+    }
+    result = review(**REPLIES | second_round)
     assert choices(result)[0] == [LIMIT, "It is told."]
     with closing(Record.open(result.folder, write=True)) as record:
         revisions.overrule(record, "R1-01")
     shown = cli("show", "last", "--json")
-    assert (shown.file("spec.md"), shown.outcome, choices(shown)) == (
-        SPEC,
-        "needs_human",
-        ([], [], []),
-    )
+    assert shown.file("spec.md") == SPEC
+    assert shown.outcome == "needs_human"
+    assert choices(shown) == ([], [], [])
     assert cli("verify", "last").code == 0
 
 
@@ -141,23 +134,25 @@ async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_eac
         i1=REPLIES["i1"] + escalate("R1-02") + fix("R1-03", "5 s", "9 s") + "DECIDES: It is 9 s.",
         r2=answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED"),
     )
-    async with on_screen(new_record(spec, agent.name), size=size) as s:
-        await s.stopped()
+    async with on_screen(new_record(spec, agent.name), size=size) as screen:
+        await screen.stopped()
         for expected in ("R1-02", "R1-01", "R1-03"):
-            await s.press("n")
-            assert s.panes.selected == expected
-        await s.press("a")
-        assert f"Decides: {LIMIT}" in s.text()
-        await s.press("escape", "escape", "e", "i")
-        await s.sees("2 to confirm")
-        await s.press("e")
-        await s.sees(f"Decides: {LIMIT}", s.app.screen.view)
-        await s.press("y")
-        await s.sees("Decided for you · 1 to confirm")
-        await s.press("u")
-        await s.sees("1 needs you")
-        assert s.statuses == {"R1-01": "resolved", "R1-02": "dismissed", "R1-03": "flagged"}
-        assert (s.review.state.to_confirm, "9 s" in s.spec, "30 s" in s.spec) == ((), False, True)
+            await screen.press("n")
+            assert screen.panes.selected == expected
+        await screen.press("a")
+        assert f"Decides: {LIMIT}" in screen.text()
+        await screen.press("escape", "escape", "e", "i")
+        await screen.sees("2 to confirm")
+        await screen.press("e")
+        await screen.sees(f"Decides: {LIMIT}", screen.app.screen.view)
+        await screen.press("y")
+        await screen.sees("Decided for you · 1 to confirm")
+        await screen.press("u")
+        await screen.sees("1 needs you")
+        assert screen.statuses == {"R1-01": "resolved", "R1-02": "dismissed", "R1-03": "flagged"}
+        assert screen.review.state.to_confirm == ()
+        assert "9 s" not in screen.spec
+        assert "30 s" in screen.spec
 
 
 async def test_the_dialog_shows_what_a_later_fix_made_of_the_choice(spec, agent):
@@ -167,10 +162,8 @@ async def test_the_dialog_shows_what_a_later_fix_made_of_the_choice(spec, agent)
         i1=REPLIES["i1"] + later,
         r2=answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED"),
     )
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.stopped()
-        await s.press("e")
-        assert (
-            "600"
-            in s.words(s.app.screen.view).partition("The fix for R1-02 has changed that since")[2]
-        )
+    async with on_screen(new_record(spec, agent.name)) as screen:
+        await screen.stopped()
+        await screen.press("e")
+        dialog = screen.words(screen.app.screen.view)
+        assert "600" in dialog.partition("The fix for R1-02 has changed that since")[2]

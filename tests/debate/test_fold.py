@@ -106,7 +106,8 @@ def after(moves, priority="HIGH", rounds=3):
 )
 def test_point_rules(moves, status, warnings):
     state = after(moves)
-    assert (state.points["R1-01"].status, len(state.warnings)) == (status, warnings)
+    assert state.points["R1-01"].status == status
+    assert len(state.warnings) == warnings
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,9 @@ def test_point_rules(moves, status, warnings):
 def test_stop_rule(moves, settings, due, outcome):
     state = after(moves, **settings)
     turn = next_turn(state)
-    assert (turn and (turn.role, turn.round), standing(state).outcome) == (due, outcome)
+    role_and_round = (turn.role, turn.round) if turn else None
+    assert role_and_round == due
+    assert standing(state).outcome == outcome
 
 
 def test_a_point_raised_by_a_person_earns_a_turn_past_the_cap():
@@ -164,7 +167,8 @@ def test_a_new_state_inherits_nothing_that_the_one_before_had_worked_out():
     assert len(state.unfinished) == 1
     draft = Draft(state, "", PERSON, "me", 1, NOW)
     draft.add(ev.Ruling(**draft.stamp(), id="R1-01", decision="dismiss"))
-    assert (len(draft.state.unfinished), len(state.unfinished)) == (0, 1)
+    assert len(draft.state.unfinished) == 0
+    assert len(state.unfinished) == 1
 
 
 def test_a_failure_with_no_turn_due_counts_only_if_its_source_says_so():
@@ -180,15 +184,16 @@ def test_unchecked_evidence_counts_only_if_its_source_vouches_for_it():
     unchecked = [{"location": "§1", "verdict": "unchecked"}]
     draft = Draft(after(""), "", IMPLEMENTER, "agent", 1, NOW)
     draft.add(ev.Fixed(**draft.stamp(), id="R1-01", evidence=unchecked))
-    assert (draft.state.points["R1-01"].status, model_notice(draft.state)) == ("open", None)
+    assert draft.state.points["R1-01"].status == "open"
+    assert model_notice(draft.state) is None
     draft.add(ev.FixedOnTrust(**draft.stamp(), id="R1-01", evidence=unchecked, caveat="Mind."))
-    assert (draft.state.points["R1-01"].status, model_notice(draft.state)) == ("addressed", "Mind.")
+    assert draft.state.points["R1-01"].status == "addressed"
+    assert model_notice(draft.state) == "Mind."
 
 
 def test_a_line_that_is_no_known_event_becomes_a_warning():
-    state, _ = fold(
-        empty_state(), load_events('{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n')
-    )
+    lines = '{"event": "from_the_future"}\nnot json\n{"event": "memo"}\n'
+    state, _ = fold(empty_state(), load_events(lines))
     assert len(state.warnings) == 3
     assert "unknown event 'from_the_future'" in render_summary(state)
 

@@ -42,7 +42,9 @@ def test_the_collection_reads_as_a_plain_list_would(seed):
 
         assert list(marks) == plain
         assert marks.owned_by("R1-3") == [mark for mark in plain if mark.owner == "R1-3"]
-    assert (marks, len(marks), marks[-1]) == (Marks.of(plain), len(plain), plain[-1])
+    assert marks == Marks.of(plain)
+    assert len(marks) == len(plain)
+    assert marks[-1] == plain[-1]
 
 
 def test_an_edit_rebuilds_no_more_marks_in_a_long_review_than_in_a_short_one(monkeypatch):

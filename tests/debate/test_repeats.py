@@ -9,14 +9,15 @@ from drafthouse_tui.store.record import Record
 from tests.support.reviews import SPEC, answer, escalate, fix, point
 from tests.support.screen import REFUNDS, on_screen
 
-MEDIUM = point(priority="MEDIUM")
+MEDIUM_POINT = point(priority="MEDIUM")
 REWORDED = point("Payments may hang for ever", "MEDIUM", quote="until the gateway answers")
 RESOLVE = answer("R1-01", "RESOLVED")
 
 
 @pytest.fixture
 def dismissed(review, cli):
-    first = review("--rounds", 0, r1=MEDIUM)
+    """Return the ID of an earlier review in which the person dismissed `MEDIUM_POINT`."""
+    first = review("--rounds", 0, r1=MEDIUM_POINT)
     cli("decide", "last", "R1-01", "--dismiss", "It has its own limit.")
     return first.json["id"]
 
@@ -26,10 +27,10 @@ def dismissed(review, cli):
     [
         (point(), None),
         (REWORDED, None),
-        (MEDIUM.replace("It hurts customers.", "A hung call holds the row's lock."), None),
+        (MEDIUM_POINT.replace("It hurts customers.", "A hung call holds the row's lock."), None),
         (point(priority="MEDIUM", location="§2", quote="handled later"), None),
-        (MEDIUM, ("5 s", "no limit")),
-        (MEDIUM, ("## 1 Flow", "## 1 Payouts")),
+        (MEDIUM_POINT, ("5 s", "no limit")),
+        (MEDIUM_POINT, ("## 1 Flow", "## 1 Payouts")),
     ],
     ids=[
         "higher",
@@ -45,7 +46,9 @@ def test_anything_looser_stays_open_and_shows_the_ruling(dismissed, review, spec
         spec.write_text(SPEC.replace(*change))
     result = review("--rounds", 0, r1=again)
     (raised,) = result.json["points"]
-    assert (result.code, raised["status"], raised["repeats"]) == (1, "open", None)
+    assert result.code == 1
+    assert raised["status"] == "open"
+    assert raised["repeats"] is None
     ruling = {
         "review": dismissed,
         "point": "R1-01",
@@ -57,7 +60,7 @@ def test_anything_looser_stays_open_and_shows_the_ruling(dismissed, review, spec
 
 def test_a_change_to_another_section_does_not_matter(dismissed, review, spec):
     spec.write_text(SPEC.replace("later", "by hand"))
-    assert review(r1=MEDIUM).statuses == {"R1-01": "dismissed"}
+    assert review(r1=MEDIUM_POINT).statuses == {"R1-01": "dismissed"}
 
 
 def test_a_ruling_on_fixed_text_does_not_close_the_point_in_a_file_without_the_fix(review, cli):
@@ -77,23 +80,23 @@ def look_alikes(dismissed, review):
 
 
 async def test_one_key_takes_the_earlier_ruling(look_alikes):
-    async with on_screen(Record.open(look_alikes, write=True), Mode.IDLE) as s:
-        await s.select("R1-01")
-        assert "which you dismissed: It has its own limit." in s.words(s.panes.summary)
-        await s.press("=")
-        await s.select("R1-02")
-        await s.press("e", "=")
-        await s.until(lambda: set(s.statuses.values()) == {"dismissed"})
-        assert [ruling.text for ruling in s.events("ruling")] == ["It has its own limit."] * 2
+    async with on_screen(Record.open(look_alikes, write=True), Mode.IDLE) as screen:
+        await screen.select("R1-01")
+        assert "which you dismissed: It has its own limit." in screen.words(screen.panes.summary)
+        await screen.press("=")
+        await screen.select("R1-02")
+        await screen.press("e", "=")
+        await screen.until(lambda: set(screen.statuses.values()) == {"dismissed"})
+        assert [ruling.text for ruling in screen.events("ruling")] == ["It has its own limit."] * 2
 
 
 @pytest.mark.parametrize(
-    ("again", "status"), [(MEDIUM, "dismissed"), (REWORDED, "flagged"), (point(), "flagged")]
+    ("again", "status"), [(MEDIUM_POINT, "dismissed"), (REWORDED, "flagged"), (point(), "flagged")]
 )
 def test_agents_cannot_overturn_a_dismissal_by_raising_the_point_again(
     review, cli, agent, again, status
 ):
-    first = review(r1=MEDIUM + REFUNDS, i1=escalate() + escalate("R1-02"))
+    first = review(r1=MEDIUM_POINT + REFUNDS, i1=escalate() + escalate("R1-02"))
     cli("decide", "last", "R1-01", "--dismiss", "Never time out.")
     cli("decide", "last", "R1-02", "--fix", "At once.")
     agent.says(
@@ -102,12 +105,11 @@ def test_agents_cannot_overturn_a_dismissal_by_raising_the_point_again(
         i3=fix("R3-01"),
     )
     result = cli("resume", "last", "--json")
-    assert (result.statuses["R3-01"], "waits until the gateway" in result.file("spec.md")) == (
-        status,
-        True,
-    )
+    assert result.statuses["R3-01"] == status
+    assert "waits until the gateway" in result.file("spec.md")
     link = result.json["points"][2]["repeats"] or result.json["points"][2]["resembles"]
-    assert (link["review"], link["point"]) == (first.json["id"], "R1-01")
+    assert link["review"] == first.json["id"]
+    assert link["point"] == "R1-01"
 
 
 def test_the_person_can_let_such_a_fix_through(dismissed, review, cli, agent):
@@ -132,7 +134,7 @@ def test_a_few_shared_words_of_a_quote_hold_no_fix_back(dismissed, review):
 
 
 def test_the_agents_cannot_agree_to_drop_what_looks_like_a_point_that_must_be_fixed(review, cli):
-    review("--rounds", 0, r1=MEDIUM)
+    review("--rounds", 0, r1=MEDIUM_POINT)
     cli("decide", "last", "R1-01", "--fix", "Bound it.")
     result = review(r1=REWORDED, i1=answer("R1-01", "REJECTED"), r2=answer("R1-01", "ACCEPTED"))
     assert result.outcome == "needs_human"
@@ -140,13 +142,14 @@ def test_the_agents_cannot_agree_to_drop_what_looks_like_a_point_that_must_be_fi
 
 def test_a_later_dismissal_of_a_look_alike_stops_an_older_fix_ruling(review, cli):
     for raised, ruling in (
-        (MEDIUM, ["--fix", "Bound it."]),
+        (MEDIUM_POINT, ["--fix", "Bound it."]),
         (REWORDED, ["--dismiss", "Never, after all."]),
     ):
         review("--rounds", 0, r1=raised)
         cli("decide", "last", "R1-01", *ruling)
-    result = review(r1=MEDIUM, i1=fix())
-    assert (result.statuses, result.file("spec.md")) == ({"R1-01": "flagged"}, SPEC)
+    result = review(r1=MEDIUM_POINT, i1=fix())
+    assert result.statuses == {"R1-01": "flagged"}
+    assert result.file("spec.md") == SPEC
 
 
 def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_review(
@@ -156,7 +159,8 @@ def test_a_low_point_that_must_be_fixed_blocks_until_it_is_also_in_the_next_revi
     review(r1=point(priority="LOW"), r2=answer("R1-01", "ACCEPTED"), **refusals)
     cli("decide", "last", "R1-01", "--fix", "Add a timeout.")
     for result in (cli("resume", "last", "--json"), review()):
-        assert (result.outcome, result.statuses) == ("unresolved", {"R1-01": "open"})
+        assert result.outcome == "unresolved"
+        assert result.statuses == {"R1-01": "open"}
     assert review(i1=fix(), r2=RESOLVE).outcome == "clean"
 
 
@@ -187,4 +191,5 @@ def test_of_two_rulings_in_one_second_the_later_wins(review, cli, monkeypatch):
     cli("decide", "last", "R2-01", "--dismiss", "No matter.")
     cli("decide", "last", "R1-01", "--fix", "It does matter.")
     (raised,) = review("--rounds", 0).json["points"]
-    assert (raised["status"], raised["resembles"]["decision"]) == ("open", "fix")
+    assert raised["status"] == "open"
+    assert raised["resembles"]["decision"] == "fix"

@@ -24,7 +24,8 @@ from tests.support.reviews import edit, fix
 )
 def test_edits(text, edits):
     (move,) = read_reply(f"### R1-01: FIXED\nWhy.\n{text}\n")
-    assert (move.edits, move.flaw) == (tuple(Edit(*pair) for pair in edits), None)
+    assert move.edits == tuple(Edit(*pair) for pair in edits)
+    assert move.flaw is None
 
 
 @pytest.mark.parametrize(

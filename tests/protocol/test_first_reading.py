@@ -1,4 +1,4 @@
-"""The first reading: free notes in each reply form, or in their own call with `--thorough`."""
+"""Checks the notes of a first reading, in each reply form and in the extra call of `--thorough`."""
 
 import json
 
@@ -37,7 +37,8 @@ ENDING = {"assumptions": [], "settled": [], "memo": "", "signal": "CONTINUE", "q
 )
 def test_nothing_in_the_notes_is_a_move(start, end):
     notes, raised = read_reply(f"{start}\n\n{NOTES}\n{end}\n\n{point()}")
-    assert (notes, raised.title) == (Notes(NOTES.strip()), "A payment can hang")
+    assert notes == Notes(NOTES.strip())
+    assert raised.title == "A payment can hang"
 
 
 @pytest.mark.parametrize(
@@ -57,11 +58,9 @@ def test_notes_are_kept_in_the_record_and_go_to_no_agent(review, agent, cli):
     result = review(
         r1=f"## Notes\n{NOTES}## Points\n{point()}", i1=fix(), r2=answer("R1-01", "RESOLVED")
     )
-    assert (result.statuses, result.json["warnings"], agent.calls) == (
-        {"R1-01": "resolved"},
-        [],
-        ["r1", "i1", "r2"],
-    )
+    assert result.statuses == {"R1-01": "resolved"}
+    assert result.json["warnings"] == []
+    assert agent.calls == ["r1", "i1", "r2"]
     assert "## Notes" in agent.prompts("r1")[0].partition("# How to reply")[2]
     assert "Who owns the wait" in result.file("debate.md")
     elsewhere = [
@@ -79,21 +78,17 @@ def test_notes_alone_are_no_review(review):
 
 def test_a_point_that_is_left_among_the_notes_is_asked_for(review, agent):
     result = review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{APPROVE}", point()])
-    assert (result.statuses, agent.calls, result.json["warnings"]) == (
-        {"R1-01": "open"},
-        ["r1", "r1"],
-        [],
-    )
+    assert result.statuses == {"R1-01": "open"}
+    assert agent.calls == ["r1", "r1"]
+    assert result.json["warnings"] == []
 
 
 @pytest.mark.parametrize(
     ("repair", "outcome"), [("I could not read it.", "incomplete"), (point(), "unresolved")]
 )
 def test_so_is_one_that_is_graver_than_any_that_was_raised(review, repair, outcome):
-    assert (
-        review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{TIMEOUT}", repair]).outcome
-        == outcome
-    )
+    result = review("--rounds", 0, r1=[f"## Notes\n{point()}## Points\n{TIMEOUT}", repair])
+    assert result.outcome == outcome
 
 
 def test_json_has_its_notes_first_and_text_beside_tool_calls_may_have_them():
@@ -121,29 +116,25 @@ def test_thorough_reads_in_a_call_of_its_own_and_that_raises_nothing(review, age
     assert [point["title"] for point in result.json["points"]] == ["A payment can hang"]
     assert [call["purpose"] for call in result.json["calls"]] == ["reading", "turn"]
     reading, first_pass = agent.prompts("r1")
-    assert ("What's wrong with it?" in reading, "PRIORITY" in reading) == (True, False)
-    assert ("> ### The timeout is short" in first_pass, "First write notes" in first_pass) == (
-        True,
-        False,
-    )
+    assert "What's wrong with it?" in reading
+    assert "PRIORITY" not in reading
+    assert "> ### The timeout is short" in first_pass
+    assert "First write notes" not in first_pass
 
 
 def test_a_reading_is_not_paid_for_twice(review, agent, cli):
-    assert (
-        review("--thorough", "--rounds", 0, r1=["It may hang.", "<<EXIT 1>>", point()]).outcome
-        == "incomplete"
-    )
+    failed = review("--thorough", "--rounds", 0, r1=["It may hang.", "<<EXIT 1>>", point()])
+    assert failed.outcome == "incomplete"
     result = cli("resume", "last", "--json")
     assert [call["purpose"] for call in result.json["calls"]] == ["reading", "turn", "turn"]
-    assert (result.statuses, cli("verify", "last").code) == ({"R1-01": "open"}, 0)
+    assert result.statuses == {"R1-01": "open"}
+    assert cli("verify", "last").code == 0
 
 
 @pytest.mark.parametrize("reading", ["", "<think>Hm.</think>", "It may<<EXIT 1>>"])
 def test_an_empty_or_failed_reading_never_counts(review, agent, reading):
-    assert (review("--thorough", r1=[reading, APPROVE]).outcome, agent.calls) == (
-        "incomplete",
-        ["r1"],
-    )
+    assert review("--thorough", r1=[reading, APPROVE]).outcome == "incomplete"
+    assert agent.calls == ["r1"]
 
 
 def test_each_member_of_a_panel_sees_only_its_own_reading(cli, spec, new_agent):
@@ -152,27 +143,27 @@ def test_each_member_of_a_panel_sees_only_its_own_reading(cli, spec, new_agent):
     seats = ["--reviewer", one.name, "--reviewer", two.name, "--reviewer", "rules"]
     result = cli(spec, *seats, "--thorough", "--rounds", 0, "--json")
     assert [call["purpose"] for call in result.json["calls"]].count("reading") == 2
-    assert ("First doubts" in one.prompts("r1")[1], "First doubts" in two.prompts("r1")[1]) == (
-        True,
-        False,
-    )
+    assert "First doubts" in one.prompts("r1")[1]
+    assert "First doubts" not in two.prompts("r1")[1]
     assert list(result.statuses) == ["R1-01", "R1-02"]
 
 
 def test_thorough_needs_a_model(cli, spec):
     result = cli(spec, "--thorough")
-    assert (result.code, "needs a model" in result.err) == (2, True)
+    assert result.code == 2
+    assert "needs a model" in result.err
 
 
 @both_sizes
 async def test_on_screen_notes_stream_and_then_fold_away(spec, agent, size):
     agent.says(r1=f"## Notes\n- Who owns the wait?\n<<WAIT go>>## Points\n{point()}")
-    async with on_screen(new_record(spec, agent.name, rounds=0), size=size) as s:
-        await s.sees("Who owns the wait?")
+    async with on_screen(new_record(spec, agent.name, rounds=0), size=size) as screen:
+        await screen.sees("Who owns the wait?")
         agent.release("go")
-        await s.stopped()
-        assert ("Notes, 1 line" in s.text(), "Who owns the wait?" in s.text()) == (True, False)
-        await s.press("x")
-        assert "Who owns the wait?" in s.text()
-        await s.click("Notes, 1 line")
-        assert "Who owns the wait?" not in s.text()
+        await screen.stopped()
+        assert "Notes, 1 line" in screen.text()
+        assert "Who owns the wait?" not in screen.text()
+        await screen.press("x")
+        assert "Who owns the wait?" in screen.text()
+        await screen.click("Notes, 1 line")
+        assert "Who owns the wait?" not in screen.text()

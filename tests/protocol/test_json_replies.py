@@ -18,13 +18,11 @@ from tests.support.reviews import fix, point
 
 
 def test_findings_under_an_unknown_json_key_are_reported():
-    assert any(
-        isinstance(move, Garbled)
-        for move in read_reply('{"findings": [{"title": "T"}], "signal": "APPROVED"}')
-    )
+    moves = read_reply('{"findings": [{"title": "T"}], "signal": "APPROVED"}')
+    assert any(isinstance(move, Garbled) for move in moves)
 
 
-NOTES = {"assumptions": [], "settled": [], "memo": "", "signal": "CONTINUE", "question": ""}
+ENDING = {"assumptions": [], "settled": [], "memo": "", "signal": "CONTINUE", "question": ""}
 JSON_FIX = {
     "id": "R1-01",
     "reason": "This bounds it.",
@@ -51,11 +49,10 @@ JSON_POINT = {
     ],
 )
 def test_a_reply_under_the_schema_gives_the_same_moves_as_markdown(turn, data, markdown):
-    jsonschema.validate(data | NOTES, reply_schema(turn))
+    jsonschema.validate(data | ENDING, reply_schema(turn))
     for form in ("{}", "```json\n{}\n```"):
-        assert read_reply(form.format(json.dumps(data | NOTES))) == read_reply(
-            markdown + "SIGNAL: CONTINUE"
-        )
+        reply = form.format(json.dumps(data | ENDING))
+        assert read_reply(reply) == read_reply(markdown + "SIGNAL: CONTINUE")
 
 
 def test_unfinished_json_can_be_previewed_but_not_used():
@@ -64,7 +61,7 @@ def test_unfinished_json_can_be_previewed_but_not_used():
     assert [type(move) for move in read_reply(partial)] == [Garbled]
 
 
-KEYS = st.sampled_from([*JSON_FIX, *JSON_POINT, *NOTES, "points", "answers", "find", "replace"])
+KEYS = st.sampled_from([*JSON_FIX, *JSON_POINT, *ENDING, "points", "answers", "find", "replace"])
 VALUES = st.recursive(
     st.none() | st.integers() | st.sampled_from(["R1-01", "FIXED", "\ud800", ""]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=5),

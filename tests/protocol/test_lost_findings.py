@@ -13,7 +13,7 @@ RESOLVE = answer("R1-01", "RESOLVED")
 NO_TITLE = point().partition("\n")[2]
 JSON_POINT = {"title": "It hangs", "location": "§1", "body": "For ever.", "priority": "HIGH"}
 WITH_A_POINT = json.dumps({"points": [JSON_POINT], "signal": "CONTINUE"})
-OTHER = point("Nobody owns refunds", "LOW", "§2", "handled later").replace(
+UNRELATED_POINT = point("Nobody owns refunds", "LOW", "§2", "handled later").replace(
     "It hurts customers.", "No team."
 )
 APPROVAL = json.dumps({"points": [], "signal": "APPROVED"})
@@ -33,7 +33,7 @@ HIDES_A_POINT = {
 
 @pytest.mark.parametrize("form", HIDES_A_POINT)
 @pytest.mark.parametrize(
-    "repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT, OTHER]
+    "repair", ["I could not read the file.\nSIGNAL: CONTINUE", APPROVE, TIMEOUT, UNRELATED_POINT]
 )
 def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(
     review, form, repair
@@ -44,7 +44,8 @@ def test_an_unreadable_point_that_the_repair_does_not_give_again_fails_the_turn(
 @pytest.mark.parametrize("form", HIDES_A_POINT)
 def test_one_that_it_does_give_again_counts(review, form):
     result = review("--rounds", 0, r1=[HIDES_A_POINT[form], point() + point("Another", "LOW")])
-    assert (result.outcome, result.json["warnings"]) == ("unresolved", [])
+    assert result.outcome == "unresolved"
+    assert result.json["warnings"] == []
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,8 @@ def test_one_that_it_does_give_again_counts(review, form):
     ],
 )
 def test_an_example_or_a_harmless_key_costs_no_repair(review, agent, reply):
-    assert (review("--rounds", 0, r1=reply).outcome, agent.calls) == ("unresolved", ["r1"])
+    assert review("--rounds", 0, r1=reply).outcome == "unresolved"
+    assert agent.calls == ["r1"]
 
 
 def test_dismissing_one_wordless_question_closes_no_other(review, cli):
@@ -68,7 +70,8 @@ def test_dismissing_one_wordless_question_closes_no_other(review, cli):
 def test_a_fence_that_only_quotes_the_spec_costs_no_repair(review, spec, agent):
     spec.write_text(f"{SPEC}\n{point()}")
     result = review("--rounds", 0, r1=f"{TIMEOUT}It says:\n```\n{point()}```\n")
-    assert (result.outcome, agent.calls) == ("clean", ["r1"])
+    assert result.outcome == "clean"
+    assert agent.calls == ["r1"]
 
 
 @pytest.mark.parametrize(
@@ -109,9 +112,9 @@ def test_a_priority_in_doubt_is_asked_about_and_until_then_is_the_highest_named(
     ],
 )
 def test_a_plain_priority_with_a_remark_costs_no_repair(review, agent, said):
-    assert review("--rounds", 0, r1=point(priority=said)).json["points"][0]["priority"] == said[
-        :4
-    ].strip(", \n")
+    raised = review("--rounds", 0, r1=point(priority=said)).json["points"][0]
+    first_word = said.split()[0].removesuffix(",")
+    assert raised["priority"] == first_word
     assert agent.calls == ["r1"]
 
 
@@ -122,7 +125,8 @@ def test_a_plain_priority_with_a_remark_costs_no_repair(review, agent, said):
 def test_what_a_repair_adds_is_kept(review, added, outcome):
     replies = [answer("R1-01", "Resolved, mostly"), RESOLVE + added]
     result = review("--rounds", 1, r1=point(), i1=fix(), r2=replies)
-    assert (result.outcome, list(result.statuses)) == (outcome, ["R1-01", "R2-01"])
+    assert result.outcome == outcome
+    assert list(result.statuses) == ["R1-01", "R2-01"]
 
 
 def test_a_repair_can_take_back_a_closing_verdict(review):
@@ -160,7 +164,8 @@ def test_a_question_reaches_the_person_whatever_else_is_flagged(review, cli, fla
         for point in result.json["points"]
         if point["status"] == "flagged" and point["priority"] != "LOW"
     ]
-    assert (result.code, "Refund or hold?" in str(waiting)) == (3, True)
+    assert result.code == 3
+    assert "Refund or hold?" in str(waiting)
     assert "Refund or hold?" in cli("export", "last").out
 
 
@@ -168,10 +173,8 @@ def test_a_question_reaches_the_person_whatever_else_is_flagged(review, cli, fla
 def test_a_question_beside_an_escalation_raises_no_second_point(review, cli, question):
     result = review(r1=point(), i1=escalate() + f"SIGNAL: DECISION_NEEDED: {question}")
     assert f"Also asked: {question}" in cli("resume", "last").out
-    assert (result.statuses, result.json["points"][0]["thread"][-1]["text"]) == (
-        {"R1-01": "flagged"},
-        question,
-    )
+    assert result.statuses == {"R1-01": "flagged"}
+    assert result.json["points"][0]["thread"][-1]["text"] == question
 
 
 @pytest.mark.parametrize("verdict", ["CONTESTED", "ESCALATED"])
@@ -183,10 +186,8 @@ def test_second_thoughts_on_a_resolved_point_go_to_the_person(review, verdict):
         i2=fix("R1-02", "later", "at once", "§2"),
         r3=answer("R1-02", "RESOLVED") + answer("R1-01", verdict, "It can still hang."),
     )
-    assert (result.outcome, result.json["points"][2]["title"]) == (
-        "needs_human",
-        "About R1-01: It can still hang.",
-    )
+    assert result.outcome == "needs_human"
+    assert result.json["points"][2]["title"] == "About R1-01: It can still hang."
 
 
 def test_a_graver_finding_inside_the_contest_of_a_low_point_goes_to_the_person(review):
@@ -197,7 +198,8 @@ def test_a_graver_finding_inside_the_contest_of_a_low_point_goes_to_the_person(r
         i1=answer("R1-01", "REJECTED"),
         r2=answer("R1-01", "CONTESTED") + NO_TITLE,
     )
-    assert (result.outcome, result.json["points"][1]["priority"]) == ("needs_human", "HIGH")
+    assert result.outcome == "needs_human"
+    assert result.json["points"][1]["priority"] == "HIGH"
 
 
 async def test_tools_keep_a_point_that_was_sent_back_and_the_question_of_a_first_finish():

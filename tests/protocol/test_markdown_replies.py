@@ -77,7 +77,8 @@ def test_every_kind_of_move():
 )
 def test_priorities_are_read_as_meant(line, priority):
     (move,) = read_reply(f"### Title\n**LOCATION:** §1\n{line}\nBody")
-    assert (move.priority, move.location) == (priority, "§1")
+    assert move.priority == priority
+    assert move.location == "§1"
 
 
 @pytest.mark.parametrize(
@@ -167,38 +168,32 @@ def test_a_stray_fence_that_hides_nothing_is_harmless():
 
 
 FRAGMENTS = [
-    *(
-        point(),
-        fix(),
-        escalate(),
-        answer("R1-02", "not resolved"),
-        "## Findings\n",
-        "**Bold**\n",
-        "LOCATION: x\n",
-    ),
-    *(
-        "```\n",
-        "<find>\n",
-        "</find>",
-        "<replace>",
-        "</replace>\n",
-        "QUOTE:\n",
-        'QUOTE: "a\n',
-        "> q\n",
-        "---\n",
-    ),
-    *(
-        "MEMO: m\n",
-        "SIGNAL: APPROVED",
-        "<think>",
-        "</think>",
-        "\n",
-        "\r\n",
-        "\u2028",
-        "\f",
-        "é😀",
-        "### ",
-    ),
+    point(),
+    fix(),
+    escalate(),
+    answer("R1-02", "not resolved"),
+    "## Findings\n",
+    "**Bold**\n",
+    "LOCATION: x\n",
+    "```\n",
+    "<find>\n",
+    "</find>",
+    "<replace>",
+    "</replace>\n",
+    "QUOTE:\n",
+    'QUOTE: "a\n',
+    "> q\n",
+    "---\n",
+    "MEMO: m\n",
+    "SIGNAL: APPROVED",
+    "<think>",
+    "</think>",
+    "\n",
+    "\r\n",
+    "\u2028",
+    "\f",
+    "é😀",
+    "### ",
 ]
 
 
@@ -210,11 +205,11 @@ def test_the_moves_do_not_depend_on_how_the_stream_is_chunked(fragments, sizes):
     text = "".join(fragments)
     parser = MarkdownReplyParser()
     moves = []
-    at = 0
-    while at < len(text):
+    offset = 0
+    while offset < len(text):
         for size in [*sizes, 1]:
-            moves += parser.feed(text[at : at + size])
-            at += size
+            moves += parser.feed(text[offset : offset + size])
+            offset += size
     assert moves + parser.finish() == parse_markdown_reply(text)
 
 

@@ -71,7 +71,8 @@ def test_a_negated_or_hedged_verdict_never_closes(prefix, words):
 )
 def test_decoration_does_not_matter_in_a_verdict(line):
     (move,) = read_reply(line + "\nBecause.")
-    assert (move.point_id, move.stance) == ("R1-01", Stance.FIXED)
+    assert move.point_id == "R1-01"
+    assert move.stance == Stance.FIXED
 
 
 @pytest.mark.parametrize(
@@ -91,15 +92,13 @@ def test_no_verdict_is_taken_from_a_title(title):
 
 
 def test_a_title_that_starts_like_a_verdict_is_still_a_title():
-    assert [type(move) for move in read_reply(point("R1-02: Fixed, and now it races"))] == [
-        NewPoint
-    ]
+    moves = read_reply(point("R1-02: Fixed, and now it races"))
+    assert [type(move) for move in moves] == [NewPoint]
 
 
 def test_two_verdicts_that_differ_are_none():
-    assert (
-        stance_of(answer("R1-01", "RESOLVED") + "Overview:\n- R1-01: resolved") is Stance.RESOLVED
-    )
+    repeated = answer("R1-01", "RESOLVED") + "Overview:\n- R1-01: resolved"
+    assert stance_of(repeated) is Stance.RESOLVED
     assert stance_of(answer("R1-01", "RESOLVED") + answer("R1-01", "CONTESTED")) is None
 
 
@@ -124,9 +123,8 @@ def test_a_mention_of_a_verdict_is_not_one(text):
 
 def test_a_verdict_may_give_its_reason_or_restate_its_point():
     assert stance_of("- R1-01: resolved — it can no longer hang") is Stance.RESOLVED
-    assert [
-        type(move) for move in read_reply("### R1-01: RESOLVED — Payment can hang\nPRIORITY: HIGH")
-    ] == [Answer]
+    moves = read_reply("### R1-01: RESOLVED — Payment can hang\nPRIORITY: HIGH")
+    assert [type(move) for move in moves] == [Answer]
 
 
 def test_a_sign_off_does_not_withdraw_a_question():

@@ -1,4 +1,4 @@
-"""Real documents, which live beside the checkout and not in it."""
+"""Checks results on real documents, which live beside the checkout and not in it."""
 
 import hashlib
 import json
@@ -30,13 +30,12 @@ def test_the_replayed_review(cli, shared):
         [sys.executable, str(shared / "tools/replay_agent.py"), str(folder)]
     )
     result = cli("review", folder / expected["spec"], "--reviewer", agent, "--json")
-    assert (result.statuses, result.outcome, result.code) == (
-        expected["statuses"],
-        expected["outcome"],
-        3,
-    )
+    assert result.statuses == expected["statuses"]
+    assert result.outcome == expected["outcome"]
+    assert result.code == 3
     assert hashlib.sha256(result.file("spec.md").encode()).hexdigest() == expected["spec_sha256"]
-    assert (len(result.events("call_ended")), result.json["warnings"]) == (5, [])
+    assert len(result.events("call_ended")) == 5
+    assert result.json["warnings"] == []
     assert all(point["grounded"] for point in result.json["points"])
 
 
@@ -54,9 +53,9 @@ def test_what_the_rules_find(shared, name, expected):
     """Each expected finding was read against its document (model-labelled)."""
     document = read_document((shared / "corpus/specs" / name).read_text(), Syntax.of(name))
     prose = Prose(document)
-    found = [
-        (c.title.split()[0], document.line_at(f.span.start) + 1)
-        for c in CHECKS
-        for f in c.find(prose)
-    ]
+    found = []
+    for check in CHECKS:
+        for finding in check.find(prose):
+            line = document.line_at(finding.span.start) + 1
+            found.append((check.title.split()[0], line))
     assert found == expected

@@ -18,12 +18,10 @@ from drafthouse_tui.spec.decode import decode_spec
 )
 def test_every_way_of_saving_gives_the_same_text(data, encoding, bom, line_ends):
     spec = decode_spec(data, "a.md")
-    assert (spec.text, spec.encoding, spec.bom, spec.line_ends) == (
-        "# Café\nx\n",
-        encoding,
-        bom,
-        line_ends,
-    )
+    assert spec.text == "# Café\nx\n"
+    assert spec.encoding == encoding
+    assert spec.bom == bom
+    assert spec.line_ends == line_ends
 
 
 @pytest.mark.parametrize(

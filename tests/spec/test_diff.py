@@ -13,10 +13,8 @@ from tests.support.documents import NESTED, TEXTS
 def test_diffs_name_their_section():
     before = read_document(NESTED)
     after = read_document(NESTED.replace("once", "twice"))
-    assert (
-        unified_diff(before, after)
-        == "@@ -8,3 +8,3 @@ 1.1 Errors\n \n-Retry once.\n+Retry twice.\n "
-    )
+    expected = "@@ -8,3 +8,3 @@ 1.1 Errors\n \n-Retry once.\n+Retry twice.\n "
+    assert unified_diff(before, after) == expected
     assert unified_diff(before, before) == ""
 
 
@@ -47,8 +45,6 @@ def test_a_diff_reads_back_even_where_the_text_looks_like_one():
     old = "# T\n\n@@ -1,1 +1,1 @@ x\n- a\n"
     new = "# T\n\n@@ -1,1 +1,1 @@ x\n+ b\n"
     (hunk,) = hunks_of(unified_diff(read_document(old), read_document(new)))
-    assert (hunk.section, hunk.old, hunk.new) == (
-        "T",
-        "@@ -1,1 +1,1 @@ x\n- a\n",
-        "@@ -1,1 +1,1 @@ x\n+ b\n",
-    )
+    assert hunk.section == "T"
+    assert hunk.old == "@@ -1,1 +1,1 @@ x\n- a\n"
+    assert hunk.new == "@@ -1,1 +1,1 @@ x\n+ b\n"

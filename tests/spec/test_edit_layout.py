@@ -201,17 +201,13 @@ def test_rst_gets_no_quote_markers_and_no_indentation(text, find, replace):
 
 
 def test_a_prompt_is_no_quote_marker_in_a_loose_match():
-    assert (
-        edited(">>> f(1)\n1\n", ">>>  f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2", Syntax.RST)
-        == ">>> f(1)\n1\n>>> f(2)\n2\n"
-    )
+    result = edited(">>> f(1)\n1\n", ">>>  f(1)\n1", ">>> f(1)\n1\n>>> f(2)\n2", Syntax.RST)
+    assert result == ">>> f(1)\n1\n>>> f(2)\n2\n"
 
 
 def test_a_loose_match_in_a_shell_command_gets_no_continuation():
-    assert (
-        edited("```\nrun  a \\\n  -b\n```\n", "run a", "run a\nrun b")
-        == "```\nrun  a\nrun b \\\n  -b\n```\n"
-    )
+    result = edited("```\nrun  a \\\n  -b\n```\n", "run a", "run a\nrun b")
+    assert result == "```\nrun  a\nrun b \\\n  -b\n```\n"
 
 
 @pytest.mark.parametrize(
@@ -225,9 +221,8 @@ def test_a_loose_match_in_a_shell_command_gets_no_continuation():
 )
 def test_new_quotation_marks_are_written_as_typed(addition):
     find = 'won\'t say "no".'
-    assert (
-        edited("It won’t say “no”.\n", find, find + addition) == f"It won’t say “no”.{addition}\n"
-    )
+    result = edited("It won’t say “no”.\n", find, find + addition)
+    assert result == f"It won’t say “no”.{addition}\n"
 
 
 def test_spaces_that_were_copied_once_and_then_dropped_stay_unless_that_is_the_whole_edit():
@@ -259,14 +254,12 @@ def test_rows_and_items_keep_a_line_each(text, find, replace, result):
 def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
     generator = random.Random(margin)
     for _ in range(50):
-        words = [
-            generator.choice(["w{}", "“w{}”", "w{}’s", "w{},"]).format(number)
-            for number in range(10, 22)
-        ]
-        gaps = generator.choices(
-            [" ", " ", "  ", f"\n{margin}", f"  \n{margin}", f"\\\n{margin}"], k=len(words) - 1
-        )
-        text = f"- Item\n\n{margin}" + "".join(map(str.__add__, words, [*gaps, "\n"]))
+        forms = ["w{}", "“w{}”", "w{}’s", "w{},"]
+        words = [generator.choice(forms).format(number) for number in range(10, 22)]
+        kinds_of_gap = [" ", " ", "  ", f"\n{margin}", f"  \n{margin}", f"\\\n{margin}"]
+        gaps = [*generator.choices(kinds_of_gap, k=len(words) - 1), "\n"]
+        paragraph = "".join(word + gap for word, gap in zip(words, gaps, strict=True))
+        text = f"- Item\n\n{margin}{paragraph}"
         find = " ".join(words).translate(str.maketrans("“”’", '""\''))
         word = f"w{generator.randrange(10, 22)}"
         assert edited(text, find, find.replace(word, "new")) == text.replace(word, "new")

@@ -19,13 +19,13 @@ def applied(text, *edits, within=()):
 def test_an_edit_is_looked_for_in_its_evidence_first():
     document, (edit,) = applied(NESTED, ("notes.", "remarks."), within=["§2"])
     assert document.text == NESTED.replace("Server notes.", "Server remarks.")
-    assert (edit.section, edit.line) == ("2. Server > Notes", 19)
+    assert edit.section == "2. Server > Notes"
+    assert edit.line == 19
 
 
 def test_edits_ignore_wrapping_and_apply_in_order():
-    assert (
-        applied("one two\n  three\n", ("two three", "2 3"), ("one 2", "1 2"))[0].text == "1 2 3\n"
-    )
+    document, _ = applied("one two\n  three\n", ("two three", "2 3"), ("one 2", "1 2"))
+    assert document.text == "1 2 3\n"
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,8 @@ def test_an_edit_must_match_once(find, problem):
 def test_a_loose_match_keeps_the_indentation_of_the_spec():
     text = "```\nretry:\n  max: 1\n  wait: 2\n```\n"
     assert applied(text, ("max: 1\nwait: 2", "max: 1\nwait: 3"))[0].text == text.replace("2", "3")
-    assert (
-        applied("One\ntwo.\n", ("    One two.", "    One.\n\n    Two."))[0].text == "One.\n\nTwo.\n"
-    )
+    document, _ = applied("One\ntwo.\n", ("    One two.", "    One.\n\n    Two."))
+    assert document.text == "One.\n\nTwo.\n"
     for flattened in (text, "max: 1\n\nwait: 2\n"):
         with pytest.raises(EditError, match="line breaks"):
             applied(flattened, ("max: 1 wait: 2", "max: 1 wait: 3"))

@@ -5,16 +5,19 @@ import pytest
 from tests.support.documents import TABLE
 from tests.support.reviews import answer, fix, point
 
+HEADINGS = "# Relay\n\n## 1. Delivery\n\n"
 
-def review(cli, agent, path, body, find, replace):
-    path.write_text(f"# Relay\n\n## 1. Delivery\n\n{body}", encoding="utf-8")
+
+def review_and_apply(cli, agent, path, body, find, replace):
+    """Review `body` with one edit and apply it. Return the result, and the body in the file."""
+    path.write_text(HEADINGS + body, encoding="utf-8")
     reply = fix(find=find, replace=replace)
     agent.says(
         r1=point(quote="Delivery"), i1=reply, i1_repair=reply, r2=answer("R1-01", "RESOLVED")
     )
     result = cli(path, "--reviewer", agent.name, "--rounds", "1", "--json")
     cli("apply", "last")
-    return result, path.read_text(encoding="utf-8").removeprefix("# Relay\n\n## 1. Delivery\n\n")
+    return result, path.read_text(encoding="utf-8").removeprefix(HEADINGS)
 
 
 @pytest.mark.parametrize(
@@ -49,8 +52,10 @@ def review(cli, agent, path, body, find, replace):
 def test_a_loose_copy_reaches_the_file_without_a_repair_call(
     cli, agent, tmp_path, body, find, replace, wanted
 ):
-    result, text = review(cli, agent, tmp_path / "relay.md", body, find, replace)
-    assert (result.outcome, agent.calls, text) == ("clean", ["r1", "i1", "r2"], wanted)
+    result, text = review_and_apply(cli, agent, tmp_path / "relay.md", body, find, replace)
+    assert result.outcome == "clean"
+    assert agent.calls == ["r1", "i1", "r2"]
+    assert text == wanted
 
 
 @pytest.mark.parametrize(
@@ -63,6 +68,7 @@ def test_a_loose_copy_reaches_the_file_without_a_repair_call(
 def test_a_damaging_edit_is_explained_to_the_agent_and_never_reaches_the_file(
     cli, agent, tmp_path, find, replace, told
 ):
-    result, text = review(cli, agent, tmp_path / "relay.md", TABLE, find, replace)
-    assert (result.code, text) == (1, TABLE)
+    result, text = review_and_apply(cli, agent, tmp_path / "relay.md", TABLE, find, replace)
+    assert result.code == 1
+    assert text == TABLE
     assert told in agent.prompts("i1_repair")[0]

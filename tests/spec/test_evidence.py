@@ -38,10 +38,8 @@ def test_evidence(old, new, location, expected):
 def test_list_numbers_are_numbering_but_quantities_are_text():
     assert verdict("# A\n1. x\n1. y\n", "# A\n1. x\n2. y\n", "A") == "unchanged"
     assert verdict("# A\n## 30 second limit\n", "# A\n## 60 second limit\n", "A") == "changed"
-    assert (
-        verdict("# A\nWait for\n30. Then stop.\n", "# A\nWait for\n60. Then stop.\n", "A")
-        == "changed"
-    )
+    wrapped = "# A\nWait for\n30. Then stop.\n"
+    assert verdict(wrapped, wrapped.replace("30", "60"), "A") == "changed"
 
 
 def test_twin_sections_are_compared_in_order():

@@ -16,7 +16,8 @@ BASE = (
 def test_changes_far_apart_always_merge(top, bottom, new_top, new_bottom):
     middle = "\n\n" + "".join(f"Unique line {n} stays.\n" for n in range(50)) + "\n"
     merged = merge(top + middle + bottom, new_top + middle + bottom, top + middle + new_bottom)
-    assert (merged.favouring_ours, merged.conflicts) == (new_top + middle + new_bottom, ())
+    assert merged.favouring_ours == new_top + middle + new_bottom
+    assert merged.conflicts == ()
 
 
 @pytest.mark.parametrize(
@@ -34,17 +35,13 @@ def test_changes_far_apart_always_merge(top, bottom, new_top, new_bottom):
 def test_a_merge_keeps_both_changes_or_says_that_it_cannot(ours, theirs, result):
     merged = merge(BASE, BASE.replace(*ours), BASE.replace(*theirs))
     if result:
-        assert (merged.favouring_ours, merged.favouring_theirs, merged.conflicts) == (
-            result,
-            result,
-            (),
-        )
+        assert merged.favouring_ours == result
+        assert merged.favouring_theirs == result
+        assert merged.conflicts == ()
     else:
         assert len(merged.conflicts) == 1
-        assert (merged.favouring_ours, merged.favouring_theirs) == (
-            BASE.replace(*ours),
-            BASE.replace(*theirs),
-        )
+        assert merged.favouring_ours == BASE.replace(*ours)
+        assert merged.favouring_theirs == BASE.replace(*theirs)
 
 
 ROWS = "| op | limit |\n|---|---|\n| read | 5 s |\n| write | 5 s |\n| list | 5 s |\n"
@@ -99,4 +96,5 @@ def test_what_would_merge_into_something_neither_side_meant_is_a_conflict(base, 
 )
 def test_changes_to_neighbouring_rows_merge(base, one, other):
     merged = merge(base, base.replace(*one), base.replace(*other))
-    assert (merged.favouring_ours, merged.conflicts) == (base.replace(*one).replace(*other), ())
+    assert merged.favouring_ours == base.replace(*one).replace(*other)
+    assert merged.conflicts == ()

@@ -25,14 +25,14 @@ HEADINGS = ["## {}", "## {}", "## {}", "{}\n-------", "**{}**"]
 
 @dataclass
 class Line:
-    """Its number follows it through every change, which is how the right result is known."""
+    """Holds a line whose number follows it through every change, so the right result is known."""
 
     number: int
     text: str
 
 
 class Story:
-    """A repetitive document, a review's fixes to it, and what its author did meanwhile."""
+    """Generates a repetitive document, a review's fixes, and what its author did meanwhile."""
 
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -57,15 +57,16 @@ class Story:
         self.authors = self.text(self.sections)
 
     def right_result(self):
-        """Return None if only a conflict is right: the author changed a line that a fix changes."""
+        """Return the right merge, or None if the author changed a line that a fix changes."""
         present = {line.number: line.text for section in self.sections for line in section}
         fixes = dict(self.fixes)
         for number, lines in self.fixes.items():
-            if number in self.rewritten and number in present and len(lines) == 2:
+            is_deleted = number not in present
+            is_rewritten = number in self.rewritten and not is_deleted
+            only_adds_a_line = len(lines) == 2
+            if is_rewritten and only_adds_a_line:
                 fixes[number] = [present[number], lines[1]]
-            elif (number in self.rewritten and number in present) or (
-                number not in present and lines
-            ):
+            elif is_rewritten or (is_deleted and lines):
                 return None
         return self.text(self.sections, fixes)
 
@@ -138,16 +139,19 @@ class Story:
         return self.random.choice([line for line in section if is_editable(line)] or [None])
 
     def edit_line(self, section):
-        if line := self.some_line(section):
+        line = self.some_line(section)
+        if line:
             line.text = self.reworded(line.text, "mine")
             self.rewritten.add(line.number)
 
     def add_line(self, section):
-        if line := self.some_line(section):
+        line = self.some_line(section)
+        if line:
             section.insert(section.index(line) + 1, self.line(self.sibling(line, "own")))
 
     def delete_line(self, section):
-        if line := self.some_line(section):
+        line = self.some_line(section)
+        if line:
             section.remove(line)
 
     def swap_lines(self, section):
@@ -231,9 +235,8 @@ def test_apply_fixes_the_cited_section_after_a_title_and_a_twin_were_added(cli, 
 )
 def test_a_fix_follows_a_heading_only_where_that_is_certain(before, after, fixed):
     base = "".join(map(endpoint, before))
-    merged = merge(
-        base, "".join(map(endpoint, after)), endpoint(before[0]) + endpoint(before[1], "token")
-    )
+    authors = "".join(map(endpoint, after))
+    merged = merge(base, authors, endpoint(before[0]) + endpoint(before[1], "token"))
     if fixed is None:
         assert len(merged.conflicts) == 1
     else:
@@ -241,7 +244,8 @@ def test_a_fix_follows_a_heading_only_where_that_is_certain(before, after, fixed
             endpoint(name, "token" if index == fixed else "none")
             for index, name in enumerate(after)
         )
-        assert (merged.favouring_ours, merged.conflicts) == (wanted, ())
+        assert merged.favouring_ours == wanted
+        assert merged.conflicts == ()
 
 
 def test_a_fix_does_not_follow_its_line_into_a_copy_of_its_section():
@@ -281,7 +285,8 @@ def test_a_fix_follows_the_line_that_names_its_block(title, authors):
         authors.format(**pieces, fixed=BODY),
         base.format(**pieces, fixed=fixed),
     )
-    assert (merged.favouring_ours, merged.conflicts) == (authors.format(**pieces, fixed=fixed), ())
+    assert merged.favouring_ours == authors.format(**pieces, fixed=fixed)
+    assert merged.conflicts == ()
 
 
 def test_a_fix_does_not_follow_the_line_above_it_into_a_copy_of_its_section():

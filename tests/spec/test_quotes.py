@@ -19,7 +19,8 @@ from drafthouse_tui.spec.quotes import find_quote
 def test_quotes(quote, found):
     document = read_document("> So it’s wrapped\n> here.\n")
     span = find_quote(document, quote)
-    assert (span and document.text[slice(*span)]) == found
+    matched = document.text[span.start : span.end] if span else None
+    assert matched == found
 
 
 def test_a_long_quote_that_just_misses_is_refused_without_a_search_of_every_wrapping():

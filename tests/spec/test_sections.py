@@ -34,37 +34,28 @@ def test_headings_in_code_comments_quotes_and_front_matter_are_not_sections():
 )
 def test_parsing_in_chunks_finds_the_headings_that_a_whole_parse_does(lines):
     text = "\n".join(lines) + "\n"
-    whole = [
-        t.map[0] for t in MarkdownIt().parse(text) if t.type == "heading_open" and t.level == 0
-    ]
+    openings = [token for token in MarkdownIt().parse(text) if token.type == "heading_open"]
+    whole = [token.map[0] for token in openings if token.level == 0]
     assert [section.start for section in read_document(text).sections[1:]] == whole
 
 
 def test_rst_and_asciidoc_headings():
     rst = "=====\nTitle\n=====\n\nOne\n===\n\n::\n\n  No\n  --\n\nSub\n---\n\n# no\n\nTwo\n===\n"
     assert headings(rst, Syntax.RST) == [(1, "Title"), (2, "One"), (3, "Sub"), (2, "Two")]
-    assert headings("= Title\n\n== One\n----\n== no\n----\n=== Sub\n", Syntax.ASCIIDOC) == [
-        (1, "Title"),
-        (2, "One"),
-        (3, "Sub"),
-    ]
+    asciidoc = "= Title\n\n== One\n----\n== no\n----\n=== Sub\n"
+    assert headings(asciidoc, Syntax.ASCIIDOC) == [(1, "Title"), (2, "One"), (3, "Sub")]
 
 
 @pytest.mark.parametrize(
     ("location", "lines"),
     [
-        *(
-            (name, [6])
-            for name in (
-                "§1.1",
-                "1.1",
-                "Section 1.1",
-                "§1.1 Errors",
-                "errors",
-                '"Errors"',
-                "### 1.1 Errors",
-            )
-        ),
+        ("§1.1", [6]),
+        ("1.1", [6]),
+        ("Section 1.1", [6]),
+        ("§1.1 Errors", [6]),
+        ("errors", [6]),
+        ('"Errors"', [6]),
+        ("### 1.1 Errors", [6]),
         ("§9.9 Errors", [6]),
         ("§2", [14]),
         ("§2 Serv (first paragraph)", [14]),
@@ -75,10 +66,12 @@ def test_rst_and_asciidoc_headings():
         ("Notes [2]", [16]),
         ("The Vec<T> type, a > b", [20]),
         ("Preamble", [0]),
-        *(
-            (name, [])
-            for name in ("Err", "§3", "", "Server > Errors", "Notes [3]", "2 of the things")
-        ),
+        ("Err", []),
+        ("§3", []),
+        ("", []),
+        ("Server > Errors", []),
+        ("Notes [3]", []),
+        ("2 of the things", []),
     ],
 )
 def test_locations(location, lines):

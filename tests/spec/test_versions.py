@@ -41,6 +41,7 @@ def long_spec(sections: int, syntax: Syntax = Syntax.MARKDOWN) -> str:
 
 
 def record_calls(monkeypatch, owner, name):
+    """Wrap a function, and return the list to which each call's arguments are added."""
     calls = []
     original = getattr(owner, name)
 
@@ -61,13 +62,15 @@ def parsed_whole(text, syntax):
 
 @pytest.mark.parametrize("syntax", Syntax)
 def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
-    chance = random.Random(11)
+    generator = random.Random(11)
     for _ in range(60):
-        pool = ["", "", *chance.sample(LINES, 12)]
-        lines = chance.choices(pool, k=16)
+        pool = ["", "", *generator.sample(LINES, 12)]
+        lines = generator.choices(pool, k=16)
         for _ in range(8):
-            at = chance.randrange(len(lines) + 1)
-            lines[at : at + chance.randrange(2)] = chance.choices(pool, k=chance.randrange(1, 3))
+            index = generator.randrange(len(lines) + 1)
+            lines[index : index + generator.randrange(2)] = generator.choices(
+                pool, k=generator.randrange(1, 3)
+            )
             # The first line keeps two rules from being taken for front matter.
             text = "\n".join(["Top", *lines, ""])
             document = Document(text, syntax)
@@ -125,16 +128,19 @@ def test_two_threads_read_the_same_versions():
 
 
 def test_runs_are_those_of_difflib():
-    chance = random.Random(5)
+    generator = random.Random(5)
     for _ in range(150):
-        kinds = chance.choice([2, 8, 150])
-        old = [str(chance.randrange(kinds)) for _ in range(chance.choice([6, 40, 260]))]
+        kinds = generator.choice([2, 8, 150])
+        old = [str(generator.randrange(kinds)) for _ in range(generator.choice([6, 40, 260]))]
         new = list(old)
-        for _ in range(chance.randrange(12)):
-            at = chance.randrange(len(new) + 1)
-            new[at : at + chance.randrange(4)] = chance.choices(old, k=chance.randrange(4))
+        for _ in range(generator.randrange(12)):
+            index = generator.randrange(len(new) + 1)
+            new[index : index + generator.randrange(4)] = generator.choices(
+                old, k=generator.randrange(4)
+            )
         opcodes = SequenceMatcher(None, old, new).get_opcodes()
-        assert runs.differing_runs(old, new) == [op[1:] for op in opcodes if op[0] != "equal"]
+        differing = [tuple(bounds) for tag, *bounds in opcodes if tag != "equal"]
+        assert runs.differing_runs(old, new) == differing
 
 
 def test_comparing_many_similar_lines_reads_each_a_few_times():
@@ -153,11 +159,11 @@ def test_comparing_many_similar_lines_reads_each_a_few_times():
 
 def test_a_comparison_that_runs_out_of_steps_is_still_right(monkeypatch):
     monkeypatch.setattr(runs, "_STEPS_PER_ITEM", 0)
-    chance = random.Random(3)
+    generator = random.Random(3)
     for steps in range(200):
         monkeypatch.setattr(runs, "_FREE_STEPS", steps)
-        old = "".join(chance.choices("abcdefg \n", k=60))
-        new = "".join(chance.choices("abcdefg \n", k=60))
+        old = "".join(generator.choices("abcdefg \n", k=60))
+        new = "".join(generator.choices("abcdefg \n", k=60))
         assert spliced(old, splices_between(old, new)) == new
 
 

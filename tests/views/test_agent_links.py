@@ -5,8 +5,6 @@ from tests.support.reviews import point
 
 def test_an_agents_link_is_never_live_in_the_record(review):
     result = review("--rounds", 0, r1=point() + "See [the docs](javascript:a()).")
+    fenced_body = "```\n> It hurts customers.\n>\n> See [the docs](javascript:a()).\n> ```"
     for name in ("summary.md", "debate.md"):
-        assert (
-            "```\n> It hurts customers.\n>\n> See [the docs](javascript:a()).\n> ```"
-            in result.file(name)
-        )
+        assert fenced_body in result.file(name)

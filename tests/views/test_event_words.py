@@ -37,10 +37,12 @@ def test_every_event_has_words(event_class):
 def test_a_fact_has_a_kind_and_unpacks_as_its_label_and_text():
     event = ev.Escalated(**STAMP, id="R1-01", options=("Wait", "Retry"))
     second = event_words(event).facts[1]
-    assert (second.kind, second.number) == (FactKind.OPTION, 2)
+    assert second.kind == FactKind.OPTION
+    assert second.number == 2
     assert tuple(second) == ("Option 2", "Retry")
 
 
 def test_a_long_verb_has_a_short_form():
     wording = event_words(ev.Qualified(**STAMP, id="R1-01"))
-    assert (wording.verb, wording.short_verb) == ("qualified, with no change", "qualified")
+    assert wording.verb == "qualified, with no change"
+    assert wording.short_verb == "qualified"
