@@ -1,4 +1,4 @@
-"""What must hold for any input. `run.py` fuzzes these, and the tests replay what it has found."""
+"""States what must hold for any input. `run.py` fuzzes these, and the tests replay its finds."""
 
 from drafthouse_tui.interop.workspace.contents import Workspace
 from drafthouse_tui.interop.workspace.history import steps_of
@@ -13,8 +13,22 @@ from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.text import unix_newlines
 from drafthouse_tui.views.markdown import render_summary
 
+_WORKSPACE_FILES = (
+    "log",
+    "before",
+    "after",
+    "reviewer-1.md",
+    "reviewer-1.jsonl",
+    "implementor-1.md",
+    "implementor-1.jsonl",
+    "reviewer-2.md",
+    "reviewer-2.jsonl",
+)
+
 
 def replies(text: str) -> None:
+    """Check that any text can be read as a reply, and is scanned alike whole or in two halves."""
+    # Encoding raises on a lone surrogate, which could not be stored.
     repr(read_reply(text)).encode()
     preview_json_reply(text)
     read_choice(text, ["agree", "decline"])
@@ -25,52 +39,41 @@ def replies(text: str) -> None:
 
 
 def sections(text: str) -> None:
+    """Check that any document has sound sections, none of which differs from itself.
+
+    The first line of the text is a location to look up, and the rest is the document.
+    """
     location, _, text = text.replace("\r", "\n").replace("\0", "").partition("\n")
     for syntax in Syntax:
         document = Document(text, syntax)
-        assert all(
-            0 <= block.start <= block.end <= len(document.lines)
-            for block in document.blocks
-            if text
-        )
+        if text:
+            assert all(
+                0 <= block.start <= block.end <= len(document.lines) for block in document.blocks
+            )
         locate(document, location)
         for section in document.sections[:20]:
-            assert (
-                section.start
-                <= section.body_start
-                <= section.own_end
-                <= section.end
-                <= len(document.lines)
-            )
-            assert (
-                check_evidence(document, document, name_of(document, section))
-                is not EvidenceVerdict.CHANGED
-            )
+            assert section.start <= section.body_start <= section.own_end <= section.end
+            assert section.end <= len(document.lines)
+            verdict = check_evidence(document, document, name_of(document, section))
+            assert verdict is not EvidenceVerdict.CHANGED
 
 
 def workspace(text: str) -> None:
-    """The files of a workspace, with a form feed between them. An empty one is missing, and line ends are LF, as
-    they are once a file is read."""
-    names = ["log", "before", "after"]
-    names += [
-        f"{turn}.{kind}"
-        for turn in ("reviewer-1", "implementor-1", "reviewer-2")
-        for kind in ("md", "jsonl")
-    ]
-    files = {
-        name: part
-        for name, part in zip(names, unix_newlines(text).split("\f"), strict=False)
-        if part
-    }
+    """Check that any workspace can be read, and that it resolves no point without a fix.
+
+    The text is the workspace's files, with a form feed between them. An empty one is missing,
+    and line ends are LF, as they are once a file is read.
+    """
+    parts = unix_newlines(text).split("\f")
+    files = {name: part for name, part in zip(_WORKSPACE_FILES, parts, strict=False) if part}
     found = Workspace(files, files.get("log"))
     first = Document(files.get("before", "Text.\n"), Syntax.MARKDOWN)
     after = {1: Document(files["after"], Syntax.MARKDOWN)} if "after" in files else {}
     for step, _ in steps_of(found, found.turns(), "spec.md", first, after):
         render_summary(step.state).encode()
         for point in step.state.points.values():
-            assert (
-                point.status != "resolved" or point.last_fix.proven or point.last_fix.is_unchecked
-            )
+            if point.status == "resolved":
+                assert point.last_fix.proven or point.last_fix.is_unchecked
 
 
 WORKSPACE_SEED = "\f".join(
@@ -79,9 +82,12 @@ WORKSPACE_SEED = "\f".join(
         "# T\n\n## 1 A\n\nOld.\n",
         "# T\n\n## 1 A\n\nNew.\n",
         "### R1-01: Title\nLOCATION: §1\nPRIORITY: HIGH\n\nBody.\n\nSIGNAL: CONTINUE\n",
-        '{"event": "issue_raised", "id": "R1-01", "title": "T", "body": "B", "location": "§1", "depends": []}\n',
-        "### R1-01: FIXED\nEVIDENCE: §1 | commit:abc123\n\nDone.\nSIGNAL: DECISION_NEEDED: Which?\n",
-        '{"event": "issue_fixed", "id": "R1-01", "evidence": [{"location": "§1", "commit": "abc123"}]}\n',
+        '{"event": "issue_raised", "id": "R1-01", "title": "T", "body": "B", '
+        '"location": "§1", "depends": []}\n',
+        "### R1-01: FIXED\nEVIDENCE: §1 | commit:abc123\n\nDone.\n"
+        "SIGNAL: DECISION_NEEDED: Which?\n",
+        '{"event": "issue_fixed", "id": "R1-01", '
+        '"evidence": [{"location": "§1", "commit": "abc123"}]}\n',
         "- R1-01: not resolved\n",
         '{"event": "confirmation", "id": "R1-01", "verdict": "resolved"}\n'
         '{"event": "round_signal", "signal": "APPROVED"}',

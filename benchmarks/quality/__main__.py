@@ -1,4 +1,4 @@
-"""The command: `python -m benchmarks.quality --agent AGENT --grader AGENT --out DIR`."""
+"""Runs the benchmark: `python -m benchmarks.quality --agent AGENT --grader AGENT --out DIR`."""
 
 import argparse
 import sys
@@ -20,7 +20,7 @@ EXIT_INTERRUPTED = 130
 
 
 def main() -> int:
-    """Run the benchmark, and give the exit code."""
+    """Run the benchmark, and return the exit code."""
     arguments = _parser().parse_args()
     try:
         cases = load_cases(arguments.cases, arguments.case)
@@ -38,7 +38,10 @@ def main() -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.quality",
-        description="Compare DraftHouse's reviews with a one-line chat. Run it again to go on where it stopped.",
+        description=(
+            "Compare DraftHouse's reviews with a one-line chat. "
+            "Run it again to go on where it stopped."
+        ),
     )
     parser.add_argument(
         "cases",
@@ -46,7 +49,9 @@ def _parser() -> argparse.ArgumentParser:
         nargs="?",
         type=Path,
         default=BUNDLED_CASES,
-        help="a folder of cases, each a folder with spec.* and key.json (default: the bundled ones)",
+        help=(
+            "a folder of cases, each a folder with spec.* and key.json (default: the bundled ones)"
+        ),
     )
     parser.add_argument(
         "--agent", required=True, help="reviews, fixes and chats; any name that --reviewer takes"
@@ -82,21 +87,28 @@ def _plan(arguments: argparse.Namespace) -> Plan:
             "--grader needs a model, and the built-in rules have none. Name another agent."
         )
     if not (arguments.out / AGENT_FILE).exists():
-        # An agent that cannot work must not claim the folder. Later, kept results can be read with no key.
+        # An agent that cannot work must not claim the folder.
+        # Once it is claimed, kept results can be read with no key.
         open_backend(agent)
         open_backend(grader)
     agent_flags = [f"--reviewer={arguments.agent}", f"--implementer={arguments.agent}"]
     if arguments.base_url and agent.base_url:
         agent_flags.append(f"--base-url={agent.base_url}")
     return Plan(
-        arguments.out, config, agent, agent_flags, grader, arguments.rounds, arguments.thorough
+        out=arguments.out,
+        config=config,
+        agent=agent,
+        agent_flags=agent_flags,
+        grader=grader,
+        rounds=arguments.rounds,
+        thorough=arguments.thorough,
     )
 
 
 def _run(plan: Plan, cases: list[Case]) -> int:
     tables_file = plan.out / "tables.md"
     reasons_file = plan.out / "reasons.md"
-    # An earlier run's must not pass for this one's.
+    # An earlier run's report must not pass for this one's.
     tables_file.unlink(missing_ok=True)
     reasons_file.unlink(missing_ok=True)
 

@@ -1,4 +1,4 @@
-"""Single calls to an agent, for the chat and the grader. Each is kept under the hash of its prompt."""
+"""Makes single calls for the chat and the grader, and keeps each under its prompt's hash."""
 
 import asyncio
 import hashlib
@@ -26,7 +26,8 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.text import well_formed
 
-# The other backends always send a system prompt, to an API or a CLI that may refuse an empty one or put its own there.
+# The other backends always send a system prompt, to an API or a CLI that may
+# refuse an empty one or put its own there.
 _NEED_NO_SYSTEM_PROMPT = ("command", "compat", "ollama", "openai", "rules")
 LEAST_SYSTEM_PROMPT = "You are a helpful assistant."
 
@@ -34,7 +35,7 @@ Result = TypeVar("Result")
 
 
 class Answer(BaseModel):
-    """A finished call, as it is kept."""
+    """Holds a finished call, as it is kept on disk."""
 
     reply: str
     tokens: Tokens
@@ -42,10 +43,10 @@ class Answer(BaseModel):
 
 @dataclass(frozen=True)
 class Question:
-    """One prompt about a case."""
+    """Holds one prompt about a case."""
 
     kind: str
-    """Starts the names of its files."""
+    """The word that starts the names of the call's files."""
     case: Case
     text: str
     turn: Turn
@@ -53,19 +54,21 @@ class Question:
 
 
 class _BarePrompt(Prompt):
-    """A prompt that does not start with a blank line when it has no system part."""
+    """Keeps a prompt from starting with a blank line when it has no system part."""
 
     @property
     def text(self) -> str:
+        """Return the whole prompt as one text."""
         return super().text if self.system else self.user
 
 
 def ask(
     agent: AgentSpec, question: Question, folder: Path, read: Callable[[Answer], Result]
 ) -> Result:
-    """Give what `read` makes of the answer, calling the agent only if `folder` does not have one.
+    """Return what `read` makes of the answer, calling the agent only if `folder` has none.
 
-    `read` raises `ValueError` for an invalid answer, which is set aside so that the next run asks again.
+    `read` raises `ValueError` for an invalid answer, which is set aside so that the next run
+    asks again.
     """
     digest = hashlib.sha256((identity_of(agent) + question.text).encode()).hexdigest()[:16]
     stem = f"{question.kind}-{digest}"

@@ -14,7 +14,7 @@ BUNDLED_CASES = Path(__file__).parent / "cases"
 
 
 class Flaw(BaseModel):
-    """A known flaw, and what a finding must say to count for it."""
+    """Describes a known flaw, and what a finding must say to count for it."""
 
     id: str = Field(min_length=1)
     what: str = Field(min_length=1)
@@ -23,14 +23,14 @@ class Flaw(BaseModel):
 
 
 class Key(BaseModel):
-    """The contents of `key.json`."""
+    """Holds the contents of a case's `key.json`."""
 
     flaws: list[Flaw]
 
 
 @dataclass(frozen=True)
 class Case:
-    """One document to review."""
+    """Holds one document to review, and its known flaws."""
 
     name: str
     spec: Path
@@ -56,7 +56,7 @@ def load_cases(folder: Path, names: Sequence[str]) -> list[Case]:
 
 
 def _is_case(path: Path) -> bool:
-    """Half a case counts too, so that it is reported and not passed over."""
+    """Return whether a folder holds a case. Half of one counts, so that it is reported."""
     return path.is_dir() and ((path / "key.json").exists() or any(path.glob("spec.*")))
 
 

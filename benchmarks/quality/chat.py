@@ -1,4 +1,4 @@
-"""The baseline: what a person gets by pasting the document into a chat."""
+"""Gets the baseline: what a person is told after pasting the document into a chat."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ _TURN = Turn(Role.REVIEWER, round=0, is_first_review=True)
 
 
 def run_chat(agent: AgentSpec, case: Case, folder: Path) -> Answer:
-    """Get the chat's answer for a case."""
+    """Return the chat's answer for a case, which is kept in `folder`."""
     question = Question("chat", case, f"{CHAT_LINE}\n\n{case.text}", _TURN)
     return ask(agent, question, folder, _not_empty)
 

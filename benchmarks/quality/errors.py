@@ -1,10 +1,10 @@
-"""The benchmark's own error. Bad input is the product's `InputError`."""
+"""Defines the benchmark's own error. Bad input is the product's `InputError`."""
 
 from pydantic import ValidationError
 
 
 class Missing(Exception):
-    """One result could not be had in this run. The others go on, and the next run tries again."""
+    """Says that one result could not be had. The others go on, and the next run tries again."""
 
 
 def problems_in(error: ValidationError) -> str:

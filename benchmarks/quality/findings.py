@@ -1,4 +1,4 @@
-"""Grades what every row found in one case, in one call, without telling the grader whose findings are whose."""
+"""Grades what every row found in one case, in one call that hides whose findings are whose."""
 
 import random
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ Reading = Review | Answer
 
 
 class Finding(BaseModel):
-    """The grade of one finding."""
+    """Holds the grade of one finding, whose number in its review is `n`."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -40,13 +40,15 @@ class Finding(BaseModel):
 
 
 class _Reply(BaseModel):
+    """Holds the grader's reply: the real defects by ID, and the findings by review label."""
+
     defects: dict[str, str]
     reviews: dict[str, list[Finding]]
 
 
 @dataclass(frozen=True)
 class GradedFindings:
-    """The grade of one case."""
+    """Holds the grades of all the findings in one case."""
 
     pool: dict[str, str]
     """Every distinct real defect that any row stated, by its ID."""
@@ -58,9 +60,8 @@ def grade_findings(
 ) -> GradedFindings:
     """Grade the readings of one case, which are given by row."""
     labels = _shuffled_labels(case, readings)
-    sections = [
-        _section(labels[row], readings[row]) for row in sorted(readings, key=labels.__getitem__)
-    ]
+    rows_by_label = sorted(readings, key=lambda row: labels[row])
+    sections = [_section(labels[row], readings[row]) for row in rows_by_label]
     prompt = fill_prompt(
         "findings",
         document=fenced(case.text),
@@ -82,7 +83,10 @@ def grade_findings(
 
 
 def _shuffled_labels(case: Case, readings: Mapping[str, Reading]) -> dict[str, str]:
-    """The document is the seed, so the order differs between cases and never between runs."""
+    """Return the letter under which the grader sees each row.
+
+    The document is the seed, so the order differs between cases and never between runs.
+    """
     rows = sorted(readings)
     random.Random(case.text).shuffle(rows)
     return dict(zip(rows, ascii_uppercase, strict=False))
@@ -107,6 +111,7 @@ def _section(label: str, reading: Reading) -> str:
 
 
 def _check_references(reply: _Reply, case: Case) -> None:
+    """Raise `ValueError` if a grade names something unknown, or contradicts its own class."""
     known_flaws = {flaw.id for flaw in case.flaws}
     unstated = set(reply.defects)
     for label, findings in reply.reviews.items():
@@ -128,7 +133,7 @@ def _check_references(reply: _Reply, case: Case) -> None:
 
 
 def _completed(findings: list[Finding], reading: Reading, label: str) -> list[Finding]:
-    """Check that each finding is graded once, and give a point's grade the point's own title and priority."""
+    """Check that each finding is graded once, and add each point's own title and priority."""
     count = len(findings) if isinstance(reading, Answer) else len(reading.first_points)
     require_each_once(
         [finding.n for finding in findings], range(1, count + 1), f"review {label}, finding"

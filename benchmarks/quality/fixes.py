@@ -1,4 +1,4 @@
-"""Grades the fixes of one review, without showing the grader the reviewer's verdicts or the declared choices."""
+"""Grades the fixes of one review, hiding the reviewer's verdicts and the declared choices."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,18 +19,22 @@ _TURN = Turn(Role.JUDGE, round=2)
 
 
 class _Grade(BaseModel):
+    """Holds what the grader says of one fix, which it names by the point's ID."""
+
     id: str
     grade: Literal["right", "choice", "wrong"] = Field(alias="class")
     why: str = Field(min_length=1)
 
 
 class _Reply(BaseModel):
+    """Holds the grader's reply about all the fixes of a review."""
+
     fixes: list[_Grade]
 
 
 @dataclass(frozen=True)
 class GradedFix:
-    """The grade of one point's fix."""
+    """Holds a point, and the grade of its fix."""
 
     point: Point
     grade: str

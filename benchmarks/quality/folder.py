@@ -1,4 +1,4 @@
-"""The output folder, which keeps every result so that none is paid for twice."""
+"""Looks after the output folder, which keeps every result so that none is paid for twice."""
 
 import json
 from pathlib import Path
@@ -20,12 +20,8 @@ _IDENTIFYING_FIELDS = {
 
 def identity_of(agent: AgentSpec) -> str:
     """Describe an agent by what shapes its replies, leaving out prices and time limits."""
-    return (
-        json.dumps(
-            agent.model_dump(mode="json", include=_IDENTIFYING_FIELDS), indent=2, sort_keys=True
-        )
-        + "\n"
-    )
+    fields = agent.model_dump(mode="json", include=_IDENTIFYING_FIELDS)
+    return json.dumps(fields, indent=2, sort_keys=True) + "\n"
 
 
 def claim(out: Path, agent: AgentSpec) -> None:
@@ -35,7 +31,8 @@ def claim(out: Path, agent: AgentSpec) -> None:
         write_whole(marker, identity_of(agent))
     elif marker.read_bytes() != identity_of(agent).encode():
         raise InputError(
-            f"{out} was made with another agent, which {marker} describes. Name that, or another --out."
+            f"{out} was made with another agent, which {marker} describes. "
+            "Name that, or another --out."
         )
 
 

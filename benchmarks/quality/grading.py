@@ -1,4 +1,4 @@
-"""What the two kinds of grading share: the prompts' text, and reading a reply."""
+"""Holds what the two kinds of grading share: filling in a prompt, and reading a reply."""
 
 import json
 from collections import Counter
@@ -22,7 +22,7 @@ def fill_prompt(name: str, **values: str) -> str:
 
 
 def describe_point(point: Point) -> str:
-    """Give a point as it was raised, with nothing of the debate that followed."""
+    """Return a point as it was raised, with nothing of the debate that followed."""
     lines = [
         one_line(point.title),
         f"Priority: {point.priority}",

@@ -13,11 +13,8 @@ def render_reasons(results: Sequence[Result]) -> str:
     parts = ["# The grader's reasons", "Every class is model-labelled."]
     for result in results:
         parts.append(f"## {result.case.name}")
-        parts.append(
-            _list(
-                "Real defects", [f"{name}: {text}" for name, text in result.findings.pool.items()]
-            )
-        )
+        defects = [f"{name}: {text}" for name, text in result.findings.pool.items()]
+        parts.append(_list("Real defects", defects))
         for row, findings in result.findings.by_row.items():
             parts.append(_list(f"Findings: {row}", [_finding(finding) for finding in findings]))
         parts.append(_list("Fixes", [_fix(fix) for fix in result.fixes]))

@@ -1,4 +1,4 @@
-"""What the benchmark needs to know of a review, read from its JSON and its record."""
+"""Reads what the benchmark needs to know of a review from its JSON and its record."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -20,7 +20,7 @@ from drafthouse_tui.debate.vocabulary import (
 
 
 class Entry(BaseModel):
-    """One entry of a point's thread."""
+    """Holds one entry of a point's thread."""
 
     event: str
     round: int
@@ -28,7 +28,7 @@ class Entry(BaseModel):
 
 
 class Point(BaseModel):
-    """One point, as `--json` gives it."""
+    """Holds one point, as `--json` gives it."""
 
     id: str
     title: str
@@ -43,15 +43,17 @@ class Point(BaseModel):
 
     @property
     def body(self) -> str:
+        """Return the reviewer's explanation, which is the first entry of the thread."""
         return self.thread[0].text
 
     @property
     def was_rejected(self) -> bool:
+        """Return whether the implementer ever rejected the point, whatever came of that."""
         return any(entry.event == "issue_rejected" for entry in self.thread)
 
 
 class Report(BaseModel):
-    """The object that `--json` prints."""
+    """Holds the object that `--json` prints."""
 
     path: Path
     outcome: Outcome
@@ -60,7 +62,7 @@ class Report(BaseModel):
 
 
 class Stage(StrEnum):
-    """The kinds of call that a review makes."""
+    """Names the kinds of call that a review makes, as the tables show them."""
 
     FIRST_READING = "First reading"
     IMPLEMENTER = "Implementer"
@@ -70,7 +72,10 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class Call:
-    """A call that was answered. Failed ones are left out, so that the figures do not depend on an outage."""
+    """Holds a call that was answered.
+
+    Failed ones are left out, so that the figures do not depend on an outage.
+    """
 
     stage: Stage
     is_repair: bool
@@ -79,7 +84,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Fix:
-    """A point, and the changes that were kept for it."""
+    """Holds a point, and the changes that were kept for it."""
 
     point: Point
     diffs: list[str]
@@ -87,7 +92,7 @@ class Fix:
 
 @dataclass(frozen=True)
 class Review:
-    """A review of one case."""
+    """Holds the finished review of one case."""
 
     points: list[Point]
     fixes: list[Fix]
@@ -97,11 +102,12 @@ class Review:
 
     @property
     def first_points(self) -> list[Point]:
+        """Return the points of the first round, which are the ones compared with the chat."""
         return [point for point in self.points if point.thread[0].round == 1]
 
 
 def read_review(report: Report, spec_name: str) -> Review:
-    """Add to a report what only the review's folder has: diffs, prompts, replies and the final text."""
+    """Add to a report what only the review's folder has: diffs, calls and the final text."""
     events = load_events(_read(report.path / "debate.jsonl"))
     settings = [event for event in events if isinstance(event, ev.Configured)]
     calls = [event for event in events if isinstance(event, ev.CallEnded)]
@@ -117,7 +123,10 @@ def read_review(report: Report, spec_name: str) -> Review:
 
 
 def _kept_diffs(point: Point, attempts: list[ev.FixAttempt]) -> list[str]:
-    """A fix with no edits of its own counts if another point's edits proved it."""
+    """Return the diffs of a point's fixes.
+
+    A fix with no edits of its own counts if another point's edits proved it.
+    """
     own = [attempt for attempt in attempts if attempt.id == point.id]
     return [
         attempt.diff for attempt in own if attempt.edits or (attempt.proven and attempt.relies_on)
@@ -125,9 +134,9 @@ def _kept_diffs(point: Point, attempts: list[ev.FixAttempt]) -> list[str]:
 
 
 def _call(call: ev.CallEnded, folder: Path) -> Call:
-    tokens = tokens_of(
-        call.usage, _read(folder / call.prompt_file), _read(folder / call.reply_file)
-    )
+    prompt = _read(folder / call.prompt_file)
+    reply = _read(folder / call.reply_file)
+    tokens = tokens_of(call.usage, prompt, reply)
     return Call(_stage_of(call), call.purpose is CallPurpose.REPAIR, tokens)
 
 

@@ -1,4 +1,4 @@
-"""Runs the real `drafthouse` command on a copy of a case, going on from where an earlier run stopped."""
+"""Runs the real `drafthouse` command on a copy of a case, or resumes an earlier run's review."""
 
 import os
 import shutil
@@ -20,7 +20,10 @@ from drafthouse_tui.debate.vocabulary import Outcome
 def run_review(
     case: Case, folder: Path, flags: Sequence[str], rounds: int | None, config: Config
 ) -> Review:
-    """Get the finished review of a case, which is kept in `folder`. With `rounds` None, the product chooses."""
+    """Return the finished review of a case, which is kept in `folder`.
+
+    With `rounds` None, the product chooses.
+    """
     home = folder.absolute() / "home"
     spec = folder.absolute() / case.spec.name
     prepare_home(home, config)
@@ -48,6 +51,7 @@ def run_review(
 
 
 def _drafthouse(home: Path, *arguments: str) -> Report:
+    """Run a `drafthouse` command in this home, and return the JSON that it prints."""
     process = subprocess.Popen(
         [sys.executable, "-m", "drafthouse_tui", *arguments, "--json"],
         env={**os.environ, "DRAFTHOUSE_HOME": str(home)},

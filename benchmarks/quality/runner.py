@@ -22,36 +22,37 @@ CHAT = "chat"
 
 @dataclass(frozen=True)
 class Plan:
-    """What to run, and where to keep it."""
+    """Says what to run, and where to keep it."""
 
     out: Path
     config: Config
     agent: AgentSpec
     agent_flags: list[str]
-    """Name the same agent to `drafthouse review`."""
+    """The flags that name the same agent to `drafthouse review`."""
     grader: AgentSpec
     rounds: int | None
     thorough: bool
 
     @property
     def rows(self) -> list[str]:
+        """Return the ways of reviewing that are compared, each of which is a row of the tables."""
         return [OURS, THOROUGH, CHAT] if self.thorough else [OURS, CHAT]
 
 
 @dataclass(frozen=True)
 class Result:
-    """Everything about one case, with nothing missing."""
+    """Holds everything about one case, with nothing missing."""
 
     case: Case
     readings: dict[str, Reading]
     findings: GradedFindings
     review: Review
-    """The one that went on to fixes."""
+    """The review that went on to fixes."""
     fixes: list[GradedFix]
 
 
 def run_case(plan: Plan, case: Case, missing: list[str]) -> Result | None:
-    """Give the case's result, or None after adding to `missing` what it still lacks."""
+    """Return the case's result, or None after adding to `missing` what it still lacks."""
     readings: dict[str, Reading] = {}
     for row in plan.rows:
         with _noting_failure(missing, f"{case.name}, {row}"):

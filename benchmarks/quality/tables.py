@@ -1,6 +1,7 @@
 """Turns the results of every case into Markdown tables."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from benchmarks.quality.calls import Answer
 from benchmarks.quality.findings import Finding
@@ -55,7 +56,7 @@ def _finding_table(rows: Sequence[str], results: Sequence[Result]) -> str:
 
 def _finding_cells(row: str, results: Sequence[Result]) -> Cells:
     by_case = [result.findings.by_row[row] for result in results]
-    findings = [finding for of_case in by_case for finding in of_case]
+    findings = list(chain.from_iterable(by_case))
     prominent = [finding for finding in findings if not finding.lowest]
     noise = [finding for finding in prominent if finding.grade != "real"]
     calls = [call for result in results for call in _finding_calls(row, result)]
@@ -66,7 +67,7 @@ def _finding_cells(row: str, results: Sequence[Result]) -> Cells:
         sum(_flaws_stated(of_case) for of_case in by_case),
         sum(_defects_stated(of_case) for of_case in by_case),
         len(findings),
-        sum(finding.grade == "false" for finding in findings),
+        len([finding for finding in findings if finding.grade == "false"]),
         _share(len(noise), prominent),
         _figure(tokens.sent, tokens),
         _figure(tokens.received, tokens),
@@ -74,6 +75,7 @@ def _finding_cells(row: str, results: Sequence[Result]) -> Cells:
 
 
 def _finding_calls(row: str, result: Result) -> list[Tokens]:
+    """Return the size of each call that a row needed to get its findings."""
     reading = result.readings[row]
     if isinstance(reading, Answer):
         return [reading.tokens]
@@ -116,7 +118,7 @@ def _fix_measures(results: Sequence[Result]) -> list[Cells]:
 
 
 def _graded(grade: str, fixes: Sequence[GradedFix]) -> int:
-    return sum(fix.grade == grade for fix in fixes)
+    return len([fix for fix in fixes if fix.grade == grade])
 
 
 def _declared(fixes: Sequence[GradedFix]) -> int:
@@ -125,22 +127,20 @@ def _declared(fixes: Sequence[GradedFix]) -> int:
 
 def _review_measures(results: Sequence[Result]) -> list[Cells]:
     points = [point for result in results for point in result.review.points]
+    rejected = [point for point in points if point.was_rejected]
     flagged = [point for point in points if point.status is Status.FLAGGED]
+    flagged_above_low = [point for point in flagged if point.priority is not Priority.LOW]
+    unconfirmed = [point for point in points if point.unconfirmed]
     before = sum(len(result.case.text) for result in results)
     after = sum(len(result.review.final_text) for result in results)
+    growth = (after - before) / before
     calls = [call.tokens for result in results for call in result.review.calls]
     tokens = total(calls)
     return [
-        ["Points rejected", _share(sum(point.was_rejected for point in points), points)],
-        ["Growth of the text", f"{(after - before) / before:+.1%}"],
-        [
-            "Decisions asked: flagged points above LOW",
-            sum(point.priority is not Priority.LOW for point in flagged),
-        ],
-        [
-            "Decisions asked: points with unconfirmed choices",
-            len([point for point in points if point.unconfirmed]),
-        ],
+        ["Points rejected", _share(len(rejected), points)],
+        ["Growth of the text", f"{growth:+.1%}"],
+        ["Decisions asked: flagged points above LOW", len(flagged_above_low)],
+        ["Decisions asked: points with unconfirmed choices", len(unconfirmed)],
         ["Calls", len(calls)],
         ["Tokens in", _figure(tokens.sent, tokens)],
         ["Tokens out", _figure(tokens.received, tokens)],
@@ -166,6 +166,7 @@ def _share(part: int, whole: Sequence[object]) -> str:
 
 
 def _figure(number: int, source: Tokens) -> str:
+    """Format a number of tokens, with a ~ if it was worked out from an estimate."""
     return f"~{number:,}" if source.estimated else f"{number:,}"
 
 

@@ -9,7 +9,7 @@ from drafthouse_tui.models import Usage
 
 
 class Tokens(BaseModel):
-    """The size of one call, or of several together."""
+    """Holds the size of one call, or of several together."""
 
     sent: int
     received: int
@@ -17,7 +17,7 @@ class Tokens(BaseModel):
 
 
 def tokens_of(usage: Usage, prompt: str, reply: str) -> Tokens:
-    """Measure one call."""
+    """Return the size that the backend reported for a call, or else an estimate from its text."""
     if usage.input_tokens or usage.output_tokens:
         return Tokens(
             sent=usage.input_tokens, received=usage.output_tokens, estimated=usage.estimated
