@@ -11,35 +11,21 @@ from hypothesis import strategies as st
 
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.encode import encode_like
+from tests.support.debates import (
+    CONFIRMED_FIX,
+    FIXED_SPEC,
+    RESOLVE,
+)
 from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, git, point
+from tests.support.saved_forms import SAVED_AS
 from tests.support.screen import REFUNDS, TIMEOUT, both_sizes, debated
 
-ONE = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
 TWO = {
     "r1": point() + TIMEOUT,
     "i1": fix() + fix("R1-02", "5 s", "9 s"),
     "r2": answer("R1-01", "RESOLVED") + escalate("R1-02"),
 }
-FIXED = SPEC.replace("until the gateway answers", "at most 30 s")
 CAFE = SPEC.replace("Support", "The café")
-
-
-def mixed(text):
-    return "".join(
-        line + ("\r\n", "\n", "\r\n")[n % 3] for n, line in enumerate(text.splitlines())
-    ).encode()
-
-
-SAVED_AS = {
-    "utf-8": str.encode,
-    "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be": lambda text: text.encode("utf-16-be"),
-    "cp1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
-    "cr": lambda text: text.replace("\n", "\r").encode(),
-    "mixed": mixed,
-    "no final newline": lambda text: text.rstrip("\n").encode(),
-}
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -51,7 +37,7 @@ def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_sam
     path.parent.mkdir()
     path.write_bytes(save(CAFE))
     git(tmp_path, "init", "-q")
-    agent.says(**ONE)
+    agent.says(**CONFIRMED_FIX)
     result = cli(path, "--reviewer", agent.name, "--json")
     fixed = CAFE.replace("until the gateway answers", "at most 30 s")
     assert (result.statuses, result.file("spec.md").rstrip()) == (
@@ -108,7 +94,7 @@ def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
 )
 def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, location):
     (tmp_path / name).write_text(text)
-    agent.says(**ONE | {"r1": point(location=location), "i1": fix(evidence=location)})
+    agent.says(**CONFIRMED_FIX | {"r1": point(location=location), "i1": fix(evidence=location)})
     assert (cli(name, "--reviewer", agent.name, "--json").outcome, cli("apply", "last").code) == (
         "clean",
         0,
@@ -119,7 +105,7 @@ def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, 
 
 
 def test_a_spec_on_stdin(agent, cli):
-    agent.says(**ONE)
+    agent.says(**CONFIRMED_FIX)
     command = [sys.executable, "-m", "drafthouse_tui", "-", "--reviewer", agent.name]
     assert (
         subprocess.run(
@@ -129,7 +115,7 @@ def test_a_spec_on_stdin(agent, cli):
     )
     shown = cli("show", "last", "--json")
     refused = cli("apply", "last")
-    assert (shown.file("spec.md"), shown.json["original_changed"]) == (FIXED, False)
+    assert (shown.file("spec.md"), shown.json["original_changed"]) == (FIXED_SPEC, False)
     assert (refused.code, "came on stdin" in refused.err) == (2, True)
     assert (
         b"stdin is empty"
@@ -148,11 +134,11 @@ def test_a_symlink_and_the_mode_are_kept_and_a_backup_is_made(review, cli, spec,
     real = spec.rename(tmp_path / "real.md")
     real.chmod(0o640)
     spec.symlink_to("real.md")
-    review(**ONE)
+    review(**CONFIRMED_FIX)
     said = cli("apply", "last").out
     assert (spec.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (
         True,
-        FIXED,
+        FIXED_SPEC,
         0o640,
     )
     (backup,) = home.glob("backups/*/*/before/*")
@@ -167,11 +153,11 @@ def test_a_symlink_and_the_mode_are_kept_and_a_backup_is_made(review, cli, spec,
 def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the_review(
     review, cli, spec
 ):
-    review(**ONE)
+    review(**CONFIRMED_FIX)
     spec.write_text(SPEC.replace("each call", "every call"))
     assert (cli("apply", "last").code, spec.read_text()) == (
         0,
-        FIXED.replace("each call", "every call"),
+        FIXED_SPEC.replace("each call", "every call"),
     )
     shown = cli("show", "last", "--json")
     assert (
@@ -179,7 +165,7 @@ def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the
         shown.json["original_changed"],
         shown.json["unapplied_changes"],
     ) == (
-        FIXED,
+        FIXED_SPEC,
         True,
         False,
     )
@@ -213,22 +199,22 @@ def test_a_fix_can_be_left_out_and_taken_later_and_an_unconfirmed_one_is_named(r
         spec.read_text(),
         first.err,
         cli("show", "last", "--json").json["unapplied_changes"],
-    ) == (FIXED, "", True)
+    ) == (FIXED_SPEC, "", True)
     second = cli("apply", "last")
     assert (spec.read_text(), "Not confirmed by a reviewer: R1-02" in second.err) == (
-        FIXED.replace("5 s", "9 s"),
+        FIXED_SPEC.replace("5 s", "9 s"),
         True,
     )
-    for text in (FIXED, SPEC):
+    for text in (FIXED_SPEC, SPEC):
         assert (cli("apply", "last", "--undo").code, spec.read_text()) == (0, text)
 
 
 def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
-    review(**ONE)
+    review(**CONFIRMED_FIX)
     assert "with R1-01 left out" in cli("apply", "last", "--without", "R1-01").out
     cli("apply", "last")
     assert "applied already" in cli("apply", "last", "--without", "R1-01").err
-    spec.write_text(f"{FIXED}\nMore.\n")
+    spec.write_text(f"{FIXED_SPEC}\nMore.\n")
     assert "already has" in cli("apply", "last").out
     spec.write_text(SPEC)
     assert "no longer has the fix for R1-01" in cli("apply", "last").out
@@ -236,12 +222,12 @@ def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
     assert (cli("apply", "last", "--undo").code, cli("apply", "last").code, spec.read_text()) == (
         0,
         0,
-        FIXED,
+        FIXED_SPEC,
     )
 
 
 def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
-    review(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"), r2=ONE["r2"])
+    review(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"), r2=RESOLVE)
     cli("apply", "last")
     spec.write_text(spec.read_text().replace("30 s", "45 s"))
     agent.says(i2=fix("R1-02", "later", "at once", "§2"), r3=answer("R1-02", "RESOLVED"))
@@ -251,7 +237,7 @@ def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
         ("apply", "last"),
     ):
         assert cli(*command).code == 0
-    assert spec.read_text() == FIXED.replace("30 s", "45 s").replace("later", "at once")
+    assert spec.read_text() == FIXED_SPEC.replace("30 s", "45 s").replace("later", "at once")
 
 
 @pytest.mark.parametrize(
@@ -263,7 +249,8 @@ def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(
 ):
     spec.write_bytes(data := CAFE.encode("cp1252"))
     folder = review(
-        **ONE | {"i1": fix(replace="waits ≤ 30 s" if trouble == "encoding" else "waits 30 s")}
+        **CONFIRMED_FIX
+        | {"i1": fix(replace="waits ≤ 30 s" if trouble == "encoding" else "waits 30 s")}
     ).folder
     commits = git(folder, "log")
     {"read-only": lambda: spec.chmod(0o444), "gone": spec.unlink}.get(trouble, os.getpid)()
@@ -275,7 +262,7 @@ def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(
 def test_a_patch_from_a_subfolder_applies_at_the_top(review, cli, spec, tmp_path, monkeypatch):
     git(tmp_path, "init", "-q")
     commit_all(tmp_path, "Start")
-    review(**ONE)
+    review(**CONFIRMED_FIX)
     monkeypatch.chdir(tmp_path / "bin")
     assert cli("apply", "last", "--patch").out.startswith("diff --git a/design.md b/design.md\n")
 
@@ -290,7 +277,7 @@ async def test_on_screen_a_previews_leaves_out_applies_and_undoes(spec, agent, s
         assert (s.styled_as(s.app.palette.added), spec.read_text()) == ("at most 30 s", SPEC)
         await s.press("escape", "enter")
         await s.sees("Applied to design.md")
-        assert spec.read_text() == FIXED
+        assert spec.read_text() == FIXED_SPEC
         await s.press("a", "u")
         await s.sees("taken out")
         assert (spec.read_text(), "M merges" in s.text()) == (SPEC, False)

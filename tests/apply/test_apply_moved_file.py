@@ -2,15 +2,16 @@
 
 import pytest
 
-from tests.support.reviews import SPEC, answer, fix, git, point
-
-REPLIES = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
-FIXED = SPEC.replace("until the gateway answers", "at most 30 s")
+from tests.support.debates import (
+    CONFIRMED_FIX,
+    FIXED_SPEC,
+)
+from tests.support.reviews import SPEC, fix, git
 
 
 @pytest.mark.parametrize("flags", [[], ["--patch"], ["--undo"]])
 def test_the_error_for_a_missing_file_names_the_flag(review, cli, spec, flags):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     spec.unlink()
     result = cli("apply", "last", *flags)
     assert result.code == 2
@@ -18,14 +19,14 @@ def test_the_error_for_a_missing_file_names_the_flag(review, cli, spec, flags):
 
 
 def test_the_new_path_is_remembered_once_it_has_been_written_to(review, cli, spec, tmp_path):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     moved = spec.rename(tmp_path / "new.md")
     assert cli("apply", "last", "--patch", "--to", "new.md").out.startswith(
         "diff --git a/new.md b/new.md\n"
     )
     assert cli("apply", "last").code == 2
     assert cli("apply", "last", "--to", "new.md").code == 0
-    assert moved.read_text() == FIXED
+    assert moved.read_text() == FIXED_SPEC
     assert cli("show", "last", "--json").json["original_changed"] is False
     assert cli("apply", "last", "--undo").code == 0
     assert moved.read_text() == SPEC
@@ -34,14 +35,14 @@ def test_the_new_path_is_remembered_once_it_has_been_written_to(review, cli, spe
 
 
 def test_an_apply_can_be_undone_after_a_rename_and_an_edit(review, cli, spec, tmp_path):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     cli("apply", "last")
     moved = spec.rename(tmp_path / "new.txt")
-    moved.write_text(FIXED + "More.\n")
+    moved.write_text(FIXED_SPEC + "More.\n")
     assert cli("apply", "last", "--undo", "--to", moved).code == 0
     assert moved.read_text() == SPEC + "More.\n"
     assert cli("apply", "last").code == 0
-    assert moved.read_text() == FIXED + "More.\n"
+    assert moved.read_text() == FIXED_SPEC + "More.\n"
 
 
 @pytest.mark.parametrize("flags", [[], ["--patch"], ["--undo"]])
@@ -52,7 +53,7 @@ def test_another_document_is_refused_even_where_the_merge_has_no_conflict(
     addition = fix(
         find=last_line, replace=f"{last_line}\n\nCalls end after 30 s.", evidence="Notes"
     )
-    folder = review(**REPLIES | {"i1": addition}).folder
+    folder = review(**CONFIRMED_FIX | {"i1": addition}).folder
     if flags == ["--undo"]:
         cli("apply", "last")
     commits = git(folder, "log")
@@ -66,17 +67,17 @@ def test_another_document_is_refused_even_where_the_merge_has_no_conflict(
 
 
 def test_a_backup_cannot_be_named(review, cli, home):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     cli("apply", "last")
     (backup,) = home.glob("backups/*/*/after/*")
     assert "own copies" in cli("apply", "last", "--undo", "--to", backup).err
-    assert backup.read_text() == FIXED
+    assert backup.read_text() == FIXED_SPEC
 
 
 def test_a_conflict_in_a_moved_file_does_not_send_the_person_to_the_old_path(
     review, cli, spec, tmp_path
 ):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     spec.rename(tmp_path / "new.md").write_text(SPEC.replace("the gateway", "the bank"))
     result = cli("apply", "last", "--to", "new.md")
     assert result.code == 1
@@ -84,7 +85,7 @@ def test_a_conflict_in_a_moved_file_does_not_send_the_person_to_the_old_path(
 
 
 def test_an_undo_is_not_used_up_on_a_copy_that_never_had_the_fixes(review, cli, spec, tmp_path):
-    review(**REPLIES)
+    review(**CONFIRMED_FIX)
     cli("apply", "last")
     (tmp_path / "copy.md").write_text(SPEC)
     result = cli("apply", "last", "--undo", "--to", "copy.md")

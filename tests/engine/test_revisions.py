@@ -14,41 +14,12 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.choices import read_choice
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.store.record import Record
+from tests.support.records import edit_as_person, marked_words, statuses, working_text
 from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, git, point, wait_for
 from tests.support.screen import TIMEOUT, new_record
 
 QUOTE = "waits until the gateway answers"
 BOTH_RESOLVED = answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
-
-
-@pytest.fixture
-def reviewed(review):
-    records = []
-
-    def run(*flags, **replies):
-        records.append(Record.open(review(*flags, **replies).folder, write=True))
-        return records[-1]
-
-    yield run
-    for record in records:
-        record.close()
-
-
-def text(record):
-    return record.spec_at(record.steps[-1])
-
-
-def edit(record, old, new):
-    assert old in text(record)
-    return revisions.edit(record, text(record), text(record).replace(old, new))
-
-
-def marked(record, point_id="R1-01"):
-    return [text(record)[slice(*span)] for span in passages(record.state.marks, point_id)]
-
-
-def statuses(record):
-    return [str(point.status) for point in record.state.points.values()]
 
 
 @pytest.mark.parametrize(
@@ -68,14 +39,14 @@ def statuses(record):
 def test_a_mark_follows_its_quote_or_says_outdated_and_never_guesses(reviewed, changes, mark, says):
     record = reviewed(r1=point(), i1=escalate())
     for change in changes:
-        edit(record, *change)
+        edit_as_person(record, *change)
     for seen in (record, Record.open(record.folder, write=False)):
         start = passages(seen.state.marks, "R1-01")[0].start
-        assert marked(seen) == [mark]
+        assert marked_words(seen) == [mark]
         assert (
-            text(seen)[:start].endswith("The service ")
+            working_text(seen)[:start].endswith("The service ")
             if mark
-            else text(seen)[start:].startswith("## 1 Flow")
+            else working_text(seen)[start:].startswith("## 1 Flow")
         )
     summary = record.read(record.steps[-1], "summary.md")
     assert says in summary if says else "has since been" not in summary
@@ -85,21 +56,24 @@ def test_a_mark_follows_a_paragraph_that_is_moved(reviewed):
     record = reviewed(r1=point(), i1=escalate())
     paragraph = SPEC.split("\n")[4] + "\n"
     revisions.edit(record, SPEC, SPEC.replace(paragraph, "") + "\n" + paragraph)
-    assert (marked(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
+    assert (marked_words(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
 
 
 def test_a_mark_follows_a_commit_made_with_plain_git(review):
     folder = review(r1=point(), i1=escalate()).folder
     (folder / "spec.md").write_text(f"Three\nnew\nlines.\n\n{SPEC}")
     commit_all(folder, "By hand")
-    assert marked(Record.open(folder, write=False)) == [QUOTE]
+    assert marked_words(Record.open(folder, write=False)) == [QUOTE]
 
 
 def test_a_revert_takes_out_one_fix_and_flags_its_point(reviewed, cli):
     record = reviewed(r1=point() + TIMEOUT, i1=fix() + fix("R1-02", "5 s", "9 s"), r2=BOTH_RESOLVED)
     revisions.revert(record, "R1-01")
-    assert (text(record), statuses(record)) == (SPEC.replace("5 s", "9 s"), ["flagged", "resolved"])
-    assert (marked(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
+    assert (working_text(record), statuses(record)) == (
+        SPEC.replace("5 s", "9 s"),
+        ["flagged", "resolved"],
+    )
+    assert (marked_words(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
     shown = cli("show", "last", "--json")
     assert (shown.outcome, shown.json["points"][0]["evidence"]) == ("needs_human", [])
     with pytest.raises(InputError, match="nothing to revert"):
@@ -116,7 +90,7 @@ def test_a_revert_is_refused_while_a_later_fix_overlaps_it(reviewed):
     assert record.steps is steps
     revisions.revert(record, "R1-02")
     revisions.revert(record, "R1-01")
-    assert text(record) == SPEC
+    assert working_text(record) == SPEC
 
 
 def test_a_revert_also_flags_a_point_that_relied_on_the_fix(reviewed):
@@ -138,7 +112,7 @@ def test_a_point_does_not_stay_resolved_once_an_edit_has_removed_its_fix(
     reviewed, old, new, status
 ):
     record = reviewed(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
-    edit(record, old, new)
+    edit_as_person(record, old, new)
     assert statuses(record) == [status]
 
 
@@ -148,7 +122,7 @@ def test_the_original_merges_from_where_it_was_last_taken_in(reviewed, spec, cli
         spec.write_bytes(SPEC.replace("Support", word).replace("\n", "\r\n").encode("utf-16"))
         assert cli("show", "last", "--json").json["original_changed"]
         revisions.merge_original(record)
-        assert text(record) == SPEC.replace("Support", word).replace(
+        assert working_text(record) == SPEC.replace("Support", word).replace(
             "until the gateway answers", "at most 30 s"
         )
     shown = cli("show", "last", "--json").json
@@ -167,12 +141,12 @@ def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none
         )
         person.raise_point(record, passage, "It is wrong. Here is why.", Priority.LOW)
     kept, gone = (record.state.points[name].raised for name in ("R2-01", "R2-02"))
-    assert (marked(record, "R2-01"), kept.title, kept.body) == (
+    assert (marked_words(record, "R2-01"), kept.title, kept.body) == (
         ["Support can see them."],
         "It is wrong.",
         "Here is why.",
     )
-    assert (marked(record, "R2-02"), gone.grounded) == ([""], False)
+    assert (marked_words(record, "R2-02"), gone.grounded) == ([""], False)
 
 
 @pytest.mark.parametrize(
@@ -194,7 +168,7 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
         runner = Runner(Review(record), lambda notice: None)
         running = asyncio.create_task(runner.run())
         await asyncio.to_thread(wait_for, lambda: agent.prompts(turn))
-        await runner.act(lambda record: edit(record, old, "my own words"))
+        await runner.act(lambda record: edit_as_person(record, old, "my own words"))
         agent.release("go")
         await running
     assert (agent.calls, statuses(record), len(record.state.warnings)) == (
@@ -205,7 +179,10 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
     assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (
         turn == "r2"
     )
-    assert ("my own words" in text(record), "at most 30 s" in text(record)) == (True, True)
+    assert ("my own words" in working_text(record), "at most 30 s" in working_text(record)) == (
+        True,
+        True,
+    )
 
 
 def test_a_fork_restarts_from_a_round_and_leaves_the_first_review_alone(review, cli, agent):
@@ -278,7 +255,7 @@ def test_however_a_fix_is_taken_back_its_point_is_flagged(
     )
     assert statuses(record) == ["resolved"]
     if how == "editor":
-        revisions.edit(record, text(record), SPEC)
+        revisions.edit(record, working_text(record), SPEC)
     else:
         (record.folder / "spec.md").write_text(SPEC)
         if how == "git revert":
@@ -294,19 +271,21 @@ def test_however_a_fix_is_taken_back_its_point_is_flagged(
 
 def test_undoing_an_edit_of_your_own_flags_the_fix_that_relied_on_it(reviewed, cli, agent):
     record = reviewed("--rounds", 0, r1=point())
-    edit(record, "until the gateway answers", "a minute at most")
+    edit_as_person(record, "until the gateway answers", "a minute at most")
     record.close()
     agent.says(i1=fix(find=None), r2=answer("R1-01", "RESOLVED"))
     assert cli("resume", "last", "--rounds", 1, "--json").outcome == "clean"
     with closing(Record.open(record.folder, write=True)) as record:
-        revisions.edit(record, text(record), SPEC)
+        revisions.edit(record, working_text(record), SPEC)
         assert statuses(record) == ["flagged"]
 
 
 def test_moving_a_paragraph_takes_no_fix_away(reviewed):
     record = reviewed(r1=point(), i1=fix(find="5 s", replace="9 s"), r2=answer("R1-01", "RESOLVED"))
-    paragraph = text(record).split("\n")[4] + "\n"
-    revisions.edit(record, text(record), text(record).replace(paragraph, "") + "\n" + paragraph)
+    paragraph = working_text(record).split("\n")[4] + "\n"
+    revisions.edit(
+        record, working_text(record), working_text(record).replace(paragraph, "") + "\n" + paragraph
+    )
     assert statuses(record) == ["resolved"]
 
 
@@ -339,7 +318,7 @@ async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
         commit_all(record.folder, "By hand")
         agent.release("go")
         await running
-    assert (marked(record), text(record).startswith("Mine."), agent.calls) == (
+    assert (marked_words(record), working_text(record).startswith("Mine."), agent.calls) == (
         [QUOTE],
         True,
         ["r1"],

@@ -18,44 +18,14 @@ from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.store.record import Record
 from tests.support.agents import APIS, CLIS
+from tests.support.panels import new_panel, reviewer_flags
 from tests.support.reviews import APPROVE, answer, escalate, fix, git, point, wait_for
 from tests.support.screen import REFUNDS, TIMEOUT, both_sizes, configure, new_record, running
 
-HANG = point("The payment may hang for ever")
-FOUND = (point() + REFUNDS, HANG, TIMEOUT)
 
-
-def flags_for(*agents):
-    return [flag for agent in agents for flag in ("--reviewer", agent.name)]
-
-
-@pytest.fixture
-def panel(new_agent):
-    def make(tag="", gate=""):
-        answers = (
-            fix()
-            + answer("R1-02", "REJECTED")
-            + fix("R1-03", find=None)
-            + fix("R1-04", "5 s", "9 s")
-        )
-        verdicts = (
-            answer("R1-01", "RESOLVED") + answer("R1-02", "ACCEPTED"),
-            answer("R1-03", "RESOLVED"),
-            answer("R1-04", "RESOLVED"),
-        )
-        return [
-            new_agent(
-                f"{tag}member{n}", r1=f"Member {n} reads.\n{gate}{found}", i1=answers, r2=verdict
-            )
-            for n, (found, verdict) in enumerate(zip(FOUND, verdicts, strict=True))
-        ]
-
-    return make
-
-
-def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec, panel):
-    members = panel()
-    result = cli(spec, *flags_for(*members), "--json")
+def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec, new_agent):
+    members = new_panel(new_agent)
+    result = cli(spec, *reviewer_flags(*members), "--json")
     assert (result.outcome, result.json["pattern"], result.json["warnings"]) == (
         "clean",
         "panel",
@@ -85,11 +55,20 @@ def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec,
     assert cli("verify", "last").code == 0
 
 
-def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first(spec, panel, home):
+def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first(
+    spec, new_agent, home
+):
     summaries = set()
     for order in list(permutations(range(3)))[::2]:
-        members = panel("".join(map(str, order)), "<<WAIT go>>")
-        command = [sys.executable, "-m", "drafthouse_tui", spec, *flags_for(*members), "--json"]
+        members = new_panel(new_agent, "".join(map(str, order)), "<<WAIT go>>")
+        command = [
+            sys.executable,
+            "-m",
+            "drafthouse_tui",
+            spec,
+            *reviewer_flags(*members),
+            "--json",
+        ]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as process:
@@ -112,7 +91,7 @@ def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first
 def test_one_fails_and_the_other_approves(cli, spec, new_agent):
     good = new_agent("good", r1=APPROVE)
     bad = new_agent("bad", r1=[APPROVE + "<<EXIT 1>>", APPROVE])
-    result = cli(spec, *flags_for(good, bad), "--json")
+    result = cli(spec, *reviewer_flags(good, bad), "--json")
     assert (result.code, result.outcome) == (4, "incomplete")
     assert result.json["reason"].startswith("The turn of reviewer 2, command:")
     assert (cli("resume", "last", "--json").outcome, good.calls, bad.calls) == (
@@ -122,10 +101,12 @@ def test_one_fails_and_the_other_approves(cli, spec, new_agent):
     )
 
 
-def test_the_others_work_is_kept_and_the_failed_member_is_still_blind_on_resume(cli, spec, panel):
-    members = panel()
+def test_the_others_work_is_kept_and_the_failed_member_is_still_blind_on_resume(
+    cli, spec, new_agent
+):
+    members = new_panel(new_agent)
     members[0].says(r1=["<<EXIT 1>>", point()])
-    first = cli(spec, *flags_for(*members), "--rounds", 0, "--json")
+    first = cli(spec, *reviewer_flags(*members), "--rounds", 0, "--json")
     assert (first.outcome, list(first.statuses)) == ("incomplete", ["R1-01", "R1-02"])
     assert len(cli("resume", "last", "--json").statuses) == 3
     assert [len(member.calls) for member in members] == [2, 1, 1]
@@ -143,7 +124,7 @@ def test_a_reply_that_was_waiting_for_the_others_is_not_paid_for_again_after_a_k
         "-m",
         "drafthouse_tui",
         spec,
-        *flags_for(quick, slow),
+        *reviewer_flags(quick, slow),
         "--rounds",
         "0",
     ]
@@ -175,7 +156,7 @@ def test_only_its_raiser_can_close_a_point_and_each_members_question_is_kept(cli
     two = new_agent(
         "two", r1=TIMEOUT, r2=answer("R1-02", "CONTESTED") + "SIGNAL: DECISION_NEEDED: Two?"
     )
-    result = cli(spec, *flags_for(one, two), "--json")
+    result = cli(spec, *reviewer_flags(one, two), "--json")
     assert result.statuses == {
         "R1-01": "resolved",
         "R1-02": "contested",
@@ -189,7 +170,7 @@ def test_a_sequence_tells_each_lens_of_the_earlier_findings(cli, spec, agent, tm
     agent.says(r1=[point(), REFUNDS], i1=fix() + escalate("R1-02"), r2=answer("R1-01", "RESOLVED"))
     result = cli(
         spec,
-        *flags_for(agent),
+        *reviewer_flags(agent),
         "--pattern",
         "sequence",
         "--lens",
@@ -227,7 +208,7 @@ def test_a_supervisor_orders_the_turns_and_says_why(cli, spec, new_agent):
             "OUTCOME: NOBODY",
         ],
     )
-    result = cli(spec, *flags_for(one, two), "--supervisor", boss.name, "--json")
+    result = cli(spec, *reviewer_flags(one, two), "--supervisor", boss.name, "--json")
     turns = [
         (call["role"], call["seat"]) for call in result.json["calls"] if call["purpose"] == "turn"
     ]
@@ -315,10 +296,10 @@ def test_resume_can_change_the_agents_but_not_the_seats(cli, spec, new_agent):
     good = new_agent("good", r1=APPROVE)
     bad = new_agent("bad")
     better = new_agent("better", r1=APPROVE)
-    cli(spec, *flags_for(good, bad))
-    for flags in (flags_for(better), ["--pattern", "sequence"], ["--lens", "security"]):
+    cli(spec, *reviewer_flags(good, bad))
+    for flags in (reviewer_flags(better), ["--pattern", "sequence"], ["--lens", "security"]):
         assert cli("resume", "last", *flags).code == 2
-    assert (cli("resume", "last", *flags_for(good, better), "--json").outcome, good.calls) == (
+    assert (cli("resume", "last", *reviewer_flags(good, better), "--json").outcome, good.calls) == (
         "clean",
         ["r1"],
     )
@@ -354,8 +335,8 @@ async def test_a_strategy_can_be_replaced_and_its_reason_is_on_record(spec, agen
 
 
 @both_sizes
-async def test_a_panel_streams_side_by_side(spec, panel, size):
-    members = panel(gate="<<WAIT go>>")
+async def test_a_panel_streams_side_by_side(spec, new_agent, size):
+    members = new_panel(new_agent, gate="<<WAIT go>>")
     async with running(
         StartReview(spec, Flags(reviewer=[member.name for member in members])), size
     ) as s:
@@ -375,8 +356,8 @@ async def test_a_panel_streams_side_by_side(spec, panel, size):
 
 
 @pytest.mark.parametrize("pattern", ["sequence", "supervisor"])
-async def test_the_other_patterns_run_on_screen(spec, panel, pattern):
-    members = panel()
+async def test_the_other_patterns_run_on_screen(spec, new_agent, pattern):
+    members = new_panel(new_agent)
     members[0].says(**dict.fromkeys(["s1", "s2"], "No idea."))
     async with running(
         StartReview(spec, Flags(reviewer=[member.name for member in members], pattern=pattern))
@@ -397,7 +378,7 @@ def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
         "-m",
         "drafthouse_tui",
         spec,
-        *flags_for(quick, slow),
+        *reviewer_flags(quick, slow),
         "--rounds",
         "0",
     ]
@@ -414,5 +395,5 @@ def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
 
 def test_one_reviewers_flag_does_not_swallow_anothers_question(cli, spec, new_agent):
     one, two = (new_agent(name, r1=f"SIGNAL: DECISION_NEEDED: {name}?") for name in ("One", "Two"))
-    result = cli(spec, *flags_for(one, two), "--pattern", "sequence", "--json")
+    result = cli(spec, *reviewer_flags(one, two), "--pattern", "sequence", "--json")
     assert [point["title"] for point in result.json["points"]] == ["One?", "Two?"]

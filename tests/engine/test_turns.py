@@ -5,10 +5,11 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.support.debates import (
+    RESOLVE,
+)
 from tests.support.reviews import APPROVE, SPEC, answer, edit, escalate, fix, git, point
-
-RESOLVE = answer("R1-01", "RESOLVED")
-REFUNDS = point("Nobody owns refunds", location="§2", quote="Refunds are handled later.")
+from tests.support.screen import REFUNDS
 
 
 def test_a_fix_is_applied_to_the_copy_proven_shown_and_confirmed(review, agent, spec):

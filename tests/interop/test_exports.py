@@ -16,27 +16,19 @@ from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.start.requests import OpenReview
 from drafthouse_tui.interop.schemas import schema_files
 from drafthouse_tui.store.record import Record
-from tests.support.reviews import ROOT, SPEC, answer, escalate, fix, git, point
-from tests.support.screen import REFUNDS, TIMEOUT, running
+from tests.support.debates import (
+    DEBATE_WITH_MARKUP,
+    LIVE_MARKUP,
+)
+from tests.support.reviews import ROOT, SPEC, git
+from tests.support.screen import running
 
 BASH = shutil.which("bash")
-NASTY = "<script>document.title='x'</script> <img src=x> ![i](http://example.org/i) [l](u) @team #12 | {0} **b** \x1b[2J"
 
 
 @pytest.fixture
 def reviewed(review):
-    return review(
-        r1=point()
-        + REFUNDS
-        + TIMEOUT
-        + point(f"Title {NASTY}", quote="Nothing else")
-        + f"{NASTY}\n\n```\n# Forged\n```\nMEMO: Private.\n",
-        i1=fix(replace=f"waits\nat most\n30 s ``` {NASTY}".replace("\x1b", ""))
-        + escalate("R1-02")
-        + answer("R1-03", "REJECTED", "It is the house value.")
-        + escalate("R1-04"),
-        r2=answer("R1-01", "RESOLVED") + answer("R1-03", "ACCEPTED"),
-    )
+    return review(**DEBATE_WITH_MARKUP)
 
 
 class Page(HTMLParser):
@@ -63,7 +55,7 @@ def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no
         "Rejected",
         "It is the house value.",
         "Option 2: Hold for review",
-        NASTY.replace("\x1b", "␛"),
+        LIVE_MARKUP.replace("\x1b", "␛"),
         "Not applied",
     ):
         assert words in page.text

@@ -15,19 +15,17 @@ from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import sha256
-from tests.support.reviews import APPROVE, ROOT, SPEC, answer, commit_all, escalate, fix, git, point
-from tests.support.screen import REFUNDS, both_sizes, debated, new_record
+from tests.support.debates import (
+    REPAIRED_DEBATE,
+)
+from tests.support.reviews import APPROVE, ROOT, SPEC, commit_all, git
+from tests.support.screen import both_sizes, debated, new_record
 
-REPLIES = {
-    "r1": point() + REFUNDS,
-    "i1": ["Nonsense.", fix() + escalate("R1-02")],
-    "r2": answer("R1-01", "RESOLVED"),
-}
 AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
 
 
 def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cli):
-    review(**REPLIES)
+    review(**REPAIRED_DEBATE)
     cli("decide", "last", "R1-02", "--dismiss", "Out of scope.")
     result = cli("show", "last", "--json")
     lines = [None, *map(json.loads, result.file("ledger.jsonl").splitlines())]
@@ -174,7 +172,7 @@ def rewrite(folder, index, name, old, new, *, reseal=False):
 def test_verify_names_the_first_commit_that_was_altered(
     review, cli, index, name, old, new, reseal, says
 ):
-    folder = review(**REPLIES).folder
+    folder = review(**REPAIRED_DEBATE).folder
     assert cli("verify", "last").out.startswith("Intact: 5 commits, 4 calls, 1 evidence verdict.")
     commit = rewrite(folder, index, name, old, new, reseal=reseal)
     result = cli("verify", "last")
@@ -186,7 +184,7 @@ def test_verify_names_the_first_commit_that_was_altered(
 
 
 def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(review, cli):
-    folder = review(**REPLIES).folder
+    folder = review(**REPAIRED_DEBATE).folder
     (folder / "notes.txt").write_text("Mine.")
     git(folder, "add", ".")
     commit_all(folder, "My notes")
@@ -200,7 +198,7 @@ def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(r
 
 
 def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, cli):
-    folder = review(**REPLIES).folder
+    folder = review(**REPAIRED_DEBATE).folder
     message = git(folder, "log", "-1", "--format=%B")
     git(
         folder,
@@ -222,7 +220,7 @@ def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, c
 def test_verify_holds_after_every_kind_of_action_and_with_other_wording(
     review, cli, spec, monkeypatch
 ):
-    with closing(Record.open(review(**REPLIES).folder, write=True)) as record:
+    with closing(Record.open(review(**REPAIRED_DEBATE).folder, write=True)) as record:
         spec.write_text(SPEC + "More.\n")
         revisions.merge_original(record)
         revisions.edit(record, SPEC, SPEC.replace("Support", "Staff"))

@@ -1,12 +1,9 @@
 """Nothing lost: kills, full disks, locks, limits, and reviews stored by a release."""
 
-import ctypes
 import json
 import os
 import random
 import resource
-import subprocess
-import sys
 import time
 from collections import Counter
 
@@ -16,6 +13,8 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import text_of
 from drafthouse_tui.tui.themes import Palette, load_theme
+from tests.support.child_process import bound_by_permissions, start_drafthouse
+from tests.support.debates import CONFIRMED_FIX, RESOLVE
 from tests.support.reviews import (
     APPROVE,
     ROOT,
@@ -31,14 +30,6 @@ from tests.support.reviews import (
 from tests.support.screen import REFUNDS, TIMEOUT
 
 KILLS = int(os.environ.get("DRAFTHOUSE_TEST_KILLS", 8))
-WHOLE = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
-
-
-def drafthouse(*arguments, **options):
-    command = [sys.executable, "-m", "drafthouse_tui", *map(str, arguments)]
-    return subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    )
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
@@ -74,7 +65,7 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
     undisturbed = cli(*seats("calm")[1])
     span = time.monotonic() - started
     agents, arguments = seats("killed")
-    with drafthouse(*arguments) as process:
+    with start_drafthouse(*arguments) as process:
         wait_for(lambda: len(list(home.glob("reviews/[!.]*"))) == 2)
         time.sleep(random.Random(seed).uniform(0, span))
         process.kill()
@@ -99,10 +90,10 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
 
 def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
     folder = review(
-        **WHOLE | {"i1": ["<<EXIT 1>>", fix() + " ".join(map(str, range(30_000)))]}
+        **CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix() + " ".join(map(str, range(30_000)))]}
     ).folder
     commits = git(folder, "log")
-    with drafthouse(
+    with start_drafthouse(
         "resume",
         "last",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
@@ -118,16 +109,8 @@ def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
     assert (cli("resume", "last", "--json").outcome, cli("verify", "last").code) == ("clean", 0)
 
 
-def bound_by_permissions():
-    """Root writes anywhere, unless it gives up the capability."""
-    drop_from_bounding_set = 24
-    override_permissions = 1
-    if os.geteuid() == 0:
-        ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions)
-
-
 def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec):
-    folder = review(**WHOLE | {"r2": ["<<EXIT 1>>", WHOLE["r2"]]}).folder
+    folder = review(**CONFIRMED_FIX | {"r2": ["<<EXIT 1>>", RESOLVE]}).folder
     modes = {path: path.stat().st_mode for path in (home, *home.rglob("*"))}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
@@ -137,7 +120,7 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
         ["apply", "last"],
         ["fork", "last", "--round", 1],
     ):
-        with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
+        with start_drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
             _, err = process.communicate()
         assert (process.returncode in (2, 4), str(home) in err, "writ" in err) == (
             True,
@@ -146,7 +129,7 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
         ), (arguments, err)
         assert "internal error" not in err
     for arguments in (["list"], ["export", "last"], ["verify", "last"]):
-        with drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
+        with start_drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
             _, err = process.communicate()
         assert process.returncode == 0, err
     for path, mode in modes.items():
@@ -155,7 +138,7 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
 
 
 def test_a_stale_lock_is_no_obstacle(review, cli):
-    folder = review(**WHOLE | {"i1": ["<<EXIT 1>>", fix()]}).folder
+    folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix()]}).folder
     (folder / ".git/drafthouse.lock").write_text("drafthouse process 1")
     for name in ("refs/heads/main.lock", "index.lock"):
         (folder / ".git" / name).touch()
@@ -165,7 +148,7 @@ def test_a_stale_lock_is_no_obstacle(review, cli):
 
 @pytest.mark.parametrize("how", ["checkout", "edit"])
 def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(review, cli, how):
-    folder = review(**WHOLE | {"i1": ["<<EXIT 1>>", fix()]}).folder
+    folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix()]}).folder
     git(folder, "checkout", "-q", "main~2") if how == "checkout" else (
         folder / "spec.md"
     ).write_text("Mine.")
@@ -190,7 +173,7 @@ def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(
 )
 def test_a_spec_past_a_limit_is_refused_under_a_cap_on_memory_and_time(spec, home, text, says):
     spec.write_text(text)
-    with drafthouse(spec, preexec_fn=capped) as process:
+    with start_drafthouse(spec, preexec_fn=capped) as process:
         _, err = process.communicate()
     assert (process.returncode, says in err, home.exists()) == (2, True, False), err
 
@@ -215,7 +198,7 @@ def capped():
 )
 def test_a_reply_past_a_limit_fails_its_turn_under_the_same_cap(spec, agent, reply, says):
     agent.says(r1=reply)
-    with drafthouse(spec, "--reviewer", agent.name, "--json", preexec_fn=capped) as process:
+    with start_drafthouse(spec, "--reviewer", agent.name, "--json", preexec_fn=capped) as process:
         out, err = process.communicate()
     assert (process.returncode, says in json.loads(out)["reason"]) == (4, True), err
 

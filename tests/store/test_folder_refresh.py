@@ -5,15 +5,16 @@ import subprocess
 
 import pytest
 
-from tests.support.reviews import SPEC, answer, fix, git, point
-
-REPLIES = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
+from tests.support.debates import (
+    CONFIRMED_FIX,
+)
+from tests.support.reviews import SPEC, git
 
 
 @pytest.fixture
 def folder(review):
     """As a full disk leaves it: git's index is two commits behind, and the files are mixed."""
-    folder = review(**REPLIES).folder
+    folder = review(**CONFIRMED_FIX).folder
     git(folder, "read-tree", "-u", "--reset", "main~2")
     (folder / "debate.jsonl").write_text(git(folder, "show", "main~1:debate.jsonl"))
     (folder / "ledger.jsonl").write_bytes(git(folder, "show", "main:ledger.jsonl").encode()[:4096])
@@ -45,7 +46,7 @@ def test_an_edit_stays_while_the_other_files_catch_up(folder, cli, mine, is_stag
 
 
 def test_a_staged_note_and_an_old_version_that_was_checked_out_outlast_a_commit(review, cli):
-    folder = review(**REPLIES).folder
+    folder = review(**CONFIRMED_FIX).folder
     (folder / "notes.txt").write_text("Mine.\n")
     git(folder, "add", "notes.txt")
     git(folder, "checkout", "main~3", "--", "spec.md")

@@ -18,15 +18,16 @@ from drafthouse_tui.git.project import TrackedFile
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.record import Record
-from tests.support.reviews import SPEC, answer, fix, git, is_alive, point, wait_for
+from tests.support.debates import (
+    CONFIRMED_FIX,
+)
+from tests.support.reviews import SPEC, git, is_alive, wait_for
 from tests.support.screen import new_record
-
-REPLIES = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
 
 
 @pytest.fixture
 def folder(review):
-    return review(**REPLIES).folder
+    return review(**CONFIRMED_FIX).folder
 
 
 @pytest.fixture

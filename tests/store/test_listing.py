@@ -13,7 +13,7 @@ from drafthouse_tui.store import overview
 from drafthouse_tui.store.listing import Unreadable, review_row
 from drafthouse_tui.store.overview import cached_overview
 from drafthouse_tui.store.record import Record
-from tests.store.test_crash_safety import bound_by_permissions
+from tests.support.child_process import bound_by_permissions
 from tests.support.reviews import escalate, git, point
 
 CACHE = ".git/drafthouse-overview"

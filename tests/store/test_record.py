@@ -22,6 +22,10 @@ from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.views.markdown import render_summary
+from tests.support.debates import (
+    CONFIRMED_FIX,
+    RESOLVE,
+)
 from tests.support.reviews import (
     APPROVE,
     SPEC,
@@ -35,11 +39,9 @@ from tests.support.reviews import (
 )
 from tests.support.screen import new_record
 
-WHOLE = {"r1": point(), "i1": fix(), "r2": answer("R1-01", "RESOLVED")}
-
 
 def test_each_turn_is_a_commit_that_plain_git_can_read(review, home):
-    folder = review(**WHOLE).folder
+    folder = review(**CONFIRMED_FIX).folder
     assert git(folder, "log", "--reverse", "--format=%s").splitlines() == [
         "Round 0: start the review",
         "Round 1 reviewer: 1 raised",
@@ -118,7 +120,7 @@ def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_
             "OBJECT_DIRECTORY": ".git/objects",
         }.items():
             patch.setenv(f"GIT_{name}", str(other / path))
-        result = review(**WHOLE)
+        result = review(**CONFIRMED_FIX)
     assert result.outcome == "clean"
     assert {path: path.read_bytes() for path in other.rglob("*") if path.is_file()} == before
     assert not (tmp_path / "hook-ran").exists()
@@ -130,7 +132,7 @@ def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_
 def test_a_checkout_in_the_folder_is_left_alone_and_disturbs_nothing(review, agent, cli):
     folder = review(r1=point(), i1=fix()).folder
     git(folder, "checkout", "--quiet", "main~3")
-    agent.says(r2=WHOLE["r2"])
+    agent.says(r2=RESOLVE)
     result = cli("resume", "last", "--json")
     assert (result.outcome, (folder / "spec.md").read_text()) == ("clean", SPEC)
     assert "at most 30 s" in result.file("spec.md")
@@ -139,7 +141,7 @@ def test_a_checkout_in_the_folder_is_left_alone_and_disturbs_nothing(review, age
 def test_an_edit_in_the_folder_is_not_overwritten(review, agent, cli):
     folder = review(r1=point()).folder
     (folder / "spec.md").write_text("my own edit")
-    agent.says(**WHOLE)
+    agent.says(**CONFIRMED_FIX)
     assert cli("resume", "last", "--json").outcome == "clean"
     assert (folder / "spec.md").read_text() == "my own edit"
 
@@ -154,7 +156,7 @@ def test_a_second_writer_is_refused_by_name_and_readers_are_not(review, cli):
 
 
 def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
-    failed = review(r1=point(), i1=["<<EXIT 3>>", fix()], r2=WHOLE["r2"])
+    failed = review(r1=point(), i1=["<<EXIT 3>>", fix()], r2=RESOLVE)
     assert (failed.code, "exited with code 3" in failed.json["reason"]) == (4, True)
     assert cli("resume", "last", "--json").outcome == "clean"
     assert agent.calls == ["r1", "i1", "i1", "r2"]
@@ -162,9 +164,7 @@ def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
 
 def test_resume_reuses_a_good_reply_whose_repair_failed(review, agent, cli):
     second = point("Second", location="§2", quote="later")
-    failed = review(
-        r1=point() + second, i1=[fix(), "<<EXIT 1>>", escalate("R1-02")], r2=WHOLE["r2"]
-    )
+    failed = review(r1=point() + second, i1=[fix(), "<<EXIT 1>>", escalate("R1-02")], r2=RESOLVE)
     assert failed.statuses == {"R1-01": "open", "R1-02": "open"}
     assert cli("resume", "last", "--json").statuses == {"R1-01": "resolved", "R1-02": "flagged"}
     assert ["needs repair" in prompt for prompt in agent.prompts("i1")] == [False, True, True]
@@ -183,7 +183,7 @@ def test_an_unreadable_reply_is_not_reused(review, agent, cli):
 
 
 def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(cli, spec, agent):
-    agent.says(**WHOLE)
+    agent.says(**CONFIRMED_FIX)
     assert cli(spec, "--reviewer", "command:false", "--json").code == 4
     assert cli("resume", "last", "--reviewer", agent.name, "--json").outcome == "clean"
     assert (
@@ -195,7 +195,7 @@ def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(c
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
-    agent.says(r1=point(), i1=["### R1-01: FIX<<WAIT never>>", fix()], r2=WHOLE["r2"])
+    agent.says(r1=point(), i1=["### R1-01: FIX<<WAIT never>>", fix()], r2=RESOLVE)
     command = [sys.executable, "-m", "drafthouse_tui", spec, "--reviewer", agent.name, "--json"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -218,9 +218,7 @@ def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
 
 
 async def test_a_move_is_set_aside_at_no_cost_if_a_person_got_there_first(spec, agent):
-    agent.says(
-        r1=point(), i1="<<WAIT go>>" + fix(), i2=fix(replace="waits a minute"), r3=WHOLE["r2"]
-    )
+    agent.says(r1=point(), i1="<<WAIT go>>" + fix(), i2=fix(replace="waits a minute"), r3=RESOLVE)
     with closing(new_record(spec, agent.name, rounds=1)) as record:
         runner = Runner(Review(record), lambda notice: None)
         running = asyncio.create_task(runner.run())

@@ -1,9 +1,7 @@
 """Home, the demo, themes, remapped keys, and how text looks."""
 
 import json
-import os
 import re
-from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -23,17 +21,7 @@ from tests.support.screen import (
     running,
     script,
 )
-
-SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
-
-
-def matches_snapshot(name, text):
-    """To renew them: DRAFTHOUSE_TEST_RENEW=1 pytest"""
-    path = SNAPSHOTS / f"{name}.txt"
-    text = "".join(f"{line.rstrip()}\n" for line in text.split("\n"))
-    if os.environ.get("DRAFTHOUSE_TEST_RENEW"):
-        path.write_text(text)
-    assert text == path.read_text()
+from tests.support.snapshots import assert_matches_snapshot
 
 
 @both_sizes
@@ -44,10 +32,10 @@ async def test_the_demo_is_labelled_and_the_viewer_decides(size, monkeypatch):
         assert "scripted demo" in s.text(s.screen.status)
         await s.stopped()
         await s.press("n")
-        matches_snapshot(f"demo-{size[0]}", s.text())
+        assert_matches_snapshot(f"demo-{size[0]}", s.text())
         await s.press("e")
         if size[0] == 80:
-            matches_snapshot("decision-80", s.text())
+            assert_matches_snapshot("decision-80", s.text())
         await s.press("2")
         await s.sees("clean", s.screen.status)
         await s.press("P")
@@ -212,7 +200,7 @@ async def test_awkward_markdown(spec, agent):
     async with on_screen(new_record(spec, agent.name), size=(150, 40)) as s:
         await s.stopped()
         assert {cell_len(line) for line in s.text().split("\n")} == {150}
-        matches_snapshot("awkward", s.text(s.panes.spec).rstrip())
+        assert_matches_snapshot("awkward", s.text(s.panes.spec).rstrip())
 
 
 def test_a_headless_run_calls_the_hook_at_its_end(review, home, tmp_path):

@@ -11,17 +11,13 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.dialogs.decision import DecisionDialog
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.stream import LiveReply
+from tests.support.debates import (
+    RESOLVE,
+    filler_sections,
+)
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, ROOT, SPEC, answer, escalate, fix, is_alive, point
 from tests.support.screen import REFUNDS, both_sizes, new_record, on_screen
-
-RESOLVE = answer("R1-01", "RESOLVED")
-
-
-def filler(sections, start=0):
-    return "".join(
-        f"\n## Part {n}\n\nParagraph {n} of the filler.\n" for n in range(start, start + sections)
-    )
 
 
 async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agent):
@@ -252,7 +248,7 @@ async def test_quitting_mid_turn_ends_the_agent_and_records_the_call(spec, agent
 
 
 async def test_selecting_a_point_moves_all_three_panes(spec, agent):
-    spec.write_text(SPEC + filler(300))
+    spec.write_text(SPEC + filler_sections(300))
     agent.says(
         r1="".join(
             point(f"Title {n}.", location=f"Part {n}", quote=f"Paragraph {n} of")
@@ -295,7 +291,7 @@ async def test_the_debate_follows_the_stream_only_while_it_is_at_its_end(spec, a
 
 
 async def test_the_spec_keeps_its_place_when_text_is_added_above(spec, agent):
-    spec.write_text(SPEC + filler(100))
+    spec.write_text(SPEC + filler_sections(100))
     agent.says(
         r1=point(), i1="<<WAIT go>>" + fix(replace="waits.\n\n" + "More.\n\n" * 20), r2=RESOLVE
     )
@@ -319,7 +315,7 @@ async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
         SpecPiece, "render", lambda self, *a: rendered.append(self) or render(self, *a)
     )
     monkeypatch.setattr(LiveReply, "pieces", lambda self: flushes.append(self) or pieces(self))
-    spec.write_text(SPEC + filler(5000))
+    spec.write_text(SPEC + filler_sections(5000))
     server.queue(point() + "Words. " * 3000, fix(), RESOLVE)
     async with on_screen(new_record(spec, "compat:m", server.url)) as s:
         await s.stopped()

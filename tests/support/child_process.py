@@ -1,0 +1,32 @@
+"""Starts DraftHouse as a process of its own, for tests that signal it or limit it."""
+
+import ctypes
+import os
+import subprocess
+import sys
+
+# From linux/prctl.h and linux/capability.h.
+PR_CAPBSET_DROP = 24
+CAP_DAC_OVERRIDE = 1
+
+
+def drafthouse_command(*arguments):
+    """Return the command line that runs this checkout's DraftHouse."""
+    return [sys.executable, "-m", "drafthouse_tui", *map(str, arguments)]
+
+
+def start_drafthouse(*arguments, preexec_fn=None):
+    """Start the command with both its outputs piped. The child calls `preexec_fn` first."""
+    return subprocess.Popen(
+        drafthouse_command(*arguments),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=preexec_fn,
+    )
+
+
+def bound_by_permissions():
+    """Make file modes bind a child of root, which writes anywhere until it drops the capability."""
+    if os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE)
