@@ -1,4 +1,4 @@
-"""An apply or an undo that is killed, or runs out of room, at each of its steps in turn."""
+"""An apply or an undo loses nothing if it is killed, or runs out of room, at any of its steps."""
 
 import errno
 import itertools

@@ -1,4 +1,4 @@
-"""`apply --to FILE`, for a file that has moved."""
+"""`apply --to FILE` follows a file that has moved, and refuses another document."""
 
 import pytest
 

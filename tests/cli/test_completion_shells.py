@@ -1,4 +1,4 @@
-"""The completion scripts for zsh and fish load. Each test is skipped if its shell is missing."""
+"""Completion works in bash, zsh and fish. A test of zsh or fish is skipped without that shell."""
 
 import os
 import shutil
@@ -37,3 +37,25 @@ def test_fish_offers_the_ids_of_reviews(cli, tmp_path, home):
     result = run_shell("fish", "--no-config", "-c", "source script; complete -C 'drafthouse open '")
     offered = [line.split("\t")[0] for line in result.stdout.splitlines()]
     assert offered == ["last", "design-abc123"]
+
+
+BASH = shutil.which("bash")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("exp", "export"),
+        ("show de", "design-"),
+        ("export last --format s", "sarif"),
+        ("review --fail", "--fail-on"),
+    ],
+)
+def test_bash_completes_commands_flags_and_ids(review, cli, tmp_path, typed, offered):
+    review(r1="SIGNAL: APPROVED")
+    (tmp_path / "completion").write_text(cli("completion", "bash").out)
+    words = f"COMP_WORDS=(drafthouse {typed}); COMP_CWORD={len(typed.split())}"
+    script = f'. ./completion; {words}; _shtab_drafthouse; echo "$COMPREPLY"'
+    assert subprocess.check_output(
+        [BASH, "-c", script], env={**os.environ, "PATH": os.defpath}, text=True
+    ).startswith(offered)

@@ -1,4 +1,4 @@
-"""A real MCP client, and `drafthouse mcp` as its server process."""
+"""A real MCP client runs reviews and takes seats, with `drafthouse mcp` as its server process."""
 
 import asyncio
 import json

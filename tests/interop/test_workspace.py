@@ -1,4 +1,7 @@
-"""Workspaces of the design-review tool. Those made here are model-written, after its documented format."""
+"""`watch` reads a workspace of the design-review tool, and checks its evidence.
+
+The workspaces that are made here are model-written, after that tool's documented format.
+"""
 
 import json
 import shutil
@@ -6,9 +9,8 @@ import shutil
 import pytest
 
 from drafthouse_tui.engine.start.requests import WatchWorkspace
-from fuzz import targets
 from tests.support.agents import write
-from tests.support.reviews import ROOT, SPEC, commit_all, git
+from tests.support.reviews import SPEC, commit_all, git
 from tests.support.screen import running
 
 RAISED = (
@@ -215,14 +217,3 @@ async def test_it_grows_on_screen_and_cannot_be_changed(workspace):
         for keys in ("e", "a", "E", "Fy"):
             await s.press(*keys)
             await s.sees("workspace of another tool")
-
-
-def test_the_fuzz_targets_hold_for_their_seeds_and_for_all_that_was_found():
-    found = [
-        (path.name.partition("-")[0], path.read_bytes().decode(errors="replace"))
-        for path in ROOT.glob("tests/fuzzed/*-*")
-    ]
-    seeds = [(name, targets.WORKSPACE_SEED) for name in ("replies", "sections", "workspace")]
-    assert [getattr(targets, name)(text) for name, text in found + seeds] == [None] * len(
-        found + seeds
-    )

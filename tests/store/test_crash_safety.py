@@ -1,6 +1,5 @@
-"""Nothing lost: kills, full disks, locks, limits, and reviews stored by a release."""
+"""A review loses nothing to a kill, a full disk, a read-only home or a stale lock."""
 
-import json
 import os
 import random
 import resource
@@ -10,17 +9,11 @@ from collections import Counter
 import pytest
 
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
-from drafthouse_tui.tui.render.rows import text_of
-from drafthouse_tui.tui.themes import Palette, load_theme
 from tests.support.child_process import bound_by_permissions, start_drafthouse
 from tests.support.debates import CONFIRMED_FIX, RESOLVE
 from tests.support.reviews import (
-    APPROVE,
-    ROOT,
     SPEC,
     answer,
-    edit,
     escalate,
     fix,
     git,
@@ -144,106 +137,3 @@ def test_a_stale_lock_is_no_obstacle(review, cli):
         (folder / ".git" / name).touch()
         os.utime(folder / ".git" / name, (0, 0))
     assert (cli("resume", "last", "--json").outcome, cli("verify", "last").code) == ("clean", 0)
-
-
-@pytest.mark.parametrize("how", ["checkout", "edit"])
-def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(review, cli, how):
-    folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix()]}).folder
-    git(folder, "checkout", "-q", "main~2") if how == "checkout" else (
-        folder / "spec.md"
-    ).write_text("Mine.")
-    result = cli("resume", "last")
-    assert (result.code, (folder / "spec.md").read_text()) == (
-        0,
-        SPEC if how == "checkout" else "Mine.",
-    )
-    assert "are not up to date" in result.out
-
-
-@pytest.mark.parametrize(
-    ("text", "says"),
-    [
-        ("a\n" * 2_000_000, "limit is 200,000"),
-        ("# a\n" * 100_000, "limit is 10,000"),
-        (">" * 1_000_000 + " a", "more than 40 deep"),
-        ("".join(f"{'  ' * n}- a\n" for n in range(1000)), "line 41"),
-        ("a" * 6_000_000, "5 MB"),
-    ],
-    ids=["lines", "headings", "quotes", "lists", "bytes"],
-)
-def test_a_spec_past_a_limit_is_refused_under_a_cap_on_memory_and_time(spec, home, text, says):
-    spec.write_text(text)
-    with start_drafthouse(spec, preexec_fn=capped) as process:
-        _, err = process.communicate()
-    assert (process.returncode, says in err, home.exists()) == (2, True, False), err
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
-
-@pytest.mark.parametrize(
-    ("reply", "says"),
-    [
-        (point() * 20_000, "new points, and the limit is 200"),
-        (
-            point() + fix(find=None) + "".join(edit(n, "b") for n in range(2000)),
-            "edits, and the limit is 1,000",
-        ),
-        ("a" * 5_000_000, "4,000,000 characters"),
-        ('{"points": ' + "[" * 1_000_000, "could not be read"),
-    ],
-    ids=["points", "edits", "length", "nesting"],
-)
-def test_a_reply_past_a_limit_fails_its_turn_under_the_same_cap(spec, agent, reply, says):
-    agent.says(r1=reply)
-    with start_drafthouse(spec, "--reviewer", agent.name, "--json", preexec_fn=capped) as process:
-        out, err = process.communicate()
-    assert (process.returncode, says in json.loads(out)["reason"]) == (4, True), err
-
-
-def test_nesting_up_to_the_limit_loses_no_text(spec, review):
-    spec.write_text("".join(f"{'  ' * n}- level {n}\n" for n in range(40)))
-    assert review(r1=APPROVE).outcome == "clean"
-    rows = MarkdownRenderer(Palette(load_theme("dark"))).render(spec.read_text(), 200)
-    assert "level 39" in text_of(rows[-1])
-
-
-def test_a_review_stored_in_format_1_opens_whole_and_goes_on(cli, home):
-    """Never remake this fixture: every later version must open it as it is."""
-    fixtures = ROOT / "tests/fixtures"
-    folder = home / "reviews/payments-000001"
-    folder.parent.mkdir(parents=True)
-    git(folder.parent, "clone", "-q", "--branch", "main", fixtures / "format-1.bundle", folder.name)
-
-    def contains(now, then):
-        if isinstance(then, dict):
-            return all(contains(now[key], value) for key, value in then.items())
-        return (
-            len(now) == len(then) and all(map(contains, now, then))
-            if isinstance(then, list)
-            else now == then
-        )
-
-    shown = cli("show", "last", "--json")
-    assert (
-        contains(shown.json, json.loads((fixtures / "format-1.json").read_text())),
-        shown.json["warnings"],
-    ) == (
-        True,
-        ["Round 2, reviewer 2 (security): there is no point R9-09"],
-    )
-    assert {
-        "ruling_inherited",
-        "issues_linked",
-        "recommendation",
-        "fix_reverted",
-        "fixes_applied",
-    } <= {e["event"] for e in shown.events()}
-    for command in (
-        ["export", "last", "--format", "sarif"],
-        ["decide", "last", "R1-01", "--defer"],
-        ["verify", "last"],
-    ):
-        assert cli(*command).code == 0

@@ -7,8 +7,14 @@ import pytest
 
 from tests.support.debates import (
     CONFIRMED_FIX,
+    RESOLVE,
 )
-from tests.support.reviews import SPEC, git
+from tests.support.reviews import (
+    SPEC,
+    fix,
+    git,
+    point,
+)
 
 
 @pytest.fixture
@@ -64,3 +70,34 @@ def test_the_printed_remedy_works(folder, cli, home, monkeypatch, command):
     subprocess.run(shlex.split(remedy), check=True, capture_output=True)
     assert cli("verify", "last").code == 0
     assert "not up to date" not in cli("resume", "last").out
+
+
+@pytest.mark.parametrize("how", ["checkout", "edit"])
+def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(review, cli, how):
+    folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix()]}).folder
+    git(folder, "checkout", "-q", "main~2") if how == "checkout" else (
+        folder / "spec.md"
+    ).write_text("Mine.")
+    result = cli("resume", "last")
+    assert (result.code, (folder / "spec.md").read_text()) == (
+        0,
+        SPEC if how == "checkout" else "Mine.",
+    )
+    assert "are not up to date" in result.out
+
+
+def test_a_checkout_in_the_folder_is_left_alone_and_disturbs_nothing(review, agent, cli):
+    folder = review(r1=point(), i1=fix()).folder
+    git(folder, "checkout", "--quiet", "main~3")
+    agent.says(r2=RESOLVE)
+    result = cli("resume", "last", "--json")
+    assert (result.outcome, (folder / "spec.md").read_text()) == ("clean", SPEC)
+    assert "at most 30 s" in result.file("spec.md")
+
+
+def test_an_edit_in_the_folder_is_not_overwritten(review, agent, cli):
+    folder = review(r1=point()).folder
+    (folder / "spec.md").write_text("my own edit")
+    agent.says(**CONFIRMED_FIX)
+    assert cli("resume", "last", "--json").outcome == "clean"
+    assert (folder / "spec.md").read_text() == "my own edit"

@@ -1,12 +1,9 @@
-"""The review on disk, and going on after any stop."""
+"""A review is stored as plain git commits that only add to it, by one writer at a time."""
 
 import asyncio
 import json
 import os
-import signal
 import stat
-import subprocess
-import sys
 import tempfile
 from contextlib import closing
 from itertools import pairwise
@@ -24,18 +21,13 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.views.markdown import render_summary
 from tests.support.debates import (
     CONFIRMED_FIX,
-    RESOLVE,
 )
 from tests.support.reviews import (
-    APPROVE,
-    SPEC,
     answer,
     escalate,
     fix,
     git,
-    is_alive,
     point,
-    wait_for,
 )
 from tests.support.screen import new_record
 
@@ -129,23 +121,6 @@ def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_
     assert "\r" not in result.file("spec.md")
 
 
-def test_a_checkout_in_the_folder_is_left_alone_and_disturbs_nothing(review, agent, cli):
-    folder = review(r1=point(), i1=fix()).folder
-    git(folder, "checkout", "--quiet", "main~3")
-    agent.says(r2=RESOLVE)
-    result = cli("resume", "last", "--json")
-    assert (result.outcome, (folder / "spec.md").read_text()) == ("clean", SPEC)
-    assert "at most 30 s" in result.file("spec.md")
-
-
-def test_an_edit_in_the_folder_is_not_overwritten(review, agent, cli):
-    folder = review(r1=point()).folder
-    (folder / "spec.md").write_text("my own edit")
-    agent.says(**CONFIRMED_FIX)
-    assert cli("resume", "last", "--json").outcome == "clean"
-    assert (folder / "spec.md").read_text() == "my own edit"
-
-
 def test_a_second_writer_is_refused_by_name_and_readers_are_not(review, cli):
     with closing(Record.open(review(r1=point(), i1=escalate()).folder, write=True)):
         for command in (["resume", "last"], ["decide", "last", "R1-01", "--defer"]):
@@ -153,87 +128,6 @@ def test_a_second_writer_is_refused_by_name_and_readers_are_not(review, cli):
             assert (refused.code, str(os.getpid()) in refused.err) == (2, True)
         assert cli("show", "last", "--json").json["running"] is True
     assert cli("show", "last", "--json").json["running"] is False
-
-
-def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
-    failed = review(r1=point(), i1=["<<EXIT 3>>", fix()], r2=RESOLVE)
-    assert (failed.code, "exited with code 3" in failed.json["reason"]) == (4, True)
-    assert cli("resume", "last", "--json").outcome == "clean"
-    assert agent.calls == ["r1", "i1", "i1", "r2"]
-
-
-def test_resume_reuses_a_good_reply_whose_repair_failed(review, agent, cli):
-    second = point("Second", location="§2", quote="later")
-    failed = review(r1=point() + second, i1=[fix(), "<<EXIT 1>>", escalate("R1-02")], r2=RESOLVE)
-    assert failed.statuses == {"R1-01": "open", "R1-02": "open"}
-    assert cli("resume", "last", "--json").statuses == {"R1-01": "resolved", "R1-02": "flagged"}
-    assert ["needs repair" in prompt for prompt in agent.prompts("i1")] == [False, True, True]
-
-
-def test_a_saved_reply_is_not_reused_once_its_prompt_has_changed(review, agent, cli):
-    review(r1=point() + point("Second"), i1=[fix(), "<<EXIT 1>>", escalate()])
-    cli("decide", "last", "R1-02", "--dismiss")
-    assert cli("resume", "last", "--json").statuses == {"R1-01": "flagged", "R1-02": "dismissed"}
-
-
-def test_an_unreadable_reply_is_not_reused(review, agent, cli):
-    review(r1=["Sorry.", "Sorry.", APPROVE])
-    assert cli("resume", "last", "--json").outcome == "clean"
-    assert agent.prompts("r1")[2] == agent.prompts("r1")[0]
-
-
-def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(cli, spec, agent):
-    agent.says(**CONFIRMED_FIX)
-    assert cli(spec, "--reviewer", "command:false", "--json").code == 4
-    assert cli("resume", "last", "--reviewer", agent.name, "--json").outcome == "clean"
-    assert (
-        cli(spec, "--reviewer", "command:false", "--implementer", "command:false", "--json").code
-        == 4
-    )
-    assert "implementer" in cli("resume", "last", "--reviewer", agent.name, "--json").json["reason"]
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
-    agent.says(r1=point(), i1=["### R1-01: FIX<<WAIT never>>", fix()], r2=RESOLVE)
-    command = [sys.executable, "-m", "drafthouse_tui", spec, "--reviewer", agent.name, "--json"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        wait_for(lambda: agent.prompts("i1"))
-        process.send_signal(number)
-        out, err = process.communicate()
-    if number is signal.SIGKILL:
-        agent.release("never")
-    else:
-        assert (process.returncode, json.loads(out)["outcome"], "Traceback" in err) == (
-            130,
-            "incomplete",
-            False,
-        )
-        assert "interrupted" in json.loads(out)["reason"]
-    wait_for(lambda: not is_alive((agent.folder / "pid").read_text()))
-    assert cli("resume", "last", "--json").outcome == "clean"
-    assert agent.calls == ["r1", "i1", "i1", "r2"]
-
-
-async def test_a_move_is_set_aside_at_no_cost_if_a_person_got_there_first(spec, agent):
-    agent.says(r1=point(), i1="<<WAIT go>>" + fix(), i2=fix(replace="waits a minute"), r3=RESOLVE)
-    with closing(new_record(spec, agent.name, rounds=1)) as record:
-        runner = Runner(Review(record), lambda notice: None)
-        running = asyncio.create_task(runner.run())
-        await asyncio.to_thread(wait_for, lambda: agent.prompts("i1"))
-        await runner.act(
-            lambda record: person.rule(record, ["R1-01"], Decision.FIX, "Wait a minute.")
-        )
-        agent.release("go")
-        await running
-        assert "waits a minute" in record.spec_at(record.steps[-1])
-    assert agent.calls == ["r1", "i1", "i2", "r3"]
-    assert record.state.warnings == (
-        "Round 1, implementer: a person changed R1-01 during this turn",
-    )
-    assert record.state.points["R1-01"].status == "resolved"
 
 
 REPLIES = st.lists(

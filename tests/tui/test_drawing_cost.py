@@ -17,11 +17,18 @@ from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render import code, spec_pieces
 from drafthouse_tui.tui.render.rows import styled, text_of, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
+from drafthouse_tui.tui.render.stream import LiveReply
 from drafthouse_tui.tui.render.wrapping import CONSOLE, wrap, wrap_with_rich
 from drafthouse_tui.tui.widgets.models import timeline_stops
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.timeline import Timeline
+from tests.support.debates import (
+    RESOLVE,
+    filler_sections,
+)
+from tests.support.reviews import SPEC, escalate, fix, point
+from tests.support.screen import new_record, on_screen
 
 SIZE = (180, 50)
 STYLES = [Style(), Style(bold=True), Style(color="red"), Style(color="blue", italic=True)]
@@ -125,3 +132,54 @@ async def test_the_search_bar_is_empty_until_the_first_search():
         bar.open(pane)
         await pilot.press("a", "b")
         assert bar.query_one("Input").value == "ab"
+
+
+async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
+    spec, agent, server, monkeypatch
+):
+    rendered = []
+    flushes = []
+    render = SpecPiece.render
+    pieces = LiveReply.pieces
+    monkeypatch.setattr(
+        SpecPiece, "render", lambda self, *a: rendered.append(self) or render(self, *a)
+    )
+    monkeypatch.setattr(LiveReply, "pieces", lambda self: flushes.append(self) or pieces(self))
+    spec.write_text(SPEC + filler_sections(5000))
+    server.queue(point() + "Words. " * 3000, fix(), RESOLVE)
+    async with on_screen(new_record(spec, "compat:m", server.url)) as s:
+        await s.stopped()
+        assert len(s.screen.query("*")) < 25
+        assert len(rendered) < 50
+        assert len(flushes) < 600
+        rendered.clear()
+        await s.press("[", "[", "]", "]")
+        assert rendered == []
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```python\n" + "".join(f"x{n} = {n}\n" for n in range(5000)) + "```\n",
+        "| a | b |\n|---|---|\n" + "".join(f"| x{n} | {n} |\n" for n in range(5000)),
+    ],
+    ids=["fence", "table"],
+)
+async def test_a_huge_block_is_rendered_only_where_it_is_in_view(spec, agent, monkeypatch, block):
+    lines = []
+    render = SpecPiece.render
+    monkeypatch.setattr(
+        SpecPiece,
+        "render",
+        lambda self, *a: lines.append(self.source.count("\n")) or render(self, *a),
+    )
+    spec.write_text(f"# Big\n\n{block}")
+    agent.says(r1=point(location="Big", quote="x4321"), i1=escalate())
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("n")
+        assert ("x4321" in s.styled_as(s.app.palette.passage), "|" in s.text(s.panes.spec)) == (
+            True,
+            False,
+        )
+        assert sum(lines) < 500

@@ -1,4 +1,4 @@
-"""Checks that the table of keys and the code behind it agree."""
+"""The table of keys agrees with the code behind it, and with the palette and the footer."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ from drafthouse_tui.tui.viewers.diff import DiffScreen
 from drafthouse_tui.tui.viewers.file import FileScreen
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from tests.support.screen import new_record, on_screen
+from tests.support.screen import debated, new_record, on_screen
 
 
 async def test_every_key_of_the_review_screen_has_exactly_one_handler(spec):
@@ -32,3 +32,27 @@ def test_every_key_of_another_screen_has_its_method(node):
 def test_the_help_lists_every_action_once():
     listed = Counter(action for section in keys.GROUPS.values() for action in section)
     assert listed == Counter(keys.Action)
+
+
+async def test_every_action_has_a_handler_and_none_breaks_with_nothing_selected(spec, agent):
+    async with debated(spec, agent) as s:
+        for key in keys.REVIEW:
+            if key.id != "quit":
+                await s.press(keys.names_of(key.keys)[0], "escape", "escape")
+                assert s.app.screen is s.screen, key.id
+
+
+async def test_the_palette_the_action_list_and_the_footer_run_the_same_actions(spec, agent):
+    async with debated(spec, agent) as s:
+        await s.press("ctrl+p")
+        await s.type("needs you")
+        assert s.panes.selected == "R1-02"
+        await s.press("enter")
+        assert ("Comment on the point" in s.text(), "Revert" in s.text()) == (True, False)
+        await s.press("!", "l")
+        await s.until(lambda: s.review.state.points["R1-02"].priority == "LOW")
+        for key, position in (("[", 3), ("]", None)):
+            await s.click(key, s.screen.hints)
+            assert s.screen.scrubber.scrubbed_to == position
+        await s.click("decide", s.screen.hints)
+        await s.sees("Your decision")

@@ -1,4 +1,4 @@
-"""The store's way to git: one reader for each open review, and nothing of the person's set-up."""
+"""The store runs one git reader for each open review, and uses nothing of the person's set-up."""
 
 import gc
 import os

@@ -1,6 +1,5 @@
-"""The ledger, the listeners, `verify`, and the audit screen."""
+"""`verify` passes an honest record, and names the first commit of one that was altered."""
 
-import asyncio
 import json
 from contextlib import closing
 from datetime import datetime
@@ -9,85 +8,15 @@ import pytest
 
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.engine.actions import person, revisions
-from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.runner import Runner
-from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import sha256
 from tests.support.debates import (
     REPAIRED_DEBATE,
 )
-from tests.support.reviews import APPROVE, ROOT, SPEC, commit_all, git
-from tests.support.screen import both_sizes, debated, new_record
+from tests.support.reviews import SPEC, commit_all, git
 
 AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
-
-
-def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cli):
-    review(**REPAIRED_DEBATE)
-    cli("decide", "last", "R1-02", "--dismiss", "Out of scope.")
-    result = cli("show", "last", "--json")
-    lines = [None, *map(json.loads, result.file("ledger.jsonl").splitlines())]
-    reasons = []
-    for line in (line for line in lines[1:] if line["kind"] == "result"):
-        dispatch = lines[line["cause"]]
-        assert sha256(result.file(line["reply_file"])) == line["reply_sha256"]
-        assert (sha256(result.file(line["prompt_file"])), dispatch["backend"]) == (
-            dispatch["prompt_sha256"],
-            "command",
-        )
-        reasons.append(lines[dispatch["cause"]]["reason"].partition(":")[0])
-    assert reasons == [
-        "The reviewer has not read the spec yet.",
-        "The implementer has to answer R1-01, R1-02, in turn 1 of 3.",
-        "Its reply needs repair",
-        "The reviewer has to check the answers on R1-01.",
-    ]
-    (ruling,) = (line for line in lines[1:] if line["kind"] == "action")
-    assert (ruling["point"], ruling["decision"], ruling["text"], bool(ruling["by"])) == (
-        "R1-02",
-        "dismiss",
-        "Out of scope.",
-        True,
-    )
-    manual = (ROOT / "docs/audit-a-review.md").read_text()
-    assert {field for line in lines[1:] for field in line if f"`{field}`" not in manual} == set()
-    assert git(result.folder, "status", "--porcelain") == ""
-
-
-async def test_a_failed_ledger_write_stops_the_review_and_no_other_listener_can(spec, agent):
-    agent.says(r1=["<<EXIT 1>>", APPROVE])
-    with closing(new_record(spec, agent.name)) as record:
-        heard = []
-        review = Review(record)
-        record.journal.listeners[:0] = [lambda line: 1 / 0, heard.append]
-        (record.folder / ".git/drafthouse-operations.jsonl").unlink()
-        for name in ("operations.jsonl", "ledger-journal"):
-            (record.folder / f".git/drafthouse-{name}").mkdir()
-        with pytest.raises(StorageError, match="off the record"):
-            await Runner(review, lambda notice: None).run()
-        assert agent.calls == []
-        (record.folder / ".git/drafthouse-ledger-journal").rmdir()
-        for _ in range(2):
-            await Runner(review, lambda notice: None).run()
-        await asyncio.to_thread(review.finish)
-    assert record.state.stopped.outcome == "clean"
-    kinds = [
-        getattr(line, "stage", "failure" if getattr(line, "failure", None) else line.kind)
-        for line in heard
-    ]
-    once = ["start", "activation", "routing", "dispatch"]
-    assert kinds[3:] == [
-        *once,
-        "failure",
-        "activation",
-        "end",
-        *once,
-        "result",
-        "termination",
-        "end",
-    ]
 
 
 def rewrite(folder, index, name, old, new, *, reseal=False):
@@ -229,16 +158,3 @@ def test_verify_holds_after_every_kind_of_action_and_with_other_wording(
     cli("fork", "last", "--round", 2)
     monkeypatch.setattr("drafthouse_tui.views.markdown.describe", None)
     assert cli("verify", "last").out.startswith("Intact: 10 commits")
-
-
-@both_sizes
-async def test_the_audit_screen_says_why_and_opens_the_prompt_and_the_reply(spec, agent, size):
-    async with debated(spec, agent, size) as s:
-        await s.press("[", "w")
-        assert "▌Round 1 · implementer" in s.text()
-        assert "The implementer has to answer R1-01, R1-02, R1-03" in s.words()
-        await s.press("r")
-        await s.sees("### R1-01: FIXED")
-        await s.press("escape", "k", "enter", "/", *"one full reading")
-        await s.sees("1 of 1")
-        assert "turns/001-round-1-reviewer.prompt.md" in s.text()

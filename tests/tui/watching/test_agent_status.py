@@ -1,6 +1,4 @@
-"""What the screen says about agents: who pays, what they cost, what they are doing, and the picker."""
-
-from contextlib import closing
+"""The screen says who pays, what the agents cost and what they are doing."""
 
 from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.files import load_config
@@ -12,7 +10,6 @@ from drafthouse_tui.tui.widgets import status_line
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, point
 from tests.support.screen import new_record, on_screen
-from tests.support.terminal import Terminal
 
 
 async def test_who_pays_and_what_is_spent_show_while_the_reply_streams(seats, server, spec):
@@ -58,24 +55,3 @@ async def test_a_spent_budget_is_said_and_no_key_spends_more(seats, server, spec
         await s.sees("Resume with a higher --budget", s.screen.query_one("#trouble"))
         await s.press("space", "s", "r")
         assert ("stopped by the budget" in s.text(), len(server.requests)) == (True, 1)
-
-
-def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(
-    seats, server, spec, home
-):
-    server.queue(APPROVE)
-    with closing(Terminal(spec)) as terminal:
-        terminal.sees("paid by the key in GEMINI_API_KEY")
-        terminal.sees("▌rules")
-        assert terminal.quit()[0] == 0
-    assert (server.requests, home.exists()) == ([], False)
-    seats.configure("# Mine.\n[prices.m]\ninput = 1\noutput = 1\n")
-    with closing(Terminal(spec)) as terminal:
-        terminal.sees("Estimate: $")
-        terminal.process.send("j \r")
-        terminal.sees("stopped: clean")
-        terminal.quit()
-    assert (home / "config.toml").read_text().startswith('reviewer = "anthropic"\n# Mine.\n')
-    with closing(Terminal(spec)) as terminal:
-        terminal.sees("stopped: clean")
-    assert [request["path"] for request in server.requests] == ["/v1/messages"] * 2

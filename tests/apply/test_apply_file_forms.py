@@ -1,0 +1,114 @@
+"""A spec is reviewed in any encoding, line ends or markup, and is written back in the same form."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.encode import encode_like
+from tests.support.debates import (
+    CONFIRMED_FIX,
+    FIXED_SPEC,
+)
+from tests.support.reviews import SPEC, fix, git, point
+from tests.support.saved_forms import SAVED_AS
+
+CAFE = SPEC.replace("Support", "The café")
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_same_way(
+    cli, agent, tmp_path, form
+):
+    save = SAVED_AS[form]
+    path = tmp_path / "my dócs" / "la spéc.md"
+    path.parent.mkdir()
+    path.write_bytes(save(CAFE))
+    git(tmp_path, "init", "-q")
+    agent.says(**CONFIRMED_FIX)
+    result = cli(path, "--reviewer", agent.name, "--json")
+    fixed = CAFE.replace("until the gateway answers", "at most 30 s")
+    assert (result.statuses, result.file("spec.md").rstrip()) == (
+        {"R1-01": "resolved"},
+        fixed.rstrip(),
+    )
+    patch = subprocess.check_output(
+        [sys.executable, "-m", "drafthouse_tui", "apply", "last", "--patch"]
+    )
+    assert path.read_bytes() == save(CAFE)
+    for command in (["git", "apply"], ["git", "apply", "-R"]):
+        subprocess.run(command, input=patch, check=True, capture_output=True)
+        assert path.read_bytes() == save(CAFE if "-R" in command else fixed)
+    assert (cli("apply", "last").code, path.read_bytes()) == (0, save(fixed))
+    shown = cli("show", "last", "--json").json
+    assert (shown["unapplied_changes"], shown["original_changed"]) == (False, False)
+    assert (cli("apply", "last", "--undo").code, path.read_bytes()) == (0, save(CAFE))
+    assert (
+        cli("show", "last", "--json").json["unapplied_changes"],
+        cli("verify", "last").code,
+    ) == (True, 0)
+
+
+LINES = st.lists(st.sampled_from(["a", "b", "c", "é"]), min_size=1, max_size=8)
+
+
+@given(
+    LINES, LINES, st.lists(st.sampled_from(["\n", "\r\n"]), min_size=8, max_size=8), st.booleans()
+)
+def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
+    data = "".join(map(str.__add__, old, ends)).rstrip("" if final else "\r\n").encode()
+    assert encode_like(data, decode_spec(data, "f").text, "f") == data
+    saved = encode_like(data, "\n".join(new) + "\n", "f")
+    assert (saved.decode().split(), saved.endswith(b"\n")) == (new, final)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "location"),
+    [
+        (
+            "a.md",
+            "---\ntitle: Pay\n---\n\nFlow\n====\n\nIt waits until the gateway answers.\n",
+            "Flow",
+        ),
+        (
+            "a.md",
+            "# A\n\n## Notes\n\nNone.\n\n## Notes\n\nIt waits until the gateway answers.\n",
+            "Notes [2]",
+        ),
+        ("a.rst", "Flow\n----\n\nIt waits until the gateway answers.\n", "Flow"),
+        ("a.adoc", "= Pay\n\n== Flow\n\nIt waits until the gateway answers.\n", "Flow"),
+        ("a.txt", "It waits until the gateway answers.\n", "Preamble"),
+    ],
+)
+def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, location):
+    (tmp_path / name).write_text(text)
+    agent.says(**CONFIRMED_FIX | {"r1": point(location=location), "i1": fix(evidence=location)})
+    assert (cli(name, "--reviewer", agent.name, "--json").outcome, cli("apply", "last").code) == (
+        "clean",
+        0,
+    )
+    assert (tmp_path / name).read_text() == text.replace(
+        "until the gateway answers", "at most 30 s"
+    )
+
+
+def test_a_spec_on_stdin(agent, cli):
+    agent.says(**CONFIRMED_FIX)
+    command = [sys.executable, "-m", "drafthouse_tui", "-", "--reviewer", agent.name]
+    assert (
+        subprocess.run(
+            command, input=SAVED_AS["utf-16"](SPEC), capture_output=True, check=False
+        ).returncode
+        == 0
+    )
+    shown = cli("show", "last", "--json")
+    refused = cli("apply", "last")
+    assert (shown.file("spec.md"), shown.json["original_changed"]) == (FIXED_SPEC, False)
+    assert (refused.code, "came on stdin" in refused.err) == (2, True)
+    assert (
+        b"stdin is empty"
+        in subprocess.run(command, input=b"", capture_output=True, check=False).stderr
+    )

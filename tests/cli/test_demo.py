@@ -1,0 +1,21 @@
+"""The headless demo says that it is scripted, and plays only on its own spec."""
+
+import pytest
+
+
+@pytest.mark.parametrize(("option", "words"), [(1, "deleted 120 days"), (2, "up to 30 days")])
+def test_the_demo_says_it_is_scripted_and_acts_on_either_ruling(cli, monkeypatch, option, words):
+    monkeypatch.setattr("drafthouse_tui.agents.demo.SECONDS_A_WORD", 0)
+    first = cli("demo")
+    assert (first.code, "Scripted demo" in first.out, "needs_human" in first.out) == (0, True, True)
+    cli("decide", "last", "R1-02", "--option", option)
+    result = cli("resume", "last", "--json")
+    assert (result.outcome, words in result.file("spec.md"), result.json["warnings"]) == (
+        "clean",
+        True,
+        [],
+    )
+
+
+def test_the_demo_cannot_be_seated_on_another_spec(cli, spec):
+    assert "no agent called 'demo'" in cli(spec, "--reviewer", "demo").err

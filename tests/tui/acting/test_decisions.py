@@ -1,0 +1,125 @@
+"""A person rules on one point in the decision dialog, or on many in a batch."""
+
+import pytest
+
+from drafthouse_tui.tui.dialogs.decision import DecisionDialog
+from tests.support.debates import (
+    RESOLVE,
+)
+from tests.support.reviews import answer, escalate, fix, point
+from tests.support.screen import (
+    both_sizes,
+    configure,
+    debated,
+    new_record,
+    on_screen,
+    script,
+)
+
+
+@both_sizes
+@pytest.mark.parametrize(
+    ("keys", "decision", "text"),
+    [
+        (["9", "1"], "fix", "Refund at once"),
+        (["r"], "fix", ""),
+        (["i"], "dismiss", ""),
+        (["f"], "defer", ""),
+        (["w", "enter", *"if1[r", "enter"], "fix", "if1[r"),
+        (["w", "x", "escape", "f"], "defer", ""),
+    ],
+)
+async def test_each_key_of_the_decision_dialog(spec, agent, size, keys, decision, text):
+    agent.says(r1=point(), i1=escalate(), i2=escalate())
+    async with on_screen(new_record(spec, agent.name), size=size) as s:
+        await s.stopped()
+        await s.press("e")
+        assert all(words in s.words() for words in ("Refund at once", "f defer"))
+        await s.press(*keys)
+        await s.until(lambda: s.review.state.points["R1-01"].ruling)
+        ruling = s.review.state.points["R1-01"].ruling
+        assert (ruling.decision, ruling.text) == (decision, text)
+
+
+async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
+    agent.says(r1=point(priority="LOW"), i1=fix(), r2=answer("R1-01", "CONTESTED"))
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("n")
+        await s.sees("Nothing needs you")
+        await s.press("[", "[", "j", "e")
+        assert isinstance(s.app.screen, DecisionDialog)
+        assert "waits at most 30 s" in s.words(s.app.screen.query_one("VirtualView"))
+        await s.press("escape")
+        assert (s.statuses, s.screen.scrubber.scrubbed_to) == ({"R1-01": "flagged"}, None)
+
+
+async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
+    agent.says(r1=point(), i1=fix(), r2=RESOLVE, i2=escalate())
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.stopped()
+        await s.press("j", "e", "escape")
+        assert s.statuses == {"R1-01": "resolved"}
+        await s.press("e", "r")
+        await s.until(lambda: s.statuses == {"R1-01": "flagged"})
+
+
+@both_sizes
+async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, agent, size):
+    names = [f"R1-{n:02}" for n in range(1, 35)]
+    asked = ["R1-07", "R1-30"]
+    agent.says(
+        r1="".join(point(f"Title {name}", "MEDIUM" if name in asked else "HIGH") for name in names),
+        i1="".join(escalate(name) if name in asked else answer(name, "REJECTED") for name in names),
+        r2="".join(answer(name, "CONTESTED") for name in names if name not in asked),
+    )
+    async with on_screen(new_record(spec, agent.name, rounds=1), size=size) as s:
+        await s.stopped()
+        assert "2 need you" in s.text()
+        steps = len(s.review.steps)
+        await s.press("b")
+        assert ("32 of 34 points ticked" in s.text(), "2 questions for you" in s.text()) == (
+            True,
+            True,
+        )
+        await s.press("end", "space")
+        assert "31 of 34" in s.text()
+        await s.press("space", "f")
+        await s.sees("Deferred: 32 points")
+        assert len(s.review.steps) == steps + 1
+        await s.press("e", "i", "e", "i")
+        await s.until(lambda: set(s.statuses.values()) == {"deferred", "dismissed"})
+
+
+async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, tmp_path):
+    tracker = script(
+        tmp_path / "tracker",
+        f'printf %s "$2" > {tmp_path}/title; cat > {tmp_path}/body; echo ticket-7',
+    )
+    configure(home, f'handoff = "{tracker} --title {{title}}"')
+    async with debated(spec, agent) as s:
+        await s.press("e", "h", "f")
+        await s.sees("It still waits")
+        (brief,) = (path.read_text() for path in tmp_path.glob("*R1-02.md"))
+        for words in (
+            "design.md",
+            "1. Refund at once",
+            "Support can see them.",
+            "It hurts customers.",
+            "Which do you want?",
+        ):
+            assert words in brief
+        await s.press("e", "h", "r")
+        await s.until(lambda: len(s.events("issue_handed_off")) == 2)
+        assert (tmp_path / "title").read_text() == "R1-02: Nobody owns refunds"
+        assert (
+            "Which do you want?" in (tmp_path / "body").read_text(),
+            s.events("issue_handed_off")[1].response,
+        ) == (
+            True,
+            "ticket-7",
+        )
+        script(tracker, "echo not logged in >&2; exit 4")
+        await s.press("e", "h", "r")
+        await s.sees("not logged in")
+        assert (len(s.events("issue_handed_off")), s.statuses["R1-02"]) == (2, "flagged")

@@ -1,0 +1,89 @@
+"""A diff shows the words that a step or a point changed, and why."""
+
+import pytest
+
+from tests.support.reviews import SPEC, escalate, fix
+from tests.support.screen import both_sizes, debated
+
+
+@pytest.fixture
+def copied(monkeypatch):
+    texts = []
+
+    async def copy(_, text):
+        texts.append(text)
+
+    monkeypatch.setattr("drafthouse_tui.tui.terminal.Terminal.copy", copy)
+    return texts
+
+
+@both_sizes
+async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, copied):
+    async with debated(spec, agent, size) as s:
+        await s.press("[", "d")
+        assert "From step 1 (R1 rev) to step 2 (R1 imp)" in s.text()
+        assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == (
+            "until the gateway answers 5",
+            "at most 30 s 9",
+        )
+        assert "R1-01 fixed: A payment can hang" in s.words()
+        await s.press("y", "]")
+        assert "+The service waits at most 30 s." in copied[0]
+        await s.sees("The text is the same in both")
+        await s.press("{", "{")
+        await s.sees("From step 0 (start) to step 3 (R2 rev)")
+        await s.press("}", "[")
+        await s.sees("From step 1 (R1 rev) to step 2 (R1 imp)")
+
+
+async def test_next_and_previous_change(spec, agent):
+    spec.write_text(SPEC + "".join(f"\n## Part {n}\n\nText {n} here.\n" for n in range(30)))
+    edits = "".join(
+        f"<find>\nText {n} here\n</find>\n<replace>\nWords {n} there\n</replace>\n"
+        for n in range(30)
+    )
+    async with debated(
+        spec, agent, i1=fix(find=None, evidence="") + edits + escalate("R1-02") + escalate("R1-03")
+    ) as s:
+        await s.press("d", "p")
+        assert ("30 of 30 changes" in s.text(), "▌Part 29" in s.text()) == (True, True)
+        await s.press("n", "n")
+        assert "▌Part 1 " in s.text()
+
+
+async def test_a_point_shows_only_its_own_diff_with_its_verdicts_and_reservations(spec, agent):
+    async with debated(spec, agent) as s:
+        assert all(
+            words in s.words(s.panes.summary)
+            for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow")
+        )
+        await s.select("R1-03")
+        await s.press("d")
+        assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == ("5", "9")
+        assert all(
+            words in s.words()
+            for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways")
+        )
+        await s.press("tab")
+        await s.sees("From step 1")
+        await s.press("tab", "tab")
+        await s.sees("R1-03 resolved: The timeout")
+
+
+@both_sizes
+async def test_a_line_of_the_spec_says_which_point_changed_it_and_why(spec, agent, size):
+    async with debated(spec, agent, size) as s:
+        await s.press("v", "down", "down")
+        assert "line 5 · changed by R1-01, R1-03" in s.text()
+        await s.press("right", "d")
+        assert (
+            "It hurts customers." in s.words(),
+            "This bounds it." in s.words(),
+            "R1-03" in s.words(),
+        ) == (
+            True,
+            True,
+            False,
+        )
+        await s.press("escape", "down", "down", "d")
+        await s.sees("has not changed this passage")

@@ -1,0 +1,56 @@
+"""A keymap in the config replaces keys everywhere, and the manual names every action for it."""
+
+import pytest
+
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.tui import keys
+from tests.support.reviews import ROOT
+from tests.support.screen import (
+    configure,
+    debated,
+)
+
+
+async def test_a_remapped_key_replaces_the_old_one_everywhere(spec, agent, home):
+    configure(
+        home,
+        '[keys]\nescalate = "g"\ndefer = "L"\nnext_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"',
+    )
+    async with debated(spec, agent) as s:
+        await s.press("e", "k")
+        assert (s.app.screen is s.screen, s.panes.selected, "g decide" in s.text()) == (
+            True,
+            "R1-02",
+            True,
+        )
+        await s.press("?")
+        assert "g Decide the point" in s.words()
+        await s.press("escape", "g", "f")
+        assert "L defer" in s.text()
+        await s.press("L")
+        await s.until(lambda: s.statuses["R1-02"] == "deferred")
+
+
+@pytest.mark.parametrize(
+    ("keymap", "says"),
+    [
+        ({"escalat": "g"}, "Did you mean 'escalate'"),
+        ({"escalate": "d"}, "both diff and escalate"),
+        ({"escalate": "control-g"}, "is no key"),
+        ({"escalate": ""}, "is no key"),
+        ({"escalate": ","}, "is no key"),
+        ({"defer": "1"}, "both option_1 and defer"),
+    ],
+)
+def test_a_keymap_that_cannot_work_is_refused_by_name(keymap, says):
+    with pytest.raises(InputError, match=says):
+        keys.check_keymap(keymap)
+
+
+def test_the_manual_names_every_action():
+    manual = (ROOT / "docs/keys.md").read_text()
+    assert [
+        key.id
+        for key in keys.BY_ID.values()
+        if f"`{key.id}`" not in manual and key.id[-1] not in "2345678"
+    ] == []

@@ -1,0 +1,56 @@
+"""Themes are readable, can be switched, and are reloaded when their file is saved."""
+
+import pytest
+from textual.color import Color
+
+from drafthouse_tui.tui.themes import load_theme
+from tests.support.screen import (
+    configure,
+    new_record,
+    on_screen,
+)
+
+
+async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_nothing(spec, home):
+    configure(home, 'theme = "my own"')
+    (home / "themes").mkdir()
+    theme = home / "themes/my own.toml"
+    theme.write_text('[base]\nbackground = "#010203"')
+    async with on_screen(new_record(spec, "rules")) as s:
+
+        def paper():
+            return s.panes.spec.render_line(0)._segments[-1].style.bgcolor.name
+
+        await s.until(lambda: paper() == "#010203")
+        theme.write_text('dark = false\n[base]\nbackground = "#f1f2f3"')
+        await s.until(lambda: paper() == "#f1f2f3")
+        theme.write_text('[base]\nbackground = "blurple"')
+        await s.sees("is no colour")
+        assert paper() == "#f1f2f3"
+        for number, colour in enumerate(["#14171d", "#fbfaf7", "#000000", "default"], 1):
+            await s.press("t", str(number))
+            await s.until(lambda colour=colour: paper() == colour)
+
+
+@pytest.mark.parametrize(("name", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 7)])
+def test_text_has_the_contrast_that_wcag_asks_for(name, least):
+    def luminance(colour):
+        parts = (
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+            for c in Color.parse(colour).normalized
+        )
+        return sum(map(float.__mul__, parts, (0.2126, 0.7152, 0.0722))) + 0.05
+
+    theme = load_theme(name)
+    roles = theme.variables
+    inks = [theme.foreground, theme.primary, theme.success, theme.warning, theme.error]
+    inks += [roles[role] for role in ("muted", "reviewer", "implementer", "person", "code")]
+    pairs = [(ink, paper) for ink in inks for paper in (theme.background, theme.surface)]
+    for pair in [
+        *pairs,
+        (theme.success, roles["added"]),
+        (theme.error, roles["removed"]),
+        (theme.foreground, roles["passage"]),
+    ]:
+        darker, lighter = sorted(map(luminance, pair))
+        assert lighter / darker >= least, pair

@@ -1,0 +1,78 @@
+"""A stored review opens without calling an agent, and read-only while another process holds it."""
+
+import pytest
+
+from drafthouse_tui.debate.vocabulary import Decision
+from drafthouse_tui.engine.actions import person
+from drafthouse_tui.engine.run.runner import Mode
+from drafthouse_tui.engine.start.requests import OpenReview
+from drafthouse_tui.store.record import Record
+from tests.support.debates import (
+    DEBATE_WITH_MARKUP,
+    RESOLVE,
+)
+from tests.support.reviews import escalate, fix, point
+from tests.support.screen import (
+    REFUNDS,
+    debated,
+    new_record,
+    on_screen,
+    running,
+)
+
+
+@pytest.fixture
+def reviewed(review):
+    return review(**DEBATE_WITH_MARKUP)
+
+
+@pytest.fixture
+def held(reviewed):
+    record = Record.open(reviewed.folder, write=True)
+    yield record
+    record.close()
+
+
+async def test_open_follows_a_review_that_another_process_writes(held):
+    async with running(OpenReview(held.folder)) as s:
+        await s.sees("read-only, in use elsewhere")
+        person.rule(held, ["R1-02"], Decision.FIX, "Refund at once.")
+        await s.sees("R1-02 ruled: fix", s.panes.debate)
+        assert "following: implementer next" in s.text(s.screen.status)
+        held.close()
+        await s.until(lambda: "in use elsewhere" not in s.text())
+
+
+async def test_an_opened_review_calls_nobody_until_a_ruling(spec, agent):
+    agent.says(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"))
+    async with on_screen(record := new_record(spec, agent.name)) as s:
+        await s.sees("Press r to retry")
+    agent.says(r2=RESOLVE)
+    async with on_screen(Record.open(record.folder, write=True), Mode.IDLE) as s:
+        await s.press("j", "k", "escape")
+        assert agent.calls == ["r1", "i1", "r2"]
+        await s.press("e", "i")
+        await s.stopped()
+        assert s.statuses == {"R1-01": "resolved", "R1-02": "dismissed"}
+
+
+async def test_a_review_held_elsewhere_opens_read_only(spec, agent):
+    agent.says(r1=point(), i1=escalate())
+    async with on_screen(record := new_record(spec, agent.name)) as s:
+        await s.stopped()
+    async with on_screen(Record.open(record.folder, write=False), Mode.IDLE) as s:
+        await s.press("e")
+        await s.sees("Another process held")
+        assert "read-only" in s.text(s.screen.status)
+
+
+async def test_a_reader_can_change_nothing(spec, agent):
+    async with debated(spec, agent) as s:
+        folder = s.review.folder
+    async with on_screen(Record.open(folder, write=False), Mode.IDLE) as s:
+        await s.press("j")
+        for key in "ec!OubPAEMN":
+            await s.press(key)
+            assert (s.app.screen is s.screen, "Another process held" in s.text()) == (True, True), (
+                key
+            )

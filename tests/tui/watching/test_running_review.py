@@ -1,0 +1,138 @@
+"""A running review streams on screen, and can be paused, stepped, retried and quit."""
+
+import re
+
+from drafthouse_tui.errors import StorageError
+from drafthouse_tui.git.repository import Repository
+from tests.support.debates import (
+    RESOLVE,
+)
+from tests.support.reviews import APPROVE, answer, escalate, fix, is_alive, point
+from tests.support.screen import REFUNDS, both_sizes, new_record, on_screen
+
+
+async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agent):
+    agent.says(
+        r1=point() + "### Nobody owns<<WAIT go>>" + REFUNDS.removeprefix("### Nobody owns"),
+        i1=fix() + escalate("R1-02"),
+        r2=RESOLVE,
+        i2=fix("R1-02", "handled later", "held for review", "§2"),
+        r3=answer("R1-02", "RESOLVED"),
+    )
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.sees("Nobody owns▍", s.panes.debate)
+        assert "reviewer writing" in s.text()
+        assert s.statuses == {}
+        agent.release("go")
+        await s.stopped()
+        assert "1 needs you" in s.text()
+        assert re.search(r"⚑ Refunds are handled later", s.text(s.panes.spec))
+        assert s.words(s.panes.summary).index("R1-02") < s.words(s.panes.summary).index("✓ R1-01")
+
+        await s.press("[", "[")
+        assert "waits until the gateway answers" in s.words(s.panes.spec)
+        assert "Implementer ─" not in s.words(s.panes.debate)
+        assert "hang · open" in s.words(s.panes.summary)
+        await s.press("]")
+        assert "waits at most 30 s" in s.words(s.panes.spec)
+        assert "hang · addressed" in s.words(s.panes.summary)
+
+        await s.press("n", "e")
+        dialog = s.words(s.app.screen.query_one("VirtualView"))
+        for words in (
+            "Refunds are handled later.",
+            "It hurts customers.",
+            "Which do you want?",
+            "2 Hold for review",
+        ):
+            assert words in dialog
+        await s.press("2")
+        await s.sees("Refunds are held for review", s.panes.spec)
+        await s.stopped()
+        assert "> Hold for review" in agent.prompts("i2")[0]
+        assert s.statuses == {"R1-01": "resolved", "R1-02": "resolved"}
+        assert "clean" in s.text(s.screen.status)
+
+
+async def test_one_key_allows_another_round_at_the_cap(spec, agent):
+    agent.says(r1=point(), i1=fix(), r2=RESOLVE)
+    async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
+        await s.sees("one more round")
+        await s.press("+")
+        await s.until(lambda: s.statuses == {"R1-01": "resolved"})
+
+
+async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):
+    agent.says(r1=point(), i1="Thinking aloud<<WAIT go>>\n" + fix(), r2=RESOLVE)
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.sees("Thinking aloud")
+        await s.press("[")
+        assert s.screen.scrubber.scrubbed_to == 1
+        assert "Thinking aloud" not in s.text()
+        agent.release("go")
+        await s.stopped()
+        assert "waits until the gateway answers" in s.words(s.panes.spec)
+        assert "R2 rev 1 closed" in s.text(s.screen.timeline)
+        await s.press("l")
+        assert "R1-01 resolved" in s.words(s.panes.debate)
+        await s.pilot.click(s.screen.timeline, offset=(s.text(s.screen.timeline).index("start"), 0))
+        await s.sees("viewing the start")
+        await s.loaded()
+        assert "R1-01" not in s.text()
+
+
+async def test_pause_lets_the_turn_finish_and_step_takes_exactly_one(spec, agent):
+    agent.says(r1="<<WAIT go>>" + point(), i1=fix(), r2=RESOLVE)
+    async with on_screen(new_record(spec, agent.name)) as s:
+        await s.until(lambda: agent.calls)
+        await s.press("space")
+        await s.sees("then pausing")
+        agent.release("go")
+        await s.sees("paused, implementer next")
+        await s.press("s")
+        await s.sees("paused, reviewer next")
+        assert agent.calls == ["r1", "i1"]
+        await s.press("space")
+        await s.stopped()
+        assert s.statuses == {"R1-01": "resolved"}
+
+
+@both_sizes
+async def test_a_failed_turn_says_why_and_can_be_retried(spec, agent, size):
+    agent.says(r1=[point() + "<<EXIT 7>>", APPROVE])
+    async with on_screen(new_record(spec, agent.name), size=size) as s:
+        await s.sees("Press r to retry")
+        assert "exited with code 7" in s.words()
+        assert "A payment can hang" not in s.words()
+        await s.press("r")
+        await s.stopped()
+        assert "retry" not in s.text()
+        assert "clean" in s.text(s.screen.status)
+
+
+async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(
+    spec, agent, monkeypatch
+):
+    def refuse(*_):
+        raise StorageError("No space left on [/device]")
+
+    agent.says(r1=APPROVE)
+    record = new_record(spec, agent.name)
+    with monkeypatch.context() as patch:
+        patch.setattr(Repository, "commit", refuse)
+        async with on_screen(record) as s:
+            await s.sees("No space left on [/device]")
+            patch.undo()
+            await s.press("r")
+            await s.stopped()
+            assert "clean" in s.text(s.screen.status)
+
+
+async def test_quitting_mid_turn_ends_the_agent_and_records_the_call(spec, agent):
+    agent.says(r1="Half a reply<<WAIT never>>")
+    async with on_screen(record := new_record(spec, agent.name)) as s:
+        await s.sees("Half a reply")
+        await s.press("q")
+    assert not is_alive((agent.folder / "pid").read_text())
+    assert record.state.failure.kind == "interrupted"
+    assert (record.folder / "turns/001-round-1-reviewer.reply.md").read_text() == "Half a reply"
