@@ -27,17 +27,13 @@ def test_a_symlink_and_the_mode_are_kept_and_a_backup_is_made(review, cli, spec,
     spec.symlink_to("real.md")
     review(**CONFIRMED_FIX)
     said = cli("apply", "last").out
-    assert (spec.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (
-        True,
-        FIXED_SPEC,
-        0o640,
-    )
+    assert spec.is_symlink()
+    assert real.read_text() == FIXED_SPEC
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
     (backup,) = home.glob("backups/*/*/before/*")
-    assert (backup.read_text(), str(backup) in said, list(tmp_path.glob(".drafthouse-*"))) == (
-        SPEC,
-        True,
-        [],
-    )
+    assert backup.read_text() == SPEC
+    assert str(backup) in said
+    assert list(tmp_path.glob(".drafthouse-*")) == []
     assert "Nothing to apply" in cli("apply", "last").out
 
 
@@ -46,25 +42,15 @@ def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the
 ):
     review(**CONFIRMED_FIX)
     spec.write_text(SPEC.replace("each call", "every call"))
-    assert (cli("apply", "last").code, spec.read_text()) == (
-        0,
-        FIXED_SPEC.replace("each call", "every call"),
-    )
+    assert cli("apply", "last").code == 0
+    assert spec.read_text() == FIXED_SPEC.replace("each call", "every call")
     shown = cli("show", "last", "--json")
-    assert (
-        shown.file("spec.md"),
-        shown.json["original_changed"],
-        shown.json["unapplied_changes"],
-    ) == (
-        FIXED_SPEC,
-        True,
-        False,
-    )
+    assert shown.file("spec.md") == FIXED_SPEC
+    assert shown.json["original_changed"] is True
+    assert shown.json["unapplied_changes"] is False
     spec.write_text(spec.read_text() + "Later.\n")
-    assert (cli("apply", "last", "--undo").code, spec.read_text()) == (
-        0,
-        SPEC.replace("each call", "every call") + "Later.\n",
-    )
+    assert cli("apply", "last", "--undo").code == 0
+    assert spec.read_text() == SPEC.replace("each call", "every call") + "Later.\n"
     assert cli("apply", "last", "--undo").code == 2
 
 
@@ -73,12 +59,10 @@ def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
     spec.write_text(mine := SPEC.replace("the gateway", "the bank"))
     for flags in ([], ["--patch"]):
         result = cli("apply", "last", *flags)
-        assert (result.code, result.out, "the bank" in result.err, spec.read_text()) == (
-            1,
-            "",
-            True,
-            mine,
-        )
+        assert result.code == 1
+        assert result.out == ""
+        assert "the bank" in result.err
+        assert spec.read_text() == mine
     assert cli("apply", "last", "--without", "R1-01").code == 0
     assert spec.read_text() == mine.replace("5 s", "9 s")
 
@@ -86,18 +70,15 @@ def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
 def test_a_fix_can_be_left_out_and_taken_later_and_an_unconfirmed_one_is_named(review, cli, spec):
     review(**TWO)
     first = cli("apply", "last", "--without", "r1-2")
-    assert (
-        spec.read_text(),
-        first.err,
-        cli("show", "last", "--json").json["unapplied_changes"],
-    ) == (FIXED_SPEC, "", True)
+    assert spec.read_text() == FIXED_SPEC
+    assert first.err == ""
+    assert cli("show", "last", "--json").json["unapplied_changes"] is True
     second = cli("apply", "last")
-    assert (spec.read_text(), "Not confirmed by a reviewer: R1-02" in second.err) == (
-        FIXED_SPEC.replace("5 s", "9 s"),
-        True,
-    )
+    assert spec.read_text() == FIXED_SPEC.replace("5 s", "9 s")
+    assert "Not confirmed by a reviewer: R1-02" in second.err
     for text in (FIXED_SPEC, SPEC):
-        assert (cli("apply", "last", "--undo").code, spec.read_text()) == (0, text)
+        assert cli("apply", "last", "--undo").code == 0
+        assert spec.read_text() == text
 
 
 def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
@@ -110,11 +91,9 @@ def test_an_apply_that_changes_nothing_says_why(review, cli, spec):
     spec.write_text(SPEC)
     assert "no longer has the fix for R1-01" in cli("apply", "last").out
     assert '"id": "R1-01"' in cli("export", "last", "--format", "sarif").out
-    assert (cli("apply", "last", "--undo").code, cli("apply", "last").code, spec.read_text()) == (
-        0,
-        0,
-        FIXED_SPEC,
-    )
+    assert cli("apply", "last", "--undo").code == 0
+    assert cli("apply", "last").code == 0
+    assert spec.read_text() == FIXED_SPEC
 
 
 def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
@@ -146,7 +125,9 @@ def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(
     commits = git(folder, "log")
     {"read-only": lambda: spec.chmod(0o444), "gone": spec.unlink}.get(trouble, os.getpid)()
     result = cli("apply", "last")
-    assert (result.code, says in result.err, git(folder, "log")) == (2, True, commits)
+    assert result.code == 2
+    assert says in result.err
+    assert git(folder, "log") == commits
     assert trouble == "gone" or spec.read_bytes() == data
 
 

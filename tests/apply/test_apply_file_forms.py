@@ -31,10 +31,8 @@ def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_sam
     agent.says(**CONFIRMED_FIX)
     result = cli(path, "--reviewer", agent.name, "--json")
     fixed = CAFE.replace("until the gateway answers", "at most 30 s")
-    assert (result.statuses, result.file("spec.md").rstrip()) == (
-        {"R1-01": "resolved"},
-        fixed.rstrip(),
-    )
+    assert result.statuses == {"R1-01": "resolved"}
+    assert result.file("spec.md").rstrip() == fixed.rstrip()
     patch = subprocess.check_output(
         [sys.executable, "-m", "drafthouse_tui", "apply", "last", "--patch"]
     )
@@ -42,14 +40,15 @@ def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_sam
     for command in (["git", "apply"], ["git", "apply", "-R"]):
         subprocess.run(command, input=patch, check=True, capture_output=True)
         assert path.read_bytes() == save(CAFE if "-R" in command else fixed)
-    assert (cli("apply", "last").code, path.read_bytes()) == (0, save(fixed))
+    assert cli("apply", "last").code == 0
+    assert path.read_bytes() == save(fixed)
     shown = cli("show", "last", "--json").json
-    assert (shown["unapplied_changes"], shown["original_changed"]) == (False, False)
-    assert (cli("apply", "last", "--undo").code, path.read_bytes()) == (0, save(CAFE))
-    assert (
-        cli("show", "last", "--json").json["unapplied_changes"],
-        cli("verify", "last").code,
-    ) == (True, 0)
+    assert shown["unapplied_changes"] is False
+    assert shown["original_changed"] is False
+    assert cli("apply", "last", "--undo").code == 0
+    assert path.read_bytes() == save(CAFE)
+    assert cli("show", "last", "--json").json["unapplied_changes"] is True
+    assert cli("verify", "last").code == 0
 
 
 LINES = st.lists(st.sampled_from(["a", "b", "c", "é"]), min_size=1, max_size=8)
@@ -62,7 +61,8 @@ def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
     data = "".join(map(str.__add__, old, ends)).rstrip("" if final else "\r\n").encode()
     assert encode_like(data, decode_spec(data, "f").text, "f") == data
     saved = encode_like(data, "\n".join(new) + "\n", "f")
-    assert (saved.decode().split(), saved.endswith(b"\n")) == (new, final)
+    assert saved.decode().split() == new
+    assert saved.endswith(b"\n") == final
 
 
 @pytest.mark.parametrize(
@@ -86,10 +86,8 @@ def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
 def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, location):
     (tmp_path / name).write_text(text)
     agent.says(**CONFIRMED_FIX | {"r1": point(location=location), "i1": fix(evidence=location)})
-    assert (cli(name, "--reviewer", agent.name, "--json").outcome, cli("apply", "last").code) == (
-        "clean",
-        0,
-    )
+    assert cli(name, "--reviewer", agent.name, "--json").outcome == "clean"
+    assert cli("apply", "last").code == 0
     assert (tmp_path / name).read_text() == text.replace(
         "until the gateway answers", "at most 30 s"
     )
@@ -106,8 +104,10 @@ def test_a_spec_on_stdin(agent, cli):
     )
     shown = cli("show", "last", "--json")
     refused = cli("apply", "last")
-    assert (shown.file("spec.md"), shown.json["original_changed"]) == (FIXED_SPEC, False)
-    assert (refused.code, "came on stdin" in refused.err) == (2, True)
+    assert shown.file("spec.md") == FIXED_SPEC
+    assert shown.json["original_changed"] is False
+    assert refused.code == 2
+    assert "came on stdin" in refused.err
     assert (
         b"stdin is empty"
         in subprocess.run(command, input=b"", capture_output=True, check=False).stderr

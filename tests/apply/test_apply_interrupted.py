@@ -337,14 +337,14 @@ async def test_on_screen_a_killed_apply_can_be_undone_and_a_full_disk_changes_no
         raise NoRoomError(repository.folder)
 
     run_with_fault(APPLY, kill_before("git fast-import"))
-    async with on_screen(Record.open(scene.folder, write=True), Mode.IDLE) as screen:
+    async with on_screen(Record.open(scene.folder, write=True), Mode.IDLE) as driver:
         with monkeypatch.context() as patch:
             patch.setattr(Repository, "commit", fail)
-            await screen.press("a", "u")
-            await screen.sees("is as it was")
+            await driver.press("a", "u")
+            await driver.sees("is as it was")
         assert scene.file.read_text() == BOTH_FIXES
-        await screen.press("a", "u")
-        await screen.sees("taken out")
+        await driver.press("a", "u")
+        await driver.sees("taken out")
     assert scene.file.read_text() == MINE
     assert scene.leftovers == []
     assert git(scene.folder, "status", "--porcelain") == ""

@@ -26,10 +26,8 @@ def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cl
     for line in (line for line in lines[1:] if line["kind"] == "result"):
         dispatch = lines[line["cause"]]
         assert sha256(result.file(line["reply_file"])) == line["reply_sha256"]
-        assert (sha256(result.file(line["prompt_file"])), dispatch["backend"]) == (
-            dispatch["prompt_sha256"],
-            "command",
-        )
+        assert sha256(result.file(line["prompt_file"])) == dispatch["prompt_sha256"]
+        assert dispatch["backend"] == "command"
         reasons.append(lines[dispatch["cause"]]["reason"].partition(":")[0])
     assert reasons == [
         "The reviewer has not read the spec yet.",
@@ -38,12 +36,10 @@ def test_the_ledger_chains_each_result_to_its_dispatch_and_its_reason(review, cl
         "The reviewer has to check the answers on R1-01.",
     ]
     (ruling,) = (line for line in lines[1:] if line["kind"] == "action")
-    assert (ruling["point"], ruling["decision"], ruling["text"], bool(ruling["by"])) == (
-        "R1-02",
-        "dismiss",
-        "Out of scope.",
-        True,
-    )
+    assert ruling["point"] == "R1-02"
+    assert ruling["decision"] == "dismiss"
+    assert ruling["text"] == "Out of scope."
+    assert ruling["by"]
     manual = (ROOT / "docs/audit-a-review.md").read_text()
     assert {field for line in lines[1:] for field in line if f"`{field}`" not in manual} == set()
     assert git(result.folder, "status", "--porcelain") == ""

@@ -105,11 +105,9 @@ def test_verify_names_the_first_commit_that_was_altered(
     assert cli("verify", "last").out.startswith("Intact: 5 commits, 4 calls, 1 evidence verdict.")
     commit = rewrite(folder, index, name, old, new, reseal=reseal)
     result = cli("verify", "last")
-    assert (result.code, f"Altered at commit {commit}" in result.out, says in result.out) == (
-        1,
-        True,
-        True,
-    ), result.out
+    assert result.code == 1, result.out
+    assert f"Altered at commit {commit}" in result.out, result.out
+    assert says in result.out, result.out
 
 
 def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(review, cli):

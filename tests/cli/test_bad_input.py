@@ -24,7 +24,9 @@ def test_a_bad_spec_exits_2_and_leaves_nothing(cli, home, tmp_path, name, data, 
     if data is not None:
         (tmp_path / name).write_bytes(data)
     result = cli("review", name)
-    assert (result.code, result.out, home.exists()) == (2, "", False)
+    assert result.code == 2
+    assert result.out == ""
+    assert not home.exists()
     assert words in result.err
 
 
@@ -58,7 +60,8 @@ def test_a_pipe_is_refused_without_waiting_for_it(cli, tmp_path):
 )
 def test_a_bad_agent_or_flag_exits_2_and_leaves_nothing(cli, home, spec, flags, words):
     result = cli("review", spec, *flags)
-    assert (result.code, home.exists()) == (2, False)
+    assert result.code == 2
+    assert not home.exists()
     assert words in result.err
     assert "hunter2" not in result.err
 
@@ -66,13 +69,16 @@ def test_a_bad_agent_or_flag_exits_2_and_leaves_nothing(cli, home, spec, flags, 
 def test_no_git(cli, home, spec, monkeypatch):
     monkeypatch.setenv("PATH", str(spec.parent))
     result = cli("review", spec)
-    assert (result.code, "install git" in result.err, home.exists()) == (2, True, False)
+    assert result.code == 2
+    assert "install git" in result.err
+    assert not home.exists()
 
 
 def test_a_home_that_cannot_be_made(cli, spec, monkeypatch):
     monkeypatch.setenv("DRAFTHOUSE_HOME", str(spec / "inside-a-file"))
     result = cli("review", spec)
-    assert (result.code, "Set DRAFTHOUSE_HOME" in result.err) == (2, True)
+    assert result.code == 2
+    assert "Set DRAFTHOUSE_HOME" in result.err
 
 
 def test_a_mistyped_command(cli):

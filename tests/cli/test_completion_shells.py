@@ -28,7 +28,8 @@ def test_the_command_that_lists_ids_stands_outside_shtabs_quotes(cli, shell):
 def test_the_script_has_no_syntax_error(cli, tmp_path, shell):
     (tmp_path / "script").write_text(cli("completion", shell).out)
     result = run_shell(shell, "-n", "script")
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0
+    assert result.stderr == ""
 
 
 def test_fish_offers_the_ids_of_reviews(cli, tmp_path, home):

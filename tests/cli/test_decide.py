@@ -18,11 +18,9 @@ def test_decide_commits_a_ruling_and_calls_nobody(review, agent, cli, flags, sta
     review(r1=point(), i1=escalate())
     assert cli("decide", "last", "R1-01", *flags).code == 0
     shown = cli("show", "last", "--json")
-    assert (shown.statuses["R1-01"], shown.events("ruling")[0]["text"], agent.calls) == (
-        status,
-        text,
-        ["r1", "i1"],
-    )
+    assert shown.statuses["R1-01"] == status
+    assert shown.events("ruling")[0]["text"] == text
+    assert agent.calls == ["r1", "i1"]
 
 
 @pytest.mark.parametrize(
@@ -38,8 +36,6 @@ def test_decide_commits_a_ruling_and_calls_nobody(review, agent, cli, flags, sta
 def test_a_bad_ruling_changes_nothing(review, cli, arguments, words):
     before = review(r1=point(), i1=escalate()).json
     result = cli("decide", "last", *arguments)
-    assert (result.code, words in result.err, cli("show", "last", "--json").json) == (
-        2,
-        True,
-        before,
-    )
+    assert result.code == 2
+    assert words in result.err
+    assert cli("show", "last", "--json").json == before

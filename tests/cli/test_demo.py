@@ -7,14 +7,14 @@ import pytest
 def test_the_demo_says_it_is_scripted_and_acts_on_either_ruling(cli, monkeypatch, option, words):
     monkeypatch.setattr("drafthouse_tui.agents.demo.SECONDS_A_WORD", 0)
     first = cli("demo")
-    assert (first.code, "Scripted demo" in first.out, "needs_human" in first.out) == (0, True, True)
+    assert first.code == 0
+    assert "Scripted demo" in first.out
+    assert "needs_human" in first.out
     cli("decide", "last", "R1-02", "--option", option)
     result = cli("resume", "last", "--json")
-    assert (result.outcome, words in result.file("spec.md"), result.json["warnings"]) == (
-        "clean",
-        True,
-        [],
-    )
+    assert result.outcome == "clean"
+    assert words in result.file("spec.md")
+    assert result.json["warnings"] == []
 
 
 def test_the_demo_cannot_be_seated_on_another_spec(cli, spec):

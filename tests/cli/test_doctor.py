@@ -15,7 +15,10 @@ def test_doctor_says_what_is_ready_and_calls_no_model(seats, server, monkeypatch
         "openai",
     ]
     assert "paid by the key in ANTHROPIC_API_KEY" in rows["anthropic"]
-    assert ("npm install" in rows["claude"], "ollama:tiny:1b" in rows) == (True, True)
-    assert (result.code, server.requests, KEY in result.out) == (0, [], False)
+    assert "npm install" in rows["claude"]
+    assert "ollama:tiny:1b" in rows
+    assert result.code == 0
+    assert server.requests == []
+    assert KEY not in result.out
     seats.configure("nonsense = 1")
     assert "✗ config" in seats.cli("doctor").out

@@ -18,4 +18,5 @@ def test_a_headless_run_calls_the_hook_at_its_end(review, home, tmp_path):
     configure(home, f"hook = {json.dumps(f'{hook} {{message}}')}")
     result = review(r1=APPROVE)
     assert re.match(r"ended clean design.md: clean", (tmp_path / "heard").read_text())
-    assert (result.code, "The hook failed" in result.err) == (0, True)
+    assert result.code == 0
+    assert "The hook failed" in result.err

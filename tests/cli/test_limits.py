@@ -32,7 +32,9 @@ def test_a_spec_past_a_limit_is_refused_under_a_cap_on_memory_and_time(spec, hom
     spec.write_text(text)
     with start_drafthouse(spec, preexec_fn=capped) as process:
         _, err = process.communicate()
-    assert (process.returncode, says in err, home.exists()) == (2, True, False), err
+    assert process.returncode == 2, err
+    assert says in err, err
+    assert not home.exists(), err
 
 
 def capped():
@@ -57,7 +59,8 @@ def test_a_reply_past_a_limit_fails_its_turn_under_the_same_cap(spec, agent, rep
     agent.says(r1=reply)
     with start_drafthouse(spec, "--reviewer", agent.name, "--json", preexec_fn=capped) as process:
         out, err = process.communicate()
-    assert (process.returncode, says in json.loads(out)["reason"]) == (4, True), err
+    assert process.returncode == 4, err
+    assert says in json.loads(out)["reason"], err
 
 
 def test_nesting_up_to_the_limit_loses_no_text(spec, review):

@@ -8,18 +8,12 @@ from tests.support.reviews import APPROVE, answer, escalate, fix, git, point
 def test_the_json_object(review, cli, spec):
     result = review(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     data = result.json
-    assert (
-        data["round"],
-        data["running"],
-        data["unapplied_changes"],
-        data["original_changed"],
-    ) == (
-        2,
-        False,
-        True,
-        False,
-    )
-    assert (data["warnings"], data["notice"]) == ([], None)
+    assert data["round"] == 2
+    assert data["running"] is False
+    assert data["unapplied_changes"] is True
+    assert data["original_changed"] is False
+    assert data["warnings"] == []
+    assert data["notice"] is None
     assert data["usage"] == {
         "input_tokens": 0,
         "cached_tokens": 0,
@@ -42,7 +36,8 @@ def test_show_a_round(review, cli):
 
 
 def test_list_and_ids(review, cli):
-    assert (cli("list").code, cli("show", "last").code) == (0, 2)
+    assert cli("list").code == 0
+    assert cli("show", "last").code == 2
     first = review(r1=APPROVE).json["id"]
     second = review(r1=point(), i1=escalate()).json["id"]
     rows = [line.split()[:2] for line in cli("list").out.splitlines()[1:]]

@@ -31,11 +31,9 @@ def test_a_review_goes_on_after_a_signal(cli, spec, agent, number):
     if number is signal.SIGKILL:
         agent.release("never")
     else:
-        assert (process.returncode, json.loads(out)["outcome"], "Traceback" in err) == (
-            130,
-            "incomplete",
-            False,
-        )
+        assert process.returncode == 130
+        assert json.loads(out)["outcome"] == "incomplete"
+        assert "Traceback" not in err
         assert "interrupted" in json.loads(out)["reason"]
     wait_for(lambda: not is_alive((agent.folder / "pid").read_text()))
     assert cli("resume", "last", "--json").outcome == "clean"

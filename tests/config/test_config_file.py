@@ -43,11 +43,9 @@ def setup_of(result):
 def test_a_bad_config_exits_2_and_repeats_no_value(seats, home, text, words):
     seats.configure(text)
     result = seats.cli(seats.spec)
-    assert (result.code, (home / "reviews").exists(), "sk-private" in result.err) == (
-        2,
-        False,
-        False,
-    )
+    assert result.code == 2
+    assert not (home / "reviews").exists()
+    assert "sk-private" not in result.err
     assert words in result.err
 
 
@@ -58,7 +56,9 @@ def test_a_config_saved_on_windows(cli, spec, home, encoding):
         'rounds = 1\r\nbrief = "Café"\r\nfail_on = "HIGH"\r\n'.encode(encoding)
     )
     setup = setup_of(cli(spec, "--json"))
-    assert (setup["rounds"], setup["brief"], setup["fail_on"]) == (1, "Café", "HIGH")
+    assert setup["rounds"] == 1
+    assert setup["brief"] == "Café"
+    assert setup["fail_on"] == "HIGH"
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

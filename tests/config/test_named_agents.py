@@ -25,15 +25,11 @@ def test_a_named_agent(seats, server, monkeypatch, backend, effort):
     server.queue(APPROVE + "MEMO: the-key-for-work")
     result = seats.cli(seats.spec, "--json")
     (request,) = server.requests
-    assert (result.outcome, request["path"].startswith("/own/"), effort in server.sent()) == (
-        "clean",
-        True,
-        True,
-    )
-    assert ("the-key-for-work" in str(request["headers"]), KEY in str(request["headers"])) == (
-        True,
-        False,
-    )
+    assert result.outcome == "clean"
+    assert request["path"].startswith("/own/")
+    assert effort in server.sent()
+    assert "the-key-for-work" in str(request["headers"])
+    assert KEY not in str(request["headers"])
     assert "the-key-for-work" not in git(result.folder, "log", "--patch")
 
 

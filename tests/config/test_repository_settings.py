@@ -24,7 +24,8 @@ def test_what_a_repository_sets_and_what_goes_with_the_spec_is_announced(seats, 
     write(project / ".drafthouse.toml", 'fail_on = "high"\ncontext = ["api.md"]')
     write(project / "api.md", "The API.")
     said = seats.cli(project / "docs/design.md", "--reviewer", "openai", "--estimate").out
-    assert ("fail_on = high" in said, "Sent with the spec: api.md." in said) == (True, True)
+    assert "fail_on = high" in said
+    assert "Sent with the spec: api.md." in said
 
 
 def test_flags_come_before_the_repository_and_it_before_the_config(seats, project):
@@ -41,7 +42,8 @@ def test_flags_come_before_the_repository_and_it_before_the_config(seats, projec
         "Mine.",
         2,
     ]
-    assert (setup["context"], setup["source"]) == ([["api.md", "The API."]], str(project / "docs"))
+    assert setup["context"] == [["api.md", "The API."]]
+    assert setup["source"] == str(project / "docs")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,8 @@ def test_a_strangers_repository_can_not_spend_or_share_more(seats, project, spec
     plain = setup_of(seats.cli(project / "docs/design.md", "--json"))
     write(project / ".drafthouse.toml", text)
     result = seats.cli(project / "docs/design.md", "--json")
-    assert (setup_of(result), "Ignored '" in result.err) == (plain, True)
+    assert setup_of(result) == plain
+    assert "Ignored '" in result.err
 
 
 def test_the_source_is_the_repository_but_never_a_home_kept_in_git(cli, project, home):

@@ -34,7 +34,9 @@ from tests.support.screen import configure
 )
 def test_options_that_conflict_are_refused_by_name(cli, spec, home, flags, says):
     result = cli(spec, *flags.replace("A ", "--reviewer command:cat ").split())
-    assert (result.code, says in result.err, home.exists()) == (2, True, False), result.err
+    assert result.code == 2, result.err
+    assert says in result.err, result.err
+    assert not home.exists(), result.err
 
 
 @pytest.mark.parametrize(
@@ -53,13 +55,7 @@ def test_presets_and_the_config_seat_a_review(review, cli, spec, agent, home, fl
     )
     agent.says(r1=APPROVE)
     result = cli(spec, *flags, "--json")
-    assert (
-        result.outcome,
-        len(result.json["calls"]),
-        bool(result.events("review_configured")[0]["judge"]),
-    ) == (
-        "clean",
-        seats,
-        judged,
-    )
+    assert result.outcome == "clean"
+    assert len(result.json["calls"]) == seats
+    assert bool(result.events("review_configured")[0]["judge"]) == judged
     assert ("The config's 'pattern' is not used" in result.err) == bool(flags)

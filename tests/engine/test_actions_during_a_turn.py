@@ -68,18 +68,14 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
         await runner.act(lambda record: edit_as_person(record, old, "my own words"))
         agent.release("go")
         await running
-    assert (agent.calls, statuses(record), len(record.state.warnings)) == (
-        calls,
-        ["resolved"],
-        len(calls) - 3,
-    )
+    assert agent.calls == calls
+    assert statuses(record) == ["resolved"]
+    assert len(record.state.warnings) == len(calls) - 3
     assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (
         turn == "r2"
     )
-    assert ("my own words" in working_text(record), "at most 30 s" in working_text(record)) == (
-        True,
-        True,
-    )
+    assert "my own words" in working_text(record)
+    assert "at most 30 s" in working_text(record)
 
 
 async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
@@ -91,8 +87,6 @@ async def test_a_commit_made_with_git_during_a_turn_loses_nothing(spec, agent):
         commit_all(record.folder, "By hand")
         agent.release("go")
         await running
-    assert (marked_words(record), working_text(record).startswith("Mine."), agent.calls) == (
-        [QUOTE],
-        True,
-        ["r1"],
-    )
+    assert marked_words(record) == [QUOTE]
+    assert working_text(record).startswith("Mine.")
+    assert agent.calls == ["r1"]

@@ -18,13 +18,13 @@ BOTH_RESOLVED = answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
 def test_a_revert_takes_out_one_fix_and_flags_its_point(reviewed, cli):
     record = reviewed(r1=point() + TIMEOUT, i1=fix() + fix("R1-02", "5 s", "9 s"), r2=BOTH_RESOLVED)
     revisions.revert(record, "R1-01")
-    assert (working_text(record), statuses(record)) == (
-        SPEC.replace("5 s", "9 s"),
-        ["flagged", "resolved"],
-    )
-    assert (marked_words(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
+    assert working_text(record) == SPEC.replace("5 s", "9 s")
+    assert statuses(record) == ["flagged", "resolved"]
+    assert marked_words(record) == [QUOTE]
+    assert record.state.points["R1-01"].outdated is None
     shown = cli("show", "last", "--json")
-    assert (shown.outcome, shown.json["points"][0]["evidence"]) == ("needs_human", [])
+    assert shown.outcome == "needs_human"
+    assert shown.json["points"][0]["evidence"] == []
     with pytest.raises(InputError, match="nothing to revert"):
         revisions.revert(record, "R1-01")
 
@@ -100,7 +100,8 @@ def test_however_a_fix_is_taken_back_its_point_is_flagged(
     assert cli("show", "last", "--json").outcome == "needs_human"
     cli("decide", "last", "R1-01", "--dismiss")
     shown = cli("show", "last", "--json")
-    assert (shown.outcome, shown.json["warnings"]) == ("clean", [])
+    assert shown.outcome == "clean"
+    assert shown.json["warnings"] == []
     assert [event["seq"] for event in shown.events()] == list(range(1, len(shown.events()) + 1))
 
 
@@ -138,7 +139,5 @@ def test_a_fix_that_deletes_what_an_earlier_one_added_is_held_back_until_the_per
     for status in ("flagged", "resolved"):
         cli("decide", "last", "R1-02", "--fix", "Go on.")
         result = cli("resume", "last", "--json")
-        assert (result.statuses["R1-02"], added in first.file("spec.md")) == (
-            status,
-            status == "flagged",
-        )
+        assert result.statuses["R1-02"] == status
+        assert (added in first.file("spec.md")) == (status == "flagged")

@@ -10,13 +10,10 @@ def test_a_fork_restarts_from_a_round_and_leaves_the_first_review_alone(review, 
     forked = cli("fork", "last", "--round", 1).out.strip()
     agent.says(r2=answer("R1-01", "ESCALATED"))
     second = cli("resume", forked, "--json")
-    assert (second.outcome, second.events("review_forked")[0]["parent"]) == (
-        "needs_human",
-        first.json["id"],
-    )
-    assert (git(first.folder, "rev-parse", "main"), git(second.folder, "fsck", "--dangling")) == (
-        tip,
-        "",
-    )
+    assert second.outcome == "needs_human"
+    assert second.events("review_forked")[0]["parent"] == first.json["id"]
+    assert git(first.folder, "rev-parse", "main") == tip
+    assert git(second.folder, "fsck", "--dangling") == ""
     assert later not in git(second.folder, "log", "--format=%H")
-    assert (cli("fork", "last", "--round", 9).code, len(cli("list").out.splitlines())) == (2, 3)
+    assert cli("fork", "last", "--round", 9).code == 2
+    assert len(cli("list").out.splitlines()) == 3

@@ -24,7 +24,8 @@ def test_a_dismissed_point_that_is_raised_again_is_linked_to_its_ruling_and_does
 ):
     for _ in range(2):
         result = review(r1=again)
-        assert (result.outcome, result.statuses) == ("clean", {"R1-01": "dismissed"})
+        assert result.outcome == "clean"
+        assert result.statuses == {"R1-01": "dismissed"}
         assert result.json["points"][0]["repeats"] == {"review": dismissed, "point": "R1-01"}
         assert "earlier reviews: R1-01" in result.json["reason"]
         for words in (
@@ -43,10 +44,8 @@ def test_a_different_point_still_blocks_even_on_the_same_words(dismissed, review
 
 def test_fresh_inherits_nothing_and_later_reviews_do_not_look_past_it(dismissed, review, agent):
     for flags in (["--fresh"], []):
-        assert (review(*flags, r1=point()).outcome, "own limit" in agent.prompts("r1")[-1]) == (
-            "needs_human",
-            False,
-        )
+        assert review(*flags, r1=point()).outcome == "needs_human"
+        assert "own limit" not in agent.prompts("r1")[-1]
 
 
 def test_another_file_inherits_nothing(dismissed, cli, agent, tmp_path):
@@ -58,10 +57,8 @@ def test_a_later_ruling_replaces_an_earlier_one(dismissed, review, cli, agent):
     review(r1=REWORDED)
     cli("decide", "last", "R1-01", "--fix", "Bound it after all.")
     assert review(r1=point()).outcome == "needs_human"
-    assert ("after all" in agent.prompts("r1")[-1], "own limit" in agent.prompts("r1")[-1]) == (
-        True,
-        False,
-    )
+    assert "after all" in agent.prompts("r1")[-1]
+    assert "own limit" not in agent.prompts("r1")[-1]
 
 
 def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):

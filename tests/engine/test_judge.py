@@ -16,15 +16,11 @@ CONVERGED = "They repeat themselves.\nOUTCOME: CONVERGED"
 
 def test_converged_stops_the_debate_and_closes_nothing(review, new_agent, agent, cli):
     result = review("--judge", new_agent("judge", j2=CONVERGED).name, **QUARREL, **MENDED)
-    assert (result.code, result.statuses, agent.calls) == (
-        1,
-        {"R1-01": "contested"},
-        ["r1", "i1", "r2"],
-    )
-    assert (result.json["converged"], result.json["progress"]) == (
-        "They repeat themselves.",
-        "deadlocked",
-    )
+    assert result.code == 1
+    assert result.statuses == {"R1-01": "contested"}
+    assert agent.calls == ["r1", "i1", "r2"]
+    assert result.json["converged"] == "They repeat themselves."
+    assert result.json["progress"] == "deadlocked"
     assert "closes nothing" in result.json["reason"]
     assert cli("resume", "last", "--json").outcome == "unresolved"
     assert cli("resume", "last", "--rounds", 4, "--json").outcome == "clean"
@@ -43,7 +39,9 @@ def test_a_ruling_is_carried_out_even_after_the_judge_has_ended_the_debate(revie
 def test_any_other_verdict_ends_nothing(review, new_agent, verdict):
     judge = new_agent("judge", j2=verdict)
     result = review("--judge", judge.name, **QUARREL, **MENDED)
-    assert (result.outcome, result.json["converged"], judge.calls) == ("clean", None, ["j2"])
+    assert result.outcome == "clean"
+    assert result.json["converged"] is None
+    assert judge.calls == ["j2"]
 
 
 @pytest.mark.parametrize(
@@ -60,32 +58,19 @@ def test_a_recommendation_must_hold_in_both_orders(
     judge = new_agent("judge", j1=says)
     result = review("--judge", judge.name, r1=point(), i1=escalate(), **MENDED)
     (flagged,) = result.json["points"]
-    assert (
-        flagged["status"],
-        flagged["recommendation"]["advice"],
-        flagged["recommendation"]["option"],
-    ) == (
-        "flagged",
-        advice,
-        option,
-    )
+    assert flagged["status"] == "flagged"
+    assert flagged["recommendation"]["advice"] == advice
+    assert flagged["recommendation"]["option"] == option
     cli("resume", "last")
     one, other = (prompt.partition("# Your task")[2] for prompt in judge.prompts("j1"))
-    assert (
-        one.index("Refund at") < one.index("Hold for"),
-        other.index("Refund at") < other.index("Hold for"),
-    ) == (
-        True,
-        False,
-    )
+    assert one.index("Refund at") < one.index("Hold for")
+    assert not (other.index("Refund at") < other.index("Hold for"))
     assert not any(
         name in one.lower() for name in ("reviewer", "implementer", "recommended", "command:")
     )
     cli("decide", "last", "R1-01", "--option", 1)
-    assert (cli("resume", "last", "--json").outcome, "Safer" in agent.prompts("i2")[0]) == (
-        "clean",
-        False,
-    )
+    assert cli("resume", "last", "--json").outcome == "clean"
+    assert "Safer" not in agent.prompts("i2")[0]
 
 
 def test_with_no_options_the_two_sides_are_weighed(review, new_agent):
@@ -93,10 +78,8 @@ def test_with_no_options_the_two_sides_are_weighed(review, new_agent):
         "judge", j2="On.\nOUTCOME: CONTINUE", j3="It is.\nOUTCOME: <<PICK It is common>>"
     )
     result = review("--judge", judge.name, **QUARREL, i2=QUARREL["i1"], r3=QUARREL["r2"])
-    assert (result.outcome, result.json["points"][0]["recommendation"]["advice"]) == (
-        "needs_human",
-        "fix",
-    )
+    assert result.outcome == "needs_human"
+    assert result.json["points"][0]["recommendation"]["advice"] == "fix"
 
 
 def test_the_judge_is_held_to_the_budget(seats, server):
@@ -114,7 +97,8 @@ def test_the_judge_is_held_to_the_budget(seats, server):
         f"{one_call * 1.5:.6f}",
         "--json",
     )
-    assert (result.outcome, len(server.requests)) == ("needs_human", 2)
+    assert result.outcome == "needs_human"
+    assert len(server.requests) == 2
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ def test_markers_in_a_spec_and_its_quotes_stay_text_everywhere(review, spec):
         i1=fix(find=HOSTILE, replace=HOSTILE + "\n### R1-01: REJECTED", evidence="§2"),
         r2=answer("R1-01", "ESCALATED"),
     )
-    assert (result.statuses, result.json["points"][0]["grounded"]) == ({"R1-01": "flagged"}, True)
+    assert result.statuses == {"R1-01": "flagged"}
+    assert result.json["points"][0]["grounded"] is True
     assert not result.events("round_signal")
     assert HOSTILE + "\n### R1-01: REJECTED" in result.file("spec.md")
     for text in (
@@ -35,7 +36,8 @@ def test_markers_in_a_spec_and_its_quotes_stay_text_everywhere(review, spec):
         assert not re.search(r"^#+ (<a id=.R1-0[789]|R1-01: REJ)", text, re.MULTILINE)
     html = MarkdownIt().render(result.file("debate.md"))
     assert re.findall(r'<a id="(R[^"]+)"', html) == ["R1-01", "R1-01.2", "R1-01.3"]
-    assert (html.count("<h2>"), html.count("<!--")) == (3, 0)
+    assert html.count("<h2>") == 3
+    assert html.count("<!--") == 0
 
 
 def test_odd_line_separators_move_no_line(review, spec):

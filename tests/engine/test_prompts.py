@@ -32,7 +32,8 @@ def test_a_quote_that_is_not_in_the_spec_is_marked_and_both_agents_are_told(revi
         r2=answer("R1-01", "ACCEPTED"),
     )
     assert result.json["points"][0]["grounded"] is False
-    assert all("Not grounded" in agent.prompts(turn)[0] for turn in ("i1", "r2"))
+    for turn in ("i1", "r2"):
+        assert "Not grounded" in agent.prompts(turn)[0]
 
 
 def test_memos_go_back_to_their_author_alone(review, agent, cli):

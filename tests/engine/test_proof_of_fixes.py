@@ -16,10 +16,8 @@ def test_a_fix_that_is_taken_back_is_flagged_once(review, agent, cli):
         r2=RESOLVE + point("Too long", quote="30 s"),
         i2=fix("R2-01", "timeout is 30 s for", "timeout is 5 s for"),
     )
-    assert (result.outcome, result.statuses) == (
-        "needs_human",
-        {"R1-01": "resolved", "R2-01": "flagged"},
-    )
+    assert result.outcome == "needs_human"
+    assert result.statuses == {"R1-01": "resolved", "R2-01": "flagged"}
     assert "timeout is 30 s" in result.file("spec.md")
     assert agent.calls.count("i2") == 1
     cli("decide", "last", "R2-01", "--fix", "Go back to 5 s.")
@@ -27,10 +25,8 @@ def test_a_fix_that_is_taken_back_is_flagged_once(review, agent, cli):
     result = cli("resume", "last", "--json")
     assert [entry["status"] for entry in result.json["points"][1]["thread"]].count("flagged") == 1
     # The person allowed the edit, but has not said that the first fault may stay.
-    assert (result.outcome, result.statuses) == (
-        "needs_human",
-        {"R1-01": "flagged", "R2-01": "resolved"},
-    )
+    assert result.outcome == "needs_human"
+    assert result.statuses == {"R1-01": "flagged", "R2-01": "resolved"}
     cli("decide", "last", "R1-01", "--dismiss")
     assert cli("show", "last", "--json").outcome == "clean"
 
@@ -61,7 +57,8 @@ def test_a_minor_fix_cannot_quietly_take_back_a_major_one(review):
 )
 def test_an_unproven_fix_keeps_no_edit_and_cannot_be_resolved(review, agent, claim, verdicts):
     result = review(r1=point(), i1=claim, i2=claim, r2=RESOLVE, r3=RESOLVE)
-    assert (result.statuses, result.file("spec.md")) == ({"R1-01": "flagged"}, SPEC)
+    assert result.statuses == {"R1-01": "flagged"}
+    assert result.file("spec.md") == SPEC
     assert [item["verdict"] for item in result.json["points"][0]["evidence"]] == verdicts
     assert agent.calls == ["r1", "i1", "i1", "i2", "i2"]
     assert "Not proven" in agent.prompts("i2")[0]

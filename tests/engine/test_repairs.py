@@ -25,7 +25,9 @@ from tests.support.screen import REFUNDS
 )
 def test_an_empty_unreadable_or_failed_turn_never_counts(review, reply):
     result = review(r1=reply)
-    assert (result.code, result.outcome, result.statuses) == (4, "incomplete", {})
+    assert result.code == 4
+    assert result.outcome == "incomplete"
+    assert result.statuses == {}
     assert not result.events("round_signal")
     assert result.file(result.events("call_ended")[0]["reply_file"]) == reply.removesuffix(
         "<<EXIT 1>>"
@@ -39,11 +41,9 @@ def test_an_agent_that_echoes_its_prompt_approves_nothing(cli, spec):
 
 def test_an_unreadable_reply_gets_one_repair_call(review, agent):
     result = review("--rounds", 0, r1=["It hangs, I think.", point()])
-    assert (result.outcome, result.statuses, agent.calls) == (
-        "unresolved",
-        {"R1-01": "open"},
-        ["r1", "r1"],
-    )
+    assert result.outcome == "unresolved"
+    assert result.statuses == {"R1-01": "open"}
+    assert agent.calls == ["r1", "r1"]
     first, repair = agent.prompts("r1")
     assert repair.startswith(first)
     assert "It hangs, I think." in repair

@@ -15,7 +15,8 @@ from tests.support.reviews import (
 
 def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
     failed = review(r1=point(), i1=["<<EXIT 3>>", fix()], r2=RESOLVE)
-    assert (failed.code, "exited with code 3" in failed.json["reason"]) == (4, True)
+    assert failed.code == 4
+    assert "exited with code 3" in failed.json["reason"]
     assert cli("resume", "last", "--json").outcome == "clean"
     assert agent.calls == ["r1", "i1", "i1", "r2"]
 
@@ -58,7 +59,5 @@ def test_resume_can_change_the_agents_but_not_the_seats(cli, spec, new_agent):
     cli(spec, *reviewer_flags(good, bad))
     for flags in (reviewer_flags(better), ["--pattern", "sequence"], ["--lens", "security"]):
         assert cli("resume", "last", *flags).code == 2
-    assert (cli("resume", "last", *reviewer_flags(good, better), "--json").outcome, good.calls) == (
-        "clean",
-        ["r1"],
-    )
+    assert cli("resume", "last", *reviewer_flags(good, better), "--json").outcome == "clean"
+    assert good.calls == ["r1"]

@@ -47,7 +47,8 @@ def test_a_mark_follows_a_paragraph_that_is_moved(reviewed):
     record = reviewed(r1=point(), i1=escalate())
     paragraph = SPEC.split("\n")[4] + "\n"
     revisions.edit(record, SPEC, SPEC.replace(paragraph, "") + "\n" + paragraph)
-    assert (marked_words(record), record.state.points["R1-01"].outdated) == ([QUOTE], None)
+    assert marked_words(record) == [QUOTE]
+    assert record.state.points["R1-01"].outdated is None
 
 
 def test_a_mark_follows_a_commit_made_with_plain_git(review):
@@ -67,11 +68,9 @@ def test_the_original_merges_from_where_it_was_last_taken_in(reviewed, spec, cli
             "until the gateway answers", "at most 30 s"
         )
     shown = cli("show", "last", "--json").json
-    assert (shown["original_changed"], shown["unapplied_changes"], shown["outcome"]) == (
-        False,
-        True,
-        "clean",
-    )
+    assert shown["original_changed"] is False
+    assert shown["unapplied_changes"] is True
+    assert shown["outcome"] == "clean"
 
 
 def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none(reviewed):
@@ -82,9 +81,8 @@ def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none
         )
         person.raise_point(record, passage, "It is wrong. Here is why.", Priority.LOW)
     kept, gone = (record.state.points[name].raised for name in ("R2-01", "R2-02"))
-    assert (marked_words(record, "R2-01"), kept.title, kept.body) == (
-        ["Support can see them."],
-        "It is wrong.",
-        "Here is why.",
-    )
-    assert (marked_words(record, "R2-02"), gone.grounded) == ([""], False)
+    assert marked_words(record, "R2-01") == ["Support can see them."]
+    assert kept.title == "It is wrong."
+    assert kept.body == "Here is why."
+    assert marked_words(record, "R2-02") == [""]
+    assert gone.grounded is False

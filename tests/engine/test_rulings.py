@@ -22,7 +22,8 @@ def test_a_ruling_reaches_both_agents_earns_a_turn_and_cannot_be_rejected(review
         r3=RESOLVE + answer("R1-02", "CONTESTED"),
     )
     result = cli("resume", "last", "--json")
-    assert (result.code, result.statuses) == (0, {"R1-01": "resolved", "R1-02": "dismissed"})
+    assert result.code == 0
+    assert result.statuses == {"R1-01": "resolved", "R1-02": "dismissed"}
     for turn in ("i2", "r3"):
         rulings = agent.prompts(turn)[0].partition("# Rulings by the person")[2]
         assert "must be fixed.\n> Hold for review" in rulings
@@ -35,4 +36,5 @@ def test_a_batch_is_one_commit_or_none(reviewed):
     with pytest.raises(InputError):
         person.rule(record, ["R1-01", "R9-09"], Decision.DEFER)
     person.rule(record, ["R1-01", "R1-02"], Decision.DEFER)
-    assert (len(record.steps), statuses(record)) == (3, ["deferred"] * 2)
+    assert len(record.steps) == 3
+    assert statuses(record) == ["deferred"] * 2

@@ -44,13 +44,16 @@ async def test_a_review_that_is_held_elsewhere_refuses_actions_but_forks(session
         with pytest.raises(InputError, match="read-only"):
             await second.steer("Be brief.")
         with closing(await second.fork(second.reader.steps[0])) as fork:
-            assert (fork.reader.writable, fork.mode) == (True, Mode.IDLE)
+            assert fork.reader.writable is True
+            assert fork.mode == Mode.IDLE
 
 
 async def test_a_workspace_can_only_be_looked_at(tmp_path):
     (tmp_path / "responses").mkdir()
     with closing(Session(WorkspaceSource(tmp_path))) as session:
-        assert (session.has_work, session.turn, await session.audit_trail()) == (False, None, [])
+        assert session.has_work is False
+        assert session.turn is None
+        assert await session.audit_trail() == []
         with pytest.raises(InputError, match="another tool"):
             await session.steer("Be brief.")
         with pytest.raises(InputError, match="another tool"):

@@ -7,10 +7,8 @@ def test_since_sees_a_change_of_indentation(review, spec, agent, tmp_path):
     git(tmp_path, "init", "-q")
     commit_all(tmp_path, "Start")
     spec.write_text(SPEC.replace("\nrun", "\n  run"))
-    assert (
-        review("--since", "HEAD", r1=APPROVE).code,
-        "\n\n- Notes\n\n" in agent.prompts("r1")[0],
-    ) == (0, True)
+    assert review("--since", "HEAD", r1=APPROVE).code == 0
+    assert "\n\n- Notes\n\n" in agent.prompts("r1")[0]
 
 
 def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_path, home):
@@ -23,7 +21,9 @@ def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_pat
         ("--all", "no commit"),
     ):
         result = cli(spec, f"--since={reference}")
-        assert (result.code, says in result.err, home.exists()) == (2, True, False)
+        assert result.code == 2
+        assert says in result.err
+        assert not home.exists()
     spec.write_text(SPEC.replace("later", "by hand"))
     assert review("--since", "HEAD", r1=APPROVE).outcome == "clean"
     assert (

@@ -11,7 +11,9 @@ from tests.support.screen import REFUNDS
 
 def test_a_fix_is_applied_to_the_copy_proven_shown_and_confirmed(review, agent, spec):
     result = review(r1=point(), i1=fix(), r2=RESOLVE)
-    assert (result.code, result.outcome, result.statuses) == (0, "clean", {"R1-01": "resolved"})
+    assert result.code == 0
+    assert result.outcome == "clean"
+    assert result.statuses == {"R1-01": "resolved"}
     assert result.json["points"][0]["evidence"] == [{"location": "§1", "verdict": "changed"}]
     assert result.file("spec.md") == SPEC.replace(
         "waits until the gateway answers", "waits at most 30 s"
@@ -31,27 +33,25 @@ def test_a_review_with_no_points_needs_an_approval(review):
 )
 def test_a_negated_verdict_leaves_the_review_unresolved(review, words):
     result = review("--rounds", 1, r1=point(), i1=fix(), r2=f"R1-01: {words}\n" + APPROVE)
-    assert (result.code, result.statuses["R1-01"] in ("contested", "addressed")) == (1, True)
+    assert result.code == 1
+    assert result.statuses["R1-01"] in ("contested", "addressed")
 
 
 def test_silence_closes_nothing(review, agent):
     result = review(r1=point(), i1=fix(), r2=APPROVE)
-    assert (result.outcome, result.statuses, agent.calls[-2:]) == (
-        "unresolved",
-        {"R1-01": "addressed"},
-        ["r2", "r2"],
-    )
+    assert result.outcome == "unresolved"
+    assert result.statuses == {"R1-01": "addressed"}
+    assert agent.calls[-2:] == ["r2", "r2"]
     assert "got no answer" in result.json["warnings"][0]
 
 
 def test_moves_by_the_wrong_role_or_on_unknown_points_are_shown_and_change_nothing(review):
     result = review("--rounds", 1, r1=point(), i1=RESOLVE + fix("R7-07") + REFUNDS)
-    assert (result.statuses, result.file("spec.md")) == ({"R1-01": "open"}, SPEC)
+    assert result.statuses == {"R1-01": "open"}
+    assert result.file("spec.md") == SPEC
     assert len(result.json["warnings"]) == 3
-    assert all(
-        words in result.file("summary.md")
-        for words in ("no point R7-07", "only a reviewer may raise")
-    )
+    for words in ("no point R7-07", "only a reviewer may raise"):
+        assert words in result.file("summary.md")
 
 
 def test_a_second_contest_flags(review, agent):
@@ -60,7 +60,9 @@ def test_a_second_contest_flags(review, agent):
     result = review(
         "--rounds", 9, r1=point(), i1=reject, r2=contest, i2=reject, r3=contest, i3=reject
     )
-    assert (result.code, result.statuses, agent.calls[-1]) == (3, {"R1-01": "flagged"}, "r3")
+    assert result.code == 3
+    assert result.statuses == {"R1-01": "flagged"}
+    assert agent.calls[-1] == "r3"
 
 
 def test_a_new_blocker_in_every_round_stops_at_the_cap(review, agent, cli):
@@ -69,12 +71,10 @@ def test_a_new_blocker_in_every_round_stops_at_the_cap(review, agent, cli):
         for n in range(1, 6)
     }
     result = review(**replies, **{f"i{n}": answer(f"R{n}-01", "REJECTED") for n in range(1, 6)})
-    assert (result.code, result.outcome, result.json["round"], len(agent.calls)) == (
-        1,
-        "unresolved",
-        4,
-        7,
-    )
+    assert result.code == 1
+    assert result.outcome == "unresolved"
+    assert result.json["round"] == 4
+    assert len(agent.calls) == 7
     assert "final check" in agent.prompts("r4")[0]
     assert cli("resume", "last", "--rounds", 3, "--json").json["round"] == 4
     assert cli("resume", "last", "--rounds", 4, "--json").json["round"] == 5
@@ -88,7 +88,8 @@ def test_depends_are_resolved_to_ids(review):
 def test_a_question_that_is_asked_again_raises_no_second_point(review):
     signal = "SIGNAL: DECISION_NEEDED: Who pays?"
     result = review(r1=point() + signal, i1=fix() + signal, r2=RESOLVE + signal)
-    assert (result.code, result.statuses) == (3, {"R1-01": "resolved", "R1-02": "flagged"})
+    assert result.code == 3
+    assert result.statuses == {"R1-01": "resolved", "R1-02": "flagged"}
     assert result.json["points"][1]["title"] == "Who pays?"
 
 

@@ -78,7 +78,8 @@ def test_a_home_with_an_odd_name_or_behind_a_symlink_holds_movable_reviews(
 
 def test_one_process_serves_every_read_until_the_record_is_closed(folder, started):
     record = Record.open(folder, write=False)
-    assert all(process.returncode is not None for process in started)
+    for process in started:
+        assert process.returncode is not None
     started.clear()
     for step in record.steps:
         for name in ("spec.md", "debate.md", "summary.md"):

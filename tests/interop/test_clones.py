@@ -28,7 +28,8 @@ def clone(reviewed, home, tmp_path, spec):
 def test_a_clone_can_be_read_but_its_agents_and_paths_are_never_used(clone, cli, reviewed, agent):
     calls = agent.calls
     assert cli("show", "from a colleague", "--json").statuses == reviewed.statuses
-    assert (cli("verify", clone).code, cli("export", clone, "--format", "sarif").code) == (0, 0)
+    assert cli("verify", clone).code == 0
+    assert cli("export", clone, "--format", "sarif").code == 0
     for command in (
         ["resume"],
         ["apply"],
@@ -37,17 +38,17 @@ def test_a_clone_can_be_read_but_its_agents_and_paths_are_never_used(clone, cli,
         ["decide", "R1-02", "--defer"],
     ):
         result = cli(command[0], clone, *command[1:])
-        assert (result.code, "elsewhere" in result.err or "read-only" in result.err) == (2, True)
-    assert (agent.calls, cli("show", clone.parent).code) == (calls, 2)
+        assert result.code == 2
+        assert ("elsewhere" in result.err or "read-only" in result.err) is True
+    assert agent.calls == calls
+    assert cli("show", clone.parent).code == 2
 
 
 async def test_a_clone_opens_on_screen(clone):
-    async with running(OpenReview(clone)) as s:
-        await s.sees("2 need you")
-        await s.press("[", "[")
-        assert (
-            "read-only" in s.text(s.screen.status),
-            "until the gateway" in s.words(s.panes.spec),
-        ) == (True, True)
-        await s.press("e")
-        await s.sees("outside DraftHouse's home")
+    async with running(OpenReview(clone)) as driver:
+        await driver.sees("2 need you")
+        await driver.press("[", "[")
+        assert "read-only" in driver.text(driver.screen.status)
+        assert "until the gateway" in driver.words(driver.panes.spec)
+        await driver.press("e")
+        await driver.sees("outside DraftHouse's home")

@@ -48,16 +48,11 @@ def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no
         "Not applied",
     ):
         assert words in page.text
-    assert ({"script", "img", "em"} & set(page.tags), page.tags.count("h1")) == (set(), 1)
-    assert (
-        "Private" in said,
-        "\x1b" in said,
-        "@team" in said.partition("```diff")[0] and form == "md",
-    ) == (
-        False,
-        False,
-        False,
-    )
+    assert {"script", "img", "em"} & set(page.tags) == set()
+    assert page.tags.count("h1") == 1
+    assert "Private" not in said
+    assert "\x1b" not in said
+    assert ("@team" in said.partition("```diff")[0] and form == "md") is False
 
 
 def test_sarif_has_the_lines_of_the_persons_own_file(reviewed, cli, spec):
@@ -81,13 +76,15 @@ def test_sarif_has_the_lines_of_the_persons_own_file(reviewed, cli, spec):
     spec.write_text(f"Two more\n\n{SPEC}")
     assert results()["R1-02"] == ("error", 11, False)
     cli("apply", "last")
-    assert (results()["R1-02"], "R1-01" in results()) == (("error", 13, False), False)
+    assert results()["R1-02"] == ("error", 13, False)
+    assert "R1-01" not in results()
 
 
 def test_sarif_says_when_the_review_did_not_finish(review, cli):
     review(r1="<<EXIT 1>>")
     (run,) = json.loads(cli("export", "last", "--format", "sarif").out)["runs"]
-    assert (run["results"], run["invocations"][0]["executionSuccessful"]) == ([], False)
+    assert run["results"] == []
+    assert run["invocations"][0]["executionSuccessful"] is False
 
 
 def outside_tool(variable):
@@ -149,12 +146,8 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
         check=True,
     )
     dom = Page(shown.stdout)
-    assert (
-        "<title>Review of design.md</title>" in shown.stdout,
-        "⚑ flagged" in dom.text,
-        "<img src=x>" in dom.text,
-    ) == (True, True, True)
-    assert ({"script", "img", "link", "iframe"} & set(dom.tags), dom.tags.count("article")) == (
-        set(),
-        4,
-    )
+    assert "<title>Review of design.md</title>" in shown.stdout
+    assert "⚑ flagged" in dom.text
+    assert "<img src=x>" in dom.text
+    assert {"script", "img", "link", "iframe"} & set(dom.tags) == set()
+    assert dom.tags.count("article") == 4

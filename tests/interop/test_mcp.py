@@ -52,7 +52,8 @@ async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(
     async with connect() as call:
         review = (await call("start_review", spec=str(spec)))["review"]
         standing = await call("follow_review", review=review)
-        assert (standing["running"], standing["outcome"]) == (False, "needs_human")
+        assert standing["running"] is False
+        assert standing["outcome"] == "needs_human"
         assert standing["for_the_person"] == [f"drafthouse open {review}"]
         assert (await call("read_points", review=review, point="R1-01"))["points"][0]["options"][
             0
@@ -61,10 +62,8 @@ async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(
         assert decided.code == 0
         await call("resume_review", review=review)
         assert (await call("follow_review", review=review))["outcome"] == "clean"
-        assert ("at most 30 s" in await call("read_spec", review=review), spec.read_text()) == (
-            True,
-            SPEC,
-        )
+        assert "at most 30 s" in await call("read_spec", review=review)
+        assert spec.read_text() == SPEC
         assert await call("list_reviews") == {
             "reviews": [{"id": review, "spec": str(spec), "outcome": "clean"}],
             "agents": ["rules", "mine"],

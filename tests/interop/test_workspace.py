@@ -63,13 +63,12 @@ def test_we_check_its_evidence_where_the_history_is_there(workspace, cli):
         [{"location": "§1", "verdict": "changed"}],
         [{"location": "§2", "verdict": "unchanged"}],
     ]
-    assert (result.code, result.outcome, result.json["notice"], result.json["running"]) == (
-        0,
-        "unresolved",
-        None,
-        False,
-    )
-    assert (result.json["usage"]["cost_usd"], result.json["points"][2]["priority"]) == (2.75, "LOW")
+    assert result.code == 0
+    assert result.outcome == "unresolved"
+    assert result.json["notice"] is None
+    assert result.json["running"] is False
+    assert result.json["usage"]["cost_usd"] == 2.75
+    assert result.json["points"][2]["priority"] == "LOW"
     assert sorted(workspace.rglob("*")) == before
 
 
@@ -104,10 +103,8 @@ def test_a_point_that_the_sidecar_lacks_still_counts(workspace, cli):
         sidecar({"event": "round_signal", "signal": "APPROVED"}),
     )
     result = cli("watch", workspace, "--json")
-    assert (
-        len(result.statuses),
-        "R1-01 is in the reply, but not" in result.json["warnings"][0],
-    ) == (3, True)
+    assert len(result.statuses) == 3
+    assert "R1-01 is in the reply, but not" in result.json["warnings"][0]
 
 
 def test_a_crash_is_told_even_where_no_turn_is_due(workspace, cli):
@@ -120,20 +117,16 @@ def test_a_crash_is_told_even_where_no_turn_is_due(workspace, cli):
     assert "REVIEW CRASHED" in cli("watch", workspace, "--json").json["warnings"][0]
     write(workspace / "responses/reviewer-2.md", RAISED)
     result = cli("watch", workspace, "--json")
-    assert (result.outcome, "REVIEW CRASHED" in result.json["reason"]) == ("incomplete", True)
+    assert result.outcome == "incomplete"
+    assert "REVIEW CRASHED" in result.json["reason"]
 
 
 @pytest.mark.parametrize("gone", ["project", "project/.git"])
 def test_and_say_so_where_it_is_not(workspace, cli, tmp_path, gone):
     shutil.rmtree(tmp_path / gone)
     result = cli("watch", workspace, "--json")
-    assert (
-        result.json["points"][0]["evidence"][0]["verdict"],
-        "not checked" in result.json["notice"],
-    ) == (
-        "unchecked",
-        True,
-    )
+    assert result.json["points"][0]["evidence"][0]["verdict"] == "unchecked"
+    assert "not checked" in result.json["notice"]
     assert "Evidence not checked" in cli("watch", workspace, "--headless").out
 
 
@@ -143,11 +136,9 @@ def test_a_reply_is_provisional_until_its_sidecar_appears_and_its_own_words_outr
     write(workspace / "progress.log", DONE + "[11:00:00] Resumed\n")
     write(workspace / "responses/reviewer-2.md", "- R1-01: not resolved\n")
     result = cli("watch", workspace, "--json")
-    assert (result.statuses["R1-01"], result.outcome, result.json["running"]) == (
-        "addressed",
-        "incomplete",
-        True,
-    )
+    assert result.statuses["R1-01"] == "addressed"
+    assert result.outcome == "incomplete"
+    assert result.json["running"] is True
     events = [
         {"event": "confirmation", "id": name, "verdict": "resolved"} for name in ("R1-01", "R7-07")
     ]
@@ -172,13 +163,8 @@ def test_a_run_that_broke_off_or_said_nothing_is_never_clean(workspace, cli):
     shutil.rmtree(workspace / "responses")
     write(workspace / "progress.log", DONE)
     write(workspace / "responses/reviewer-1.md", "I could not read the file.")
-    assert (
-        cli("watch", workspace, "--json").outcome,
-        cli("watch", workspace.parent, "--json").code,
-    ) == (
-        "incomplete",
-        2,
-    )
+    assert cli("watch", workspace, "--json").outcome == "incomplete"
+    assert cli("watch", workspace.parent, "--json").code == 2
 
 
 def test_the_workspace_that_the_real_tool_wrote(shared, cli):
@@ -189,31 +175,25 @@ def test_the_workspace_that_the_real_tool_wrote(shared, cli):
         "R1-03": "accepted",
         "R1-04": "flagged",
     }
-    assert (
-        result.outcome,
-        result.json["usage"]["cost_usd"],
-        "not checked" in result.json["notice"],
-    ) == (
-        "unresolved",
-        6,
-        True,
-    )
+    assert result.outcome == "unresolved"
+    assert result.json["usage"]["cost_usd"] == 6
+    assert "not checked" in result.json["notice"]
 
 
 async def test_it_grows_on_screen_and_cannot_be_changed(workspace):
     write(workspace / "progress.log", "[10:00:00] Started\n")
-    async with running(WatchWorkspace(workspace)) as s:
-        await s.sees("following: reviewer next")
-        assert "waits 30 s" in s.words(s.panes.spec)
+    async with running(WatchWorkspace(workspace)) as driver:
+        await driver.sees("following: reviewer next")
+        assert "waits 30 s" in driver.words(driver.panes.spec)
         write(
             workspace / "responses/reviewer-2.jsonl",
             sidecar({"event": "confirmation", "id": "R1-01", "verdict": "resolved"}),
         )
-        await s.sees("R1-01 resolved", s.panes.debate)
-        await s.press("[", "d")
-        await s.until(lambda: s.styled_as(s.app.palette.added) == "30 s")
-        await s.press("escape", "[")
-        assert "until the gateway answers" in s.words(s.panes.spec)
+        await driver.sees("R1-01 resolved", driver.panes.debate)
+        await driver.press("[", "d")
+        await driver.until(lambda: driver.styled_as(driver.app.palette.added) == "30 s")
+        await driver.press("escape", "[")
+        assert "until the gateway answers" in driver.words(driver.panes.spec)
         for keys in ("e", "a", "E", "Fy"):
-            await s.press(*keys)
-            await s.sees("workspace of another tool")
+            await driver.press(*keys)
+            await driver.sees("workspace of another tool")

@@ -92,14 +92,13 @@ def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
     ) as process:
         _, err = process.communicate()
-    assert (process.returncode, "no room left" in err, "Traceback" in err, git(folder, "log")) == (
-        4,
-        True,
-        False,
-        commits,
-    )
+    assert process.returncode == 4
+    assert "no room left" in err
+    assert "Traceback" not in err
+    assert git(folder, "log") == commits
     git(folder, "fsck", "--strict")
-    assert (cli("resume", "last", "--json").outcome, cli("verify", "last").code) == ("clean", 0)
+    assert cli("resume", "last", "--json").outcome == "clean"
+    assert cli("verify", "last").code == 0
 
 
 def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec):
@@ -115,11 +114,9 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
     ):
         with start_drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
             _, err = process.communicate()
-        assert (process.returncode in (2, 4), str(home) in err, "writ" in err) == (
-            True,
-            True,
-            True,
-        ), (arguments, err)
+        assert process.returncode in (2, 4), (arguments, err)
+        assert str(home) in err, (arguments, err)
+        assert "writ" in err, (arguments, err)
         assert "internal error" not in err
     for arguments in (["list"], ["export", "last"], ["verify", "last"]):
         with start_drafthouse(*arguments, preexec_fn=bound_by_permissions) as process:
@@ -127,7 +124,8 @@ def test_a_read_only_home_says_so_and_can_still_be_read(review, cli, home, spec)
         assert process.returncode == 0, err
     for path, mode in modes.items():
         path.chmod(mode)
-    assert (spec.read_text(), cli("resume", folder.name, "--json").outcome) == (SPEC, "clean")
+    assert spec.read_text() == SPEC
+    assert cli("resume", folder.name, "--json").outcome == "clean"
 
 
 def test_a_stale_lock_is_no_obstacle(review, cli):
@@ -136,4 +134,5 @@ def test_a_stale_lock_is_no_obstacle(review, cli):
     for name in ("refs/heads/main.lock", "index.lock"):
         (folder / ".git" / name).touch()
         os.utime(folder / ".git" / name, (0, 0))
-    assert (cli("resume", "last", "--json").outcome, cli("verify", "last").code) == ("clean", 0)
+    assert cli("resume", "last", "--json").outcome == "clean"
+    assert cli("verify", "last").code == 0

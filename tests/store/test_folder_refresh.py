@@ -79,10 +79,8 @@ def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(
         folder / "spec.md"
     ).write_text("Mine.")
     result = cli("resume", "last")
-    assert (result.code, (folder / "spec.md").read_text()) == (
-        0,
-        SPEC if how == "checkout" else "Mine.",
-    )
+    assert result.code == 0
+    assert (folder / "spec.md").read_text() == (SPEC if how == "checkout" else "Mine.")
     assert "are not up to date" in result.out
 
 
@@ -91,7 +89,8 @@ def test_a_checkout_in_the_folder_is_left_alone_and_disturbs_nothing(review, age
     git(folder, "checkout", "--quiet", "main~3")
     agent.says(r2=RESOLVE)
     result = cli("resume", "last", "--json")
-    assert (result.outcome, (folder / "spec.md").read_text()) == ("clean", SPEC)
+    assert result.outcome == "clean"
+    assert (folder / "spec.md").read_text() == SPEC
     assert "at most 30 s" in result.file("spec.md")
 
 

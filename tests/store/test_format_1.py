@@ -25,13 +25,8 @@ def test_a_review_stored_in_format_1_opens_whole_and_goes_on(cli, home):
         )
 
     shown = cli("show", "last", "--json")
-    assert (
-        contains(shown.json, json.loads((fixtures / "format-1.json").read_text())),
-        shown.json["warnings"],
-    ) == (
-        True,
-        ["Round 2, reviewer 2 (security): there is no point R9-09"],
-    )
+    assert contains(shown.json, json.loads((fixtures / "format-1.json").read_text()))
+    assert shown.json["warnings"] == ["Round 2, reviewer 2 (security): there is no point R9-09"]
     assert {
         "ruling_inherited",
         "issues_linked",

@@ -71,7 +71,9 @@ def test_the_working_copy_keeps_its_extension_and_the_manifest_its_encoding(cli,
     result = cli(path, "--json")
     assert result.file("spec.rst") == "Café\n====\n\nText.\n"
     original = json.loads(result.file("review.json"))["original"]
-    assert (original["path"], original["bom"], original["line_ends"]) == (str(path), True, "crlf")
+    assert original["path"] == str(path)
+    assert original["bom"] is True
+    assert original["line_ends"] == "crlf"
     assert result.json["id"].startswith("cafe-design-")
 
 
@@ -125,7 +127,8 @@ def test_a_second_writer_is_refused_by_name_and_readers_are_not(review, cli):
     with closing(Record.open(review(r1=point(), i1=escalate()).folder, write=True)):
         for command in (["resume", "last"], ["decide", "last", "R1-01", "--defer"]):
             refused = cli(*command)
-            assert (refused.code, str(os.getpid()) in refused.err) == (2, True)
+            assert refused.code == 2
+            assert str(os.getpid()) in refused.err
         assert cli("show", "last", "--json").json["running"] is True
     assert cli("show", "last", "--json").json["running"] is False
 

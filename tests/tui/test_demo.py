@@ -11,17 +11,17 @@ from tests.support.snapshots import assert_matches_snapshot
 @both_sizes
 async def test_the_demo_is_labelled_and_the_viewer_decides(size, monkeypatch):
     monkeypatch.setattr("drafthouse_tui.agents.demo.SECONDS_A_WORD", 0)
-    async with running(StartDemo(), size) as s:
-        await s.opened()
-        assert "scripted demo" in s.text(s.screen.status)
-        await s.stopped()
-        await s.press("n")
-        assert_matches_snapshot(f"demo-{size[0]}", s.text())
-        await s.press("e")
+    async with running(StartDemo(), size) as driver:
+        await driver.opened()
+        assert "scripted demo" in driver.text(driver.screen.status)
+        await driver.stopped()
+        await driver.press("n")
+        assert_matches_snapshot(f"demo-{size[0]}", driver.text())
+        await driver.press("e")
         if size[0] == 80:
-            assert_matches_snapshot("decision-80", s.text())
-        await s.press("2")
-        await s.sees("clean", s.screen.status)
-        await s.press("P")
-        await s.type("Mine")
-        await s.sees("This demo is a script")
+            assert_matches_snapshot("decision-80", driver.text())
+        await driver.press("2")
+        await driver.sees("clean", driver.screen.status)
+        await driver.press("P")
+        await driver.type("Mine")
+        await driver.sees("This demo is a script")

@@ -147,13 +147,13 @@ async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
     monkeypatch.setattr(LiveReply, "pieces", lambda self: flushes.append(self) or pieces(self))
     spec.write_text(SPEC + filler_sections(5000))
     server.queue(point() + "Words. " * 3000, fix(), RESOLVE)
-    async with on_screen(new_record(spec, "compat:m", server.url)) as s:
-        await s.stopped()
-        assert len(s.screen.query("*")) < 25
+    async with on_screen(new_record(spec, "compat:m", server.url)) as driver:
+        await driver.stopped()
+        assert len(driver.screen.query("*")) < 25
         assert len(rendered) < 50
         assert len(flushes) < 600
         rendered.clear()
-        await s.press("[", "[", "]", "]")
+        await driver.press("[", "[", "]", "]")
         assert rendered == []
 
 
@@ -175,11 +175,9 @@ async def test_a_huge_block_is_rendered_only_where_it_is_in_view(spec, agent, mo
     )
     spec.write_text(f"# Big\n\n{block}")
     agent.says(r1=point(location="Big", quote="x4321"), i1=escalate())
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.stopped()
-        await s.press("n")
-        assert ("x4321" in s.styled_as(s.app.palette.passage), "|" in s.text(s.panes.spec)) == (
-            True,
-            False,
-        )
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.stopped()
+        await driver.press("n")
+        assert "x4321" in driver.styled_as(driver.app.palette.passage)
+        assert "|" not in driver.text(driver.panes.spec)
         assert sum(lines) < 500

@@ -16,19 +16,17 @@ async def test_a_remapped_key_replaces_the_old_one_everywhere(spec, agent, home)
         home,
         '[keys]\nescalate = "g"\ndefer = "L"\nnext_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"',
     )
-    async with debated(spec, agent) as s:
-        await s.press("e", "k")
-        assert (s.app.screen is s.screen, s.panes.selected, "g decide" in s.text()) == (
-            True,
-            "R1-02",
-            True,
-        )
-        await s.press("?")
-        assert "g Decide the point" in s.words()
-        await s.press("escape", "g", "f")
-        assert "L defer" in s.text()
-        await s.press("L")
-        await s.until(lambda: s.statuses["R1-02"] == "deferred")
+    async with debated(spec, agent) as driver:
+        await driver.press("e", "k")
+        assert driver.app.screen is driver.screen
+        assert driver.panes.selected == "R1-02"
+        assert "g decide" in driver.text()
+        await driver.press("?")
+        assert "g Decide the point" in driver.words()
+        await driver.press("escape", "g", "f")
+        assert "L defer" in driver.text()
+        await driver.press("L")
+        await driver.until(lambda: driver.statuses["R1-02"] == "deferred")
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ from tests.support.screen import debated, new_record, on_screen
 
 
 async def test_every_key_of_the_review_screen_has_exactly_one_handler(spec):
-    async with on_screen(new_record(spec, "rules")) as s:
-        handled = Counter(action for group in s.screen.controls for action in group.handlers())
+    async with on_screen(new_record(spec, "rules")) as driver:
+        handled = Counter(action for group in driver.screen.controls for action in group.handlers())
     assert handled == Counter(keys.REVIEW)
 
 
@@ -35,24 +35,25 @@ def test_the_help_lists_every_action_once():
 
 
 async def test_every_action_has_a_handler_and_none_breaks_with_nothing_selected(spec, agent):
-    async with debated(spec, agent) as s:
+    async with debated(spec, agent) as driver:
         for key in keys.REVIEW:
             if key.id != "quit":
-                await s.press(keys.names_of(key.keys)[0], "escape", "escape")
-                assert s.app.screen is s.screen, key.id
+                await driver.press(keys.names_of(key.keys)[0], "escape", "escape")
+                assert driver.app.screen is driver.screen, key.id
 
 
 async def test_the_palette_the_action_list_and_the_footer_run_the_same_actions(spec, agent):
-    async with debated(spec, agent) as s:
-        await s.press("ctrl+p")
-        await s.type("needs you")
-        assert s.panes.selected == "R1-02"
-        await s.press("enter")
-        assert ("Comment on the point" in s.text(), "Revert" in s.text()) == (True, False)
-        await s.press("!", "l")
-        await s.until(lambda: s.review.state.points["R1-02"].priority == "LOW")
+    async with debated(spec, agent) as driver:
+        await driver.press("ctrl+p")
+        await driver.type("needs you")
+        assert driver.panes.selected == "R1-02"
+        await driver.press("enter")
+        assert "Comment on the point" in driver.text()
+        assert "Revert" not in driver.text()
+        await driver.press("!", "l")
+        await driver.until(lambda: driver.review.state.points["R1-02"].priority == "LOW")
         for key, position in (("[", 3), ("]", None)):
-            await s.click(key, s.screen.hints)
-            assert s.screen.scrubber.scrubbed_to == position
-        await s.click("decide", s.screen.hints)
-        await s.sees("Your decision")
+            await driver.click(key, driver.screen.hints)
+            assert driver.screen.scrubber.scrubbed_to == position
+        await driver.click("decide", driver.screen.hints)
+        await driver.sees("Your decision")

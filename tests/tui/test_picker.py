@@ -14,7 +14,8 @@ def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(
         terminal.sees("paid by the key in GEMINI_API_KEY")
         terminal.sees("▌rules")
         assert terminal.quit()[0] == 0
-    assert (server.requests, home.exists()) == ([], False)
+    assert server.requests == []
+    assert not home.exists()
     seats.configure("# Mine.\n[prices.m]\ninput = 1\noutput = 1\n")
     with closing(Terminal(spec)) as terminal:
         terminal.sees("Estimate: $")

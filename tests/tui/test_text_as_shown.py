@@ -44,10 +44,10 @@ def f():
 async def test_awkward_markdown(spec, agent):
     spec.write_text(AWKWARD)
     agent.says(r1=APPROVE)
-    async with on_screen(new_record(spec, agent.name), size=(150, 40)) as s:
-        await s.stopped()
-        assert {cell_len(line) for line in s.text().split("\n")} == {150}
-        assert_matches_snapshot("awkward", s.text(s.panes.spec).rstrip())
+    async with on_screen(new_record(spec, agent.name), size=(150, 40)) as driver:
+        await driver.stopped()
+        assert {cell_len(line) for line in driver.text().split("\n")} == {150}
+        assert_matches_snapshot("awkward", driver.text(driver.panes.spec).rstrip())
 
 
 NASTY = "[/api/v1] list[str] - [x] done \x1b]0;owned\x1b\\ \x9b31m"
@@ -64,27 +64,28 @@ async def test_outside_text_is_shown_as_written_and_controls_are_made_visible(tm
         + f"Body {NASTY} __init__\n<<WAIT go>>",
         i1=f"### R1-01: ESCALATED\nOPTION: Option {NASTY}\nWhy {NASTY}",
     )
-    async with on_screen(new_record(spec, agent.name), size=(300, 60)) as s:
-        await s.sees(f"Body {SHOWN}", s.panes.debate)
-        seen = [s.text()]
+    async with on_screen(new_record(spec, agent.name), size=(300, 60)) as driver:
+        await driver.sees(f"Body {SHOWN}", driver.panes.debate)
+        seen = [driver.text()]
         agent.release("go")
-        await s.stopped()
-        assert s.words(s.panes.spec).count(SHOWN) == 4
-        assert "• [x] done" in s.text(s.panes.spec)
-        assert "[b]␛[31m.md" in s.text(s.screen.status)
-        assert all(f"Title {SHOWN}" in s.words(pane) for pane in (s.panes.debate, s.panes.summary))
-        assert "__init__" in s.words(s.panes.debate)
-        await s.press("e")
-        assert f"Option {SHOWN}" in s.words()
-        seen.append(s.text())
-        await s.press("escape")
-        s.app.toast(f"Toast {NASTY}")
-        await s.sees("Toast [/api/v1] list[str]")
-        assert not re.search("[\x1b\x9b]", "".join([*seen, s.text()]))
+        await driver.stopped()
+        assert driver.words(driver.panes.spec).count(SHOWN) == 4
+        assert "• [x] done" in driver.text(driver.panes.spec)
+        assert "[b]␛[31m.md" in driver.text(driver.screen.status)
+        for pane in (driver.panes.debate, driver.panes.summary):
+            assert f"Title {SHOWN}" in driver.words(pane)
+        assert "__init__" in driver.words(driver.panes.debate)
+        await driver.press("e")
+        assert f"Option {SHOWN}" in driver.words()
+        seen.append(driver.text())
+        await driver.press("escape")
+        driver.app.toast(f"Toast {NASTY}")
+        await driver.sees("Toast [/api/v1] list[str]")
+        assert not re.search("[\x1b\x9b]", "".join([*seen, driver.text()]))
 
 
 async def test_an_error_from_an_agent_is_inert_too(spec, server):
     server.queue(Reply(NASTY, status=400))
-    async with on_screen(new_record(spec, "compat:m", server.url)) as s:
-        await s.sees("Press r to retry")
-        assert SHOWN in s.words(s.screen.query_one("#trouble"))
+    async with on_screen(new_record(spec, "compat:m", server.url)) as driver:
+        await driver.sees("Press r to retry")
+        assert SHOWN in driver.words(driver.screen.query_one("#trouble"))

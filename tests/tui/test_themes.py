@@ -16,20 +16,20 @@ async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_
     (home / "themes").mkdir()
     theme = home / "themes/my own.toml"
     theme.write_text('[base]\nbackground = "#010203"')
-    async with on_screen(new_record(spec, "rules")) as s:
+    async with on_screen(new_record(spec, "rules")) as driver:
 
         def paper():
-            return s.panes.spec.render_line(0)._segments[-1].style.bgcolor.name
+            return driver.panes.spec.render_line(0)._segments[-1].style.bgcolor.name
 
-        await s.until(lambda: paper() == "#010203")
+        await driver.until(lambda: paper() == "#010203")
         theme.write_text('dark = false\n[base]\nbackground = "#f1f2f3"')
-        await s.until(lambda: paper() == "#f1f2f3")
+        await driver.until(lambda: paper() == "#f1f2f3")
         theme.write_text('[base]\nbackground = "blurple"')
-        await s.sees("is no colour")
+        await driver.sees("is no colour")
         assert paper() == "#f1f2f3"
         for number, colour in enumerate(["#14171d", "#fbfaf7", "#000000", "default"], 1):
-            await s.press("t", str(number))
-            await s.until(lambda colour=colour: paper() == colour)
+            await driver.press("t", str(number))
+            await driver.until(lambda colour=colour: paper() == colour)
 
 
 @pytest.mark.parametrize(("name", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 7)])

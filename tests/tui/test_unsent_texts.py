@@ -23,12 +23,12 @@ def test_names_are_the_ones_that_the_first_release_stored():
 
 
 async def test_a_stored_text_selects_its_point_and_comes_back(spec, agent):
-    async with debated(spec, agent) as s:
-        folder = s.review.folder
+    async with debated(spec, agent) as driver:
+        folder = driver.review.folder
     stored = {"comment on R1-03": "Half a thought", "point": "Mine", "point\npriority": "HIGH"}
     (folder / ".git/drafthouse-drafts.json").write_text(json.dumps(stored))
-    async with on_screen(Record.open(folder, write=True), Mode.IDLE) as s:
-        await s.sees("your comment on R1-03, your point.")
-        assert s.panes.selected == "R1-03"
-        await s.press("c")
-        await s.sees("Half a thought")
+    async with on_screen(Record.open(folder, write=True), Mode.IDLE) as driver:
+        await driver.sees("your comment on R1-03, your point.")
+        assert driver.panes.selected == "R1-03"
+        await driver.press("c")
+        await driver.sees("Half a thought")

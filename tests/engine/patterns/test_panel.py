@@ -19,11 +19,9 @@ from tests.support.screen import REFUNDS, TIMEOUT
 def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec, new_agent):
     members = new_panel(new_agent)
     result = cli(spec, *reviewer_flags(*members), "--json")
-    assert (result.outcome, result.json["pattern"], result.json["warnings"]) == (
-        "clean",
-        "panel",
-        [],
-    )
+    assert result.outcome == "clean"
+    assert result.json["pattern"] == "panel"
+    assert result.json["warnings"] == []
     points = [(p["id"], p["seat"], p["duplicates"], p["given_up"]) for p in result.json["points"]]
     assert points == [
         ("R1-01", 1, ["R1-03"], False),
@@ -32,13 +30,8 @@ def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec,
         ("R1-04", 3, [], False),
     ]
     assert [member.calls for member in members] == [["r1", "i1", "r2"], ["r1", "r2"], ["r1", "r2"]]
-    assert (
-        "Nobody owns" in members[1].prompts("r2")[0],
-        "same finding as R1-03" in members[0].prompts("i1")[0],
-    ) == (
-        False,
-        True,
-    )
+    assert "Nobody owns" not in members[1].prompts("r2")[0]
+    assert "same finding as R1-03" in members[0].prompts("i1")[0]
     for words in (
         "Found by reviewer 1, and by reviewer 2 as R1-03.",
         "Found by reviewer 3 alone.",
@@ -85,13 +78,12 @@ def test_one_fails_and_the_other_approves(cli, spec, new_agent):
     good = new_agent("good", r1=APPROVE)
     bad = new_agent("bad", r1=[APPROVE + "<<EXIT 1>>", APPROVE])
     result = cli(spec, *reviewer_flags(good, bad), "--json")
-    assert (result.code, result.outcome) == (4, "incomplete")
+    assert result.code == 4
+    assert result.outcome == "incomplete"
     assert result.json["reason"].startswith("The turn of reviewer 2, command:")
-    assert (cli("resume", "last", "--json").outcome, good.calls, bad.calls) == (
-        "clean",
-        ["r1"],
-        ["r1", "r1"],
-    )
+    assert cli("resume", "last", "--json").outcome == "clean"
+    assert good.calls == ["r1"]
+    assert bad.calls == ["r1", "r1"]
 
 
 def test_the_others_work_is_kept_and_the_failed_member_is_still_blind_on_resume(
@@ -100,7 +92,8 @@ def test_the_others_work_is_kept_and_the_failed_member_is_still_blind_on_resume(
     members = new_panel(new_agent)
     members[0].says(r1=["<<EXIT 1>>", point()])
     first = cli(spec, *reviewer_flags(*members), "--rounds", 0, "--json")
-    assert (first.outcome, list(first.statuses)) == ("incomplete", ["R1-01", "R1-02"])
+    assert first.outcome == "incomplete"
+    assert list(first.statuses) == ["R1-01", "R1-02"]
     assert len(cli("resume", "last", "--json").statuses) == 3
     assert [len(member.calls) for member in members] == [2, 1, 1]
     assert len(set(members[0].prompts("r1"))) == 1
@@ -128,11 +121,9 @@ def test_a_reply_that_was_waiting_for_the_others_is_not_paid_for_again_after_a_k
         process.kill()
     slow.release("never")
     result = cli("resume", "last", "--json")
-    assert (list(result.statuses), len(quick.calls), cli("verify", "last").code) == (
-        ["R1-01", "R1-02"],
-        len(replies),
-        0,
-    )
+    assert list(result.statuses) == ["R1-01", "R1-02"]
+    assert len(quick.calls) == len(replies)
+    assert cli("verify", "last").code == 0
     ledger = [json.loads(line) for line in result.file("ledger.jsonl").splitlines()]
     assert [line["kind"] for line in ledger].count("dispatch") == len(result.json["calls"]) + 1
 
@@ -163,7 +154,8 @@ def test_every_backend_can_sit_on_a_panel_with_itself(seats, server, backend):
     flags = seats.prepare(backend)
     server.queue(*[APPROVE] * 3)
     result = seats.cli(seats.spec, *flags, "--pattern", "panel", "--json")
-    assert (result.outcome, len(result.json["calls"])) == ("clean", 3), result.err
+    assert result.outcome == "clean", result.err
+    assert len(result.json["calls"]) == 3, result.err
 
 
 def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
@@ -187,5 +179,6 @@ def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
         process.terminate()
     with closing(Record.open(next((home / "reviews").iterdir()), write=True)) as record:
         person.steer(record, "Be brief.")
-    assert (cli("resume", "last", "--json").outcome, quick.calls) == ("unresolved", ["r1"])
+    assert cli("resume", "last", "--json").outcome == "unresolved"
+    assert quick.calls == ["r1"]
     assert "Be brief." in slow.prompts("r1")[1]

@@ -28,19 +28,11 @@ def test_a_sequence_tells_each_lens_of_the_earlier_findings(cli, spec, agent, tm
         "--json",
     )
     first, second = agent.prompts("r1")
-    assert (
-        "Break each step" in first,
-        "Follow the money" in first,
-        "Found before you" in first,
-    ) == (
-        True,
-        False,
-        False,
-    )
-    assert all(
-        words in second
-        for words in ("Follow the money", "A payment can hang", "> It hurts customers.")
-    )
+    assert "Break each step" in first
+    assert "Follow the money" not in first
+    assert "Found before you" not in first
+    for words in ("Follow the money", "A payment can hang", "> It hurts customers."):
+        assert words in second
     assert [seat["lenses"] for seat in result.json["reviewers"]] == [["failure-modes"], ["money"]]
     assert result.statuses == {"R1-01": "resolved", "R1-02": "flagged"}
 
@@ -72,14 +64,10 @@ def test_a_supervisor_orders_the_turns_and_says_why(cli, spec, new_agent):
         (None, False),
         (1, True),
     ]
-    assert all(
-        words in result.file("ledger.jsonl")
-        for words in ("chose it: Risk first.", "The fixed order stood in")
-    )
-    assert ("REVIEWER-1" in boss.prompts("s1")[0], "waits until" in boss.prompts("s1")[0]) == (
-        True,
-        False,
-    )
+    for words in ("chose it: Risk first.", "The fixed order stood in"):
+        assert words in result.file("ledger.jsonl")
+    assert "REVIEWER-1" in boss.prompts("s1")[0]
+    assert "waits until" not in boss.prompts("s1")[0]
     assert result.statuses == {"R1-01": "resolved", "R2-01": "flagged"}
 
 
@@ -97,11 +85,9 @@ async def test_a_strategy_can_be_replaced_and_its_reason_is_on_record(spec, agen
         json.loads(line)
         for line in (record.folder / ".git/drafthouse-operations.jsonl").read_text().splitlines()
     ]
-    assert (agent.calls, log[-1]["stage"], log[-1]["reason"]) == (
-        ["r1"],
-        "end",
-        "One reading is enough.",
-    )
+    assert agent.calls == ["r1"]
+    assert log[-1]["stage"] == "end"
+    assert log[-1]["reason"] == "One reading is enough."
 
 
 def test_one_reviewers_flag_does_not_swallow_anothers_question(cli, spec, new_agent):

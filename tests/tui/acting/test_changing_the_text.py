@@ -18,15 +18,16 @@ from tests.support.screen import (
 
 @both_sizes
 async def test_a_revert_shows_the_change_and_waits_for_a_yes(spec, agent, size):
-    async with debated(spec, agent, size) as s:
-        await s.select("R1-03")
-        await s.press("u")
-        assert s.styled_as(s.app.palette.added) == "5"
-        await s.press("escape")
-        assert "9 s" in s.spec
-        await s.press("u", "y")
-        await s.sees("2 need you")
-        assert ("is 5 s" in s.spec, "at most 30 s" in s.spec) == (True, True)
+    async with debated(spec, agent, size) as driver:
+        await driver.select("R1-03")
+        await driver.press("u")
+        assert driver.styled_as(driver.app.palette.added) == "5"
+        await driver.press("escape")
+        assert "9 s" in driver.spec
+        await driver.press("u", "y")
+        await driver.sees("2 need you")
+        assert "is 5 s" in driver.spec
+        assert "at most 30 s" in driver.spec
 
 
 @pytest.mark.parametrize(
@@ -58,40 +59,39 @@ def editor(tmp_path, monkeypatch, old, new, first="", last=""):
 async def test_an_edit_that_failed_or_conflicts_is_never_lost(spec, agent, tmp_path, monkeypatch):
     editor(tmp_path, monkeypatch, "until the gateway answers", "a minute", last="exit 1")
     agent.says(r1=point(), i1="<<WAIT go>>" + fix(), r2=answer("R1-01", "RESOLVED"))
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.press("E")
-        await s.sees("Your edit is kept")
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.press("E")
+        await driver.sees("Your edit is kept")
         agent.release("go")
-        await s.stopped()
-        await s.press("E", "t")
-        await s.sees("The review: at most 30 s Yours: a minute", s.app.screen.view)
-        await s.press("escape", "E", "t", "y")
-        await s.sees("1 needs you")
-        assert ("waits a minute" in s.spec, s.statuses) == (True, {"R1-01": "flagged"})
+        await driver.stopped()
+        await driver.press("E", "t")
+        await driver.sees("The review: at most 30 s Yours: a minute", driver.app.screen.view)
+        await driver.press("escape", "E", "t", "y")
+        await driver.sees("1 needs you")
+        assert "waits a minute" in driver.spec
+        assert driver.statuses == {"R1-01": "flagged"}
 
 
 async def test_a_missing_editor_is_named(spec, agent, monkeypatch):
     monkeypatch.setenv("EDITOR", "no-such-editor -x")
-    async with debated(spec, agent) as s:
-        await s.press("E")
-        await s.sees("'no-such-editor' was not found")
+    async with debated(spec, agent) as driver:
+        await driver.press("E")
+        await driver.sees("'no-such-editor' was not found")
 
 
 @both_sizes
 async def test_a_save_of_the_original_is_offered_and_merged_only_when_asked(spec, agent, size):
-    async with debated(spec, agent, size) as s:
+    async with debated(spec, agent, size) as driver:
         for word in ("Anyone", "Nobody"):
             spec.with_name("swap").write_text(SPEC.replace("Support", word))
             os.replace(spec.with_name("swap"), spec)  # noqa: PTH105
-            await s.sees("has changed. M merges")
-            assert word not in s.spec
-            await s.press("M")
-            assert s.styled_as(s.app.palette.added) == word
-            await s.press("y")
-            await s.until(lambda: "M merges" not in s.text())
-            assert (word in s.spec, "at most 30 s" in s.spec, s.review.steps[-1].role) == (
-                True,
-                True,
-                "person",
-            )
+            await driver.sees("has changed. M merges")
+            assert word not in driver.spec
+            await driver.press("M")
+            assert driver.styled_as(driver.app.palette.added) == word
+            await driver.press("y")
+            await driver.until(lambda: "M merges" not in driver.text())
+            assert word in driver.spec
+            assert "at most 30 s" in driver.spec
+            assert driver.review.steps[-1].role == "person"
     assert spec.read_text() == SPEC.replace("Support", "Nobody")

@@ -31,37 +31,40 @@ from tests.support.screen import (
 )
 async def test_each_key_of_the_decision_dialog(spec, agent, size, keys, decision, text):
     agent.says(r1=point(), i1=escalate(), i2=escalate())
-    async with on_screen(new_record(spec, agent.name), size=size) as s:
-        await s.stopped()
-        await s.press("e")
-        assert all(words in s.words() for words in ("Refund at once", "f defer"))
-        await s.press(*keys)
-        await s.until(lambda: s.review.state.points["R1-01"].ruling)
-        ruling = s.review.state.points["R1-01"].ruling
-        assert (ruling.decision, ruling.text) == (decision, text)
+    async with on_screen(new_record(spec, agent.name), size=size) as driver:
+        await driver.stopped()
+        await driver.press("e")
+        for words in ("Refund at once", "f defer"):
+            assert words in driver.words()
+        await driver.press(*keys)
+        await driver.until(lambda: driver.review.state.points["R1-01"].ruling)
+        ruling = driver.review.state.points["R1-01"].ruling
+        assert ruling.decision == decision
+        assert ruling.text == text
 
 
 async def test_escalating_flags_the_live_point_even_from_the_past(spec, agent):
     agent.says(r1=point(priority="LOW"), i1=fix(), r2=answer("R1-01", "CONTESTED"))
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.stopped()
-        await s.press("n")
-        await s.sees("Nothing needs you")
-        await s.press("[", "[", "j", "e")
-        assert isinstance(s.app.screen, DecisionDialog)
-        assert "waits at most 30 s" in s.words(s.app.screen.query_one("VirtualView"))
-        await s.press("escape")
-        assert (s.statuses, s.screen.scrubber.scrubbed_to) == ({"R1-01": "flagged"}, None)
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.stopped()
+        await driver.press("n")
+        await driver.sees("Nothing needs you")
+        await driver.press("[", "[", "j", "e")
+        assert isinstance(driver.app.screen, DecisionDialog)
+        assert "waits at most 30 s" in driver.words(driver.app.screen.query_one("VirtualView"))
+        await driver.press("escape")
+        assert driver.statuses == {"R1-01": "flagged"}
+        assert driver.screen.scrubber.scrubbed_to is None
 
 
 async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
     agent.says(r1=point(), i1=fix(), r2=RESOLVE, i2=escalate())
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.stopped()
-        await s.press("j", "e", "escape")
-        assert s.statuses == {"R1-01": "resolved"}
-        await s.press("e", "r")
-        await s.until(lambda: s.statuses == {"R1-01": "flagged"})
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.stopped()
+        await driver.press("j", "e", "escape")
+        assert driver.statuses == {"R1-01": "resolved"}
+        await driver.press("e", "r")
+        await driver.until(lambda: driver.statuses == {"R1-01": "flagged"})
 
 
 @both_sizes
@@ -73,22 +76,20 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
         i1="".join(escalate(name) if name in asked else answer(name, "REJECTED") for name in names),
         r2="".join(answer(name, "CONTESTED") for name in names if name not in asked),
     )
-    async with on_screen(new_record(spec, agent.name, rounds=1), size=size) as s:
-        await s.stopped()
-        assert "2 need you" in s.text()
-        steps = len(s.review.steps)
-        await s.press("b")
-        assert ("32 of 34 points ticked" in s.text(), "2 questions for you" in s.text()) == (
-            True,
-            True,
-        )
-        await s.press("end", "space")
-        assert "31 of 34" in s.text()
-        await s.press("space", "f")
-        await s.sees("Deferred: 32 points")
-        assert len(s.review.steps) == steps + 1
-        await s.press("e", "i", "e", "i")
-        await s.until(lambda: set(s.statuses.values()) == {"deferred", "dismissed"})
+    async with on_screen(new_record(spec, agent.name, rounds=1), size=size) as driver:
+        await driver.stopped()
+        assert "2 need you" in driver.text()
+        steps = len(driver.review.steps)
+        await driver.press("b")
+        assert "32 of 34 points ticked" in driver.text()
+        assert "2 questions for you" in driver.text()
+        await driver.press("end", "space")
+        assert "31 of 34" in driver.text()
+        await driver.press("space", "f")
+        await driver.sees("Deferred: 32 points")
+        assert len(driver.review.steps) == steps + 1
+        await driver.press("e", "i", "e", "i")
+        await driver.until(lambda: set(driver.statuses.values()) == {"deferred", "dismissed"})
 
 
 async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, tmp_path):
@@ -97,9 +98,9 @@ async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, t
         f'printf %s "$2" > {tmp_path}/title; cat > {tmp_path}/body; echo ticket-7',
     )
     configure(home, f'handoff = "{tracker} --title {{title}}"')
-    async with debated(spec, agent) as s:
-        await s.press("e", "h", "f")
-        await s.sees("It still waits")
+    async with debated(spec, agent) as driver:
+        await driver.press("e", "h", "f")
+        await driver.sees("It still waits")
         (brief,) = (path.read_text() for path in tmp_path.glob("*R1-02.md"))
         for words in (
             "design.md",
@@ -109,17 +110,13 @@ async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, t
             "Which do you want?",
         ):
             assert words in brief
-        await s.press("e", "h", "r")
-        await s.until(lambda: len(s.events("issue_handed_off")) == 2)
+        await driver.press("e", "h", "r")
+        await driver.until(lambda: len(driver.events("issue_handed_off")) == 2)
         assert (tmp_path / "title").read_text() == "R1-02: Nobody owns refunds"
-        assert (
-            "Which do you want?" in (tmp_path / "body").read_text(),
-            s.events("issue_handed_off")[1].response,
-        ) == (
-            True,
-            "ticket-7",
-        )
+        assert "Which do you want?" in (tmp_path / "body").read_text()
+        assert driver.events("issue_handed_off")[1].response == "ticket-7"
         script(tracker, "echo not logged in >&2; exit 4")
-        await s.press("e", "h", "r")
-        await s.sees("not logged in")
-        assert (len(s.events("issue_handed_off")), s.statuses["R1-02"]) == (2, "flagged")
+        await driver.press("e", "h", "r")
+        await driver.sees("not logged in")
+        assert len(driver.events("issue_handed_off")) == 2
+        assert driver.statuses["R1-02"] == "flagged"

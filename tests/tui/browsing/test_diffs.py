@@ -19,21 +19,19 @@ def copied(monkeypatch):
 
 @both_sizes
 async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, copied):
-    async with debated(spec, agent, size) as s:
-        await s.press("[", "d")
-        assert "From step 1 (R1 rev) to step 2 (R1 imp)" in s.text()
-        assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == (
-            "until the gateway answers 5",
-            "at most 30 s 9",
-        )
-        assert "R1-01 fixed: A payment can hang" in s.words()
-        await s.press("y", "]")
+    async with debated(spec, agent, size) as driver:
+        await driver.press("[", "d")
+        assert "From step 1 (R1 rev) to step 2 (R1 imp)" in driver.text()
+        assert driver.styled_as(driver.app.palette.removed) == "until the gateway answers 5"
+        assert driver.styled_as(driver.app.palette.added) == "at most 30 s 9"
+        assert "R1-01 fixed: A payment can hang" in driver.words()
+        await driver.press("y", "]")
         assert "+The service waits at most 30 s." in copied[0]
-        await s.sees("The text is the same in both")
-        await s.press("{", "{")
-        await s.sees("From step 0 (start) to step 3 (R2 rev)")
-        await s.press("}", "[")
-        await s.sees("From step 1 (R1 rev) to step 2 (R1 imp)")
+        await driver.sees("The text is the same in both")
+        await driver.press("{", "{")
+        await driver.sees("From step 0 (start) to step 3 (R2 rev)")
+        await driver.press("}", "[")
+        await driver.sees("From step 1 (R1 rev) to step 2 (R1 imp)")
 
 
 async def test_next_and_previous_change(spec, agent):
@@ -44,46 +42,38 @@ async def test_next_and_previous_change(spec, agent):
     )
     async with debated(
         spec, agent, i1=fix(find=None, evidence="") + edits + escalate("R1-02") + escalate("R1-03")
-    ) as s:
-        await s.press("d", "p")
-        assert ("30 of 30 changes" in s.text(), "▌Part 29" in s.text()) == (True, True)
-        await s.press("n", "n")
-        assert "▌Part 1 " in s.text()
+    ) as driver:
+        await driver.press("d", "p")
+        assert "30 of 30 changes" in driver.text()
+        assert "▌Part 29" in driver.text()
+        await driver.press("n", "n")
+        assert "▌Part 1 " in driver.text()
 
 
 async def test_a_point_shows_only_its_own_diff_with_its_verdicts_and_reservations(spec, agent):
-    async with debated(spec, agent) as s:
-        assert all(
-            words in s.words(s.panes.summary)
-            for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow")
-        )
-        await s.select("R1-03")
-        await s.press("d")
-        assert (s.styled_as(s.app.palette.removed), s.styled_as(s.app.palette.added)) == ("5", "9")
-        assert all(
-            words in s.words()
-            for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways")
-        )
-        await s.press("tab")
-        await s.sees("From step 1")
-        await s.press("tab", "tab")
-        await s.sees("R1-03 resolved: The timeout")
+    async with debated(spec, agent) as driver:
+        for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow"):
+            assert words in driver.words(driver.panes.summary)
+        await driver.select("R1-03")
+        await driver.press("d")
+        assert driver.styled_as(driver.app.palette.removed) == "5"
+        assert driver.styled_as(driver.app.palette.added) == "9"
+        for words in ("Evidence: §1: changed", "R1-03 resolved", "assumes: Gateways"):
+            assert words in driver.words()
+        await driver.press("tab")
+        await driver.sees("From step 1")
+        await driver.press("tab", "tab")
+        await driver.sees("R1-03 resolved: The timeout")
 
 
 @both_sizes
 async def test_a_line_of_the_spec_says_which_point_changed_it_and_why(spec, agent, size):
-    async with debated(spec, agent, size) as s:
-        await s.press("v", "down", "down")
-        assert "line 5 · changed by R1-01, R1-03" in s.text()
-        await s.press("right", "d")
-        assert (
-            "It hurts customers." in s.words(),
-            "This bounds it." in s.words(),
-            "R1-03" in s.words(),
-        ) == (
-            True,
-            True,
-            False,
-        )
-        await s.press("escape", "down", "down", "d")
-        await s.sees("has not changed this passage")
+    async with debated(spec, agent, size) as driver:
+        await driver.press("v", "down", "down")
+        assert "line 5 · changed by R1-01, R1-03" in driver.text()
+        await driver.press("right", "d")
+        assert "It hurts customers." in driver.words()
+        assert "This bounds it." in driver.words()
+        assert "R1-03" not in driver.words()
+        await driver.press("escape", "down", "down", "d")
+        await driver.sees("has not changed this passage")

@@ -34,45 +34,44 @@ def held(reviewed):
 
 
 async def test_open_follows_a_review_that_another_process_writes(held):
-    async with running(OpenReview(held.folder)) as s:
-        await s.sees("read-only, in use elsewhere")
+    async with running(OpenReview(held.folder)) as driver:
+        await driver.sees("read-only, in use elsewhere")
         person.rule(held, ["R1-02"], Decision.FIX, "Refund at once.")
-        await s.sees("R1-02 ruled: fix", s.panes.debate)
-        assert "following: implementer next" in s.text(s.screen.status)
+        await driver.sees("R1-02 ruled: fix", driver.panes.debate)
+        assert "following: implementer next" in driver.text(driver.screen.status)
         held.close()
-        await s.until(lambda: "in use elsewhere" not in s.text())
+        await driver.until(lambda: "in use elsewhere" not in driver.text())
 
 
 async def test_an_opened_review_calls_nobody_until_a_ruling(spec, agent):
     agent.says(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"))
-    async with on_screen(record := new_record(spec, agent.name)) as s:
-        await s.sees("Press r to retry")
+    async with on_screen(record := new_record(spec, agent.name)) as driver:
+        await driver.sees("Press r to retry")
     agent.says(r2=RESOLVE)
-    async with on_screen(Record.open(record.folder, write=True), Mode.IDLE) as s:
-        await s.press("j", "k", "escape")
+    async with on_screen(Record.open(record.folder, write=True), Mode.IDLE) as driver:
+        await driver.press("j", "k", "escape")
         assert agent.calls == ["r1", "i1", "r2"]
-        await s.press("e", "i")
-        await s.stopped()
-        assert s.statuses == {"R1-01": "resolved", "R1-02": "dismissed"}
+        await driver.press("e", "i")
+        await driver.stopped()
+        assert driver.statuses == {"R1-01": "resolved", "R1-02": "dismissed"}
 
 
 async def test_a_review_held_elsewhere_opens_read_only(spec, agent):
     agent.says(r1=point(), i1=escalate())
-    async with on_screen(record := new_record(spec, agent.name)) as s:
-        await s.stopped()
-    async with on_screen(Record.open(record.folder, write=False), Mode.IDLE) as s:
-        await s.press("e")
-        await s.sees("Another process held")
-        assert "read-only" in s.text(s.screen.status)
+    async with on_screen(record := new_record(spec, agent.name)) as driver:
+        await driver.stopped()
+    async with on_screen(Record.open(record.folder, write=False), Mode.IDLE) as driver:
+        await driver.press("e")
+        await driver.sees("Another process held")
+        assert "read-only" in driver.text(driver.screen.status)
 
 
 async def test_a_reader_can_change_nothing(spec, agent):
-    async with debated(spec, agent) as s:
-        folder = s.review.folder
-    async with on_screen(Record.open(folder, write=False), Mode.IDLE) as s:
-        await s.press("j")
+    async with debated(spec, agent) as driver:
+        folder = driver.review.folder
+    async with on_screen(Record.open(folder, write=False), Mode.IDLE) as driver:
+        await driver.press("j")
         for key in "ec!OubPAEMN":
-            await s.press(key)
-            assert (s.app.screen is s.screen, "Another process held" in s.text()) == (True, True), (
-                key
-            )
+            await driver.press(key)
+            assert driver.app.screen is driver.screen, key
+            assert "Another process held" in driver.text(), key

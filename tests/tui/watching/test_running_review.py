@@ -19,26 +19,28 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
         i2=fix("R1-02", "handled later", "held for review", "§2"),
         r3=answer("R1-02", "RESOLVED"),
     )
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.sees("Nobody owns▍", s.panes.debate)
-        assert "reviewer writing" in s.text()
-        assert s.statuses == {}
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.sees("Nobody owns▍", driver.panes.debate)
+        assert "reviewer writing" in driver.text()
+        assert driver.statuses == {}
         agent.release("go")
-        await s.stopped()
-        assert "1 needs you" in s.text()
-        assert re.search(r"⚑ Refunds are handled later", s.text(s.panes.spec))
-        assert s.words(s.panes.summary).index("R1-02") < s.words(s.panes.summary).index("✓ R1-01")
+        await driver.stopped()
+        assert "1 needs you" in driver.text()
+        assert re.search(r"⚑ Refunds are handled later", driver.text(driver.panes.spec))
+        assert driver.words(driver.panes.summary).index("R1-02") < driver.words(
+            driver.panes.summary
+        ).index("✓ R1-01")
 
-        await s.press("[", "[")
-        assert "waits until the gateway answers" in s.words(s.panes.spec)
-        assert "Implementer ─" not in s.words(s.panes.debate)
-        assert "hang · open" in s.words(s.panes.summary)
-        await s.press("]")
-        assert "waits at most 30 s" in s.words(s.panes.spec)
-        assert "hang · addressed" in s.words(s.panes.summary)
+        await driver.press("[", "[")
+        assert "waits until the gateway answers" in driver.words(driver.panes.spec)
+        assert "Implementer ─" not in driver.words(driver.panes.debate)
+        assert "hang · open" in driver.words(driver.panes.summary)
+        await driver.press("]")
+        assert "waits at most 30 s" in driver.words(driver.panes.spec)
+        assert "hang · addressed" in driver.words(driver.panes.summary)
 
-        await s.press("n", "e")
-        dialog = s.words(s.app.screen.query_one("VirtualView"))
+        await driver.press("n", "e")
+        dialog = driver.words(driver.app.screen.query_one("VirtualView"))
         for words in (
             "Refunds are handled later.",
             "It hurts customers.",
@@ -46,68 +48,70 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
             "2 Hold for review",
         ):
             assert words in dialog
-        await s.press("2")
-        await s.sees("Refunds are held for review", s.panes.spec)
-        await s.stopped()
+        await driver.press("2")
+        await driver.sees("Refunds are held for review", driver.panes.spec)
+        await driver.stopped()
         assert "> Hold for review" in agent.prompts("i2")[0]
-        assert s.statuses == {"R1-01": "resolved", "R1-02": "resolved"}
-        assert "clean" in s.text(s.screen.status)
+        assert driver.statuses == {"R1-01": "resolved", "R1-02": "resolved"}
+        assert "clean" in driver.text(driver.screen.status)
 
 
 async def test_one_key_allows_another_round_at_the_cap(spec, agent):
     agent.says(r1=point(), i1=fix(), r2=RESOLVE)
-    async with on_screen(new_record(spec, agent.name, rounds=0)) as s:
-        await s.sees("one more round")
-        await s.press("+")
-        await s.until(lambda: s.statuses == {"R1-01": "resolved"})
+    async with on_screen(new_record(spec, agent.name, rounds=0)) as driver:
+        await driver.sees("one more round")
+        await driver.press("+")
+        await driver.until(lambda: driver.statuses == {"R1-01": "resolved"})
 
 
 async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):
     agent.says(r1=point(), i1="Thinking aloud<<WAIT go>>\n" + fix(), r2=RESOLVE)
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.sees("Thinking aloud")
-        await s.press("[")
-        assert s.screen.scrubber.scrubbed_to == 1
-        assert "Thinking aloud" not in s.text()
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.sees("Thinking aloud")
+        await driver.press("[")
+        assert driver.screen.scrubber.scrubbed_to == 1
+        assert "Thinking aloud" not in driver.text()
         agent.release("go")
-        await s.stopped()
-        assert "waits until the gateway answers" in s.words(s.panes.spec)
-        assert "R2 rev 1 closed" in s.text(s.screen.timeline)
-        await s.press("l")
-        assert "R1-01 resolved" in s.words(s.panes.debate)
-        await s.pilot.click(s.screen.timeline, offset=(s.text(s.screen.timeline).index("start"), 0))
-        await s.sees("viewing the start")
-        await s.loaded()
-        assert "R1-01" not in s.text()
+        await driver.stopped()
+        assert "waits until the gateway answers" in driver.words(driver.panes.spec)
+        assert "R2 rev 1 closed" in driver.text(driver.screen.timeline)
+        await driver.press("l")
+        assert "R1-01 resolved" in driver.words(driver.panes.debate)
+        await driver.pilot.click(
+            driver.screen.timeline, offset=(driver.text(driver.screen.timeline).index("start"), 0)
+        )
+        await driver.sees("viewing the start")
+        await driver.loaded()
+        assert "R1-01" not in driver.text()
 
 
 async def test_pause_lets_the_turn_finish_and_step_takes_exactly_one(spec, agent):
     agent.says(r1="<<WAIT go>>" + point(), i1=fix(), r2=RESOLVE)
-    async with on_screen(new_record(spec, agent.name)) as s:
-        await s.until(lambda: agent.calls)
-        await s.press("space")
-        await s.sees("then pausing")
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.until(lambda: agent.calls)
+        await driver.press("space")
+        await driver.sees("then pausing")
         agent.release("go")
-        await s.sees("paused, implementer next")
-        await s.press("s")
-        await s.sees("paused, reviewer next")
+        await driver.sees("paused, implementer next")
+        await driver.press("s")
+        await driver.sees("paused, reviewer next")
         assert agent.calls == ["r1", "i1"]
-        await s.press("space")
-        await s.stopped()
-        assert s.statuses == {"R1-01": "resolved"}
+        await driver.press("space")
+        await driver.stopped()
+        assert driver.statuses == {"R1-01": "resolved"}
 
 
 @both_sizes
 async def test_a_failed_turn_says_why_and_can_be_retried(spec, agent, size):
     agent.says(r1=[point() + "<<EXIT 7>>", APPROVE])
-    async with on_screen(new_record(spec, agent.name), size=size) as s:
-        await s.sees("Press r to retry")
-        assert "exited with code 7" in s.words()
-        assert "A payment can hang" not in s.words()
-        await s.press("r")
-        await s.stopped()
-        assert "retry" not in s.text()
-        assert "clean" in s.text(s.screen.status)
+    async with on_screen(new_record(spec, agent.name), size=size) as driver:
+        await driver.sees("Press r to retry")
+        assert "exited with code 7" in driver.words()
+        assert "A payment can hang" not in driver.words()
+        await driver.press("r")
+        await driver.stopped()
+        assert "retry" not in driver.text()
+        assert "clean" in driver.text(driver.screen.status)
 
 
 async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(
@@ -120,19 +124,19 @@ async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(
     record = new_record(spec, agent.name)
     with monkeypatch.context() as patch:
         patch.setattr(Repository, "commit", refuse)
-        async with on_screen(record) as s:
-            await s.sees("No space left on [/device]")
+        async with on_screen(record) as driver:
+            await driver.sees("No space left on [/device]")
             patch.undo()
-            await s.press("r")
-            await s.stopped()
-            assert "clean" in s.text(s.screen.status)
+            await driver.press("r")
+            await driver.stopped()
+            assert "clean" in driver.text(driver.screen.status)
 
 
 async def test_quitting_mid_turn_ends_the_agent_and_records_the_call(spec, agent):
     agent.says(r1="Half a reply<<WAIT never>>")
-    async with on_screen(record := new_record(spec, agent.name)) as s:
-        await s.sees("Half a reply")
-        await s.press("q")
+    async with on_screen(record := new_record(spec, agent.name)) as driver:
+        await driver.sees("Half a reply")
+        await driver.press("q")
     assert not is_alive((agent.folder / "pid").read_text())
     assert record.state.failure.kind == "interrupted"
     assert (record.folder / "turns/001-round-1-reviewer.reply.md").read_text() == "Half a reply"
