@@ -5,11 +5,10 @@ from tests.support.reviews import ROOT
 
 
 def test_the_fuzz_targets_hold_for_their_seeds_and_for_all_that_was_found():
-    found = [
-        (path.name.partition("-")[0], path.read_bytes().decode(errors="replace"))
-        for path in ROOT.glob("tests/fuzzed/*-*")
-    ]
-    seeds = [(name, targets.WORKSPACE_SEED) for name in ("replies", "sections", "workspace")]
-    assert [getattr(targets, name)(text) for name, text in found + seeds] == [None] * len(
-        found + seeds
-    )
+    cases = [(name, targets.WORKSPACE_SEED) for name in ("replies", "sections", "workspace")]
+    for path in ROOT.glob("tests/fuzzed/*-*"):
+        name = path.name.partition("-")[0]
+        cases.append((name, path.read_bytes().decode(errors="replace")))
+    for name, text in cases:
+        target = getattr(targets, name)
+        assert target(text) is None

@@ -18,12 +18,8 @@ def test_agents_read_code_and_nothing_else(tmp_path, spec, in_git):
         write(root / ".gitignore", ".*\n")
         git(root, "init", "--quiet")
     source = Source(root)
-    assert (
-        source.list_source("")
-        == source.list_source("src")
-        == source.list_source("**/*.py")
-        == "src/pay.py"
-    )
+    for pattern in ("", "src", "**/*.py"):
+        assert source.list_source(pattern) == "src/pay.py"
     assert source.search("timeout", "") == "src/pay.py:2: Timeout = 5"
     assert source.read_source("./src/pay.py", 2).startswith("2\tTimeout = 5\n")
     assert source.read_source("src/pay.py", 1).endswith("lines in all.)")

@@ -1,19 +1,14 @@
 """`apply` merges the fixes into the person's own file, keeps their edits, and can be undone."""
 
-import os
 import stat
 
 import pytest
 
-from tests.support.debates import (
-    CONFIRMED_FIX,
-    FIXED_SPEC,
-    RESOLVE,
-)
+from tests.support.debates import CONFIRMED_FIX, FIXED_SPEC, RESOLVE
 from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, git, point
 from tests.support.screen import REFUNDS, TIMEOUT
 
-TWO = {
+TWO_FIXES = {
     "r1": point() + TIMEOUT,
     "i1": fix() + fix("R1-02", "5 s", "9 s"),
     "r2": answer("R1-01", "RESOLVED") + escalate("R1-02"),
@@ -55,8 +50,9 @@ def test_a_file_edited_during_the_review_is_merged_and_its_edits_stay_out_of_the
 
 
 def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
-    review(**TWO)
-    spec.write_text(mine := SPEC.replace("the gateway", "the bank"))
+    review(**TWO_FIXES)
+    mine = SPEC.replace("the gateway", "the bank")
+    spec.write_text(mine)
     for flags in ([], ["--patch"]):
         result = cli("apply", "last", *flags)
         assert result.code == 1
@@ -68,7 +64,7 @@ def test_a_conflict_writes_nothing_and_exits_1(review, cli, spec, home):
 
 
 def test_a_fix_can_be_left_out_and_taken_later_and_an_unconfirmed_one_is_named(review, cli, spec):
-    review(**TWO)
+    review(**TWO_FIXES)
     first = cli("apply", "last", "--without", "r1-2")
     assert spec.read_text() == FIXED_SPEC
     assert first.err == ""
@@ -117,18 +113,21 @@ def test_the_next_apply_merges_from_the_last(review, cli, spec, agent):
 def test_what_cannot_be_written_is_a_clear_error_and_changes_nothing(
     review, cli, spec, trouble, says
 ):
-    spec.write_bytes(data := CAFE.encode("cp1252"))
-    folder = review(
-        **CONFIRMED_FIX
-        | {"i1": fix(replace="waits ≤ 30 s" if trouble == "encoding" else "waits 30 s")}
-    ).folder
+    data = CAFE.encode("cp1252")
+    spec.write_bytes(data)
+    replacement = "waits ≤ 30 s" if trouble == "encoding" else "waits 30 s"
+    folder = review(**CONFIRMED_FIX | {"i1": fix(replace=replacement)}).folder
     commits = git(folder, "log")
-    {"read-only": lambda: spec.chmod(0o444), "gone": spec.unlink}.get(trouble, os.getpid)()
+    if trouble == "read-only":
+        spec.chmod(0o444)
+    elif trouble == "gone":
+        spec.unlink()
     result = cli("apply", "last")
     assert result.code == 2
     assert says in result.err
     assert git(folder, "log") == commits
-    assert trouble == "gone" or spec.read_bytes() == data
+    if trouble != "gone":
+        assert spec.read_bytes() == data
 
 
 def test_a_patch_from_a_subfolder_applies_at_the_top(review, cli, spec, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """A spec is reviewed in any encoding, line ends or markup, and is written back in the same form."""
 
 import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -9,10 +8,8 @@ from hypothesis import strategies as st
 
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.encode import encode_like
-from tests.support.debates import (
-    CONFIRMED_FIX,
-    FIXED_SPEC,
-)
+from tests.support.child_process import drafthouse_command
+from tests.support.debates import CONFIRMED_FIX, FIXED_SPEC
 from tests.support.reviews import SPEC, fix, git, point
 from tests.support.saved_forms import SAVED_AS
 
@@ -33,9 +30,7 @@ def test_a_file_however_saved_gives_the_same_review_and_comes_back_saved_the_sam
     fixed = CAFE.replace("until the gateway answers", "at most 30 s")
     assert result.statuses == {"R1-01": "resolved"}
     assert result.file("spec.md").rstrip() == fixed.rstrip()
-    patch = subprocess.check_output(
-        [sys.executable, "-m", "drafthouse_tui", "apply", "last", "--patch"]
-    )
+    patch = subprocess.check_output(drafthouse_command("apply", "last", "--patch"))
     assert path.read_bytes() == save(CAFE)
     for command in (["git", "apply"], ["git", "apply", "-R"]):
         subprocess.run(command, input=patch, check=True, capture_output=True)
@@ -58,7 +53,10 @@ LINES = st.lists(st.sampled_from(["a", "b", "c", "é"]), min_size=1, max_size=8)
     LINES, LINES, st.lists(st.sampled_from(["\n", "\r\n"]), min_size=8, max_size=8), st.booleans()
 )
 def test_any_text_is_saved_with_the_files_own_ends(old, new, ends, final):
-    data = "".join(map(str.__add__, old, ends)).rstrip("" if final else "\r\n").encode()
+    text = "".join(line + end for line, end in zip(old, ends, strict=False))
+    if not final:
+        text = text.rstrip("\r\n")
+    data = text.encode()
     assert encode_like(data, decode_spec(data, "f").text, "f") == data
     saved = encode_like(data, "\n".join(new) + "\n", "f")
     assert saved.decode().split() == new
@@ -88,27 +86,21 @@ def test_every_markup_is_reviewed_and_applied(cli, agent, tmp_path, name, text, 
     agent.says(**CONFIRMED_FIX | {"r1": point(location=location), "i1": fix(evidence=location)})
     assert cli(name, "--reviewer", agent.name, "--json").outcome == "clean"
     assert cli("apply", "last").code == 0
-    assert (tmp_path / name).read_text() == text.replace(
-        "until the gateway answers", "at most 30 s"
-    )
+    fixed = text.replace("until the gateway answers", "at most 30 s")
+    assert (tmp_path / name).read_text() == fixed
 
 
 def test_a_spec_on_stdin(agent, cli):
     agent.says(**CONFIRMED_FIX)
-    command = [sys.executable, "-m", "drafthouse_tui", "-", "--reviewer", agent.name]
-    assert (
-        subprocess.run(
-            command, input=SAVED_AS["utf-16"](SPEC), capture_output=True, check=False
-        ).returncode
-        == 0
-    )
+    command = drafthouse_command("-", "--reviewer", agent.name)
+    piped = SAVED_AS["utf-16"](SPEC)
+    reviewed = subprocess.run(command, input=piped, capture_output=True, check=False)
+    assert reviewed.returncode == 0
     shown = cli("show", "last", "--json")
     refused = cli("apply", "last")
     assert shown.file("spec.md") == FIXED_SPEC
     assert shown.json["original_changed"] is False
     assert refused.code == 2
     assert "came on stdin" in refused.err
-    assert (
-        b"stdin is empty"
-        in subprocess.run(command, input=b"", capture_output=True, check=False).stderr
-    )
+    empty = subprocess.run(command, input=b"", capture_output=True, check=False)
+    assert b"stdin is empty" in empty.stderr

@@ -33,7 +33,7 @@ KILLED = -signal.SIGKILL
 
 
 def step_name(event, arguments):
-    """What an audit event is about to change on disk, or None if it changes nothing."""
+    """Name what an audit event is about to change on disk, or return None if it is nothing."""
     if event == "open" and arguments[2] & os.O_CREAT:
         return f"create {arguments[0]}"
     if event == "open" and isinstance(arguments[0], int) and arguments[1] == "w":
@@ -43,17 +43,21 @@ def step_name(event, arguments):
     if event in ("os.mkdir", "os.remove", "os.chmod"):
         return f"{event} {arguments[0]}"
     if event == "subprocess.Popen":
-        return next(
-            (f"git {word}" for word in arguments[1] if word in ("fast-import", "read-tree")), None
-        )
+        for word in arguments[1]:
+            if word in ("fast-import", "read-tree"):
+                return f"git {word}"
     return None
 
 
 def run_with_fault(arguments, fault):
-    """Runs the command in its own process, which calls `fault` before each step. Gives its exit code and errors."""
+    """Run the command in its own process, and return its exit code and what it wrote to stderr.
+
+    That process calls `fault` with the name of each step, just before taking it.
+    """
 
     def before_step(event, details):
-        if name := step_name(event, details):
+        name = step_name(event, details)
+        if name:
             fault(name)
 
     reading, writing = os.pipe()
@@ -69,33 +73,44 @@ def run_with_fault(arguments, fault):
     os.close(writing)
     with os.fdopen(reading) as errors:
         said = errors.read()
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), said
-
-
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
+    _, status = os.waitpid(pid, 0)
+    return os.waitstatus_to_exitcode(status), said
 
 
 def no_room():
+    """Fail as a write to a full disk does."""
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def kill_at(number):
+    """Return a fault that kills the process before the step with this number."""
     steps = itertools.count()
-    return lambda _: die() if next(steps) == number else None
+
+    def fault(name):
+        if next(steps) == number:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    return fault
 
 
 def kill_before(wanted):
-    return lambda name: die() if name.startswith(wanted) else None
+    """Return a fault that kills the process before the first step whose name starts this way."""
+
+    def fault(name):
+        if name.startswith(wanted):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    return fault
 
 
 def disk_full_from(number):
-    """From then on, only what needs no room works."""
+    """Return a fault that fails the step with this number, and each later one that needs room."""
     steps = itertools.count()
 
     def fault(name):
         count = next(steps)
-        if count == number or (count > number and not name.startswith(("os.remove", "rename"))):
+        needs_room = not name.startswith(("os.remove", "rename"))
+        if count == number or (count > number and needs_room):
             no_room()
 
     return fault
@@ -103,14 +118,14 @@ def disk_full_from(number):
 
 @dataclass
 class Scene:
-    """A finished review and the person's file, which can be put back as they were."""
+    """Holds a finished review and the person's file, which can be put back as they were."""
 
     cli: object
     home: object
     file: object
 
     def each_step(self, arguments):
-        """Gives the number of each step that the command takes, with everything put back before each."""
+        """Yield the number of each step that the command takes, after putting everything back."""
         saved = shutil.copytree(self.home, self.home.with_name("saved"))
         text = self.file.read_text()
         _, steps = run_with_fault(arguments, lambda _: print("step", file=sys.stderr))
@@ -122,34 +137,40 @@ class Scene:
             yield number
 
     def run(self, *arguments):
-        """The file's text after a command that must succeed and leave nothing beside the file."""
+        """Run a command that must succeed and leave nothing behind, and return the file's text."""
         result = self.cli(*arguments)
         assert result.code == 0, result.err
         assert self.leftovers == []
         return self.file.read_text()
 
     def add_a_line(self):
+        """Write in the file as the person might, after the crash."""
         self.file.write_text(self.file.read_text() + LATER)
 
     @property
     def leftovers(self):
+        """List the temporary copies that lie beside the person's file."""
         return list(self.file.parent.glob(".drafthouse-*"))
 
     @property
     def backups(self):
+        """Return the text of each finished backup, by its path."""
         return {path: path.read_text() for path in self.home.glob("backups/*/[!.]*/*/*")}
 
     @property
     def folder(self):
+        """Return the folder of the one review in the home."""
         return next(self.home.glob("reviews/*"))
 
     @property
     def applies(self):
+        """Count the applies that are on record and have not been undone."""
         return len(Record.open(self.folder, write=False).state.applied)
 
 
 @pytest.fixture
 def spec(tmp_path):
+    """Give the spec in a folder of its own, which a test can move."""
     path = tmp_path / "docs" / "design.md"
     path.parent.mkdir()
     path.write_text(SPEC)
@@ -158,6 +179,7 @@ def spec(tmp_path):
 
 @pytest.fixture
 def scene(review, cli, home, spec):
+    """Give a review with two confirmed fixes, whose file the person has edited since."""
     review(**REPLIES)
     spec.write_text(MINE)
     return Scene(cli, home, spec)
@@ -228,9 +250,8 @@ def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(scene):
 def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_was_written(
     scene, is_written
 ):
-    run_with_fault(
-        APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}")
-    )
+    step = "git fast-import" if is_written else f"rename to {scene.file}"
+    run_with_fault(APPLY, kill_before(step))
     reworded = MINE.replace("until the gateway answers", "a minute")
     scene.file.write_text(reworded)
     assert scene.run("resume", "last") == reworded
@@ -239,9 +260,8 @@ def test_an_edit_of_the_very_words_after_a_kill_does_not_hide_whether_the_file_w
 
 @pytest.mark.parametrize("is_written", [False, True])
 def test_with_the_copies_tidied_away_the_text_shows_whether_the_file_was_written(scene, is_written):
-    run_with_fault(
-        APPLY, kill_before("git fast-import" if is_written else f"rename to {scene.file}")
-    )
+    step = "git fast-import" if is_written else f"rename to {scene.file}"
+    run_with_fault(APPLY, kill_before(step))
     for copy in scene.leftovers:
         copy.unlink()
     scene.add_a_line()

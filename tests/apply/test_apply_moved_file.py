@@ -2,10 +2,7 @@
 
 import pytest
 
-from tests.support.debates import (
-    CONFIRMED_FIX,
-    FIXED_SPEC,
-)
+from tests.support.debates import CONFIRMED_FIX, FIXED_SPEC
 from tests.support.reviews import SPEC, fix, git
 
 
@@ -21,9 +18,8 @@ def test_the_error_for_a_missing_file_names_the_flag(review, cli, spec, flags):
 def test_the_new_path_is_remembered_once_it_has_been_written_to(review, cli, spec, tmp_path):
     review(**CONFIRMED_FIX)
     moved = spec.rename(tmp_path / "new.md")
-    assert cli("apply", "last", "--patch", "--to", "new.md").out.startswith(
-        "diff --git a/new.md b/new.md\n"
-    )
+    patch = cli("apply", "last", "--patch", "--to", "new.md").out
+    assert patch.startswith("diff --git a/new.md b/new.md\n")
     assert cli("apply", "last").code == 2
     assert cli("apply", "last", "--to", "new.md").code == 0
     assert moved.read_text() == FIXED_SPEC

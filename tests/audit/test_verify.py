@@ -11,39 +11,46 @@ from drafthouse_tui.engine.actions import person, revisions
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import sha256
-from tests.support.debates import (
-    REPAIRED_DEBATE,
-)
+from tests.support.debates import REPAIRED_DEBATE
 from tests.support.reviews import SPEC, commit_all, git
 
 AS_SOMEONE = ("-c", "user.name=t", "-c", "user.email=t@example.org")
 
 
+def files_at(repository, commit):
+    """Return the text of every file in a commit, by its name."""
+    return {name: repository.read(commit.sha, name) for name in repository.tree(commit.sha)}
+
+
+def forge_ledger(forged, files):
+    """Add a commit's new ledger lines to `forged` with hashes that fit, and return its text."""
+    for text in files["ledger.jsonl"].splitlines()[len(forged) :]:
+        line = json.loads(text)
+        if "files" in line:
+            line["files"] = {name: sha256(files[name]) for name in line["files"]}
+        line["previous"] = sha256(forged[-1]) if forged else ""
+        forged.append(json.dumps(line))
+    return "".join(f"{line}\n" for line in forged)
+
+
 def rewrite(folder, index, name, old, new, *, reseal=False):
-    """Alters a file in one commit and every later one. With `reseal`, the ledger is forged to match."""
+    """Alter a file in one commit and every later one, and return that commit's new short id.
+
+    With `reseal`, the ledger is forged to match.
+    """
     repository = Repository(folder)
-    parent = None
-    ledger = []
-    commits = [
-        (commit, {n: repository.read(commit.sha, n) for n in repository.tree(commit.sha)})
-        for commit in repository.log()
-    ]
+    commits = [(commit, files_at(repository, commit)) for commit in repository.log()]
     git(folder, "update-ref", "-d", "refs/heads/main")
+    parent = None
+    forged = []
     for number, (commit, files) in enumerate(commits):
         if number >= index:
             assert old in files[name]
             files[name] = files[name].replace(old, new)
-        for line in map(
-            json.loads, files["ledger.jsonl"].splitlines()[len(ledger) :] if reseal else ()
-        ):
-            line |= (
-                {"files": {n: sha256(files[n]) for n in line["files"]}} if "files" in line else {}
-            )
-            ledger.append(json.dumps(line | {"previous": sha256(ledger[-1]) if ledger else ""}))
-        files |= {"ledger.jsonl": "".join(f"{line}\n" for line in ledger)} if reseal else {}
-        parent = repository.commit(
-            parent, commit.subject, commit.trailers, files, datetime.now()
-        ).sha
+        if reseal:
+            files["ledger.jsonl"] = forge_ledger(forged, files)
+        written = repository.commit(parent, commit.subject, commit.trailers, files, datetime.now())
+        parent = written.sha
     git(folder, "reset", "-q", "--hard")
     return repository.log()[index].sha[:12]
 
@@ -127,15 +134,8 @@ def test_verify_tells_a_stray_edit_from_a_commit_and_allows_a_file_of_your_own(r
 def test_verify_catches_a_forged_trailer_and_an_unfinished_ledger_line(review, cli):
     folder = review(**REPAIRED_DEBATE).folder
     message = git(folder, "log", "-1", "--format=%B")
-    git(
-        folder,
-        *AS_SOMEONE,
-        "commit",
-        "-q",
-        "--amend",
-        "-m",
-        message.replace("Role: reviewer", "Role: person"),
-    )
+    forged = message.replace("Role: reviewer", "Role: person")
+    git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", forged)
     assert "trailers are not" in cli("verify", "last").out
     git(folder, *AS_SOMEONE, "commit", "-q", "--amend", "-m", message)
     with (folder / "ledger.jsonl").open("a") as ledger:

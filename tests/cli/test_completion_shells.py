@@ -10,6 +10,7 @@ SHELLS = {name: shutil.which(name) for name in ("zsh", "fish")}
 
 
 def run_shell(name, *arguments):
+    """Run zsh or fish, or skip the test if that shell is not installed."""
     if SHELLS[name] is None:
         pytest.skip(f"{name} is not installed")
     environment = {**os.environ, "PATH": os.defpath}
@@ -55,8 +56,9 @@ BASH = shutil.which("bash")
 def test_bash_completes_commands_flags_and_ids(review, cli, tmp_path, typed, offered):
     review(r1="SIGNAL: APPROVED")
     (tmp_path / "completion").write_text(cli("completion", "bash").out)
-    words = f"COMP_WORDS=(drafthouse {typed}); COMP_CWORD={len(typed.split())}"
+    position = len(typed.split())
+    words = f"COMP_WORDS=(drafthouse {typed}); COMP_CWORD={position}"
     script = f'. ./completion; {words}; _shtab_drafthouse; echo "$COMPREPLY"'
-    assert subprocess.check_output(
-        [BASH, "-c", script], env={**os.environ, "PATH": os.defpath}, text=True
-    ).startswith(offered)
+    environment = {**os.environ, "PATH": os.defpath}
+    printed = subprocess.check_output([BASH, "-c", script], env=environment, text=True)
+    assert printed.startswith(offered)

@@ -10,6 +10,7 @@ from drafthouse_tui.cli.help_texts import COMMANDS, EXAMPLES
 
 
 def parser_of(command):
+    """Return the parser of one subcommand."""
     (subparsers,) = [each for each in build_parser()._actions if each.dest == "command"]
     return subparsers.choices[command]
 

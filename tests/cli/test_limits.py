@@ -1,4 +1,4 @@
-"""A spec or a reply past a limit is refused in bounded memory and time, and one within it is whole."""
+"""A spec or a reply past a limit is refused in bounded memory and time."""
 
 import json
 import resource
@@ -9,12 +9,16 @@ from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import text_of
 from drafthouse_tui.tui.themes import Palette, load_theme
 from tests.support.child_process import start_drafthouse
-from tests.support.reviews import (
-    APPROVE,
-    edit,
-    fix,
-    point,
-)
+from tests.support.reviews import APPROVE, edit, fix, point
+
+MOST_BYTES = 600 << 20
+MOST_CPU_SECONDS = 30
+
+
+def cap_memory_and_time():
+    """Limit a child, so that work which grows without bound fails the test."""
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
 
 
 @pytest.mark.parametrize(
@@ -23,23 +27,18 @@ from tests.support.reviews import (
         ("a\n" * 2_000_000, "limit is 200,000"),
         ("# a\n" * 100_000, "limit is 10,000"),
         (">" * 1_000_000 + " a", "more than 40 deep"),
-        ("".join(f"{'  ' * n}- a\n" for n in range(1000)), "line 41"),
+        ("".join("  " * depth + "- a\n" for depth in range(1000)), "line 41"),
         ("a" * 6_000_000, "5 MB"),
     ],
     ids=["lines", "headings", "quotes", "lists", "bytes"],
 )
 def test_a_spec_past_a_limit_is_refused_under_a_cap_on_memory_and_time(spec, home, text, says):
     spec.write_text(text)
-    with start_drafthouse(spec, preexec_fn=capped) as process:
+    with start_drafthouse(spec, preexec_fn=cap_memory_and_time) as process:
         _, err = process.communicate()
     assert process.returncode == 2, err
     assert says in err, err
     assert not home.exists(), err
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +46,7 @@ def capped():
     [
         (point() * 20_000, "new points, and the limit is 200"),
         (
-            point() + fix(find=None) + "".join(edit(n, "b") for n in range(2000)),
+            point() + fix(find=None) + "".join(edit(number, "b") for number in range(2000)),
             "edits, and the limit is 1,000",
         ),
         ("a" * 5_000_000, "4,000,000 characters"),
@@ -57,14 +56,16 @@ def capped():
 )
 def test_a_reply_past_a_limit_fails_its_turn_under_the_same_cap(spec, agent, reply, says):
     agent.says(r1=reply)
-    with start_drafthouse(spec, "--reviewer", agent.name, "--json", preexec_fn=capped) as process:
+    with start_drafthouse(
+        spec, "--reviewer", agent.name, "--json", preexec_fn=cap_memory_and_time
+    ) as process:
         out, err = process.communicate()
     assert process.returncode == 4, err
     assert says in json.loads(out)["reason"], err
 
 
 def test_nesting_up_to_the_limit_loses_no_text(spec, review):
-    spec.write_text("".join(f"{'  ' * n}- level {n}\n" for n in range(40)))
+    spec.write_text("".join("  " * depth + f"- level {depth}\n" for depth in range(40)))
     assert review(r1=APPROVE).outcome == "clean"
     rows = MarkdownRenderer(Palette(load_theme("dark"))).render(spec.read_text(), 200)
     assert "level 39" in text_of(rows[-1])

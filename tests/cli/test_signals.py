@@ -7,15 +7,8 @@ import sys
 
 import pytest
 
-from tests.support.debates import (
-    RESOLVE,
-)
-from tests.support.reviews import (
-    fix,
-    is_alive,
-    point,
-    wait_for,
-)
+from tests.support.debates import RESOLVE
+from tests.support.reviews import fix, is_alive, point, wait_for
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])

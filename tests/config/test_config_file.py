@@ -1,14 +1,9 @@
 """The config file is read however it was saved, and a bad one is refused with its cause."""
 
-import json
-
 import pytest
 
+from tests.support.records import setup_of
 from tests.support.saved_forms import SAVED_AS
-
-
-def setup_of(result):
-    return json.loads(result.file("review.json"))["setup"]
 
 
 @pytest.mark.parametrize(
@@ -52,9 +47,8 @@ def test_a_bad_config_exits_2_and_repeats_no_value(seats, home, text, words):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_saved_on_windows(cli, spec, home, encoding):
     home.mkdir()
-    (home / "config.toml").write_bytes(
-        'rounds = 1\r\nbrief = "Café"\r\nfail_on = "HIGH"\r\n'.encode(encoding)
-    )
+    text = 'rounds = 1\r\nbrief = "Café"\r\nfail_on = "HIGH"\r\n'
+    (home / "config.toml").write_bytes(text.encode(encoding))
     setup = setup_of(cli(spec, "--json"))
     assert setup["rounds"] == 1
     assert setup["brief"] == "Café"

@@ -1,23 +1,19 @@
 """A repository's settings rank between the flags and the config, and cannot spend or share more."""
 
-import json
-
 import pytest
 
 from tests.support.agents import write
+from tests.support.records import setup_of
 from tests.support.reviews import SPEC, git
 
 
 @pytest.fixture
 def project(tmp_path):
+    """Give a git repository that holds the spec as docs/design.md."""
     root = tmp_path / "project"
     write(root / "docs/design.md", SPEC)
     git(root, "init", "--quiet")
     return root
-
-
-def setup_of(result):
-    return json.loads(result.file("review.json"))["setup"]
 
 
 def test_what_a_repository_sets_and_what_goes_with_the_spec_is_announced(seats, project):
@@ -36,12 +32,10 @@ def test_flags_come_before_the_repository_and_it_before_the_config(seats, projec
     )
     write(project / "api.md", "The API.")
     setup = setup_of(seats.cli(project / "docs/design.md", "--rounds", 7, "--json"))
-    assert [setup[key] for key in ("rounds", "fail_on", "brief", "budget_usd")] == [
-        7,
-        "HIGH",
-        "Mine.",
-        2,
-    ]
+    assert setup["rounds"] == 7
+    assert setup["fail_on"] == "HIGH"
+    assert setup["brief"] == "Mine."
+    assert setup["budget_usd"] == 2
     assert setup["context"] == [["api.md", "The API."]]
     assert setup["source"] == str(project / "docs")
 

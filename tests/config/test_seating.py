@@ -49,9 +49,9 @@ def test_options_that_conflict_are_refused_by_name(cli, spec, home, flags, says)
     ],
 )
 def test_presets_and_the_config_seat_a_review(review, cli, spec, agent, home, flags, seats, judged):
+    reviewer = json.dumps(agent.name)
     configure(
-        home,
-        f'reviewer = {json.dumps(agent.name)}\npattern = "sequence"\nlens = ["security", "simplicity"]',
+        home, f'reviewer = {reviewer}\npattern = "sequence"\nlens = ["security", "simplicity"]'
     )
     agent.says(r1=APPROVE)
     result = cli(spec, *flags, "--json")

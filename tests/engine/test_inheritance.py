@@ -13,6 +13,7 @@ ANOTHER_FAULT = point("Threads pile up").replace(
 
 @pytest.fixture
 def dismissed(review, cli):
+    """Give the id of an earlier review of the spec, whose one point the person dismissed."""
     first = review(r1=point() + "SETTLED: One gateway only.\n", i1=escalate())
     cli("decide", "last", "R1-01", "--dismiss", "The gateway has its own limit.")
     return first.json["id"]
@@ -74,7 +75,7 @@ def test_dismissing_one_todo_does_not_dismiss_the_next(cli, spec):
     ("first", "then"),
     [
         ("\nA:\n\nTBD\n", "\nA:\n\nTBD\n\nB:\n\nTBD\n"),
-        tuple("\nTODO: a.\n" * 26 + f"\nTODO: {w}.\n" for w in "bc"),
+        ("\nTODO: a.\n" * 26 + "\nTODO: b.\n", "\nTODO: a.\n" * 26 + "\nTODO: c.\n"),
     ],
     ids=["a twin", "past the end of the list"],
 )
@@ -88,7 +89,8 @@ def test_nor_one_that_the_list_of_places_cannot_tell_apart(cli, spec, first, the
 
 def test_rulings_on_namesakes_in_two_sections_are_both_kept(review, cli):
     both = "".join(
-        f"### No owner\nLOCATION: §{n}\nPRIORITY: HIGH\n\nName somebody.\n\n" for n in (1, 2)
+        f"### No owner\nLOCATION: §{number}\nPRIORITY: HIGH\n\nName somebody.\n\n"
+        for number in (1, 2)
     )
     review("--rounds", 0, r1=both)
     for name in ("R1-01", "R1-02"):

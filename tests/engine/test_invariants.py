@@ -1,11 +1,13 @@
-"""The invariants of docs/how-a-review-runs.md, over seeded random histories of replies, repairs, rulings and edits.
+"""The invariants of docs/how-a-review-runs.md hold over seeded random histories.
 
-Each history runs through the real engine, a real agent process and real git. DRAFTHOUSE_TEST_HISTORIES sets how many.
+A history is made of replies, repairs, rulings and edits. Each one runs through the real engine, a
+real agent process and real git. DRAFTHOUSE_TEST_HISTORIES sets how many there are.
 """
 
 import os
 import re
 from random import Random
+from typing import NamedTuple
 
 import pytest
 
@@ -29,20 +31,32 @@ HISTORIES = int(os.environ.get("DRAFTHOUSE_TEST_HISTORIES", "20"))
 STEPS = 24
 
 
+class LastRuling(NamedTuple):
+    """Holds a decision, with the point's priority and its section's text at the time."""
+
+    decision: Decision
+    priority: Priority
+    section: str
+
+
 class History:
-    """One file's reviews, beside a model of what was said in them that owes nothing to the product's own rules."""
+    """Runs one file's reviews, and keeps its own model of what was said in them.
+
+    The model owes nothing to the product's rules, so that it can be checked against them.
+    """
 
     def __init__(self, seed, spec, agent):
         self.random = Random(seed)
         self.writer = Writer(self.random)
         self.spec = spec
         self.agent = agent
+        # These outlast a review, so their key is `words_of` the point and not its id.
         self.last_rulings = {}
-        """By the words of a point: the decision, the point's priority, and its section's text at the time."""
         spec.write_text(SPEC)
         self.begin()
 
     def begin(self):
+        """Start a new review of the file, which inherits from the earlier ones."""
         setup = Setup(reviewers=tuple(AgentCatalog().resolve([self.agent.name])), rounds=6)
         self.record = Record.create(self.spec, setup, inherited=inheritance(self.spec))
         self.review = Review(self.record)
@@ -52,25 +66,29 @@ class History:
 
     @property
     def state(self):
+        """Return the product's state of the current review."""
         return self.record.state
 
     @property
     def text(self):
+        """Return the working copy as of the latest step."""
         return self.record.spec_at(self.record.steps[-1])
 
     async def step(self):
+        """Take a turn, act as the person or start another review, by chance. Then check."""
         chance = self.random.random()
         if next_turn(self.state) and (chance < 0.6 or not self.state.points):
             await self.take_turn()
         elif not self.state.points or chance > 0.95:
             self.review_again()
         else:
-            self.random.choice(
-                [self.rule, self.rule, self.rule, self.edit, self.revert, self.reopen]
-            )()
+            actions = [self.rule, self.rule, self.rule, self.edit, self.revert, self.reopen]
+            act = self.random.choice(actions)
+            act()
         self.check()
 
     async def take_turn(self):
+        """Script the turn that is due with generated replies, run it, and check what it did."""
         turn = next_turn(self.state)
         if turn.role is Role.REVIEWER:
             replies = self.writer.reviewer(self.text, turn.owed, is_first=turn.is_first_review)
@@ -78,7 +96,8 @@ class History:
             replies = self.writer.implementer(self.text, turn.owed)
         for prompt in self.agent.folder.glob("*.prompt"):
             prompt.unlink()
-        self.agent.says(**{f"{turn.role[0]}{turn.round}": [reply.text for reply in replies]})
+        turn_name = f"{turn.role[0]}{turn.round}"
+        self.agent.says(**{turn_name: [reply.text for reply in replies]})
         runner = Runner(self.review, lambda notice: None, Mode.PAUSED)
         runner.step()
         await runner.run()
@@ -87,27 +106,12 @@ class History:
             self.check_turn([entry.event for entry in step.entries if not entry.warning], replies)
 
     def check_turn(self, events, replies):
-        raised = [event for event in events if isinstance(event, ev.Raised)]
+        """Check that the turn kept all that its replies said, and add its events to the model."""
         for reply in replies[: len(self.agent.calls)]:
             for finding in reply.findings:
-                ranks = [event.priority.rank for event in raised if finding.body in event.body]
-                # With no title, under a verdict that keeps a point open, it is a part of that verdict.
-                ranks += [
-                    self.state.points[event.id].priority.rank
-                    for event in events
-                    if isinstance(event, ev.Confirmation | ev.Escalated | ev.QuestionAdded)
-                    and finding.body in event.model_dump_json()
-                    and not self.state.points[event.id].status.finished
-                ]
-                assert ranks, "a finding was lost"
-                assert max(ranks) >= Priority(finding.priority).rank, "a finding was lowered"
+                self.check_finding(finding, events)
             for question in reply.questions:
-                waiting = [
-                    entry.event for point in self.state.needing_person for entry in point.thread
-                ]
-                assert any(question in event.model_dump_json() for event in waiting), (
-                    "a question was dropped"
-                )
+                self.check_question(question)
         for event in events:
             if isinstance(event, ev.Raised):
                 self.check_against_rulings(self.state.points[event.id])
@@ -116,68 +120,104 @@ class History:
             elif isinstance(event, ev.Confirmation):
                 self.words_confirmed[event.id] = self.words_of_fixes(event.id)
 
+    def check_finding(self, finding, events):
+        """Check that some point holds a finding, at its priority or higher."""
+        ranks = []
+        for event in events:
+            if isinstance(event, ev.Raised) and finding.body in event.body:
+                ranks.append(event.priority.rank)
+            elif isinstance(event, ev.Confirmation | ev.Escalated | ev.QuestionAdded):
+                # With no title, under a verdict that keeps a point open, it is a part of
+                # that verdict.
+                point = self.state.points[event.id]
+                if finding.body in event.model_dump_json() and not point.status.finished:
+                    ranks.append(point.priority.rank)
+        assert ranks, "a finding was lost"
+        assert max(ranks) >= Priority(finding.priority).rank, "a finding was lowered"
+
+    def check_question(self, question):
+        """Check that a question is in the thread of a point that waits for the person."""
+        waiting = []
+        for point in self.state.needing_person:
+            waiting += [entry.event.model_dump_json() for entry in point.thread]
+        assert any(question in event for event in waiting), "a question was dropped"
+
     def check_against_rulings(self, point):
-        decision, priority, section = self.last_rulings.get(words_of(point), (None, None, None))
+        """Check that an earlier ruling closes a new point only if that is a true repeat."""
+        ruling = self.last_rulings.get(words_of(point))
         is_true_repeat = (
-            decision and point.priority.rank <= priority.rank and section == self.section_of(point)
+            ruling is not None
+            and point.priority.rank <= ruling.priority.rank
+            and ruling.section == self.section_of(point)
         )
         if point.status.finished:
             assert is_true_repeat, "a ruling closed a point that is no true repeat"
-            assert decision is not Decision.FIX, "an older ruling won"
+            assert ruling.decision is not Decision.FIX, "an older ruling won"
         elif is_true_repeat and point.raised.grounded and not self.has_been_fixed(point):
             assert point.ruled_fix or point.resembles, "a ruling was forgotten"
 
     def has_been_fixed(self, point):
-        return any(
-            words_of(p) == words_of(point) and p.status == "resolved"
-            for p in self.state.points.values()
-        )
+        """Say whether this review has resolved a point with the same words."""
+        resolved = [other for other in self.state.points.values() if other.status == "resolved"]
+        return any(words_of(other) == words_of(point) for other in resolved)
 
     def words_of_fixes(self, point_id):
-        """The invented words in the text that this point's fixes wrote, or that its fix relies on."""
+        """Return the invented words in the text that a point's fixes wrote or rely on."""
         last = self.state.points[point_id].last_fix
-        owners = {point_id, *(last.relies_on if last else ())}
+        owners = {point_id}
+        if last:
+            owners.update(last.relies_on)
         ours = set()
         for change in self.state.changes.values():
             for edit in change.edits:
                 written = invented(edit.new) - invented(edit.old)
-                is_ours = change in self.state.kept_fixes and change.id in owners
-                ours = ours | written if is_ours else ours - written
+                if change in self.state.kept_fixes and change.id in owners:
+                    ours |= written
+                else:
+                    ours -= written
         return ours & invented(self.text)
 
     def section_of(self, point):
+        """Return the text of the section that a point names, or the whole text if it has gone."""
         return sections_of(self.text).get(point.raised.location[1:], self.text).strip()
 
     def any_point(self):
+        """Pick a point that needs the person, or any point if none does."""
         return self.random.choice(self.state.needing_person or list(self.state.points.values()))
 
     def rule(self):
+        """Make a random ruling on some point."""
         point = self.any_point()
         decision = self.random.choice(list(Decision))
         person.rule(self.record, [point.id], decision)
         self.rulings[point.id] = decision
         self.choices.pop(point.id, None)
-        self.last_rulings[words_of(point)] = (decision, point.priority, self.section_of(point))
+        self.last_rulings[words_of(point)] = LastRuling(
+            decision, point.priority, self.section_of(point)
+        )
 
     def reopen(self):
+        """Reopen some point if it is finished, which withdraws a dismissal or a deferral."""
         point = self.any_point()
         if point.status.finished:
             person.reopen(self.record, point.id)
-            if self.rulings.get(point.id) is not Decision.FIX and point.status in (
-                "dismissed",
-                "deferred",
-            ):
+            was_ruled_out = point.status in ("dismissed", "deferred")
+            if was_ruled_out and self.rulings.get(point.id) is not Decision.FIX:
                 self.rulings.pop(point.id, None)
                 self.last_rulings.pop(words_of(point), None)
 
     def edit(self):
+        """Change some words of the text, as the person."""
         _, old, new = self.writer.change(self.text)
         revisions.edit(self.record, self.text, self.text.replace(old, new, 1))
         # An author may amend a fix, so long as they leave some of it.
         for point_id, words in self.words_confirmed.items():
-            self.words_confirmed[point_id] = (words & invented(self.text)) or words
+            remaining = words & invented(self.text)
+            if remaining:
+                self.words_confirmed[point_id] = remaining
 
     def revert(self):
+        """Overrule what was done about some point, if the product allows it."""
         point = self.random.choice(list(self.state.points.values()))
         try:
             revisions.overrule(self.record, point.id)
@@ -188,12 +228,14 @@ class History:
         self.last_rulings.pop(words_of(point), None)
 
     def review_again(self):
+        """End this review and start another, half of the time on the revised text."""
         if self.random.random() < 0.5:
             self.spec.write_text(self.text)
         self.finish()
         self.begin()
 
     def check(self):
+        """Check what must hold of every point after every step."""
         is_clean = standing(self.state).outcome == "clean"
         for point in self.state.points.values():
             ruling = self.rulings.get(point.id)
@@ -216,15 +258,18 @@ class History:
                 assert point.status.finished or point.priority is Priority.LOW
 
     def finish(self):
+        """Close the review, and check that its record reopens with the same points."""
         self.review.close()
         assert Record.open(self.record.folder, write=False).state.points == self.state.points
 
 
 def words_of(point):
+    """Return what makes two points the same, whatever their ids."""
     return point.title, point.raised.body, point.raised.location, point.raised.quotes
 
 
 def invented(text):
+    """Return the unique words that generated edits have put into a text."""
     return set(re.findall(r"wrote\d+", text))
 
 

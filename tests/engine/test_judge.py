@@ -65,9 +65,8 @@ def test_a_recommendation_must_hold_in_both_orders(
     one, other = (prompt.partition("# Your task")[2] for prompt in judge.prompts("j1"))
     assert one.index("Refund at") < one.index("Hold for")
     assert not (other.index("Refund at") < other.index("Hold for"))
-    assert not any(
-        name in one.lower() for name in ("reviewer", "implementer", "recommended", "command:")
-    )
+    for name in ("reviewer", "implementer", "recommended", "command:"):
+        assert name not in one.lower()
     cli("decide", "last", "R1-01", "--option", 1)
     assert cli("resume", "last", "--json").outcome == "clean"
     assert "Safer" not in agent.prompts("i2")[0]
@@ -86,17 +85,9 @@ def test_the_judge_is_held_to_the_budget(seats, server):
     server.queue(point(), escalate())
     flags = seats.prepare("anthropic")
     one_call = seats.cli(seats.spec, *flags, "--rounds", 0, "--json").json["usage"]["cost_usd"]
-    result = seats.cli(
-        "resume",
-        "last",
-        "--rounds",
-        1,
-        "--judge",
-        "anthropic",
-        "--budget",
-        f"{one_call * 1.5:.6f}",
-        "--json",
-    )
+    budget = one_call * 1.5
+    flags = ["--rounds", 1, "--judge", "anthropic", "--budget", f"{budget:.6f}"]
+    result = seats.cli("resume", "last", *flags, "--json")
     assert result.outcome == "needs_human"
     assert len(server.requests) == 2
 

@@ -4,9 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import SPEC, answer, fix, git, point
 
 HOSTILE = (

@@ -3,9 +3,7 @@
 import re
 
 from tests.support.agents import write
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import APPROVE, SPEC, answer, fix, point
 
 
@@ -18,11 +16,9 @@ def test_the_brief_and_context_reach_both_agents_ahead_of_the_spec_and_outlast_t
     agent.says(i1=fix())
     cli("resume", "last")
     for prompt in (agent.prompts("r1")[0], agent.prompts("i1")[1]):
-        assert (
-            prompt.index("> Wallets are a non-goal.")
-            < prompt.index("The gateway's contract.")
-            < prompt.index(SPEC)
-        )
+        brief = prompt.index("> Wallets are a non-goal.")
+        context = prompt.index("The gateway's contract.")
+        assert brief < context < prompt.index(SPEC)
 
 
 def test_a_quote_that_is_not_in_the_spec_is_marked_and_both_agents_are_told(review, agent):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import SPEC, answer, edit, fix, point
 from tests.support.screen import REFUNDS
 

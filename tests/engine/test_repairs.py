@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import APPROVE, SPEC, answer, fix, point
 from tests.support.screen import REFUNDS
 
@@ -29,9 +27,8 @@ def test_an_empty_unreadable_or_failed_turn_never_counts(review, reply):
     assert result.outcome == "incomplete"
     assert result.statuses == {}
     assert not result.events("round_signal")
-    assert result.file(result.events("call_ended")[0]["reply_file"]) == reply.removesuffix(
-        "<<EXIT 1>>"
-    )
+    reply_file = result.events("call_ended")[0]["reply_file"]
+    assert result.file(reply_file) == reply.removesuffix("<<EXIT 1>>")
 
 
 def test_an_agent_that_echoes_its_prompt_approves_nothing(cli, spec):
@@ -69,12 +66,8 @@ def test_a_repair_names_each_fault_and_replaces_only_those_moves(review, agent):
 @pytest.mark.parametrize("turn", ["i1", "r2"])
 def test_a_refusal_with_a_sign_off_uses_up_no_round(review, agent, cli, turn):
     replies = {"r1": point(), "i1": fix(), "r2": RESOLVE}
-    assert (
-        review(
-            "--rounds", 1, **replies | {turn: "I could not read the file.\nSIGNAL: CONTINUE"}
-        ).code
-        == 4
-    )
+    refusal = "I could not read the file.\nSIGNAL: CONTINUE"
+    assert review("--rounds", 1, **replies | {turn: refusal}).code == 4
     agent.says(**replies)
     assert cli("resume", "last", "--json").outcome == "clean"
 
@@ -83,9 +76,6 @@ def test_a_refusal_with_a_sign_off_uses_up_no_round(review, agent, cli, turn):
     ("repair", "outcome"), [("", "incomplete"), ("Sorry.", "incomplete"), (REFUNDS, "unresolved")]
 )
 def test_a_point_that_could_not_be_read_never_ends_clean(review, repair, outcome):
-    assert (
-        review(
-            "--rounds", 1, r1=point(), i1=fix(), r2=[RESOLVE + "```\n" + REFUNDS, repair]
-        ).outcome
-        == outcome
-    )
+    unreadable = RESOLVE + "```\n" + REFUNDS
+    result = review("--rounds", 1, r1=point(), i1=fix(), r2=[unreadable, repair])
+    assert result.outcome == outcome

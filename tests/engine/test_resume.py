@@ -1,16 +1,8 @@
 """`resume` repeats only the calls that it must, and can seat another agent."""
 
-from tests.support.debates import (
-    CONFIRMED_FIX,
-    RESOLVE,
-)
+from tests.support.debates import CONFIRMED_FIX, RESOLVE
 from tests.support.panels import reviewer_flags
-from tests.support.reviews import (
-    APPROVE,
-    escalate,
-    fix,
-    point,
-)
+from tests.support.reviews import APPROVE, escalate, fix, point
 
 
 def test_resume_repeats_only_the_turn_that_failed(review, agent, cli):
@@ -45,10 +37,10 @@ def test_resume_with_another_agent_seats_it_in_both_roles_unless_one_was_named(c
     agent.says(**CONFIRMED_FIX)
     assert cli(spec, "--reviewer", "command:false", "--json").code == 4
     assert cli("resume", "last", "--reviewer", agent.name, "--json").outcome == "clean"
-    assert (
-        cli(spec, "--reviewer", "command:false", "--implementer", "command:false", "--json").code
-        == 4
+    both_named = cli(
+        spec, "--reviewer", "command:false", "--implementer", "command:false", "--json"
     )
+    assert both_named.code == 4
     assert "implementer" in cli("resume", "last", "--reviewer", agent.name, "--json").json["reason"]
 
 

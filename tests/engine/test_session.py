@@ -17,6 +17,7 @@ from tests.support.screen import new_record
 
 @pytest.fixture
 def session(spec):
+    """Give an idle session on a new review by the built-in rules."""
     with closing(Session(new_record(spec, "rules"))) as session:
         yield session
 

@@ -26,7 +26,7 @@ def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_pat
         assert not home.exists()
     spec.write_text(SPEC.replace("later", "by hand"))
     assert review("--since", "HEAD", r1=APPROVE).outcome == "clean"
-    assert (
+    scope = (
         "Raise\na point elsewhere only where they break or contradict something.\n\n- 2 Refunds\n\n"
-        in agent.prompts("r1")[0]
     )
+    assert scope in agent.prompts("r1")[0]

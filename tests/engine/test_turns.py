@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import FIXED_SPEC, RESOLVE
 from tests.support.reviews import APPROVE, SPEC, answer, fix, point
 from tests.support.screen import REFUNDS
 
@@ -15,9 +13,7 @@ def test_a_fix_is_applied_to_the_copy_proven_shown_and_confirmed(review, agent, 
     assert result.outcome == "clean"
     assert result.statuses == {"R1-01": "resolved"}
     assert result.json["points"][0]["evidence"] == [{"location": "§1", "verdict": "changed"}]
-    assert result.file("spec.md") == SPEC.replace(
-        "waits until the gateway answers", "waits at most 30 s"
-    )
+    assert result.file("spec.md") == FIXED_SPEC
     assert spec.read_text() == SPEC
     assert "\n+The service waits at most 30 s." in agent.prompts("r2")[0]
     assert agent.calls == ["r1", "i1", "r2"]
@@ -66,11 +62,13 @@ def test_a_second_contest_flags(review, agent):
 
 
 def test_a_new_blocker_in_every_round_stops_at_the_cap(review, agent, cli):
-    replies = {
-        f"r{n}": (answer(f"R{n - 1}-01", "ACCEPTED") if n > 1 else "") + point(f"No. {n}")
-        for n in range(1, 6)
-    }
-    result = review(**replies, **{f"i{n}": answer(f"R{n}-01", "REJECTED") for n in range(1, 6)})
+    replies = {}
+    acceptance = ""
+    for number in range(1, 6):
+        replies[f"r{number}"] = acceptance + point(f"No. {number}")
+        replies[f"i{number}"] = answer(f"R{number}-01", "REJECTED")
+        acceptance = answer(f"R{number}-01", "ACCEPTED")
+    result = review(**replies)
     assert result.code == 1
     assert result.outcome == "unresolved"
     assert result.json["round"] == 4

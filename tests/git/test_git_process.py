@@ -18,21 +18,20 @@ from drafthouse_tui.git.project import TrackedFile
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.record import Record
-from tests.support.debates import (
-    CONFIRMED_FIX,
-)
+from tests.support.debates import CONFIRMED_FIX
 from tests.support.reviews import SPEC, git, is_alive, wait_for
 from tests.support.screen import new_record
 
 
 @pytest.fixture
 def folder(review):
+    """Give the folder of a finished review of four commits."""
     return review(**CONFIRMED_FIX).folder
 
 
 @pytest.fixture
 def started(monkeypatch):
-    """Every git process that is started from here on."""
+    """Give a list that gains every git process that is started from here on."""
     processes = []
 
     def start(*arguments, **options):
@@ -44,6 +43,7 @@ def started(monkeypatch):
 
 
 def python(code, *arguments, **environment):
+    """Start a new interpreter on some code, with its two outputs in one pipe."""
     return subprocess.Popen(
         [sys.executable, "-c", code, *map(str, arguments)],
         env={**os.environ, **environment},

@@ -5,20 +5,20 @@ import shutil
 import pytest
 
 from drafthouse_tui.engine.start.requests import OpenReview
-from tests.support.debates import (
-    DEBATE_WITH_MARKUP,
-)
+from tests.support.debates import DEBATE_WITH_MARKUP
 from tests.support.reviews import git
 from tests.support.screen import running
 
 
 @pytest.fixture
 def reviewed(review):
+    """Give the result of a finished review whose points end in several ways."""
     return review(**DEBATE_WITH_MARKUP)
 
 
 @pytest.fixture
 def clone(reviewed, home, tmp_path, spec):
+    """Give a clone of the review, with neither its home nor its spec left on this machine."""
     git(tmp_path, "clone", "-q", reviewed.folder, "from a colleague")
     shutil.rmtree(home)
     spec.unlink()
@@ -39,7 +39,7 @@ def test_a_clone_can_be_read_but_its_agents_and_paths_are_never_used(clone, cli,
     ):
         result = cli(command[0], clone, *command[1:])
         assert result.code == 2
-        assert ("elsewhere" in result.err or "read-only" in result.err) is True
+        assert "elsewhere" in result.err or "read-only" in result.err
     assert agent.calls == calls
     assert cli("show", clone.parent).code == 2
 

@@ -8,19 +8,19 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.debates import (
-    DEBATE_WITH_MARKUP,
-    LIVE_MARKUP,
-)
+from tests.support.debates import DEBATE_WITH_MARKUP, LIVE_MARKUP
 from tests.support.reviews import SPEC
 
 
 @pytest.fixture
 def reviewed(review):
+    """Give the result of a finished review whose points end in several ways."""
     return review(**DEBATE_WITH_MARKUP)
 
 
 class Page(HTMLParser):
+    """Collects the tags of an HTML page, and the text that a reader would see."""
+
     def __init__(self, html):
         super().__init__()
         self.tags = []
@@ -48,24 +48,23 @@ def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no
         "Not applied",
     ):
         assert words in page.text
-    assert {"script", "img", "em"} & set(page.tags) == set()
+    assert {"script", "img", "em"}.isdisjoint(page.tags)
     assert page.tags.count("h1") == 1
     assert "Private" not in said
     assert "\x1b" not in said
-    assert ("@team" in said.partition("```diff")[0] and form == "md") is False
+    if form == "md":
+        assert "@team" not in said.partition("```diff")[0]
 
 
 def test_sarif_has_the_lines_of_the_persons_own_file(reviewed, cli, spec):
     def results():
         (run,) = json.loads(cli("export", "last", "--format", "sarif").out)["runs"]
-        return {
-            r["properties"]["id"]: (
-                r["level"],
-                r["locations"][0]["physicalLocation"]["region"]["startLine"],
-                bool(r["suppressions"]),
-            )
-            for r in run["results"]
-        }
+        found = {}
+        for result in run["results"]:
+            line = result["locations"][0]["physicalLocation"]["region"]["startLine"]
+            is_suppressed = bool(result["suppressions"])
+            found[result["properties"]["id"]] = (result["level"], line, is_suppressed)
+        return found
 
     assert results() == {
         "R1-01": ("error", 5, False),
@@ -88,7 +87,9 @@ def test_sarif_says_when_the_review_did_not_finish(review, cli):
 
 
 def outside_tool(variable):
-    if not (program := os.environ.get(variable)):
+    """Return the program that an environment variable names, or skip the test."""
+    program = os.environ.get(variable)
+    if not program:
         pytest.skip(f"{variable} is not set; .ci/export-checkers installs that program")
     return program
 
@@ -123,20 +124,19 @@ def test_the_sarif_passes_microsofts_validator(reviewed, cli, tmp_path):
 
 @pytest.mark.export_checker
 def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp_path):
-    (page := tmp_path / "r.html").write_text(cli("export", "last", "--format", "html").out)
-    quiet = [
+    page = tmp_path / "r.html"
+    page.write_text(cli("export", "last", "--format", "html").out)
+    flags = [
         "--headless",
         "--disable-gpu",
         "--no-first-run",
         "--disable-background-networking",
         "--disable-component-update",
-    ]
-    flags = [
-        *quiet,
         f"--user-data-dir={tmp_path}/profile",
-        *["--no-sandbox"] * (os.geteuid() == 0),
         "--dump-dom",
     ]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")
     environment = {**os.environ, "PATH": os.defpath}
     shown = subprocess.run(
         [outside_tool("DRAFTHOUSE_TEST_CHROMIUM"), *flags, page.as_uri()],
@@ -149,5 +149,5 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
     assert "<title>Review of design.md</title>" in shown.stdout
     assert "⚑ flagged" in dom.text
     assert "<img src=x>" in dom.text
-    assert {"script", "img", "link", "iframe"} & set(dom.tags) == set()
+    assert {"script", "img", "link", "iframe"}.isdisjoint(dom.tags)
     assert dom.tags.count("article") == 4

@@ -15,15 +15,19 @@ from tests.support.screen import configure
 
 
 class Tools:
+    """Calls the server's tools. A plain call must succeed, and gives its JSON or its text."""
+
     def __init__(self, client):
         self.client = client
 
     async def __call__(self, tool, **arguments):
         result = await self.client.call_tool(tool, arguments)
         assert not result.is_error, result.content[0].text
-        return json.loads(text) if (text := result.content[0].text).startswith("{") else text
+        text = result.content[0].text
+        return json.loads(text) if text.startswith("{") else text
 
     async def refusal(self, tool, **arguments):
+        """Return the message of a call that must fail."""
         result = await self.client.call_tool(tool, arguments)
         assert result.is_error
         return result.content[0].text
@@ -31,6 +35,7 @@ class Tools:
 
 @pytest.fixture
 def connect(home, agent):
+    """Give a context manager that starts the server, whose config names the scripted agent."""
     command = json.dumps(agent.name.removeprefix("command:"))
     configure(home, f'reviewer = "mine"\n[agents.mine]\nbackend = "command"\ncommand = {command}')
 
@@ -55,9 +60,8 @@ async def test_a_client_runs_a_review_and_goes_on_after_the_persons_ruling(
         assert standing["running"] is False
         assert standing["outcome"] == "needs_human"
         assert standing["for_the_person"] == [f"drafthouse open {review}"]
-        assert (await call("read_points", review=review, point="R1-01"))["points"][0]["options"][
-            0
-        ] == "Refund at once"
+        read = await call("read_points", review=review, point="R1-01")
+        assert read["points"][0]["options"][0] == "Refund at once"
         decided = await asyncio.to_thread(cli, "decide", review, "R1-01", "--option", 1)
         assert decided.code == 0
         await call("resume_review", review=review)
@@ -103,10 +107,8 @@ async def test_a_client_takes_the_reviewers_seat(connect, spec, agent):
             priority="HIGH",
         )
         await call("finish", review=review, signal="CONTINUE")
-        assert (
-            "+The service waits at most 30 s"
-            in (await call("follow_review", review=review))["your_turn"]
-        )
+        standing = await call("follow_review", review=review)
+        assert "+The service waits at most 30 s" in standing["your_turn"]
         await call("answer_point", review=review, id="R1-01", verdict="RESOLVED", reason="Yes.")
         await call("finish", review=review, signal="APPROVED")
         assert (await call("follow_review", review=review))["outcome"] == "clean"
@@ -147,11 +149,11 @@ async def test_a_disconnect_frees_all_that_it_held(connect, spec, agent, home, c
     async with connect() as call:
         review = (await call("start_review", spec=str(spec), **seat))["review"]
         assert (await call("follow_review", review=review, wait_seconds=1))["running"]
-        await asyncio.to_thread(wait_for, lambda: seat or (agent.folder / "pid").exists())
+        if not seat:
+            await asyncio.to_thread(wait_for, (agent.folder / "pid").exists)
     assert not has_writer(home / "reviews" / review)
     assert "interrupted" in cli("show", review, "--json").json["reason"]
-    assert (
-        "over MCP" in cli("resume", review).err
-        if seat
-        else not is_alive((agent.folder / "pid").read_text())
-    )
+    if seat:
+        assert "over MCP" in cli("resume", review).err
+    else:
+        assert not is_alive((agent.folder / "pid").read_text())

@@ -7,21 +7,19 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from drafthouse_tui.interop.schemas import schema_files
-from tests.support.debates import (
-    DEBATE_WITH_MARKUP,
-)
+from tests.support.debates import DEBATE_WITH_MARKUP
 from tests.support.reviews import ROOT
 
 
 @pytest.fixture
 def reviewed(review):
+    """Give the result of a finished review whose points end in several ways."""
     return review(**DEBATE_WITH_MARKUP)
 
 
 def test_the_published_schemas_are_those_of_the_code_and_fit_what_it_writes(reviewed):
-    assert {
-        path.name: path.read_text() for path in (ROOT / "schemas").iterdir()
-    } == schema_files(), "run: make schemas"
+    published = {path.name: path.read_text() for path in (ROOT / "schemas").iterdir()}
+    assert published == schema_files(), "run: make schemas"
     event, ledger, report = (
         Draft202012Validator(json.loads(text)) for text in schema_files().values()
     )
@@ -40,18 +38,10 @@ def test_the_manual_names_every_event_and_every_field_of_the_json():
         for part in event["$defs"].values()
         if "event" in part.get("properties", {})
     ]
-    assert [
-        name
-        for name in names
-        if f"`{name}`" not in (ROOT / "docs/read-a-stored-review.md").read_text()
-    ] == []
-    fields = {
-        field
-        for part in (report, *report["$defs"].values())
-        for field in part.get("properties", {})
-    }
-    assert {
-        field
-        for field in fields
-        if not re.search(f'[`"]{field}[`"]', (ROOT / "docs/commands.md").read_text())
-    } == set()
+    events_page = (ROOT / "docs/read-a-stored-review.md").read_text()
+    assert [name for name in names if f"`{name}`" not in events_page] == []
+    fields = set()
+    for part in (report, *report["$defs"].values()):
+        fields.update(part.get("properties", {}))
+    commands_page = (ROOT / "docs/commands.md").read_text()
+    assert {field for field in fields if not re.search(f'[`"]{field}[`"]', commands_page)} == set()

@@ -25,14 +25,17 @@ BEFORE = "--date=2019-06-01T12:00:00"
 
 
 def sidecar(*events):
-    return "".join(
-        json.dumps(event) + "\n" for event in ({"event": "schema_version", "version": 1}, *events)
-    )
+    """Return the text of a reply's .jsonl file, which opens with its schema version."""
+    header = {"event": "schema_version", "version": 1}
+    return "".join(json.dumps(event) + "\n" for event in (header, *events))
 
 
 @pytest.fixture
 def workspace(tmp_path):
-    """Its spec's repository has an earlier review's commits too. Both fixes are claimed, and only §1 changed."""
+    """Give a workspace in which two fixes are claimed, and only §1 has changed.
+
+    Its spec's repository has an earlier review's commits too.
+    """
     project = tmp_path / "project"
     folder = tmp_path / "reviews" / "payments-20200101-000000"
     spec = write(project / "spec.md", SPEC.replace("later", "never"))
@@ -45,8 +48,8 @@ def workspace(tmp_path):
     commit_all(project, "docs: spec revised — review round 1")
     write(folder / "responses/reviewer-1.md", RAISED)
     claims = "".join(
-        f"### R1-0{n}: FIXED\nEVIDENCE: §{n} | commit:{sha} | lines:1-9\n\nDone.\n\n"
-        for n in (1, 2)
+        f"### R1-0{number}: FIXED\nEVIDENCE: §{number} | commit:{sha} | lines:1-9\n\nDone.\n\n"
+        for number in (1, 2)
     )
     write(folder / "responses/implementor-1.md", claims + "### R1-03: ESCALATED\nYours.\n")
     write(folder / "responses/reviewer-2.md", "- R1-01: resolved\n- R1-02: resolved\n")
@@ -73,7 +76,11 @@ def test_we_check_its_evidence_where_the_history_is_there(workspace, cli):
 
 
 def verdicts(result):
-    return [claim["verdict"] for point in result.json["points"] for claim in point["evidence"]]
+    """Return the verdict on each claim of evidence, in the order of the points."""
+    found = []
+    for point in result.json["points"]:
+        found += [claim["verdict"] for claim in point["evidence"]]
+    return found
 
 
 def test_another_branch_proves_nothing(workspace, cli, tmp_path):

@@ -21,4 +21,7 @@ from drafthouse_tui.protocol.choices import read_choice
 )
 def test_the_outcome_of_an_answer_is_never_guessed(reply, outcome):
     chosen = read_choice(reply, Reception)
-    assert (chosen and chosen.choice) == outcome
+    if outcome is None:
+        assert chosen is None
+    else:
+        assert chosen.choice == outcome

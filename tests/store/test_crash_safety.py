@@ -11,25 +11,29 @@ import pytest
 from drafthouse_tui.store.record import Record
 from tests.support.child_process import bound_by_permissions, start_drafthouse
 from tests.support.debates import CONFIRMED_FIX, RESOLVE
-from tests.support.reviews import (
-    SPEC,
-    answer,
-    escalate,
-    fix,
-    git,
-    point,
-    wait_for,
-)
+from tests.support.panels import reviewer_flags
+from tests.support.reviews import SPEC, answer, escalate, fix, git, point, wait_for
 from tests.support.screen import REFUNDS, TIMEOUT
 
 KILLS = int(os.environ.get("DRAFTHOUSE_TEST_KILLS", 8))
+
+
+def calls_of(result):
+    """Count a review's calls by round, role and seat."""
+    return Counter((call["round"], call["role"], call["seat"]) for call in result.json["calls"])
+
+
+def limit_file_size():
+    """Make a child's large writes fail, as they do on a full disk."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
 def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
     seed, new_agent, spec, cli, home
 ):
-    def seats(tag):
+    def seat_reviewers(tag):
+        """Return two new scripted reviewers, and the arguments that start their review."""
         one = new_agent(
             f"{tag}-one",
             r1=point() + REFUNDS,
@@ -44,20 +48,13 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
             r2=answer("R1-03", "CONTESTED"),
             r3=answer("R1-03", "RESOLVED"),
         )
-        return (one, two), [
-            spec,
-            "--fresh",
-            "--reviewer",
-            one.name,
-            "--reviewer",
-            two.name,
-            "--json",
-        ]
+        return (one, two), [spec, "--fresh", *reviewer_flags(one, two), "--json"]
 
+    _, arguments = seat_reviewers("calm")
     started = time.monotonic()
-    undisturbed = cli(*seats("calm")[1])
+    undisturbed = cli(*arguments)
     span = time.monotonic() - started
-    agents, arguments = seats("killed")
+    agents, arguments = seat_reviewers("killed")
     with start_drafthouse(*arguments) as process:
         wait_for(lambda: len(list(home.glob("reviews/[!.]*"))) == 2)
         time.sleep(random.Random(seed).uniform(0, span))
@@ -68,29 +65,20 @@ def test_killed_at_any_moment_a_review_ends_as_the_undisturbed_one_does(
     finished = len(Record.open(folder, write=False).state.calls)
     before = sum(len(agent.calls) for agent in agents)
     resumed = cli("resume", folder.name, "--json")
-    assert [resumed.file(name) for name in ("summary.md", "spec.md")] == [
-        undisturbed.file(name) for name in ("summary.md", "spec.md")
-    ]
-    calls = [
-        Counter((call["round"], call["role"], call["seat"]) for call in run.json["calls"])
-        for run in (resumed, undisturbed)
-    ]
-    assert calls[0] == calls[1]
-    assert sum(len(agent.calls) for agent in agents) - before == calls[1].total() - finished
+    for name in ("summary.md", "spec.md"):
+        assert resumed.file(name) == undisturbed.file(name)
+    assert calls_of(resumed) == calls_of(undisturbed)
+    after = sum(len(agent.calls) for agent in agents)
+    assert after - before == calls_of(undisturbed).total() - finished
     git(folder, "fsck", "--strict")
     assert cli("verify", folder.name).code == 0
 
 
 def test_a_full_disk_says_so_and_harms_nothing(review, cli, agent):
-    folder = review(
-        **CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix() + " ".join(map(str, range(30_000)))]}
-    ).folder
+    long_fix = fix() + " ".join(map(str, range(30_000)))
+    folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", long_fix]}).folder
     commits = git(folder, "log")
-    with start_drafthouse(
-        "resume",
-        "last",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
-    ) as process:
+    with start_drafthouse("resume", "last", preexec_fn=limit_file_size) as process:
         _, err = process.communicate()
     assert process.returncode == 4
     assert "no room left" in err

@@ -5,21 +5,13 @@ import subprocess
 
 import pytest
 
-from tests.support.debates import (
-    CONFIRMED_FIX,
-    RESOLVE,
-)
-from tests.support.reviews import (
-    SPEC,
-    fix,
-    git,
-    point,
-)
+from tests.support.debates import CONFIRMED_FIX, RESOLVE
+from tests.support.reviews import SPEC, fix, git, point
 
 
 @pytest.fixture
 def folder(review):
-    """As a full disk leaves it: git's index is two commits behind, and the files are mixed."""
+    """Give a folder as a full disk leaves it: git's index is behind, and the files are mixed."""
     folder = review(**CONFIRMED_FIX).folder
     git(folder, "read-tree", "-u", "--reset", "main~2")
     (folder / "debate.jsonl").write_text(git(folder, "show", "main~1:debate.jsonl"))
@@ -75,9 +67,10 @@ def test_the_printed_remedy_works(folder, cli, home, monkeypatch, command):
 @pytest.mark.parametrize("how", ["checkout", "edit"])
 def test_a_checkout_or_a_stray_edit_in_the_folder_is_pointed_out_and_left_alone(review, cli, how):
     folder = review(**CONFIRMED_FIX | {"i1": ["<<EXIT 1>>", fix()]}).folder
-    git(folder, "checkout", "-q", "main~2") if how == "checkout" else (
-        folder / "spec.md"
-    ).write_text("Mine.")
+    if how == "checkout":
+        git(folder, "checkout", "-q", "main~2")
+    else:
+        (folder / "spec.md").write_text("Mine.")
     result = cli("resume", "last")
     assert result.code == 0
     assert (folder / "spec.md").read_text() == (SPEC if how == "checkout" else "Mine.")

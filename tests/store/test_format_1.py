@@ -2,10 +2,16 @@
 
 import json
 
-from tests.support.reviews import (
-    ROOT,
-    git,
-)
+from tests.support.reviews import ROOT, git
+
+
+def contains(now, then):
+    """Say whether today's JSON holds all that the old JSON held. It may have gained fields."""
+    if isinstance(then, dict):
+        return all(contains(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(contains, now, then))
+    return now == then
 
 
 def test_a_review_stored_in_format_1_opens_whole_and_goes_on(cli, home):
@@ -15,25 +21,17 @@ def test_a_review_stored_in_format_1_opens_whole_and_goes_on(cli, home):
     folder.parent.mkdir(parents=True)
     git(folder.parent, "clone", "-q", "--branch", "main", fixtures / "format-1.bundle", folder.name)
 
-    def contains(now, then):
-        if isinstance(then, dict):
-            return all(contains(now[key], value) for key, value in then.items())
-        return (
-            len(now) == len(then) and all(map(contains, now, then))
-            if isinstance(then, list)
-            else now == then
-        )
-
     shown = cli("show", "last", "--json")
     assert contains(shown.json, json.loads((fixtures / "format-1.json").read_text()))
     assert shown.json["warnings"] == ["Round 2, reviewer 2 (security): there is no point R9-09"]
-    assert {
+    kinds = {event["event"] for event in shown.events()}
+    assert kinds >= {
         "ruling_inherited",
         "issues_linked",
         "recommendation",
         "fix_reverted",
         "fixes_applied",
-    } <= {e["event"] for e in shown.events()}
+    }
     for command in (
         ["export", "last", "--format", "sarif"],
         ["decide", "last", "R1-01", "--defer"],

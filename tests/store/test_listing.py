@@ -21,10 +21,12 @@ CACHE = ".git/drafthouse-overview"
 
 @pytest.fixture
 def folder(review):
+    """Give the folder of a review with one point that needs the person."""
     return review(r1=point(), i1=escalate()).folder
 
 
 def uncached_row(folder):
+    """Return the review's row as the record alone gives it."""
     (folder / CACHE).unlink(missing_ok=True)
     return review_row(folder)
 

@@ -19,16 +19,8 @@ from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.views.markdown import render_summary
-from tests.support.debates import (
-    CONFIRMED_FIX,
-)
-from tests.support.reviews import (
-    answer,
-    escalate,
-    fix,
-    git,
-    point,
-)
+from tests.support.debates import CONFIRMED_FIX
+from tests.support.reviews import answer, escalate, fix, git, point
 from tests.support.screen import new_record
 
 
@@ -40,15 +32,10 @@ def test_each_turn_is_a_commit_that_plain_git_can_read(review, home):
         "Round 1 implementer: 1 fixed",
         "Round 2 reviewer: 1 resolved",
     ]
-    assert git(folder, "log", "-1", "--format=%(trailers:key=Round,key=Role)").split() == [
-        "Round:",
-        "2",
-        "Role:",
-        "reviewer",
-    ]
-    assert "+The service waits at most 30 s." in git(
-        folder, "diff", "main~2", "main~1", "--", "spec.md"
-    )
+    trailers = git(folder, "log", "-1", "--format=%(trailers:key=Round,key=Role)")
+    assert trailers.split() == ["Round:", "2", "Role:", "reviewer"]
+    diff = git(folder, "diff", "main~2", "main~1", "--", "spec.md")
+    assert "+The service waits at most 30 s." in diff
     assert git(folder, "status", "--porcelain") == git(folder, "fsck", "--strict") == ""
     files = {
         ".git",
@@ -107,13 +94,10 @@ def test_a_hostile_git_set_up_neither_stops_a_review_nor_is_touched(review, tmp_
     with monkeypatch.context() as patch:
         patch.chdir(other)
         patch.setenv("GIT_DEFAULT_HASH", "sha256")
-        for name, path in {
-            "DIR": ".git",
-            "WORK_TREE": "",
-            "INDEX_FILE": ".git/index",
-            "OBJECT_DIRECTORY": ".git/objects",
-        }.items():
-            patch.setenv(f"GIT_{name}", str(other / path))
+        patch.setenv("GIT_DIR", str(other / ".git"))
+        patch.setenv("GIT_WORK_TREE", str(other))
+        patch.setenv("GIT_INDEX_FILE", str(other / ".git/index"))
+        patch.setenv("GIT_OBJECT_DIRECTORY", str(other / ".git/objects"))
         result = review(**CONFIRMED_FIX)
     assert result.outcome == "clean"
     assert {path: path.read_bytes() for path in other.rglob("*") if path.is_file()} == before
@@ -133,24 +117,19 @@ def test_a_second_writer_is_refused_by_name_and_readers_are_not(review, cli):
     assert cli("show", "last", "--json").json["running"] is False
 
 
-REPLIES = st.lists(
-    st.sampled_from(
-        [
-            *(
-                point(),
-                fix(),
-                fix(find="5 s", replace="30 s"),
-                fix(find=None),
-                escalate(),
-                "MEMO: m\n\n",
-                "<<EXIT 1>>",
-            ),
-            *(answer("R1-01", verdict) for verdict in ("RESOLVED", "CONTESTED", "REJECTED")),
-        ]
-    ),
-    min_size=1,
-    max_size=2,
-).map("".join)
+REPLY_PARTS = [
+    point(),
+    fix(),
+    fix(find="5 s", replace="30 s"),
+    fix(find=None),
+    escalate(),
+    "MEMO: m\n\n",
+    "<<EXIT 1>>",
+    answer("R1-01", "RESOLVED"),
+    answer("R1-01", "CONTESTED"),
+    answer("R1-01", "REJECTED"),
+]
+REPLIES = st.lists(st.sampled_from(REPLY_PARTS), min_size=1, max_size=2).map("".join)
 
 
 @settings(max_examples=12)
@@ -173,11 +152,11 @@ def test_each_commit_only_adds_to_the_record_and_reopens_as_it_was(spec, agent, 
             assert later != earlier
     reopened = Record.open(record.folder, write=False)
     assert reopened.steps == record.steps
-    assert [render_summary(step.state) for step in reopened.steps] == [
-        record.read(s, "summary.md") for s in record.steps
-    ]
+    for step in reopened.steps:
+        assert render_summary(step.state) == record.read(step, "summary.md")
 
 
 def _record_in_new_home(patch, spec, agent):
+    """Start a review in a home of its own, since Hypothesis's examples share the fixtures."""
     patch.setenv("DRAFTHOUSE_HOME", str(Path(tempfile.mkdtemp(dir=spec.parent))))
     return new_record(spec, agent.name)

@@ -3,6 +3,8 @@
 from tests.support.reviews import SPEC, answer, escalate, fix, point
 from tests.support.screen import REFUNDS, TIMEOUT
 
+# The words that `point` quotes and `fix` replaces, unless they are given others.
+QUOTE = "waits until the gateway answers"
 RESOLVE = answer("R1-01", "RESOLVED")
 
 # One point is raised, fixed and confirmed, which turns SPEC into FIXED_SPEC.

@@ -1,7 +1,14 @@
-"""Reads and edits the working copy of an open record."""
+"""Reads what a review has on record, and edits its working copy as a person would."""
+
+import json
 
 from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.engine.actions import revisions
+
+
+def setup_of(result):
+    """Return the settings that were stored with the review that a command reported."""
+    return json.loads(result.file("review.json"))["setup"]
 
 
 def working_text(record):

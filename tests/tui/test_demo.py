@@ -1,10 +1,7 @@
 """The demo is labelled as a script, looks as its snapshots do, and lets the viewer decide."""
 
 from drafthouse_tui.engine.start.requests import StartDemo
-from tests.support.screen import (
-    both_sizes,
-    running,
-)
+from tests.support.screen import both_sizes, running
 from tests.support.snapshots import assert_matches_snapshot
 
 

@@ -23,10 +23,7 @@ from drafthouse_tui.tui.widgets.models import timeline_stops
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.timeline import Timeline
-from tests.support.debates import (
-    RESOLVE,
-    filler_sections,
-)
+from tests.support.debates import RESOLVE, filler_sections
 from tests.support.reviews import SPEC, escalate, fix, point
 from tests.support.screen import new_record, on_screen
 
@@ -37,6 +34,8 @@ UNUSUAL = ["\t", "漢字", "e\u0301", "\u00a0", "x" * 25]
 
 
 class Showing(BaseApp):
+    """Shows some widgets alone, with the app's themes and no review."""
+
     def __init__(self, *widgets):
         super().__init__()
         self._shown = widgets
@@ -59,6 +58,7 @@ def count_calls(monkeypatch, owner, name):
 
 
 def cells_of(row):
+    """Return each character of a row with its style, however the row is cut into segments."""
     cells = []
     for text, style, _ in row:
         cells += [(character, style or None) for character in text]
@@ -137,14 +137,8 @@ async def test_the_search_bar_is_empty_until_the_first_search():
 async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
     spec, agent, server, monkeypatch
 ):
-    rendered = []
-    flushes = []
-    render = SpecPiece.render
-    pieces = LiveReply.pieces
-    monkeypatch.setattr(
-        SpecPiece, "render", lambda self, *a: rendered.append(self) or render(self, *a)
-    )
-    monkeypatch.setattr(LiveReply, "pieces", lambda self: flushes.append(self) or pieces(self))
+    rendered = count_calls(monkeypatch, SpecPiece, "render")
+    flushes = count_calls(monkeypatch, LiveReply, "pieces")
     spec.write_text(SPEC + filler_sections(5000))
     server.queue(point() + "Words. " * 3000, fix(), RESOLVE)
     async with on_screen(new_record(spec, "compat:m", server.url)) as driver:
@@ -160,19 +154,13 @@ async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
 @pytest.mark.parametrize(
     "block",
     [
-        "```python\n" + "".join(f"x{n} = {n}\n" for n in range(5000)) + "```\n",
-        "| a | b |\n|---|---|\n" + "".join(f"| x{n} | {n} |\n" for n in range(5000)),
+        "```python\n" + "".join(f"x{number} = {number}\n" for number in range(5000)) + "```\n",
+        "| a | b |\n|---|---|\n" + "".join(f"| x{number} | {number} |\n" for number in range(5000)),
     ],
     ids=["fence", "table"],
 )
 async def test_a_huge_block_is_rendered_only_where_it_is_in_view(spec, agent, monkeypatch, block):
-    lines = []
-    render = SpecPiece.render
-    monkeypatch.setattr(
-        SpecPiece,
-        "render",
-        lambda self, *a: lines.append(self.source.count("\n")) or render(self, *a),
-    )
+    rendered = count_calls(monkeypatch, SpecPiece, "render")
     spec.write_text(f"# Big\n\n{block}")
     agent.says(r1=point(location="Big", quote="x4321"), i1=escalate())
     async with on_screen(new_record(spec, agent.name)) as driver:
@@ -180,4 +168,4 @@ async def test_a_huge_block_is_rendered_only_where_it_is_in_view(spec, agent, mo
         await driver.press("n")
         assert "x4321" in driver.styled_as(driver.app.palette.passage)
         assert "|" not in driver.text(driver.panes.spec)
-        assert sum(lines) < 500
+        assert sum(piece.source.count("\n") for piece, *_ in rendered) < 500

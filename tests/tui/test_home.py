@@ -1,10 +1,6 @@
 """The home screen lists past reviews, opens them, and starts a new one."""
 
-from tests.support.screen import (
-    both_sizes,
-    debated,
-    running,
-)
+from tests.support.screen import both_sizes, debated, running
 
 
 @both_sizes

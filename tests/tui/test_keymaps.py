@@ -5,16 +5,14 @@ import pytest
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.tui import keys
 from tests.support.reviews import ROOT
-from tests.support.screen import (
-    configure,
-    debated,
-)
+from tests.support.screen import configure, debated
 
 
 async def test_a_remapped_key_replaces_the_old_one_everywhere(spec, agent, home):
     configure(
         home,
-        '[keys]\nescalate = "g"\ndefer = "L"\nnext_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"',
+        '[keys]\nescalate = "g"\ndefer = "L"\n'
+        'next_point = "k"\nprevious_point = "j"\nrow_down = "ctrl+e"',
     )
     async with debated(spec, agent) as driver:
         await driver.press("e", "k")
@@ -47,8 +45,6 @@ def test_a_keymap_that_cannot_work_is_refused_by_name(keymap, says):
 
 def test_the_manual_names_every_action():
     manual = (ROOT / "docs/keys.md").read_text()
-    assert [
-        key.id
-        for key in keys.BY_ID.values()
-        if f"`{key.id}`" not in manual and key.id[-1] not in "2345678"
-    ] == []
+    # The manual gives the numbered actions as a range, from the first to the last.
+    names = [key.id for key in keys.BY_ID.values() if key.id[-1] not in "2345678"]
+    assert [name for name in names if f"`{name}`" not in manual] == []

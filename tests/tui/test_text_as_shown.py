@@ -6,10 +6,7 @@ from rich.cells import cell_len
 
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, point
-from tests.support.screen import (
-    new_record,
-    on_screen,
-)
+from tests.support.screen import new_record, on_screen
 from tests.support.snapshots import assert_matches_snapshot
 
 AWKWARD = """\
@@ -20,7 +17,8 @@ tags: [a, b]
 
 # Héllo 🎉
 
-See [the guide][guide], [guide] and [nothing]. 支付服务在网关应答之前一直等待，重试三次之后才会放弃并且发出警报。
+See [the guide][guide], [guide] and [nothing]. 支付服务在网关应答之前一直等待，\
+重试三次之后才会放弃并且发出警报。
 
 1. First
    - nested ✅
@@ -57,7 +55,8 @@ SHOWN = "[/api/v1] list[str] - [x] done ␛]0;owned␛"
 async def test_outside_text_is_shown_as_written_and_controls_are_made_visible(tmp_path, agent):
     spec = tmp_path / "[b]\x1b[31m.md"
     spec.write_text(
-        f"# {NASTY}\n\n{NASTY}\n\n- [x] done\n\n```\n{NASTY}\n```\n\n| {NASTY} |\n|---|\n| &#27;[2J |\n"
+        f"# {NASTY}\n\n{NASTY}\n\n- [x] done\n\n"
+        f"```\n{NASTY}\n```\n\n| {NASTY} |\n|---|\n| &#27;[2J |\n"
     )
     agent.says(
         r1=point(f"Title {NASTY}", location=NASTY, quote=NASTY)

@@ -1,14 +1,12 @@
 """Themes are readable, can be switched, and are reloaded when their file is saved."""
 
+from itertools import product
+
 import pytest
 from textual.color import Color
 
 from drafthouse_tui.tui.themes import load_theme
-from tests.support.screen import (
-    configure,
-    new_record,
-    on_screen,
-)
+from tests.support.screen import configure, new_record, on_screen
 
 
 async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_nothing(spec, home):
@@ -32,25 +30,37 @@ async def test_a_theme_of_your_own_is_reloaded_on_save_and_a_broken_one_changes_
             await driver.until(lambda colour=colour: paper() == colour)
 
 
+def luminance(colour):
+    """Return a colour's relative luminance, by the formula of WCAG 2."""
+    total = 0
+    for channel, weight in zip(
+        Color.parse(colour).normalized, (0.2126, 0.7152, 0.0722), strict=True
+    ):
+        if channel <= 0.04045:
+            total += weight * (channel / 12.92)
+        else:
+            total += weight * ((channel + 0.055) / 1.055) ** 2.4
+    return total
+
+
+def contrast(ink, paper):
+    """Return the contrast ratio of two colours, from 1 to 21."""
+    darker, lighter = sorted([luminance(ink), luminance(paper)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
 @pytest.mark.parametrize(("name", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 7)])
 def test_text_has_the_contrast_that_wcag_asks_for(name, least):
-    def luminance(colour):
-        parts = (
-            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
-            for c in Color.parse(colour).normalized
-        )
-        return sum(map(float.__mul__, parts, (0.2126, 0.7152, 0.0722))) + 0.05
 
     theme = load_theme(name)
     roles = theme.variables
     inks = [theme.foreground, theme.primary, theme.success, theme.warning, theme.error]
     inks += [roles[role] for role in ("muted", "reviewer", "implementer", "person", "code")]
-    pairs = [(ink, paper) for ink in inks for paper in (theme.background, theme.surface)]
-    for pair in [
-        *pairs,
+    pairs = [
+        *product(inks, [theme.background, theme.surface]),
         (theme.success, roles["added"]),
         (theme.error, roles["removed"]),
         (theme.foreground, roles["passage"]),
-    ]:
-        darker, lighter = sorted(map(luminance, pair))
-        assert lighter / darker >= least, pair
+    ]
+    for ink, paper in pairs:
+        assert contrast(ink, paper) >= least, (ink, paper)

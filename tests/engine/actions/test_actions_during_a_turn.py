@@ -9,18 +9,9 @@ from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import QUOTE, RESOLVE
 from tests.support.records import edit_as_person, marked_words, statuses, working_text
-from tests.support.reviews import (
-    SPEC,
-    answer,
-    commit_all,
-    fix,
-    point,
-    wait_for,
-)
+from tests.support.reviews import SPEC, commit_all, fix, point, wait_for
 from tests.support.screen import new_record
 
 
@@ -43,9 +34,6 @@ async def test_a_move_is_set_aside_at_no_cost_if_a_person_got_there_first(spec, 
     assert record.state.points["R1-01"].status == "resolved"
 
 
-QUOTE = "waits until the gateway answers"
-
-
 @pytest.mark.parametrize(
     ("turn", "old", "calls"),
     [
@@ -57,9 +45,7 @@ QUOTE = "waits until the gateway answers"
 async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked_again(
     spec, agent, turn, old, calls
 ):
-    replies = {"r1": point(), "i1": fix(), "i2": fix()} | dict.fromkeys(
-        ["r2", "r3"], answer("R1-01", "RESOLVED")
-    )
+    replies = {"r1": point(), "i1": fix(), "r2": RESOLVE, "i2": fix(), "r3": RESOLVE}
     agent.says(**replies | {turn: "<<WAIT go>>" + replies[turn]})
     with closing(new_record(spec, agent.name, rounds=1)) as record:
         runner = Runner(Review(record), lambda notice: None)
@@ -71,9 +57,8 @@ async def test_a_move_on_a_section_edited_during_its_turn_is_set_aside_and_asked
     assert agent.calls == calls
     assert statuses(record) == ["resolved"]
     assert len(record.state.warnings) == len(calls) - 3
-    assert ("The person has edited that text since" in agent.prompts(calls[-1])[-1]) == (
-        turn == "r2"
-    )
+    last_prompt = agent.prompts(calls[-1])[-1]
+    assert ("The person has edited that text since" in last_prompt) == (turn == "r2")
     assert "my own words" in working_text(record)
     assert "at most 30 s" in working_text(record)
 

@@ -7,11 +7,11 @@ import pytest
 from drafthouse_tui.engine.actions import revisions
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.record import Record
+from tests.support.debates import QUOTE
 from tests.support.records import edit_as_person, marked_words, statuses, working_text
 from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, git, point
 from tests.support.screen import TIMEOUT
 
-QUOTE = "waits until the gateway answers"
 BOTH_RESOLVED = answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
 
 

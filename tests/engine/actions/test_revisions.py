@@ -7,10 +7,9 @@ from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.engine.actions import person, revisions
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.store.record import Record
+from tests.support.debates import FIXED_SPEC, QUOTE
 from tests.support.records import edit_as_person, marked_words, working_text
 from tests.support.reviews import SPEC, answer, commit_all, escalate, fix, point
-
-QUOTE = "waits until the gateway answers"
 
 
 @pytest.mark.parametrize(
@@ -34,13 +33,15 @@ def test_a_mark_follows_its_quote_or_says_outdated_and_never_guesses(reviewed, c
     for seen in (record, Record.open(record.folder, write=False)):
         start = passages(seen.state.marks, "R1-01")[0].start
         assert marked_words(seen) == [mark]
-        assert (
-            working_text(seen)[:start].endswith("The service ")
-            if mark
-            else working_text(seen)[start:].startswith("## 1 Flow")
-        )
+        if mark:
+            assert working_text(seen)[:start].endswith("The service ")
+        else:
+            assert working_text(seen)[start:].startswith("## 1 Flow")
     summary = record.read(record.steps[-1], "summary.md")
-    assert says in summary if says else "has since been" not in summary
+    if says:
+        assert says in summary
+    else:
+        assert "has since been" not in summary
 
 
 def test_a_mark_follows_a_paragraph_that_is_moved(reviewed):
@@ -64,9 +65,7 @@ def test_the_original_merges_from_where_it_was_last_taken_in(reviewed, spec, cli
         spec.write_bytes(SPEC.replace("Support", word).replace("\n", "\r\n").encode("utf-16"))
         assert cli("show", "last", "--json").json["original_changed"]
         revisions.merge_original(record)
-        assert working_text(record) == SPEC.replace("Support", word).replace(
-            "until the gateway answers", "at most 30 s"
-        )
+        assert working_text(record) == FIXED_SPEC.replace("Support", word)
     shown = cli("show", "last", "--json").json
     assert shown["original_changed"] is False
     assert shown["unapplied_changes"] is True
@@ -76,9 +75,8 @@ def test_the_original_merges_from_where_it_was_last_taken_in(reviewed, spec, cli
 def test_a_point_raised_on_an_earlier_version_lands_on_the_same_words_or_on_none(reviewed):
     record = reviewed(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
     for words in ("Support can see them.", QUOTE):
-        passage = person.Passage(
-            record.steps[0], Span(SPEC.index(words), SPEC.index(words) + len(words))
-        )
+        start = SPEC.index(words)
+        passage = person.Passage(record.steps[0], Span(start, start + len(words)))
         person.raise_point(record, passage, "It is wrong. Here is why.", Priority.LOW)
     kept, gone = (record.state.points[name].raised for name in ("R2-01", "R2-02"))
     assert marked_words(record, "R2-01") == ["Support can see them."]

@@ -5,9 +5,7 @@ import pytest
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.errors import InputError
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.records import statuses
 from tests.support.reviews import answer, escalate, fix, point
 from tests.support.screen import REFUNDS, TIMEOUT

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from contextlib import closing
 from itertools import permutations
 
@@ -11,9 +10,20 @@ import pytest
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.store.record import Record
 from tests.support.agents import APIS, CLIS
+from tests.support.child_process import drafthouse_command
 from tests.support.panels import new_panel, reviewer_flags
 from tests.support.reviews import APPROVE, answer, fix, git, point, wait_for
 from tests.support.screen import REFUNDS, TIMEOUT
+
+
+def replies_kept(folder):
+    """Count the replies that have been put on record to wait for the rest of the panel."""
+    return git(folder, "log", "--format=%s").count("reply kept")
+
+
+def only_review(home):
+    """Return the folder of the one review in a home."""
+    return next((home / "reviews").iterdir())
 
 
 def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec, new_agent):
@@ -22,7 +32,10 @@ def test_a_panel_works_blind_links_duplicates_and_keeps_lone_findings(cli, spec,
     assert result.outcome == "clean"
     assert result.json["pattern"] == "panel"
     assert result.json["warnings"] == []
-    points = [(p["id"], p["seat"], p["duplicates"], p["given_up"]) for p in result.json["points"]]
+    points = [
+        (each["id"], each["seat"], each["duplicates"], each["given_up"])
+        for each in result.json["points"]
+    ]
     assert points == [
         ("R1-01", 1, ["R1-03"], False),
         ("R1-02", 1, [], True),
@@ -47,14 +60,7 @@ def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first
     summaries = set()
     for order in list(permutations(range(3)))[::2]:
         members = new_panel(new_agent, "".join(map(str, order)), "<<WAIT go>>")
-        command = [
-            sys.executable,
-            "-m",
-            "drafthouse_tui",
-            spec,
-            *reviewer_flags(*members),
-            "--json",
-        ]
+        command = drafthouse_command(spec, *reviewer_flags(*members), "--json")
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as process:
@@ -66,9 +72,7 @@ def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first
             )
             for done, index in enumerate(order, 1):
                 members[index].release("go")
-                wait_for(
-                    lambda f=folder, n=done: git(f, "log", "--format=%s").count("reply kept") >= n
-                )
+                wait_for(lambda folder=folder, done=done: replies_kept(folder) >= done)
             assert json.loads(process.communicate()[0])["outcome"] == "clean"
         summaries.add(git(folder, "show", "main:summary.md"))
     assert len(summaries) == 1
@@ -105,19 +109,9 @@ def test_a_reply_that_was_waiting_for_the_others_is_not_paid_for_again_after_a_k
 ):
     quick = new_agent("quick", r1=replies)
     slow = new_agent("slow", r1=["<<WAIT never>>", REFUNDS])
-    command = [
-        sys.executable,
-        "-m",
-        "drafthouse_tui",
-        spec,
-        *reviewer_flags(quick, slow),
-        "--rounds",
-        "0",
-    ]
+    command = drafthouse_command(spec, *reviewer_flags(quick, slow), "--rounds", 0)
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        wait_for(
-            lambda: slow.calls and "reply kept" in git(next((home / "reviews").iterdir()), "log")
-        )
+        wait_for(lambda: slow.calls and replies_kept(only_review(home)) > 0)
         process.kill()
     slow.release("never")
     result = cli("resume", "last", "--json")
@@ -163,21 +157,11 @@ def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
 ):
     quick = new_agent("quick", r1=[point(), APPROVE])
     slow = new_agent("slow", r1=["<<WAIT never>>", APPROVE])
-    command = [
-        sys.executable,
-        "-m",
-        "drafthouse_tui",
-        spec,
-        *reviewer_flags(quick, slow),
-        "--rounds",
-        "0",
-    ]
+    command = drafthouse_command(spec, *reviewer_flags(quick, slow), "--rounds", 0)
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
-        wait_for(
-            lambda: slow.calls and "reply kept" in git(next((home / "reviews").iterdir()), "log")
-        )
+        wait_for(lambda: slow.calls and replies_kept(only_review(home)) > 0)
         process.terminate()
-    with closing(Record.open(next((home / "reviews").iterdir()), write=True)) as record:
+    with closing(Record.open(only_review(home), write=True)) as record:
         person.steer(record, "Be brief.")
     assert cli("resume", "last", "--json").outcome == "unresolved"
     assert quick.calls == ["r1"]

@@ -16,17 +16,8 @@ from tests.support.screen import REFUNDS, new_record
 def test_a_sequence_tells_each_lens_of_the_earlier_findings(cli, spec, agent, tmp_path):
     (tmp_path / "money.md").write_text("Follow the money.")
     agent.says(r1=[point(), REFUNDS], i1=fix() + escalate("R1-02"), r2=answer("R1-01", "RESOLVED"))
-    result = cli(
-        spec,
-        *reviewer_flags(agent),
-        "--pattern",
-        "sequence",
-        "--lens",
-        "Failure modes",
-        "--lens",
-        "money.md",
-        "--json",
-    )
+    lenses = ["--lens", "Failure modes", "--lens", "money.md"]
+    result = cli(spec, *reviewer_flags(agent), "--pattern", "sequence", *lenses, "--json")
     first, second = agent.prompts("r1")
     assert "Break each step" in first
     assert "Follow the money" not in first
@@ -59,11 +50,8 @@ def test_a_supervisor_orders_the_turns_and_says_why(cli, spec, new_agent):
         ("reviewer", 2),
         ("implementer", None),
     ]
-    assert [(e["next_seat"], e["fallback"]) for e in result.events("turn_routed")] == [
-        (2, False),
-        (None, False),
-        (1, True),
-    ]
+    routes = [(event["next_seat"], event["fallback"]) for event in result.events("turn_routed")]
+    assert routes == [(2, False), (None, False), (1, True)]
     for words in ("chose it: Risk first.", "The fixed order stood in"):
         assert words in result.file("ledger.jsonl")
     assert "REVIEWER-1" in boss.prompts("s1")[0]
@@ -81,16 +69,15 @@ async def test_a_strategy_can_be_replaced_and_its_reason_is_on_record(spec, agen
         review = Review(record)
         await Runner(review, lambda notice: None, strategies=replace(STANDARD, admit=admit)).run()
         await asyncio.to_thread(review.finish)
-    log = [
-        json.loads(line)
-        for line in (record.folder / ".git/drafthouse-operations.jsonl").read_text().splitlines()
-    ]
+    operations = (record.folder / ".git/drafthouse-operations.jsonl").read_text()
+    log = [json.loads(line) for line in operations.splitlines()]
     assert agent.calls == ["r1"]
     assert log[-1]["stage"] == "end"
     assert log[-1]["reason"] == "One reading is enough."
 
 
 def test_one_reviewers_flag_does_not_swallow_anothers_question(cli, spec, new_agent):
-    one, two = (new_agent(name, r1=f"SIGNAL: DECISION_NEEDED: {name}?") for name in ("One", "Two"))
+    one = new_agent("One", r1="SIGNAL: DECISION_NEEDED: One?")
+    two = new_agent("Two", r1="SIGNAL: DECISION_NEEDED: Two?")
     result = cli(spec, *reviewer_flags(one, two), "--pattern", "sequence", "--json")
     assert [point["title"] for point in result.json["points"]] == ["One?", "Two?"]

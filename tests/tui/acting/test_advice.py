@@ -9,21 +9,18 @@ from tests.support.screen import both_sizes, debated, running
 @both_sizes
 async def test_the_decision_dialog_shows_the_advice(spec, agent, size):
     agent.says(r1=point(), i1=escalate(), j1="Safer.\nOUTCOME: <<PICK Hold for review>>")
-    async with running(
-        StartReview(spec, Flags(reviewer=[agent.name], judge=agent.name)), size
-    ) as driver:
+    flags = Flags(reviewer=[agent.name], judge=agent.name)
+    async with running(StartReview(spec, flags), size) as driver:
         await driver.opened()
         await driver.until(lambda: driver.events("recommendation"))
         await driver.press("e")
-        assert "Judge recommends, round 1 Hold for review Asked one way: Safer." in driver.words(
-            driver.app.screen.view
-        )
+        dialog = driver.words(driver.app.screen.view)
+        assert "Judge recommends, round 1 Hold for review Asked one way: Safer." in dialog
 
 
 async def test_one_key_asks_a_fresh_agent_to_check_a_claim_or_to_arbitrate(spec, agent):
-    async with debated(
-        spec, agent, j2=["§1 says 9 s.\nOUTCOME: CONTRADICTED", "First.\nOUTCOME: A"]
-    ) as driver:
+    verdicts = ["§1 says 9 s.\nOUTCOME: CONTRADICTED", "First.\nOUTCOME: A"]
+    async with debated(spec, agent, j2=verdicts) as driver:
         before = driver.statuses
         await driver.select("R1-01")
         await driver.press("C")

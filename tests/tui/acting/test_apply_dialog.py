@@ -1,8 +1,6 @@
 """The apply dialog previews the fixes, leaves some out, applies them and undoes that."""
 
-from tests.support.debates import (
-    FIXED_SPEC,
-)
+from tests.support.debates import FIXED_SPEC
 from tests.support.reviews import SPEC
 from tests.support.screen import both_sizes, debated
 

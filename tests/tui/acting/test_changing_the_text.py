@@ -1,19 +1,12 @@
 """A person changes the text from the screen with a revert, their editor or a merge."""
 
-import os
 import sys
 
 import pytest
 
 from drafthouse_tui.tui.editor import editor_command
 from tests.support.reviews import SPEC, answer, fix, point
-from tests.support.screen import (
-    both_sizes,
-    debated,
-    new_record,
-    on_screen,
-    script,
-)
+from tests.support.screen import both_sizes, debated, new_record, on_screen, script
 
 
 @both_sizes
@@ -45,19 +38,20 @@ def test_each_editor_is_told_the_line_in_its_own_way(tmp_path, monkeypatch, sett
     assert editor_command("s.md", 7)[1:] == arguments
 
 
-def editor(tmp_path, monkeypatch, old, new, first="", last=""):
+def use_failing_editor(tmp_path, monkeypatch, old, new):
+    """Set EDITOR to a program that replaces some words, saves, and then exits with an error."""
     program = tmp_path / "edit.py"
     program.write_text(
-        f"import pathlib, sys\np = pathlib.Path(sys.argv[-1])\np.write_text(p.read_text().replace({old!r}, {new!r}))"
+        "import pathlib, sys\n"
+        "path = pathlib.Path(sys.argv[-1])\n"
+        f"path.write_text(path.read_text().replace({old!r}, {new!r}))\n"
     )
-    monkeypatch.setenv(
-        "EDITOR",
-        str(script(tmp_path / "editor", f'{first}\n{sys.executable} -S {program} "$@"\n{last}')),
-    )
+    editor = script(tmp_path / "editor", f'{sys.executable} -S {program} "$@"\nexit 1')
+    monkeypatch.setenv("EDITOR", str(editor))
 
 
 async def test_an_edit_that_failed_or_conflicts_is_never_lost(spec, agent, tmp_path, monkeypatch):
-    editor(tmp_path, monkeypatch, "until the gateway answers", "a minute", last="exit 1")
+    use_failing_editor(tmp_path, monkeypatch, "until the gateway answers", "a minute")
     agent.says(r1=point(), i1="<<WAIT go>>" + fix(), r2=answer("R1-01", "RESOLVED"))
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.press("E")
@@ -84,7 +78,7 @@ async def test_a_save_of_the_original_is_offered_and_merged_only_when_asked(spec
     async with debated(spec, agent, size) as driver:
         for word in ("Anyone", "Nobody"):
             spec.with_name("swap").write_text(SPEC.replace("Support", word))
-            os.replace(spec.with_name("swap"), spec)  # noqa: PTH105
+            spec.with_name("swap").replace(spec)
             await driver.sees("has changed. M merges")
             assert word not in driver.spec
             await driver.press("M")

@@ -3,18 +3,9 @@
 import pytest
 
 from drafthouse_tui.tui.dialogs.decision import DecisionDialog
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import answer, escalate, fix, point
-from tests.support.screen import (
-    both_sizes,
-    configure,
-    debated,
-    new_record,
-    on_screen,
-    script,
-)
+from tests.support.screen import both_sizes, configure, debated, new_record, on_screen, script
 
 
 @both_sizes
@@ -69,7 +60,7 @@ async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
 
 @both_sizes
 async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, agent, size):
-    names = [f"R1-{n:02}" for n in range(1, 35)]
+    names = [f"R1-{number:02}" for number in range(1, 35)]
     asked = ["R1-07", "R1-30"]
     agent.says(
         r1="".join(point(f"Title {name}", "MEDIUM" if name in asked else "HIGH") for name in names),

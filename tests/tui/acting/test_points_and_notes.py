@@ -1,10 +1,7 @@
 """A person's own points, comments and notes reach the agents, and drafts of them are kept."""
 
 from tests.support.reviews import answer, fix, git
-from tests.support.screen import (
-    both_sizes,
-    debated,
-)
+from tests.support.screen import both_sizes, debated
 
 
 @both_sizes
@@ -27,9 +24,8 @@ async def test_a_point_raised_on_a_passage_goes_to_the_implementer(spec, agent, 
 
 @both_sizes
 async def test_a_comment_a_note_and_a_reopening_reach_the_next_turn(spec, agent, size):
-    async with debated(
-        spec, agent, size, i2=answer("R1-01", "REJECTED"), r3=answer("R1-01", "ACCEPTED")
-    ) as driver:
+    replies = {"i2": answer("R1-01", "REJECTED"), "r3": answer("R1-01", "ACCEPTED")}
+    async with debated(spec, agent, size, **replies) as driver:
         await driver.select("R1-01")
         await driver.press("c")
         await driver.type("Too long")

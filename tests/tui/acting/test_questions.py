@@ -6,13 +6,7 @@ from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start.requests import StartReview
 from tests.support.agents import APIS, CLIS
 from tests.support.reviews import APPROVE, answer, escalate, git, point
-from tests.support.screen import (
-    both_sizes,
-    debated,
-    new_record,
-    on_screen,
-    running,
-)
+from tests.support.screen import both_sizes, debated, new_record, on_screen, running
 
 RESOLVED = answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED")
 
@@ -55,17 +49,15 @@ async def test_a_question_runs_beside_a_turn_and_an_unclear_answer_can_be_asked_
 
 @pytest.mark.parametrize("backend", [*APIS, *CLIS])
 async def test_every_backend_answers_a_question(seats, server, spec, backend):
-    flags = iter(seats.prepare(backend))
-    named = {
-        name.removeprefix("--").replace("-", "_"): value
-        for name, value in zip(flags, flags, strict=True)
-    }
+    arguments = seats.prepare(backend)
+    options = dict(zip(arguments[::2], arguments[1::2], strict=True))
+    flags = Flags(
+        reviewer=[options["--reviewer"]],
+        base_url=options.get("--base-url"),
+        source=str(spec.parent),
+    )
     server.queue(APPROVE, '{"reason": "It holds.", "outcome": "AGREE"}')
-    async with running(
-        StartReview(
-            spec, Flags(**named | {"reviewer": [named["reviewer"]]}, source=str(spec.parent))
-        )
-    ) as driver:
+    async with running(StartReview(spec, flags)) as driver:
         await driver.opened()
         await driver.stopped()
         await driver.press("A")

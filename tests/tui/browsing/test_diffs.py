@@ -1,20 +1,7 @@
 """A diff shows the words that a step or a point changed, and why."""
 
-import pytest
-
-from tests.support.reviews import SPEC, escalate, fix
+from tests.support.reviews import SPEC, edit, escalate, fix
 from tests.support.screen import both_sizes, debated
-
-
-@pytest.fixture
-def copied(monkeypatch):
-    texts = []
-
-    async def copy(_, text):
-        texts.append(text)
-
-    monkeypatch.setattr("drafthouse_tui.tui.terminal.Terminal.copy", copy)
-    return texts
 
 
 @both_sizes
@@ -35,14 +22,12 @@ async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, c
 
 
 async def test_next_and_previous_change(spec, agent):
-    spec.write_text(SPEC + "".join(f"\n## Part {n}\n\nText {n} here.\n" for n in range(30)))
-    edits = "".join(
-        f"<find>\nText {n} here\n</find>\n<replace>\nWords {n} there\n</replace>\n"
-        for n in range(30)
+    spec.write_text(
+        SPEC + "".join(f"\n## Part {number}\n\nText {number} here.\n" for number in range(30))
     )
-    async with debated(
-        spec, agent, i1=fix(find=None, evidence="") + edits + escalate("R1-02") + escalate("R1-03")
-    ) as driver:
+    edits = "".join(edit(f"Text {number} here", f"Words {number} there") for number in range(30))
+    reply = fix(find=None, evidence="") + edits + escalate("R1-02") + escalate("R1-03")
+    async with debated(spec, agent, i1=reply) as driver:
         await driver.press("d", "p")
         assert "30 of 30 changes" in driver.text()
         assert "▌Part 29" in driver.text()

@@ -1,17 +1,14 @@
-"""The panes are searched, filtered, folded and zoomed, and take turns on a narrow screen."""
+"""Text in the panes is selected, searched, filtered and folded, on a wide or a narrow screen."""
 
 import re
-
-import pytest
 
 from tests.support.reviews import ROOT, SPEC
 from tests.support.screen import both_sizes, debated, new_record, on_screen
 
 
 async def test_a_narrow_screen_shows_one_pane_and_says_that_no_model_read_the_spec():
-    async with on_screen(
-        new_record(ROOT / "examples/payments.md", "rules"), size=(80, 24)
-    ) as driver:
+    record = new_record(ROOT / "examples/payments.md", "rules")
+    async with on_screen(record, size=(80, 24)) as driver:
         await driver.stopped()
         assert "no model read this spec" in driver.text(driver.screen.status)
         assert "[Debate]" in driver.text()
@@ -25,35 +22,14 @@ async def test_a_narrow_screen_shows_one_pane_and_says_that_no_model_read_the_sp
             assert f"─ {name} ─" in driver.text()
 
 
-@pytest.fixture
-def copied(monkeypatch):
-    texts = []
-
-    async def copy(_, text):
-        texts.append(text)
-
-    monkeypatch.setattr("drafthouse_tui.tui.terminal.Terminal.copy", copy)
-    return texts
-
-
 async def test_a_passage_is_selected_by_block_by_sentence_or_with_the_mouse(spec, agent, copied):
     spec.write_text(
         SPEC + "\n支付服务 sends **the bold** [link](http://example.org/the) and the end.\n"
     )
     async with debated(spec, agent) as driver:
-        await driver.press(
-            "v",
-            *["down"] * 4,
-            "right",
-            "right",
-            "y",
-            "left",
-            "shift+right",
-            "y",
-            "shift+up",
-            "shift+down",
-            "y",
-        )
+        await driver.press("v", *["down"] * 4, "right", "right", "y")
+        await driver.press("left", "shift+right", "y")
+        await driver.press("shift+up", "shift+down", "y")
         assert copied[:2] == [
             "Support can see them.",
             "Refunds are handled later. Support can see them.",
@@ -71,7 +47,9 @@ async def test_a_passage_is_selected_by_block_by_sentence_or_with_the_mouse(spec
 
 @both_sizes
 async def test_the_outline_jumps_to_a_section(spec, agent, size):
-    spec.write_text(SPEC + "".join(f"\n### Part {n}\n\nText {n}.\n" for n in range(300)))
+    spec.write_text(
+        SPEC + "".join(f"\n### Part {number}\n\nText {number}.\n" for number in range(300))
+    )
     async with debated(spec, agent, size) as driver:
         await driver.press("o")
         assert re.search(r"1 Flow +✓ 2.*\n.*2 Refunds +⚑ 1", driver.text())

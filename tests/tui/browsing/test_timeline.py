@@ -3,19 +3,15 @@
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.controls import time
 from tests.support.reviews import SPEC
-from tests.support.screen import (
-    both_sizes,
-    debated,
-)
+from tests.support.screen import both_sizes, debated
 
 
 @both_sizes
 async def test_the_timeline_says_what_each_step_did_and_where_a_point_moved(spec, agent, size):
     async with debated(spec, agent, size) as driver:
         await driver.press("[")
-        assert "▁██▄ 3 open R1 imp 1 fixed, 1 escalated, 1 qualified" in driver.words(
-            driver.screen.timeline
-        )
+        timeline = driver.words(driver.screen.timeline)
+        assert "▁██▄ 3 open R1 imp 1 fixed, 1 escalated, 1 qualified" in timeline
         await driver.press("l")
         await driver.select("R1-01")
         assert "R1-01 raised R1 → fixed R1 → resolved R2" in driver.words(driver.screen.timeline)
@@ -40,9 +36,12 @@ async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_
         monkeypatch.setattr(time, "SECONDS_A_STEP", 0.1)
         shown = []
         show = driver.panes.show
-        monkeypatch.setattr(
-            driver.panes, "show", lambda steps, at, text: shown.append(at) or show(steps, at, text)
-        )
+
+        def show_and_note(steps, position, text):
+            shown.append(position)
+            show(steps, position, text)
+
+        monkeypatch.setattr(driver.panes, "show", show_and_note)
         await driver.press("p")
         await driver.until(lambda: None in shown)
         assert list(dict.fromkeys(shown)) == [1, 2, None]

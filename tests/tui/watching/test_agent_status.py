@@ -42,7 +42,8 @@ async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a
     async with on_screen(Record.create(spec, setup)) as driver:
         await driver.sees("reviewer quiet for 0:0")
         await driver.sees(
-            "Press r to retry. The reviewer's turn in round 1 failed: The agent sent nothing for 5 s."
+            "Press r to retry. The reviewer's turn in round 1 failed: "
+            "The agent sent nothing for 5 s."
         )
         await driver.press("r")
         await driver.stopped()

@@ -1,5 +1,7 @@
 """A stored review opens without calling an agent, and read-only while another process holds it."""
 
+from contextlib import closing
+
 import pytest
 
 from drafthouse_tui.debate.vocabulary import Decision
@@ -7,30 +9,17 @@ from drafthouse_tui.engine.actions import person
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.requests import OpenReview
 from drafthouse_tui.store.record import Record
-from tests.support.debates import (
-    DEBATE_WITH_MARKUP,
-    RESOLVE,
-)
+from tests.support.debates import DEBATE_WITH_MARKUP, RESOLVE
 from tests.support.reviews import escalate, fix, point
-from tests.support.screen import (
-    REFUNDS,
-    debated,
-    new_record,
-    on_screen,
-    running,
-)
+from tests.support.screen import REFUNDS, debated, new_record, on_screen, running
 
 
 @pytest.fixture
-def reviewed(review):
-    return review(**DEBATE_WITH_MARKUP)
-
-
-@pytest.fixture
-def held(reviewed):
-    record = Record.open(reviewed.folder, write=True)
-    yield record
-    record.close()
+def held(review):
+    """Give a review's record with its lock held, as another process would hold it."""
+    folder = review(**DEBATE_WITH_MARKUP).folder
+    with closing(Record.open(folder, write=True)) as record:
+        yield record
 
 
 async def test_open_follows_a_review_that_another_process_writes(held):
@@ -45,7 +34,8 @@ async def test_open_follows_a_review_that_another_process_writes(held):
 
 async def test_an_opened_review_calls_nobody_until_a_ruling(spec, agent):
     agent.says(r1=point() + REFUNDS, i1=fix() + escalate("R1-02"))
-    async with on_screen(record := new_record(spec, agent.name)) as driver:
+    record = new_record(spec, agent.name)
+    async with on_screen(record) as driver:
         await driver.sees("Press r to retry")
     agent.says(r2=RESOLVE)
     async with on_screen(Record.open(record.folder, write=True), Mode.IDLE) as driver:
@@ -58,7 +48,8 @@ async def test_an_opened_review_calls_nobody_until_a_ruling(spec, agent):
 
 async def test_a_review_held_elsewhere_opens_read_only(spec, agent):
     agent.says(r1=point(), i1=escalate())
-    async with on_screen(record := new_record(spec, agent.name)) as driver:
+    record = new_record(spec, agent.name)
+    async with on_screen(record) as driver:
         await driver.stopped()
     async with on_screen(Record.open(record.folder, write=False), Mode.IDLE) as driver:
         await driver.press("e")

@@ -4,9 +4,7 @@ import re
 
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.repository import Repository
-from tests.support.debates import (
-    RESOLVE,
-)
+from tests.support.debates import RESOLVE
 from tests.support.reviews import APPROVE, answer, escalate, fix, is_alive, point
 from tests.support.screen import REFUNDS, both_sizes, new_record, on_screen
 
@@ -27,9 +25,8 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
         await driver.stopped()
         assert "1 needs you" in driver.text()
         assert re.search(r"⚑ Refunds are handled later", driver.text(driver.panes.spec))
-        assert driver.words(driver.panes.summary).index("R1-02") < driver.words(
-            driver.panes.summary
-        ).index("✓ R1-01")
+        summary = driver.words(driver.panes.summary)
+        assert summary.index("R1-02") < summary.index("✓ R1-01")
 
         await driver.press("[", "[")
         assert "waits until the gateway answers" in driver.words(driver.panes.spec)
@@ -77,9 +74,8 @@ async def test_the_review_runs_on_behind_a_scrubbed_screen(spec, agent):
         assert "R2 rev 1 closed" in driver.text(driver.screen.timeline)
         await driver.press("l")
         assert "R1-01 resolved" in driver.words(driver.panes.debate)
-        await driver.pilot.click(
-            driver.screen.timeline, offset=(driver.text(driver.screen.timeline).index("start"), 0)
-        )
+        column = driver.text(driver.screen.timeline).index("start")
+        await driver.pilot.click(driver.screen.timeline, offset=(column, 0))
         await driver.sees("viewing the start")
         await driver.loaded()
         assert "R1-01" not in driver.text()
@@ -134,7 +130,8 @@ async def test_a_commit_that_cannot_be_written_says_why_and_can_be_retried(
 
 async def test_quitting_mid_turn_ends_the_agent_and_records_the_call(spec, agent):
     agent.says(r1="Half a reply<<WAIT never>>")
-    async with on_screen(record := new_record(spec, agent.name)) as driver:
+    record = new_record(spec, agent.name)
+    async with on_screen(record) as driver:
         await driver.sees("Half a reply")
         await driver.press("q")
     assert not is_alive((agent.folder / "pid").read_text())

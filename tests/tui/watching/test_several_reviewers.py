@@ -11,10 +11,11 @@ from tests.support.screen import both_sizes, running
 @both_sizes
 async def test_a_panel_streams_side_by_side(spec, new_agent, size):
     members = new_panel(new_agent, gate="<<WAIT go>>")
-    async with running(
-        StartReview(spec, Flags(reviewer=[member.name for member in members])), size
-    ) as driver:
-        await driver.until(lambda: all(f"Member {n} reads." in driver.text() for n in range(3)))
+    flags = Flags(reviewer=[member.name for member in members])
+    async with running(StartReview(spec, flags), size) as driver:
+        await driver.until(
+            lambda: all(f"Member {number} reads." in driver.text() for number in range(3))
+        )
         assert "3 reviewers writing" in driver.text()
         assert any("Member 0" in line and "Member 1" in line for line in driver.text().split("\n"))
         members[1].release("go")
@@ -34,9 +35,8 @@ async def test_a_panel_streams_side_by_side(spec, new_agent, size):
 async def test_the_other_patterns_run_on_screen(spec, new_agent, pattern):
     members = new_panel(new_agent)
     members[0].says(**dict.fromkeys(["s1", "s2"], "No idea."))
-    async with running(
-        StartReview(spec, Flags(reviewer=[member.name for member in members], pattern=pattern))
-    ) as driver:
+    flags = Flags(reviewer=[member.name for member in members], pattern=pattern)
+    async with running(StartReview(spec, flags)) as driver:
         await driver.opened()
         await driver.stopped()
         for words in ("clean", "done"):
