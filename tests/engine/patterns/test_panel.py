@@ -1,7 +1,6 @@
 """A panel's members work blind and at once, and no member's reply is lost or paid for twice."""
 
 import json
-import subprocess
 from contextlib import closing
 from itertools import permutations
 
@@ -10,7 +9,7 @@ import pytest
 from drafthouse_tui.engine.actions import person
 from drafthouse_tui.store.record import Record
 from tests.support.agents import APIS, CLIS
-from tests.support.child_process import drafthouse_command
+from tests.support.child_process import start_drafthouse
 from tests.support.panels import new_panel, reviewer_flags
 from tests.support.reviews import APPROVE, answer, fix, git, point, wait_for
 from tests.support.screen import REFUNDS, TIMEOUT
@@ -60,10 +59,7 @@ def test_the_same_replies_give_the_same_ids_and_summary_whichever_finishes_first
     summaries = set()
     for order in list(permutations(range(3)))[::2]:
         members = new_panel(new_agent, "".join(map(str, order)), "<<WAIT go>>")
-        command = drafthouse_command(spec, *reviewer_flags(*members), "--json")
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as process:
+        with start_drafthouse(spec, *reviewer_flags(*members), "--json") as process:
             # All three are running before any may finish.
             wait_for(lambda members=members: all(member.calls for member in members))
             folder = max(
@@ -109,8 +105,7 @@ def test_a_reply_that_was_waiting_for_the_others_is_not_paid_for_again_after_a_k
 ):
     quick = new_agent("quick", r1=replies)
     slow = new_agent("slow", r1=["<<WAIT never>>", REFUNDS])
-    command = drafthouse_command(spec, *reviewer_flags(quick, slow), "--rounds", 0)
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    with start_drafthouse(spec, *reviewer_flags(quick, slow), "--rounds", 0) as process:
         wait_for(lambda: slow.calls and replies_kept(only_review(home)) > 0)
         process.kill()
     slow.release("never")
@@ -157,10 +152,10 @@ def test_a_held_reply_is_taken_even_if_the_person_acts_before_the_resume(
 ):
     quick = new_agent("quick", r1=[point(), APPROVE])
     slow = new_agent("slow", r1=["<<WAIT never>>", APPROVE])
-    command = drafthouse_command(spec, *reviewer_flags(quick, slow), "--rounds", 0)
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+    with start_drafthouse(spec, *reviewer_flags(quick, slow), "--rounds", 0) as process:
         wait_for(lambda: slow.calls and replies_kept(only_review(home)) > 0)
         process.terminate()
+        process.communicate()
     with closing(Record.open(only_review(home), write=True)) as record:
         person.steer(record, "Be brief.")
     assert cli("resume", "last", "--json").outcome == "unresolved"
