@@ -5,14 +5,12 @@ Importing this is slow, so `commands.connect` does it when git is first needed. 
 """
 
 import errno
-import importlib
-import importlib.util
 import os
-import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 _ISOLATION = {
     # HOME covers a git too old for GIT_CONFIG_GLOBAL, and the default ignore and attributes files.
@@ -28,31 +26,30 @@ _SETTINGS = (
     *("-c", "core.fsmonitor=false"),
     *("-c", "log.showSignature=false"),
 )
+# On import, GitPython obeys these three, and runs `git version` with the person's own config and
+# variables. Any failure of that would be an ImportError, so it is given no program to run.
+_WHILE_IMPORTING = {
+    "GIT_PYTHON_GIT_EXECUTABLE": os.devnull,
+    "GIT_PYTHON_REFRESH": "quiet",
+    "GIT_PYTHON_TRACE": "",
+}
 
 
-def _import_command_module() -> ModuleType:
-    """Import `git.cmd` without running the `__init__` of its package.
-
-    That would run `git version` in the person's environment, obey their `GIT_PYTHON_` variables,
-    raise ImportError where git is missing, and load twice as much. Nothing is left in
-    `sys.modules`, so a plugin's `import git` still gets the whole package.
-    """
-    package = importlib.util.find_spec("git") if "git" not in sys.modules else None
-    if package is None:
-        return importlib.import_module("git.cmd")
-    sys.modules["git"] = importlib.util.module_from_spec(package)
+@contextmanager
+def _variables_set(variables: Mapping[str, str]) -> Iterator[None]:
+    """Set environment variables for the length of a block."""
+    earlier = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
     try:
-        return importlib.import_module("git.cmd")
+        yield
     finally:
-        for name in list(sys.modules):
-            if name == "git" or name.startswith("git."):
-                del sys.modules[name]
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(earlier)
 
 
-if TYPE_CHECKING:
-    from git import cmd
-else:
-    cmd = _import_command_module()
+with _variables_set(_WHILE_IMPORTING):
+    from git import GitCommandNotFound, cmd
 
 
 class Finished(NamedTuple):
@@ -114,7 +111,7 @@ class IsolatedGit(cmd.Git):
         options["start_new_session"] = True
         try:
             return super().execute(isolated, *arguments, **options)
-        except cmd.GitCommandNotFound as error:  # type: ignore[attr-defined]
+        except GitCommandNotFound as error:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT)) from error
 
 
