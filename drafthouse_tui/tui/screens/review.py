@@ -41,7 +41,7 @@ from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.widgets.banner import Banner
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.models.place import Place
-from drafthouse_tui.tui.widgets.panes import Panes
+from drafthouse_tui.tui.widgets.panes import SETTLING_SECONDS, Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.status_line import ReviewStatus, StatusLine, window_title
 from drafthouse_tui.tui.widgets.text_view import TextView
@@ -170,6 +170,9 @@ class ReviewScreen(Screen[Session | None]):
 
     async def _open(self) -> None:
         reader = self.session.reader
+        if reader.writable:
+            # This is first, so that a quick answer is in the first frame and nothing moves later.
+            self.jobs.start(self._say_who_pays(), "payers")
         self._original_length = len(await reader.spec_at(reader.steps[0]))
         await self.scrubber.load_panes()
         if self._first_place:
@@ -178,8 +181,7 @@ class ReviewScreen(Screen[Session | None]):
             await self._follower.start()
             return
         self.jobs.start(self.calls.serve(), "engine")
-        self.jobs.start(self._say_who_pays(), "payers")
-        self.jobs.start(self._revising.watch_own_file(), "original")
+        self.jobs.start_after(SETTLING_SECONDS, self._revising.watch_own_file, "original")
         self._offer_unsent()
 
     async def _say_who_pays(self) -> None:

@@ -22,6 +22,8 @@ from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.summary_pane import SummaryPane
 from drafthouse_tui.tui.widgets.text_view import TextView
 
+SETTLING_SECONDS = 0.3
+"""How long slow extras wait when a review opens, so that its first frame and keys come first."""
 # A border's title comes after its corner, a dash and a space.
 _TITLE_INDENT = 3
 
@@ -36,7 +38,7 @@ class Panes(PaneRow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.spec = SpecPane()
+        self.spec = SpecPane(plain_seconds=SETTLING_SECONDS)
         self.debate = DebatePane()
         self.summary = SummaryPane()
         self.state = State()

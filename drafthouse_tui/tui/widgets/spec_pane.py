@@ -34,8 +34,10 @@ class SpecPane(TextView):
     GUTTER = 3
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.PASSAGE)
 
-    def __init__(self) -> None:
+    def __init__(self, plain_seconds: float = 0) -> None:
+        """Make an empty pane. Code has no colour in its first frame, nor for `plain_seconds`."""
         super().__init__(id="spec")
+        self._plain_seconds = plain_seconds
         self.pages: SpecPieces | None = None
         self.cursor: Span | None = None
         """The passage that the person has selected."""
@@ -67,7 +69,10 @@ class SpecPane(TextView):
         if self.pages is None:
             # Loading a lexer takes longer than all the rest of the first frame.
             self.pages = SpecPieces(document, colours_code=False)
-            self.call_after_refresh(self._colour_code)
+            if self._plain_seconds:
+                self.set_timer(self._plain_seconds, self._colour_code)
+            else:
+                self.call_after_refresh(self._colour_code)
         elif self.pages.document.text != document.text:
             self._carry_cursor(self.pages.document, document)
             self.pages = SpecPieces(document)
