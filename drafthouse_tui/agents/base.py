@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from pydantic import ConfigDict, NonNegativeFloat, PositiveInt
 
 from drafthouse_tui.models import FailureKind, Frozen, Usage
-from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.moves import ReplyFormat
-from drafthouse_tui.protocol.prompts import Prompt, TurnInput
 
+# Opening a review needs `AgentSpec`, but none of what a call is made from.
 if TYPE_CHECKING:
     from drafthouse_tui.agents.tools.toolbox import Toolbox
+    from drafthouse_tui.protocol.json_form import Schema
+    from drafthouse_tui.protocol.prompts import Prompt, TurnInput
 
 IDLE_SECONDS = 600.0
 
@@ -61,8 +62,8 @@ class AgentSpec(Frozen):
 class Request:
     """Holds all that a backend is given for one call."""
 
-    prompt: Prompt
-    turn_input: TurnInput
+    prompt: "Prompt"
+    turn_input: "TurnInput"
     """What the prompt was made from, for a backend that needs no text."""
     workspace: Path
     """A folder that nobody else has written to, for the backend to make, use and remove."""
@@ -70,7 +71,7 @@ class Request:
     """The same for every request of one review."""
     shares_spec: bool = False
     """Whether the other seat is sent the same spec. If not, caching it only costs more."""
-    schema: Schema | None = None
+    schema: "Schema | None" = None
     """What the reply must match, in the JSON reply form."""
     toolbox: "Toolbox | None" = None
     """What the agent may call, in the tools reply form."""

@@ -32,7 +32,7 @@ from drafthouse_tui.protocol.moves import (
     SendSignal,
     Stance,
 )
-from drafthouse_tui.protocol.parsing.values import point_ids
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.document import Document, read_document
 
 # The "#2" of "(for #2)", by which an assumption names the second new point of its own reply.

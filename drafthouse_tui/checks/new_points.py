@@ -10,7 +10,7 @@ from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_r
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
 from drafthouse_tui.protocol.moves import NewPoint
-from drafthouse_tui.protocol.parsing.values import point_ids
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.locations import heading_offset
 from drafthouse_tui.spec.quotes import find_quote

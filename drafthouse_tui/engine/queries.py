@@ -3,7 +3,7 @@
 from drafthouse_tui.debate.events import FixAttempt
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.protocol.parsing.values import point_ids
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.merging.merge import merge
 from drafthouse_tui.store.source import ReviewSource

@@ -6,13 +6,14 @@ imports nothing from `engine.actions` or `engine.run`.
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.audit.ledger import Acted, Decided
 from drafthouse_tui.audit.trail import CallTrail, trail
 from drafthouse_tui.config.manifest import Manifest
 from drafthouse_tui.debate.strategies import Advise
-from drafthouse_tui.debate.turn_order import Turn, rounds_to_go_on
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
 from drafthouse_tui.engine.actions import applying, person, revisions
 from drafthouse_tui.engine.actions.applying import (
@@ -29,13 +30,15 @@ from drafthouse_tui.engine.actions.revisions import ConflictError, RevertPreview
 from drafthouse_tui.engine.progress import ProgressEvent, ProgressListener
 from drafthouse_tui.engine.reader import Reader
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.consultations import Consultations, require_model
 from drafthouse_tui.engine.run.runner import Mode, Runner
 from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.store.source import ReviewSource
+
+if TYPE_CHECKING:
+    from drafthouse_tui.engine.run.consultations import Consultations
 
 __all__ = [
     "ApplyConflictError",
@@ -214,7 +217,14 @@ class Session:
 
     def require_model(self, role: Role) -> None:
         """Raise `InputError` unless a model has this role, and the budget allows it a call."""
-        require_model(self._need_review(), role)
+        agent = self.manifest.setup.agent_for(role)
+        if not declaration_of(agent.backend).has_model:
+            raise InputError(
+                "The built-in rules cannot answer a question. "
+                "Resume with a model: --reviewer or --judge."
+            )
+        if stop := budget_stop(self.reader.state):
+            raise InputError(stop)
 
     def agent_label(self, role: Role) -> str:
         """Return the name of the agent that would be asked in this role."""
@@ -325,7 +335,10 @@ class Session:
             raise InputError(self.source.why_read_only)
         return self._runner
 
-    def _consultations(self, key: str) -> Consultations:
+    def _consultations(self, key: str) -> "Consultations":
+        # A review that is only looked at never loads what calls agents.
+        from drafthouse_tui.engine.run.consultations import Consultations
+
         self.require_writable()
         return Consultations(self._need_review(), self._emit, key)
 

@@ -9,11 +9,9 @@ from drafthouse_tui.audit.journal import Journal
 from drafthouse_tui.config.manifest import Manifest, load_manifest
 from drafthouse_tui.debate.fold import empty_state
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.review_files import EVENTS_FILE, MANIFEST_FILE
 from drafthouse_tui.git.repository import Repository
-from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.store.catalog import is_own
@@ -140,22 +138,6 @@ class RecordReader:
                 text, _ = original.read_again()
                 return text
         return None
-
-    def turn_input(self, turn: Turn, *, is_consultation: bool = False) -> TurnInput:
-        """Gather what the prompt for a turn is made from, as of the latest step."""
-        setup = self.manifest.setup
-        lenses = setup.seats[turn.seat - 1].lenses if turn.seat else ()
-        return TurnInput(
-            turn=turn,
-            state=self.state,
-            document=self.document(self._texts.spec),
-            goals=setup.brief,
-            context=setup.context,
-            has_source=setup.source is not None,
-            lenses=tuple((lens.name, lens.text) for lens in lenses),
-            focus=setup.focus,
-            is_consultation=is_consultation,
-        )
 
     def _take_in(self, loaded: LoadedReview) -> None:
         self.manifest = loaded.manifest

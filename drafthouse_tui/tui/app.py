@@ -54,7 +54,7 @@ class DraftHouseApp(BaseApp):
 
     async def _run_flow(self) -> None:
         try:
-            # This imports the whole engine, so on a thread, where it leaves the keys working.
+            # This takes long, so it is done on a thread, where it leaves the keys working.
             await asyncio.to_thread(import_module, "drafthouse_tui.tui.flow")
             from drafthouse_tui.tui.flow import Flow
 

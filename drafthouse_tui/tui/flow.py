@@ -1,6 +1,6 @@
 """Decides which screen follows which: home, the picker, a review, a fork of it.
 
-Importing this imports the whole engine.
+Importing this imports all that shows a review. What only another screen needs is imported there.
 """
 
 import asyncio
@@ -21,9 +21,7 @@ from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
-from drafthouse_tui.tui.screens.home import HomeScreen
 from drafthouse_tui.tui.screens.opening import OpeningScreen
-from drafthouse_tui.tui.screens.picker import PickerScreen
 from drafthouse_tui.tui.screens.review import ReviewScreen
 
 FirstRequest = LaunchRequest | WatchWorkspace | Session | None
@@ -48,6 +46,8 @@ class Flow:
         if request:
             await self._show_review(request, config)
             return
+        from drafthouse_tui.tui.screens.home import HomeScreen
+
         while chosen := await self._wait_for(HomeScreen()):
             try:
                 await self._show_review(chosen, load_config())
@@ -104,6 +104,8 @@ class Flow:
         return Session.of(await asyncio.to_thread(starting.prepare, request, config))
 
     async def _start_with_picker(self, request: StartReview, config: Config) -> Session | None:
+        from drafthouse_tui.tui.screens.picker import PickerScreen
+
         if not starting.wants_a_model(request.flags):
             # Whatever is wrong with the request is refused before the person is asked to choose.
             await asyncio.to_thread(starting.plan, request, config)

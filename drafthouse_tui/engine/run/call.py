@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, TurnFailed
+from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
 from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.json_form import Schema
@@ -129,3 +130,20 @@ def fail_turn(call: Call, failure: AgentFailure, record: Record) -> Step:
     draft = turn_draft(call, call.result_if_unused, record)
     draft.add(TurnFailed(**draft.stamp(), kind=failure.kind, message=str(failure)))
     return record.commit(draft, StepKind.FAILURE)
+
+
+def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -> TurnInput:
+    """Gather what the prompt for a turn is made from, as of the record's latest step."""
+    setup = record.manifest.setup
+    lenses = setup.seats[turn.seat - 1].lenses if turn.seat else ()
+    return TurnInput(
+        turn=turn,
+        state=record.state,
+        document=record.document_at(record.steps[-1]),
+        goals=setup.brief,
+        context=setup.context,
+        has_source=setup.source is not None,
+        lenses=tuple((lens.name, lens.text) for lens in lenses),
+        focus=setup.focus,
+        is_consultation=is_consultation,
+    )

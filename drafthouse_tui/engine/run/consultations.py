@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from drafthouse_tui.agents.base import AgentFailure
-from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.debate import events as ev
@@ -27,9 +26,8 @@ from drafthouse_tui.debate.vocabulary import (
 from drafthouse_tui.engine.actions.person import user_name
 from drafthouse_tui.engine.progress import ProgressListener
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.call import Call, CallPlan
+from drafthouse_tui.engine.run.call import Call, CallPlan, latest_input
 from drafthouse_tui.engine.run.caller import Caller
-from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol import consultations
 from drafthouse_tui.protocol.choices import Chosen, choice_schema, read_choice
@@ -83,18 +81,6 @@ class _Inquiry:
         if failure.kind is not FailureKind.INTERRUPTED or self.role is Role.REVIEWER:
             self.conclude(draft, NoChoice(failure.kind, str(failure)))
         return record.commit(draft, StepKind.ANSWER) if draft.events else None
-
-
-def require_model(review: Review, role: Role) -> None:
-    """Raise `InputError` unless this role's agent has a model, and the budget allows a call."""
-    agent = review.setup.agent_for(role)
-    if not declaration_of(agent.backend).has_model:
-        raise InputError(
-            "The built-in rules cannot answer a question. "
-            "Resume with a model: --reviewer or --judge."
-        )
-    if stop := budget_stop(review.state):
-        raise InputError(stop)
 
 
 class Consultations:
@@ -169,7 +155,9 @@ class Consultations:
         consultation = inquiry.consultation
         agent = setup.agent_for(inquiry.role)
         turn = Turn(inquiry.role, max(1, review.state.round))
-        turn_input = await review.run(lambda record: record.turn_input(turn, is_consultation=True))
+        turn_input = await review.run(
+            lambda record: latest_input(turn, record, is_consultation=True)
+        )
         plan = CallPlan(
             agent=agent,
             purpose=inquiry.purpose,

@@ -1,32 +1,23 @@
 """Holds a review's one loop. Running by itself and stepping differ only in what they allow."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
-from drafthouse_tui.agents.router import Router
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.debate.strategies import (
-    STANDARD,
-    Advise,
-    AskJudge,
-    AskSupervisor,
-    Strategies,
-    TakeTurns,
-    Work,
-)
+from drafthouse_tui.debate.strategies import STANDARD, AskSupervisor, Strategies, TakeTurns, Work
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR
 from drafthouse_tui.engine.progress import Committed, ProgressListener, RunnerChanged
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.caller import Caller, key_of
-from drafthouse_tui.engine.run.consultations import Consultations
-from drafthouse_tui.engine.run.turn import TurnTaker, turn_input_for
-from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.record import Record
+
+if TYPE_CHECKING:
+    from drafthouse_tui.agents.router import Router
+    from drafthouse_tui.engine.run.work import DueWork
 
 
 class Mode(Enum):
@@ -37,17 +28,6 @@ class Mode(Enum):
     """By the person, who alone ends it."""
     IDLE = auto()
     """Only opened to look at, or a turn failed. A ruling sets it going."""
-
-
-@dataclass(frozen=True)
-class _NextWork:
-    """Holds what the loop has decided to do next."""
-
-    work: Work
-    turn_inputs: Sequence[TurnInput]
-    """One for each turn to take. A consultation has none."""
-    cause: int
-    """The number of the decision's line in the ledger."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +68,7 @@ class Runner:
     async def run(self) -> None:
         """Work until nothing is due, a turn fails, the budget is spent, or the person pauses."""
         # One for each seat, since a backend keeps what it has cached from one call to the next.
-        routers: dict[str, Router] = defaultdict(lambda: Router(self._review.setup.key_variables))
+        routers: dict[str, Router] = {}
         ending = "It was interrupted."
         beginning = f"The loop is {self.mode.name.lower()}."
         await self._review.announce(Decided(stage=Stage.START, reason=beginning))
@@ -105,7 +85,7 @@ class Runner:
                 await router.close()
         self._emit(RunnerChanged())
 
-    def _decide(self, record: Record) -> _NextWork | _NoWork:
+    def _decide(self, record: Record) -> "DueWork | _NoWork":
         """Choose the next work, and put the reasons in the ledger. This runs on the git thread."""
         state = record.state
         strategies = self._strategies
@@ -117,70 +97,39 @@ class Runner:
         record.journal.log(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
         if not admitted.value:
             return _NoWork(admitted.reason)
+        # All that calls agents and reads their replies is loaded only once there is work for it.
+        from drafthouse_tui.engine.run.work import DueWork, turn_inputs_for
+
         routed = strategies.route(state)
         turns = routed.value.turns if isinstance(routed.value, TakeTurns) else ()
         chooser = ENGINE_ACTOR
         if turns and state.routed and not state.routed.fallback:
             chooser = state.routed.actor
         cause = record.journal.log(Decided(stage=Stage.ROUTING, reason=routed.reason, by=chooser))
-        return _NextWork(routed.value, [turn_input_for(turn, record) for turn in turns], cause)
+        return DueWork(
+            work=routed.value,
+            turn_inputs=turn_inputs_for(routed.value, record),
+            cause=cause,
+            review=self._review,
+            emit=self._emit,
+            strategies=strategies,
+        )
 
-    async def _do(self, decided: _NextWork, routers: Mapping[str, Router]) -> None:
+    async def _do(self, due: "DueWork", routers: dict[str, "Router"]) -> None:
         """Carry the work out. If it does not go well, a running loop becomes idle."""
-        work = decided.work
-        cause = decided.cause
-        consulted = Role.SUPERVISOR if isinstance(work, AskSupervisor) else Role.JUDGE
-        consultations = Consultations(self._review, self._emit, key=consulted)
-        if decided.turn_inputs:
-            self.turn = decided.turn_inputs[0].turn
-        else:
-            self.turn = Turn(consulted, max(1, self._review.state.round))
-        self.work = work
+        self.turn = due.turn
+        self.work = due.work
         # Asking the supervisor is a part of the step that it chooses.
-        if not isinstance(work, AskSupervisor):
+        if not isinstance(due.work, AskSupervisor):
             self._step_allowed = False
         went_well = False
         try:
-            match work:
-                case AskSupervisor(candidates):
-                    await consultations.pick(candidates, cause)
-                case AskJudge():
-                    await consultations.judge_round(cause)
-                case Advise(point_id):
-                    await consultations.advise(point_id, cause)
-            if decided.turn_inputs:
-                went_well = await self._take_turns(decided.turn_inputs, cause, routers)
-            else:
-                went_well = True
+            went_well = await due.carry_out(routers)
         finally:
             self.turn = None
             self.work = None
             if not went_well and self.mode is Mode.RUNNING:
                 self.mode = Mode.IDLE
-
-    async def _take_turns(
-        self, turn_inputs: Sequence[TurnInput], cause: int, routers: Mapping[str, Router]
-    ) -> bool:
-        """Take one turn, or a panel's at the same time. Return whether all of them completed."""
-        in_panel = len(turn_inputs) > 1
-        takers = []
-        for turn_input in turn_inputs:
-            key = key_of(turn_input.turn)
-            caller = Caller(self._review, routers[key], self._emit, key)
-            takers.append(TurnTaker(caller, turn_input, self._strategies, in_panel=in_panel))
-        if not in_panel:
-            return await takers[0].take(cause)
-        # Every member is heard out, whatever becomes of the others.
-        takes = [taker.take(cause) for taker in takers]
-        results = await asyncio.gather(*takes, return_exceptions=True)
-        for result in results:
-            if isinstance(result, BaseException):
-                raise result
-        released = await self._review.run(lambda record: [each.release(record) for each in takers])
-        for committed in released:
-            if committed:
-                self._emit(committed)
-        return all(results)
 
     async def serve(self) -> None:
         """Run, and run again whenever the person's controls or rulings allow it."""

@@ -11,7 +11,13 @@ from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, reviewer_turns
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
 from drafthouse_tui.engine.progress import Committed
-from drafthouse_tui.engine.run.call import CallPlan, MoveTools, fail_turn, request_sha256
+from drafthouse_tui.engine.run.call import (
+    CallPlan,
+    MoveTools,
+    fail_turn,
+    latest_input,
+    request_sha256,
+)
 from drafthouse_tui.engine.run.caller import Caller
 from drafthouse_tui.engine.run.free_reading import read_freely
 from drafthouse_tui.engine.run.turn_commits import FaultyReply, TurnCommitter
@@ -27,7 +33,7 @@ _LONGEST_REASON = 600
 
 def turn_input_for(turn: Turn, record: Record) -> TurnInput:
     """Return all that this turn's prompt is made from. This belongs on the git thread."""
-    turn_input = record.turn_input(turn)
+    turn_input = latest_input(turn, record)
     agent = record.manifest.setup.agent_for(turn.role, turn.seat)
     if is_local(agent):
         turn_input = replace(turn_input, bounds=TIGHT)

@@ -11,7 +11,7 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.interop.workspace.turns import ForeignTurn, location_of
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Stance
-from drafthouse_tui.protocol.parsing.values import point_ids
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.document import Document
 
 _NOT_CHECKED = (

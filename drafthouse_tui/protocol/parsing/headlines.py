@@ -7,7 +7,7 @@ from functools import cached_property
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.decoration import bare, without_lead_in
-from drafthouse_tui.protocol.parsing.values import POINT_ID
+from drafthouse_tui.protocol.parsing.point_ids import POINT_ID
 
 _LEADING_IDS = re.compile(
     rf"(?:(?:point|issue|re):?\s+)?(?P<ids>{POINT_ID}(?:\s*(?:,|&|and|, and)\s*{POINT_ID})*)\b",

@@ -10,13 +10,10 @@ from typing import NamedTuple
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
 from drafthouse_tui.protocol.moves import SendSignal, Settle, Stance
 from drafthouse_tui.protocol.parsing.decoration import EMOJI, bare, unwrapped
+from drafthouse_tui.protocol.parsing.point_ids import POINT_ID, point_ids
 from drafthouse_tui.spec.document import SECTION_NUMBER
 from drafthouse_tui.text import one_line
 
-POINT_ID = r"R(\d{1,4})[-‐‑–—](\d{1,5})(?:\.\d+)?"
-"""Such as R1-02, with any kind of dash. Its groups are the round and the number."""
-
-_POINT_ID = re.compile(rf"\b{POINT_ID}\b", re.IGNORECASE)
 _NEW_POINT_NUMBER = re.compile(r"#\d{1,5}\b")
 _WORD = re.compile(r"\w+")
 
@@ -98,14 +95,6 @@ _TITLE_PREFIX = re.compile(
 )
 _WRAPPED_TITLE = re.compile(r"^(?:\*\*|[\"“])([^*\"“”]+)(?:\*\*|[\"”])$")
 _MOST_TITLE_PREFIXES = 4
-
-
-def point_ids(text: str) -> list[str]:
-    """Return every point ID in the text, in its standard spelling: "r1–2" gives "R1-02"."""
-    return [
-        f"R{int(round_number)}-{int(number):02d}"
-        for round_number, number in _POINT_ID.findall(text)
-    ]
 
 
 def read_depends(text: str) -> list[str]:

@@ -44,6 +44,11 @@ class Piece:
         """Return what a click on the piece selects, such as a point's ID."""
         return None
 
+    @property
+    def starts_move(self) -> bool:
+        """Tell whether it is the heading of a move, in a reply that is still arriving."""
+        return False
+
     def plain(self) -> str:
         """Return the text that a search looks through."""
         return ""

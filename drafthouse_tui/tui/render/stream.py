@@ -43,6 +43,11 @@ class LinePiece(Piece):
         """Return the text, so that a view keeps its place when the cursor moves on."""
         return self.text
 
+    @property
+    def starts_move(self) -> bool:
+        """Tell whether the line is a heading."""
+        return self.kind is Kind.HEADING
+
     def plain(self) -> str:
         """Return the line, for a search."""
         return self.text

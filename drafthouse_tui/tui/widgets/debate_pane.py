@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.progress import CallStarted
-from drafthouse_tui.protocol.parsing.scanner import Kind
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.folds import NOTES, Folds
 from drafthouse_tui.tui.render.entries import EntryPiece, step_pieces
 from drafthouse_tui.tui.render.lanes import Lanes
 from drafthouse_tui.tui.render.rows import Caption, Piece
-from drafthouse_tui.tui.render.stream import LinePiece, LiveReply
 from drafthouse_tui.tui.widgets.text_view import TextView
+
+if TYPE_CHECKING:
+    from drafthouse_tui.tui.render.stream import LiveReply
 
 FLUSH_SECONDS = 0.05
 """Streamed text is gathered for this long, and then drawn all at once."""
@@ -182,6 +184,9 @@ class DebatePane(TextView):
 
     def start_reply(self, call: CallStarted) -> None:
         """Make room at the end for the reply to a call."""
+        # This loads the readers of replies, which a review that is only opened never needs.
+        from drafthouse_tui.tui.render.stream import LiveReply
+
         self._replies[call.key] = LiveReply(call)
         self._flush_soon()
 
@@ -236,7 +241,7 @@ class DebatePane(TextView):
         top = self._top.piece - transcript.settled_count
         if top < 0:
             return None
-        return sum(map(_starts_move, transcript.live[: top + 1]))
+        return sum(piece.starts_move for piece in transcript.live[: top + 1])
 
     def _flush_soon(self) -> None:
         if not self._flush_due and self._scrubbed_to is None:
@@ -251,7 +256,3 @@ class DebatePane(TextView):
 
 def _is_notes(piece: Piece) -> bool:
     return isinstance(piece, EntryPiece) and piece.fold_name == NOTES
-
-
-def _starts_move(piece: Piece) -> bool:
-    return isinstance(piece, LinePiece) and piece.kind is Kind.HEADING
