@@ -16,7 +16,7 @@ from drafthouse_tui.protocol.json_form import fields
 from drafthouse_tui.protocol.json_form.field_types import Schema
 from drafthouse_tui.protocol.json_form.reading import parse_json_reply
 from drafthouse_tui.protocol.moves import Move
-from drafthouse_tui.protocol.parsing import values
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.protocol.tools import (
     ANSWER_POINT,
     MOVE_TOOLS,
@@ -135,7 +135,7 @@ class Toolbox:
         self._report(activity, problem, replaced_by="the same title")
 
     async def _answer_point(self, answer: Json) -> None:
-        named = values.point_ids(answer[fields.ID.key])
+        named = point_ids(answer[fields.ID.key])
         if len(named) != 1:
             raise ToolError('"id" must be one point\'s ID, such as R1-01.')
         point_id = named[0]

@@ -9,6 +9,7 @@ from typing import Any
 from drafthouse_tui.debate.vocabulary import Priority, Role, Signal
 from drafthouse_tui.protocol.moves import Answer, Assume, Move, NewPoint, SendSignal, Settle, Stance
 from drafthouse_tui.protocol.parsing import values
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.text import one_line, well_formed
 
@@ -99,7 +100,7 @@ def _points_with_ids(markdown: str, round_number: int) -> dict[str, NewPoint]:
                 body=_FIELD.sub("", rest).strip(),
                 location=fields.get("LOCATION", ""),
                 priority=_priority(fields.get("PRIORITY", "")),
-                depends=tuple(values.point_ids(fields.get("DEPENDS", ""))),
+                depends=tuple(point_ids(fields.get("DEPENDS", ""))),
             )
     return points
 
@@ -152,7 +153,7 @@ def _point_of(event: _SidecarEvent) -> NewPoint:
         body=_text(event, "body"),
         location=_text(event, "location"),
         priority=_priority(_text(event, "priority")),
-        depends=tuple(values.point_ids(_text(event, "depends"))),
+        depends=tuple(point_ids(_text(event, "depends"))),
     )
 
 
@@ -195,5 +196,5 @@ def _priority(text: str) -> Priority:
 
 def _only_id(text: str) -> str:
     """Return the point ID in a text. Raise ValueError if it has none, or several."""
-    (point_id,) = values.point_ids(text)
+    (point_id,) = point_ids(text)
     return point_id

@@ -19,6 +19,7 @@ from drafthouse_tui.protocol.moves import (
 )
 from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.decoration import without_bullet
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.protocol.parsing.unread_points import has_question_mark, json_points_in
 from drafthouse_tui.spec.editing.edits import Edit
 from drafthouse_tui.text import one_line, unix_newlines, well_formed
@@ -139,8 +140,8 @@ def _point(item: object) -> Move:
 
 def _answer(item: object) -> Move:
     answer: JsonObject = item if isinstance(item, dict) else {}
-    point_ids = values.point_ids(fields.ID.read(answer))
-    if len(point_ids) != 1:
+    named = point_ids(fields.ID.read(answer))
+    if len(named) != 1:
         return _unread('an item of "answers" has no "id" such as "R1-01"', item)
     evidence = []
     for value in fields.EVIDENCE.read(answer):
@@ -148,7 +149,7 @@ def _answer(item: object) -> Move:
     edits = [_edit(edit) for edit in fields.EDITS.read(answer)]
     choices = [choice for choice in fields.DECIDES.read(answer) if values.says_something(choice)]
     return Answer(
-        point_id=point_ids[0],
+        point_id=named[0],
         stance=values.read_stance(fields.VERDICT.read(answer)),
         body=fields.REASON.read(answer),
         evidence=tuple(evidence),

@@ -7,7 +7,7 @@ from functools import cached_property
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.decoration import bare, without_lead_in
-from drafthouse_tui.protocol.parsing.point_ids import POINT_ID
+from drafthouse_tui.protocol.parsing.point_ids import POINT_ID, point_ids
 
 _LEADING_IDS = re.compile(
     rf"(?:(?:point|issue|re):?\s+)?(?P<ids>{POINT_ID}(?:\s*(?:,|&|and|, and)\s*{POINT_ID})*)\b",
@@ -52,7 +52,7 @@ def read_headline(line: str) -> Headline | None:
         stance = values.exact_stance(reverse["verdict"])
         if stance is None:
             return None
-        return Headline(tuple(values.point_ids(reverse["id"])), stance, rest="")
+        return Headline(tuple(point_ids(reverse["id"])), stance, rest="")
     match = _LEADING_IDS.match(text)
     if match is None:
         return None
@@ -61,7 +61,7 @@ def read_headline(line: str) -> Headline | None:
     remark = ""
     if stance and len(values.clauses_of(rest)) > 1:
         remark = _without_verdict(rest, stance)
-    return Headline(tuple(values.point_ids(match["ids"])), stance, rest, remark)
+    return Headline(tuple(point_ids(match["ids"])), stance, rest, remark)
 
 
 def read_verdict_line(line: str) -> Headline | None:

@@ -11,6 +11,7 @@ from drafthouse_tui.protocol.parsing.decoration import without_bullet
 from drafthouse_tui.protocol.parsing.heading_block import NO_HEADING, HeadingBlock
 from drafthouse_tui.protocol.parsing.headlines import read_headline, read_verdict_line
 from drafthouse_tui.protocol.parsing.multiline_fields import Choices, Question, Quote
+from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.protocol.parsing.scanner import (
     MARKS_OF_A_POINT,
     Key,
@@ -243,7 +244,7 @@ class _LineReader:
         headline = self._block.headline
         # Past the last bracket nothing can match, and each try would read to the end.
         remarks = _FOR_POINTS.findall(value, 0, value.rfind(")") + 1)
-        named = values.point_ids("".join(remarks))
+        named = point_ids("".join(remarks))
         if headline and not self._block.is_point and headline.named_points.issuperset(named):
             self._prose_value = Choices(value)
         elif values.says_something(value):
