@@ -1,6 +1,7 @@
 """Holds the closed sets of words that events, state and replies share."""
 
 from enum import StrEnum
+from functools import cached_property
 
 
 class Role(StrEnum):
@@ -55,7 +56,7 @@ class Status(StrEnum):
         """Return who has the next word on such a point, or None if it is finished."""
         return _WAITS_FOR.get(self)
 
-    @property
+    @cached_property
     def finished(self) -> bool:
         """Say whether such a point waits for nobody."""
         return self not in _WAITS_FOR

@@ -77,6 +77,10 @@ def _through_splice(mark: Mark, splice: Splice, editor: int | None) -> Mark:
 
     `editor` is the change to record as having touched it, or None if only spaces changed.
     """
+    if mark.end < splice.start:
+        return mark
+    if mark.start > splice.end:
+        return mark.moved(len(splice.text) - (splice.end - splice.start))
     span = mark.span
     start, end = span_after(span, [splice])
     edited_by = mark.edited_by
