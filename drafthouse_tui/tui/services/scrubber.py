@@ -15,6 +15,7 @@ from drafthouse_tui.tui.widgets.panes import Panes
 
 # The look-ahead waits this long, so that it does not hold up the painting of the step on show.
 _PAINTING_SECONDS = 0.04
+_SLOW_LOAD_SECONDS = 0.03
 _DOCUMENTS_KEPT = 4
 
 
@@ -63,10 +64,11 @@ class Scrubber:
 
         Keys repeat faster than a step loads, so only the last one asked for is loaded.
         """
-        if not self._is_loading and not self._show_if_cached():
+        if self._is_loading or self._show_if_cached():
+            self._jobs.redraw_bars()
+        else:
             self._is_loading = True
             self._jobs.start(self._load_in_background(), "load")
-        self._jobs.redraw_bars()
 
     async def load_panes(self) -> None:
         """Show the step at the marker, and return once the panes hold it."""
@@ -87,9 +89,14 @@ class Scrubber:
         self.update_panes()
 
     async def _load_in_background(self) -> None:
+        # The bars are redrawn when this job ends, in one frame with the panes. Only a slow load
+        # gives them an earlier frame, since the panes would have to wait for the one after it.
+        loop = asyncio.get_running_loop()
+        early_redraw = loop.call_later(_SLOW_LOAD_SECONDS, self._jobs.redraw_bars)
         try:
             await self.load_panes()
         finally:
+            early_redraw.cancel()
             self._is_loading = False
 
     def _show_if_cached(self) -> bool:
