@@ -96,6 +96,8 @@ def _apply_or_undo(session: Session, arguments: Namespace) -> None:
         _say(undone.describe(str(undone.path)))
         return
     plan = asyncio.run(session.plan_apply(arguments.without, arguments.to))
+    if plan.encoding_note:
+        print(one_line(plan.encoding_note), file=sys.stderr)
     for warning in _warnings(plan, session.source.state):
         print(one_line(warning), file=sys.stderr)
     if arguments.patch:

@@ -366,8 +366,8 @@ def _budget(text: str) -> float | Literal[False]:
 
 def _encoding(name: str) -> str:
     try:
-        # This also refuses a codec that is not for text, such as base64.
-        "".encode(name)
+        # This also refuses a codec that is not for text, such as base64 or idna.
+        "a".encode(name, errors="replace")
     except (LookupError, ValueError):
         raise ArgumentTypeError(
             f"'{name}' is not an encoding. Give a name such as utf-8, cp1252, gbk or shift_jis"

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from contextlib import closing
 
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
 from drafthouse_tui.config.files import Config, load_config
@@ -52,5 +53,8 @@ def run(request: LaunchRequest, arguments: Namespace) -> int:
 
 
 def _print_estimate(request: StartReview, config: Config) -> None:
-    notes = "\n".join(map(one_line, starting.plan(request, config).notes))
-    print(notes or "The built-in rules send the spec nowhere, and cost nothing.")
+    planned = starting.plan(request, config)
+    for note in planned.notes:
+        print(one_line(note))
+    if not any(declaration_of(agent.backend).sends_spec for agent in planned.setup.agents):
+        print("The built-in rules send the spec nowhere, and cost nothing.")

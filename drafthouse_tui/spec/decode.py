@@ -27,7 +27,11 @@ _UNICODE = (
 )
 _WAY_OUT = "Save it as UTF-8 text, or start its review with --encoding NAME."
 # chardet takes a title that starts with "BM" for a bitmap, and pasted terminal output for binary.
-_MISLEADING_BYTES = re.compile(rb"\A[A-Za-z]|[\a\b\x1b]")
+_MISLEADING_BYTES = re.compile(rb"\A[0-9A-Za-z]|[\x01-\x08\x0e-\x1f]")
+# The first two turn up by chance in ASCII, and one "½" is enough for chardet to prefer the third to
+# Windows-1252. All can still be named with --encoding.
+_NEVER_GUESSED = ("utf-7", "hz", "iso8859-15")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def decode_spec(
         raw = data.decode(codec)
     except UnicodeError:
         raise InputError(f"{name} is not valid {codec} text. {_WAY_OUT}") from None
-    if "\0" in raw:
+    if not _is_prose(raw):
         raise _not_text(name)
     text = raw.removeprefix(BYTE_ORDER_MARK)
     if not text.strip():
@@ -87,15 +91,16 @@ def _detect_encoding(data: bytes, name: str, earlier_encoding: str | None) -> st
         max_bytes=MAX_SPEC_BYTES,
         # With so little to go on as one "§" or "…", it would also suggest DOS code pages.
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        exclude_encodings=["utf-7", "hz"],
+        exclude_encodings=_NEVER_GUESSED,
         prefer_superset=True,
         compat_names=False,
     )
-    if result["encoding"] is None:
+    detected = result["encoding"]
+    if detected is None:
         raise _not_text(name)
-    if earlier_encoding and not is_unicode(earlier_encoding) and not is_unicode(result["encoding"]):
+    if earlier_encoding and not is_unicode(earlier_encoding) and not is_unicode(detected):
         return earlier_encoding
-    return result["encoding"]
+    return detected
 
 
 def _exact_codec(encoding: str, data: bytes) -> str:
@@ -107,6 +112,12 @@ def _exact_codec(encoding: str, data: bytes) -> str:
         is_big_endian = data.startswith(BYTE_ORDER_MARK.encode(f"{codec}-be"))
         return f"{codec}-be" if is_big_endian else f"{codec}-le"
     return codec
+
+
+def _is_prose(text: str) -> bool:
+    """Tell whether a text has few enough control characters to be a document."""
+    most_controls = max(len(text) / 20, min(8, len(text) / 4))
+    return "\0" not in text and len(_CONTROL.findall(text)) <= most_controls
 
 
 def _not_text(name: str) -> InputError:

@@ -7,7 +7,7 @@ import pytest
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.encode import encode_like
-from tests.support.reviews import APPROVE, SPEC, answer, fix, point
+from tests.support.reviews import APPROVE, ROOT, SPEC, answer, fix, point
 
 CHINESE = "支付服务会一直等待网关的答复，退款由客服人员在稍后处理，失败的请求不会自动重试。"
 JAPANESE = "決済サービスはゲートウェイの応答を待ちます。返金は後でサポートが処理します。"
@@ -93,6 +93,7 @@ def test_a_file_that_has_since_been_saved_as_utf_8_is_applied_to_as_that(review,
     [
         ("klingon", "'klingon' is not an encoding"),
         ("base64", "'base64' is not an encoding"),
+        ("idna", "'idna' is not an encoding"),
         ("utf-8", "is not valid utf-8 text"),
     ],
 )
@@ -115,6 +116,8 @@ def test_the_encoding_of_a_context_document_is_named(review, agent, tmp_path):
     "text",
     [
         "BMC firmware\n============\n\nText.\n",
+        "8BPS files\n",
+        "# A\n\nIt works.\x01\n",
         "# Logs\n\n\x1b[31mred\x1b(B\x1b[m\a\n",
         '# Pages\n\nEach has <meta charset="shift_jis">.\n',
         "# Sums\n\nA+AGE-B, and ~{x~}.\n",
@@ -130,3 +133,45 @@ def test_a_file_whose_bytes_would_change_is_not_written():
     data = JAPANESE.encode("cp932") + b"\x87\x90\n"
     with pytest.raises(InputError, match="same bytes"):
         encode_like(data, "New\n", "a.md", "cp932")
+
+
+@pytest.mark.parametrize("sign", "½¼£€§°±×µ©…—’")
+def test_one_sign_in_a_long_ascii_file_is_windows_1252(sign):
+    text = (ROOT / "examples/payments.md").read_text().replace("§", "") + f"Refund {sign} of it.\n"
+    assert decode_spec(text.encode("cp1252"), "a.md").text == text
+
+
+def test_a_stray_byte_in_a_utf_8_file_stops_the_apply(review, cli, spec):
+    spec.write_bytes(with_sentence(FRENCH).encode())
+    review(**one_fix("waits 30 s ± 2"))
+    mixed = spec.read_bytes() + b"The author\x92s note.\n"
+    spec.write_bytes(mixed)
+    result = cli("apply", "last")
+    assert result.code == 2
+    assert "was UTF-8 when it was reviewed" in result.err
+    assert spec.read_bytes() == mixed
+
+
+def test_an_apply_names_an_encoding_that_is_new_since_the_review(review, cli, spec):
+    text = with_sentence(FRENCH)
+    spec.write_bytes(text.encode())
+    review(**one_fix("waits — 30 s"))
+    spec.write_bytes(text.encode("cp1252"))
+    assert "no longer Unicode, and was read as cp1252" in cli("apply", "last").err
+    assert spec.read_bytes() == fixed(text, "waits — 30 s").encode("cp1252")
+
+
+def test_a_file_with_a_few_control_characters_is_applied_to_and_restored(review, cli, spec):
+    data = SPEC.encode() + b"\x01\x02\x03\x1a"
+    spec.write_bytes(data)
+    review(**one_fix("waits 30 s"))
+    assert cli("apply", "last").code == 0
+    assert cli("apply", "last", "--undo").code == 0
+    assert spec.read_bytes() == data
+
+
+def test_an_estimate_names_the_encoding_beside_its_answer(cli, spec):
+    spec.write_bytes(with_sentence(FRENCH).encode("cp1252"))
+    printed = cli("review", spec, "--estimate").out
+    assert "was read as cp1252" in printed
+    assert "cost nothing" in printed

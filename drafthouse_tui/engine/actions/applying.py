@@ -14,7 +14,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.backups import keep_backup, read_backup
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.git.project import TrackedFile, patch_between
-from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.decode import DecodedSpec, decode_spec, is_unicode
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.encode import encode_like
@@ -46,6 +46,8 @@ class Plan:
     new: bytes
     old_text: str
     new_text: str
+    encoding_note: str | None
+    """Names the file's encoding, if that is a new guess since the review read it."""
     wanted: str
     """The working copy without the fixes that are left out. The next apply merges from this."""
     points: list[Point]
@@ -90,6 +92,7 @@ class Applied:
     """None if there was nothing to put on record."""
     why_unchanged: str | None
     """Why the file was left as it was, or None if it was written."""
+    encoding_note: str | None
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,7 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
     left_out = list(dict.fromkeys(find_point(state, name).id for name in without))
     wanted = _spec_without(record, left_out)
     old = read_bytes(path)
-    in_file = record.manifest.original.decode(old, str(path))
+    in_file = _decode_for_writing(record, old, path)
     text = _merged(record.original_text(), in_file.text, wanted, path)
     new = encode_like(old, text, str(path), in_file.encoding)
     return Plan(
@@ -136,6 +139,7 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
         new=new,
         old_text=in_file.text,
         new_text=decode_spec(new, str(path), in_file.encoding).text,
+        encoding_note=_note_on_new_encoding(record, in_file, path),
         wanted=wanted,
         points=[point for point in state.unapplied_points if point.id not in left_out],
         left_out=left_out,
@@ -154,7 +158,8 @@ def preview_apply(record: Record, without: Sequence[str]) -> ApplyPreview:
 def apply(record: Record, plan: Plan) -> Applied:
     """Write the plan to the person's file, with a backup, and put that on record."""
     step = _write(record, plan)
-    return Applied(step, _why_unchanged(record, plan) if plan.new == plan.old else None)
+    why_unchanged = _why_unchanged(record, plan) if plan.new == plan.old else None
+    return Applied(step, why_unchanged, plan.encoding_note)
 
 
 def apply_as_seen(record: Record, without: Sequence[str], seen_version: int) -> Applied:
@@ -192,6 +197,28 @@ def undo(record: Record, moved_to: Path | None = None) -> Undone:
     )
     step = write_and_record(record, intent, now, restored)
     return Undone(step, path, changed_file=restored != now)
+
+
+def _decode_for_writing(record: Record, data: bytes, path: Path) -> DecodedSpec:
+    """Read the person's file, unless writing to it would mix two encodings."""
+    original = record.manifest.original
+    in_file = original.decode(data, str(path))
+    if original.encoding != "utf-8" or is_unicode(in_file.encoding):
+        return in_file
+    # Had the whole file been saved in another encoding, none of these would still be in UTF-8.
+    reviewed = [character for character in set(record.original_text()) if not character.isascii()]
+    if any(character.encode() in data for character in reviewed):
+        raise InputError(
+            f"{path} was UTF-8 when it was reviewed, and now also has bytes that are not. "
+            "Nothing was written. Retype what was pasted in, save it as UTF-8, and try again."
+        )
+    return in_file
+
+
+def _note_on_new_encoding(record: Record, in_file: DecodedSpec, path: Path) -> str | None:
+    if is_unicode(in_file.encoding) or in_file.encoding == record.manifest.original.encoding:
+        return None
+    return f"{path.name} is no longer Unicode, and was read as {in_file.encoding}."
 
 
 def _write(record: Record, plan: Plan) -> Step | None:
@@ -242,7 +269,7 @@ def _without_last_apply(record: Record, path: Path, now: bytes) -> bytes:
         return before
     original = record.manifest.original
     base = original.decode(after, str(path))
-    in_file = original.decode(now, str(path))
+    in_file = _decode_for_writing(record, now, path)
     wanted = original.decode(before, str(path))
     text = _merged(base.text, in_file.text, wanted.text, path)
     return encode_like(now, text, str(path), in_file.encoding)

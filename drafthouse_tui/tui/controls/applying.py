@@ -87,7 +87,10 @@ class ApplyControls:
         name = self.session.manifest.spec_name
         applied = await self.session.apply(left_out, seen_version)
         written = f"Applied to {name}. To undo it: {self.app.key(Action.APPLY)}, then u."
-        self.app.toast(applied.why_unchanged or written)
+        message = applied.why_unchanged or written
+        if applied.encoding_note:
+            message += f" {applied.encoding_note}"
+        self.app.toast(message)
 
     async def _undo(self) -> None:
         name = self.session.manifest.spec_name
