@@ -3,6 +3,7 @@
 A row that is cached costs no git process, and no import of the code that loads a review.
 """
 
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
 def _read_and_cache(folder: Path) -> Overview:
     from drafthouse_tui.store.record import Record
 
-    record = Record.open(folder, write=False)
-    overview = record.overview()
-    cache_overview(folder, record.steps[-1].commit, overview)
+    with closing(Record.open(folder, write=False)) as record:
+        overview = record.overview()
+        cache_overview(folder, record.steps[-1].commit, overview)
     return overview

@@ -51,7 +51,7 @@ def cached_overview(folder: Path) -> Overview | None:
         checksum, _, body = (folder / _CACHE_FILE).read_text(encoding="ascii").partition("\n")
     except (OSError, ValueError):
         return None
-    if checksum != _checksum(tip, body):
+    if checksum != _checksum(folder, tip, body):
         return None
     return _load(body)
 
@@ -60,7 +60,7 @@ def cache_overview(folder: Path, commit: str, overview: Overview) -> None:
     """Cache the overview of a commit, if possible. Someone else's folder is never written to."""
     # Through `json`, whose ASCII escapes also carry a path that is not valid UTF-8.
     body = json.dumps(asdict(overview), default=datetime.isoformat)
-    content = f"{_checksum(commit, body)}\n{body}"
+    content = f"{_checksum(folder, commit, body)}\n{body}"
     with suppress(OSError):
         if is_own(folder):
             replace_file(folder / _CACHE_FILE, content.encode(), sync=False)
@@ -84,9 +84,21 @@ def _load(body: str) -> Overview:
     )
 
 
-def _checksum(commit: str, body: str) -> str:
-    """Return a hash that differs for other code, for another commit, and for a damaged body."""
-    return sha256(f"{_code_fingerprint()}\n{commit}\n{body}")
+def _checksum(folder: Path, commit: str, body: str) -> str:
+    """Return a hash that differs for other code, another commit, lost files or a damaged body."""
+    return sha256(f"{_code_fingerprint()}\n{_git_files(folder, commit)}\n{commit}\n{body}")
+
+
+def _git_files(folder: Path, commit: str) -> list[str]:
+    """Return the names of git's main files, so that a review that has lost one is opened again."""
+    git_folder = folder / ".git"
+    names = []
+    for place in ("objects", "objects/pack", f"objects/{commit[:2]}"):
+        with suppress(OSError, ValueError):
+            names += [path.name for path in (git_folder / place).iterdir()]
+    if (git_folder / "HEAD").exists():
+        names.append("HEAD")
+    return sorted(names)
 
 
 @cache

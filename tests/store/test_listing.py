@@ -121,3 +121,18 @@ def test_a_read_only_folder_is_listed_as_before(folder, cli, is_cached):
     finally:
         (folder / ".git").chmod(0o700)
     assert printed == listed
+
+
+@pytest.mark.parametrize("lost", ["objects/pack", "HEAD"])
+def test_a_review_that_has_lost_a_file_of_gits_is_unreadable_despite_its_cache(folder, lost):
+    git(folder, "gc", "--quiet")
+    assert review_row(folder).for_you == 1
+    (folder / ".git" / lost).rename(folder.parent / ".elsewhere")
+    assert isinstance(review_row(folder), Unreadable)
+
+
+def test_a_home_under_an_unknown_user_is_refused_by_name(cli, monkeypatch):
+    monkeypatch.setenv("DRAFTHOUSE_HOME", "~nobody-of-this-name/reviews")
+    result = cli("list")
+    assert result.code == 2
+    assert "Set DRAFTHOUSE_HOME to a full path" in result.err
