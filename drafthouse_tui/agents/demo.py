@@ -65,7 +65,7 @@ def _answer(point: Point, spec: str) -> str:
 
 def _cue_for(point: Point) -> str:
     """Name a point's situation. It goes by title, since the viewer's own points shift the IDs."""
-    cue = f"{point.title}: {point.status}"
+    cue = f"{point.raised.title}: {point.status}"
     if point.contests and point.status is Status.ADDRESSED:
         cue += " again"
     if point.ruling and point.ruling.text:

@@ -1,6 +1,7 @@
 """Declares every backend: where its class is, and what it can do.
 
 To add a built-in backend, write one module with a `Backend` subclass, and add one row to `_ROWS`.
+Tests then say where else it is to be named: in `--help`, and in their own loopback set-up.
 The rest of DraftHouse asks `declaration_of`, which never imports the backend itself.
 """
 

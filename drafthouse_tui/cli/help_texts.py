@@ -80,7 +80,8 @@ COMMANDS = {
         "continue a review that has stopped",
         "Use it after you quit, after a turn failed, or to have your decisions carried\n"
         "out. The review keeps its settings, except for those that you give here. Its\n"
-        "pattern, its lenses and its number of reviewers cannot change.",
+        "pattern, its lenses and its number of reviewers cannot change. The defaults\n"
+        "below are those of a new review: here, a flag left out changes nothing.",
         _RUN_REFERENCE,
     ),
     "open": CommandHelp(

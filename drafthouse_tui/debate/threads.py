@@ -106,7 +106,7 @@ class Point:
 
     @property
     def title(self) -> str:
-        """Return the one-line title that it was raised with."""
+        """Return the one-line title to show. What must recognise a point uses `raised.title`."""
         return self.raised.title
 
     @property

@@ -223,7 +223,7 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
     raised = point.raised
     return PointReport(
         id=raised.id,
-        title=raised.title,
+        title=point.title,
         status=point.status,
         priority=point.priority,
         location=raised.location,

@@ -1,5 +1,6 @@
 """Checks the table of backends: its rows, the names that it resolves, and how little it imports."""
 
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -10,7 +11,9 @@ from drafthouse_tui.agents import prices, registry
 from drafthouse_tui.agents.base import AgentSpec, Backend
 from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.agents.registry import Declaration, Kind
+from drafthouse_tui.cli.help_texts import COMMANDS
 from drafthouse_tui.errors import InputError
+from tests.support.agents import VENDORS
 
 
 @pytest.mark.parametrize("row", registry.BUILT_IN.values(), ids=registry.BUILT_IN)
@@ -22,7 +25,18 @@ def test_each_row_names_a_backend_class_and_models_that_have_a_price(row):
         assert prices.context_window(AgentSpec(backend=row.name, label=row.name, model=model))
 
 
-def test_one_row_is_enough_to_add_a_backend(monkeypatch):
+def test_every_vendor_is_in_the_shared_suite():
+    vendors = [row.name for row in registry.BUILT_IN.values() if row.kind is Kind.VENDOR_API]
+    assert sorted(vendors) == sorted(VENDORS), "add it to VENDORS in tests/support/agents.py"
+
+
+@pytest.mark.parametrize("row", registry.offered_backends(), ids=lambda row: row.name)
+def test_the_help_lists_every_backend(row):
+    assert re.search(rf"^  '?{row.name}\b", COMMANDS["review"].epilog, re.MULTILINE)
+
+
+def test_names_keys_and_errors_follow_from_a_backends_row(monkeypatch):
+    # No call is made. A real backend has a class of its own, which knows its vendor's address.
     row = Declaration(
         name="acme",
         kind=Kind.VENDOR_API,

@@ -5,6 +5,7 @@ import os
 import socket
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -12,7 +13,23 @@ from tests.support.model_server import ModelServer
 from tests.support.reviews import Cli
 
 KEY = "dummy-key-0123456789"
-APIS = ["anthropic", "openai", "gemini", "compat", "ollama"]
+
+
+class Vendor(NamedTuple):
+    """Says how a vendor's backend is pointed at the loopback server."""
+
+    key_variable: str
+    url_variable: str
+    path: str = ""
+
+
+# A key is only ever set together with its address, so that no test can reach the real vendor.
+VENDORS = {
+    "anthropic": Vendor("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "openai": Vendor("OPENAI_API_KEY", "OPENAI_BASE_URL", path="/v1"),
+    "gemini": Vendor("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"),
+}
+APIS = [*VENDORS, "compat", "ollama"]
 _CLI_NAMES = ("claude", "codex", "gemini-cli")
 CLIS = [pytest.param(name, marks=pytest.mark.agent_cli) for name in _CLI_NAMES]
 CLI_PATH = os.environ.get("DRAFTHOUSE_TEST_CLI_PATH")
@@ -69,17 +86,10 @@ class Seats:
 
     def __post_init__(self):
         url = self.server.url
-        variables = {
-            "ANTHROPIC_API_KEY": KEY,
-            "OPENAI_API_KEY": KEY,
-            "GEMINI_API_KEY": KEY,
-            "ANTHROPIC_BASE_URL": url,
-            "OPENAI_BASE_URL": f"{url}/v1",
-            "GOOGLE_GEMINI_BASE_URL": url,
-            "OLLAMA_HOST": url,
-        }
-        for name, value in variables.items():
-            self.monkeypatch.setenv(name, value)
+        for vendor in VENDORS.values():
+            self.monkeypatch.setenv(vendor.key_variable, KEY)
+            self.monkeypatch.setenv(vendor.url_variable, url + vendor.path)
+        self.monkeypatch.setenv("OLLAMA_HOST", url)
 
     def configure(self, text):
         """Replace the person's config file with this text."""

@@ -47,7 +47,8 @@ def reply_to(turn_input: TurnInput) -> Json:
 
 def _check_of(point: Point) -> Check | None:
     """Return the check that raised the point, or None if a model or the person did."""
-    return _CHECKS_BY_TITLE.get(point.title) if point.raised.actor == RULES_ACTOR else None
+    raised = point.raised
+    return _CHECKS_BY_TITLE.get(raised.title) if raised.actor == RULES_ACTOR else None
 
 
 def _answer(point: Point, stance: Stance, reason: str) -> Json:

@@ -4,8 +4,9 @@ Their names and fields are a stored format: add to them, and never change them.
 
 To add an event:
 
-1. Write its class in the module where it belongs, and add it to the union at the end of that
-   module and to the names below. `tests/debate/test_events.py` fails until it is in the union.
+1. Write its class in the module where it belongs, and add it to the names below and to a union at
+   the end of that module. `tests/debate/test_events.py` fails until it is in one. For a point, the
+   union says who may cause it: an event in `PersonAction` is refused from anyone else.
 2. Run mypy. It points at each `assert_never` where the event has yet to be handled.
 3. Give it words in `views/event_words.py`, name it in the manual, and run `make schemas`. A test
    fails until each is done.

@@ -97,7 +97,9 @@ def _result(point: Point) -> Json:
         "ruleId": _RULE["id"],
         "level": _LEVELS[point.priority],
         "message": _message("\n\n".join(paragraphs)),
-        "partialFingerprints": {"point/v1": sha256("\n".join([point.title, *point.raised.quotes]))},
+        "partialFingerprints": {
+            "point/v1": sha256("\n".join([point.raised.title, *point.raised.quotes]))
+        },
         "suppressions": [_suppression(point)] if is_suppressed else [],
         "properties": {
             "id": point.id,

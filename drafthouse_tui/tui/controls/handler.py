@@ -18,7 +18,7 @@ class Handler:
     run: Callable[[], Awaitable[None] | None]
     """Carries the action out, or raises `InputError` to say why it cannot."""
     is_available: Callable[[], bool] = _always
-    """Says whether to offer the action in menus and the footer. Its key calls `run` regardless."""
+    """Says whether a menu or footer that lists the action shows it. Its key works regardless."""
 
 
 Handlers = Mapping[Action, Handler]

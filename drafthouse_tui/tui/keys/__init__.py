@@ -1,8 +1,9 @@
-"""Declares every key. Bindings, help, the command palette and footers come from here.
+"""Declares every key. The bindings, the help and the command palette come from here.
 
-To add a key to the review screen, add a row to `actions.Action`, and a `Handler` for it to the
-`handlers` table of one class in `tui/controls/`. Other screens and widgets handle an action with
-Textual's `action_<name>` method. A key that the config cannot change is a row in `fixed`.
+To add a key to the review screen, add a row to `actions.Action`, list it in `keymap.NEWER_ACTIONS`,
+and add a `Handler` for it to the `handlers` table of one class in `tui/controls/`. Other screens
+and widgets handle an action with Textual's `action_<name>` method. A key that the config cannot
+change is a row in `fixed`.
 """
 
 from drafthouse_tui.tui.keys.actions import (

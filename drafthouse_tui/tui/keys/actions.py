@@ -7,6 +7,7 @@ from typing import Self
 class Group(Enum):
     """Names a set of actions that are bound in the same places, and listed together in the help."""
 
+    # These seven are bound on the review screen, and ANYWHERE at home too.
     GO = auto()
     TIME = auto()
     POINT = auto()
@@ -14,11 +15,15 @@ class Group(Enum):
     RUN = auto()
     VIEW = auto()
     ANYWHERE = auto()
+    # In every view that scrolls.
     SCROLL = auto()
+    # In the Spec pane.
     PASSAGE = auto()
+    # In the decision dialog. RULE is in a batch too, and CHOICE only for choices to confirm.
     DECIDE = auto()
     RULE = auto()
     CHOICE = auto()
+    # Each in its own dialog or screen.
     BATCH = auto()
     DIFF = auto()
     HOME = auto()

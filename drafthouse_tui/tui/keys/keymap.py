@@ -42,15 +42,16 @@ _CONTEXTS = (
     _Context((*DIFF, *SCROLL), {}),
     _Context((*HOME, *ANYWHERE), _LIST_KEYS),
 )
-# A config may have given their keys to other actions before these existed, and must keep working.
-_GIVE_WAY = (Action.TAKE_RULING, *CHOICE)
+# Every action that is newer than the first release belongs here. A config may have given its key
+# to another action before it existed, and must keep working.
+NEWER_ACTIONS = (Action.TAKE_RULING, *CHOICE)
 _MODIFIERS = {"ctrl", "shift", "alt"}
 
 
 def with_room_made(keymap: Mapping[str, str]) -> dict[str, str]:
     """Return the keymap, with a spare key for each newer action whose own key it gives away."""
     result = dict(keymap)
-    for action in _GIVE_WAY:
+    for action in NEWER_ACTIONS:
         taken = _keys_given_beside(action, result)
         if action.id not in keymap and names_of(action.keys)[0] in taken:
             spares = (f"f{number}" for number in range(2, 25))
