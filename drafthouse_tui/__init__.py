@@ -1,3 +1,3 @@
-"""DraftHouse. Of these modules, only `backend` is public."""
+"""Reviews a spec through a debate between agents. Of these modules, only `backend` is public."""
 
 __version__ = "0.1.0"

@@ -1,1 +1,1 @@
-"""The commands. Results go to stdout, and progress to stderr."""
+"""Runs the commands. Results go to stdout, and progress to stderr."""

@@ -49,7 +49,7 @@ class _Comparison:
     """Compares sections of one version with their counterparts in another."""
 
     def __init__(self, document: Document, other: Document, *, own_text: bool = False) -> None:
-        """With `own_text`, subsections are left out of the comparison."""
+        """Get ready to compare two versions. With `own_text`, subsections are left out."""
         self.document = document
         self._other = other
         self._own_text = own_text

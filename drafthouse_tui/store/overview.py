@@ -91,12 +91,12 @@ def _checksum(folder: Path, commit: str, body: str) -> str:
 
 def _git_files(folder: Path, commit: str) -> list[str]:
     """Return the names of git's main files, so that a review that has lost one is opened again."""
-    git_folder = folder / ".git"
     names = []
     for place in ("objects", "objects/pack", f"objects/{commit[:2]}"):
-        with suppress(OSError, ValueError):
-            names += [path.name for path in (git_folder / place).iterdir()]
-    if (git_folder / "HEAD").exists():
+        # Unlike `Path.iterdir`, this makes no path for each name, which adds up over many reviews.
+        with suppress(OSError, ValueError), os.scandir(f"{folder}/.git/{place}") as entries:
+            names += [entry.name for entry in entries]
+    if (folder / ".git/HEAD").exists():
         names.append("HEAD")
     return sorted(names)
 

@@ -1,1 +1,1 @@
-"""The screen. The only package that imports Textual."""
+"""Draws the screen. It is the only package that imports Textual."""

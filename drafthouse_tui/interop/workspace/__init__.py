@@ -1,1 +1,1 @@
-"""The workspaces of the design-review tool, read as reviews of ours. Nothing here writes."""
+"""Reads the workspaces of the design-review tool as reviews of ours. Nothing here writes."""
