@@ -96,7 +96,13 @@ def home_with_reviews(count: int) -> Path:
     run = whole_review(lines=500, points_a_round=5, rounds=1, home=home)
     folder = Path(run.report["path"])
     for number in range(1, count):
-        shutil.copytree(folder, folder.with_name(f"copy-{number:06}"))
+        # Each copy is newer than the original, and has no cached row until it is first listed.
+        shutil.copytree(
+            folder,
+            folder.with_name(f"copy-{number:06}"),
+            copy_function=shutil.copy,
+            ignore=shutil.ignore_patterns("drafthouse-overview"),
+        )
     return home
 
 

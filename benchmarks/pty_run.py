@@ -74,11 +74,15 @@ class Running:
         while time.perf_counter() < end:
             self.read(end - time.perf_counter())
 
+    def send(self, key: str) -> None:
+        """Send a key, and keep what has been seen so far."""
+        self._child.send(key)
+
     def press(self, key: str) -> float:
-        """Send a key, and return the time at which it was sent."""
+        """Send a key, forget what has been seen so far, and return the time of sending."""
         self.seen = b""
         now = time.perf_counter()
-        self._child.send(key)
+        self.send(key)
         return now
 
     def seconds_to_paint(self, key: str, quiet: float = 0.25) -> float:

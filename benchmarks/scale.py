@@ -88,7 +88,7 @@ def listing() -> None:
     baseline = usual_cpu(lambda: drafthouse("list", home=one))
     usual = usual_cpu(lambda: drafthouse("list", home=many))
     print_ratio("`list` with 300 reviews", usual, "one", baseline, "2x")
-    print_ratio("  the first time after they were copied in", first.cpu_seconds, "one", baseline)
+    print_ratio("  the first time, with no row cached", first.cpu_seconds, "one", baseline)
 
 
 def apply_after_edits(rows: int) -> Run:

@@ -5,6 +5,7 @@ Name measures to run only those: python -m benchmarks.speed launch scrub
 
 import os
 import re
+import time
 from collections import defaultdict
 from contextlib import closing
 from functools import cache
@@ -131,6 +132,18 @@ def reopen() -> None:
     )
 
 
+def seconds_to_last_row(app: Running) -> float:
+    """Return the seconds from launch until the End key reaches the home screen's last review."""
+    app.until_text("5 points")
+    for _ in range(500):
+        # The review that the others were copied from is the oldest, and so the last.
+        if b"spec-500-" in app.seen:
+            return time.perf_counter() - app.started
+        app.send(END)
+        app.drain(0.02)
+    raise TimeoutError(app.seen[-2000:].decode(errors="replace"))
+
+
 def home() -> None:
     """Measure the home screen, until its last row can be reached."""
     homes = {count: home_with_reviews(count) for count in (1, 300)}
@@ -138,12 +151,7 @@ def home() -> None:
     for _ in range(LAUNCHES):
         for count, folder in homes.items():
             with Running(*APP, home=folder) as app:
-                app.until_text("5 points")
-                # The review that the others were copied from is the oldest, and so the last.
-                while b"spec-500-" not in app.seen:
-                    app.press(END)
-                    app.drain(0.02)
-                times[count].append(app.until_text("spec-500-") - app.started)
+                times[count].append(seconds_to_last_row(app))
     print_ratio("The home screen, 300 reviews", median(times[300]), "one", median(times[1]), "2x")
 
 
