@@ -30,14 +30,18 @@ class DraftHouseApp(BaseApp):
     """
 
     def __init__(self, request: "FirstRequest", preview: Preview | None = None) -> None:
-        super().__init__(_configured_theme())
+        settings = _unchecked_config()
+        super().__init__(str(settings.get("theme", DARK)))
         self.last_review: ReviewSource | None = None
         """The review that is open, or that was open last."""
         self.leftovers = ExitStack()
         """What must be closed however the app ends."""
         self._request = request
         self._opening = OpeningScreen(preview)
-        if preview:
+        if preview and settings.get("keys"):
+            # What a remapped key means is known only once the config has been checked.
+            self.type_ahead = TypeAhead(lambda key: False)
+        elif preview:
             self.type_ahead = TypeAhead(self._opening.answers)
 
     def get_default_screen(self) -> Screen[None]:
@@ -82,11 +86,11 @@ def run_app(request: "FirstRequest", preview: Preview | None) -> "ReviewSource |
     return app.last_review
 
 
-def _configured_theme() -> str:
-    """Return the theme for the first frame. A fault is reported when the config is read in full."""
+def _unchecked_config() -> dict[str, object]:
+    """Return the config for the first frame. A fault is reported when it is read in full."""
     with suppress(InputError):
-        return str(read_toml(config_path()).get("theme", DARK))
-    return DARK
+        return read_toml(config_path())
+    return {}
 
 
 async def _run_until_signalled(app: DraftHouseApp) -> Exception | None:

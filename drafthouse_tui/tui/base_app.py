@@ -97,6 +97,15 @@ class BaseApp(App[Exception], inherit_bindings=False):
         """Hand the keys that were typed ahead to the screen on show, before any later ones."""
         self.call_later(self._replay_held_keys)
 
+    def drop_held_keys(self) -> None:
+        """Forget the keys that were typed ahead, and hold back no more."""
+        self.type_ahead = None
+
+    def _holds_back(self, event: events.Event) -> bool:
+        if self.type_ahead is None or not isinstance(event, events.Key | events.Paste):
+            return False
+        return self.type_ahead.hold(event)
+
     async def _replay_held_keys(self) -> None:
         held = self.type_ahead.held if self.type_ahead else []
         self.type_ahead = None
@@ -109,7 +118,7 @@ class BaseApp(App[Exception], inherit_bindings=False):
             self.terminal.note_focus(focused=isinstance(event, events.AppFocus))
         elif isinstance(event, events.Key | events.MouseDown):
             self.terminal.note_presence()
-        if isinstance(event, events.Key) and self.type_ahead and self.type_ahead.hold(event):
+        if self._holds_back(event):
             return
         await super().on_event(event)
         if isinstance(event, events.Key) and self.screen_stack:

@@ -69,14 +69,24 @@ class Flow:
         """Show a review, and then each fork that the person makes, until they leave."""
         session = await self._open(request, config)
         while session:
-            self.leftovers.callback(session.close)
-            self.on_opened(session)
             # The first parse of a long spec, while the screen before this one is still up.
             await session.reader.document_at(session.reader.steps[-1])
             on_show = self.app.screen
             place = on_show.hand_over() if isinstance(on_show, OpeningScreen) else None
             session = await self._wait_for(ReviewScreen(session, config, place))
             await asyncio.to_thread(self.leftovers.close)
+            if session:
+                self._take_charge(session)
+
+    def _take_charge(self, session: Session) -> Session:
+        """See to it that a review is closed, and named on the way out, however the app ends."""
+        self.leftovers.callback(session.close)
+        self.on_opened(session)
+        return session
+
+    async def _open_on_thread(self, prepare: Callable[[], starting.OpenedReview]) -> Session:
+        # The thread takes charge itself, since it runs to its end even if the person quits.
+        return await asyncio.to_thread(lambda: self._take_charge(Session.of(prepare())))
 
     async def _wait_for(self, screen: Screen[_Result]) -> _Result:
         """Show a screen until it closes, and return what it closed with."""
@@ -94,14 +104,15 @@ class Flow:
     ) -> Session | None:
         """Return a session for the request, or None if the person cancels the picker."""
         if isinstance(request, Session):
-            return request
+            return self._take_charge(request)
         if isinstance(request, WatchWorkspace):
             from drafthouse_tui.interop.workspace.source import WorkspaceSource
 
-            return Session(await asyncio.to_thread(WorkspaceSource, request.folder))
+            source = await asyncio.to_thread(WorkspaceSource, request.folder)
+            return self._take_charge(Session(source))
         if isinstance(request, StartReview) and starting.names_nobody(request.flags, config):
             return await self._start_with_picker(request, config)
-        return Session.of(await asyncio.to_thread(starting.prepare, request, config))
+        return await self._open_on_thread(partial(starting.prepare, request, config))
 
     async def _start_with_picker(self, request: StartReview, config: Config) -> Session | None:
         from drafthouse_tui.tui.screens.picker import PickerScreen
@@ -110,11 +121,9 @@ class Flow:
             # Whatever is wrong with the request is refused before the person is asked to choose.
             await asyncio.to_thread(starting.plan, request, config)
         picker = PickerScreen(request.spec.name, partial(starting.offers, request, config))
-        # Keys that were meant for a review must not choose where the spec is sent.
-        self.app.type_ahead = None
         picked = await self._wait_for(picker)
         if picked is None:
             return None
         request = replace(request, flags=replace(request.flags, reviewer=[picked.name]))
-        opened = await asyncio.to_thread(starting.start, request, config, remember=picked.remember)
-        return Session.of(opened)
+        start = partial(starting.start, request, config, remember=picked.remember)
+        return await self._open_on_thread(start)

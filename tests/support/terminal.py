@@ -9,11 +9,14 @@ import pyte
 
 
 class Terminal:
-    def __init__(self, *arguments, **variables):
+    def __init__(self, *arguments, size=(180, 50), **variables):
         environment = {**os.environ, "TERM": "xterm-256color", **variables}
         command = ["-m", "drafthouse_tui", *map(str, arguments)]
-        self.process = pexpect.spawn(sys.executable, command, env=environment, dimensions=(50, 180))
-        self.screen = pyte.Screen(180, 50)
+        columns, rows = size
+        self.process = pexpect.spawn(
+            sys.executable, command, env=environment, dimensions=(rows, columns)
+        )
+        self.screen = pyte.Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)
         self.received = b""
 

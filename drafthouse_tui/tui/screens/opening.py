@@ -75,13 +75,19 @@ class OpeningScreen(Screen[None]):
             pane.border_title = styled((title, app_of(self).palette.bold))
         yield PaneRow(*panes.values())
 
+    def on_mount(self) -> None:
+        """Give the keys to the spec where it is the only pane."""
+        if self._spec and not self._is_wide:
+            self.set_focus(self._spec)
+
     def answers(self, key: str) -> bool:
         """Tell whether this screen can act on a key, as the review screen would."""
         if self._spec is None:
             return False
         names = [row.keys for row in keys.FIXED_WHILE_OPENING]
+        names += [action.keys for action in keys.SCROLL]
         if self._is_wide:
-            names += [app_of(self).keys_for(action) for action in (*_PANE_KEYS, *keys.SCROLL)]
+            names += [action.keys for action in _PANE_KEYS]
         return key in keys.names_of(",".join(names))
 
     def hand_over(self) -> Place | None:
@@ -90,7 +96,8 @@ class OpeningScreen(Screen[None]):
         self._spec = None
         if spec is None:
             return None
-        return Place(self.focused.id if self.focused else None, spec.top)
+        pane_id = self.focused.id if self.focused and self._is_wide else None
+        return Place(pane_id, spec.top)
 
     def action_next_pane(self) -> None:
         """Give the keys to the pane on the right."""

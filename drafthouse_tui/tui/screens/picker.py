@@ -90,6 +90,8 @@ class PickerScreen(Screen[Picked | None]):
 
     def on_mount(self) -> None:
         """Offer the built-in rules at once, and look for other agents in the background."""
+        # Keys that were pressed before this could be seen must not choose where the spec is sent.
+        self.call_after_refresh(app_of(self).drop_held_keys)
         self._list.show([_RULES, Caption("Looking for agents on this machine…", gap=True)])
         self._show_remember()
         self.run_worker(self._find_agents())
