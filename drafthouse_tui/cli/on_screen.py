@@ -3,7 +3,8 @@
 import gc
 import sys
 from argparse import Namespace
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start.requests import (
@@ -60,9 +61,6 @@ def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     gc.set_threshold(*_GC_THRESHOLDS)
     # A launch makes hardly any garbage. `tui.flow` turns this on again.
     gc.disable()
-    if isinstance(request, StartReview):
-        # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
-        read_bytes(request.spec)
     preview = _preview(request)
     from drafthouse_tui.tui.app import run_app
 
@@ -111,20 +109,24 @@ def _preview(request: LaunchRequest | WatchWorkspace | None) -> Preview | None:
     Detecting an encoding would hold up the first frame, so a spec that may be in another one than
     UTF-8 is first shown with its review. Whatever else is wrong with it is reported then, too.
     """
-    encoding = "utf-8"
-    path = None
     if isinstance(request, StartReview):
-        path = request.spec
-        encoding = request.encoding or encoding
-    elif isinstance(request, StartDemo):
+        # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
+        data = read_bytes(request.spec)
+        with suppress(InputError):
+            return _preview_of(request.spec, data, request.encoding or "utf-8")
+        return None
+    path = None
+    if isinstance(request, StartDemo):
         path = bundled("examples") / "payments.md"
     elif request:
         path = next(request.folder.glob("spec.*"), None)
-    if path is None:
-        return None
-    try:
-        text = decode_spec(read_bytes(path), str(path), encoding).text
-        check_limits(text, str(path))
-    except InputError:
-        return None
+    if path:
+        with suppress(InputError):
+            return _preview_of(path, read_bytes(path), "utf-8")
+    return None
+
+
+def _preview_of(path: Path, data: bytes, encoding: str) -> Preview:
+    text = decode_spec(data, str(path), encoding).text
+    check_limits(text, str(path))
     return Preview(text, Syntax.of(path.name))
