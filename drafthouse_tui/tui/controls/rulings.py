@@ -26,6 +26,7 @@ from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.decision import choice_pieces, decision_pieces
 from drafthouse_tui.tui.services.composing import new_composer
 from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection, neighbour
 from drafthouse_tui.tui.services.unsent_names import PointText
@@ -60,6 +61,7 @@ class RulingControls:
     panes: Panes
     jobs: Jobs
     scrubber: Scrubber
+    calls: LiveCalls
     selection: Selection
     unsent: UnsentTexts
     hand_offs: HandOffs

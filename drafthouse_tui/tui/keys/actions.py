@@ -70,6 +70,8 @@ class Action(StrEnum):
 
     BACK = "back", Group.TIME, "[", "Show the step before"
     FORWARD = "forward", Group.TIME, "]", "Show the step after"
+    ROUND_BACK = "round_back", Group.TIME, "(", "Go back a round"
+    ROUND_FORWARD = "round_forward", Group.TIME, ")", "Go on a round"
     POINT_BACK = "point_back", Group.TIME, "{", "Show the selected point's step before"
     POINT_FORWARD = "point_forward", Group.TIME, "}", "Show the selected point's step after"
     LIVE = "live", Group.TIME, "l", "Return to the live review, and follow it"
@@ -100,6 +102,12 @@ class Action(StrEnum):
         "=",
         "Rule on it as you did on the point that it looks like",
     )
+    TAKE_BACK = (
+        "take_back",
+        Group.POINT,
+        "U",
+        "Take back your last ruling, until an agent has acted on it",
+    )
 
     SELECT = "select", Group.SPEC, "v", "Select a passage of the spec"
     RAISE_POINT = "raise_point", Group.SPEC, "P", "Raise a point of your own"
@@ -107,7 +115,8 @@ class Action(StrEnum):
     EDIT = "edit", Group.SPEC, "E", "Edit the working copy in $EDITOR"
     MERGE = "merge", Group.SPEC, "M", "Merge in the changes to your own file"
     APPLY = "apply", Group.SPEC, "a", "Apply the fixes to your own file, or undo that"
-    COPY = "copy", Group.SPEC, "y", "Copy the selection"
+    COPY = "copy", Group.SPEC, "y", "Copy the selection, or the result"
+    EXPORT = "export", Group.SPEC, "S", "Save the review as a file to share"
 
     PAUSE = "pause", Group.RUN, "space", "Pause once this turn has finished, or go on"
     STEP = "step", Group.RUN, "s", "Take a single turn, then pause"
@@ -119,6 +128,10 @@ class Action(StrEnum):
     FOLD = "fold", Group.VIEW, "x", "Fold or unfold the selected thread, or else the notes"
     FOLD_ALL = "fold_all", Group.VIEW, "X", "Fold or unfold every thread"
     ZOOM = "zoom", Group.VIEW, "z", "Zoom this pane, or show all three"
+    WIDEN = "widen", Group.VIEW, ".", "Make this pane wider"
+    NARROW = "narrow", Group.VIEW, "comma", "Make this pane narrower"
+    RESET_WIDTHS = "reset_widths", Group.VIEW, "0", "Give the panes their usual widths"
+    RESULT = "result", Group.VIEW, "R", "Show what came of the review, or hide that"
     PALETTE = "palette", Group.VIEW, ":,ctrl+p", "Find a command by name"
 
     THEME = "theme", Group.ANYWHERE, "t", "Choose a theme"
@@ -148,6 +161,12 @@ class Action(StrEnum):
     OPTION_8 = "option_8", Group.DECIDE, "8", "Have it fixed by that option"
     OPTION_9 = "option_9", Group.DECIDE, "9", "Have it fixed by that option"
     WRITE_RULING = "write_ruling", Group.DECIDE, "w", "Write how it is to be fixed"
+    AMEND = "amend", Group.DECIDE, "m", "Choose an option, and add to it"
+    DISMISS_BECAUSE = "dismiss_because", Group.DECIDE, "I", "Dismiss it, with a reason"
+    DEFER_BECAUSE = "defer_because", Group.DECIDE, "F", "Put it off, with a reason"
+    DISCUSS = "discuss", Group.DECIDE, "a", "Ask the reviewer about it"
+    ADOPT_ANSWER = "adopt_answer", Group.DECIDE, "t", "Make the last answer your ruling"
+    SKIP = "skip", Group.DECIDE, "n", "Leave it for now, and go to the next"
     HAND_OFF = "hand_off", Group.DECIDE, "h", "Hand it to someone else, as a write-up"
 
     SIDE_REVIEWER = "side_reviewer", Group.RULE, "r", "Side with the reviewer: have it fixed"

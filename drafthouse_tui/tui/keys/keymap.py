@@ -36,7 +36,8 @@ _LIST_KEYS = {"choosing in a list": "up,down,j,k,enter,escape"}
 _CONTEXTS = (
     _Context((*REVIEW, *SCROLL, *PASSAGE), {}),
     _Context(
-        (*DECIDE, *RULE, *CHOICE, Action.TAKE_RULING, *SCROLL), {"closing a dialog": "escape"}
+        (*DECIDE, *RULE, *CHOICE, Action.TAKE_RULING, Action.TAKE_BACK, *SCROLL),
+        {"closing a dialog": "escape"},
     ),
     _Context((*BATCH, *RULE), _LIST_KEYS),
     _Context((*DIFF, *SCROLL), {}),
@@ -44,7 +45,24 @@ _CONTEXTS = (
 )
 # Every action that is newer than the first release belongs here. A config may have given its key
 # to another action before it existed, and must keep working.
-NEWER_ACTIONS = (Action.TAKE_RULING, *CHOICE)
+NEWER_ACTIONS = (
+    Action.TAKE_RULING,
+    *CHOICE,
+    Action.ROUND_BACK,
+    Action.ROUND_FORWARD,
+    Action.TAKE_BACK,
+    Action.EXPORT,
+    Action.WIDEN,
+    Action.NARROW,
+    Action.RESET_WIDTHS,
+    Action.RESULT,
+    Action.AMEND,
+    Action.DISMISS_BECAUSE,
+    Action.DEFER_BECAUSE,
+    Action.DISCUSS,
+    Action.ADOPT_ANSWER,
+    Action.SKIP,
+)
 _MODIFIERS = {"ctrl", "shift", "alt"}
 
 

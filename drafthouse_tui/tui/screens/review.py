@@ -115,7 +115,9 @@ class ReviewScreen(Screen[Session | None]):
             self._time,
             self._run,
             self._revising,
-            RulingControls(app, session, panes, jobs, scrubber, selection, unsent, hand_offs),
+            RulingControls(
+                app, session, panes, jobs, scrubber, calls, selection, unsent, hand_offs
+            ),
             PointControls(session, jobs, scrubber, selection, unsent),
             PassageControls(app, session, panes, jobs, scrubber, calls, selection, unsent),
             OpinionControls(app, session, jobs, calls, selection, unsent),
@@ -146,7 +148,7 @@ class ReviewScreen(Screen[Session | None]):
 
     def is_available(self, action: Action) -> bool:
         """Return whether an action is worth offering at this moment."""
-        return self._handlers[action].is_available()
+        return action in self._handlers and self._handlers[action].is_available()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Turn the screen's keys off while the search bar is taking what is typed."""
