@@ -1,4 +1,6 @@
-"""Holds the symbols and short phrases that stand for statuses, roles and decisions."""
+"""Holds the symbols and short phrases that stand for statuses, roles, decisions and specs."""
+
+from pathlib import PurePath
 
 from drafthouse_tui.debate.events import Repeated, Resembles
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Reception, Role, Status
@@ -37,6 +39,49 @@ RULING_VERBS = {
 }
 
 _SPEAKERS = {Role.PERSON: "you", Role.ENGINE: "drafthouse"}
+# Many projects keep each design in a folder of its own, under one of these names.
+_COMMON_FILE_STEMS = frozenset(
+    {
+        "architecture",
+        "design",
+        "doc",
+        "draft",
+        "index",
+        "kep",
+        "main",
+        "overview",
+        "plan",
+        "prd",
+        "proposal",
+        "readme",
+        "requirements",
+        "rfc",
+        "spec",
+        "specification",
+        "tasks",
+    }
+)
+
+
+def status_word(status: Status) -> str:
+    """Return a status as people read it. Programs and agents get its value instead.
+
+    The value "accepted" means that the reviewer accepted the defence, but of a point it sounds
+    like the opposite.
+    """
+    return "withdrawn" if status is Status.ACCEPTED else str(status)
+
+
+def spec_label(name: str, path: str) -> str:
+    """Return a spec's name as people see it: with its folder, if many specs have that name.
+
+    `path` is that of the person's file, or empty if there is none.
+    """
+    folder = PurePath(path).parent.name
+    stem = name.partition(".")[0].strip("_").casefold()
+    if folder and stem in _COMMON_FILE_STEMS:
+        return f"{folder}/{name}"
+    return name
 
 
 def speaker(role: Role) -> str:

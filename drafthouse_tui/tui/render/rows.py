@@ -17,6 +17,8 @@ from drafthouse_tui.tui.themes import Palette, Tone
 _NARROWEST = 2
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = r"[\W_]*"
+# A run of backticks is closed by the next run of the same length, as in Markdown.
+_CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)")
 _SOURCE_ONLY = re.compile(
     r"""
       ^\s*\d+[.)][ ]       # the number of a list item, which may be drawn as another
@@ -95,6 +97,22 @@ def styled(*parts: str | tuple[str, Style]) -> Text:
             spans.append(Span(len(plain), len(plain) + len(words), style))
         plain += words
     return Text(plain, end="", tab_size=TAB_SIZE, spans=spans)
+
+
+def with_code(text: str, palette: Palette, style: Style | None = None) -> Text:
+    """Return outside text in `style`, with each span in backticks drawn as code, without them.
+
+    No other markup is read, and a backtick that nothing closes stays as it was typed.
+    """
+    style = style or palette.plain
+    parts = []
+    done = 0
+    for span in _CODE_SPAN.finditer(text):
+        code = span["code"].strip() or span["code"]
+        parts.append((text[done : span.start()], style))
+        parts.append((code, style + palette.code))
+        done = span.end()
+    return styled(*parts, (text[done:], style))
 
 
 def marked(text: Text, passages: Iterable[str], palette: Palette) -> Text:
