@@ -12,11 +12,13 @@ class PaneRow(Horizontal):
     DEFAULT_CSS = """
     PaneRow { height: 1fr; }
     PaneRow > VirtualView {
-        width: 1fr;
         height: 1fr;
         border: round $faint;
         border-title-color: $muted;
         border-subtitle-color: $primary;
         &:focus { border: round $primary; border-title-color: $primary; }
     }
+    PaneRow > #spec { width: 57fr; }
+    PaneRow > #debate { width: 32fr; }
+    PaneRow > #summary { width: 31fr; }
     """

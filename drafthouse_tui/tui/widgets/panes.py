@@ -34,7 +34,7 @@ class Panes(PaneRow):
     When zoomed, or on a narrow screen, it shows one at a time, with tabs in its top border.
     """
 
-    DEFAULT_CSS = "Panes.-panel > #debate { width: 3fr; }"
+    DEFAULT_CSS = "Panes.-panel > #debate { width: 96fr; }"
 
     def __init__(self) -> None:
         super().__init__()
