@@ -1,5 +1,6 @@
 """Holds the symbols and short phrases that stand for statuses, roles, decisions and specs."""
 
+from os.path import normpath
 from pathlib import PurePath
 
 from drafthouse_tui.debate.events import Repeated, Resembles
@@ -77,7 +78,7 @@ def spec_label(name: str, path: str) -> str:
 
     `path` is that of the person's file, or empty if there is none.
     """
-    folder = PurePath(path).parent.name
+    folder = PurePath(normpath(path)).parent.name
     stem = name.partition(".")[0].strip("_").casefold()
     if folder and stem in _COMMON_FILE_STEMS:
         return f"{folder}/{name}"
