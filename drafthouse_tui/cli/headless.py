@@ -15,6 +15,7 @@ from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressEvent
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.text import one_line
 from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.entries import describe
@@ -27,7 +28,7 @@ _INDENT = "  "
 def run_headless(session: Session, hook: str | None) -> bool:
     """Run the review until it stops, and then the hook. Return False if a signal ended it."""
     reader = session.reader
-    _say(f"Review {reader.id} of {reader.state.settings.spec_name}")
+    _say(f"Review {reader.id} of {spec_label_of(session.source)}")
     if notice := model_notice(reader.state):
         _say(f"{notice} For a model, use --reviewer.")
     for note in session.notes:

@@ -38,5 +38,5 @@ def _row(folder: Path) -> tuple[str, ...]:
         str(review.points),
         str(review.for_you),
         f"{review.started:%Y-%m-%d %H:%M}",
-        one_line(review.spec_name),
+        one_line(review.spec_label),
     )

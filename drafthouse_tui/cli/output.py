@@ -13,7 +13,7 @@ from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.groups import grouped_points
 from drafthouse_tui.views.remarks import GIVEN_UP, earlier_ruling_words, finders_words
-from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS, status_word
 
 
 def print_json(value: object) -> None:
@@ -37,7 +37,8 @@ def result_lines(state: State) -> list[str]:
 
 def _point_lines(point: Point, state: State) -> list[str]:
     glyph = GLYPHS[point.status]
-    lines = [f"  {glyph} {point.id} {point.priority:6} {point.status:9} {one_line(point.title)}"]
+    status = status_word(point.status)
+    lines = [f"  {glyph} {point.id} {point.priority:6} {status:9} {one_line(point.title)}"]
     if not state.is_minor(point):
         for number, option in enumerate(point.options, 1):
             lines.append(f"      {number}. {one_line(option)}")

@@ -11,6 +11,7 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.overview import Overview, cache_overview, cached_overview
+from drafthouse_tui.views.terms import spec_label
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class ReviewRow(Overview):
     folder: Path
     in_use: bool
     """Whether some process has it open for writing."""
+
+    @property
+    def spec_label(self) -> str:
+        """Return the spec's name as people see it, which may include its folder."""
+        return spec_label(self.spec_name, self.original)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Priority, Status
 from drafthouse_tui.views.groups import PointGroup, grouped_points
+from drafthouse_tui.views.terms import status_word
 
 STATUS_SETS = {
     "unfinished": frozenset(status for status in Status if not status.finished),
     "finished": frozenset(status for status in Status if status.finished),
-} | {str(status): frozenset([status]) for status in Status}
+} | {status_word(status): frozenset([status]) for status in Status}
 """The statuses that each choice in the filter's menu lets through."""
 
 _PRIORITY_WORDS = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MEDIUM and up"}

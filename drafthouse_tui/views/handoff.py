@@ -7,6 +7,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, visible
 from drafthouse_tui.views.markdown import inline, remark_parts, thread_parts
 from drafthouse_tui.views.remarks import assumption_remarks, outdated_words
+from drafthouse_tui.views.terms import status_word
 
 _EXCERPT_LINES = 40
 
@@ -22,7 +23,7 @@ def handoff_text(point: Point, state: State, document: Document) -> str:
         f"# {inline(handoff_title(point))}",
         f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises "
         "the spec and an implementer fixes or defends it. "
-        f"This point has {point.priority} priority, and is {point.status}.",
+        f"This point has {point.priority} priority, and is {status_word(point.status)}.",
     ]
     if notice := model_notice(state):
         parts.append(notice)

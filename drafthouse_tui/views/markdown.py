@@ -16,7 +16,7 @@ from drafthouse_tui.views.entries import byline, describe
 from drafthouse_tui.views.facts import Wording
 from drafthouse_tui.views.groups import grouped_points
 from drafthouse_tui.views.remarks import Remark, summary_remarks
-from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS, status_word
 
 DEBATE_HEADER = (
     "# Debate\n\n"
@@ -125,7 +125,7 @@ def _record_byline(entry: Entry) -> str:
     if isinstance(event, ev.Raised):
         fields.append(event.priority)
     if entry.status:
-        fields.append(f"now {entry.status}")
+        fields.append(f"now {status_word(entry.status)}")
     if isinstance(event, ev.CallEnded):
         fields.append(f"[prompt]({event.prompt_file}), [reply]({event.reply_file})")
     fields.append(f"{event.time:%Y-%m-%d %H:%M:%S} UTC")
@@ -175,7 +175,8 @@ def _point_sections(state: State) -> dict[str, _PointSection]:
 
 def _point_text(point: Point, state: State) -> str:
     glyph = GLYPHS[point.status]
-    heading = f"### {glyph} {point.id} {point.priority} {point.status}: {inline(point.title)}"
+    status = status_word(point.status)
+    heading = f"### {glyph} {point.id} {point.priority} {status}: {inline(point.title)}"
     remarks = remark_parts(summary_remarks(point, state))
     return "\n\n".join([heading, *remarks, *thread_parts(point.thread)])
 

@@ -2,9 +2,13 @@
 
 from os.path import normpath
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from drafthouse_tui.debate.events import Repeated, Resembles
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Reception, Role, Status
+
+if TYPE_CHECKING:
+    # `list` names specs from cached rows, and would be slow to start if it loaded the events.
+    from drafthouse_tui.debate.events import Repeated, Resembles
 
 GLYPHS = {
     Status.OPEN: "○",
@@ -90,7 +94,7 @@ def speaker(role: Role) -> str:
     return _SPEAKERS.get(role, role)
 
 
-def earlier_point_name(link: Repeated | Resembles) -> str:
+def earlier_point_name(link: "Repeated | Resembles") -> str:
     """Return the ID of the point that was ruled on before, with its review if that is another."""
     if link.review:
         return f"{link.point} of review {link.review}"

@@ -7,10 +7,11 @@ from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.splices import Splice, splices_between
+from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.store.source import ReviewSource
 from drafthouse_tui.text import visible
 from drafthouse_tui.views.entries import describe
-from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS, status_word
 
 _STYLE = """
 :root { color-scheme: light dark; --muted: #5f6673; --line: #d5d3cc; --good: #1d7035; --bad: #b5262f; --warn: #9a5700; }
@@ -43,7 +44,7 @@ def to_html(source: ReviewSource) -> str:
     """Return the page: the outcome, a table of points, each thread, and the revised spec."""
     state = source.state
     result = standing(state)
-    title = _text(f"Review of {state.settings.spec_name}")
+    title = _text(f"Review of {spec_label_of(source)}")
     outcome = result.outcome.replace("_", " ")
     parts = [
         _HEAD,
@@ -83,7 +84,7 @@ def _point(point: Point, state: State) -> str:
 
 
 def _status(point: Point) -> str:
-    return f'<span class="{point.status}">{GLYPHS[point.status]} {point.status}</span>'
+    return f'<span class="{point.status}">{GLYPHS[point.status]} {status_word(point.status)}</span>'
 
 
 def _entry(entry: Entry) -> str:

@@ -5,9 +5,11 @@ import re
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
+from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.store.source import ReviewSource
 from drafthouse_tui.text import fenced, one_line, visible
 from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.terms import status_word
 
 _MARKUP = re.compile(
     r"""
@@ -27,7 +29,7 @@ def to_markdown(source: ReviewSource) -> str:
     state = source.state
     result = standing(state)
     parts = [
-        f"# Review of {_text(state.settings.spec_name)}",
+        f"# Review of {_text(spec_label_of(source))}",
         f"**{_text(result.outcome)}**. {_text(result.reason)}",
         *map(_text, preface(state)),
     ]
@@ -47,7 +49,7 @@ def to_markdown(source: ReviewSource) -> str:
 
 
 def _table_row(point: Point) -> str:
-    return f"| {point.id} | {point.priority} | {point.status} | {_text(point.title)} |"
+    return f"| {point.id} | {point.priority} | {status_word(point.status)} | {_text(point.title)} |"
 
 
 def _point(point: Point, state: State) -> list[str]:

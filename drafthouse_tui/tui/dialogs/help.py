@@ -15,7 +15,7 @@ from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled
 from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.terms import GLYPHS
+from drafthouse_tui.views.terms import GLYPHS, status_word
 
 _STATUS_MEANINGS = {
     Status.OPEN: "Waits for the implementer",
@@ -24,7 +24,7 @@ _STATUS_MEANINGS = {
     Status.DISPUTED: "The implementer disagrees; waits for the reviewer",
     Status.FLAGGED: "Waits for you",
     Status.RESOLVED: "The reviewer saw the change and confirmed it",
-    Status.ACCEPTED: "The reviewer withdrew it",
+    Status.ACCEPTED: "The reviewer agreed with the defence, and took the point back",
     Status.DISMISSED: "You closed it",
     Status.DEFERRED: "You put it off",
 }
@@ -83,5 +83,6 @@ def _key_pieces(app: BaseApp) -> list[Piece]:
 def _mark_pieces() -> list[Piece]:
     pieces: list[Piece] = [Caption("Marks", Tone.PLAIN, bold=True, gap=True)]
     for status, meaning in _STATUS_MEANINGS.items():
-        pieces.append(_Definition(f"{GLYPHS[status]} {status}", meaning, status=status))
+        term = f"{GLYPHS[status]} {status_word(status)}"
+        pieces.append(_Definition(term, meaning, status=status))
     return pieces + [_Definition(mark, meaning) for mark, meaning in _OTHER_MARKS.items()]

@@ -74,10 +74,12 @@ class _ReviewPiece(Piece):
 
 
 def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
-    fork = " (fork)" if review.is_fork else ""
-    line = styled((one_line(review.spec_name), palette.bold), (fork, palette.muted))
+    marks = " (fork)" if review.is_fork else ""
     name_width = max(_NARROWEST_NAME, min(_WIDEST_NAME, width - _ROOM_AFTER_NAME))
-    line.truncate(name_width, overflow="ellipsis", pad=True)
+    line = styled((one_line(review.spec_label), palette.bold))
+    line.truncate(max(1, name_width - len(marks)), overflow="ellipsis")
+    line.append(marks, palette.muted)
+    line.truncate(name_width, pad=True)
     line.append(f"  {OUTCOME_NAMES[review.outcome]:21}", palette.outcome(review.outcome))
     if review.for_you:
         line.append(f" ⚑ {review.for_you} for you ", palette.alert)
