@@ -10,6 +10,7 @@ from drafthouse_tui.debate.state import State
 from drafthouse_tui.files.watching import saves_of
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.store.source import ReviewSource
 
 # No file changes when a writer goes away, so watching alone would never notice that.
@@ -44,6 +45,11 @@ class Reader:
     def folder(self) -> Path:
         """Return the folder that holds the review."""
         return self._source.folder
+
+    @property
+    def spec_label(self) -> str:
+        """Return the spec's name as people see it, which may include its folder."""
+        return spec_label_of(self._source)
 
     @property
     def steps(self) -> Sequence[Step]:
