@@ -1,4 +1,4 @@
-"""Records which threads are folded down to their headlines."""
+"""Records which threads are folded out of the Debate pane, and so gathered in the Summary pane."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,9 @@ NOTES = "notes"
 class Folds:
     """Holds what the person has folded and unfolded.
 
-    Until they say otherwise, notes and LOW points are folded and the rest is not.
+    A thread is in one pane at a time. One that the person folds keeps only its headlines in the
+    Debate pane, and the Summary pane shows it whole. Until they say otherwise, the Debate pane also
+    folds notes and LOW points.
     """
 
     everything: bool | None = None
@@ -27,6 +29,10 @@ class Folds:
         if self.everything is None or name == NOTES:
             return by_default
         return self.everything
+
+    def gathers(self, name: str) -> bool:
+        """Return whether the Summary pane is to show this thread whole."""
+        return self.hides(name, by_default=False)
 
     def opened(self, name: str) -> "Folds":
         """Return these folds with one thread, or the notes, unfolded."""

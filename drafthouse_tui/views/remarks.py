@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from drafthouse_tui.debate.events import Assumption, Qualified
+from drafthouse_tui.debate.events import Assumption
 from drafthouse_tui.debate.state import AuthorChoice, Point, State
-from drafthouse_tui.debate.vocabulary import Decision, Role
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role
 from drafthouse_tui.views.choices import choice_words
 from drafthouse_tui.views.terms import FLAG_REASONS, RULING_VERBS, earlier_point_name
 
@@ -26,7 +26,6 @@ class RemarkKind(Enum):
     FOUND_BY_SEVERAL = auto()
     NOT_GROUNDED = auto()
     OUTDATED = auto()
-    QUALIFIED = auto()
     EARLIER_RULING = auto()
     CHOICE = auto()
     CONFIRMED_CHOICE = auto()
@@ -71,24 +70,28 @@ def export_remarks(point: Point, state: State) -> list[Remark]:
 
 
 def pane_remarks(point: Point, state: State) -> list[Remark]:
-    """Return the remarks that the Summary pane makes."""
-    remarks = flag_remarks(point)
-    if state.was_given_up(point):
-        remarks.append(_GIVEN_UP)
+    """Return the remarks that the Summary pane makes on the selected point."""
+    # The point's course already says that it was escalated.
+    remarks = [] if point.flag_cause is FlagCause.ESCALATED else flag_remarks(point)
+    remarks += warning_remarks(point, state)
     remarks += _finders(point, state)
-    if not point.raised.grounded:
-        remarks.append(_NOT_GROUNDED)
     # That a point's own fix changed its quote is no news.
     if point.outdated and point.outdated.by != point.id:
         remarks += _outdated(point, prefix="Outdated. ")
-    if isinstance(point.last_fix, Qualified):
-        rationale = point.last_fix.rationale
-        remarks.append(Remark(RemarkKind.QUALIFIED, rationale, prefix="Qualified: "))
-    remarks += earlier_ruling_remarks(point)
-    remarks += choice_remarks(point.choices)
+    remarks += choice_remarks(point.unconfirmed_choices)
     for text in point.other_assumptions:
         remarks.append(Remark(RemarkKind.ASSUMPTION, text, prefix="Assumes: "))
     return remarks
+
+
+def warning_remarks(point: Point, state: State) -> list[Remark]:
+    """Return the remarks that should make a person look twice, even at a finished point."""
+    remarks = []
+    if state.was_given_up(point):
+        remarks.append(_GIVEN_UP)
+    if not point.raised.grounded:
+        remarks.append(_NOT_GROUNDED)
+    return remarks + earlier_ruling_remarks(point)
 
 
 def passage_remarks(point: Point, state: State) -> list[Remark]:

@@ -1,10 +1,9 @@
 """Holds the symbols and short phrases that stand for statuses, roles, decisions and specs."""
 
-from os.path import normpath
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Reception, Role, Status
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Outcome, Reception, Role, Status
 
 if TYPE_CHECKING:
     # `list` names specs from cached rows, and would be slow to start if it loaded the events.
@@ -20,6 +19,12 @@ GLYPHS = {
     Status.ACCEPTED: "≈",
     Status.DISMISSED: "⊘",
     Status.DEFERRED: "»",
+}
+OUTCOME_NAMES = {
+    Outcome.INCOMPLETE: "incomplete",
+    Outcome.NEEDS_HUMAN: "needs your decision",
+    Outcome.UNRESOLVED: "unresolved",
+    Outcome.CLEAN: "clean",
 }
 FLAG_REASONS = {
     FlagCause.ESCALATED: "an agent asked for your decision",
@@ -82,11 +87,19 @@ def spec_label(name: str, path: str) -> str:
 
     `path` is that of the person's file, or empty if there is none.
     """
-    folder = PurePath(normpath(path)).parent.name
+    folder = _folder_name(path)
     stem = name.partition(".")[0].strip("_").casefold()
     if folder and stem in _COMMON_FILE_STEMS:
         return f"{folder}/{name}"
     return name
+
+
+def _folder_name(path: str) -> str:
+    """Return the name of the folder that a file is in, even if its path goes through ".."."""
+    folder = PurePath()
+    for part in PurePath(path).parent.parts:
+        folder = folder.parent if part == ".." else folder / part
+    return folder.name
 
 
 def speaker(role: Role) -> str:

@@ -127,16 +127,21 @@ class ViewControls:
         self.jobs.show_dialog(Menu(f"Show only (now: {shown})", items), use)
 
     def _fold(self) -> None:
-        if self.panes.selected is not None:
-            self.panes.set_folds(self.panes.folds.toggled(self.panes.selected))
-        elif self.panes.debate.toggle_notes():
-            self.panes.bring_into_view(self.panes.debate)
+        panes = self.panes
+        if panes.selected is not None:
+            panes.set_folds(panes.folds.toggled(panes.selected))
+            if panes.folds.gathers(panes.selected):
+                panes.bring_into_view(panes.summary)
+            panes.summary.reveal_selected()
+        elif panes.debate.toggle_notes():
+            panes.bring_into_view(panes.debate)
         else:
             key = self.app.key(Action.FOLD_ALL)
-            raise InputError(f"Select a point first. {key} folds every thread.")
+            raise InputError(f"Select a point first. {key} moves every thread to the Summary.")
 
     def _fold_all(self) -> None:
         self.panes.set_folds(Folds(not self.panes.folds.everything))
+        self.panes.summary.reveal_selected()
 
     async def _copy(self) -> None:
         copied = self._text_to_copy()

@@ -30,6 +30,7 @@ _STATUS_MEANINGS = {
 }
 _OTHER_MARKS = {
     "?": "A question of yours",
+    "!": "A warning about a point, which the Summary gives when you select it",
     "│": "Text that the review has changed",
     "◆": "Fixes that decided or assumed something, for you to confirm",
 }

@@ -1,7 +1,13 @@
-"""Lays out what stands under an entry's headline: its words, its facts and its edits."""
+"""Lays out what stands under an entry's headline: its words, its facts and its edits.
+
+Beside the Spec pane, which marks each quote and shows each change in place, details are *brief*:
+they only point to those.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -10,16 +16,15 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.spec.editing.edits import AppliedEdit
 from drafthouse_tui.spec.splices import shared_prefix
-from drafthouse_tui.text import one_line
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
-from drafthouse_tui.tui.render.rows import Row, hanging, styled, wrapped
+from drafthouse_tui.tui.render.rows import Row, hanging, shortened, styled, with_code, wrapped
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.facts import Fact, FactKind
 
-EDITS_SHOWN = 12
-"""The edits of an entry beyond this many are only counted."""
-
+# The edits of an entry beyond this many are only counted.
+_EDITS_SHOWN = 12
 _ALARMING_FACTS = (
     FactKind.NOT_PROVEN,
     FactKind.HELD_BACK,
@@ -29,28 +34,55 @@ _ALARMING_FACTS = (
     FactKind.WHY,
     FactKind.TAKES_BACK,
 )
+_LONGEST_BRIEF_QUOTE = 100
+_LONGEST_BRIEF_CHANGE = 160
 _CONTEXT_WORDS = 3
 # A break between paragraphs or list items counts as a word. Other line breaks are only wrapping.
 _WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
 _SPACED_BREAK = re.compile(r" ?\n\s*")
+_SENTENCE_END = re.compile(r"[.!?\n][\"'”)*_]*\Z")
+
+
+class _Difference(NamedTuple):
+    """Holds the words that an edit changed, and a few of the same sentence on each side."""
+
+    before: str
+    removed: str
+    added: str
+    after: str
 
 
 def entry_details(
-    entry: Entry, width: int, palette: Palette, *, with_edits: bool = True
+    entry: Entry, width: int, palette: Palette, *, with_edits: bool = True, brief: bool = False
 ) -> list[Row]:
     """Return the rows under an entry's headline."""
     wording = describe(entry)
     event = entry.event
     body = speech_rows(wording.body, width, palette)
     facts = []
-    for fact in wording.facts:
-        facts += _fact_rows(fact, width, palette)
+    for fact in _brief_facts(entry) if brief else wording.facts:
+        if fact.kind is FactKind.QUOTE:
+            facts += _quote_rows(fact.text, width, palette, brief=brief and _is_marked(event))
+        else:
+            facts += _fact_rows(fact, width, palette)
     if with_edits and isinstance(event, ev.Change):
-        facts += _edit_list_rows(event.edits, width, palette)
+        facts += _edit_list_rows(event.edits, width, palette, brief=brief)
     # A new point or a question is about a passage, which has to be read first.
     if isinstance(event, ev.Raised | ev.Asked):
         return facts + body
     return body + facts
+
+
+def brief_text(entry: Entry) -> str:
+    """Return an entry's verb and the words of its brief details, for a search to look through."""
+    wording = describe(entry)
+    words = [wording.verb, wording.body]
+    words += [fact.text for fact in _brief_facts(entry)]
+    if isinstance(entry.event, ev.Change):
+        for edit in entry.event.edits[:_EDITS_SHOWN]:
+            difference = _difference(edit)
+            words += [_short_or_counted(difference.removed), _short_or_counted(difference.added)]
+    return " ".join(words)
 
 
 def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
@@ -60,53 +92,121 @@ def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
     return MarkdownRenderer(palette, is_speech=True).render(text, width)
 
 
+def _brief_facts(entry: Entry) -> list[Fact]:
+    """Return an entry's facts, without a place that its quote or its edits show as well."""
+    event = entry.event
+    repeated = None
+    if _is_marked(event):
+        repeated = FactKind.LOCATION
+    elif isinstance(event, ev.FixAttempt) and event.proven and event.edits:
+        repeated = FactKind.EVIDENCE
+    elif isinstance(event, ev.Edited):
+        repeated = FactKind.SECTIONS
+    return [fact for fact in describe(entry).facts if fact.kind is not repeated]
+
+
+def _is_marked(event: ev.BaseEvent) -> bool:
+    """Tell whether the event raises a point whose quotes were all found in the spec."""
+    return isinstance(event, ev.Raised) and event.grounded and bool(event.quotes)
+
+
+def _quote_rows(quote: str, width: int, palette: Palette, *, brief: bool) -> list[Row]:
+    style = palette.muted + Style(italic=True)
+    words = with_code(one_line(quote), palette, style)
+    if brief:
+        words = shortened(words, _LONGEST_BRIEF_QUOTE)
+    return wrapped(styled(("“", style)) + words + styled(("”", style)), width)
+
+
 def _fact_rows(fact: Fact, width: int, palette: Palette) -> list[Row]:
     text = one_line(fact.text)
-    if fact.kind is FactKind.QUOTE:
-        return wrapped(styled((f"“{text}”", palette.muted + Style(italic=True))), width)
     if fact.kind is FactKind.OPTION:
         number = styled((f"{fact.number} ", palette.warning + palette.bold))
-        return hanging(number, styled(text), width)
+        return hanging(number, with_code(text, palette), width)
     if fact.kind is FactKind.DECIDES:
-        style = palette.code
-    elif fact.kind in _ALARMING_FACTS:
-        style = palette.warning
-    else:
-        style = palette.muted
-    return wrapped(styled((f"{fact.label}: {text}", style)), width)
+        label = styled((f"{fact.label}: ", palette.code))
+        return wrapped(label + with_code(text, palette), width)
+    style = palette.warning if fact.kind in _ALARMING_FACTS else palette.muted
+    return wrapped(with_code(f"{fact.label}: {text}", palette, style), width)
 
 
-def _edit_list_rows(edits: Sequence[AppliedEdit], width: int, palette: Palette) -> list[Row]:
+def _edit_list_rows(
+    edits: Sequence[AppliedEdit], width: int, palette: Palette, *, brief: bool
+) -> list[Row]:
+    """Return the edits, under the name of each section that they are in."""
     rows = []
-    for edit in edits[:EDITS_SHOWN]:
-        rows += _edit_rows(edit, width, palette)
-    hidden = len(edits) - EDITS_SHOWN
+    for section, in_section in groupby(edits[:_EDITS_SHOWN], lambda edit: edit.section):
+        heading = one_line(section).rpartition(" > ")[-1]
+        if heading:
+            rows += wrapped(with_code(f"In {heading}:", palette, palette.muted), width)
+        for edit in in_section:
+            rows += _edit_rows(_difference(edit), width, palette, brief=brief)
+    hidden = len(edits) - _EDITS_SHOWN
     if hidden > 0:
-        rows += wrapped(styled((f"and {hidden} more edits", palette.muted)), width)
+        rows += wrapped(styled((f"and {count(hidden, 'more edit')}", palette.muted)), width)
     return rows
 
 
-def _edit_rows(edit: AppliedEdit, width: int, palette: Palette) -> list[Row]:
-    """Show only the words that differ, with a few of the same paragraph on each side."""
+def _edit_rows(difference: _Difference, width: int, palette: Palette, *, brief: bool) -> list[Row]:
+    sides = (("− ", difference.removed, palette.bad), ("+ ", difference.added, palette.good))
+    rows = []
+    for sign, words, style in sides:
+        if not words:
+            continue
+        shown = _short_or_counted(words) if brief else words
+        parts = [(shown, style)]
+        if shown == words:
+            parts = [(difference.before, palette.muted), *parts, (difference.after, palette.muted)]
+        line = Text(" ").join(styled((text, tone)) for text, tone in parts if text)
+        rows += hanging(styled((sign, style)), line, width)
+    return rows
+
+
+def _short_or_counted(words: str) -> str:
+    """Return changed words as they are, or only how many there are if they would fill a pane."""
+    if len(words) <= _LONGEST_BRIEF_CHANGE:
+        return words
+    return f"({count(len(words.split()), 'word')})"
+
+
+def _difference(edit: AppliedEdit) -> _Difference:
     old = _WORD.findall(edit.text_before + edit.old + edit.text_after)
     new = _WORD.findall(edit.text_before + edit.new + edit.text_after)
     same_at_start = shared_prefix(old, new)
     same_at_end = shared_prefix(old[same_at_start:][::-1], new[same_at_start:][::-1])
-    words_before = old[:same_at_start][-_CONTEXT_WORDS:]
-    words_after = old[len(old) - same_at_end :][:_CONTEXT_WORDS]
-    before = _joined(words_before).split("\n")[-1]
-    after = _joined(words_after).split("\n")[0]
-
-    rows = []
-    for sign, words, style in (("− ", old, palette.bad), ("+ ", new, palette.good)):
-        differing = _joined(words[same_at_start : len(words) - same_at_end]).strip()
-        if differing or (before and after):
-            parts = [(before, palette.muted), (differing, style), (after, palette.muted)]
-            line = Text(" ").join(styled((text, tone)) for text, tone in parts if text)
-            rows += hanging(styled((sign, style)), line, width)
-    return rows
+    removed = old[same_at_start : len(old) - same_at_end]
+    added = new[same_at_start : len(new) - same_at_end]
+    ends_sentence = any(_SENTENCE_END.search(words[-1]) for words in (removed, added) if words)
+    return _Difference(
+        before=_context_before(old[:same_at_start]),
+        removed=_joined(removed),
+        added=_joined(added),
+        after="" if ends_sentence else _context_after(old[len(old) - same_at_end :]),
+    )
 
 
-def _joined(words: list[str]) -> str:
+def _context_before(words: list[str]) -> str:
+    """Return the last few words, as far back as the start of their sentence."""
+    nearest_first = takewhile(_is_whole, reversed(words[-_CONTEXT_WORDS:]))
+    kept = list(takewhile(lambda word: not _SENTENCE_END.search(word), nearest_first))
+    return _joined(reversed(kept))
+
+
+def _context_after(words: list[str]) -> str:
+    """Return the first few words, as far as the end of their sentence."""
+    kept = []
+    for word in takewhile(_is_whole, words[:_CONTEXT_WORDS]):
+        kept.append(word)
+        if _SENTENCE_END.search(word):
+            break
+    return _joined(kept)
+
+
+def _is_whole(word: str) -> bool:
+    """Tell whether a word can stand alone, which one end of a longer span of code cannot."""
+    return word.count("`") % 2 == 0
+
+
+def _joined(words: Iterable[str]) -> str:
     """Join words with spaces, but put none around a break between paragraphs."""
-    return _SPACED_BREAK.sub("\n", " ".join(words))
+    return _SPACED_BREAK.sub("\n", " ".join(words)).strip()

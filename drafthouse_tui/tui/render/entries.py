@@ -11,19 +11,30 @@ from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.folds import NOTES
-from drafthouse_tui.tui.render.details import EDITS_SHOWN, entry_details
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, indented, styled, wrapped
+from drafthouse_tui.tui.render.details import brief_text, entry_details
+from drafthouse_tui.tui.render.rows import (
+    Caption,
+    Piece,
+    Row,
+    hanging,
+    indented,
+    styled,
+    with_code,
+    wrapped,
+)
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.costs import usage_words
-from drafthouse_tui.views.entries import describe, searchable_text
+from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.facts import FactKind
-from drafthouse_tui.views.terms import GLYPHS, speaker
+from drafthouse_tui.views.terms import GLYPHS, OUTCOME_NAMES, speaker
 
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
 INDENT = 2
 """How far an entry's details stand in from its headline, in cells."""
 
 _NARROWEST_WITH_ROUND = 37
+_NARROWEST_WITH_INDENT = 40
+_SIGNAL_VERBS = {Signal.APPROVED: "approves", Signal.DECISION_NEEDED: "asks for your decision"}
 _NEVER_SHOWN = (ev.SchemaVersion, ev.Precedent, ev.Configured, ev.TurnCompleted)
 
 
@@ -81,6 +92,7 @@ class EntryPiece(Piece):
     """The title of the entry's point, if it has one."""
     folded: bool = False
     with_edits: bool = True
+    """Without them, it is for a view that shows the diff, and its other details are in full."""
     is_minor: bool = False
     """It is folded until the person asks for it."""
 
@@ -110,18 +122,18 @@ class EntryPiece(Piece):
     def plain(self) -> str:
         """Return all the words that it shows when unfolded, for a search."""
         entry = self.entry
-        words = [entry.thread_id or "", self.title, searchable_text(entry)]
-        if isinstance(entry.event, ev.Change):
-            words += [f"{edit.old} {edit.new}" for edit in entry.event.edits[:EDITS_SHOWN]]
-        return " ".join(words)
+        return " ".join([entry.thread_id or "", self.title, brief_text(entry)])
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         """Return the headline alone if it is folded, and otherwise the details under it."""
         headline = self._headline(width, palette)
         if self.folded:
             return headline
-        details = entry_details(self.entry, width - INDENT, palette, with_edits=self.with_edits)
-        return [[], *headline, *indented(details, INDENT)]
+        indent = indent_at(width)
+        details = entry_details(
+            self.entry, width - indent, palette, with_edits=self.with_edits, brief=self.with_edits
+        )
+        return [[], *headline, *indented(details, indent)]
 
     def _headline(self, width: int, palette: Palette) -> list[Row]:
         entry = self.entry
@@ -137,14 +149,17 @@ class EntryPiece(Piece):
         glyph = styled((f"{GLYPHS[status]} ", style))
         title = one_line(self.title)
         if isinstance(event, ev.Raised):
-            text = styled(
-                (f"{event.id} ", style),
-                (SHORT_PRIORITY[event.priority], palette.priority(event.priority)),
-                (f" {title}", palette.bold),
-            )
-            return hanging(glyph, text, width)
-        move = f"{self.entry.point_id} {describe(self.entry).verb}"
-        return hanging(glyph, styled((move, style), (f"  {title}", palette.muted)), width, most=1)
+            priority = (SHORT_PRIORITY[event.priority], palette.priority(event.priority))
+            move = styled((f"{event.id} ", style), priority)
+            words = with_code(title, palette, palette.plain if self.folded else palette.bold)
+        else:
+            move = styled((f"{self.entry.point_id} {describe(self.entry).verb}", style))
+            words = with_code(title, palette, palette.muted)
+        in_one = move + styled(" ") + words
+        if self.folded or not title or INDENT + in_one.cell_len <= width:
+            return hanging(glyph, in_one, width)
+        indent = indent_at(width)
+        return hanging(glyph, move, width) + indented(wrapped(words, width - indent), indent)
 
     def _remark_headline(self, palette: Palette) -> tuple[str, Style]:
         """Return the words and the style of the headline of an entry that moves no point."""
@@ -161,7 +176,10 @@ class EntryPiece(Piece):
             lines = [line for line in event.text.split("\n") if line.strip()]
             return f"{arrow} Notes, {count(len(lines), 'line')}", palette.muted
         if isinstance(event, ev.Stopped):
-            return f"■ {verb.replace('_', ' ')}", palette.outcome(event.outcome) + palette.bold
+            style = palette.outcome(event.outcome) + palette.bold
+            return f"■ stopped: {OUTCOME_NAMES[event.outcome]}", style
+        if isinstance(event, ev.RoundSignal):
+            return f"· {_SIGNAL_VERBS.get(event.signal, verb)}", palette.muted
         if entry.question_id:
             return f"? {what}", palette.role(event.role) + palette.bold
         if event.role in (Role.JUDGE, Role.SUPERVISOR):
@@ -169,6 +187,11 @@ class EntryPiece(Piece):
         if event.role is Role.PERSON:
             return f"· {verb}", palette.role(Role.PERSON) + palette.bold
         return f"· {verb}", palette.muted
+
+
+def indent_at(width: int) -> int:
+    """Return how far details stand in from their headline. A narrow pane has no room to spare."""
+    return INDENT if width >= _NARROWEST_WITH_INDENT else 0
 
 
 def step_pieces(step: Step) -> list[Piece]:

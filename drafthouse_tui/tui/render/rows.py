@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Span, Text
@@ -15,6 +16,11 @@ from drafthouse_tui.tui.themes import Palette, Tone
 
 # One wide character, or one letter and an ellipsis, needs this many cells.
 _NARROWEST = 2
+_LEAST_SHARE_KEPT = 0.6
+# These would look odd before an ellipsis.
+_LOOSE_ENDS = " ,;:("
+_UNBROKEN = re.compile(r"\S+")
+_SEAM = re.compile(r"[^\W_][-/_.:]")
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = r"[\W_]*"
 # A run of backticks is closed by the next run of the same length, as in Markdown.
@@ -150,6 +156,46 @@ def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
     last.truncate(width - 1)
     last.append("…")
     return [*rows[: most - 1], as_row(last)]
+
+
+def shortened(text: Text, width: int) -> Text:
+    """Return one line of text in at most `width` cells. If it is cut, that is after a word."""
+    if text.cell_len <= width:
+        return text
+    fitting = set_cell_size(text.plain, max(width, _NARROWEST))
+    whole_words = fitting.rpartition(" ")[0].rstrip(_LOOSE_ENDS)
+    end = len(whole_words)
+    least = int(len(fitting) * _LEAST_SHARE_KEPT)
+    if end < least:
+        # The next word is so long that leaving all of it out would leave a stub.
+        last = len(fitting.rstrip()) - 1
+        end = _last_seam(fitting, least, last) or last
+    kept = text[:end]
+    kept.append("…", _style_at_end(kept))
+    return kept
+
+
+def broken_at_seams(text: Text, width: int) -> Text:
+    """Return the text with line breaks in any word that is wider than a row, such as a path.
+
+    They come after a slash or a hyphen, where wrapping alone would break it at any letter.
+    """
+    breaks = []
+    for word in _UNBROKEN.finditer(text.plain):
+        start = word.start()
+        while word.end() - start > width and (seam := _last_seam(text.plain, start, start + width)):
+            breaks.append(seam)
+            start = seam
+    return Text("\n", end="").join(text.divide(breaks)) if breaks else text
+
+
+def _last_seam(words: str, start: int, end: int) -> int | None:
+    """Return the last place in a range at which a name or a path can be parted, if there is one."""
+    return max((seam.end() for seam in _SEAM.finditer(words, start, end)), default=None)
+
+
+def _style_at_end(text: Text) -> Style | str | None:
+    return next((span.style for span in text.spans if span.end == len(text)), None)
 
 
 def one_row(text: Text, width: int) -> Row:

@@ -1,60 +1,103 @@
-"""Makes the pieces of the Summary pane: how the review stands, and each point with its thread."""
+"""Makes the pieces of the Summary pane: a list of the points, in groups, that can be scanned.
+
+What was said belongs to the Debate pane. A thread is shown here only when the person asks for it.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from rich.style import Style
+from rich.text import Text
 
 from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn
-from drafthouse_tui.debate.vocabulary import Outcome, Role, Status
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, Outcome, Role, Status
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.point_filter import PointFilter
-from drafthouse_tui.tui.render.details import entry_details
-from drafthouse_tui.tui.render.entries import INDENT, SHORT_PRIORITY
+from drafthouse_tui.tui.render.details import brief_text, entry_details
+from drafthouse_tui.tui.render.entries import INDENT, SHORT_PRIORITY, indent_at
 from drafthouse_tui.tui.render.rows import (
     Caption,
     Piece,
     Row,
+    broken_at_seams,
     hanging,
     indented,
     one_row,
+    shortened,
     styled,
+    with_code,
     wrapped,
 )
 from drafthouse_tui.tui.themes import Palette, Tone
-from drafthouse_tui.views.entries import describe, searchable_text
+from drafthouse_tui.views.course import course_of, standing_phrases
+from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.groups import PointGroup
-from drafthouse_tui.views.remarks import RemarkKind, pane_remarks
-from drafthouse_tui.views.terms import GLYPHS, RECEPTIONS, speaker
+from drafthouse_tui.views.remarks import Remark, RemarkKind, pane_remarks, warning_remarks
+from drafthouse_tui.views.terms import GLYPHS, speaker, status_word
+from drafthouse_tui.views.terms import OUTCOME_NAMES as OUTCOME_NAMES
 
-OUTCOME_NAMES = {
-    Outcome.INCOMPLETE: "incomplete",
-    Outcome.NEEDS_HUMAN: "needs your decision",
-    Outcome.UNRESOLVED: "unresolved",
-    Outcome.CLEAN: "clean",
-}
-_OUTCOME_TONES = {Outcome.CLEAN: Tone.GOOD, Outcome.UNRESOLVED: Tone.BAD}
-_SPEAKER_WIDTH = 12
-_ROWS_OF_A_BRIEF_REMARK = 2
+# What was closed without a fix comes first, since it is the likelier to need a second look.
+_FINISHED_IN_ORDER = (Status.DEFERRED, Status.DISMISSED, Status.ACCEPTED, Status.RESOLVED)
 _LONGEST_QUESTION = 120
-# A long text is cut to this many rows' worth before it is tidied to fit in one row.
-_ROWS_OF_TEXT_TIDIED = 3
+# In a wider pane, the tags at the end of a row would be too far from its title to read with it.
+_WIDEST_ROW = 110
+_GAP_BEFORE_TAGS = 2
 
 
 class Detail(Enum):
-    """Says how much of a thread is shown."""
+    """Says how much of a point or a question is shown."""
 
-    FOLDED = auto()
-    """Only the headline."""
-    BRIEF = auto()
-    """A line for each entry."""
+    LISTED = auto()
+    """One row, or while it needs attention its whole title and where it stands."""
+    SELECTED = auto()
+    """Its whole title, and what the Debate pane does not say in one place."""
     WHOLE = auto()
+    """Its thread as well."""
+
+
+@dataclass(frozen=True)
+class _Heading(Piece):
+    """Shows the name of a group, and how many it holds."""
+
+    name: str
+    size: int
+    tone: Tone = Tone.MUTED
+    gap: bool = True
+
+    @property
+    def key(self) -> Hashable:
+        return self.name
+
+    def plain(self) -> str:
+        return self.name
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        style = palette.tone(self.tone)
+        text = styled((self.name, style + palette.bold), (f" {self.size} ", style))
+        text.append("─" * (width - text.cell_len), palette.faint)
+        row = one_row(text, width)
+        return [[], row] if self.gap else [row]
+
+
+@dataclass(frozen=True)
+class _Bullet(Piece):
+    """Shows one item of a list under the points, such as a settled decision."""
+
+    text: str
+
+    def plain(self) -> str:
+        return self.text
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        words = with_code(one_line(self.text), palette, palette.muted)
+        return hanging(styled(("• ", palette.muted)), words, width)
 
 
 class ThreadPiece(Piece):
-    """Shows a point or a question with its thread.
+    """Shows a point or a question in the list.
 
     One is made for every point at every step, so it does no work until it is drawn. The fold keeps
     an unchanged point as the same object, which spares comparing whole threads.
@@ -93,47 +136,114 @@ class ThreadPiece(Piece):
         owner = self.owner
         words = [owner.id]
         if isinstance(owner, Point):
-            words.append(owner.title)
+            words += [owner.title, owner.raised.location]
             words += [assumption.text for assumption in owner.assumptions]
-        words += [searchable_text(entry) for entry in owner.thread]
+        words += [brief_text(entry) for entry in self._entries()]
         return " ".join(words)
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        """Return the headline and, unless it is folded, the remarks and entries under it."""
-        owner = self.owner
-        if isinstance(owner, Point):
-            headline = point_headline(owner, width, palette)
+        """Return as many rows as its detail asks for."""
+        if isinstance(self.owner, Point):
+            rows = self._point_rows(self.owner, width, palette)
         else:
-            headline = _question_headline(owner, width, palette)
-        if self.detail is Detail.FOLDED:
-            return headline
-        rows = []
-        if isinstance(owner, Point):
-            rows += self._remark_rows(owner, width - INDENT, palette)
-        for entry in owner.thread:
-            rows += self._entry_rows(entry, width - INDENT, palette)
-        return [[], *headline, *indented(rows, INDENT)]
+            rows = self._question_rows(self.owner, width, palette)
+        if self.detail is not Detail.WHOLE:
+            return rows
+        indent = indent_at(width)
+        for entry in self._entries():
+            rows += indented(_entry_rows(entry, width - indent, palette), indent)
+        return [*rows, []]
 
-    def _remark_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
-        most = _ROWS_OF_A_BRIEF_REMARK if self.detail is Detail.BRIEF else None
+    def _entries(self) -> Sequence[Entry]:
+        return self.owner.thread
+
+    def _point_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
+        is_minor = self.state.is_minor(point)
+        if self.detail is Detail.LISTED and (point.status.finished or is_minor):
+            return [self._only_row(point, width, palette)]
+        room = width - INDENT
+        if self.detail is Detail.LISTED:
+            style = palette.plain
+            below = wrapped(_standing_line(point, standing_phrases(point), room, palette), room)
+        else:
+            style = palette.bold
+            below = self._selected_rows(point, room, palette)
+        title = broken_at_seams(with_code(one_line(point.title), palette, style), room)
+        return hanging(_glyph(point, palette), title, width) + indented(below, INDENT)
+
+    def _only_row(self, point: Point, width: int, palette: Palette) -> Row:
+        style = palette.muted if self.state.is_minor(point) else palette.plain
+        lead = _glyph(point, palette)
+        if warning_remarks(point, self.state):
+            lead.append("! ", palette.warning + palette.bold)
+        title = with_code(one_line(point.title), palette, style)
+        tags = [SHORT_PRIORITY[point.priority], point.id]
+        return _tagged_row(lead, title, tags, width, palette)
+
+    def _selected_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
+        lines = [_standing_line(point, [status_word(point.status)], width, palette)]
+        if point.raised.location:
+            place = f"in {one_line(point.raised.location)}"
+            lines.append(with_code(place, palette, palette.muted))
+        course = course_of(point)
+        if self.detail is Detail.SELECTED and len(course) > 1:
+            lines.append(styled((", ".join(course), palette.muted)))
+        lines += [_remark_line(remark, palette) for remark in pane_remarks(point, self.state)]
         rows = []
-        for remark in pane_remarks(point, self.state):
-            words = remark.prefix + one_line(remark.text)
-            rows += wrapped(styled((words, _remark_style(remark.kind, palette))), width, most=most)
+        for line in lines:
+            rows += wrapped(line, width)
         return rows
 
-    def _entry_rows(self, entry: Entry, width: int, palette: Palette) -> list[Row]:
-        role = entry.event.role
-        wording = describe(entry)
-        line = styled((speaker(role).ljust(_SPEAKER_WIDTH), palette.role(role)), wording.verb)
-        if self.detail is Detail.WHOLE:
-            line.append_text(styled((f"  round {entry.event.round}", palette.muted)))
-            details = entry_details(entry, width - INDENT, palette, with_edits=False)
-            return wrapped(line, width) + indented(details, INDENT)
-        said = entry.warning or wording.body
-        opening = one_line(said[: width * _ROWS_OF_TEXT_TIDIED])
-        line.append_text(styled((f"  {opening}", palette.muted)))
-        return [one_row(line, width)]
+    def _question_rows(self, question: Question, width: int, palette: Palette) -> list[Row]:
+        lead = styled(("? ", palette.role(Role.PERSON) + palette.bold))
+        style = palette.plain if self.detail is Detail.LISTED else palette.bold
+        words = with_code(one_line(question.asked.text), palette, style)
+        if self.detail is Detail.LISTED and question.answer:
+            return [_tagged_row(lead, words, [question.id], width, palette)]
+        outcome = describe(question.thread[-1]).verb if question.answer else "no answer yet"
+        if question.became:
+            outcome += f", now {question.became}"
+        below = wrapped(styled((f"{question.id} · {outcome}", palette.muted)), width - INDENT)
+        return hanging(lead, shortened(words, _LONGEST_QUESTION), width) + indented(below, INDENT)
+
+
+def _glyph(point: Point, palette: Palette) -> Text:
+    return styled((f"{GLYPHS[point.status]} ", palette.status(point.status) + palette.bold))
+
+
+def _tagged_row(lead: Text, title: Text, tags: list[str], width: int, palette: Palette) -> Row:
+    """Return one row in which the title has all the room that it needs.
+
+    What room is left takes the last of the tags, against the right edge.
+    """
+    line = lead + shortened(title, width - lead.cell_len)
+    if line.cell_len == lead.cell_len + title.cell_len:
+        room = min(width, _WIDEST_ROW) - line.cell_len
+        for first in range(len(tags)):
+            words = " ".join(tags[first:])
+            if _GAP_BEFORE_TAGS + len(words) <= room:
+                line.append_text(styled((words.rjust(room), palette.muted)))
+                break
+    return one_row(line, width)
+
+
+def _standing_line(point: Point, phrases: list[str], width: int, palette: Palette) -> Text:
+    """Return a point's ID and priority, and the first of the phrases that fits beside them."""
+    priority = SHORT_PRIORITY[point.priority]
+    room = width - len(f"{point.id} {priority} · ")
+    phrase = next((phrase for phrase in phrases if len(phrase) <= room), phrases[-1])
+    return styled(
+        (f"{point.id} ", palette.muted),
+        (priority, palette.muted + palette.priority(point.priority)),
+        (f" · {phrase}", palette.muted),
+    )
+
+
+def _remark_line(remark: Remark, palette: Palette) -> Text:
+    words = remark.prefix + one_line(remark.text)
+    if remark.kind is RemarkKind.CHOICE:
+        return styled(("◆ ", palette.code)) + with_code(words, palette)
+    return with_code(words, palette, _remark_style(remark.kind, palette))
 
 
 def _remark_style(kind: RemarkKind, palette: Palette) -> Style:
@@ -142,95 +252,97 @@ def _remark_style(kind: RemarkKind, palette: Palette) -> Style:
             return palette.warning
         case RemarkKind.NOT_GROUNDED | RemarkKind.EARLIER_RULING:
             return palette.warning
-        case RemarkKind.QUALIFIED | RemarkKind.CHOICE | RemarkKind.ASSUMPTION:
-            return palette.code
         case RemarkKind.FOUND_BY_SEVERAL:
             return palette.role(Role.REVIEWER)
-        case RemarkKind.FOUND_ALONE | RemarkKind.OUTDATED | RemarkKind.CONFIRMED_CHOICE:
+        case _:
             return palette.muted
+
+
+def _entry_rows(entry: Entry, width: int, palette: Palette) -> list[Row]:
+    role = entry.event.role
+    byline = styled(
+        (speaker(role).capitalize(), palette.role(role) + palette.bold),
+        (f" {describe(entry).verb}, round {entry.event.round}", palette.muted),
+    )
+    return [[], *wrapped(byline, width), *entry_details(entry, width, palette, brief=True)]
 
 
 def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
     """Return a point's glyph, ID, priority, title and status, wrapped to the width."""
     style = palette.status(point.status)
     title_style = palette.plain if point.status.finished else palette.bold
-    status = "" if point.status is Status.FLAGGED else f" · {point.status}"
     text = styled(
         (f"{point.id} ", style + palette.bold),
-        (SHORT_PRIORITY[point.priority], palette.priority(point.priority)),
-        (f" {one_line(point.title)}", title_style),
-        (status, style),
+        (f"{SHORT_PRIORITY[point.priority]} ", palette.priority(point.priority)),
     )
-    return hanging(styled((f"{GLYPHS[point.status]} ", style + palette.bold)), text, width)
-
-
-def _question_headline(question: Question, width: int, palette: Palette) -> list[Row]:
-    style = palette.role(Role.PERSON) + palette.bold
-    outcome = RECEPTIONS[question.answer.outcome] if question.answer else "no answer yet"
-    if question.became:
-        outcome += f", now {question.became}"
-    text = styled(
-        (f"{question.id} ", style),
-        one_line(question.asked.text, _LONGEST_QUESTION),
-        (f" · {outcome}", palette.role(Role.REVIEWER)),
-    )
-    return hanging(styled(("? ", style)), text, width)
+    text.append_text(with_code(one_line(point.title), palette, title_style))
+    if point.status is not Status.FLAGGED:
+        text.append(f" · {status_word(point.status)}", style)
+    return hanging(_glyph(point, palette), text, width)
 
 
 def summary_pieces(
-    state: State, wanted: PointFilter, detail_of: Callable[[str, bool], Detail]
+    state: State, wanted: PointFilter, detail_of: Callable[[str], Detail]
 ) -> list[Piece]:
     """Return everything that the Summary pane shows of a state, from top to bottom.
 
-    `detail_of` is given a thread's ID, and whether the thread is too minor to need reading.
+    `detail_of` is given the ID of each point and question.
     """
-    pieces = _standing_pieces(state)
     groups = wanted.groups(state)
-    if notice := model_notice(state):
-        pieces.append(Caption(notice, Tone.WARNING))
-    if state.converged:
-        pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
+    pieces = _standing_pieces(state) + _notice_pieces(state)
     if wanted.is_active:
         shown = sum(len(points) for _, points in groups)
         total = count(len(state.points), "point")
-        pieces.append(Caption(f"Filter: {wanted}. It shows {shown} of {total}.", Tone.PRIMARY))
-    pieces += [Caption(f"For the next turn: {note.text}", Tone.WARNING) for note in state.notes]
+        pieces.append(Caption(f"The filter shows {shown} of {total}.", Tone.PRIMARY))
+
+    def add_group(name: str, members: Sequence[Piece], tone: Tone = Tone.MUTED) -> None:
+        if members:
+            pieces.append(_Heading(name, len(members), tone, gap=bool(pieces)))
+            pieces.extend(members)
+
+    def threads(owners: Sequence[Point | Question]) -> list[Piece]:
+        return [ThreadPiece(owner, detail_of(owner.id), state) for owner in owners]
 
     for group, points in groups:
-        tone = Tone.WARNING if group is PointGroup.NEEDS_YOU else Tone.MUTED
-        pieces.append(Caption(f"{group.upper()} · {len(points)}", tone, bold=True, gap=True))
-        for point in points:
-            is_minor = state.is_minor(point) and not point.unconfirmed_choices
-            pieces.append(ThreadPiece(point, detail_of(point.id, is_minor), state))
-    if state.questions:
-        pieces.append(Caption(f"YOUR QUESTIONS · {len(state.questions)}", bold=True, gap=True))
-        for question in state.questions.values():
-            pieces.append(ThreadPiece(question, detail_of(question.id, False), state))
-
-    pieces += _list_pieces("SETTLED", [decision.text for decision in state.settled])
+        if group is PointGroup.FINISHED:
+            for status in _FINISHED_IN_ORDER:
+                with_status = [point for point in points if point.status is status]
+                add_group(status_word(status).capitalize(), threads(with_status))
+        else:
+            tone = Tone.WARNING if group is PointGroup.NEEDS_YOU else Tone.MUTED
+            add_group(group, threads(points), tone)
+    add_group("Your questions", threads(list(state.questions.values())))
+    add_group("Settled", [_Bullet(decision.text) for decision in state.settled])
     # An assumption about a point is shown with that point.
-    general = [assumption.text for assumption in state.assumptions if not assumption.about]
-    pieces += _list_pieces("ASSUMPTIONS", general)
-    pieces += _list_pieces("WARNINGS", state.warnings, is_warning=True)
+    add_group("Assumptions", [_Bullet(note.text) for note in state.assumptions if not note.about])
+    add_group("Warnings", [_Bullet(warning) for warning in state.warnings], Tone.WARNING)
     return pieces
 
 
 def _standing_pieces(state: State) -> list[Piece]:
-    """Return the outcome and its reason or, while the review can go on, whose turn is due."""
-    turn = next_turn(state)
-    if turn and state.breakdown is None and not budget_stop(state):
-        name = state.settings.name_of(turn.role, turn.seat)
-        return [Caption("No result yet", bold=True), Caption(f"Round {turn.round}: {name} is due.")]
+    """Return what neither the status line nor the groups say of how the review stands."""
+    if next_turn(state) and state.breakdown is None and not budget_stop(state):
+        return [] if state.points else [Caption("No points yet.")]
     result = standing(state)
-    tone = _OUTCOME_TONES.get(result.outcome, Tone.WARNING)
-    outcome = OUTCOME_NAMES[result.outcome].capitalize()
-    return [Caption(outcome, tone, bold=True), Caption(result.reason)]
+    match result.outcome:
+        case Outcome.NEEDS_HUMAN:
+            return []
+        case Outcome.CLEAN:
+            return [Caption("Nothing blocks." if state.points else result.reason, Tone.GOOD)]
+        case Outcome.UNRESOLVED:
+            return [Caption(result.reason, Tone.BAD)]
+        case Outcome.INCOMPLETE:
+            return [Caption(result.reason, Tone.WARNING)]
 
 
-def _list_pieces(heading: str, texts: Sequence[str], *, is_warning: bool = False) -> list[Piece]:
-    """Return a heading and a bullet for each text, or nothing if there are no texts."""
-    if not texts:
-        return []
-    bullets = [Caption(f"• {text}", Tone.PLAIN) for text in texts]
-    tone = Tone.WARNING if is_warning else Tone.MUTED
-    return [Caption(heading, tone, bold=True, gap=True), *bullets]
+def _notice_pieces(state: State) -> list[Piece]:
+    """Return what limits the trust that the result deserves, and the notes that are yet to go."""
+    pieces: list[Piece] = []
+    # That the demo is a script is all there is to say of it, and the status line says that.
+    is_demo = DEMO_ACTOR in state.settings.reviewers
+    if not is_demo and (notice := model_notice(state)):
+        pieces.append(Caption(notice, Tone.WARNING))
+    if state.converged:
+        pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
+    pieces += [Caption(f"For the next turn: {note.text}", Tone.WARNING) for note in state.notes]
+    return pieces

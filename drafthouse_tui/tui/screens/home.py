@@ -25,11 +25,11 @@ from drafthouse_tui.tui.dialogs.menu import Finder, Item
 from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled, wrapped
-from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint, hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
+from drafthouse_tui.views.terms import OUTCOME_NAMES
 
 _HINTS = [
     hint("new review", Action.NEW_REVIEW),

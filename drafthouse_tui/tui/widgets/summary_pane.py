@@ -20,7 +20,7 @@ class _Summary(NamedTuple):
 
 
 class SummaryPane(TextView):
-    """Shows how the review stands, and the thread of each point and question."""
+    """Lists the points and questions, and shows a whole thread when it is asked to."""
 
     def __init__(self) -> None:
         super().__init__(id="summary")
@@ -51,14 +51,18 @@ class SummaryPane(TextView):
         return self.prepare(self._pieces_of(state))
 
     def select(self, subject: str | None) -> None:
-        """Show the whole thread of a point or a question, and scroll to it."""
+        """Say more about a point or a question, and scroll to it."""
         self.selected = subject
         self._found = None
         self._update()
-        if not subject:
+        self.reveal_selected()
+
+    def reveal_selected(self) -> None:
+        """Scroll to the selected point or question, if there is one."""
+        if not self.selected:
             return
         for index in range(len(self._pieces)):
-            if self.subject_at(index) == subject:
+            if self.subject_at(index) == self.selected:
                 self.reveal(index)
                 return
 
@@ -79,10 +83,7 @@ class SummaryPane(TextView):
             self._last_made = made
         return made.pieces
 
-    def _detail_of(self, subject: str, is_minor: bool) -> Detail:
-        if subject == self._found:
+    def _detail_of(self, subject: str) -> Detail:
+        if subject == self._found or self._folds.gathers(subject):
             return Detail.WHOLE
-        is_selected = subject == self.selected
-        if self._folds.hides(subject, by_default=is_minor and not is_selected):
-            return Detail.FOLDED
-        return Detail.WHOLE if is_selected else Detail.BRIEF
+        return Detail.SELECTED if subject == self.selected else Detail.LISTED
