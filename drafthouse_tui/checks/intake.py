@@ -54,6 +54,8 @@ class Refusal:
     """Its author should be asked to mend it."""
     ask_again: bool = False
     """A person changed the text under the move, so its author is owed another go."""
+    keeps_words: bool = True
+    """What the move said goes into the point's thread, and so into later prompts."""
 
 
 @dataclass(frozen=True)
@@ -171,8 +173,8 @@ class MoveIntake:
         if refusal or answer.stance is None:
             refusal = refusal or Refusal(f"the answer to {point_id} has no clear verdict")
             self.objections[point_id] = refusal.reason
-            said = f"{answer.stance}: {answer.body}" if answer.stance else answer.body
-            self._set_aside(refusal, point_id, text=said)
+            said = f"{answer.stance}: {answer.words}" if answer.stance else answer.words
+            self._set_aside(refusal, point_id, text=said if refusal.keeps_words else "")
             return
         fix = self._policy.judge_fix(answer)
         if isinstance(fix, TrustedFix):
@@ -238,7 +240,12 @@ def answer_event(
         case Stance.ESCALATED:
             options = answer.options[:MOST_OPTIONS]
             return ev.Escalated(
-                **stamp, id=point_id, rationale=answer.body, options=options, decides=decides
+                **stamp,
+                id=point_id,
+                rationale=answer.body,
+                options=options,
+                ask=answer.ask,
+                decides=decides,
             )
         case Stance.RESOLVED | Stance.ACCEPTED | Stance.CONTESTED:
             verdict = Verdict[stance.name]

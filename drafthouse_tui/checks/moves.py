@@ -18,9 +18,10 @@ from drafthouse_tui.checks.intake import (
 from drafthouse_tui.checks.new_points import PointRaiser, can_see
 from drafthouse_tui.checks.replies import points_left_in_notes
 from drafthouse_tui.checks.turn_start import PersonEdits, TurnView
+from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.points import objection
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Priority, Role, Status
 from drafthouse_tui.protocol.moves import (
     STANCES,
@@ -29,7 +30,9 @@ from drafthouse_tui.protocol.moves import (
     Move,
     NewPoint,
     Notes,
+    Remember,
     SendSignal,
+    Settle,
     Stance,
 )
 from drafthouse_tui.protocol.parsing.point_ids import point_ids
@@ -55,6 +58,8 @@ class MoveChecker:
         self._document = read_document(draft.spec, start.document.syntax)
         self._person_edits = PersonEdits(start, self._document)
         self._owed = frozenset(start.turn.owed)
+        self._taken_back = _taken_back_since(start.state, draft.state)
+        """The points whose rulings were in the turn's prompt, and have been taken back."""
         self._answers: list[Answer] = []
         self._fixes: dict[str, JudgedFix] = {}
         self._new_ids: dict[str, str] = {}
@@ -65,6 +70,7 @@ class MoveChecker:
     def check(self, moves: Sequence[Move]) -> list[Fault]:
         """Add the events for these moves and make their edits. Return what a repair could mend."""
         draft = self._draft
+        moves = [move for move in moves if not self._may_repeat_what_was_taken_back(move)]
         self._answers = [move for move in moves if isinstance(move, Answer)]
         new_points = [move for move in moves if isinstance(move, NewPoint)]
         for index in range(len(new_points)):
@@ -108,6 +114,13 @@ class MoveChecker:
         point_id = answer.point_id
         if point_id not in self._start.state.points:
             return Refusal(f"there is no point {point_id}")
+        if point_id in self._taken_back:
+            status = self._draft.state.points[point_id].status
+            return Refusal(
+                f"a person took back their decision on {point_id} during this turn",
+                ask_again=status.waits_for is self._draft.role,
+                keeps_words=False,
+            )
         if self._is_overtaken(point_id):
             return Refusal(f"a person changed {point_id} during this turn")
         if section := self._person_edits.section_under(answer):
@@ -179,8 +192,25 @@ class MoveChecker:
 
         A point also counts once its answer has been set aside because they edited its text.
         """
+        if point_id in self._taken_back:
+            return True
         point = self._draft.state.points.get(point_id)
         return point is not None and point.person_seq > self._start.state.seq
+
+    def _may_repeat_what_was_taken_back(self, move: Move) -> bool:
+        """Say whether a remark could carry a ruling that no longer stands into later prompts."""
+        if not self._taken_back:
+            return False
+        match move:
+            case Remember():
+                return True
+            case Settle():
+                return move.from_point is None or move.from_point in self._taken_back
+            case Assume():
+                about = point_ids(move.text)
+                return bool(about) and self._taken_back.issuperset(about)
+            case _:
+                return False
 
     def _why_illegal(self, answer: Answer) -> str | None:
         """Return why the rules do not let this author give this answer, or None if they do."""
@@ -215,17 +245,25 @@ class MoveChecker:
 
         That is one whose point is unknown, is closed, or is less urgent than the objection.
         """
-        if not answer.body or self._is_overtaken(answer.point_id):
+        if not answer.words or self._is_overtaken(answer.point_id):
             return
         seen = self._start.state
         options = answer.options[:MOST_OPTIONS]
         point = seen.points.get(answer.point_id)
         if point is None or not can_see(self._draft, point.id):
             if answer.stance is Stance.ESCALATED:
-                raiser.ask_person(answer.body, seen, options=options)
+                raiser.ask_person(answer.words, seen, options=options, ask=answer.ask)
         elif _goes_unheard(answer, point, self._draft.role):
-            question = f"About {point.id}: {answer.body}"
-            raiser.ask_person(question, seen, priority=_gravest(answer, point), options=options)
+            question = f"About {point.id}: {answer.words}"
+            priority = _gravest(answer, point)
+            raiser.ask_person(question, seen, priority=priority, options=options, ask=answer.ask)
+
+
+def _taken_back_since(seen: State, now: State) -> frozenset[str]:
+    """Return the points with a ruling that stood in one state, and is taken back in a later one."""
+    standing = {given.event.seq for given in now.revocable}
+    rulings = [given.event for given in seen.revocable if isinstance(given.event, ev.Ruling)]
+    return frozenset(ruling.id for ruling in rulings if ruling.seq not in standing)
 
 
 def _goes_unheard(answer: Answer, point: Point, role: Role) -> bool:

@@ -64,6 +64,7 @@ class PointRaiser:
         *,
         priority: Priority = Priority.HIGH,
         options: tuple[str, ...] = (),
+        ask: str = "",
         beside: Sequence[str] = (),
     ) -> None:
         """Put a question to the person, under a blocking flagged point or as a point of its own.
@@ -79,7 +80,7 @@ class PointRaiser:
         about = point_ids(question) or beside
         named = [point for point in waiting if point.id in about and can_see(draft, point.id)]
         blocking = [point for point in named if draft.state.blocks(point)]
-        if blocking and not options:
+        if blocking and not options and not ask:
             draft.add(ev.QuestionAdded(**draft.stamp(), id=blocking[0].id, text=question))
             return
         point_id = draft.state.next_point_id(draft.round)
@@ -91,7 +92,9 @@ class PointRaiser:
         point = draft.state.points[point_id]
         if point.status is Status.OPEN and not point.ruled_fix:
             draft.add(
-                ev.Escalated(**draft.stamp(), id=point_id, rationale=question, options=options)
+                ev.Escalated(
+                    **draft.stamp(), id=point_id, rationale=question, options=options, ask=ask
+                )
             )
 
     def flag_question(self, point_id: str, question: str) -> None:

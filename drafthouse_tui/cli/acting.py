@@ -19,6 +19,7 @@ from drafthouse_tui.store.history import last_step_of_round
 from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.views.choices import choice_lines
 from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.terms import status_word
 
 CONFLICT = 1
 
@@ -109,7 +110,7 @@ def _apply_or_undo(session: Session, arguments: Namespace) -> None:
 def _warnings(plan: Plan, state: State) -> list[str]:
     """Return what the plan takes in that nobody has agreed to."""
     lines = [
-        f"Not confirmed by a reviewer: {point.id} ({point.status}) {point.title}"
+        f"Not confirmed by a reviewer: {point.id} ({status_word(point.status)}) {point.title}"
         for point in plan.unconfirmed
     ]
     lines += choice_lines(state.resting_on(plan.points))

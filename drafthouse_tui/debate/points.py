@@ -31,7 +31,7 @@ def objection(point: Point | None, event: ev.AnyPointEvent) -> str | None:
         return f"there is no point {event.id}"
     if isinstance(event, ev.AgentAnswer):
         return _objection_to_answer(point, event)
-    if isinstance(event, ev.PersonAction):
+    if isinstance(event, ev.PersonAction | ev.TakenBack):
         return None if event.role is Role.PERSON else "only a person may do that"
     return _objection_to_finding(point, event)
 
@@ -150,9 +150,12 @@ def _after_fix(point: Point, fix: ev.FixAttempt) -> Point:
 
 def _after_escalation(point: Point, event: ev.Escalated) -> Point:
     if event.role is not Role.PERSON:
-        return replace(_flag(point, FlagCause.ESCALATED), options=event.options or point.options)
+        # A request for a fact takes the place of any options that were on offer.
+        options = event.options if event.options or event.ask else point.options
+        return replace(_flag(point, FlagCause.ESCALATED), options=options, escalation=event)
     cause = FlagCause.FIX_GONE if event.fix_gone else FlagCause.PERSON
-    flagged = replace(_flag_by_person(point, event, cause), options=point.options)
+    flagged = _flag_by_person(point, event, cause)
+    flagged = replace(flagged, options=point.options, escalation=point.escalation)
     return _without_fix(flagged, event) if event.fix_gone else flagged
 
 
@@ -284,6 +287,7 @@ def _set_by_person(point: Point, event: ev.PointEvent, status: Status) -> Point:
         advice=None,
         repeats=None,
         options=(),
+        escalation=None,
         person_seq=event.seq,
         earned_turn=status is Status.OPEN,
         baseline_seq=event.seq if reopens else point.baseline_seq,

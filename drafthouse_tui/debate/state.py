@@ -8,11 +8,20 @@ from typing import TypeVar
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import Marks
-from drafthouse_tui.debate.threads import AuthorChoice, Entry, Outdated, Point, Question
+from drafthouse_tui.debate.threads import AuthorChoice, Entry, Outdated, Point, Question, Revocable
 from drafthouse_tui.debate.vocabulary import Decision, Pattern, Priority, Role, Status
 from drafthouse_tui.models import FailureKind, Usage
 
-__all__ = ["AuthorChoice", "Entry", "Outdated", "Point", "Question", "Settings", "State"]
+__all__ = [
+    "AuthorChoice",
+    "Entry",
+    "Outdated",
+    "Point",
+    "Question",
+    "Revocable",
+    "Settings",
+    "State",
+]
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -85,6 +94,10 @@ class State:
     applied: tuple[ev.Applied, ...] = ()
     """The applies that have not been undone."""
     precedents: tuple[ev.Precedent, ...] = ()
+    revocable: tuple[Revocable, ...] = ()
+    """The person's rulings and confirmations that have not been taken back, oldest first."""
+    seen_seq: int = 0
+    """The last event that the prompt of any completed turn reflected."""
     questions: MappingProxyType[str, Question] = field(default_factory=_empty_mapping)
     notes: tuple[ev.Steered, ...] = ()
     """The person's notes that no completed turn has seen."""
@@ -221,6 +234,21 @@ class State:
             if point.id not in ids and ids.intersection(relies_on):
                 resting.append(point)
         return resting
+
+    def conversation_on(self, point_id: str) -> list[Question]:
+        """Return the person's questions about a point, oldest first."""
+        return [each for each in self.questions.values() if each.asked.about == point_id]
+
+    def conversation_before(self, question_id: str) -> list[Question]:
+        """Return the questions that this one follows on from, oldest first."""
+        asked = self.questions[question_id].asked
+        conversation = []
+        while (
+            earlier := self.questions.get(asked.follows or "")
+        ) and earlier.asked.seq < asked.seq:
+            conversation.append(earlier)
+            asked = earlier.asked
+        return conversation[::-1]
 
     def kept_fix_of(self, point_id: str) -> ev.FixAttempt | None:
         """Return a point's latest fix that changed the text and has not been reverted."""

@@ -1,9 +1,13 @@
 """Describes a point and a question, each with the thread of entries that made it what it is."""
 
+import re
 from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Priority, Status
+
+# The spaces after a sentence's last mark, unless a small letter follows, or else a blank line.
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?![a-z\s])|(?<=[。？！])|\n\s*\n")
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class Point:
     thread: tuple[Entry, ...] = ()
     flag_cause: FlagCause | None = None
     options: tuple[str, ...] = ()
+    escalation: ev.Escalated | None = None
+    """The agent's escalation that waits for the person."""
     flagged_by_person: bool = False
     ruling: ev.Ruling | None = None
     last_fix: ev.FixAttempt | None = None
@@ -93,6 +99,8 @@ class Point:
     """The choices of its fixes that have not been overruled."""
     overruled: tuple[AuthorChoice, ...] = ()
     """The choices that a ruling has overruled. Their words may still be in the spec."""
+    taken_back: tuple[ev.Ruling | ev.ChoicesConfirmed, ...] = ()
+    """What the person has taken back. It is still in `thread`, but counts for nothing."""
 
     @property
     def seat(self) -> int:
@@ -127,9 +135,38 @@ class Point:
         return self.last_fix is not None and self.last_fix.proven
 
     @property
+    def asks_for(self) -> str:
+        """Return an agent's question for a fact or a number that only the author knows, if any."""
+        return self.escalation.ask if self.escalation else ""
+
+    @property
+    def question(self) -> str:
+        """Return what an agent waits for the person to answer, in its own words, if anything.
+
+        The reasons that came with the question are left out. They are in the thread.
+        """
+        if self.status is not Status.FLAGGED:
+            return ""
+        if self.asks_for:
+            return self.asks_for
+        if self.escalation and self.escalation.rationale:
+            return _question_in(self.escalation.rationale)
+        added = self.added_questions
+        return _question_in(added[0]) if added else ""
+
+    @property
+    def standing_thread(self) -> tuple[Entry, ...]:
+        """Return its thread as if the rulings that were taken back had never been given."""
+        if not self.taken_back:
+            return self.thread
+        seqs = {event.seq for event in self.taken_back}
+        entries = [entry for entry in self.thread if not isinstance(entry.event, ev.TakenBack)]
+        return tuple(entry for entry in entries if entry.event.seq not in seqs)
+
+    @property
     def accepted_events(self) -> list[ev.BaseEvent]:
-        """Return the events of its thread that took effect, without those that drew a warning."""
-        return [entry.event for entry in self.thread if not entry.warning]
+        """Return the events of its thread that took effect, and have not been taken back."""
+        return [entry.event for entry in self.standing_thread if not entry.warning]
 
     @property
     def decides(self) -> list[str]:
@@ -152,6 +189,31 @@ class Point:
         """Return the assumptions that are not among its `choices`, as when it rests on one."""
         listed = {choice.text for choice in self.choices}
         return [note.text for note in self.assumptions if note.text not in listed]
+
+
+def _question_in(text: str) -> str:
+    """Return the sentences that end in a question mark, or with none the first paragraph."""
+    sentences = [sentence.strip() for sentence in _SENTENCE_BREAK.split(text)]
+    questions = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
+    first_paragraph, _, _ = text.partition("\n\n")
+    return " ".join((" ".join(questions) or first_paragraph).split())
+
+
+@dataclass(frozen=True)
+class Revocable:
+    """Holds a person's ruling or confirmation, with what it takes to take it back."""
+
+    event: ev.Ruling | ev.ChoicesConfirmed
+    before: Point
+    version: int
+    """How often the spec had changed when it was given."""
+
+    @property
+    def batch(self) -> int:
+        """Return a number that it shares only with the rulings that were given together with it."""
+        if isinstance(self.event, ev.Ruling) and self.event.batch:
+            return self.event.batch
+        return self.event.seq
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,9 @@ class Reception(StrEnum):
     AGREE = "agree"
     QUALIFY = "qualify"
     DECLINE = "decline"
+    """What the person supposes does not hold."""
+    ANSWER = "answer"
+    """The question was an open one, so the answer has no verdict."""
 
 
 class Pattern(StrEnum):

@@ -147,6 +147,16 @@ class Session:
         """Take one turn, or finish the one under way, and then pause."""
         self._need_runner().step()
 
+    def hold(self) -> None:
+        """Have the loop start no new work from the person's next ruling on, until `release`."""
+        if self._runner:
+            self._runner.hold()
+
+    def release(self) -> None:
+        """End a hold. The loop goes on if a ruling that still stands has earned that."""
+        if self._runner:
+            self._runner.release()
+
     def retry(self) -> None:
         """Try a failed turn again. A paused loop takes only that turn."""
         self._need_runner().retry()
@@ -166,11 +176,24 @@ class Session:
 
     # Points and questions.
 
-    async def rule(self, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
-        """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
+    async def rule(
+        self,
+        point_ids: Sequence[str],
+        decision: Decision,
+        text: str = "",
+        option: int | None = None,
+    ) -> Step:
+        """Give one ruling on each of these points. A fix with no text sides with the reviewer.
+
+        What is stored is the `ruling_text` of `text` and of `option`, which counts from 1.
+        """
         return await self._commit(
-            lambda record: person.rule(record, point_ids, decision, text), sets_going=True
+            lambda record: person.rule(record, point_ids, decision, text, option), sets_going=True
         )
+
+    async def take_back(self) -> Step:
+        """Take back the `rulings_to_take_back`. This does not start an idle loop."""
+        return await self._commit(person.take_back)
 
     async def confirm(self, point_id: str, seen: Sequence[str] | None = None) -> Step:
         """Agree to what a point's fixes decided and assumed, or only to the choices in `seen`."""
@@ -202,9 +225,16 @@ class Session:
             lambda record: person.raise_point(record, passage, text, priority), sets_going=True
         )
 
-    async def ask(self, passage: Passage | None, text: str) -> Step:
-        """Put a question on record. `answer_question` has the reviewer answer it."""
-        return await self._commit(lambda record: person.ask(record, passage, text))
+    async def ask(self, passage: Passage | None, text: str, follows: str | None = None) -> Step:
+        """Put a question on record. `answer_question` has the reviewer answer it.
+
+        With `follows`, the ID of an earlier question, it continues that conversation.
+        """
+        return await self._commit(lambda record: person.ask(record, passage, text, follows))
+
+    async def ask_about(self, point_id: str, text: str) -> Step:
+        """Put a question about a point on record, as the next in the conversation on it."""
+        return await self._commit(lambda record: person.ask_about(record, point_id, text))
 
     async def raise_question(self, question_id: str, title: str, priority: Priority) -> Step:
         """Turn a question, with its answer, into a point."""

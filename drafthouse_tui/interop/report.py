@@ -3,7 +3,7 @@
 Programs depend on every field: add to it, and never change it. `make schemas` publishes it.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from drafthouse_tui.debate.events import CallEnded, Evidence
 from drafthouse_tui.debate.outcome import model_notice, momentum, standing
@@ -112,15 +112,29 @@ class PointReport(Frozen):
     unconfirmed: list[str]
     given_up: bool
     recommendation: RecommendationReport | None
+    question: str
+    asks_for: str
     options: list[str]
     thread: list[EntryReport]
+
+
+class ProposalReport(Frozen):
+    """Holds a ruling that an answer proposes."""
+
+    decision: Decision
+    text: str
 
 
 class QuestionReport(Frozen):
     """Describes a question of the person, and what became of it."""
 
     id: str
-    outcome: Reception | None
+    outcome: Literal[Reception.AGREE, Reception.QUALIFY, Reception.DECLINE] | None
+    """The answer's verdict. The answer to an open question has none."""
+    answered: bool
+    proposal: ProposalReport | None
+    about: str | None
+    follows: str | None
     point: str | None
     thread: list[EntryReport]
 
@@ -240,6 +254,8 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
         unconfirmed=[choice.text for choice in point.unconfirmed_choices],
         given_up=state.was_given_up(point),
         recommendation=_recommendation(point),
+        question=point.question,
+        asks_for=point.asks_for,
         options=list(point.options),
         thread=[_entry(entry) for entry in point.thread],
     )
@@ -273,9 +289,17 @@ def _recommendation(point: Point) -> RecommendationReport | None:
 
 
 def _question(question: Question) -> QuestionReport:
+    answer = question.answer
+    proposal = None
+    if answer and answer.proposal:
+        proposal = ProposalReport(decision=answer.decision, text=answer.proposal)
     return QuestionReport(
         id=question.id,
-        outcome=question.answer.outcome if question.answer else None,
+        outcome=answer.outcome if answer and answer.outcome is not Reception.ANSWER else None,
+        answered=answer is not None,
+        proposal=proposal,
+        about=question.asked.about,
+        follows=question.asked.follows,
         point=question.became,
         thread=[_entry(entry) for entry in question.thread],
     )

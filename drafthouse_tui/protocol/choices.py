@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from drafthouse_tui.protocol.json_form.decoding import decode_object, looks_like_json
 from drafthouse_tui.protocol.json_form.field_types import Schema, choice_of, strict_object_of
@@ -18,6 +19,8 @@ _OUTCOME_LINE = re.compile(
 )
 _WORD_BREAK = re.compile(r"[\s_-]+")
 _LONGEST_REASON = 1200
+
+_Choice = TypeVar("_Choice", bound=str)
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,23 @@ def read_choice(reply: str, choices: Iterable[str]) -> Chosen | None:
     """
     outcomes, reason = _read_json(reply) if looks_like_json(reply) else _read_prose(reply)
     reason = well_formed(reason).strip()
-    if not reason:
-        return None
+    choice = only_choice(outcomes, choices)
+    return Chosen(choice, reason) if choice and reason else None
+
+
+def only_choice(outcomes: Iterable[str], choices: Iterable[_Choice]) -> _Choice | None:
+    """Return the choice that all of these outcomes name, or None if there is no such one."""
     said = {_plain(outcome) for outcome in outcomes}
     for choice in choices:
         if said == {_plain(choice)}:
-            return Chosen(choice, reason)
+            return choice
     return None
+
+
+def outcome_in(line: str) -> str | None:
+    """Return the value of an OUTCOME line, or None for any other line."""
+    match = _OUTCOME_LINE.match(line)
+    return match["outcome"] if match else None
 
 
 def _read_json(reply: str) -> tuple[list[str], str]:
@@ -79,8 +92,8 @@ def _read_prose(reply: str) -> tuple[list[str], str]:
     for line in scan(reply).lines:
         if line.kind is Kind.THOUGHT:
             continue
-        if line.kind is not Kind.LITERAL and (match := _OUTCOME_LINE.match(line.text)):
-            outcomes.append(match["outcome"])
+        if line.kind is not Kind.LITERAL and (outcome := outcome_in(line.text)) is not None:
+            outcomes.append(outcome)
         else:
             other_lines.append(line.text)
     return outcomes, "\n".join(other_lines)

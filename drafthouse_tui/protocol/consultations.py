@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.strategies import why_due
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import Advice, Convergence, Reception, Role, Support
 from drafthouse_tui.protocol.choices import choice_instructions
-from drafthouse_tui.protocol.debate_text import rulings, thread_of, titles
+from drafthouse_tui.protocol.debate_text import entry_text, rulings, thread_of, titles
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.prompts import Prompt, TurnInput, assemble, source_instructions
 from drafthouse_tui.protocol.templating import fill, headed_sections
@@ -29,13 +30,18 @@ class Consultation:
     reads_code: bool = False
     outline_only: bool = False
     """The agent is sent the spec's headings, and not its text."""
+    may_propose: bool = False
+    """The agent may add a ruling for the person to adopt."""
 
     def prompt(self, turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
         """Return the whole prompt, for an agent that replies in this form."""
         parts = list(self.parts)
         if self.reads_code:
             parts += source_instructions(turn_input, reply_format)
-        parts.append(choice_instructions(self.choices, as_json=reply_format is ReplyFormat.JSON))
+        as_json = reply_format is ReplyFormat.JSON
+        parts.append(choice_instructions(self.choices, as_json=as_json))
+        if self.may_propose:
+            parts.append(fill("format_json_proposal" if as_json else "format_markdown_proposal"))
         prompt = assemble(turn_input, parts, self.system_template)
         if self.outline_only:
             return replace(prompt, spec=_outline_of(turn_input.document))
@@ -50,16 +56,59 @@ class Position:
     text: str
 
 
-def question(state: State, asked: ev.Asked) -> Consultation:
-    """Put the person's question to an agent, which agrees, agrees in part or declines."""
-    passage = ""
-    if asked.quote:
-        location = one_line(asked.location)
-        passage = f"It is about this passage, in {location}:\n\n{quoted(asked.quote)}"
-    task = fill("question", question=quoted(asked.text), passage=passage)
+def question(state: State, question_id: str, document: Document) -> Consultation:
+    """Put the person's question to an agent, with its subject and the conversation so far."""
+    asked = state.questions[question_id].asked
+    point = state.points.get(asked.about or "")
+    subject = _point_in_full(point, state, document) if point else _passage_of(asked)
+    earlier = []
+    for before in state.conversation_before(question_id):
+        said = [entry for entry in before.thread if not isinstance(entry.event, ev.Unanswered)]
+        earlier += [entry_text(entry) for entry in said]
+    if earlier:
+        subject += ["## Your conversation with the person so far", *earlier, "## The new question"]
+    elif point:
+        subject.append("## The question")
+    parts = [fill("question", question=quoted(asked.text), subject="\n\n".join(subject))]
+    if point:
+        parts.append(fill("proposal"))
     return Consultation(
-        [task, *_so_far(state)], list(Reception), system_template="system", reads_code=True
+        [*parts, *_so_far(state)],
+        list(Reception),
+        system_template="system",
+        reads_code=True,
+        may_propose=point is not None,
     )
+
+
+def _passage_of(asked: ev.Asked) -> list[str]:
+    if not asked.quote:
+        return []
+    return [
+        f"The question is about this passage, in {one_line(asked.location)}:",
+        quoted(asked.quote),
+    ]
+
+
+def _point_in_full(point: Point, state: State, document: Document) -> list[str]:
+    """Return all that the person has before them as they decide a point."""
+    parts = [f"The person is deciding {point.id}.", thread_of(point, state, Role.REVIEWER)]
+    texts = [document.text[start:end] for start, end in passages(state.marks, point.id)]
+    if texts:
+        parts += ["## Its passages, as they now stand", *map(quoted, texts)]
+    if point.question:
+        parts += ["## What the person has been asked", quoted(point.question)]
+    if point.options:
+        rows = [f"{number}. {one_line(text)}" for number, text in enumerate(point.options, 1)]
+        parts += ["## The options, by the numbers that the person sees", quoted("\n".join(rows))]
+    opinions = [
+        entry_text(entry)
+        for entry in point.thread
+        if entry.event is point.advice or isinstance(entry.event, ev.ClaimChecked)
+    ]
+    if opinions:
+        parts += ["## What the judge has told the person", *opinions]
+    return parts
 
 
 def claim_check(point: Point, claim: str) -> Consultation:
@@ -103,7 +152,7 @@ def positions(point: Point) -> list[Position]:
     if len(point.options) > 1:
         return [Position(Advice.OPTION, option) for option in point.options]
     last_words = {Role.REVIEWER: "", Role.IMPLEMENTER: ""}
-    for entry in point.thread[1:]:
+    for entry in point.standing_thread[1:]:
         body = describe(entry).body
         if body and not entry.warning:
             last_words[entry.event.role] = body

@@ -92,7 +92,8 @@ def thread_of(point: Point, state: State, reader: Role) -> str:
         parts.append(fill("duplicates", others=", ".join(point.duplicates)).strip())
     if point.ruled_fix:
         parts.append("The person ruled that this must be fixed, in the way that the ruling says.")
-    parts += [_entry(entry) for entry in point.thread if entry.event.role is not Role.JUDGE]
+    entries = [entry for entry in point.standing_thread if entry.event.role is not Role.JUDGE]
+    parts += [entry_text(entry) for entry in entries]
     for diff in _edits_since_fix(point, state):
         parts.append("The person has edited that text since:\n" + fenced(diff, "diff"))
     return "\n\n".join(parts)
@@ -127,7 +128,8 @@ def _edits_since_fix(point: Point, state: State) -> list[str]:
     return diffs
 
 
-def _entry(entry: Entry) -> str:
+def entry_text(entry: Entry) -> str:
+    """Return one entry of a thread: who did what, their words quoted, and any change."""
     event = entry.event
     wording = describe(entry)
     who = "program" if event.role is Role.ENGINE else event.role

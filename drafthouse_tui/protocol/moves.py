@@ -80,6 +80,13 @@ class Answer:
     """The choices that the fix makes for the author."""
     priority: Priority | None = None
     """One that stands in its text: the point's own again, or that of a finding with no title."""
+    ask: str = ""
+    """With an escalation, a question for a fact or a number that only the author knows."""
+
+    @property
+    def words(self) -> str:
+        """Return all that it says in prose: what it asks for, and its reason."""
+        return self.body if self.ask in self.body else f"{self.ask}\n{self.body}".strip()
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,7 @@ def _combined(answers: Sequence[Answer]) -> Answer:
         evidence=tuple(evidence),
         edits=_joined_edits(distinct),
         options=next((answer.options for answer in distinct if answer.options), ()),
+        ask=next((answer.ask for answer in distinct if answer.ask), ""),
         flaw=next((answer.flaw for answer in distinct if answer.flaw), None),
         decides=tuple(decides),
         priority=next((answer.priority for answer in distinct if answer.priority), None),

@@ -7,7 +7,7 @@ from drafthouse_tui.debate.state import Entry, Point
 from drafthouse_tui.debate.vocabulary import Role, Verdict
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.facts import Fact, FactKind, Wording
-from drafthouse_tui.views.terms import FLAG_REASONS
+from drafthouse_tui.views.terms import FLAG_REASONS, status_word
 
 # A tally counts the moves on points, and names these events one by one.
 _NAMED_IN_A_TALLY = (
@@ -30,9 +30,13 @@ def describe(entry: Entry) -> Wording:
     wording = event_words(event)
     if entry.warning:
         return Wording("set aside", wording.body, (Fact(FactKind.WHY, entry.warning),))
-    if isinstance(event, ev.Confirmation) and event.verdict is not Verdict.CONTESTED:
+    if (
+        entry.status
+        and isinstance(event, ev.Confirmation)
+        and event.verdict is not Verdict.CONTESTED
+    ):
         # The status, not the reviewer's choice of word, says whether the text changed.
-        wording = wording._replace(verb=str(entry.status or event.verdict))
+        wording = wording._replace(verb=status_word(entry.status))
     if entry.flagged_for and not isinstance(event, _EXPLAIN_THEIR_FLAG):
         flagged = Fact(FactKind.FLAGGED, FLAG_REASONS[entry.flagged_for])
         wording = wording._replace(facts=(*wording.facts, flagged))
@@ -61,7 +65,7 @@ def last_words(point: Point) -> list[Entry]:
     """
     questions = []
     last_by_role = {}
-    for entry in point.thread:
+    for entry in point.standing_thread:
         if isinstance(entry.event, ev.QuestionAdded):
             questions.append(entry)
         elif not entry.warning and entry.event is not point.advice and describe(entry).body:

@@ -13,16 +13,18 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     Convergence,
+    Decision,
     EditSource,
     Pattern,
     Role,
+    Status,
     Support,
 )
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.text import count, dollars, one_line
 from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.facts import Fact, FactKind, Wording
-from drafthouse_tui.views.terms import RECEPTIONS, RULING_VERBS, earlier_point_name
+from drafthouse_tui.views.terms import RECEPTIONS, RULING_VERBS, earlier_point_name, status_word
 
 _ADVICE_VERBS = {
     Advice.OPTION: "recommends",
@@ -51,6 +53,11 @@ _CALL_VERBS = {
     CallResult.USED: "received",
     CallResult.HELD: "kept",
     CallResult.FAULTY: "has faults",
+}
+_PROPOSALS = {
+    Decision.FIX: FactKind.PROPOSED_FIX,
+    Decision.DISMISS: FactKind.PROPOSED_DISMISSAL,
+    Decision.DEFER: FactKind.PROPOSED_DEFERRAL,
 }
 _LONGEST_SECTION_LIST = 300
 _SHORT_COMMIT_LENGTH = 7
@@ -121,13 +128,16 @@ def _rejected(event: ev.Rejected) -> Wording:
 @event_words.register
 def _escalated(event: ev.Escalated) -> Wording:
     verb = "flagged" if event.role is Role.PERSON else "escalated"
-    options = [Fact(FactKind.OPTION, text, number) for number, text in enumerate(event.options, 1)]
-    return Wording(verb, event.rationale, (*options, *_facts(FactKind.DECIDES, event.decides)))
+    body = event.rationale or event.ask
+    facts = [] if event.ask in body else [Fact(FactKind.ASKS_FOR, event.ask)]
+    facts += [Fact(FactKind.OPTION, text, number) for number, text in enumerate(event.options, 1)]
+    return Wording(verb, body, (*facts, *_facts(FactKind.DECIDES, event.decides)))
 
 
 @event_words.register
 def _confirmation(event: ev.Confirmation) -> Wording:
-    return Wording(str(event.verdict), event.reason, _facts(FactKind.DECIDES, event.decides))
+    verb = status_word(Status(event.verdict))
+    return Wording(verb, event.reason, _facts(FactKind.DECIDES, event.decides))
 
 
 @event_words.register
@@ -146,6 +156,11 @@ def _ruling(event: ev.Ruling) -> Wording:
 @event_words.register
 def _choices_confirmed(event: ev.ChoicesConfirmed) -> Wording:
     return Wording("confirmed", facts=_facts(FactKind.CONFIRMED_CHOICE, event.choices))
+
+
+@event_words.register
+def _taken_back(_event: ev.TakenBack) -> Wording:
+    return Wording("decision taken back", abbreviation="taken back")
 
 
 @event_words.register
@@ -243,13 +258,19 @@ def _routed(event: ev.Routed) -> Wording:
 
 @event_words.register
 def _asked(event: ev.Asked) -> Wording:
-    facts = _without_blanks((FactKind.LOCATION, event.location), (FactKind.QUOTE, event.quote))
+    facts = _without_blanks(
+        (FactKind.ABOUT, event.about),
+        (FactKind.FOLLOWS, event.follows),
+        (FactKind.LOCATION, event.location),
+        (FactKind.QUOTE, event.quote),
+    )
     return Wording("asked", event.text, facts)
 
 
 @event_words.register
 def _answered(event: ev.Answered) -> Wording:
-    return Wording(RECEPTIONS[event.outcome], event.text)
+    facts = _without_blanks((_PROPOSALS[event.decision], event.proposal))
+    return Wording(RECEPTIONS[event.outcome], event.text, facts)
 
 
 @event_words.register

@@ -19,6 +19,12 @@ class FactKind(Enum):
     NOT_GROUNDED = "Not grounded"
     FLAGGED = "Flagged"
     OPTION = "Option"
+    ASKS_FOR = "Asks"
+    ABOUT = "About"
+    FOLLOWS = "Follows"
+    PROPOSED_FIX = "Proposes"
+    PROPOSED_DISMISSAL = "Proposes to dismiss"
+    PROPOSED_DEFERRAL = "Proposes to defer"
     HANDED_TO = "To"
 
     # Of a change to the text.

@@ -58,6 +58,7 @@ from drafthouse_tui.debate.events.points import (
     Resembles,
     Reverted,
     Ruling,
+    TakenBack,
 )
 from drafthouse_tui.debate.events.review import (
     SCHEMA_VERSION,
@@ -155,6 +156,7 @@ __all__ = [
     "Steered",
     "Stopped",
     "StoredEvent",
+    "TakenBack",
     "TurnBrokenOff",
     "TurnCompleted",
     "TurnFailed",

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from drafthouse_tui.debate.events.base import BaseEvent
-from drafthouse_tui.debate.vocabulary import Reception, SpeechAct
+from drafthouse_tui.debate.vocabulary import Decision, Reception, SpeechAct
 from drafthouse_tui.models import FailureKind
 
 
@@ -15,13 +15,17 @@ class QuestionEvent(BaseEvent):
 
 
 class Asked(QuestionEvent):
-    """A person asked the reviewer a question, perhaps about a passage."""
+    """A person asked the reviewer a question, perhaps about a passage or a point."""
 
     event: Literal["question_asked"] = "question_asked"
     text: str
     location: str = ""
     quote: str = ""
     offset: int | None = None
+    about: str | None = None
+    """The ID of the point that it is about."""
+    follows: str | None = None
+    """The ID of the question before it in the same conversation."""
 
     @property
     def speech_act(self) -> SpeechAct:
@@ -35,6 +39,10 @@ class Answered(QuestionEvent):
     event: Literal["question_answered"] = "question_answered"
     outcome: Reception
     text: str = ""
+    proposal: str = ""
+    """A ruling on the question's point, which the person may adopt. It moves nothing."""
+    decision: Decision = Decision.FIX
+    """What the proposal would decide."""
 
     @property
     def speech_act(self) -> SpeechAct:

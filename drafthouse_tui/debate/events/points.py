@@ -161,6 +161,8 @@ class Escalated(PointEvent):
     rationale: str = ""
     options: tuple[str, ...] = ()
     """What the person could decide. The first is recommended."""
+    ask: str = ""
+    """A question for a fact or a number that only the author knows."""
     fix_gone: bool = False
     """A person's edit or revert took away the text that had closed it."""
     decides: tuple[str, ...] = ()
@@ -192,6 +194,8 @@ class Ruling(PointEvent):
     event: Literal["ruling"] = "ruling"
     decision: Decision
     text: str = ""
+    batch: int | None = None
+    """The `seq` of the first ruling, if several were given at once."""
 
 
 class ChoicesConfirmed(PointEvent):
@@ -199,6 +203,13 @@ class ChoicesConfirmed(PointEvent):
 
     event: Literal["choices_confirmed"] = "choices_confirmed"
     choices: tuple[str, ...]
+
+
+class TakenBack(PointEvent):
+    """A person took back their last ruling or confirmation, as if they had never given it."""
+
+    event: Literal["ruling_taken_back"] = "ruling_taken_back"
+    ruling_seq: int
 
 
 class QuestionAdded(PointEvent):
@@ -319,4 +330,4 @@ PersonAction = Ruling | ChoicesConfirmed | Comment | Reprioritised | Reopened | 
 """What only a person may do to a point."""
 PointFinding = FixDisturbed | Repeated | Resembles | QuestionAdded | Recommended | ClaimChecked
 """What DraftHouse, the judge or an agent adds to a point, apart from an answer."""
-AnyPointEvent = Raised | AgentAnswer | PersonAction | PointFinding
+AnyPointEvent = Raised | AgentAnswer | PersonAction | TakenBack | PointFinding

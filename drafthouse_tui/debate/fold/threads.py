@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.fold.places import change_text, point_marks, question_marks
+from drafthouse_tui.debate.fold.taking_back import is_of_last_ruling, remember, restored
 from drafthouse_tui.debate.points import advance, new_point, objection
 from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.vocabulary import Role, Status
@@ -26,6 +27,8 @@ def apply_point_event(state: State, event: ev.AnyPointEvent) -> Folded:
         return warn(state, event, reason, event.id)
     if isinstance(event, ev.Raised):
         return _raise_point(state, event)
+    if isinstance(event, ev.TakenBack):
+        return _take_back(state, event)
     before = state.points[event.id]
     point = advance(before, event)
     newly_flagged = point.status is Status.FLAGGED and before.status is not Status.FLAGGED
@@ -44,7 +47,18 @@ def apply_point_event(state: State, event: ev.AnyPointEvent) -> Folded:
         state = change_text(state, event)
     elif isinstance(event, ev.Recommended):
         state = forget_attempts(state, event)
+    elif isinstance(event, ev.Ruling | ev.ChoicesConfirmed):
+        state = remember(state, event, before)
     return Folded(state, entry)
+
+
+def _take_back(state: State, event: ev.TakenBack) -> Folded:
+    if not is_of_last_ruling(state, event):
+        return warn(state, event, "only the last ruling can be taken back", event.id)
+    point = restored(state.points[event.id], state.revocable[-1])
+    entry = Entry(id=_next_entry_id(point), event=event, point_id=point.id, status=point.status)
+    state = replace(state, revocable=state.revocable[:-1])
+    return Folded(with_points(state, [_with_entry(point, entry)]), entry)
 
 
 def _raise_point(state: State, event: ev.Raised) -> Folded:

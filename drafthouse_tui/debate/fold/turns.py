@@ -76,7 +76,10 @@ def _complete_turn(state: State, turn: ev.TurnCompleted) -> State:
     if notes and (turn.role is Role.IMPLEMENTER or not reviewer_turns(state)):
         notes = tuple(note for note in notes if note.seq > turn.seen_seq)
     heard_from = state.heard_from | {(turn.role, turn.actor)}
-    return replace(state, heard_from=heard_from, notes=notes, routed=None, stopped=None)
+    seen_seq = max(state.seen_seq, turn.seen_seq)
+    return replace(
+        state, heard_from=heard_from, notes=notes, seen_seq=seen_seq, routed=None, stopped=None
+    )
 
 
 def _after_implementer(state: State, turn: ev.TurnCompleted) -> State:

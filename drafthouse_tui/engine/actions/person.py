@@ -9,6 +9,13 @@ from typing import NamedTuple
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after, passages
+from drafthouse_tui.debate.rulings import (
+    Obstacle,
+    obstacle_to_taking_back,
+    ruling_text,
+    rulings_to_take_back,
+)
+from drafthouse_tui.debate.state import Question, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Status
 from drafthouse_tui.engine.queries import find_point
@@ -23,6 +30,11 @@ from drafthouse_tui.views.terms import RECEPTIONS
 _LONGEST_TITLE = 120
 # The spaces between a full stop and a capital letter, or else the end of a line.
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
+_WHY_NOT_TAKEN_BACK = {
+    Obstacle.AGENT_ACTED: "an agent has acted on it",
+    Obstacle.PERSON_ACTED: "you have changed the point since",
+    Obstacle.TEXT_CHANGED: "the spec has changed since",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,9 @@ class _Place(NamedTuple):
     quote: str
     offset: int | None
     """None if the words have been changed since they were selected."""
+
+
+_NO_PLACE = _Place(location="", quote="", offset=None)
 
 
 def flag(record: Record, point_id: str) -> Step | None:
@@ -64,12 +79,39 @@ def add_round(record: Record) -> Step | None:
     return record.steps[-1]
 
 
-def rule(record: Record, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
+def rule(
+    record: Record,
+    point_ids: Sequence[str],
+    decision: Decision,
+    text: str = "",
+    option: int | None = None,
+) -> Step:
     """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
     draft = new_draft(record)
+    batch = draft.stamp()["seq"] if len(point_ids) > 1 else None
     for point_id in point_ids:
         point = find_point(record.state, point_id)
-        draft.add(ev.Ruling(**draft.stamp(), id=point.id, decision=decision, text=_tidied(text)))
+        words = ruling_text(point, decision, text, option)
+        draft.add(
+            ev.Ruling(**draft.stamp(), id=point.id, decision=decision, text=words, batch=batch)
+        )
+    return record.commit(draft, StepKind.ACTION)
+
+
+def take_back(record: Record) -> Step:
+    """Take back the person's last ruling or confirmation, and any that were given with it."""
+    state = record.state
+    obstacle = obstacle_to_taking_back(state)
+    if obstacle is Obstacle.NO_RULING:
+        raise InputError("There is no ruling to take back.")
+    if obstacle:
+        raise InputError(
+            f"Your decision on {state.revocable[-1].event.id} cannot be taken back, because "
+            f"{_WHY_NOT_TAKEN_BACK[obstacle]}. To change it, rule on the point again."
+        )
+    draft = new_draft(record)
+    for ruling in reversed(rulings_to_take_back(state)):
+        draft.add(ev.TakenBack(**draft.stamp(), id=ruling.id, ruling_seq=ruling.seq))
     return record.commit(draft, StepKind.ACTION)
 
 
@@ -158,9 +200,45 @@ def raise_point(record: Record, passage: Passage | None, title: str, priority: P
     )
 
 
-def ask(record: Record, passage: Passage | None, text: str) -> Step:
-    """Put a question for the reviewer on record. It calls no agent."""
-    place = _place_of(record, passage)
+def ask(record: Record, passage: Passage | None, text: str, follows: str | None = None) -> Step:
+    """Put a question for the reviewer on record. It calls no agent.
+
+    One that `follows` another has the same subject, unless it is given a passage of its own.
+    """
+    if follows is None:
+        return _commit_question(record, text, _place_of(record, passage))
+    earlier = _find_question(record.state, follows)
+    place = _place_of(record, passage) if passage else _place_of_question(record, earlier)
+    return _commit_question(record, text, place, about=earlier.asked.about, follows=earlier.id)
+
+
+def ask_about(record: Record, point_id: str, text: str) -> Step:
+    """Put a question about a point on record, as the next in the conversation on that point."""
+    point = find_point(record.state, point_id)
+    conversation = record.state.conversation_on(point.id)
+    follows = conversation[-1].id if conversation else None
+    return _commit_question(record, text, _NO_PLACE, about=point.id, follows=follows)
+
+
+def _find_question(state: State, question_id: str) -> Question:
+    if question_id not in state.questions:
+        raise InputError(f"This review has no question '{question_id}'.")
+    return state.questions[question_id]
+
+
+def _place_of_question(record: Record, question: Question) -> _Place:
+    """Return the passage of an earlier question, with its place if its words are still there."""
+    asked = question.asked
+    marks = record.state.marks.owned_by(question.id)
+    intact = [mark for mark in marks if not mark.edited_by]
+    return _Place(asked.location, asked.quote, intact[0].start if intact else None)
+
+
+def _commit_question(
+    record: Record, text: str, place: _Place, about: str | None = None, follows: str | None = None
+) -> Step:
+    if not text.strip():
+        raise InputError("A question needs some words.")
     draft = new_draft(record)
     event = ev.Asked(
         **draft.stamp(),
@@ -169,6 +247,8 @@ def ask(record: Record, passage: Passage | None, text: str) -> Step:
         location=place.location,
         quote=place.quote,
         offset=place.offset,
+        about=about,
+        follows=follows,
     )
     draft.add(event)
     return record.commit(draft, StepKind.ACTION)
@@ -176,7 +256,7 @@ def ask(record: Record, passage: Passage | None, text: str) -> Step:
 
 def raise_question(record: Record, question_id: str, title: str, priority: Priority) -> Step:
     """Turn a question into a point, which takes the question's passage and answer with it."""
-    question = record.state.questions[question_id]
+    question = _find_question(record.state, question_id)
     if question.became:
         raise InputError(f"{question.id} has already become {question.became}.")
     body = f"The person asked: {question.asked.text}"
@@ -241,7 +321,7 @@ def _commit_new_point(
 def _place_of(record: Record, passage: Passage | None) -> _Place:
     """Follow a passage through the changes that were made after the person saw it."""
     if passage is None:
-        return _Place(location="", quote="", offset=None)
+        return _NO_PLACE
     seen = record.document_at(passage.step)
     start, end = passage.span
     location = name_of(seen, seen.section_at(seen.line_at(start)))

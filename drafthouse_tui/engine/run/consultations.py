@@ -1,6 +1,6 @@
 """Makes the calls that are no turn: the person's questions, the judge's and the supervisor's.
 
-Each asks an agent to make one choice, and to give a reason. None of them can move a point.
+Each asks an agent for an answer, or for one choice with its reason. None of them can move a point.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,7 +19,6 @@ from drafthouse_tui.debate.vocabulary import (
     CallPurpose,
     CallResult,
     Convergence,
-    Reception,
     Role,
     Support,
 )
@@ -30,7 +29,9 @@ from drafthouse_tui.engine.run.call import Call, CallPlan, latest_input
 from drafthouse_tui.engine.run.caller import Caller
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol import consultations
+from drafthouse_tui.protocol.answers import answer_schema, read_answer
 from drafthouse_tui.protocol.choices import Chosen, choice_schema, read_choice
+from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line
@@ -61,6 +62,10 @@ class _Inquiry:
     is_first_of_two: bool = False
     """Its choice is saved, so that a resume pays only for the second."""
 
+    def reply_schema(self) -> Schema:
+        """Return the schema of the reply, for an agent that replies in JSON."""
+        return choice_schema(self.consultation.choices)
+
     def commit_reply(self, call: Call, record: Record) -> Step | None:
         """Commit the choice in a whole reply, or that it has none."""
         chosen = read_choice(call.reply, self.consultation.choices)
@@ -76,11 +81,53 @@ class _Inquiry:
         """Commit a call that gave no choice."""
         draft = record.draft(self.role, call.plan.agent.label)
         call.put_on_record(draft, call.result_if_unused)
-        # That the person quit is no verdict of any kind: on resume the loop asks again. It does
-        # not repeat a question to the reviewer, so that one is marked as unanswered.
-        if failure.kind is not FailureKind.INTERRUPTED or self.role is Role.REVIEWER:
+        # That the person quit is no verdict of any kind: on resume the loop asks again.
+        if failure.kind is not FailureKind.INTERRUPTED:
             self.conclude(draft, NoChoice(failure.kind, str(failure)))
         return record.commit(draft, StepKind.ANSWER) if draft.events else None
+
+
+@dataclass(frozen=True)
+class _QuestionInquiry:
+    """Puts a question of the person's to the reviewer, and commits its answer on the git thread."""
+
+    question_id: str
+    consultation: consultations.Consultation
+    role: Role = Role.REVIEWER
+    purpose: CallPurpose = CallPurpose.QUESTION
+
+    def reply_schema(self) -> Schema:
+        """Return the schema of the reply, for an agent that replies in JSON."""
+        return answer_schema(may_propose=self.consultation.may_propose)
+
+    def commit_reply(self, call: Call, record: Record) -> Step:
+        """Commit the answer in a whole reply, or that it has none."""
+        answer = read_answer(call.reply, may_propose=self.consultation.may_propose)
+        if answer is None:
+            message = f"The reply gave no answer. {_what_it_said(call.reply)}"
+            return self.commit_failure(call, AgentFailure(FailureKind.UNREADABLE, message), record)
+        draft = record.draft(self.role, call.plan.agent.label)
+        call.put_on_record(draft, CallResult.USED)
+        answered = ev.Answered(
+            **draft.stamp(),
+            question=self.question_id,
+            outcome=answer.outcome,
+            text=answer.text,
+            proposal=answer.proposal,
+            decision=answer.decision,
+        )
+        draft.add(answered)
+        return record.commit(draft, StepKind.ANSWER)
+
+    def commit_failure(self, call: Call, failure: AgentFailure, record: Record) -> Step:
+        """Mark the question as unanswered, even if the person quit, since no resume repeats it."""
+        draft = record.draft(self.role, call.plan.agent.label)
+        call.put_on_record(draft, call.result_if_unused)
+        unanswered = ev.Unanswered(
+            **draft.stamp(), question=self.question_id, kind=failure.kind, message=str(failure)
+        )
+        draft.add(unanswered)
+        return record.commit(draft, StepKind.ANSWER)
 
 
 class Consultations:
@@ -102,14 +149,12 @@ class Consultations:
 
     async def answer_question(self, question_id: str, cause: int) -> None:
         """Have the reviewer answer a question of the person's."""
-        state = self._review.state
-        inquiry = _Inquiry(
-            role=Role.REVIEWER,
-            purpose=CallPurpose.QUESTION,
-            consultation=consultations.question(state, state.questions[question_id].asked),
-            conclude=partial(_add_answer, question_id),
-        )
-        await self._ask(inquiry, cause)
+
+        def consult(record: Record) -> consultations.Consultation:
+            document = record.document_at(record.steps[-1])
+            return consultations.question(record.state, question_id, document)
+
+        await self._ask(_QuestionInquiry(question_id, await self._review.run(consult)), cause)
 
     async def check_claim(self, point_id: str, claim: str, cause: int) -> None:
         """Have the judge say whether a claim made about a point is supported."""
@@ -149,7 +194,7 @@ class Consultations:
         if ballot.first_choice and ballot.is_current(state) and not budget_stop(state):
             await self._ask(ballot.second_inquiry(), cause)
 
-    async def _ask(self, inquiry: _Inquiry, cause: int) -> None:
+    async def _ask(self, inquiry: _Inquiry | _QuestionInquiry, cause: int) -> None:
         review = self._review
         setup = review.setup
         consultation = inquiry.consultation
@@ -164,7 +209,7 @@ class Consultations:
             prompt=consultation.prompt(turn_input, agent.reply_format),
             turn_input=turn_input,
             cause=cause,
-            make_schema=partial(choice_schema, consultation.choices),
+            make_schema=inquiry.reply_schema,
             reads_code=consultation.reads_code,
         )
         router = Router(setup.key_variables)
@@ -245,16 +290,6 @@ def _place_of(chosen: Chosen) -> int:
     return ord(chosen.choice) - ord("A")
 
 
-def _add_answer(question_id: str, draft: Draft, reply: Reply) -> None:
-    stamp = draft.stamp()
-    if isinstance(reply, Chosen):
-        outcome = Reception(reply.choice)
-        draft.add(ev.Answered(**stamp, question=question_id, outcome=outcome, text=reply.reason))
-    else:
-        why = reply.reason
-        draft.add(ev.Unanswered(**stamp, question=question_id, kind=reply.kind, message=why))
-
-
 def _add_claim_check(point_id: str, claim: str, draft: Draft, reply: Reply) -> None:
     support = Support(reply.choice) if isinstance(reply, Chosen) else Support.NO_VERDICT
     stamp = draft.stamp()
@@ -280,5 +315,10 @@ def _add_routing(candidates: Sequence[Turn], draft: Draft, reply: Reply) -> None
 
 
 def _unclear_failure(reply: str) -> AgentFailure:
-    quote = f'It said: "{one_line(reply, _LONGEST_QUOTE)}"' if reply.strip() else "It was empty."
-    return AgentFailure(FailureKind.UNREADABLE, f"The reply gave no clear outcome. {quote}")
+    return AgentFailure(
+        FailureKind.UNREADABLE, f"The reply gave no clear outcome. {_what_it_said(reply)}"
+    )
+
+
+def _what_it_said(reply: str) -> str:
+    return f'It said: "{one_line(reply, _LONGEST_QUOTE)}"' if reply.strip() else "It was empty."

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -37,6 +37,16 @@ class _NoWork:
     reason: str
 
 
+@dataclass
+class _Hold:
+    """Keeps track of what the person does while they work through their decisions."""
+
+    stops_work: bool = False
+    """They have begun to rule, so a turn that started now would have only a part of it."""
+    steps: list[Step] = field(default_factory=list)
+    """Those that would have set the loop going."""
+
+
 class Runner:
     """Asks the strategies what is due and does it, again and again, under the person's control."""
 
@@ -55,6 +65,7 @@ class Runner:
         self._emit = emit
         self._strategies = strategies
         self._step_allowed = False
+        self._hold: _Hold | None = None
         self._wake = asyncio.Event()
 
     @property
@@ -92,6 +103,9 @@ class Runner:
         stop = strategies.stop(state)
         if stop.value:
             return _NoWork(stop.reason)
+        hold = self._hold
+        if hold and hold.stops_work and not self._step_allowed:
+            return _NoWork("The person is still deciding.")
         is_paused = self.mode is not Mode.RUNNING and not self._step_allowed
         admitted = strategies.admit(state, is_paused)
         record.journal.log(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
@@ -156,6 +170,20 @@ class Runner:
         self._step_allowed = self.turn is None and self.has_work
         self._set(Mode.PAUSED)
 
+    def hold(self) -> None:
+        """Let the person's rulings gather. Until the first of them, the loop goes on as it was."""
+        if self._hold is None:
+            self._hold = _Hold()
+
+    def release(self) -> None:
+        """End a hold, and set an idle loop going if what was done under it still stands."""
+        hold = self._hold
+        if hold is None:
+            return
+        self._hold = None
+        is_earned = any(self._still_stands(step) for step in hold.steps)
+        self._wake_up(sets_going=is_earned)
+
     def retry(self) -> None:
         """Try a failed turn again: as one step if the person has paused, and otherwise run on."""
         if self.mode is Mode.PAUSED:
@@ -168,13 +196,28 @@ class Runner:
     ) -> Step | None:
         """Commit something that the person did, without waiting for the turn under way.
 
-        With `sets_going`, an idle loop then runs. A paused one stays paused.
+        With `sets_going`, an idle loop then runs. A paused one stays paused, and a held one waits
+        for its release.
         """
+        # The loop may look for work as soon as the commit is made, before this goes on.
+        if self._hold and sets_going:
+            self._hold.stops_work = True
         if step := await self._review.run(action):
             self._emit(Committed(step))
+        if self._hold and sets_going and step:
+            self._hold.steps.append(step)
+        self._wake_up(sets_going=sets_going and self._hold is None)
+        return step
+
+    def _still_stands(self, step: Step) -> bool:
+        """Say whether the person has not taken back what they did in a step."""
+        first = step.entries[0]
+        point = self._review.state.points.get(first.point_id or "")
+        return point is None or first.event not in point.taken_back
+
+    def _wake_up(self, *, sets_going: bool) -> None:
         starts = sets_going and self.mode is Mode.IDLE
         self._set(Mode.RUNNING if starts else self.mode)
-        return step
 
     def _set(self, mode: Mode) -> None:
         self.mode = mode

@@ -6,7 +6,12 @@ from pathlib import Path
 
 from drafthouse_tui.config.manifest import Manifest, load_manifest
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_rulings
+from drafthouse_tui.debate.rulings import (
+    inherited_words,
+    own_words,
+    standing_rulings,
+    without_taken_back,
+)
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.original import Original
 from drafthouse_tui.git.project import TrackedFile
@@ -30,6 +35,8 @@ def inheritance(spec: Path) -> list[ev.BaseEvent]:
     with ExitStack() as open_records:
         records = _earlier_reviews(spec, open_records)
         words = [word for record in records for word in inherited_words(record.state)]
+        for record in records:
+            words = without_taken_back(words, record.state, record.folder.name)
         for record in records:
             words += own_words(record.state, record.folder.name, record.document_at_seq)
             for decision in record.state.settled:

@@ -56,7 +56,7 @@ POINT_IN_TOOL = (*POINT_IN_REPLY, SCOPE, DEPENDS)
 ID = TextField("id", "Such as R1-01", required_by_tool=True)
 REASON = TextField(
     "reason",
-    "Why. For an escalation, the question for the person",
+    "Why. For an escalation, first the question for the person, in one sentence",
     longest=1200,
     filled_in_reply=True,
     required_by_tool=True,
@@ -74,9 +74,14 @@ OPTIONS = TextListField(
     "For an escalation, the person's choices, with the one that you recommend first",
     most=4,
 )
+ASK = TextField(
+    "ask",
+    "For an escalation, in place of options: a question for a fact that only the author knows",
+    longest=300,
+)
 
 # The reason comes before the verdict, so that a model has argued before it commits itself.
-ANSWER = (ID, REASON, VERDICT, EVIDENCE, EDITS, DECIDES, OPTIONS)
+ANSWER = (ID, REASON, VERDICT, EVIDENCE, EDITS, DECIDES, OPTIONS, ASK)
 ONLY_IN_A_FIX = (EVIDENCE, EDITS)
 
 # The end of a turn

@@ -16,6 +16,7 @@ from drafthouse_tui.protocol.moves import (
     Notes,
     Remember,
     SendSignal,
+    Stance,
 )
 from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.decoration import without_bullet
@@ -148,15 +149,18 @@ def _answer(item: object) -> Move:
         evidence += values.read_locations(value)
     edits = [_edit(edit) for edit in fields.EDITS.read(answer)]
     choices = [choice for choice in fields.DECIDES.read(answer) if values.says_something(choice)]
+    stance = values.read_stance(fields.VERDICT.read(answer))
+    ask = fields.ASK.read(answer)
     return Answer(
         point_id=named[0],
-        stance=values.read_stance(fields.VERDICT.read(answer)),
+        stance=stance,
         body=fields.REASON.read(answer),
         evidence=tuple(evidence),
         edits=tuple(edit for edit in edits if edit),
         options=fields.OPTIONS.read(answer),
         flaw=None if all(edits) else 'an edit lacks the text for "find" or "replace"',
         decides=tuple(choices),
+        ask=ask if stance is Stance.ESCALATED and values.says_something(ask) else "",
     )
 
 

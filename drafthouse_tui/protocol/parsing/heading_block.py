@@ -5,8 +5,9 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint
+from drafthouse_tui.protocol.moves import Answer, Garbled, Move, NewPoint, Stance
 from drafthouse_tui.protocol.parsing import values
+from drafthouse_tui.protocol.parsing.asks import split_ask
 from drafthouse_tui.protocol.parsing.decoration import bare, unwrapped
 from drafthouse_tui.protocol.parsing.headlines import Headline
 from drafthouse_tui.protocol.parsing.scanner import (
@@ -243,17 +244,22 @@ class HeadingBlock:
         if self.other_priorities:
             priority = values.read_priority(self.other_priorities[-1])
         lead = headline.remark if self.stance else headline.message
+        body = f"{lead}\n{body}".strip()
+        ask = ""
+        if self.stance is Stance.ESCALATED:
+            ask, body = split_ask(body)
         first_id, *other_ids = headline.point_ids
         first = Answer(
             point_id=first_id,
             stance=self.stance,
-            body=f"{lead}\n{body}".strip(),
+            body=body,
             evidence=tuple(evidence),
             edits=tuple(self._edits),
             options=tuple(options),
             flaw=self.flaw,
             decides=tuple(unwrapped(choice) for choice in choices),
             priority=priority,
+            ask=ask,
         )
         # Where one heading answers several points, the first has the edits and the others rely on
         # them.

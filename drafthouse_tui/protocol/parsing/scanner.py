@@ -13,23 +13,10 @@ from drafthouse_tui.protocol.parsing.decoration import LEAD_IN
 from drafthouse_tui.spec.editing.edits import Edit
 
 _FENCE = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_KEYS_IN_CAPITALS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES"
+_KEYS_IN_CAPITALS = "LOCATION|PRIORITY|SCOPE|DEPENDS|QUOTE|EVIDENCE|OPTION|DECIDES|ASK"
 # An indented list item or field is not code.
 _CODE_INDENT = re.compile(rf"(?: {{4}}|\t)\s*+(?![-*+] |\**(?:{_KEYS_IN_CAPITALS})\b)")
 _HEADING = re.compile(r" {0,3}(?:\*\*)?(#{2,6}(?!#)|#(?=\s))")
-_FIELD = re.compile(
-    rf"""
-    {LEAD_IN} [`"“]?
-    (?P<key> location | priority | severity | scope | depends(?:\ on)? | quote | evidence | option
-           | decides | verdict | status | assumption | settled(?:\ decision)? | memo | signal )
-    (?: \ \#?\d{{1,2}} | \ [A-Z](?=\W) )?            # "Option 2" or "Option B"
-    (?: \ \(recommended\) )?
-    [*_`"”]* \s* (?: [:：–—] | -(?=\s) )
-    (?: [*_`]{{1,2}}(?=\s|$) | \*\*(?=[^*]*$) )?     # the key's emphasis closes after the colon
-    \s* (?P<value>.*)
-    """,
-    re.IGNORECASE | re.DOTALL | re.VERBOSE,
-)
 # What parts two fields on one line, as in "LOCATION: §4 | PRIORITY: HIGH".
 _BETWEEN_FIELDS = re.compile(
     r"(?<![\s|·,;/–—-])[\s|·,;/–—-]++(?=[*_]*(?:location|priority|severity|scope|depends)[*_]*:)",
@@ -44,6 +31,37 @@ _START_OF_EDIT = re.compile(r"\s*<find>(?:\S|\s*$|.*</find>)", re.IGNORECASE)
 _EDIT = re.compile(
     r"\s*<find>(?>(.*?)</find>\s*<replace>)(.*?)</replace>(?=\s*(?:<find>|\Z))",
     re.DOTALL | re.IGNORECASE,
+)
+
+
+def field_pattern(keys: str) -> re.Pattern[str]:
+    """Return the pattern of a line that gives one of these keys, however it is decorated."""
+    return re.compile(
+        rf"""
+        {LEAD_IN} [`"“]?
+        (?P<key> {keys} )
+        (?: \ \#?\d{{1,2}} | \ [A-Z](?=\W) )?            # "Option 2" or "Option B"
+        (?: \ \(recommended\) )?
+        [*_`"”]* \s* (?: [:：–—] | -(?=\s) )
+        (?: [*_`]{{1,2}}(?=\s|$) | \*\*(?=[^*]*$) )?     # the key's emphasis closes after the colon
+        \s* (?P<value>.*)
+        """,
+        re.IGNORECASE | re.DOTALL | re.VERBOSE,
+    )
+
+
+def field_value(match: re.Match[str]) -> str:
+    """Return the value of a line that a `field_pattern` has matched."""
+    value = match["value"].strip()
+    is_all_bold = match.string[: match.start("value")].count("**") == 1
+    return value.removesuffix("**").rstrip() if is_all_bold else value
+
+
+_FIELD = field_pattern(
+    r"""
+    location | priority | severity | scope | depends(?:\ on)? | quote | evidence | option
+    | decides | verdict | status | assumption | settled(?:\ decision)? | memo | signal
+    """
 )
 
 
@@ -312,8 +330,4 @@ def _read_field(text: str) -> Field | None:
     key = _KEYS_BY_SPELLING.get(match["key"].lower())
     if key is None:
         return None
-    value = match["value"].strip()
-    is_all_bold = text[: match.start("value")].count("**") == 1
-    if is_all_bold:
-        value = value.removesuffix("**").rstrip()
-    return Field(key, value)
+    return Field(key, field_value(match))

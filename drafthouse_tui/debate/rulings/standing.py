@@ -74,6 +74,19 @@ def own_words(
     return [words_by_seq[seq] for seq in sorted(words_by_seq)]
 
 
+def without_taken_back(words: Iterable[LastWord], state: State, review: str) -> list[LastWord]:
+    """Leave out the rulings that were taken back in a review after another had inherited them."""
+    taken_back: set[tuple[str, str, datetime]] = set()
+    for point in state.points.values():
+        taken_back.update((review, point.id, event.time) for event in point.taken_back)
+
+    def is_taken_back(word: LastWord) -> bool:
+        ruling = word.ruling
+        return ruling is not None and (ruling.review, ruling.point, word.time) in taken_back
+
+    return [word for word in words if not is_taken_back(word)]
+
+
 def _withdrawal(events: Sequence[ev.BaseEvent]) -> ev.BaseEvent | None:
     """Return the person's latest reopening of a point, if it has ever been ruled on."""
     by_person = [event for event in events if event.role is Role.PERSON]

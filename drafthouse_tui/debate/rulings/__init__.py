@@ -1,0 +1,30 @@
+"""Holds what is known about a person's rulings: which make sense, their words, and which stand."""
+
+from drafthouse_tui.debate.rulings.sides import Sides, sensible_rulings
+from drafthouse_tui.debate.rulings.standing import (
+    inherited_words,
+    own_words,
+    section_hashes,
+    standing_rulings,
+    without_taken_back,
+)
+from drafthouse_tui.debate.rulings.taking_back import (
+    Obstacle,
+    obstacle_to_taking_back,
+    rulings_to_take_back,
+)
+from drafthouse_tui.debate.rulings.wording import ruling_text
+
+__all__ = [
+    "Obstacle",
+    "Sides",
+    "inherited_words",
+    "obstacle_to_taking_back",
+    "own_words",
+    "ruling_text",
+    "rulings_to_take_back",
+    "section_hashes",
+    "sensible_rulings",
+    "standing_rulings",
+    "without_taken_back",
+]
