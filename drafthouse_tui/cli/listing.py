@@ -31,6 +31,7 @@ def _row(folder: Path) -> tuple[str, ...]:
     review = review_row(folder)
     if isinstance(review, Unreadable):
         return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(review.problem))
+    name = one_line(review.spec_label)
     return (
         one_line(folder.name),
         f"{review.outcome} (in use)" if review.in_use else review.outcome,
@@ -38,5 +39,5 @@ def _row(folder: Path) -> tuple[str, ...]:
         str(review.points),
         str(review.for_you),
         f"{review.started:%Y-%m-%d %H:%M}",
-        one_line(review.spec_label),
+        f"{name} (demo)" if review.is_demo else name,
     )

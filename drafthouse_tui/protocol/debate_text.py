@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import Decision, Role
+from drafthouse_tui.debate.vocabulary import Decision, Role, Status
 from drafthouse_tui.protocol.templating import bullets, fill, headed_sections
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.text import fenced, one_line, quoted
@@ -133,7 +133,10 @@ def entry_text(entry: Entry) -> str:
     event = entry.event
     wording = describe(entry)
     who = "program" if event.role is Role.ENGINE else event.role
-    lines = [f"The {who}, in round {event.round}: {wording.verb}."]
+    # Agents know a status by its value, which is also the verdict that they write.
+    is_withdrawal = isinstance(event, ev.Confirmation) and entry.status is Status.ACCEPTED
+    verb = Status.ACCEPTED if is_withdrawal and not entry.warning else wording.verb
+    lines = [f"The {who}, in round {event.round}: {verb}."]
     facts = [f"{label}: {value}" for label, value in wording.facts]
     said = "\n".join([*facts, wording.body]).strip()
     if said:

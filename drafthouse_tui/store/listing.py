@@ -57,6 +57,7 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
         cost=overview.cost,
         notice=overview.notice,
         is_fork=overview.is_fork,
+        is_demo=overview.is_demo,
     )
 
 

@@ -40,6 +40,7 @@ class Overview:
     notice: str | None
     """A warning about the models that took part."""
     is_fork: bool
+    is_demo: bool
 
 
 def cached_overview(folder: Path) -> Overview | None:
@@ -81,6 +82,7 @@ def _load(body: str) -> Overview:
         cost=stored["cost"],
         notice=stored["notice"],
         is_fork=stored["is_fork"],
+        is_demo=stored["is_demo"],
     )
 
 

@@ -11,7 +11,7 @@ from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.turn_order import next_turn
-from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Role
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.original import read_original
 from drafthouse_tui.git.commands import require_git
@@ -142,6 +142,7 @@ class Record(RecordWriter):
             cost=cost_words(state),
             notice=notice_headline(state),
             is_fork=self.is_fork,
+            is_demo=DEMO_ACTOR in state.settings.reviewers,
         )
 
     def _commit_start(self, spec: str, inherited: Sequence[ev.BaseEvent]) -> None:

@@ -116,11 +116,13 @@ class Flow:
 
     async def _start_with_picker(self, request: StartReview, config: Config) -> Session | None:
         from drafthouse_tui.tui.screens.picker import PickerScreen
+        from drafthouse_tui.views.terms import spec_label
 
         if not starting.wants_a_model(request.flags):
             # Whatever is wrong with the request is refused before the person is asked to choose.
             await asyncio.to_thread(starting.plan, request, config)
-        picker = PickerScreen(request.spec.name, partial(starting.offers, request, config))
+        name = spec_label(request.spec.name, str(request.spec.absolute()))
+        picker = PickerScreen(name, partial(starting.offers, request, config))
         picked = await self._wait_for(picker)
         if picked is None:
             return None

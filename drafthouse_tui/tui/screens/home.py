@@ -74,7 +74,9 @@ class _ReviewPiece(Piece):
 
 
 def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
-    marks = " (fork)" if review.is_fork else ""
+    marks = " (demo)" if review.is_demo else ""
+    if review.is_fork:
+        marks += " (fork)"
     name_width = max(_NARROWEST_NAME, min(_WIDEST_NAME, width - _ROOM_AFTER_NAME))
     line = styled((one_line(review.spec_label), palette.bold))
     line.truncate(max(1, name_width - len(marks)), overflow="ellipsis")
