@@ -4,7 +4,7 @@ from collections import Counter
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point
-from drafthouse_tui.debate.vocabulary import Role, Status, Verdict
+from drafthouse_tui.debate.vocabulary import Role, Verdict
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.facts import Fact, FactKind, Wording
 from drafthouse_tui.views.terms import FLAG_REASONS, status_word
@@ -36,11 +36,7 @@ def describe(entry: Entry) -> Wording:
         and event.verdict is not Verdict.CONTESTED
     ):
         # The status, not the reviewer's choice of word, says whether the text changed.
-<<<<<<< ours
         wording = wording._replace(verb=status_word(entry.status))
-=======
-        wording = wording._replace(verb=status_word(entry.status or Status(event.verdict)))
->>>>>>> theirs
     if entry.flagged_for and not isinstance(event, _EXPLAIN_THEIR_FLAG):
         flagged = Fact(FactKind.FLAGGED, FLAG_REASONS[entry.flagged_for])
         wording = wording._replace(facts=(*wording.facts, flagged))
