@@ -2,19 +2,17 @@
 
 import asyncio
 import signal
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
-from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.files.home import config_path
-from drafthouse_tui.files.reading import read_toml
+from drafthouse_tui.errors import DraftHouseError
+from drafthouse_tui.files.preferences import unchecked_config
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.preview import Preview
 from drafthouse_tui.tui.screens.opening import OpeningScreen
-from drafthouse_tui.tui.themes import DARK
 from drafthouse_tui.tui.type_ahead import TypeAhead
 
 if TYPE_CHECKING:
@@ -30,8 +28,8 @@ class DraftHouseApp(BaseApp):
     """
 
     def __init__(self, request: "FirstRequest", preview: Preview | None = None) -> None:
-        settings = _unchecked_config()
-        super().__init__(str(settings.get("theme", DARK)))
+        settings = unchecked_config()
+        super().__init__(settings.get("theme"))
         self.last_review: ReviewSource | None = None
         """The review that is open, or that was open last."""
         self.leftovers = ExitStack()
@@ -84,13 +82,6 @@ def run_app(request: "FirstRequest", preview: Preview | None) -> "ReviewSource |
             "The screen failed. Every finished turn is saved: drafthouse resume last"
         )
     return app.last_review
-
-
-def _unchecked_config() -> dict[str, object]:
-    """Return the config for the first frame. A fault is reported when it is read in full."""
-    with suppress(InputError):
-        return read_toml(config_path())
-    return {}
 
 
 async def _run_until_signalled(app: DraftHouseApp) -> Exception | None:

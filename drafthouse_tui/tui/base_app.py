@@ -3,18 +3,22 @@
 import asyncio
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import ClassVar, cast
 
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
+from textual.errors import NoWidget
 from textual.message_pump import MessagePump
+from textual.widget import Widget
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.preferences import Preferences
 from drafthouse_tui.text import visible
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.terminal import Terminal
-from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme
+from drafthouse_tui.tui.themes import DARK, TERMINAL, Palette, load_theme, theme_files
 from drafthouse_tui.tui.type_ahead import TypeAhead
 
 _MOST_HOPS = 12
@@ -38,7 +42,7 @@ class BaseApp(App[Exception], inherit_bindings=False):
     """
     BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_ANYWHERE, at_once=True)
 
-    def __init__(self, theme: str = DARK) -> None:
+    def __init__(self, configured_theme: object = None) -> None:
         self.colourless = bool(os.environ.get("NO_COLOR"))
         if not self.colourless:
             # By convention an empty value asks for nothing, but Textual looks only at the name.
@@ -50,12 +54,21 @@ class BaseApp(App[Exception], inherit_bindings=False):
         self.remapped: Mapping[str, str] = {}
         self.type_ahead: TypeAhead | None = None
         """While this is set, it decides which keys must wait for `release_keys`."""
+        self.preferences = Preferences()
         self.theme_problem: str | None = None
+        theme = self._first_theme(configured_theme)
         try:
             self.use_theme(theme)
         except InputError as error:
             self.theme_problem = str(error)
             self.use_theme(DARK if theme != DARK else TERMINAL)
+
+    def _first_theme(self, configured: object) -> str:
+        """Return the theme that was chosen last, if it is still there, or else the config's."""
+        chosen = self.preferences.theme(configured)
+        if chosen and chosen in theme_files():
+            return chosen
+        return DARK if configured is None else str(configured)
 
     def use_theme(self, name: str) -> None:
         """Read a theme's file afresh and switch to it. A faulty one raises `InputError`."""
@@ -113,21 +126,32 @@ class BaseApp(App[Exception], inherit_bindings=False):
             await self.on_event(event)
 
     async def on_event(self, event: events.Event) -> None:
-        """Note whether the person is there, and let each key take effect before the next."""
+        """Note whether the person is there, and let each key or press take effect in its turn."""
         if isinstance(event, events.AppFocus | events.AppBlur):
             self.terminal.note_focus(focused=isinstance(event, events.AppFocus))
         elif isinstance(event, events.Key | events.MouseDown):
             self.terminal.note_presence()
         if self._holds_back(event):
             return
+        is_new_press = isinstance(event, events.MouseDown) and not event.is_forwarded
         await super().on_event(event)
         if isinstance(event, events.Key) and self.screen_stack:
             # Keys arrive in bursts over a slow link, and this one may yet open the box that the
             # next is meant for.
-            nodes = (self.focused or self.screen).ancestors_with_self[:-1]
-            for _ in range(_MOST_HOPS):
-                if any(node.message_queue_size for node in nodes):
-                    await asyncio.sleep(0)
+            await _let_catch_up(self.focused or self.screen)
+        elif is_new_press:
+            # Likewise, this press may yet capture the moves that follow it.
+            with suppress(NoWidget):
+                pressed, _ = self.get_widget_at(*self.mouse_position)
+                await _let_catch_up(pressed)
+
+
+async def _let_catch_up(widget: Widget) -> None:
+    """Give a widget, and those that hold it, the time to handle what was just sent to it."""
+    nodes = widget.ancestors_with_self[:-1]
+    for _ in range(_MOST_HOPS):
+        if any(node.message_queue_size for node in nodes):
+            await asyncio.sleep(0)
 
 
 def app_of(node: MessagePump) -> BaseApp:

@@ -59,6 +59,7 @@ class Flow:
             self.app.remap(config.keys)
         except InputError as error:
             raise InputError(f"{config_path()}: {error}") from None
+        self.app.preferences.drop_outdated_theme(config.theme)
         watch_theme(self.app)
         if self.app.theme_problem:
             self.app.toast(self.app.theme_problem, trouble=True)

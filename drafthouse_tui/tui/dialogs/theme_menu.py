@@ -14,14 +14,14 @@ _HIGHEST_HOTKEY = 9
 
 
 def choose_theme(app: BaseApp) -> None:
-    """Open the menu of themes. The choice lasts until the app closes, and is not saved."""
+    """Open the menu of themes. The choice is remembered for later runs."""
     if app.colourless:
         app.toast("NO_COLOR is set, so there is only one theme.")
         return
 
     def use(name: str | None) -> None:
         if name and _try_theme(app, name):
-            app.toast(f'To keep it, put theme = "{name}" at the top of {config_path()}')
+            _remember(app, name)
             watch_theme(app)
 
     items = []
@@ -38,6 +38,17 @@ def watch_theme(app: BaseApp) -> None:
     path = theme_files().get(app.theme_name)
     if path and path.parent == own_themes_folder():
         app.run_worker(_reload_on_save(app, path), group=_WORKER_GROUP)
+
+
+def _remember(app: BaseApp, name: str) -> None:
+    try:
+        app.preferences.keep_theme(name)
+    except OSError as error:
+        app.toast(
+            f"This theme could not be remembered: {error.strerror}. "
+            f'To keep it, put theme = "{name}" at the top of {config_path()}',
+            trouble=True,
+        )
 
 
 async def _reload_on_save(app: BaseApp, path: Path) -> None:

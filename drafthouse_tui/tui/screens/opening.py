@@ -11,7 +11,8 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.pane_row import SIDE_BY_SIDE_FROM, PaneRow
+from drafthouse_tui.tui.layout.pane_row import PaneRow
+from drafthouse_tui.tui.layout.widths import SIDE_BY_SIDE_FROM
 from drafthouse_tui.tui.preview import Preview
 from drafthouse_tui.tui.render.rows import Caption, styled
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
