@@ -40,7 +40,8 @@ FLAG_REASONS = {
 RECEPTIONS = {
     Reception.AGREE: "agrees",
     Reception.QUALIFY: "agrees in part",
-    Reception.DECLINE: "declines",
+    Reception.DECLINE: "disagrees",
+    Reception.ANSWER: "answers",
 }
 RULING_VERBS = {
     Decision.FIX: "ruled: fix",
