@@ -29,6 +29,7 @@ from drafthouse_tui.tui.controls.rulings import RulingControls
 from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
+from drafthouse_tui.tui.controls.widths import WidthControls
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.screens.review_hints import ReviewHints
 from drafthouse_tui.tui.services import unsent_names
@@ -123,6 +124,7 @@ class ReviewScreen(Screen[Session | None]):
             OpinionControls(app, session, jobs, calls, selection, unsent),
             ApplyControls(app, session, jobs),
             ViewControls(app, panes, jobs, self._search),
+            WidthControls(app, panes),
             MenuControls(app, panes, jobs, selection, self.is_available, self.action_do),
         ]
 
@@ -239,7 +241,7 @@ class ReviewScreen(Screen[Session | None]):
         scrubbed_to = self.scrubber.scrubbed_to
         progress = self._progress()
         self.status.show(progress)
-        panes.set_class(panes.debate.lanes > 1 and scrubbed_to is None, "-panel")
+        panes.make_room_for_lanes(panes.debate.lanes if scrubbed_to is None else 0)
         app_of(self).terminal.set_title(window_title(progress))
         self.timeline.show(self.session.reader.steps, scrubbed_to, progress.turn, panes.selected)
         self._trouble.show(self._trouble_text())
