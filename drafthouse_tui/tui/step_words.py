@@ -4,9 +4,8 @@ from drafthouse_tui.debate.events import Forked, TurnFailed
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import one_line
-from drafthouse_tui.views.entries import tally
-
-SHORT_ROLE = {Role.REVIEWER: "rev", Role.IMPLEMENTER: "imp"}
+from drafthouse_tui.views.entries import describe, tally
+from drafthouse_tui.views.terms import speaker
 
 _DESCRIPTIONS = {
     StepKind.START: "the spec as you wrote it",
@@ -19,19 +18,22 @@ _LONGEST_FAILURE = 200
 
 
 def step_name(step: Step) -> str:
-    """Return a step's short label, such as "R2 imp" or "you R1-03"."""
-    if step.role is Role.PERSON:
-        return _name_of_action(step)
-    if step.role in (Role.JUDGE, Role.SUPERVISOR):
-        return step.role
-    if step.kind is StepKind.ANSWER:
-        return _name_of_answer(step)
-    if step.role not in SHORT_ROLE:
-        return step.kind
-    name = f"R{step.round} {SHORT_ROLE[step.role]}"
-    if len(step.state.settings.seats) > 1 and step.seat:
-        name += str(step.seat)
-    return name
+    """Return when a step was taken and by whom, such as "round 2, implementer"."""
+    if step.kind is StepKind.START:
+        return "start"
+    if step.round == 0:
+        return f"before round 1, {step_author(step)}"
+    return f"round {step.round}, {step_author(step)}"
+
+
+def step_author(step: Step) -> str:
+    """Return who took a step, such as "you" or "reviewer 2"."""
+    if step.kind is StepKind.OUTSIDE:
+        return "git"
+    is_one_of_several = len(step.state.settings.seats) > 1 and step.seat
+    if step.role is Role.REVIEWER and is_one_of_several:
+        return f"{step.role} {step.seat}"
+    return speaker(step.role)
 
 
 def step_words(step: Step) -> str:
@@ -41,24 +43,11 @@ def step_words(step: Step) -> str:
             return one_line(entry.event.message, _LONGEST_FAILURE)
         if isinstance(entry.event, Forked):
             return f"a new review, from {one_line(entry.event.parent)}"
-    return _DESCRIPTIONS.get(step.kind) or tally(step.entries) or "no moves"
-
-
-def _name_of_action(step: Step) -> str:
-    """Name a step of the person's, with its point or question if it has just one."""
-    if step.kind is StepKind.OUTSIDE:
-        return "git"
-    thread_ids = {entry.thread_id for entry in step.entries if entry.thread_id}
-    if len(thread_ids) == 1:
-        return f"you {thread_ids.pop()}"
-    return "you"
-
-
-def _name_of_answer(step: Step) -> str:
-    """Name a call that was no turn: a reviewer's free reading, or the answer to a question."""
-    if step.seat:
-        return f"R{step.round} reading"
-    for entry in step.entries:
-        if entry.question_id:
-            return f"{entry.question_id} answer"
-    return step.kind
+    if step.kind in _DESCRIPTIONS:
+        return _DESCRIPTIONS[step.kind]
+    if step.kind is StepKind.ANSWER and step.seat:
+        return "a first reading of the spec"
+    moves = [entry for entry in step.entries if entry.point_id]
+    if step.role is Role.PERSON and len(moves) == 1 and step.kind is StepKind.ACTION:
+        return f"{moves[0].point_id} {describe(moves[0]).verb}"
+    return tally(step.entries) or "no moves"

@@ -19,10 +19,10 @@ from drafthouse_tui.tui.render.rows import styled, text_of, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.stream import LiveReply
 from drafthouse_tui.tui.render.wrapping import CONSOLE, wrap, wrap_with_rich
-from drafthouse_tui.tui.widgets.models import timeline_stops
+from drafthouse_tui.tui.timeline import stops
+from drafthouse_tui.tui.timeline.widget import Timeline
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
-from drafthouse_tui.tui.widgets.timeline import Timeline
 from tests.support.debates import RESOLVE, filler_sections
 from tests.support.reviews import SPEC, escalate, fix, point
 from tests.support.screen import new_record, on_screen
@@ -116,12 +116,12 @@ async def test_the_timeline_works_out_only_the_stops_in_view(monkeypatch):
         Step(f"commit {number}", StepKind.TURN, number, Role.REVIEWER, "agent", (), State())
         for number in range(1000)
     ]
-    worked_out = count_calls(monkeypatch, timeline_stops, "_stop_of")
+    worked_out = count_calls(monkeypatch, stops, "_kind_of")
     timeline = Timeline()
     async with Showing(timeline).run_test(size=SIZE):
         timeline.show(steps, 500, None, None)
-        assert "◉ R500 rev" in timeline.render_line(0).text
-    assert len(worked_out) < 20
+        assert "Round 500, reviewer" in timeline.render_line(1).text
+    assert len(worked_out) < 30
 
 
 async def test_the_search_bar_is_empty_until_the_first_search():

@@ -1,7 +1,7 @@
 """Carries out the keys that move through the review's history, and look into a step of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,6 +22,11 @@ from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.step_words import step_name
 from drafthouse_tui.tui.themes import Tone
+from drafthouse_tui.tui.timeline.rounds import (
+    rounds_of,
+    start_of_round_after,
+    start_of_round_before,
+)
 from drafthouse_tui.tui.widgets.panes import Panes
 
 SECONDS_A_STEP = 3.0
@@ -50,6 +55,8 @@ class TimeControls:
         return {
             Action.BACK: Handler(lambda: self.scrub_to(self.scrubber.position - 1)),
             Action.FORWARD: Handler(lambda: self.scrub_to(self.scrubber.position + 1)),
+            Action.ROUND_BACK: Handler(partial(self._go_by_round, start_of_round_before)),
+            Action.ROUND_FORWARD: Handler(partial(self._go_by_round, start_of_round_after)),
             Action.POINT_BACK: Handler(self._go_back_in_thread, self._has_selection),
             Action.POINT_FORWARD: Handler(self._go_forward_in_thread, self._has_selection),
             Action.LIVE: Handler(self._go_live),
@@ -74,6 +81,10 @@ class TimeControls:
     def _go_live(self) -> None:
         self.panes.debate.action_to_end()
         self.scrub_to(self.scrubber.live_position)
+
+    def _go_by_round(self, find_start: Callable[[Sequence[int], int], int]) -> None:
+        rounds = rounds_of(self.session.reader.steps, self.session.turn)
+        self.scrub_to(find_start(rounds, min(self.scrubber.position, len(rounds) - 1)))
 
     def _has_selection(self) -> bool:
         return self.panes.selected is not None

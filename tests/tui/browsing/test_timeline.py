@@ -11,16 +11,17 @@ async def test_the_timeline_says_what_each_step_did_and_where_a_point_moved(spec
     async with debated(spec, agent, size) as driver:
         await driver.press("[")
         timeline = driver.words(driver.screen.timeline)
-        assert "▁██▄ 3 open R1 imp 1 fixed, 1 escalated, 1 qualified" in timeline
+        assert "Round 1, implementer 1 fixed, 1 escalated, 1 qualified" in timeline
+        assert "3 open" in timeline
         await driver.press("l")
         await driver.select("R1-01")
-        assert "R1-01 raised R1 → fixed R1 → resolved R2" in driver.words(driver.screen.timeline)
+        assert "R1-01 raised → fixed → resolved" in driver.words(driver.screen.timeline)
         await driver.press("{", "{", "{")
         assert driver.screen.scrubber.scrubbed_to == 1
         await driver.press("}")
         assert driver.screen.scrubber.scrubbed_to == 2
-        assert "◉ R1 imp 2 fixed ◐" in driver.text()
-        await driver.click("raised R1", driver.screen.timeline)
+        assert "■ 2 fixed" in driver.styled_as(driver.app.palette.reverse)
+        await driver.click("raised →", driver.screen.timeline)
         assert driver.screen.scrubber.scrubbed_to == 1
 
 
