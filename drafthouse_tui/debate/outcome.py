@@ -44,16 +44,22 @@ _UNCHECKED_HEADLINE = "evidence not checked"
 
 def standing(state: State) -> Standing:
     """Return how a review stands. It is always computed, and no agent can declare it."""
+    result = bare_standing(state)
+    if result.outcome is Outcome.INCOMPLETE:
+        return result
+    return Standing(result.outcome, result.reason + _choices_words(state))
+
+
+def bare_standing(state: State) -> Standing:
+    """Return `standing` without its words on unconfirmed choices, for a view that lists those."""
     if turn := next_turn(state):
         return Standing(Outcome.INCOMPLETE, _why_not_taken(state, turn))
     broken_off = [failure for failure in state.failures if isinstance(failure, ev.TurnBrokenOff)]
     if broken_off:
         return Standing(Outcome.INCOMPLETE, failure_words(state, broken_off[-1]))
     if blocking := _blocking(state):
-        result = _blocked(state, blocking)
-    else:
-        result = Standing(Outcome.CLEAN, _why_clean(state))
-    return Standing(result.outcome, result.reason + _choices_words(state))
+        return _blocked(state, blocking)
+    return Standing(Outcome.CLEAN, _why_clean(state))
 
 
 def _blocking(state: State) -> list[Point]:
@@ -86,20 +92,38 @@ def _blocked(state: State, blocking: list[Point]) -> Standing:
 
 
 def _why_clean(state: State) -> str:
-    repeats = _repeats_words(state)
-    if remaining := list(state.unfinished):
-        threshold = state.settings.fail_on
-        return f"Nothing blocks. Unfinished, but below {threshold}: {listed(remaining)}.{repeats}"
-    if repeats:
-        return f"Nothing blocks.{repeats}"
+    """Say why nothing blocks, and name whatever is left all the same."""
     if not state.points:
         return "The reviewer raised no points."
+    left = _unfinished_words(state) + _deferred_words(state) + _repeats_words(state)
+    if left:
+        return f"Nothing blocks.{left}"
     return f"{count(len(state.points), 'point')} raised, and none remains."
+
+
+def _unfinished_words(state: State) -> str:
+    """Return a sentence to append about the unfinished points of a clean review, if any."""
+    if not state.unfinished:
+        return ""
+    return f" Unfinished, but below {state.settings.fail_on}: {listed(list(state.unfinished))}."
+
+
+def deferred_points(state: State) -> list[Point]:
+    """Return the points that were put off. They block nothing, but their faults are still there."""
+    return [point for point in state.points.values() if point.status is Status.DEFERRED]
+
+
+def _deferred_words(state: State) -> str:
+    """Return a sentence to append about the deferred points, if any."""
+    deferred = deferred_points(state)
+    return f" Deferred: {listed(deferred)}." if deferred else ""
 
 
 def _repeats_words(state: State) -> str:
     """Return a sentence to append about the points that earlier rulings closed, if any."""
-    repeats = [point for point in state.points.values() if point.repeats]
+    # One that repeats a deferral is named among the deferred, since it is not closed for good.
+    closed = [point for point in state.points.values() if point.status is not Status.DEFERRED]
+    repeats = [point for point in closed if point.repeats]
     if not repeats:
         return ""
     inherited = all(point.repeats and point.repeats.review for point in repeats)
