@@ -5,26 +5,18 @@ Each imports what only it needs, because `show` and `verify` load this module to
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from contextlib import closing
 
 from drafthouse_tui.cli.output import print_json, result_lines
 from drafthouse_tui.store.catalog import find_review
-from drafthouse_tui.store.source import StoredReview, open_source
 from drafthouse_tui.text import visible
 
 
 def export(arguments: Namespace) -> int:
     """Print a review as Markdown, HTML or SARIF, in UTF-8 whatever the locale."""
-    from drafthouse_tui.interop.export import html, markdown, sarif
+    from drafthouse_tui.interop.export.formats import Format, exported
 
-    renderers: dict[str, Callable[[StoredReview], str]] = {
-        "md": markdown.to_markdown,
-        "html": html.to_html,
-        "sarif": sarif.to_sarif,
-    }
-    with open_source(find_review(arguments.id)) as source:
-        text = renderers[arguments.format](source)
+    text = exported(find_review(arguments.id), Format(arguments.format))
     sys.stdout.buffer.write(text.encode())
     return 0
 

@@ -1,7 +1,8 @@
 """Drives the real app with Textual's pilot."""
 
 import asyncio
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
+from unittest.mock import patch
 
 import pytest
 from rich.cells import cell_len
@@ -12,6 +13,7 @@ from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.app import DraftHouseApp
+from drafthouse_tui.tui.result.controls import ResultControls
 from drafthouse_tui.tui.screens.review import ReviewScreen
 from tests.support.reviews import answer, escalate, fix, git, point
 
@@ -146,9 +148,16 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(wanted=None, size=(180, 50)):
+async def running(wanted=None, size=(180, 50), *, shows_result=False):
+    """Run the app.
+
+    Most tests are about the panes, which the result would cover when the review stops. So the
+    person counts as busy, and it waits for its key, unless `shows_result` is given.
+    """
     app = DraftHouseApp(wanted)
-    with app.leftovers:
+    with app.leftovers, ExitStack() as patches:
+        if not shows_result:
+            patches.enter_context(patch.object(ResultControls, "_is_person_busy", lambda _: True))
         async with app.run_test(size=size, notifications=True) as pilot:
             driver = Driver(pilot)
             yield driver
@@ -159,9 +168,9 @@ async def running(wanted=None, size=(180, 50)):
 
 
 @asynccontextmanager
-async def on_screen(record, mode=Mode.RUNNING, size=(180, 50)):
+async def on_screen(record, mode=Mode.RUNNING, size=(180, 50), *, shows_result=False):
     with closing(record):
-        async with running(Session(record, mode), size) as driver:
+        async with running(Session(record, mode), size, shows_result=shows_result) as driver:
             await driver.opened()
             yield driver
 
@@ -171,7 +180,7 @@ TIMEOUT = point("The timeout is short", "LOW", quote="5 s")
 
 
 @asynccontextmanager
-async def debated(spec, agent, size=(180, 50), **replies):
+async def debated(spec, agent, size=(180, 50), *, shows_result=False, **replies):
     """Show a stopped review: R1-01 is resolved, R1-02 flagged, and R1-03 qualified and resolved."""
     qualified = (
         fix("R1-03", "5 s", "9 s", verb="QUALIFIED") + "ASSUMPTION: Gateways are slow (for R1-03)\n"
@@ -182,7 +191,8 @@ async def debated(spec, agent, size=(180, 50), **replies):
         "r2": answer("R1-01", "RESOLVED") + answer("R1-03", "RESOLVED"),
     }
     agent.says(**script | replies)
-    async with on_screen(new_record(spec, agent.name), size=size) as driver:
+    record = new_record(spec, agent.name)
+    async with on_screen(record, size=size, shows_result=shows_result) as driver:
         await driver.stopped()
         yield driver
 

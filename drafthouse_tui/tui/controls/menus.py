@@ -15,6 +15,7 @@ from drafthouse_tui.tui.widgets.panes import Panes
 _FOR_A_POINT = (
     Action.ESCALATE,
     Action.TAKE_RULING,
+    Action.TAKE_BACK,
     Action.DIFF,
     Action.COMMENT,
     Action.PRIORITY,

@@ -31,6 +31,8 @@ from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.controls.widths import WidthControls
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.result.controls import ResultControls
+from drafthouse_tui.tui.result.exporting import ExportControls
 from drafthouse_tui.tui.screens.review_hints import ReviewHints
 from drafthouse_tui.tui.services import unsent_names
 from drafthouse_tui.tui.services.alerts import Alerts
@@ -55,7 +57,7 @@ class ReviewScreen(Screen[Session | None]):
 
     AUTO_FOCUS = "#debate"
     DEFAULT_CSS = """
-    ReviewScreen { layers: base search; }
+    ReviewScreen { layers: base result search; }
     #payers { max-height: 2; color: $muted; background: $panel; }
     #trouble { color: $error; background: $error 12%; }
     #offer { color: $warning; background: $warning 12%; }
@@ -87,6 +89,9 @@ class ReviewScreen(Screen[Session | None]):
         self._follower = Follower(reader, self.jobs, self.scrubber, alerts)
         self._selection = Selection(app, session, self.panes)
         self._unsent = UnsentTexts(reader.folder)
+        self.result = ResultControls(
+            self, session, self.panes, self.jobs, self.scrubber, self._follower, self._search
+        )
         session.listen(self.calls.on_progress)
 
         self.controls = self._make_controls(config)
@@ -123,6 +128,8 @@ class ReviewScreen(Screen[Session | None]):
             PassageControls(app, session, panes, jobs, scrubber, calls, selection, unsent),
             OpinionControls(app, session, jobs, calls, selection, unsent),
             ApplyControls(app, session, jobs),
+            ExportControls(app, session, jobs),
+            self.result,
             ViewControls(app, panes, jobs, self._search),
             WidthControls(app, panes),
             MenuControls(app, panes, jobs, selection, self.is_available, self.action_do),
@@ -144,6 +151,11 @@ class ReviewScreen(Screen[Session | None]):
         await self.jobs.run(self._open())
         app_of(self).release_keys()
 
+    def on_screen_resume(self) -> None:
+        """Show the result, if the review stopped while a dialog was open."""
+        if self.result.is_due:
+            self._update_bars()
+
     def handlers(self) -> Handlers:
         """Return the handler of the one action that the screen carries out itself."""
         return {Action.QUIT: Handler(self._leave)}
@@ -161,7 +173,8 @@ class ReviewScreen(Screen[Session | None]):
         await self.jobs.run(self._carry_out(keys.BY_ID[name]))
 
     async def _carry_out(self, action: Action) -> None:
-        pending = self._handlers[action].run()
+        handler = self.result.take_key(action) or self._handlers[action]
+        pending = handler.run()
         if pending is not None:
             await pending
         await self.jobs.wait_for_dialog()
@@ -246,7 +259,8 @@ class ReviewScreen(Screen[Session | None]):
         self.timeline.show(self.session.reader.steps, scrubbed_to, progress.turn, panes.selected)
         self._trouble.show(self._trouble_text())
         self._offer.show(self._offer_text())
-        self.hints.show(self._footer.current(is_playing=self._time.is_playing))
+        self.result.update()
+        self.hints.show(self._footer.current(self.result, is_playing=self._time.is_playing))
 
     def _progress(self) -> ReviewStatus:
         reader = self.session.reader

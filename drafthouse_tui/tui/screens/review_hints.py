@@ -10,6 +10,7 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.tui.controls.rulings import waiting_ids
 from drafthouse_tui.tui.dialogs.decision import asks_to_confirm
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.result.controls import ResultControls
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
@@ -35,15 +36,41 @@ class ReviewHints:
     selection: Selection
     is_available: Callable[[Action], bool]
 
-    def current(self, *, is_playing: bool) -> list[Hint]:
+    def current(self, result: ResultControls, *, is_playing: bool) -> list[Hint]:
         """Return the hints for this moment, the most useful first, and help at the end."""
-        if is_playing:
+        if result.is_showing:
+            hints = self._for_result()
+        elif is_playing:
             hints = list(_WHILE_PLAYING)
         elif passage := self.panes.spec.cursor:
             hints = self._for_passage(passage)
         else:
-            hints = [*self._for_getting_around(), *self._for_selection(), *self._for_review()]
+            hints = [*self._for_getting_around(), *self._for_selection()]
+            hints += self._if_available("take back", Action.TAKE_BACK)
+            if result.has_stopped:
+                hints.append(hint("result", Action.RESULT))
+            hints += self._for_review()
         return [*hints, hint("help", Action.HELP)]
+
+    def _if_available(self, label: str, action: Action) -> list[Hint]:
+        return [hint(label, action)] if self.is_available(action) else []
+
+    def _for_result(self) -> list[Hint]:
+        """Return the keys that take the review further, and then those that share it."""
+        hints = self._if_available("retry", Action.RETRY)
+        if self.is_available(Action.ESCALATE):
+            hints.append(hint(self._escalate_label(), Action.ESCALATE))
+        hints += self._if_available("one more round", Action.ADD_ROUND)
+        hints += self._for_applying()
+        hints += self._if_available("export", Action.EXPORT)
+        hints += [hint("copy", Action.COPY), hint("back", Action.DESELECT)]
+        hints += self._if_available("take back", Action.TAKE_BACK)
+        return [*hints, hint("quit", Action.QUIT)]
+
+    def _for_applying(self) -> list[Hint]:
+        if not self.session.reader.state.unapplied_points:
+            return []
+        return self._if_available("apply", Action.APPLY)
 
     def _for_passage(self, passage: Span) -> list[Hint]:
         hints = [hint("raise point", Action.RAISE_POINT), hint("ask", Action.ASK)]
@@ -62,8 +89,7 @@ class ReviewHints:
         hints = []
         if self.panes.current.dragged:
             hints.append(hint("copy", Action.COPY))
-        if self.is_available(Action.RETRY):
-            hints.append(hint("retry", Action.RETRY))
+        hints += self._if_available("retry", Action.RETRY)
         hints.append(hint("scrub", Action.BACK, Action.FORWARD))
         if self.scrubber.scrubbed_to is not None:
             hints.append(hint("live", Action.LIVE))
@@ -77,8 +103,7 @@ class ReviewHints:
         hints = []
         if self.is_available(Action.ESCALATE):
             hints.append(hint(self._escalate_label(), Action.ESCALATE))
-        if self.is_available(Action.TAKE_RULING):
-            hints.append(hint("as before", Action.TAKE_RULING))
+        hints += self._if_available("as before", Action.TAKE_RULING)
         if question := self.selection.question:
             if question.answer and not question.became:
                 hints.append(hint("make it a point", Action.RAISE_POINT))
@@ -100,12 +125,10 @@ class ReviewHints:
         if self.is_available(Action.PAUSE):
             label = "pause" if self.session.mode is Mode.RUNNING else "go on"
             hints.append(hint(label, Action.PAUSE))
-        if self.is_available(Action.ADD_ROUND):
-            hints.append(hint("one more round", Action.ADD_ROUND))
+        hints += self._if_available("one more round", Action.ADD_ROUND)
         if self.panes.state.changes:
             hints.append(hint("diff", Action.DIFF))
-        if self.is_available(Action.APPLY) and self.session.reader.state.unapplied_points:
-            hints.append(hint("apply", Action.APPLY))
+        hints += self._for_applying()
         hints.append(hint("more" if self.panes.selected else "commands", Action.ACTIONS))
         hints.append(hint("quit", Action.QUIT))
         return hints

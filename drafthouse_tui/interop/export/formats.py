@@ -1,0 +1,29 @@
+"""Lists the forms in which a review can be exported, for every client that offers them."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+
+from drafthouse_tui.store.source import StoredReview, open_source
+
+
+class Format(StrEnum):
+    """Names a form of export. The value is what `--format` takes, and the suffix of its files."""
+
+    MARKDOWN = "md"
+    HTML = "html"
+    SARIF = "sarif"
+
+
+def exported(folder: Path, form: Format) -> str:
+    """Return the export of the review that is stored in a folder. This blocks."""
+    # The screen names the formats long before it needs to write one.
+    from drafthouse_tui.interop.export import html, markdown, sarif
+
+    renderers: dict[Format, Callable[[StoredReview], str]] = {
+        Format.MARKDOWN: markdown.to_markdown,
+        Format.HTML: html.to_html,
+        Format.SARIF: sarif.to_sarif,
+    }
+    with open_source(folder) as source:
+        return renderers[form](source)

@@ -1,0 +1,1 @@
+"""Shows what came of a review, and lets the person copy or export that."""
