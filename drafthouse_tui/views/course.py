@@ -12,7 +12,7 @@ def course_of(point: Point) -> list[str]:
     """Return the verb of each entry that changed the point's status or tried to, oldest first."""
     verbs = []
     status = None
-    for entry in point.thread:
+    for entry in point.standing_thread:
         is_move = entry.status is not status or isinstance(entry.event, FixAttempt)
         if is_move and not entry.warning:
             verbs.append(describe(entry).short_verb)
@@ -26,6 +26,8 @@ def standing_phrases(point: Point) -> list[str]:
     course = course_of(point)
     if point.status is Status.FLAGGED and point.options:
         phrases.append(count(len(point.options), "option"))
+    elif point.status is Status.FLAGGED and point.asks_for:
+        phrases += ["asks you for a fact", "asks you"]
     elif len(course) > 1:
         phrases += [", ".join(course), course[-1]]
     return [*phrases, status_word(point.status)]

@@ -146,7 +146,7 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
         check=True,
     )
     dom = Page(shown.stdout)
-    assert "<title>Review of design.md</title>" in shown.stdout
+    assert f"<title>Review of {tmp_path.name}/design.md</title>" in shown.stdout
     assert "⚑ flagged" in dom.text
     assert "<img src=x>" in dom.text
     assert {"script", "img", "link", "iframe"}.isdisjoint(dom.tags)

@@ -34,8 +34,16 @@ _ALARMING_FACTS = (
     FactKind.WHY,
     FactKind.TAKES_BACK,
 )
+_FACTS_TO_WEIGH = (
+    FactKind.DECIDES,
+    FactKind.ASKS_FOR,
+    FactKind.PROPOSED_FIX,
+    FactKind.PROPOSED_DISMISSAL,
+    FactKind.PROPOSED_DEFERRAL,
+)
 _LONGEST_BRIEF_QUOTE = 100
 _LONGEST_BRIEF_CHANGE = 160
+_LONGEST_OPENING = 50
 _CONTEXT_WORDS = 3
 # A break between paragraphs or list items counts as a word. Other line breaks are only wrapping.
 _WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
@@ -123,7 +131,7 @@ def _fact_rows(fact: Fact, width: int, palette: Palette) -> list[Row]:
     if fact.kind is FactKind.OPTION:
         number = styled((f"{fact.number} ", palette.warning + palette.bold))
         return hanging(number, with_code(text, palette), width)
-    if fact.kind is FactKind.DECIDES:
+    if fact.kind in _FACTS_TO_WEIGH:
         label = styled((f"{fact.label}: ", palette.code))
         return wrapped(label + with_code(text, palette), width)
     style = palette.warning if fact.kind in _ALARMING_FACTS else palette.muted
@@ -163,10 +171,12 @@ def _edit_rows(difference: _Difference, width: int, palette: Palette, *, brief: 
 
 
 def _short_or_counted(words: str) -> str:
-    """Return changed words as they are, or only how many there are if they would fill a pane."""
+    """Return changed words as they are, or their opening and number if they would fill a pane."""
     if len(words) <= _LONGEST_BRIEF_CHANGE:
         return words
-    return f"({count(len(words.split()), 'word')})"
+    first_line = words.partition("\n")[0]
+    opening = shortened(styled(first_line), _LONGEST_OPENING).plain.rstrip(".…")
+    return f"{opening}… ({count(len(words.split()), 'word')})"
 
 
 def _difference(edit: AppliedEdit) -> _Difference:
@@ -174,6 +184,11 @@ def _difference(edit: AppliedEdit) -> _Difference:
     new = _WORD.findall(edit.text_before + edit.new + edit.text_after)
     same_at_start = shared_prefix(old, new)
     same_at_end = shared_prefix(old[same_at_start:][::-1], new[same_at_start:][::-1])
+    if same_at_start + same_at_end == min(len(old), len(new)):
+        longer = max(old, new, key=len)
+        shift = _words_borrowed(longer, same_at_start, len(longer) - same_at_end)
+        same_at_start -= shift
+        same_at_end += shift
     removed = old[same_at_start : len(old) - same_at_end]
     added = new[same_at_start : len(new) - same_at_end]
     ends_sentence = any(_SENTENCE_END.search(words[-1]) for words in (removed, added) if words)
@@ -183,6 +198,22 @@ def _difference(edit: AppliedEdit) -> _Difference:
         added=_joined(added),
         after="" if ends_sentence else _context_after(old[len(old) - same_at_end :]),
     )
+
+
+def _words_borrowed(words: list[str], start: int, end: int) -> int:
+    """Return how far back a run of added or removed words must move, to end with its own line.
+
+    A new list item opens with the same mark as the next one. So a comparison from the start takes
+    its mark for an old one, and the next item's for new.
+    """
+    run = words[start:end]
+    if "\n" not in run:
+        return 0
+    borrowed = run[::-1].index("\n")
+    is_repeated = (
+        borrowed <= start and words[start - borrowed : start] == words[end - borrowed : end]
+    )
+    return borrowed if is_repeated else 0
 
 
 def _context_before(words: list[str]) -> str:

@@ -16,6 +16,7 @@ from drafthouse_tui.tui.render.rows import (
     Caption,
     Piece,
     Row,
+    broken_at_seams,
     hanging,
     indented,
     styled,
@@ -95,6 +96,8 @@ class EntryPiece(Piece):
     """Without them, it is for a view that shows the diff, and its other details are in full."""
     is_minor: bool = False
     """It is folded until the person asks for it."""
+    about: str | None = None
+    """The point that the entry's question is about. Such an entry goes with that point's own."""
 
     def __hash__(self) -> int:
         return id(self.entry)
@@ -112,7 +115,7 @@ class EntryPiece(Piece):
     @property
     def subject(self) -> str | None:
         """Return the ID of the point or question that a click on the entry selects."""
-        return self.entry.thread_id
+        return self.about or self.entry.thread_id
 
     @property
     def fold_name(self) -> str | None:
@@ -139,7 +142,9 @@ class EntryPiece(Piece):
         entry = self.entry
         is_opinion = entry.event.role in (Role.JUDGE, Role.SUPERVISOR)
         if entry.status is None or entry.warning or is_opinion:
-            return wrapped(styled(self._remark_headline(palette)), width)
+            words, style = self._remark_headline(palette)
+            mark, _, rest = words.partition(" ")
+            return hanging(styled((f"{mark} ", style)), styled((rest, style)), width)
         return self._move_headline(entry.status, width, palette)
 
     def _move_headline(self, status: Status, width: int, palette: Palette) -> list[Row]:
@@ -155,6 +160,7 @@ class EntryPiece(Piece):
         else:
             move = styled((f"{self.entry.point_id} {describe(self.entry).verb}", style))
             words = with_code(title, palette, palette.muted)
+        words = broken_at_seams(words, width - INDENT)
         in_one = move + styled(" ") + words
         if self.folded or not title or INDENT + in_one.cell_len <= width:
             return hanging(glyph, in_one, width)
@@ -198,7 +204,7 @@ def step_pieces(step: Step) -> list[Piece]:
     """Return what a step adds to the Debate pane: a heading, its entries, and what it cost."""
     pieces = _heading_pieces(step)
     for entry in step.entries:
-        if _is_worth_showing(entry):
+        if _is_worth_showing(entry, step):
             pieces.append(_entry_piece(entry, step.state))
     for call in step.calls:
         # A call with faults has an entry on show, which gives its usage.
@@ -235,13 +241,15 @@ def _settings_words(step: Step) -> str:
 
 
 def _entry_piece(entry: Entry, state: State) -> EntryPiece:
+    if question := state.questions.get(entry.question_id or ""):
+        return EntryPiece(entry, "", about=question.asked.about or None)
     point = state.points.get(entry.point_id or "")
     if point is None:
         return EntryPiece(entry, "", is_minor=isinstance(entry.event, ev.Noted))
     return EntryPiece(entry, point.title, is_minor=state.is_minor(point) and not entry.warning)
 
 
-def _is_worth_showing(entry: Entry) -> bool:
+def _is_worth_showing(entry: Entry, step: Step) -> bool:
     """Tell whether an entry is news to a person, and not only bookkeeping."""
     event = entry.event
     if entry.point_id or entry.warning:
@@ -249,5 +257,11 @@ def _is_worth_showing(entry: Entry) -> bool:
     if isinstance(event, ev.CallEnded):
         return bool(event.faults)
     if isinstance(event, ev.RoundSignal):
-        return event.signal is not Signal.CONTINUE
+        return event.signal is not Signal.CONTINUE and not _is_asked_under_a_point(event, step)
     return not isinstance(event, _NEVER_SHOWN)
+
+
+def _is_asked_under_a_point(signal: ev.RoundSignal, step: Step) -> bool:
+    """Tell whether the question with which a turn signed off has an entry in a point's thread."""
+    bodies = (describe(entry).body for entry in step.entries if entry.point_id)
+    return bool(signal.description) and signal.description in bodies

@@ -36,7 +36,7 @@ from drafthouse_tui.views.course import course_of, standing_phrases
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.groups import PointGroup
 from drafthouse_tui.views.remarks import Remark, RemarkKind, pane_remarks, warning_remarks
-from drafthouse_tui.views.terms import GLYPHS, speaker, status_word
+from drafthouse_tui.views.terms import GLYPHS, RECEPTIONS, speaker, status_word
 from drafthouse_tui.views.terms import OUTCOME_NAMES as OUTCOME_NAMES
 
 # What was closed without a fix comes first, since it is the likelier to need a second look.
@@ -119,6 +119,7 @@ class ThreadPiece(Piece):
             and other.owner is self.owner
             and other.detail is self.detail
             and other.state.settings is self.state.settings
+            and (self.detail is Detail.LISTED or other.state.questions is self.state.questions)
         )
 
     @property
@@ -155,7 +156,11 @@ class ThreadPiece(Piece):
         return [*rows, []]
 
     def _entries(self) -> Sequence[Entry]:
-        return self.owner.thread
+        """Return its thread, with the person's conversation about it in its place in time."""
+        entries = list(self.owner.thread)
+        for question in self.state.conversation_on(self.owner.id):
+            entries += question.thread
+        return sorted(entries, key=lambda entry: entry.event.seq)
 
     def _point_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
         is_minor = self.state.is_minor(point)
@@ -188,10 +193,13 @@ class ThreadPiece(Piece):
         course = course_of(point)
         if self.detail is Detail.SELECTED and len(course) > 1:
             lines.append(styled((", ".join(course), palette.muted)))
+        if conversation := self.state.conversation_on(point.id):
+            asked = f"you asked {count(len(conversation), 'question')}"
+            lines.append(styled((asked, palette.role(Role.PERSON))))
         lines += [_remark_line(remark, palette) for remark in pane_remarks(point, self.state)]
         rows = []
         for line in lines:
-            rows += wrapped(line, width)
+            rows += wrapped(broken_at_seams(line, width), width)
         return rows
 
     def _question_rows(self, question: Question, width: int, palette: Palette) -> list[Row]:
@@ -200,7 +208,7 @@ class ThreadPiece(Piece):
         words = with_code(one_line(question.asked.text), palette, style)
         if self.detail is Detail.LISTED and question.answer:
             return [_tagged_row(lead, words, [question.id], width, palette)]
-        outcome = describe(question.thread[-1]).verb if question.answer else "no answer yet"
+        outcome = RECEPTIONS[question.answer.outcome] if question.answer else "no answer yet"
         if question.became:
             outcome += f", now {question.became}"
         below = wrapped(styled((f"{question.id} · {outcome}", palette.muted)), width - INDENT)
@@ -311,9 +319,10 @@ def summary_pieces(
         else:
             tone = Tone.WARNING if group is PointGroup.NEEDS_YOU else Tone.MUTED
             add_group(group, threads(points), tone)
-    add_group("Your questions", threads(list(state.questions.values())))
+    # A question or an assumption about a point is shown with that point.
+    questions = [question for question in state.questions.values() if not question.asked.about]
+    add_group("Your questions", threads(questions))
     add_group("Settled", [_Bullet(decision.text) for decision in state.settled])
-    # An assumption about a point is shown with that point.
     add_group("Assumptions", [_Bullet(note.text) for note in state.assumptions if not note.about])
     add_group("Warnings", [_Bullet(warning) for warning in state.warnings], Tone.WARNING)
     return pieces

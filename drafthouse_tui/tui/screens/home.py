@@ -78,8 +78,7 @@ def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
     if review.is_fork:
         marks += " (fork)"
     name_width = max(_NARROWEST_NAME, min(_WIDEST_NAME, width - _ROOM_AFTER_NAME))
-    line = styled((one_line(review.spec_label), palette.bold))
-    line.truncate(max(1, name_width - len(marks)), overflow="ellipsis")
+    line = _name(review, name_width - len(marks), palette)
     line.append(marks, palette.muted)
     line.truncate(name_width, pad=True)
     line.append(f"  {OUTCOME_NAMES[review.outcome]:21}", palette.outcome(review.outcome))
@@ -91,6 +90,17 @@ def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
     elif review.turn_due:
         line.append(f"{review.turn_due} next", palette.warning)
     return line
+
+
+def _name(review: ReviewRow, width: int, palette: Palette) -> Text:
+    """Return the spec's label in this many cells. A folder is cut short before the file's name."""
+    folder, slash, file_name = one_line(review.spec_label).rpartition("/")
+    ending = styled((slash + file_name, palette.bold))
+    name = styled((folder, palette.bold))
+    name.truncate(max(1, width - ending.cell_len), overflow="ellipsis")
+    name.append_text(ending)
+    name.truncate(max(1, width), overflow="ellipsis")
+    return name
 
 
 def _details(review: ReviewRow) -> str:

@@ -69,6 +69,8 @@ async def test_search_in_each_pane_finds_what_is_wrapped_folded_or_far_away(spec
         assert "no match" in driver.text()
         for pane in (driver.panes.debate, driver.panes.summary):
             await driver.press("escape", "tab")
+            if pane is driver.panes.summary:
+                await driver.press("X")
             assert "Which do you want" not in driver.words(pane)
             await driver.press("/", *"which do")
             await driver.sees("Which do you want", pane)
@@ -86,10 +88,10 @@ async def test_filters_folds_and_zoom(spec, agent):
         await driver.press("n")
         assert len(driver.panes.summary.subjects) == 3
         await driver.press("x")
-        assert "Which do you want" not in driver.text()
-        assert "This bounds it" in driver.text()
+        assert "Which do you want" not in driver.words(driver.panes.debate)
+        assert "This bounds it" in driver.words(driver.panes.debate)
         await driver.press("X")
-        assert "This bounds it" not in driver.text()
+        assert "This bounds it" not in driver.words(driver.panes.debate)
         await driver.press("z")
         assert driver.panes.debate.size.width == 178
         await driver.click("Summary")
