@@ -41,13 +41,13 @@ def _objection_to_answer(point: Point, event: ev.AgentAnswer) -> str | None:
         return f"{point.id} is for another reviewer to answer"
     if isinstance(event, ev.Escalated) and event.role in _MAY_ESCALATE:
         if point.status.finished and event.role is not Role.PERSON:
-            return f"{point.id} is {point.status}, and only a person reopens a point"
+            return f"{point.id} is finished, and only a person reopens a point"
         return None
     mover = Role.REVIEWER if isinstance(event, ev.Confirmation) else Role.IMPLEMENTER
     if event.role is not mover:
         return f"only the {mover} may give that answer"
     if point.status.waits_for is not mover:
-        return f"{point.id} is {point.status} and does not wait for the {mover}"
+        return f"{point.id} is {_state_word(point)} and does not wait for the {mover}"
     if point.ruled_fix and isinstance(event, ev.Rejected):
         return f"a person ruled that {point.id} must be fixed, so it cannot be rejected"
     return None
@@ -60,13 +60,18 @@ def _objection_to_finding(point: Point, event: ev.PointFinding) -> str | None:
         case ev.FixDisturbed():
             if event.role is Role.ENGINE and point.status in RESTING_ON_A_FIX:
                 return None
-            return f"{point.id} is {point.status}, and rests on no fix"
+            return f"{point.id} is {_state_word(point)}, and rests on no fix"
         case ev.Recommended() | ev.ClaimChecked():
             return None if event.role is Role.JUDGE else "only a judge may do that"
         case ev.QuestionAdded():
             return None
         case _:
             assert_never(event)
+
+
+def _state_word(point: Point) -> str:
+    # Agents and people both read an objection, and they know one finished status by two names.
+    return "finished" if point.status.finished else point.status
 
 
 def new_point(event: ev.Raised, entry: Entry, *, from_first_pass: bool) -> Point:

@@ -6,6 +6,7 @@ real agent process and real git. DRAFTHOUSE_TEST_HISTORIES sets how many there a
 
 import os
 import re
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from drafthouse_tui.audit.verify import verify
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.rulings import rulings_to_take_back
+from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
 from drafthouse_tui.engine.actions import person, revisions
@@ -39,6 +42,15 @@ class LastRuling(NamedTuple):
     section: str
 
 
+class BeforeRuling(NamedTuple):
+    """Holds a point and the model's parts, as they were just before a ruling on that point."""
+
+    point: Point
+    rulings: dict
+    choices: dict
+    last_rulings: dict
+
+
 class History:
     """Runs one file's reviews, and keeps its own model of what was said in them.
 
@@ -52,6 +64,7 @@ class History:
         self.agent = agent
         # These outlast a review, so their key is `words_of` the point and not its id.
         self.last_rulings = {}
+        self.words_taken_back = []
         spec.write_text(SPEC)
         self.begin()
 
@@ -63,6 +76,8 @@ class History:
         self.rulings = {}
         self.words_confirmed = {}
         self.choices = {}
+        # The model as it was before each ruling that nothing but rulings has followed.
+        self.before_rulings = []
 
     @property
     def state(self):
@@ -79,12 +94,17 @@ class History:
         chance = self.random.random()
         if next_turn(self.state) and (chance < 0.6 or not self.state.points):
             await self.take_turn()
+            self.before_rulings = []
         elif not self.state.points or chance > 0.95:
             self.review_again()
+        elif self.before_rulings and self.random.random() < 0.4:
+            self.take_back()
         else:
             actions = [self.rule, self.rule, self.rule, self.edit, self.revert, self.reopen]
             act = self.random.choice(actions)
             act()
+            if act != self.rule:
+                self.before_rulings = []
         self.check()
 
     async def take_turn(self):
@@ -102,7 +122,12 @@ class History:
         runner.step()
         await runner.run()
         step = self.record.steps[-1]
+        prompts = self.agent.prompts(turn_name)
+        assert not any(words in prompt for prompt in prompts for words in self.words_taken_back), (
+            "a ruling that was taken back reached a prompt"
+        )
         if step.kind is StepKind.TURN:
+            assert not rulings_to_take_back(self.state), "a turn's rulings can be taken back"
             self.check_turn([entry.event for entry in step.entries if not entry.warning], replies)
 
     def check_turn(self, events, replies):
@@ -189,12 +214,27 @@ class History:
         """Make a random ruling on some point."""
         point = self.any_point()
         decision = self.random.choice(list(Decision))
-        person.rule(self.record, [point.id], decision)
+        self.before_rulings.append(
+            BeforeRuling(point, dict(self.rulings), dict(self.choices), dict(self.last_rulings))
+        )
+        person.rule(self.record, [point.id], decision, f"{self.writer.word('Reason')}.")
         self.rulings[point.id] = decision
         self.choices.pop(point.id, None)
         self.last_rulings[words_of(point)] = LastRuling(
             decision, point.priority, self.section_of(point)
         )
+
+    def take_back(self):
+        """Take back the last ruling, and check that its point is as it was."""
+        before = self.before_rulings.pop()
+        self.words_taken_back.append(self.state.points[before.point.id].ruling.text)
+        person.take_back(self.record)
+        self.rulings = before.rulings
+        self.choices = before.choices
+        self.last_rulings = before.last_rulings
+        now = self.state.points[before.point.id]
+        assert now.standing_thread == before.point.standing_thread
+        assert replace(before.point, thread=now.thread, taken_back=now.taken_back) == now
 
     def reopen(self):
         """Reopen some point if it is finished, which withdraws a dismissal or a deferral."""

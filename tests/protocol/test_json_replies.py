@@ -31,6 +31,7 @@ JSON_FIX = {
     "edits": [{"find": "waits until the gateway answers", "replace": "waits at most 30 s"}],
     "decides": [],
     "options": [],
+    "ask": "",
 }
 JSON_POINT = {
     "title": "A payment can hang",

@@ -36,7 +36,8 @@ def sensible_rulings(point: Point) -> Sides:
     dispute = _dispute_over(point)
     is_defended = dispute is _Dispute.DEFENDED
     # Between two sides, "fix it" is an answer. To "which way?" or "how many?" it is none.
-    needs_an_answer = bool(point.asks_for) or (bool(point.question) and not is_defended)
+    is_asked = bool(point.question or point.options)
+    needs_an_answer = bool(point.asks_for) or (is_asked and not is_defended)
     is_in_hand = point.ruled_fix and point.status is Status.OPEN
     is_fixed = point.status in RESTING_ON_A_FIX and not is_defended
     plain_fix = not (needs_an_answer or is_in_hand or is_fixed)
