@@ -93,6 +93,21 @@ async def test_a_client_takes_the_implementers_seat_and_is_held_to_the_same_proo
     assert agent.calls == ["r1", "r2"]
 
 
+async def test_a_client_asks_for_a_fact_with_no_options(connect, spec, agent):
+    agent.says(r1=point())
+    ask = "How long may a customer wait?"
+    async with connect() as call:
+        review = (await call("start_review", spec=str(spec), seat="implementer"))["review"]
+        await call("follow_review", review=review)
+        move = {"review": review, "id": "R1-01", "reason": "It sets the limit.", "ask": ask}
+        await call("answer_point", verdict="ESCALATED", **move)
+        await call("finish", review=review, signal="CONTINUE")
+        assert (await call("follow_review", review=review))["outcome"] == "needs_human"
+        [flagged] = (await call("read_points", review=review))["points"]
+    assert flagged["asks_for"] == ask
+    assert flagged["options"] == []
+
+
 async def test_a_client_takes_the_reviewers_seat(connect, spec, agent):
     agent.says(i1=fix())
     async with connect() as call:

@@ -1,6 +1,7 @@
 """Rulings can be gathered under a hold, taken back, and talked through before they are given."""
 
 import asyncio
+import html
 import json
 from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from dataclasses import replace
@@ -104,7 +105,7 @@ def test_a_reason_that_names_an_option_stands_alone_wherever_it_goes(review, age
     assert reason in agent.prompts("r3")[0]
     assert reason in resumed.file("summary.md")
     for form in ("md", "html"):
-        assert reason in cli("export", "last", "--format", form).out
+        assert reason in html.unescape(cli("export", "last", "--format", form).out)
     sarif = json.loads(cli("export", "last", "--format", "sarif").out)
     assert reason in sarif["runs"][0]["results"][0]["suppressions"][0]["justification"]
     review(r1="SIGNAL: APPROVED\n")
