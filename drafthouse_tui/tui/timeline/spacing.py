@@ -5,7 +5,9 @@ rounds keep only their numbers. When even that is too wide, the track shows a wi
 which moves only when the marker comes near one of its ends.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 # A stop without a label has its mark, and some track on either side.
@@ -41,38 +43,35 @@ def whole_track(rounds: Sequence[int], label_of: Callable[[int], str], room: int
     return _stretched(slots, room) if _width_of(slots) <= room else []
 
 
-def window_of_track(rounds: Sequence[int], first: int, wanted: range, room: int) -> list[Slot]:
-    """Return slots that fill `room` and include the `wanted` ones, from `first` if possible."""
-    # The first slot always names its round, in a space of one width, so that nothing shifts.
-    lead = max(len(f"{_START} "), len(f"{_MORE_BEFORE} {rounds[-1]} "))
-    room -= lead
-    last = len(rounds) - 1
-    first = max(first, _first_before(rounds, min(wanted[-1], last), room))
-    first = max(0, min(first, wanted.start, _first_before(rounds, last, room)))
+class LongTrack:
+    """Holds a track that is too long to show whole, and cuts windows out of it."""
 
-    name = f"{_MORE_BEFORE} {rounds[first]}" if first else _START
-    slots = [Slot(first, name.ljust(lead), "", _PLAIN_STOP)]
-    room -= _PLAIN_STOP
-    for position in range(first + 1, len(rounds)):
-        slot = _numbered_slot(rounds, position)
-        if _width_of([slot]) > room:
-            break
-        room -= _width_of([slot])
-        slots.append(slot)
-    slots[-1] = slots[-1]._replace(width=slots[-1].width + max(0, room))
-    return slots
+    def __init__(self, rounds: Sequence[int]) -> None:
+        self._rounds = rounds
+        self._slots = [_numbered_slot(rounds, position) for position in range(len(rounds))]
+        self._ends = list(accumulate(_width_of([slot]) for slot in self._slots))
 
+    def window(self, first: int, wanted: range, room: int) -> list[Slot]:
+        """Return slots that fill `room` and include the `wanted` ones, from `first` if possible."""
+        # The first slot always names its round, in a space of one width, so that nothing shifts.
+        lead = max(len(f"{_START} "), len(f"{_MORE_BEFORE} {self._rounds[-1]} "))
+        after_first = max(0, room - lead - _PLAIN_STOP)
+        last = len(self._slots) - 1
+        earliest = self._first_reaching(min(wanted[-1], last), after_first)
+        latest = min(max(0, wanted.start), self._first_reaching(last, after_first))
+        first = min(max(first, earliest), latest)
+        end = self._ends[first] + after_first
+        stop = bisect_right(self._ends, end)
 
-def _first_before(rounds: Sequence[int], last: int, room: int) -> int:
-    """Return the earliest position from which a window reaches as far as `last`."""
-    room -= _PLAIN_STOP
-    first = last
-    while first > 0:
-        room -= _width_of([_numbered_slot(rounds, first)])
-        if room < 0:
-            break
-        first -= 1
-    return first
+        name = f"{_MORE_BEFORE} {self._rounds[first]}" if first else _START
+        slots = self._slots[first:stop]
+        slots[0] = slots[0]._replace(heading=name.ljust(lead))
+        slots[-1] = slots[-1]._replace(width=_PLAIN_STOP + end - self._ends[stop - 1])
+        return slots
+
+    def _first_reaching(self, position: int, cells: int) -> int:
+        """Return the earliest slot after which this many cells reach to the end of a position."""
+        return bisect_left(self._ends, self._ends[position] - cells)
 
 
 def _numbered_slot(rounds: Sequence[int], position: int) -> Slot:

@@ -15,7 +15,7 @@ from drafthouse_tui.tui.render.rows import Row, one_row, styled
 from drafthouse_tui.tui.timeline.caption import GAUGE_CELLS, StopCaption, position_on_gauge
 from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.tui.timeline.rounds import rounds_of
-from drafthouse_tui.tui.timeline.spacing import Slot, whole_track, window_of_track
+from drafthouse_tui.tui.timeline.spacing import LongTrack, Slot, whole_track
 from drafthouse_tui.tui.timeline.stops import StepIndex
 from drafthouse_tui.tui.timeline.track import MORE_AFTER, Track
 from drafthouse_tui.tui.widgets.canvas import Canvas, Line
@@ -53,6 +53,7 @@ class Timeline(Canvas):
         self._rounds: list[int] = []
         self._whole: list[Slot] = []
         """The slot of every stop, or none if they do not all fit."""
+        self._long_track = LongTrack(self._rounds)
         self._in_view = range(0)
         self._track = LinkedRow()
         self._description = LinkedRow()
@@ -81,6 +82,7 @@ class Timeline(Canvas):
         if not same_stops:
             self._index.update(steps)
             self._rounds = rounds_of(steps, turn)
+            self._long_track = LongTrack(self._rounds)
             self._space_stops()
         self._draw()
 
@@ -127,7 +129,7 @@ class Timeline(Canvas):
         beside = 0 if self._held is _Handle.TRACK else _STOPS_BESIDE_MARKER
         wanted = range(current - beside, current + beside + 1)
         room = self._room - len(MORE_AFTER)
-        return window_of_track(self._rounds, self._in_view.start, wanted, room)
+        return self._long_track.window(self._in_view.start, wanted, room)
 
     def _caption_row(self, current: int) -> Row:
         caption = StopCaption(self._index, current, self._turn, self.palette)

@@ -8,7 +8,7 @@ import pytest
 from rich.style import Style
 
 from drafthouse_tui.debate.vocabulary import Decision
-from drafthouse_tui.tui.timeline.spacing import whole_track, window_of_track
+from drafthouse_tui.tui.timeline.spacing import LongTrack, whole_track
 from tests.support.reviews import answer, fix, point
 from tests.support.screen import both_sizes, debated, new_record, on_screen
 
@@ -146,7 +146,7 @@ def test_any_stop_of_any_review_gets_a_slot_within_the_room(room):
         current = chance.randrange(len(rounds))
         first = chance.randrange(len(rounds))
         slots = whole_track(rounds, lambda _: "12 raised", room)
-        slots = slots or window_of_track(rounds, first, range(current, current + 1), room)
+        slots = slots or LongTrack(rounds).window(first, range(current, current + 1), room)
         assert sum(len(slot.heading) + slot.width for slot in slots) == room
         assert current in [slot.position for slot in slots]
         for slot in slots[1:]:
