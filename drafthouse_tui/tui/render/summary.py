@@ -178,9 +178,10 @@ class ThreadPiece(Piece):
 
     def _only_row(self, point: Point, width: int, palette: Palette) -> Row:
         style = palette.muted if self.state.is_minor(point) else palette.plain
-        lead = _glyph(point, palette)
         if warning_remarks(point, self.state):
-            lead.append("! ", palette.warning + palette.bold)
+            lead = styled(("! ", palette.warning + palette.bold))
+        else:
+            lead = _glyph(point, palette)
         title = with_code(one_line(point.title), palette, style)
         tags = [SHORT_PRIORITY[point.priority], point.id]
         return _tagged_row(lead, title, tags, width, palette)

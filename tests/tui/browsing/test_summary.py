@@ -89,7 +89,7 @@ async def test_a_withdrawn_blocker_is_marked_filtered_and_explained(spec, agent)
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.stopped()
         summary = driver.panes.summary
-        assert re.search("Withdrawn 1 ─+ ≈ ! A payment can hang", driver.words(summary))
+        assert re.search("Withdrawn 1 ─+ ! A payment can hang", driver.words(summary))
         await driver.press("j")
         assert "A blocker, given up with no change to the text." in driver.words(summary)
         assert "≈ R1-01 withdrawn" in driver.words(driver.panes.debate)
