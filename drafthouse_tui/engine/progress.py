@@ -1,12 +1,13 @@
 """Defines what the engine tells its client while it runs. None of it is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.models import Usage
+from drafthouse_tui.protocol.moves import Move
 from drafthouse_tui.store.history import Step
 
 
@@ -34,6 +35,14 @@ class Streamed:
 
 
 @dataclass(frozen=True)
+class MovesMade:
+    """Carries all the moves that an agent has made through tools, so far in a call."""
+
+    key: str
+    moves: Sequence[Move]
+
+
+@dataclass(frozen=True)
 class Committed:
     """Says that a step was added to the review."""
 
@@ -49,5 +58,5 @@ class RunnerChanged:
     """Says that the loop paused, went on, or ran out of work."""
 
 
-ProgressEvent = CallStarted | Streamed | Committed | RunnerChanged
+ProgressEvent = CallStarted | Streamed | MovesMade | Committed | RunnerChanged
 ProgressListener = Callable[[ProgressEvent], None]

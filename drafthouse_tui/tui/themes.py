@@ -125,6 +125,8 @@ class Palette:
     def __init__(self, theme: Theme, *, colourless: bool = False) -> None:
         colours = theme.variables
         self.colourless = colourless
+        self.has_backgrounds = not (colourless or theme.ansi)
+        """Whether text is sure to be readable on a background other than the pane's."""
         self.plain = Style()
         self.bold = Style(bold=True)
         self.muted = _foreground(colours["muted"]) + Style(dim=theme.ansi or None)
@@ -137,6 +139,8 @@ class Palette:
         self.passage = Style(reverse=True) if theme.ansi else _background(colours["passage"])
         self.added = self.good + _background(colours["added"]) + Style(underline=True)
         self.removed = self.bad + _background(colours["removed"]) + Style(strike=True)
+        self.track = _background(theme.panel)
+        self.thumb = _background(colours["faint"])
         self.reverse = _reversed(theme.primary, theme)
         self.alert = _reversed(theme.warning, theme)
         self._roles = {

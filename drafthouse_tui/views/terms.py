@@ -26,6 +26,8 @@ OUTCOME_NAMES = {
     Outcome.UNRESOLVED: "unresolved",
     Outcome.CLEAN: "clean",
 }
+ARRIVING = "◌"
+"""Marks a move that is still streaming, and so is not on record."""
 FLAG_REASONS = {
     FlagCause.ESCALATED: "an agent asked for your decision",
     FlagCause.PERSON: "you flagged it",

@@ -84,6 +84,12 @@ class Marks(Sequence[Mark]):
     def __repr__(self) -> str:
         return f"Marks.of({list(self)!r})"
 
+    def with_starts(self) -> Iterator[tuple[Mark, int]]:
+        """Yield each mark with where it now starts. This is quicker, as no mark is moved there."""
+        for contents, offset in self._runs:
+            for mark in contents.marks:
+                yield mark, mark.start + offset
+
     def owned_by(self, owner: str | None) -> list[Mark]:
         """Return the marks of one point or question."""
         found: list[Mark] = []

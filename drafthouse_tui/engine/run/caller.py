@@ -7,7 +7,7 @@ record, even if it is cancelled, or if DraftHouse breaks on its reply.
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
@@ -22,13 +22,19 @@ from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.audit.ledger import Dispatched
 from drafthouse_tui.debate.events import CallEnded
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressListener, Streamed
+from drafthouse_tui.engine.progress import (
+    CallStarted,
+    Committed,
+    MovesMade,
+    ProgressListener,
+    Streamed,
+)
 from drafthouse_tui.engine.review import Review
-from drafthouse_tui.engine.run.call import Call, CallPlan, request_sha256
+from drafthouse_tui.engine.run.call import Call, CallPlan, MoveTools, request_sha256
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.files.home import home
 from drafthouse_tui.models import FailureKind, Usage
-from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import sha256
@@ -176,12 +182,16 @@ class Caller:
         from drafthouse_tui.agents.tools.toolbox import Toolbox
 
         return Toolbox(
-            moves.check if moves else None,
+            partial(self._report_and_check, moves) if moves else None,
             moves.owed if moves else (),
             Source(Path(code_folder)) if code_folder else None,
             self._report_activity,
             Redactor(*setup.key_variables),
         )
+
+    async def _report_and_check(self, tools: MoveTools, moves: Sequence[Move]) -> Mapping[str, str]:
+        self.emit(MovesMade(self.key, moves))
+        return await tools.check(moves)
 
     def _report_activity(self, doing: str) -> None:
         self.emit(Streamed(self.key, Activity(doing)))

@@ -9,11 +9,14 @@ from drafthouse_tui.protocol.moves import Garbled, Move
 from drafthouse_tui.text import well_formed
 
 
-def preview_json_reply(partial: str) -> list[Move] | str:
-    """Return the moves so far or, for a reply that is one choice, the reason so far."""
+def preview_json_reply(partial: str, *, whole_strings: bool = False) -> list[Move] | str:
+    """Return the moves so far or, for a reply that is one choice, the reason so far.
+
+    With `whole_strings`, the string that is still arriving is left out.
+    """
     text = well_formed(partial[start_of_json(partial) :])
     try:
-        data = from_json(text, allow_partial="trailing-strings")
+        data = from_json(text, allow_partial="on" if whole_strings else "trailing-strings")
     except ValueError:
         return []
     if not isinstance(data, dict):

@@ -47,6 +47,16 @@ class MarkdownReplyParser:
         """Take the next piece of the reply, and return the moves that it completes, in order."""
         return self._reader.read(self._scanner.feed(chunk))
 
+    @property
+    def open_moves(self) -> list[Move]:
+        """Return what the heading that is being written amounts to so far, for display."""
+        return self._reader.open_moves
+
+    @property
+    def open_edit(self) -> str:
+        """Return the text of the edit that is being written, from its first tag, if any."""
+        return self._scanner.open_edit
+
     def finish(self) -> list[Move]:
         """Return the moves that were still open when the reply ended."""
         moves = self._reader.read(self._scanner.finish())
@@ -86,6 +96,11 @@ class _LineReader:
         self._fence_opening = ""
         self._enclosed_lines: list[str] = []
         """The lines of the fence or edit that is open."""
+
+    @property
+    def open_moves(self) -> list[Move]:
+        """Return the moves that the current heading would make if it ended here."""
+        return self._block.moves()
 
     def read(self, lines: Iterable[Line]) -> list[Move]:
         """Take more lines, and return the moves that they complete."""

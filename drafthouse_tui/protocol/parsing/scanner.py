@@ -162,6 +162,13 @@ class Scanner:
         return _plain_line(text)
 
     @property
+    def open_edit(self) -> str:
+        """Return all that has arrived of an edit that is not yet whole, for display."""
+        if self._edit is None:
+            return ""
+        return "\n".join([*self._edit.lines, "".join(self._partial)])
+
+    @property
     def unclosed(self) -> Kind | None:
         """Return FIND while an edit is open, and FENCE while a fence is."""
         if self._edit:
@@ -266,7 +273,7 @@ class _OpenEdit:
 
     def __init__(self) -> None:
         self.kind = Kind.FIND
-        self._lines: list[str] = []
+        self.lines: list[str] = []
         self._lines_tried = 0
 
     def add(self, text: str) -> list[Edit]:
@@ -278,18 +285,18 @@ class _OpenEdit:
             # A remark after a closing tag that starts its line is chatter.
             text = text[: text.index(">") + 1]
             may_close = True
-        self._lines.append(text)
+        self.lines.append(text)
         if "<replace>" in lowered:
             self.kind = Kind.REPLACE
         if not may_close:
             return []
         # Lines that failed at a closing tag end inside a <find>, so that tag can stand for them
         # all. Reading them again at every closing tag would be quadratic.
-        untried = "\n".join(self._lines[self._lines_tried :])
-        self._lines_tried = len(self._lines)
+        untried = "\n".join(self.lines[self._lines_tried :])
+        self._lines_tried = len(self.lines)
         if not _whole_edits(f"<find>{untried}"):
             return []
-        return _whole_edits("\n".join(self._lines))
+        return _whole_edits("\n".join(self.lines))
 
 
 def _whole_edits(text: str) -> list[Edit]:

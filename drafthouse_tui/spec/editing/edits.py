@@ -64,7 +64,7 @@ def apply_edits(
     applied = []
     for number, edit in enumerate(edits, 1):
         try:
-            splice = _splice_for(document, edit, locations)
+            splice = splice_for(document, edit, locations)
         except EditError as error:
             shown = one_line(edit.find, _LONGEST_FIND_SHOWN)
             raise EditError(f'edit {number} ("{shown}"): {error}') from None
@@ -117,8 +117,8 @@ def _landed(document: Document, splice: Splice) -> AppliedEdit:
     )
 
 
-def _splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Splice:
-    """Return the change to the document that the edit stands for."""
+def splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Splice:
+    """Return the change to the document that the edit stands for, or raise `EditError`."""
     find = edit.find.replace("\r\n", "\n")
     replacement = edit.replace.replace("\r\n", "\n")
     if not find.strip():

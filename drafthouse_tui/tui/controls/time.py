@@ -7,7 +7,6 @@ from functools import partial
 
 from textual.worker import Worker
 
-from drafthouse_tui.debate.marks import Mark, MarkKind
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step
@@ -79,8 +78,8 @@ class TimeControls:
         self.scrubber.scrub_to(position)
 
     def _go_live(self) -> None:
-        self.panes.debate.action_to_end()
-        self.scrub_to(self.scrubber.live_position)
+        self._stop_playback()
+        self.scrubber.go_live()
 
     def _go_by_round(self, find_start: Callable[[Sequence[int], int], int]) -> None:
         rounds = rounds_of(self.session.reader.steps, self.session.turn)
@@ -144,7 +143,6 @@ class TimeControls:
         while True:
             scrubber.scrub_to(position)
             await scrubber.load_panes()
-            self._reveal_what_changed(scrubber.on_show)
             if scrubber.scrubbed_to is None:
                 break
             for _ in range(_SLICES_A_STEP):
@@ -153,12 +151,6 @@ class TimeControls:
                 break
             position += 1
         self._playback = None
-
-    def _reveal_what_changed(self, step: Step) -> None:
-        """Scroll the spec to the first place that a step marked, unless a thread is selected."""
-        starts = [mark.start for mark in _marks_made_in(step)]
-        if starts and self.panes.selected is None:
-            self.panes.spec.reveal_offset(min(starts))
 
     def _show_diff(self) -> None:
         # A viewer is imported when it is opened, so that the launch does not wait for it.
@@ -213,16 +205,3 @@ class TimeControls:
         note = f"This is a new review. It calls no agent until you press {key}, or rule."
         fork.notes.append(note)
         await self.switch_to(fork)
-
-
-def _marks_made_in(step: Step) -> list[Mark]:
-    """Return the marks of what a step wrote, deleted or quoted."""
-    marks = step.state.marks
-    made = []
-    for entry in step.entries:
-        seq = entry.event.seq
-        made += marks.written_by(seq)
-        if entry.thread_id:
-            owned = marks.owned_by(entry.thread_id)
-            made += [mark for mark in owned if mark.seq == seq and mark.kind is MarkKind.QUOTE]
-    return made

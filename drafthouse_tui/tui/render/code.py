@@ -3,7 +3,7 @@
 Pygments is slow to load, so it is imported only when there is something to colour.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.tui.render.rows import Row, marked, prefixed, styled, wrapped
+from drafthouse_tui.tui.render.rows import Row, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 if TYPE_CHECKING:
@@ -23,14 +23,15 @@ _LONGEST_COLOURED = 20_000
 
 
 def code_rows(
-    code: str, info: str, width: int, palette: Palette, highlights: Sequence[str] = ()
+    code: str, info: str, width: int, palette: Palette, mark: Callable[[Text], Text]
 ) -> list[Row]:
     """Return the code with a bar down its left side.
 
-    `info` is what follows the opening of a fence. Its first word names the language.
+    `info` is what follows the opening of a fence. Its first word names the language. `mark` is
+    given the coloured code, and returns what to draw.
     """
     bar = styled(("│ ", palette.faint))
-    text = marked(_coloured(code.rstrip("\n"), info, palette), highlights, palette)
+    text = mark(_coloured(code.rstrip("\n"), info, palette))
     return prefixed(wrapped(text, width - bar.cell_len), bar, bar)
 
 

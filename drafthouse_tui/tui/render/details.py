@@ -100,6 +100,11 @@ def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
     return MarkdownRenderer(palette, is_speech=True).render(text, width)
 
 
+def proposed_edit_rows(old: str, new: str, width: int, palette: Palette) -> list[Row]:
+    """Return an edit that has not been made yet, as briefly as an entry would show it."""
+    return _edit_rows(_difference_between(old, new), width, palette, brief=True)
+
+
 def _brief_facts(entry: Entry) -> list[Fact]:
     """Return an entry's facts, without a place that its quote or its edits show as well."""
     event = entry.event
@@ -180,8 +185,13 @@ def _short_or_counted(words: str) -> str:
 
 
 def _difference(edit: AppliedEdit) -> _Difference:
-    old = _WORD.findall(edit.text_before + edit.old + edit.text_after)
-    new = _WORD.findall(edit.text_before + edit.new + edit.text_after)
+    old = edit.text_before + edit.old + edit.text_after
+    return _difference_between(old, edit.text_before + edit.new + edit.text_after)
+
+
+def _difference_between(old_text: str, new_text: str) -> _Difference:
+    old = _WORD.findall(old_text)
+    new = _WORD.findall(new_text)
     same_at_start = shared_prefix(old, new)
     same_at_end = shared_prefix(old[same_at_start:][::-1], new[same_at_start:][::-1])
     if same_at_start + same_at_end == min(len(old), len(new)):

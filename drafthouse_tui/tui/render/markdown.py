@@ -5,7 +5,7 @@ becomes rows, and what is inside a paragraph or a cell becomes one styled text.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -82,6 +82,8 @@ class MarkdownRenderer:
     is_speech: bool = False
     """Whether an agent wrote it. Its line breaks are then kept, and less of it is markup."""
     colours_code: bool = True
+    substitute: Callable[[Text], Text] | None = None
+    """It is given each paragraph, cell or block of code in turn, and returns what to draw there."""
 
     def render(self, source: str, width: int, ordinal: int | None = None) -> list[Row]:
         """Return the source as rows. `ordinal` numbers an item that was cut out of its list."""
@@ -102,7 +104,9 @@ class MarkdownRenderer:
         return rows
 
     def marked(self, text: Text) -> Text:
-        """Highlight this renderer's passages in the text, in place, and return the text."""
+        """Return what to draw for a text: its substitute, or itself with the highlights."""
+        if self.substitute:
+            return self.substitute(text)
         return marked(text, self.highlights, self.palette)
 
     def _blocks(
@@ -130,7 +134,7 @@ class MarkdownRenderer:
                 return prefixed(self._blocks(node.children, width - bar.cell_len), bar, bar)
             case "fence" | "code_block":
                 info = node.info if self.colours_code else ""
-                return code_rows(node.content, info, width, self.palette, self.highlights)
+                return code_rows(node.content, info, width, self.palette, self.marked)
             case "table":
                 return self._table(node, width)
             case "hr":

@@ -1,9 +1,11 @@
 """Holds the piece that the Spec pane is made of: one block of the document, in any syntax."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from textwrap import dedent
+
+from rich.text import Text
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.text import visible
@@ -60,8 +62,18 @@ class SpecPiece(Piece):
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         """Return the block as rows, with its passages highlighted."""
+        return self.render_with(None, width, palette)
+
+    def render_with(
+        self, substitute: Callable[[Text], Text] | None, width: int, palette: Palette
+    ) -> list[Row]:
+        """Return the block as rows, with a substitute for each of its paragraphs or cells."""
         renderer = MarkdownRenderer(
-            palette, self.link_labels, self.highlights, colours_code=self.colours_code
+            palette,
+            self.link_labels,
+            self.highlights,
+            colours_code=self.colours_code,
+            substitute=substitute,
         )
         rows = self._body(renderer, width)
         return [[], *rows] if self.gap else rows
@@ -79,9 +91,10 @@ class SpecPiece(Piece):
             markdown = source if kind is BlockKind.CODE else dedent(source)
             return renderer.render(markdown, width, self.block.ordinal)
         if kind is BlockKind.HEADING:
-            return renderer.heading(styled(self.block.title), self.block.level, width)
+            title = renderer.marked(styled(self.block.title))
+            return renderer.heading(title, self.block.level, width)
         if kind is BlockKind.CODE:
-            return code_rows(dedent(source), "", width, renderer.palette, self.highlights)
+            return code_rows(dedent(source), "", width, renderer.palette, renderer.marked)
         return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
 
 

@@ -92,6 +92,17 @@ class SpecPieces:
         end = min(offset + piece_slice.end, len(self.document.text))
         return Span(offset + piece_slice.start, end)
 
+    def extent(self, index: int) -> Span:
+        """Return a piece's text and the space after it, so that every offset has one piece."""
+        start = self.span(index).start if index else 0
+        if index + 1 < len(self):
+            return Span(start, self.span(index + 1).start)
+        return Span(start, len(self.document.text) + 1)
+
+    def lead(self, index: int) -> str:
+        """Return what a slice of a long block needs in front, to be read as what it is."""
+        return self._slice(index).lead
+
     def index_of(self, offset: int) -> int:
         """Return the piece that holds this character, or the one before it if it is in none."""
         chunk = min(bisect_right(self._offsets, offset), len(self._chunks)) - 1

@@ -1,94 +1,54 @@
-"""Makes pieces of a reply that is still arriving.
+"""Turns a reply that is still arriving into pieces for the Debate pane."""
 
-They are only for looking at: nothing in them has been checked or recorded.
-"""
-
-import re
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-
-from rich.style import Style
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.debate.vocabulary import CallPurpose
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import CallPurpose, Signal, Status
 from drafthouse_tui.engine.progress import CallStarted
+from drafthouse_tui.protocol.arriving import edit_begun_in
 from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
-from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Notes
+from drafthouse_tui.protocol.moves import Answer, Move, NewPoint, Notes, Stance
+from drafthouse_tui.protocol.parsing import values
+from drafthouse_tui.protocol.parsing.headlines import read_headline
 from drafthouse_tui.protocol.parsing.notes import opens_points
-from drafthouse_tui.protocol.parsing.scanner import Kind, Line, Scanner
+from drafthouse_tui.protocol.parsing.scanner import Field, Key, Kind, Line, Scanner
+from drafthouse_tui.spec.redline import partly_replaced
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.entries import TurnHeading
-from drafthouse_tui.tui.render.rows import Piece, Row, hanging, styled, wrapped
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.render.rows import Piece
+from drafthouse_tui.tui.render.stream_pieces import (
+    StreamEdit,
+    StreamHeading,
+    StreamLine,
+    StreamPiece,
+)
+from drafthouse_tui.tui.themes import Tone
+from drafthouse_tui.views.terms import status_word
 
-_EDIT_TAG = re.compile(r"</?(?:find|replace)>")
 # This much of the start of a reply is enough to tell JSON from Markdown.
 _OPENING_LENGTH = 4000
 # Only the end of a line this long is shown while it grows, so that it cannot slow every repaint.
 _LONGEST_GROWING_LINE = 4000
 _LONGEST_ACTIVITY = 300
-
-
-@dataclass(frozen=True)
-class LinePiece(Piece):
-    """Shows one line of a streaming reply, styled by the part that it plays there."""
-
-    kind: Kind
-    text: str
-    cursor: bool = False
-    """It is the line that is being written."""
-
-    @property
-    def key(self) -> Hashable:
-        """Return the text, so that a view keeps its place when the cursor moves on."""
-        return self.text
-
-    @property
-    def starts_move(self) -> bool:
-        """Tell whether the line is a heading."""
-        return self.kind is Kind.HEADING
-
-    def plain(self) -> str:
-        """Return the line, for a search."""
-        return self.text
-
-    def render(self, width: int, palette: Palette) -> list[Row]:
-        """Return the line as a heading, as one side of an edit, or as indented text."""
-        cursor = ("▍" if self.cursor else "", palette.primary)
-        if self.kind is Kind.HEADING:
-            heading = styled((self.text.lstrip("# "), palette.bold), cursor)
-            return [[], *wrapped(heading, width)]
-        style = self._style(palette)
-        if self.kind is Kind.FIND:
-            margin = styled(("  − ", style))
-        elif self.kind is Kind.REPLACE:
-            margin = styled(("  + ", style))
-        else:
-            margin = styled("  ")
-        return hanging(margin, styled((self.text, style), cursor), width)
-
-    def _style(self, palette: Palette) -> Style:
-        styles = {
-            Kind.FIND: palette.bad,
-            Kind.REPLACE: palette.good,
-            Kind.TEXT: palette.plain,
-            Kind.LITERAL: palette.code,
-            Kind.THOUGHT: palette.muted + Style(italic=True),
-        }
-        return styles.get(self.kind, palette.muted)
+_QUOTATION_MARKS = '"“”'
+# The spec shows where a fix lands, and the rest is bookkeeping.
+_UNSHOWN_FIELDS = (Key.EVIDENCE, Key.SCOPE, Key.DEPENDS)
 
 
 class LiveReply:
     """Collects what one call streams, and gives it to the Debate pane as pieces."""
 
-    def __init__(self, call: CallStarted) -> None:
+    def __init__(self, call: CallStarted, points: Mapping[str, Point]) -> None:
         turn = call.turn
         self.seat = turn.seat
         self.is_finished = False
+        self._points = points
         self._heading = TurnHeading(
             turn.round, turn.role, call.actor, note=_purpose_words(call), name=call.name
         )
-        self._restart_notice: LinePiece | None = None
+        self._restart_notice: list[StreamPiece] = []
         self._start_over()
 
     def _start_over(self) -> None:
@@ -96,7 +56,9 @@ class LiveReply:
         self._chunks: list[str] = []
         self._opening = ""
         self._thought = ""
-        self._whole_lines: list[LinePiece] = []
+        self._earlier: list[StreamPiece] = []
+        self._latest: list[StreamPiece] = []
+        """The pieces from the last heading on. A later line can still change them."""
 
     def add(self, event: Text | Thinking | Activity | Reset) -> None:
         """Take in the next thing that the agent has streamed."""
@@ -108,21 +70,18 @@ class LiveReply:
             case Activity(text):
                 self._end_thought()
                 activity = one_line(text, _LONGEST_ACTIVITY)
-                self._whole_lines.append(LinePiece(Kind.FIELD, f"› {activity}"))
+                self._latest.append(StreamLine(f"› {activity}", Tone.MUTED))
             case Reset(reason):
                 self._start_over()
-                self._restart_notice = LinePiece(Kind.FIELD, f"↻ {reason}")
+                self._restart_notice = [StreamLine(f"↻ {reason}", Tone.MUTED)]
 
     def pieces(self) -> list[Piece]:
         """Return the heading and the reply so far, with a cursor at its end until it finishes."""
-        lines = [self._restart_notice] if self._restart_notice else []
         if looks_like_json(self._opening):
-            lines += self._json_lines()
+            lines = self._json_pieces()
         else:
-            lines += self._markdown_lines()
-        lines += self._thought_lines()
-        if not lines:
-            lines.append(LinePiece(Kind.TEXT, ""))
+            lines = self._markdown_pieces()
+        lines = [*self._restart_notice, *lines, *self._thought_pieces()] or [StreamLine("")]
         lines[-1] = replace(lines[-1], cursor=not self.is_finished)
         return [self._heading, *lines]
 
@@ -133,30 +92,116 @@ class LiveReply:
         if len(self._opening) < _OPENING_LENGTH:
             self._opening = (self._opening + text)[:_OPENING_LENGTH]
         for line in self._scanner.feed(text):
-            self._whole_lines += _scanned_line_pieces(line)
+            if line.kind is Kind.HEADING:
+                self._earlier += self._latest
+                self._latest = []
+            self._add_line(line, self._latest)
 
     def _end_thought(self) -> None:
-        self._whole_lines += self._thought_lines()
+        self._latest += self._thought_pieces()
         self._thought = ""
 
-    def _thought_lines(self) -> list[LinePiece]:
+    def _thought_pieces(self) -> list[StreamPiece]:
         thought = self._thought.strip()
-        return [LinePiece(Kind.THOUGHT, thought)] if thought else []
+        return [StreamLine(thought, Tone.MUTED, italic=True)] if thought else []
 
-    def _markdown_lines(self) -> list[LinePiece]:
-        growing = self._scanner.partial_line
-        growing = replace(growing, text=growing.text[-_LONGEST_GROWING_LINE:])
-        return self._whole_lines + _scanned_line_pieces(growing)
+    def _markdown_pieces(self) -> list[StreamPiece]:
+        latest = list(self._latest)
+        if open_edit := self._scanner.open_edit:
+            latest.append(_growing_edit(open_edit))
+        else:
+            growing = self._scanner.partial_line
+            self._add_line(replace(growing, text=growing.text[-_LONGEST_GROWING_LINE:]), latest)
+        return self._earlier + latest
 
-    def _json_lines(self) -> list[LinePiece]:
+    def _add_line(self, line: Line, move: list[StreamPiece]) -> None:
+        """Add a line of a Markdown reply to the pieces of the move that it is in."""
+        move += [StreamEdit(edit.replace, edit.find) for edit in line.edits]
+        match line.kind:
+            # The points that follow have their own headings, and no entry stands for this one.
+            case Kind.HEADING if not opens_points(line):
+                move.append(self._heading_of(line.text))
+            case Kind.FIELD:
+                for field in line.fields:
+                    _add_field(field, move)
+            case Kind.TEXT:
+                move.append(StreamLine(line.text))
+            case Kind.LITERAL if line.text.strip():
+                move.append(StreamLine(line.text, Tone.CODE))
+            case Kind.THOUGHT if line.text.strip():
+                move.append(StreamLine(line.text, Tone.MUTED, italic=True))
+
+    def _heading_of(self, line: str) -> StreamHeading:
+        headline = read_headline(line)
+        if headline is None or headline.stance is None or headline.remark:
+            return StreamHeading(line.lstrip("# "))
+        return self._verdict_heading(headline.point_ids, headline.stance)
+
+    def _verdict_heading(self, point_ids: Iterable[str], stance: Stance | None) -> StreamHeading:
+        names = ", ".join(point_ids)
+        verb = status_word(Status.ACCEPTED) if stance is Stance.ACCEPTED else (stance or "").lower()
+        point = self._points.get(names)
+        return StreamHeading(f"{names} {verb}", about=one_line(point.title) if point else "")
+
+    def _json_pieces(self) -> list[StreamPiece]:
         """Show unfinished JSON as the moves that it holds so far, or as its one answer."""
         preview = preview_json_reply("".join(self._chunks))
         if isinstance(preview, str):
-            return [LinePiece(Kind.TEXT, preview)]
-        lines = []
+            return [StreamLine(preview)]
+        pieces = []
         for move in preview:
-            lines += [line for line in _move_lines(move) if line.text]
-        return lines
+            pieces += self._pieces_of(move)
+        return pieces
+
+    def _pieces_of(self, move: Move) -> list[StreamPiece]:
+        pieces: list[StreamPiece] = []
+        if isinstance(move, Notes):
+            pieces += [StreamHeading("Notes"), *_body(move.text)]
+        elif isinstance(move, NewPoint):
+            pieces.append(StreamHeading(move.title))
+            _add_field(Field(Key.LOCATION, move.location), pieces)
+            for quote in move.quotes:
+                _add_field(Field(Key.QUOTE, quote), pieces)
+            pieces += _body(move.body)
+        elif isinstance(move, Answer):
+            pieces += [self._verdict_heading([move.point_id], move.stance), *_body(move.body)]
+            pieces += [StreamEdit(edit.replace, edit.find) for edit in move.edits]
+            for choice in move.decides:
+                _add_field(Field(Key.DECIDES, choice), pieces)
+            for option in move.options:
+                _add_field(Field(Key.OPTION, option), pieces)
+        return pieces
+
+
+def _add_field(field: Field, move: list[StreamPiece]) -> None:
+    """Add a field, such as "PRIORITY: HIGH", to the pieces of its move, as an entry shows it."""
+    key, value = field
+    if key in _UNSHOWN_FIELDS or not value:
+        return
+    heading = move[0] if move else None
+    priority = values.read_priority(value) if key is Key.PRIORITY else None
+    if priority and isinstance(heading, StreamHeading):
+        move[0] = replace(heading, priority=priority)
+    elif key is Key.LOCATION:
+        move.append(StreamLine(f"in {value.rpartition(' > ')[-1]}", Tone.MUTED))
+    elif key is Key.QUOTE:
+        move.append(StreamLine(f"“{value.strip(_QUOTATION_MARKS)}”", Tone.MUTED, italic=True))
+    elif key is Key.OPTION:
+        earlier = sum(isinstance(piece, StreamLine) and bool(piece.lead) for piece in move)
+        move.append(StreamLine(value, lead=f"{earlier + 1} "))
+    elif value != Signal.CONTINUE:
+        move.append(StreamLine(f"{key.capitalize()}: {value}", Tone.MUTED))
+
+
+def _body(text: str) -> list[StreamLine]:
+    return [StreamLine(line) for line in text.split("\n") if line.strip()]
+
+
+def _growing_edit(written: str) -> StreamEdit:
+    edit = edit_begun_in(written[-_LONGEST_GROWING_LINE:])
+    if edit is None:
+        return StreamEdit("")
+    return StreamEdit(partly_replaced(edit.find, edit.replace), edit.find)
 
 
 def _purpose_words(call: CallStarted) -> str:
@@ -168,37 +213,3 @@ def _purpose_words(call: CallStarted) -> str:
     if call.purpose is CallPurpose.QUESTION:
         return f"answering {call.key}"
     return "final check" if call.turn.final_check else ""
-
-
-def _scanned_line_pieces(line: Line) -> list[LinePiece]:
-    """Return the piece for a line of a Markdown reply, or nothing if the line is not shown."""
-    if opens_points(line):
-        # The points that follow have their own headings, and no recorded entry stands for this one.
-        return []
-    text = line.text
-    if line.kind in (Kind.FIND, Kind.REPLACE):
-        text = _EDIT_TAG.sub("", text)
-    return [LinePiece(line.kind, text)] if text.strip() else []
-
-
-def _move_lines(move: Move) -> list[LinePiece]:
-    """Return a move of a JSON reply as the lines that it would have in Markdown."""
-    lines = []
-    if isinstance(move, Notes):
-        lines.append(LinePiece(Kind.HEADING, "Notes"))
-        lines += [LinePiece(Kind.TEXT, note) for note in move.text.split("\n")]
-    elif isinstance(move, NewPoint):
-        lines.append(LinePiece(Kind.HEADING, move.title))
-        lines.append(LinePiece(Kind.FIELD, move.location))
-        lines += [LinePiece(Kind.FIELD, f"“{quote}”") for quote in move.quotes]
-        lines.append(LinePiece(Kind.TEXT, move.body))
-    elif isinstance(move, Answer):
-        stance = move.stance or ""
-        lines.append(LinePiece(Kind.HEADING, f"{move.point_id}: {stance}"))
-        lines.append(LinePiece(Kind.TEXT, move.body))
-        for edit in move.edits:
-            lines.append(LinePiece(Kind.FIND, edit.find))
-            lines.append(LinePiece(Kind.REPLACE, edit.replace))
-        lines += [LinePiece(Kind.FIELD, f"DECIDES: {choice}") for choice in move.decides]
-        lines += [LinePiece(Kind.FIELD, f"OPTION: {option}") for option in move.options]
-    return lines

@@ -36,7 +36,7 @@ from drafthouse_tui.views.course import course_of, standing_phrases
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.groups import PointGroup
 from drafthouse_tui.views.remarks import Remark, RemarkKind, pane_remarks, warning_remarks
-from drafthouse_tui.views.terms import GLYPHS, RECEPTIONS, speaker, status_word
+from drafthouse_tui.views.terms import ARRIVING, GLYPHS, RECEPTIONS, speaker, status_word
 from drafthouse_tui.views.terms import OUTCOME_NAMES as OUTCOME_NAMES
 
 # What was closed without a fix comes first, since it is the likelier to need a second look.
@@ -45,6 +45,7 @@ _LONGEST_QUESTION = 120
 # In a wider pane, the tags at the end of a row would be too far from its title to read with it.
 _WIDEST_ROW = 110
 _GAP_BEFORE_TAGS = 2
+_NO_POINTS = Caption("No points yet.")
 
 
 class Detail(Enum):
@@ -94,6 +95,17 @@ class _Bullet(Piece):
     def render(self, width: int, palette: Palette) -> list[Row]:
         words = with_code(one_line(self.text), palette, palette.muted)
         return hanging(styled(("• ", palette.muted)), words, width)
+
+
+@dataclass(frozen=True)
+class _Arriving(Piece):
+    """Shows the title of a point that is still streaming."""
+
+    title: str
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        title = broken_at_seams(with_code(one_line(self.title), palette), width - INDENT)
+        return hanging(styled((f"{ARRIVING} ", palette.warning)), title, width)
 
 
 class ThreadPiece(Piece):
@@ -329,10 +341,17 @@ def summary_pieces(
     return pieces
 
 
+def with_arriving(pieces: list[Piece], titles: Sequence[str]) -> list[Piece]:
+    """Return the Summary's pieces, after a group for the points that are still streaming."""
+    heading = _Heading("Being raised", len(titles), Tone.WARNING, gap=False)
+    recorded = [piece for piece in pieces if piece is not _NO_POINTS]
+    return [heading, *map(_Arriving, titles), Caption(""), *recorded]
+
+
 def _standing_pieces(state: State) -> list[Piece]:
     """Return what neither the status line nor the groups say of how the review stands."""
     if next_turn(state) and state.breakdown is None and not budget_stop(state):
-        return [] if state.points else [Caption("No points yet.")]
+        return [] if state.points else [_NO_POINTS]
     result = standing(state)
     match result.outcome:
         case Outcome.NEEDS_HUMAN:

@@ -30,6 +30,7 @@ from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.controls.widths import WidthControls
+from drafthouse_tui.tui.following.guide import Guide
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.result.controls import ResultControls
 from drafthouse_tui.tui.result.exporting import ExportControls
@@ -83,7 +84,8 @@ class ReviewScreen(Screen[Session | None]):
         app = app_of(self)
         reader = session.reader
         self.jobs = Jobs(self, self._update_bars)
-        self.scrubber = Scrubber(session, self.panes, self.jobs)
+        self.guide = Guide(session, self.panes, self._update_bars)
+        self.scrubber = Scrubber(session, self.panes, self.jobs, self.guide)
         alerts = Alerts(reader.id, config, app.terminal, self.jobs)
         self.calls = LiveCalls(session, self.panes, self.jobs, self.scrubber, alerts)
         self._follower = Follower(reader, self.jobs, self.scrubber, alerts)
@@ -92,6 +94,8 @@ class ReviewScreen(Screen[Session | None]):
         self.result = ResultControls(
             self, session, self.panes, self.jobs, self.scrubber, self._follower, self._search
         )
+        # The guide hears first, so that it has let go of a reply before the panes show its step.
+        session.listen(self.guide.on_progress)
         session.listen(self.calls.on_progress)
 
         self.controls = self._make_controls(config)
@@ -237,6 +241,10 @@ class ReviewScreen(Screen[Session | None]):
         else:
             self._update_bars()
 
+    @on(Panes.FollowingStopped)
+    def _show_the_way_back(self) -> None:
+        self.guide.refresh()
+
     @on(TextView.SelectionChanged)
     def _follow_selection(self) -> None:
         """Deselect the thread once a passage is selected, so that keys act on one thing."""
@@ -268,6 +276,8 @@ class ReviewScreen(Screen[Session | None]):
         document = self.panes.spec.document
         return ReviewStatus(
             state=reader.state,
+            spec_label=reader.spec_label,
+            headway=self.guide.headway,
             mode=self.session.mode,
             turn=self.session.turn,
             writable=reader.writable,
@@ -291,5 +301,5 @@ class ReviewScreen(Screen[Session | None]):
     def _offer_text(self) -> str:
         if not self._revising.own_file_changed:
             return ""
-        name = one_line(self.session.reader.state.settings.spec_name)
+        name = one_line(self.session.reader.spec_label)
         return f"Your file, {name}, has changed. {app_of(self).key(Action.MERGE)} merges that in."

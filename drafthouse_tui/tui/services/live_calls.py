@@ -62,8 +62,7 @@ class LiveCalls:
         self.answering.add(subject)
         self.jobs.start(run(), "consultation")
         self.panes.bring_into_view(self.panes.debate)
-        self.panes.debate.action_to_end()
-        self.scrubber.scrub_to(self.scrubber.live_position)
+        self.scrubber.leave_history()
 
     def on_progress(self, progress: ProgressEvent) -> None:
         """Bring the screen up to date with one piece of the session's progress."""
@@ -86,10 +85,11 @@ class LiveCalls:
         self.storage_error = None
         self.meters[call.key] = Meter(
             name=call.name,
+            purpose=call.purpose,
             is_consultation=call.key in self.answering,
             context_share=call.context_share,
         )
-        self.panes.debate.start_reply(call)
+        self.panes.debate.start_reply(call, self.session.reader.state.points)
         self.jobs.redraw_bars()
 
     def _stream(self, streamed: Streamed) -> None:

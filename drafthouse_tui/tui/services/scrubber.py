@@ -10,8 +10,10 @@ from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.tui.following.guide import Guide
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.widgets.panes import Panes
+from drafthouse_tui.tui.widgets.spec.overlay import Arrival
 
 # The look-ahead waits this long, so that it does not hold up the painting of the step on show.
 _PAINTING_SECONDS = 0.04
@@ -22,7 +24,7 @@ _DOCUMENTS_KEPT = 4
 class Scrubber:
     """Holds the position on the timeline, and loads the step at that position into the panes."""
 
-    def __init__(self, session: Session, panes: Panes, jobs: Jobs) -> None:
+    def __init__(self, session: Session, panes: Panes, jobs: Jobs, guide: Guide) -> None:
         self.scrubbed_to: int | None = None
         """The index of the step that was asked for, or None to follow the live review."""
         self.on_show = session.reader.steps[-1]
@@ -31,7 +33,9 @@ class Scrubber:
         self._reader = session.reader
         self._panes = panes
         self._jobs = jobs
+        self._guide = guide
         self._is_loading = False
+        self._arrival = Arrival.LIVE
         self._direction = -1
         self._look_ahead_timer: Timer | None = None
         self._documents_by_version: LRUCache[int, Document] = LRUCache(_DOCUMENTS_KEPT)
@@ -57,6 +61,22 @@ class Scrubber:
         self._direction = 1 if position > self.position else -1
         position = max(0, position)
         self.scrubbed_to = position if position < self.live_position else None
+        is_turn_under_way = self.scrubbed_to is None and self._session.turn is not None
+        self._arrival = Arrival.LIVE if is_turn_under_way else Arrival.JUST_SCRUBBED
+        self.update_panes()
+
+    def go_live(self) -> None:
+        """Return to the live review, with the Debate at its end and the spec following it."""
+        if self._session.turn:
+            self._panes.select(None)
+        self.leave_history()
+        self._guide.resume()
+
+    def leave_history(self) -> None:
+        """Return to the live review, with the Debate at its end. The selection stays."""
+        self.scrubbed_to = None
+        self._arrival = Arrival.LIVE
+        self._panes.debate.action_to_end()
         self.update_panes()
 
     def update_panes(self) -> None:
@@ -76,10 +96,16 @@ class Scrubber:
             await self._fetch(self._reader.steps[self.step_index])
 
     async def select_live(self, subject: str | None) -> None:
-        """Return to the live review, and select a point, a question or nothing there."""
+        """Return to the live review, and select a point or a question there.
+
+        With None, the person has finished with their selection, so the spec follows the debate.
+        """
         self.scrubbed_to = None
+        self._arrival = Arrival.LIVE
         await self.load_panes()
         self._panes.select(subject)
+        if subject is None:
+            self._guide.resume()
 
     def reload(self) -> None:
         """Start afresh after another process has written, which may have replaced any step."""
@@ -106,8 +132,14 @@ class Scrubber:
         document = self._documents_by_version.get(step.version)
         if document is None:
             return False
+        has_moved_on = index is None and step.commit != self.on_show.commit
+        if has_moved_on and self._arrival is Arrival.SCRUBBED:
+            self._arrival = Arrival.LIVE
         self.on_show = step
-        self._panes.show(steps, index, document)
+        self._panes.show(steps, index, document, self._arrival)
+        if self._arrival is Arrival.JUST_SCRUBBED:
+            self._arrival = Arrival.SCRUBBED
+        self._guide.refresh()
         if self._look_ahead_timer:
             self._look_ahead_timer.stop()
         if index is not None:

@@ -22,8 +22,8 @@ class Line(NamedTuple):
     """Holds what is painted on one line of a canvas."""
 
     row: Row
-    edge: Segment = BLANK_CELL
-    """The cell at the right edge, which is kept free for a scrollbar."""
+    edge: tuple[Segment, ...] = (BLANK_CELL,)
+    """The cells at the right edge, which are kept free for a scrollbar or a ruler."""
 
 
 class _Frame(NamedTuple):
@@ -120,7 +120,7 @@ class Canvas(Widget):
         Neighbours of one style are joined, since each segment costs an escape sequence.
         """
         line = self._lines[y] if y < len(self._lines) else Line([])
-        segments = [*Segment.adjust_line_length(line.row, width - 1), line.edge]
+        segments = [*Segment.adjust_line_length(line.row, width - len(line.edge)), *line.edge]
         joined: Row = []
         for text, own_style, _ in segments:
             style = base + own_style if own_style else base

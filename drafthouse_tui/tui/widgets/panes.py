@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from textual import on
+from textual.message import Message
+
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
@@ -9,11 +12,13 @@ from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.layout.tabbed_row import TabbedRow
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.debate_pane import DebatePane
 from drafthouse_tui.tui.widgets.models.place import Place
+from drafthouse_tui.tui.widgets.spec.overlay import Arrival, live_overlay, step_overlay
 from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.summary_pane import SummaryPane
+from drafthouse_tui.tui.widgets.text_view import TextView
+from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 SETTLING_SECONDS = 0.3
 """How long slow extras wait when a review opens, so that its first frame and keys come first."""
@@ -21,6 +26,9 @@ SETTLING_SECONDS = 0.3
 
 class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
     """Shows one step of a review in the Spec, Debate and Summary panes."""
+
+    class FollowingStopped(Message):
+        """Says that the spec no longer follows the debate."""
 
     def __init__(self) -> None:
         self.spec = SpecPane(plain_seconds=SETTLING_SECONDS)
@@ -32,6 +40,10 @@ class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
         )
         self.state = State()
         """The state as of the step on show."""
+        self.is_live = True
+        """Whether the panes show the live review, and not an earlier step."""
+        self.is_following = True
+        """It is turned off when the person scrolls or selects."""
         self.filter = PointFilter()
         self.folds = Folds()
 
@@ -42,18 +54,28 @@ class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
 
     # What the panes show
 
-    def show(self, steps: Sequence[Step], scrubbed_to: int | None, document: Document) -> None:
+    def show(
+        self, steps: Sequence[Step], scrubbed_to: int | None, document: Document, arrival: Arrival
+    ) -> None:
         """Show the step with that index, or for None the live review. `document` is its spec."""
-        self.state = steps[-1 if scrubbed_to is None else scrubbed_to].state
-        self.spec.show(document, self.state, self.filter)
+        step = steps[-1 if scrubbed_to is None else scrubbed_to]
+        self.state = step.state
+        self.is_live = scrubbed_to is None
+        if arrival is Arrival.LIVE:
+            overlay = live_overlay(steps, document)
+        else:
+            overlay = step_overlay(step, document)
+        has_just_come = arrival is Arrival.JUST_SCRUBBED
+        self.spec.show(document, self.state, self.filter, overlay, go_to_it=has_just_come)
         self.debate.show(steps, scrubbed_to)
         self.summary.show(self.state, self.filter, self.folds)
 
     def prepare(self, steps: Sequence[Step], index: int, document: Document) -> Iterator[None]:
         """Render what showing this step would need, a piece at each step of the iterator."""
+        step = steps[index]
         yield from self.debate.prepare_step(index)
-        yield from self.summary.prepare_state(steps[index].state)
-        yield from self.spec.prepare(SpecPieces(document))
+        yield from self.summary.prepare_state(step.state)
+        yield from self.spec.prepare_step(document, step.state, step_overlay(step, document))
 
     def select(self, subject: str | None) -> None:
         """Select a point or a question in every pane. A filter that would hide it is dropped."""
@@ -62,6 +84,22 @@ class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
         for pane in self._all:
             pane.clear_drag()
             pane.select(subject)
+        if subject:
+            self.stop_following()
+
+    @property
+    def follows_debate(self) -> bool:
+        """Return whether the spec may scroll by itself, to what the agents are writing about."""
+        has_selection = self.selected or self.spec.cursor
+        return self.is_following and self.is_live and not has_selection
+
+    @on(VirtualView.Scrolled)
+    @on(TextView.SelectionChanged)
+    def stop_following(self) -> None:
+        """Leave the spec where it is from now on, since the person is reading."""
+        if self.is_following:
+            self.is_following = False
+            self.post_message(self.FollowingStopped())
 
     def set_filter(self, wanted: PointFilter) -> None:
         """Show only the points that a filter admits. One that it hides is no longer selected."""
@@ -69,9 +107,9 @@ class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
         if self._is_filtered_out(self.selected):
             self.select(None)
         if self.spec.document:
-            self.spec.show(self.spec.document, self.state, wanted)
+            self.spec.show(self.spec.document, self.state, wanted, self.spec.recorded)
         self.summary.show(self.state, wanted, self.folds)
-        self.summary.action_to_start()
+        self.summary.reveal(0, at_top=True)
         self._arrange_panes()
 
     def set_folds(self, folds: Folds) -> None:

@@ -1,7 +1,8 @@
 """Holds the status line, which says what is happening and whether anything waits for the person.
 
-The line is a series of parts, and a badge at its right end. Each part comes from a function of its
-own, and is listed in `_parts` with its importance. On a narrow screen the least important go.
+One phrase says what is happening. Around it stand plain facts: on the left what is reviewed, and on
+the right what it has used. Each part comes from a function of its own, and is listed with its
+importance. On a narrow screen the least important go.
 """
 
 import time
@@ -12,18 +13,18 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from drafthouse_tui.debate.outcome import momentum, notice_headline, standing
+from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
-from drafthouse_tui.debate.vocabulary import Momentum, Role
+from drafthouse_tui.debate.vocabulary import CallPurpose, Outcome, Role
 from drafthouse_tui.engine.session import Mode
 from drafthouse_tui.models import Usage
-from drafthouse_tui.text import one_line, short_count
+from drafthouse_tui.text import count, one_line, short_count
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
-from drafthouse_tui.tui.widgets.models.meter import Meter
+from drafthouse_tui.tui.widgets.models.meter import Headway, Meter
 from drafthouse_tui.views.costs import cost_words, input_words
 
 QUIET_SECONDS = 10
@@ -31,6 +32,7 @@ QUIET_SECONDS = 10
 
 _GAP = "   "
 _LONGEST_SPEC_NAME = 40
+_BAR_CELLS = 12
 _ONE_PERCENT = 0.01
 _CONTEXT_NEARLY_FULL = 0.8
 
@@ -40,6 +42,8 @@ class ReviewStatus:
     """Holds what the status line tells of. That is the live review, whichever step is on show."""
 
     state: State
+    spec_label: str
+    headway: Headway
     mode: Mode
     turn: Turn | None
     """The turn that is under way."""
@@ -126,44 +130,69 @@ def window_title(status: ReviewStatus) -> str:
         situation = "reviewing"
     else:
         situation = OUTCOME_NAMES[standing(state).outcome]
-    return f"{situation} · {state.settings.spec_name} · DraftHouse"
+    return f"{situation} · {status.spec_label} · DraftHouse"
 
 
 def _line(status: ReviewStatus, width: int, palette: Palette) -> Text:
-    badge = _badge(status.state, palette)
+    badge = _badge(status, palette)
     room = width - badge.cell_len
-    parts = _parts(status, palette)
-    # A space is left before the badge.
-    while len(parts) > 1 and _width_of(parts) > room - 1:
-        parts.remove(min(parts, key=lambda part: part.importance))
-    text = Text(_GAP).join(styled(part.words) for part in parts)
-    text.truncate(room, overflow="ellipsis", pad=True)
-    return text.append_text(badge)
+    left = _left_parts(status, palette)
+    right = _right_parts(status, palette)
+    # A gap is left before the badge.
+    while len(left + right) > 1 and _width_of(left + right) + len(_GAP) > room:
+        least = min(left + right, key=lambda part: part.importance)
+        (left if least in left else right).remove(least)
+    facts = _joined(right)
+    if badge:
+        facts.append(_GAP if facts else " ")
+    text = _joined(left)
+    text.truncate(room - facts.cell_len, overflow="ellipsis", pad=True)
+    return text.append_text(facts).append_text(badge)
+
+
+def _joined(parts: list[_Part]) -> Text:
+    return Text(_GAP).join(styled(part.words) for part in parts)
 
 
 def _width_of(parts: list[_Part]) -> int:
     return cell_len(_GAP.join(part.words.text for part in parts))
 
 
-def _parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
-    """Return the parts that have something to say, from left to right."""
+def _left_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
     state = status.state
-    is_deadlocked = momentum(state) is Momentum.DEADLOCKED
-    importance_and_words = [
-        (3, _Words(one_line(state.settings.spec_name, _LONGEST_SPEC_NAME), palette.bold)),
-        (4, _Words(_round(state, status.turn), palette.plain)),
-        (8, _activity(status, palette)),
-        (7, _step_on_show(status, palette)),
+    is_live = status.scrubbed_round is None
+    return _those_with_words(
+        (3, _Words(one_line(status.spec_label, _LONGEST_SPEC_NAME), palette.bold)),
+        (4, _Words(_round(state, status.turn), palette.muted) if is_live else None),
+        (10, _happening(status, palette)),
+        (3, _progress_bar(status, palette) if is_live else None),
+    )
+
+
+def _right_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
+    return _those_with_words(
+        (9, _model_warning(status.state, palette)),
         (6, _read_only(status, palette)),
-        (4, _consultation(status, palette)),
-        (9, _model_warning(state, palette)),
-        (5 if is_deadlocked else 2, _momentum(state, palette)),
-        (5, _cost(status, palette)),
-        (0, _tokens(status, palette)),
-        (2, _context(status, palette)),
         (1, _growth(status, palette)),
-    ]
+        (2, _context(status, palette)),
+        (0, _tokens(status, palette)),
+        (5, _cost(status, palette)),
+    )
+
+
+def _those_with_words(*importance_and_words: tuple[int, _Words | None]) -> list[_Part]:
     return [_Part(rank, words) for rank, words in importance_and_words if words and words.text]
+
+
+def _happening(status: ReviewStatus, palette: Palette) -> _Words:
+    """Say the one thing that matters most: what is on show, who is writing, or why nobody is."""
+    if status.scrubbed_round is not None:
+        return _step_on_show(status.scrubbed_round, status.speed, palette)
+    if any(meter.is_consultation for meter in status.meters):
+        return _Words("answering you", palette.role(Role.REVIEWER))
+    if status.turn:
+        return _turn_under_way(status, status.turn, palette)
+    return _why_idle(status, palette)
 
 
 def _round(state: State, turn: Turn | None) -> str:
@@ -174,13 +203,13 @@ def _round(state: State, turn: Turn | None) -> str:
     return f"round {number} of {cap}" if number <= cap else f"round {number}"
 
 
-def _activity(status: ReviewStatus, palette: Palette) -> _Words:
-    """Say who is writing, or else why nobody is."""
-    if status.turn:
-        return _turn_under_way(status, status.turn, palette)
+def _why_idle(status: ReviewStatus, palette: Palette) -> _Words:
     state = status.state
     due = next_turn(state)
     failure = state.breakdown
+    if _only_waits_for_person(state):
+        points = count(len(state.needing_person), "point")
+        return _Words(f" ⚑ needs your decision on {points} ", palette.alert)
     if due is None:
         outcome = standing(state).outcome
         return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
@@ -212,7 +241,32 @@ def _turn_under_way(status: ReviewStatus, turn: Turn, palette: Palette) -> _Word
         writer = meters[0].name if meters else turn.role
     started = min((meter.started for meter in meters), default=now)
     elapsed = _duration(now - started)
-    return _Words(f"{writer} writing {elapsed}{afterwards}", palette.role(turn.role))
+    doing = _doing(status.headway, turn, {meter.purpose for meter in meters})
+    return _Words(f"{writer} {doing} · {elapsed}{afterwards}", palette.role(turn.role))
+
+
+def _doing(headway: Headway, turn: Turn, purposes: set[CallPurpose]) -> str:
+    """Say how far a turn has got. A reviewer gives its verdicts before it raises anything new."""
+    if purposes == {CallPurpose.REPAIR}:
+        return "repairing its reply"
+    if purposes == {CallPurpose.READING}:
+        return "reading"
+    if headway.raised and headway.answered == headway.owed:
+        return f"raising point {headway.raised}"
+    if headway.answered:
+        verb = "checking" if turn.role is Role.REVIEWER else "answering"
+        return f"{verb} {headway.answered} of {headway.owed}"
+    return "writing"
+
+
+def _progress_bar(status: ReviewStatus, palette: Palette) -> _Words | None:
+    headway = status.headway
+    is_plain_turn = all(meter.purpose is CallPurpose.TURN for meter in status.meters)
+    if not (status.turn and headway.answered and is_plain_turn):
+        return None
+    filled = max(1, _BAR_CELLS * headway.answered // headway.owed)
+    bar = ("━" * filled).ljust(_BAR_CELLS, "┄")
+    return _Words(bar, palette.role(status.turn.role))
 
 
 def _duration(seconds: float) -> str:
@@ -220,11 +274,9 @@ def _duration(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
-def _step_on_show(status: ReviewStatus, palette: Palette) -> _Words | None:
-    if status.scrubbed_round is None:
-        return None
-    doing = f"▶ {status.speed:g}×" if status.speed else "viewing"
-    place = f"round {status.scrubbed_round}" if status.scrubbed_round else "the start"
+def _step_on_show(round_number: int, speed: float | None, palette: Palette) -> _Words:
+    doing = f"▶ {speed:g}×" if speed else "viewing"
+    place = f"round {round_number}" if round_number else "the start"
     return _Words(f" {doing} {place} ", palette.reverse)
 
 
@@ -235,23 +287,10 @@ def _read_only(status: ReviewStatus, palette: Palette) -> _Words | None:
     return _Words(text, palette.muted)
 
 
-def _consultation(status: ReviewStatus, palette: Palette) -> _Words | None:
-    if not any(meter.is_consultation for meter in status.meters):
-        return None
-    return _Words("answering you", palette.role(Role.REVIEWER))
-
-
 def _model_warning(state: State, palette: Palette) -> _Words | None:
     """Give the headline of the notice about the models. The Summary pane has all of it."""
     headline = notice_headline(state)
     return _Words(headline, palette.warning) if headline else None
-
-
-def _momentum(state: State, palette: Palette) -> _Words | None:
-    if not state.has_read:
-        return None
-    trend = momentum(state)
-    return _Words(trend, palette.bad if trend is Momentum.DEADLOCKED else palette.muted)
 
 
 def _cost(status: ReviewStatus, palette: Palette) -> _Words | None:
@@ -299,8 +338,18 @@ def _growth(status: ReviewStatus, palette: Palette) -> _Words | None:
     return _Words(f"{status.growth:+.0%} text", palette.muted)
 
 
-def _badge(state: State, palette: Palette) -> Text:
+def _only_waits_for_person(state: State) -> bool:
+    has_stopped = bool(state.needing_person) and next_turn(state) is None
+    return has_stopped and standing(state).outcome is Outcome.NEEDS_HUMAN
+
+
+def _badge(status: ReviewStatus, palette: Palette) -> Text:
     """Say what waits for the person. Choices block nothing, so they yield to decisions."""
+    state = status.state
+    is_quiet = status.scrubbed_round is None and not (status.turn or status.meters)
+    if is_quiet and _only_waits_for_person(state):
+        # The line's own phrase says so.
+        return styled()
     if state.needing_person:
         return styled((f" {_needs_you(state)} ", palette.alert))
     if state.to_confirm:

@@ -7,7 +7,7 @@ from drafthouse_tui.debate.state import State
 from drafthouse_tui.tui.folds import Folds
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.rows import Piece
-from drafthouse_tui.tui.render.summary import Detail, summary_pieces
+from drafthouse_tui.tui.render.summary import Detail, summary_pieces, with_arriving
 from drafthouse_tui.tui.widgets.text_view import TextView
 
 
@@ -30,6 +30,7 @@ class SummaryPane(TextView):
         self._found: str | None = None
         """The thread in which a search has found something. It is shown whole."""
         self._last_made: _Summary | None = None
+        self._arriving: list[str] = []
 
     @property
     def subjects(self) -> list[str]:
@@ -45,6 +46,12 @@ class SummaryPane(TextView):
         self._filter = wanted
         self._folds = folds
         self._update()
+
+    def show_arriving(self, titles: list[str]) -> None:
+        """List the points that a streaming reply is raising, above those on record."""
+        if titles != self._arriving:
+            self._arriving = titles
+            self._update()
 
     def prepare_state(self, state: State) -> Iterator[None]:
         """Render what showing this state would need, a piece at each step of the iterator."""
@@ -72,7 +79,10 @@ class SummaryPane(TextView):
         self._update()
 
     def _update(self) -> None:
-        self.set_pieces(self._pieces_of(self._state))
+        pieces = self._pieces_of(self._state)
+        if self._arriving:
+            pieces = with_arriving(pieces, self._arriving)
+        self.set_pieces(pieces)
 
     def _pieces_of(self, state: State) -> list[Piece]:
         # The last are kept, since `prepare_state` has most likely made them for this very call.

@@ -8,8 +8,7 @@ How it works:
 - A **position** is a piece and a row within it, and the view remembers only the position of its
   top row. So it needs no height for anything out of sight, and nothing jumps when something above
   changes. There is no total height, and no row number counted from the start.
-- The only **guess** is the scrollbar's, which takes all pieces to be equally tall. Anything else
-  that is drawn to scale beside the view should place things by their piece's index too.
+- The only **guess** is the scrollbar's, which takes all pieces to be equally tall.
 - There are three **caches**. The view keeps rendered rows by piece and width, which serves any
   later content that has an equal piece. `PieceRows` keeps them by index, until the content or the
   width changes. `Canvas` keeps finished lines, and refreshes only those that differ.
@@ -49,6 +48,8 @@ _ROWS_KEPT_BY_PAGING = 2
 # The scrollbar, and a space before it.
 _RIGHT_MARGIN = 2
 _NARROWEST_TEXT = 4
+# At most a quarter of the view lies above a piece that is scrolled to.
+_SHARE_ABOVE_REVEALED = 4
 
 
 class VirtualView(Canvas, can_focus=True):
@@ -56,6 +57,8 @@ class VirtualView(Canvas, can_focus=True):
 
     GUTTER: ClassVar[int] = 1
     """How many cells `gutter_for` draws to the left of each row."""
+    ROOM_BELOW_REVEALED: ClassVar[int] = 0
+    """A piece with fewer rows than this in view below it is scrolled to, though it can be seen."""
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.SCROLL)
 
     @dataclass
@@ -64,6 +67,9 @@ class VirtualView(Canvas, can_focus=True):
 
         subject: str
         double: bool = False
+
+    class Scrolled(Message):
+        """Says that the person has scrolled, other than to an end that the view then follows."""
 
     def __init__(self, *, id: str | None = None, follows: bool = False) -> None:
         """Make an empty view. One that `follows` stays at its end, until the person scrolls up."""
@@ -121,6 +127,18 @@ class VirtualView(Canvas, can_focus=True):
             room -= len(self._rows_of(pieces[index], self._rows_width))
             yield
 
+    def prepare_around(self, pieces: Pieces, index: int) -> Iterator[None]:
+        """Render the page that revealing one of these pieces would show, as `prepare` does."""
+        if not self._shown:
+            return
+        room_above = self.size.height // _SHARE_ABOVE_REVEALED
+        first = index
+        while first > 0 and room_above > 0:
+            first -= 1
+            room_above -= len(self._rows_of(pieces[first], self._rows_width))
+            yield
+        yield from self.prepare(pieces, index)
+
     def fit_height(self, width: int, most: int) -> None:
         """Make the view as tall as its content is at this width, up to `most` rows."""
         indexes = range(min(most, len(self._pieces)))
@@ -148,6 +166,16 @@ class VirtualView(Canvas, can_focus=True):
         """Return the row with whatever lies over it for the moment, such as a search's matches."""
         return row
 
+    def edges(self, height: int) -> list[tuple[Segment, ...]]:
+        """Return the cells at the right of each line, which are those of the scrollbar."""
+        thumb = self._thumb()
+        thumb_cell = Segment("▐", self.palette.faint)
+        return [(thumb_cell if y in thumb else BLANK_CELL,) for y in range(height)]
+
+    def row_to_reveal(self, rows: list[Row]) -> int:
+        """Return which row to scroll to, in a piece that is too tall to be seen whole."""
+        return highlighted_row(rows, self.palette)
+
     # Painting
 
     def repaint(self) -> None:
@@ -162,12 +190,10 @@ class VirtualView(Canvas, can_focus=True):
             self._forget_rows()
         self._top = self._settled_top(height)
         self._shown = list(islice(self._rows.positions_from(self._top), height))
-        thumb = self._thumb()
-        thumb_cell = Segment("▐", self.palette.faint)
         lines = []
-        for y in range(height):
+        for y, edge in enumerate(self.edges(height)):
             row = self._decorated_row(self._shown[y]) if y < len(self._shown) else []
-            lines.append(Line(row, thumb_cell if y in thumb else BLANK_CELL))
+            lines.append(Line(row, edge))
         self.paint(lines)
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -253,9 +279,12 @@ class VirtualView(Canvas, can_focus=True):
 
     def scroll_to_position(self, position: Position) -> None:
         """Put this row of this piece at the top, or as near to it as the content allows."""
+        has_moved = position != self._top
         self._top = position
         self._to_reveal = None
         self.following = self._can_follow and self._is_at_end(position)
+        if has_moved and not self.following:
+            self.post_message(self.Scrolled())
         self.repaint()
 
     def _is_at_end(self, top: Position) -> bool:
@@ -288,14 +317,17 @@ class VirtualView(Canvas, can_focus=True):
         """Return a top from which a piece is in view, with a little of what comes before it."""
         start = Position(index, 0)
         end = Position(index + 1, 0)
-        if top <= start and end <= self._rows.moved(top, height):
+        if top <= start and end <= self._rows.moved(top, height - self.ROOM_BELOW_REVEALED):
             return top
         rows = self._rows.of(index)
-        most_above = height // 4
+        most_above = height // _SHARE_ABOVE_REVEALED
         if len(rows) > height:
             # It cannot all be seen, so its highlighted passage is shown, or else its start.
-            passage_row = highlighted_row(rows, self.palette)
-            return self._rows.moved(start, passage_row - most_above) if passage_row else start
+            passage_row = self.row_to_reveal(rows)
+            passage = Position(index, passage_row)
+            if passage_row and top <= passage < self._rows.moved(top, height - most_above):
+                return top
+            return self._rows.moved(passage, -most_above) if passage_row else start
         spare_rows = height - len(rows)
         return self._rows.moved(start, -min(spare_rows // 3, most_above))
 

@@ -35,19 +35,11 @@ class SpecMargin:
     def note_at(self, index: int) -> MarginNote:
         """Return what belongs beside the piece with this index."""
         if index not in self._notes:
-            extent = self._extent_of(index)
+            extent = self._pages.extent(index)
             marks = self._marks_touching(extent)
             changes = changes_within(marks, Span(extent.start, extent.end - 1))
             self._notes[index] = MarginNote(self._owners(marks, extent), bool(changes))
         return self._notes[index]
-
-    def _extent_of(self, index: int) -> Span:
-        """Return a piece's text and the space after it, so that every offset has one piece."""
-        pages = self._pages
-        start = pages.span(index).start if index else 0
-        if index + 1 < len(pages):
-            return Span(start, pages.span(index + 1).start)
-        return Span(start, len(pages.document.text) + 1)
 
     def _marks_touching(self, span: Span) -> list[Mark]:
         # One search of the marks serves a whole page of pieces.
@@ -62,7 +54,7 @@ class SpecMargin:
         candidates = dict.fromkeys(mark.owner for mark in marks if mark.owner)
         names = [name for name in candidates if self._sits_within(name, extent)]
         points = [state.points[name] for name in names if name in state.points]
-        shown_points = sorted(filter(self._filter.admits, points), key=_urgency)
+        shown_points = sorted(filter(self._filter.admits, points), key=urgency)
         questions = [state.questions[name] for name in names if name in state.questions]
         return [*shown_points, *questions]
 
@@ -71,6 +63,6 @@ class SpecMargin:
         return any(extent.start <= span.start < extent.end for span in spans)
 
 
-def _urgency(point: Point) -> tuple[bool, bool, int]:
+def urgency(point: Point) -> tuple[bool, bool, int]:
     """Return a key that sorts flagged points first, then unfinished ones, each by priority."""
     return point.status is not Status.FLAGGED, point.status.finished, -point.priority.rank

@@ -1,0 +1,1 @@
+"""Makes the Spec pane follow the debate, as the replies stream."""
