@@ -77,10 +77,8 @@ class LiveReply:
 
     def pieces(self) -> list[Piece]:
         """Return the heading and the reply so far, with a cursor at its end until it finishes."""
-        if looks_like_json(self._opening):
-            lines = self._json_pieces()
-        else:
-            lines = self._markdown_pieces()
+        is_json = looks_like_json(self._opening)
+        lines = self._json_pieces() if is_json else self._markdown_pieces()
         lines = [*self._restart_notice, *lines, *self._thought_pieces()] or [StreamLine("")]
         lines[-1] = replace(lines[-1], cursor=not self.is_finished)
         return [self._heading, *lines]

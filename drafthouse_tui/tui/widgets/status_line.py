@@ -32,6 +32,7 @@ QUIET_SECONDS = 10
 
 _GAP = "   "
 _LONGEST_SPEC_NAME = 40
+_LONGEST_FOLDER = 24
 _BAR_CELLS = 12
 _ONE_PERCENT = 0.01
 _CONTEXT_NEARLY_FULL = 0.8
@@ -162,7 +163,7 @@ def _left_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
     state = status.state
     is_live = status.scrubbed_round is None
     return _those_with_words(
-        (3, _Words(one_line(status.spec_label, _LONGEST_SPEC_NAME), palette.bold)),
+        (3, _Words(_short_name(status.spec_label), palette.bold)),
         (4, _Words(_round(state, status.turn), palette.muted) if is_live else None),
         (10, _happening(status, palette)),
         (3, _progress_bar(status, palette) if is_live else None),
@@ -193,6 +194,13 @@ def _happening(status: ReviewStatus, palette: Palette) -> _Words:
     if status.turn:
         return _turn_under_way(status, status.turn, palette)
     return _why_idle(status, palette)
+
+
+def _short_name(label: str) -> str:
+    """Cut a long name at the end of its folder, if it has one, so that the file's name stays."""
+    folder, slash, name = label.rpartition("/")
+    name = one_line(name, _LONGEST_SPEC_NAME)
+    return one_line(folder, _LONGEST_FOLDER) + slash + name
 
 
 def _round(state: State, turn: Turn | None) -> str:
