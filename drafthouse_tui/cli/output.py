@@ -40,6 +40,8 @@ def _point_lines(point: Point, state: State) -> list[str]:
     status = status_word(point.status)
     lines = [f"  {glyph} {point.id} {point.priority:6} {status:9} {one_line(point.title)}"]
     if not state.is_minor(point):
+        if point.question and point.question != point.title:
+            lines.append(f"      {one_line(point.question)}")
         for number, option in enumerate(point.options, 1):
             lines.append(f"      {number}. {one_line(option)}")
     lines += [f"      {one_line(note)}" for note in _notes_on(point, state)]
@@ -52,7 +54,7 @@ def _notes_on(point: Point, state: State) -> list[str]:
         notes.append(finders_words(point, state))
     if state.was_given_up(point):
         notes.append(GIVEN_UP)
-    notes += [f"Also asked: {question}" for question in point.added_questions]
+    notes += [f"Also asked: {text}" for text in point.added_questions if text != point.question]
     notes.append(earlier_ruling_words(point))
     notes += map(choice_words, point.choices)
     if point.advice:

@@ -29,11 +29,13 @@ def handoff_text(point: Point, state: State, document: Document) -> str:
         parts.append(notice)
     if point.options:
         parts += _option_parts(point)
+    elif point.question:
+        parts += ["## To decide", inline(point.question)]
     parts += _excerpt_parts(point, state, document)
     if outdated := outdated_words(point):
         parts.append(outdated)
     parts.append("## What was said")
-    parts += thread_parts(point.thread, standalone=True)
+    parts += thread_parts(point.standing_thread, standalone=True)
     parts += remark_parts(assumption_remarks(point.assumptions))
     return "\n\n".join(parts) + "\n"
 

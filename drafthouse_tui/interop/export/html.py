@@ -79,7 +79,7 @@ def _point(point: Point, state: State) -> str:
     title = _text(f"{point.id}: {point.title}")
     heading = f"<h3>{title}</h3><p>{_status(point)} · {point.priority}</p>"
     notes = "".join(map(_muted, remarks(point, state)))
-    thread = "".join(map(_entry, point.thread))
+    thread = "".join(map(_entry, point.standing_thread))
     return f'<article id="{_text(point.id)}">{heading}{notes}{thread}</article>'
 
 

@@ -54,7 +54,7 @@ def _table_row(point: Point) -> str:
 
 def _point(point: Point, state: State) -> list[str]:
     parts = [f"### {point.id}: {_text(point.title)}", *map(_text, remarks(point, state))]
-    for entry in point.thread:
+    for entry in point.standing_thread:
         parts += _entry(entry)
     return parts
 

@@ -112,7 +112,7 @@ def _result(point: Point) -> Json:
 
 def _suppression(point: Point) -> Json:
     """Justify a point that was closed without a fix, by the last two things said about it."""
-    answers = [entry for entry in point.thread[1:] if entry.event.role is not Role.JUDGE]
+    answers = [entry for entry in point.standing_thread[1:] if entry.event.role is not Role.JUDGE]
     bodies = [describe(entry).body for entry in answers]
     reasons = [body for body in bodies if body]
     justification = visible(" ".join(reasons[-2:])) or point.status

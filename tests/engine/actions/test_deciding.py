@@ -84,6 +84,13 @@ def test_a_fact_is_asked_for_and_its_answer_reaches_both_agents(review, agent, c
         assert f"> {ASK} Answer: 500 a second" in agent.prompts(turn)[0]
 
 
+def test_a_headless_run_prints_the_question_before_the_options(cli, spec, agent):
+    agent.says(r1=point() + REFUNDS, i1=escalate() + f"### R1-02: ESCALATED\nASK: {ASK}\n")
+    printed = cli("review", spec, "--reviewer", agent.name).out
+    assert "Which do you want?\n      1. Refund at once" in printed
+    assert f"      {ASK}" in printed
+
+
 def test_an_ask_on_a_point_that_does_not_exist_still_comes_to_the_person(review):
     result = review(r1=point(), i1=fix() + f"### R1-09: ESCALATED\nASK: {ASK}\n", r2=RESOLVE)
     assert result.outcome == "needs_human"
@@ -145,6 +152,17 @@ def test_each_taking_back_goes_one_decision_further_and_a_batch_goes_whole(revie
     assert record.state.points["R1-02"].priority is Priority.LOW
     with pytest.raises(InputError, match="no ruling to take back"):
         person.take_back(record)
+
+
+@pytest.mark.parametrize("form", ["md", "html", "sarif"])
+def test_an_export_leaves_out_a_ruling_that_was_taken_back(reviewed, cli, form):
+    record = reviewed(**TWO_FLAGGED)
+    person.rule(record, ["R1-01"], Decision.DISMISS, "A mistake.")
+    person.take_back(record)
+    person.rule(record, ["R1-01"], Decision.DEFER, "Next year.")
+    exported = cli("export", "last", "--format", form).out
+    assert "Next year." in exported
+    assert "A mistake." not in exported
 
 
 def test_a_confirmation_can_be_taken_back(reviewed):
