@@ -29,15 +29,16 @@ async def test_an_answer_streams_into_its_own_thread_and_can_become_a_point(spec
         assert "## Question Q1, now R2-01" in git(driver.review.folder, "show", "main:summary.md")
 
 
-async def test_a_question_runs_beside_a_turn_and_an_unclear_answer_can_be_asked_again(spec, agent):
+async def test_a_question_runs_beside_a_turn_and_an_empty_answer_can_be_asked_again(spec, agent):
     agent.says(
-        r1=[point(), "Perhaps.", "Yes.\nOUTCOME: AGREE"], i1="Working<<WAIT go>>\n" + escalate()
+        r1=[point(), "OUTCOME: AGREE", "Yes.\nOUTCOME: AGREE"],
+        i1="Working<<WAIT go>>\n" + escalate(),
     )
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.sees("Working")
         await driver.press("A")
         await driver.type("Sure?")
-        await driver.sees("gave no clear outcome")
+        await driver.sees("gave no answer")
         assert "Working▍" in driver.text()
         assert driver.review.state.failure is None
         await driver.press("A")
