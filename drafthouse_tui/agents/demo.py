@@ -47,7 +47,7 @@ def _script() -> dict[str, str]:
 
 def _reply(turn_input: TurnInput) -> str:
     if turn_input.is_consultation:
-        return f"{_NO_ANSWER}\nOUTCOME: DECLINE"
+        return _NO_ANSWER
     if turn_input.turn.is_first_review:
         return _script()["first"]
     points = [turn_input.state.points[point_id] for point_id in turn_input.turn.owed]
