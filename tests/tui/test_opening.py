@@ -41,7 +41,7 @@ def test_the_whole_spec_can_be_read_meanwhile_and_stays_where_it_was(spec, agent
         terminal.process.send(SHIFT_TAB + END)
         terminal.sees("The last words.")
         let_git_run()
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         assert "Paragraph 195." in "\n".join(terminal.screen.display)
         terminal.process.send("\x1b[H")
         terminal.sees("Nothing else is planned.")

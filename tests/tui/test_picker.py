@@ -20,9 +20,9 @@ def test_the_picker_sends_nothing_until_an_agent_is_chosen_and_can_remember_it(
     with closing(Terminal(spec)) as terminal:
         terminal.sees("Estimate: $")
         terminal.process.send("j \r")
-        terminal.sees("stopped: clean")
+        terminal.sees("CLEAN")
         terminal.quit()
     assert (home / "config.toml").read_text().startswith('reviewer = "anthropic"\n# Mine.\n')
     with closing(Terminal(spec)) as terminal:
-        terminal.sees("stopped: clean")
+        terminal.sees("CLEAN")
     assert [request["path"] for request in server.requests] == ["/v1/messages"] * 2

@@ -30,7 +30,7 @@ def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
     ) as terminal:
         terminal.sees("No agent with a model was found")
         terminal.process.send("\r")
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         terminal.process.send("ne")
         terminal.sees("Your decision")
         terminal.process.send("1")
@@ -47,7 +47,7 @@ def test_no_escape_sequence_in_a_spec_or_a_reply_reaches_the_terminal(spec, agen
     spec.write_text(f"{attack}\n\n{SPEC}")
     agent.says(r1=point(f"Title {attack}") + attack)
     with closing(Terminal(spec, "--reviewer", agent.name, "--rounds", 0)) as terminal:
-        terminal.sees("stopped: unresolved")
+        terminal.sees("UNRESOLVED")
         _, printed = terminal.quit()
     everything = terminal.received.decode(errors="replace") + printed
     assert ("\x1b]0;owned" in everything, "\x9b" in everything, "␛]0;owned" in printed) == (
@@ -75,7 +75,7 @@ def test_closing_the_terminal_ends_the_agent_and_keeps_the_review(spec, agent, c
 def test_a_half_typed_ruling_is_back_after_a_kill(spec, agent, cli):
     agent.says(r1=point(), i1=escalate(), i2=escalate())
     with closing(Terminal(spec, "--reviewer", agent.name)) as terminal:
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         # In one burst, as over a slow link: no letter of it may be taken for a ruling.
         terminal.process.send("ewRefund if it fi")
         terminal.sees("Refund if it fi")
@@ -106,7 +106,7 @@ def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(
         terminal.process.send(f"z{focus}")
         terminal.sees("z shows all")
         agent.release("go")
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         terminal.sees("2 need you")
         assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a\x1b]9;")) == (
             calls,
@@ -156,7 +156,7 @@ def test_copy_goes_through_the_terminal_and_through_tmux(spec, agent, tmp_path):
     with closing(
         Terminal(spec, "--reviewer", agent.name, TMUX="1", SSH_CONNECTION="1")
     ) as terminal:
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         terminal.process.send("ny")
         terminal.sees("Copied R1-01")
     sent = base64.b64decode(re.search(rb"\x1b\]52;c;(.*?)\a", terminal.received)[1]).decode()
@@ -170,12 +170,12 @@ def test_copy_goes_through_the_terminal_and_through_tmux(spec, agent, tmp_path):
 def test_with_no_color_nothing_is_coloured_and_a_diff_still_reads(spec, agent):
     agent.says(r1=point(), i1=fix(), r2=escalate())
     with closing(Terminal(spec, "--reviewer", agent.name, NO_COLOR="1")) as terminal:
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         for key, words in (
             ("e", "Your decision"),
             ("w", "keeping the draft"),
             ("\x1b", "hand off"),
-            ("i", "stopped: clean"),
+            ("i", "CLEAN"),
         ):
             terminal.process.send(key)
             terminal.sees(words)
@@ -215,7 +215,7 @@ def test_bad_input_found_after_the_first_frame_still_exits_2_and_makes_no_review
 def test_keys_typed_ahead_through_a_menu_reach_the_box_that_it_opens(spec, agent):
     agent.says(r1=point(), i1=escalate())
     with closing(Terminal(spec, "--reviewer", agent.name)) as terminal:
-        terminal.sees("stopped: needs human")
+        terminal.sees("NEEDS YOUR DECISION")
         terminal.process.send(":steer\rquite brief\r")
         terminal.sees("For the next turn: quite brief")
         terminal.process.send("n\rcnice idea\r")
