@@ -37,9 +37,9 @@ async def test_next_and_previous_change(spec, agent):
 
 async def test_a_point_shows_only_its_own_diff_with_its_verdicts_and_reservations(spec, agent):
     async with debated(spec, agent) as driver:
-        for words in ("Qualified: This bounds it.", "Assumes: Gateways are slow"):
-            assert words in driver.words(driver.panes.summary)
         await driver.select("R1-03")
+        for words in ("raised, qualified, resolved", "Assumes: Gateways are slow"):
+            assert words in driver.words(driver.panes.summary)
         await driver.press("d")
         assert driver.styled_as(driver.app.palette.removed) == "5"
         assert driver.styled_as(driver.app.palette.added) == "9"

@@ -26,15 +26,15 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
         assert "1 needs you" in driver.text()
         assert re.search(r"⚑ Refunds are handled later", driver.text(driver.panes.spec))
         summary = driver.words(driver.panes.summary)
-        assert summary.index("R1-02") < summary.index("✓ R1-01")
+        assert summary.index("R1-02") < summary.index("✓ A payment can hang")
 
         await driver.press("[", "[")
         assert "waits until the gateway answers" in driver.words(driver.panes.spec)
         assert "Implementer ─" not in driver.words(driver.panes.debate)
-        assert "hang · open" in driver.words(driver.panes.summary)
+        assert "hang R1-01 HIGH · open" in driver.words(driver.panes.summary)
         await driver.press("]")
         assert "waits at most 30 s" in driver.words(driver.panes.spec)
-        assert "hang · addressed" in driver.words(driver.panes.summary)
+        assert "hang R1-01 HIGH · raised, fixed" in driver.words(driver.panes.summary)
 
         await driver.press("n", "e")
         dialog = driver.words(driver.app.screen.query_one("VirtualView"))

@@ -55,8 +55,8 @@ async def test_selecting_a_point_moves_all_three_panes(spec, agent):
         await driver.press(*"k" * 10)
         assert driver.panes.selected == "R1-21"
         assert "▌○ Paragraph 200 of" in driver.text(driver.panes.spec)
-        for pane in (driver.panes.debate, driver.panes.summary):
-            assert "▌○ R1-21 HIGH Title 200." in driver.text(pane)
+        assert "▌○ R1-21 HIGH Title 200." in driver.text(driver.panes.debate)
+        assert "▌○ Title 200." in driver.text(driver.panes.summary)
         lines = driver.text(driver.panes.summary).split("\n")
         row = next(index for index, line in enumerate(lines) if "R1-20" in line)
         await driver.pilot.click(driver.panes.summary, offset=(6, row + 1))
