@@ -50,13 +50,6 @@ def byline(entry: Entry) -> str:
     return f"{who}, round {event.round}: {describe(entry).verb}"
 
 
-def searchable_text(entry: Entry) -> str:
-    """Return the verb, the body and the facts of an entry, for a search to look through."""
-    wording = describe(entry)
-    facts = [fact.text for fact in wording.facts]
-    return " ".join([wording.verb, wording.body, *facts])
-
-
 def last_words(point: Point) -> list[Entry]:
     """Return what a person should read before ruling on a point, oldest first.
 
