@@ -10,7 +10,7 @@ from textual import events
 
 from drafthouse_tui.cli.main import main
 from drafthouse_tui.tui.app import DraftHouseApp
-from drafthouse_tui.tui.widgets.timeline import Timeline
+from drafthouse_tui.tui.timeline.widget import Timeline
 
 JUMP_KEY = "f12"
 STEPS = 102

@@ -13,6 +13,7 @@ from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, hanging, styled
 from drafthouse_tui.tui.themes import Palette, Tone
+from drafthouse_tui.tui.timeline.stops import LEGEND
 from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.terms import GLYPHS, status_word
@@ -86,4 +87,6 @@ def _mark_pieces() -> list[Piece]:
     for status, meaning in _STATUS_MEANINGS.items():
         term = f"{GLYPHS[status]} {status_word(status)}"
         pieces.append(_Definition(term, meaning, status=status))
-    return pieces + [_Definition(mark, meaning) for mark, meaning in _OTHER_MARKS.items()]
+    pieces += [_Definition(mark, meaning) for mark, meaning in _OTHER_MARKS.items()]
+    pieces.append(Caption("Marks on the timeline", Tone.PLAIN, bold=True, gap=True))
+    return pieces + [_Definition(mark, meaning) for mark, meaning in LEGEND.items()]

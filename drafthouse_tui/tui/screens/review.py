@@ -42,6 +42,7 @@ from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
+from drafthouse_tui.tui.timeline.widget import Timeline
 from drafthouse_tui.tui.widgets.banner import Banner
 from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.models.place import Place
@@ -49,7 +50,6 @@ from drafthouse_tui.tui.widgets.panes import SETTLING_SECONDS, Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
 from drafthouse_tui.tui.widgets.status_line import ReviewStatus, StatusLine, window_title
 from drafthouse_tui.tui.widgets.text_view import TextView
-from drafthouse_tui.tui.widgets.timeline import Timeline
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 

@@ -8,7 +8,7 @@ from tests.support.screen import both_sizes, debated
 async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, copied):
     async with debated(spec, agent, size) as driver:
         await driver.press("[", "d")
-        assert "From step 1 (R1 rev) to step 2 (R1 imp)" in driver.text()
+        assert "From step 1 (round 1, reviewer) to step 2 (round 1, implementer)" in driver.text()
         assert driver.styled_as(driver.app.palette.removed) == "until the gateway answers 5"
         assert driver.styled_as(driver.app.palette.added) == "at most 30 s 9"
         assert "R1-01 fixed: A payment can hang" in driver.words()
@@ -16,9 +16,9 @@ async def test_the_diff_of_a_step_or_of_any_two_is_by_words(spec, agent, size, c
         assert "+The service waits at most 30 s." in copied[0]
         await driver.sees("The text is the same in both")
         await driver.press("{", "{")
-        await driver.sees("From step 0 (start) to step 3 (R2 rev)")
+        await driver.sees("From step 0 (start) to step 3 (round 2, reviewer)")
         await driver.press("}", "[")
-        await driver.sees("From step 1 (R1 rev) to step 2 (R1 imp)")
+        await driver.sees("From step 1 (round 1, reviewer) to step 2 (round 1, implementer)")
 
 
 async def test_next_and_previous_change(spec, agent):

@@ -41,4 +41,6 @@ async def test_the_other_patterns_run_on_screen(spec, new_agent, pattern):
         await driver.stopped()
         for words in ("clean", "done"):
             assert words in driver.text(driver.screen.status)
+        await driver.click("Start", driver.screen.timeline)
+        await driver.press("]")
         assert ("supervisor" in driver.text(driver.screen.timeline)) == (pattern == "supervisor")
