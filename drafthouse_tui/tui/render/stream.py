@@ -166,6 +166,7 @@ class LiveReply:
             pieces += [StreamEdit(edit.replace, edit.find) for edit in move.edits]
             for choice in move.decides:
                 _add_field(Field(Key.DECIDES, choice), pieces)
+            pieces += _body(move.ask)
             for option in move.options:
                 _add_field(Field(Key.OPTION, option), pieces)
         return pieces

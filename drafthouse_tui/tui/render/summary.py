@@ -37,7 +37,6 @@ from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.groups import PointGroup
 from drafthouse_tui.views.remarks import Remark, RemarkKind, pane_remarks, warning_remarks
 from drafthouse_tui.views.terms import ARRIVING, GLYPHS, RECEPTIONS, speaker, status_word
-from drafthouse_tui.views.terms import OUTCOME_NAMES as OUTCOME_NAMES
 
 # What was closed without a fix comes first, since it is the likelier to need a second look.
 _FINISHED_IN_ORDER = (Status.DEFERRED, Status.DISMISSED, Status.ACCEPTED, Status.RESOLVED)

@@ -21,11 +21,11 @@ from drafthouse_tui.engine.session import Mode
 from drafthouse_tui.models import Usage
 from drafthouse_tui.text import count, one_line, short_count
 from drafthouse_tui.tui.render.rows import styled
-from drafthouse_tui.tui.render.summary import OUTCOME_NAMES
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
 from drafthouse_tui.tui.widgets.models.meter import Headway, Meter
 from drafthouse_tui.views.costs import cost_words, input_words
+from drafthouse_tui.views.terms import OUTCOME_NAMES
 
 QUIET_SECONDS = 10
 """An agent that has sent nothing for this long is said to be quiet."""

@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager
 
 from tests.support.debates import filler_sections
-from tests.support.reviews import SPEC, answer, escalate, fix, point
+from tests.support.reviews import SPEC, answer, edit, escalate, fix, point
 from tests.support.screen import both_sizes, debated, new_record, on_screen
 
 PARTS = 200
@@ -16,7 +16,7 @@ async def reviewed(spec, agent, size=(180, 50)):
     first = point("Vague", location="Part 150", quote="Paragraph 150")
     second = point("Unowned", location="Part 100", quote="Paragraph 100")
     change = fix("R1-01", "150 of the filler", "150 of the design", "Part 150\nEVIDENCE: Part 190")
-    change += "<find>\nParagraph 190 of\n</find>\n<replace>\nMost of\n</replace>\n\n"
+    change += edit("Paragraph 190 of", "All 190 of")
     agent.says(r1=first + second, i1=change + escalate("R1-02"), r2=answer("R1-01", "RESOLVED"))
     async with on_screen(new_record(spec, agent.name), size=size) as driver:
         await driver.stopped()
@@ -55,9 +55,9 @@ async def test_a_scrub_brings_the_change_of_its_step_into_view(spec, agent, size
 async def test_a_scrub_stays_on_a_change_that_is_in_view_already(spec, agent):
     async with reviewed(spec, agent) as driver:
         await driver.press("end", "pageup", "down", "down", "down", "down", "down", "down")
-        assert "Most of the filler." in driver.words(driver.panes.spec)
+        assert "All 190 of the filler." in driver.words(driver.panes.spec)
         await driver.press("[")
-        assert driver.styled_as(driver.app.palette.removed) == "Paragraph 190"
+        assert driver.styled_as(driver.app.palette.removed) == "Paragraph"
 
 
 async def test_the_last_step_shows_its_change_when_it_is_scrubbed_to(spec, agent):
@@ -82,7 +82,7 @@ async def test_the_ruler_is_to_the_scale_of_the_whole_spec_and_can_be_clicked(sp
         assert driver.panes.selected == "R1-02"
         assert "Paragraph 100 of" in driver.words(driver.panes.spec)
         await click_ruler(driver, marks["▕ "])
-        assert "Most of the filler." in driver.words(driver.panes.spec)
+        assert "All 190 of the filler." in driver.words(driver.panes.spec)
         await click_ruler(driver, 0)
         assert "Payments" in driver.words(driver.panes.spec)
 
