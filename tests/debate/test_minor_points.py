@@ -39,4 +39,4 @@ async def test_on_screen_it_is_folded_until_it_is_selected(spec, agent):
         await screen.sees("Nothing needs you")
         await screen.select("R1-02")
         assert "Which do you want" in screen.words(screen.panes.debate)
-        assert "Which do you want" in screen.words(screen.panes.summary)
+        assert "R1-02 LOW · flagged" in screen.words(screen.panes.summary)
