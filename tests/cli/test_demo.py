@@ -11,9 +11,11 @@ def test_the_demo_says_it_is_scripted_and_acts_on_either_ruling(cli, monkeypatch
     assert "Scripted demo" in first.out
     assert "needs_human" in first.out
     cli("decide", "last", "R1-02", "--option", option)
+    cli("decide", "last", "R1-07", "--fix", "800 ms")
     result = cli("resume", "last", "--json")
     assert result.outcome == "clean"
     assert words in result.file("spec.md")
+    assert "Checkout answers within 800 ms, for" in result.file("spec.md")
     assert result.json["warnings"] == []
 
 

@@ -13,9 +13,10 @@ from drafthouse_tui.debate.rulings.taking_back import (
     obstacle_to_taking_back,
     rulings_to_take_back,
 )
-from drafthouse_tui.debate.rulings.wording import ruling_text
+from drafthouse_tui.debate.rulings.wording import ANSWER_MARK, ruling_text
 
 __all__ = [
+    "ANSWER_MARK",
     "Obstacle",
     "Sides",
     "inherited_words",

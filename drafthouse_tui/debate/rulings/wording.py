@@ -11,6 +11,9 @@ from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import count, well_formed
 
+ANSWER_MARK = " Answer: "
+"""Stands between a question and the person's answer to it, in the text of a ruling."""
+
 # One digit, which is no part of "2.5", "2,000", "2:30", "2-3", "2x" or "2%".
 _NUMBER = r"\#?[1-9](?![\w%]|[.,:/-]\d)"
 _NUMBERS = rf"{_NUMBER}(?:(?:,?\ (?:and|or|plus)\ |,\ |\ ?[+&]\ ?){_NUMBER})*+"
@@ -58,7 +61,7 @@ def ruling_text(point: Point, decision: Decision, text: str, option: int | None 
     words = _with_options_spelt_out(point, words)
     is_an_answer = decision is Decision.FIX and point.asks_for and words
     if is_an_answer and not words.startswith(point.asks_for):
-        return f"{point.asks_for} Answer: {words}"
+        return point.asks_for + ANSWER_MARK + words
     return words
 
 
