@@ -44,6 +44,8 @@ _LONGEST_QUESTION = 120
 # In a wider pane, the tags at the end of a row would be too far from its title to read with it.
 _WIDEST_ROW = 110
 _GAP_BEFORE_TAGS = 2
+_SHORTEST_CUT_TITLE = 32
+_MOST_IN_A_SHORT_LIST = 12
 _NO_POINTS = Caption("No points yet.")
 
 
@@ -130,6 +132,7 @@ class ThreadPiece(Piece):
             and other.owner is self.owner
             and other.detail is self.detail
             and other.state.settings is self.state.settings
+            and _is_short_list(other.state) == _is_short_list(self.state)
             and (self.detail is Detail.LISTED or other.state.questions is self.state.questions)
         )
 
@@ -176,7 +179,7 @@ class ThreadPiece(Piece):
     def _point_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
         is_minor = self.state.is_minor(point)
         if self.detail is Detail.LISTED and (point.status.finished or is_minor):
-            return [self._only_row(point, width, palette)]
+            return self._title_rows(point, width, palette)
         room = width - INDENT
         if self.detail is Detail.LISTED:
             style = palette.plain
@@ -187,15 +190,19 @@ class ThreadPiece(Piece):
         title = broken_at_seams(with_code(one_line(point.title), palette, style), room)
         return hanging(_glyph(point, palette), title, width) + indented(below, INDENT)
 
-    def _only_row(self, point: Point, width: int, palette: Palette) -> Row:
+    def _title_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
+        """Return one row, unless that would leave a stub and a short list has rows to spare."""
         style = palette.muted if self.state.is_minor(point) else palette.plain
         if warning_remarks(point, self.state):
             lead = styled(("! ", palette.warning + palette.bold))
         else:
             lead = _glyph(point, palette)
         title = with_code(one_line(point.title), palette, style)
+        room = width - lead.cell_len
+        if _is_short_list(self.state) and room < min(title.cell_len, _SHORTEST_CUT_TITLE):
+            return hanging(lead, broken_at_seams(title, room), width)
         tags = [SHORT_PRIORITY[point.priority], point.id]
-        return _tagged_row(lead, title, tags, width, palette)
+        return [_tagged_row(lead, title, tags, width, palette)]
 
     def _selected_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
         lines = [_standing_line(point, [status_word(point.status)], width, palette)]
@@ -225,6 +232,10 @@ class ThreadPiece(Piece):
             outcome += f", now {question.became}"
         below = wrapped(styled((f"{question.id} · {outcome}", palette.muted)), width - INDENT)
         return hanging(lead, shortened(words, _LONGEST_QUESTION), width) + indented(below, INDENT)
+
+
+def _is_short_list(state: State) -> bool:
+    return len(state.points) <= _MOST_IN_A_SHORT_LIST
 
 
 def _glyph(point: Point, palette: Palette) -> Text:

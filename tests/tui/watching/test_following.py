@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from drafthouse_tui.engine.progress import MovesMade
-from drafthouse_tui.protocol.moves import NewPoint
 from drafthouse_tui.tui.following import guide
+from tests.support.agents import CLIS
 from tests.support.debates import filler_sections
+from tests.support.model_server import Reply, calling
 from tests.support.reviews import SPEC, answer, fix, point
 from tests.support.screen import new_record, on_screen
 
@@ -100,14 +100,16 @@ async def test_a_reply_in_json_is_followed_too(spec, agent, no_pauses):
         await driver.sees("◌ Paragraph 150 of", driver.panes.spec)
 
 
-async def test_moves_made_through_tools_are_followed_too(spec, agent, no_pauses):
-    agent.says(r1="Reading.<<WAIT never>>")
-    async with on_screen(new_record(spec, agent.name)) as driver:
-        await driver.sees("Reading.")
-        (key,) = driver.screen.calls.meters
-        raised = NewPoint("Vague", "Why.", "Part 150", quotes=("Paragraph 150",))
-        driver.screen.guide.on_progress(MovesMade(key, [raised]))
+@pytest.mark.parametrize("backend", CLIS)
+async def test_moves_made_through_tools_are_followed_too(spec, seats, backend, no_pauses):
+    _, name = seats.prepare(backend)
+    raised = {"title": "Vague", "location": "Part 150", "body": "Why.", "priority": "HIGH"}
+    seats.server.queue(
+        calling("raise_point", **raised, quotes=["Paragraph 150"]), Reply("More.", "hang")
+    )
+    async with on_screen(new_record(spec, name)) as driver:
         await driver.sees("◌ Paragraph 150 of", driver.panes.spec)
+        assert "raising point 1" in driver.text(driver.screen.status)
 
 
 async def test_the_spec_stays_long_enough_to_be_read_and_then_catches_up(spec, agent, clock):
