@@ -69,7 +69,7 @@ def _hunk_rows(before: Document, after: Document, changes: list[Run], area: Run)
     below = min(_CONTEXT_LINES, area.old_end - last.old_end)
     old_range = _header_range(first.old_start - above, last.old_end + below)
     new_range = _header_range(first.new_start - above, last.new_end + below)
-    heading = after.section_at(first.new_start).heading
+    heading = _heading_over(first, before, after)
     rows = [f"@@ -{old_range} +{new_range} @@ {heading}"]
     at = first.old_start - above
     for change in changes:
@@ -79,6 +79,20 @@ def _hunk_rows(before: Document, after: Document, changes: list[Run], area: Run)
         at = change.old_end
     rows += [" " + line for line in before.lines[at : at + below]]
     return rows
+
+
+def _heading_over(change: Run, before: Document, after: Document) -> str:
+    """Return the heading of the section in which a change's first words are, or were.
+
+    Where the end of a section was deleted, the new text has the next section in that place.
+    """
+    for line in range(change.new_start, change.new_end):
+        if after.lines[line].strip():
+            return after.section_at(line).heading
+    for line in range(change.old_start, change.old_end):
+        if before.lines[line].strip():
+            return before.section_at(line).heading
+    return after.section_at(max(0, change.new_start - 1)).heading
 
 
 def _header_range(start: int, end: int) -> str:

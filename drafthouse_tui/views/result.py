@@ -322,8 +322,9 @@ def _decided_for_you(state: State) -> Part:
                 # The reply form ends an assumption with its point, which the entry has in front.
                 text = f"Assumes: {text.removesuffix(f' (for {point.id})')}"
             agreement = Agreement.CONFIRMED if choice.confirmed else Agreement.AWAITED
-            detail = "This was in an earlier fix." if choice.of_earlier_fix else ""
-            items.append(Item(text, point.id, agreement=agreement, detail=detail))
+            if choice.of_earlier_fix:
+                text += " (in an earlier fix)"
+            items.append(Item(text, point.id, agreement=agreement))
         for words in overruled_words(point):
             items.append(Item(words, point.id, agreement=Agreement.OVERRULED))
     items.sort(key=lambda item: item.agreement is not Agreement.AWAITED)

@@ -15,9 +15,10 @@ from drafthouse_tui.files.backups import keep_backup, read_backup
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.git.project import TrackedFile, patch_between
 from drafthouse_tui.spec.decode import DecodedSpec, decode_spec, is_unicode
-from drafthouse_tui.spec.diff import unified_diff
+from drafthouse_tui.spec.diff import Hunk, unified_diff
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.encode import encode_like
+from drafthouse_tui.spec.excerpts import excerpts_between
 from drafthouse_tui.spec.merging.merge import Conflict, merge
 from drafthouse_tui.store.file_writes import recover, write_and_record
 from drafthouse_tui.store.history import Step
@@ -82,6 +83,7 @@ class ApplyPreview:
 
     path: Path
     diff: str
+    excerpts: list[Hunk]
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,7 @@ def preview_apply(record: Record, without: Sequence[str]) -> ApplyPreview:
     plan = plan_apply(record, without)
     before = record.document(plan.old_text)
     after = record.document(plan.new_text)
-    return ApplyPreview(plan.path, unified_diff(before, after))
+    return ApplyPreview(plan.path, unified_diff(before, after), excerpts_between(before, after))
 
 
 def apply(record: Record, plan: Plan) -> Applied:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from drafthouse_tui.engine.session import (
     ApplyConflictError,
@@ -11,15 +12,18 @@ from drafthouse_tui.engine.session import (
     TextChangedError,
 )
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.spec.diff import hunks_of
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.store.history import Step
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
-from drafthouse_tui.tui.dialogs.apply import ApplyChoice, ApplyDialog
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services.jobs import Jobs
+
+if TYPE_CHECKING:
+    from drafthouse_tui.tui.dialogs.apply import ApplyChoice
 
 
 @dataclass
@@ -40,18 +44,24 @@ class ApplyControls:
             return False
         return bool(self.session.manifest.original.path)
 
-    def _open_dialog(self, left_out: Sequence[str] | None = None) -> None:
+    async def _open_dialog(self) -> None:
         self.session.require_writable()
-        state = self.session.reader.state
+        step = self.session.reader.steps[-1]
+        state = step.state
         if not state.changes:
             raise InputError("The review has changed nothing, so there is nothing to apply.")
-        if left_out is None:
-            last_time = state.applied[-1].left_out if state.applied else ()
-            left_out = [point.id for point in state.unapplied_points if point.id in last_time]
-        carry_out = partial(self._carry_out, seen_version=len(state.changes))
-        self.jobs.show_dialog(ApplyDialog(state, left_out), carry_out)
+        last_time = state.applied[-1].left_out if state.applied else ()
+        left_out = [point.id for point in state.unapplied_points if point.id in last_time]
+        self._show_dialog(step, await self.session.reader.document_at(step), left_out)
 
-    async def _carry_out(self, choice: ApplyChoice, seen_version: int) -> None:
+    def _show_dialog(self, step: Step, document: Document, left_out: Sequence[str]) -> None:
+        # It is imported when it is opened, so that the launch does not wait for it.
+        from drafthouse_tui.tui.dialogs.apply import ApplyDialog
+
+        dialog = ApplyDialog(step.state, document, self.session.reader.spec_label, left_out)
+        self.jobs.show_dialog(dialog, partial(self._carry_out, seen_version=step.version))
+
+    async def _carry_out(self, choice: "ApplyChoice", seen_version: int) -> None:
         try:
             if choice.action == "preview":
                 await self._preview(choice.left_out)
@@ -73,15 +83,18 @@ class ApplyControls:
         # A viewer is imported when it is opened, so that the launch does not wait for it.
         from drafthouse_tui.tui.viewers.diff import DiffScreen
 
+        # These are fetched now, so that the dialog is back before the key after an escape.
+        reader = self.session.reader
+        step = reader.steps[-1]
+        document = await reader.document_at(step)
         preview = await self.session.preview_apply(left_out)
         pieces: list[Piece] = [
-            HunkPiece(hunk, str(number)) for number, hunk in enumerate(hunks_of(preview.diff))
+            HunkPiece(hunk, str(number)) for number, hunk in enumerate(preview.excerpts)
         ]
         heading = f"What would change in {preview.path}"
         changes = Changes(heading, pieces or [Caption("Nothing.")], preview.diff)
-        reader = self.session.reader
         screen = DiffScreen(reader, len(reader.steps) - 1, changes)
-        self.app.push_screen(screen, lambda _: self._open_dialog(left_out))
+        self.app.push_screen(screen, lambda _: self._show_dialog(step, document, left_out))
 
     async def _apply(self, left_out: Sequence[str], seen_version: int) -> None:
         name = self.session.manifest.spec_name

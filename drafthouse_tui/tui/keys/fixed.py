@@ -59,6 +59,10 @@ FIXED_IN_LIST = (
     FixedKey("j", "row_down"),
     FixedKey("k", "row_up"),
 )
+FIXED_IN_FIXES = (
+    FixedKey("j", "move(1)"),
+    FixedKey("k", "move(-1)"),
+)
 FIXED_IN_SEARCH = (
     FixedKey("down", "go(1)"),
     FixedKey("up", "go(-1)"),

@@ -9,6 +9,7 @@ from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.spec.diff import Hunk, hunks_of, unified_diff
 from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.excerpts import excerpts_between
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import EntryPiece
@@ -17,7 +18,7 @@ from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.remarks import assumption_remarks
-from drafthouse_tui.views.terms import speaker
+from drafthouse_tui.views.terms import speaker, status_word
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def changes_between(
     reverts = _reverts_by_section(new_changes.values())
 
     pieces: list[Piece] = []
-    for number, hunk in enumerate(hunks_of(diff)):
+    for number, hunk in enumerate(excerpts_between(before, after)):
         seqs = changes_within(now.marks, _span_of(hunk, after))
         causes = [new_changes[seq] for seq in seqs if seq in new_changes]
         causes += reverts.get(hunk.section, [])
@@ -65,7 +66,7 @@ def changes_of_point(point: Point) -> Changes | None:
     entries = [EntryPiece(entry, point.title, with_edits=False) for entry in point.thread]
     remarks = assumption_remarks(point.assumptions)
     footer = [Caption(str(remark), Tone.CODE, gap=True) for remark in remarks]
-    return _with_diffs(f"{point.id} {point.status}: {point.title}", entries, footer)
+    return _with_diffs(f"{point.id} {status_word(point.status)}: {point.title}", entries, footer)
 
 
 def changes_of_passage(state: State, document: Document, span: Span) -> Changes | None:

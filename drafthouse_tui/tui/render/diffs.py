@@ -5,30 +5,35 @@ from dataclasses import dataclass
 from rich.style import Style
 from rich.text import Text
 
+from drafthouse_tui.spec.abridging import after_change, before_change, between_changes
 from drafthouse_tui.spec.diff import Hunk
 from drafthouse_tui.spec.splices import splices_between
 from drafthouse_tui.tui.render.rows import Piece, Row, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
-_LONGEST_CONTEXT = 240
-"""How many unchanged characters are kept on each side of a change."""
-_SHORTEST_CUT = 21
-
 _StyledWords = tuple[str, Style]
 
 
 def word_diff(old: str, new: str, palette: Palette) -> Text:
-    """Return the new text, with what was taken out struck through where it stood."""
+    """Return the new text around its changes, with what was taken out struck through in place."""
     parts: list[_StyledWords] = []
+    context = ""
+    last_changed = ""
     position = 0
     for splice in splices_between(old, new):
-        parts.append((_abridged(old[position : splice.start]), palette.plain))
-        if splice.only_spaces(old):
-            parts.append((splice.text, palette.plain))
-        else:
-            parts += _replacement(old[splice.start : splice.end], splice.text, palette)
+        context += old[position : splice.start]
         position = splice.end
-    text = styled(*parts, _abridged(old[position:]))
+        if splice.only_spaces(old):
+            context += splice.text
+            continue
+        abridged = between_changes(context) if parts else before_change(context)
+        removed = old[splice.start : splice.end]
+        parts += [(abridged, palette.plain), *_replacement(removed, splice.text, palette)]
+        context = ""
+        last_changed = splice.text if splice.text.strip() else removed
+    context += old[position:]
+    ending = after_change(context, last_changed) if parts else between_changes(context)
+    text = styled(*parts, ending)
     text.rstrip()
     leading_breaks = len(text.plain) - len(text.plain.lstrip("\n"))
     return text[leading_breaks:]
@@ -57,11 +62,11 @@ def _marked(text: str, template: str, style: Style) -> list[_StyledWords]:
     return [(before, Style()), (template.format(words), style), (after, Style())]
 
 
-def _abridged(context: str) -> str:
-    """Cut the middle out of a long stretch of unchanged text."""
-    if len(context) - 2 * _LONGEST_CONTEXT < _SHORTEST_CUT:
-        return context
-    return f"{context[:_LONGEST_CONTEXT]} ⋯ {context[-_LONGEST_CONTEXT:]}"
+def change_rows(hunk: Hunk, width: int, palette: Palette) -> list[Row]:
+    """Return a changed passage with a bar down its left."""
+    bar = styled(("│ ", palette.faint))
+    change = wrapped(word_diff(hunk.old, hunk.new, palette), width - bar.cell_len)
+    return prefixed(change, bar, bar)
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,4 @@ class HunkPiece(Piece):
         rows: list[Row] = [[], *wrapped(heading, width)]
         if self.authors:
             rows += wrapped(styled((self.authors, palette.muted)), width)
-        bar = styled(("│ ", palette.faint))
-        change = wrapped(word_diff(hunk.old, hunk.new, palette), width - bar.cell_len)
-        return rows + prefixed(change, bar, bar)
+        return rows + change_rows(hunk, width, palette)

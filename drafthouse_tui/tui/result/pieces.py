@@ -156,7 +156,7 @@ class _SectionName(Piece):
     heading: str
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        return wrapped(with_code(one_line(self.heading), palette, palette.bold), width)
+        return wrapped(with_code(f"§ {one_line(self.heading)}", palette, palette.muted), width)
 
 
 @dataclass(frozen=True)
