@@ -26,7 +26,9 @@ def before_change(context: str) -> str:
     start = _start_of_end(context)
     if start < _LEAST_LEFT_OUT:
         return context
-    return ELLIPSIS + _from(context, start)
+    kept = _from(context, start)
+    # Where whole lines are left out, an ellipsis would take a row and say nothing.
+    return kept if kept.startswith("\n") else ELLIPSIS + kept
 
 
 def after_change(context: str, changed: str) -> str:

@@ -93,7 +93,7 @@ class ResultControls:
         if self.is_showing and action is Action.COPY:
             return Handler(self._copy)
         if self.is_showing and action is Action.DESELECT:
-            return Handler(self._put_away)
+            return Handler(self._go_back)
         if action in _DECIDING:
             self.is_due = self.is_showing or self.is_due
         else:
@@ -170,6 +170,10 @@ class ResultControls:
         is_reading_spec = self._panes.spec.has_focus and self.view.is_beside_spec
         if not (by_itself and is_reading_spec):
             self._screen.set_focus(self.view)
+
+    def _go_back(self) -> None:
+        app_of(self._screen).clear_notifications()
+        self._put_away()
 
     def _put_away(self) -> None:
         if self.view and self.is_showing:
