@@ -38,9 +38,9 @@ async def test_playback_shows_each_step_at_the_chosen_speed_and_any_scrub_stops_
         shown = []
         show = driver.panes.show
 
-        def show_and_note(steps, position, text):
+        def show_and_note(steps, position, *others):
             shown.append(position)
-            show(steps, position, text)
+            show(steps, position, *others)
 
         monkeypatch.setattr(driver.panes, "show", show_and_note)
         await driver.press("p")
