@@ -80,6 +80,8 @@ class ResultControls:
         self._follower = follower
         self._search_bar = search_bar
         self._attention_when_shown = _Attention()
+        self._is_coming_back = False
+        """Whether the person left the result only to decide, and no agent has run since."""
         self._state_seen = session.reader.state
         self.has_stopped = self._is_stopped()
         """Whether the review had stopped at the last `update`."""
@@ -95,10 +97,12 @@ class ResultControls:
         if self.is_showing and action is Action.DESELECT:
             return Handler(self._go_back)
         if action in _DECIDING:
+            self._is_coming_back = self.is_showing or self._is_coming_back
             self.is_due = self.is_showing or self.is_due
         else:
             # The person has gone on to something else, and the footer offers the result.
             self.is_due = False
+            self._is_coming_back = False
         if action not in _LEAVE_IT_IN_VIEW:
             self._put_away()
         return None
@@ -113,6 +117,8 @@ class ResultControls:
         goes_on = had_stopped and not self.has_stopped
         if stops or (self.has_stopped and _was_last_decision(before, self._state_seen)):
             self.is_due = not self.is_showing
+        if self._session.turn:
+            self._is_coming_back = False
 
         if not self.is_showing:
             if self.is_due and self.has_stopped and not self._is_person_busy():
@@ -141,11 +147,21 @@ class ResultControls:
 
     def _is_person_busy(self) -> bool:
         """Say whether the person is typing, or reading something that they went to."""
-        panes = self._panes
         if not self._screen.is_active or self._search_bar.display:
             return True
-        has_scrolled_back = not panes.debate.following
-        return self._attention() != _Attention() or has_scrolled_back or bool(panes.current.dragged)
+        if self._attention() != _Attention():
+            return True
+        # Deciding scrolls the panes to each point, which is not the person's own reading.
+        return self._is_reading_what_it_covers() and not self._is_coming_back
+
+    def _is_reading_what_it_covers(self) -> bool:
+        panes = self._panes
+        if panes.current.dragged or not panes.debate.following:
+            return True
+        spec_stays_in_sight = panes.current is panes.spec and panes.debate.display
+        if panes.current is panes.debate or spec_stays_in_sight:
+            return False
+        return not panes.is_following
 
     def _toggle(self) -> None:
         if self.is_showing:
@@ -160,6 +176,7 @@ class ResultControls:
             self.view = ResultView(self._panes, self._go_to_point)
             self._screen.mount(self.view)
         self.is_showing = True
+        self._is_coming_back = False
         self.is_due = False
         self._attention_when_shown = self._attention()
         self.view.display = True

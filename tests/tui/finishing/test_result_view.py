@@ -7,8 +7,8 @@ import pytest
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.engine.start.requests import OpenReview, StartDemo
-from tests.support.debates import CONFIRMED_FIX, RESOLVE
-from tests.support.reviews import point
+from tests.support.debates import CONFIRMED_FIX, RESOLVE, filler_sections
+from tests.support.reviews import SPEC, point
 from tests.support.screen import both_sizes, debated, new_record, on_screen, running
 
 
@@ -17,10 +17,10 @@ def result_words(driver):
     return driver.words(driver.screen.result.view)
 
 
-def held_before_the_end(spec, agent):
+def held_before_the_end(spec, agent, size=(180, 50)):
     """Show a review whose last turn waits until the gate "end" is released."""
     agent.says(**CONFIRMED_FIX | {"r2": f"<<WAIT end>>{RESOLVE}"})
-    return on_screen(new_record(spec, agent.name), shows_result=True)
+    return on_screen(new_record(spec, agent.name), size=size, shows_result=True)
 
 
 async def reach_last_turn(driver, agent):
@@ -98,6 +98,20 @@ async def test_it_leaves_someone_who_is_busy_alone(spec, agent, key):
             await driver.press("escape")
         await driver.press("R")
         assert "CLEAN" in result_words(driver)
+
+
+@both_sizes
+async def test_someone_who_is_reading_the_spec_keeps_it_and_its_keys(spec, agent, size):
+    spec.write_text(SPEC + filler_sections(60))
+    async with held_before_the_end(spec, agent, size) as driver:
+        await reach_last_turn(driver, agent)
+        await driver.press("shift+tab", "pagedown")
+        agent.release("end")
+        await driver.stopped()
+        has_room_for_both = size == (180, 50)
+        assert driver.screen.result.is_showing == has_room_for_both
+        await driver.press("end")
+        assert "Paragraph 59 of the filler." in driver.words()
 
 
 async def test_it_waits_for_a_dialog_to_close(spec, agent):
