@@ -15,6 +15,9 @@ def test_names_are_the_ones_that_the_first_release_stored():
         "comment on R1-02",
         "reason to reopen R1-02",
         "claim about R1-02",
+        "reason to dismiss R1-02",
+        "reason to defer R1-02",
+        "question about R1-02",
     ]
     assert unsent_names.NOTE == "note"
     assert unsent_names.point_from("Q1") == "point from Q1"

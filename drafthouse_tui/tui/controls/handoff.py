@@ -1,6 +1,7 @@
 """Hands a point to someone else, as a write-up on the clipboard, in a file, or to a command."""
 
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
@@ -47,8 +48,8 @@ class HandOffs:
     command: str | None
     """The config's `handoff` command."""
 
-    async def offer(self, point_id: str) -> None:
-        """Open the menu of the places that a point can be sent to."""
+    async def offer(self, point_id: str, on_sent: Callable[[], None]) -> None:
+        """Open the menu of the places that a point can be sent to. `on_sent` follows a choice."""
         reader = self.session.reader
         step = reader.steps[-1]
         point = step.state.points[point_id]
@@ -64,9 +65,10 @@ class HandOffs:
         else:
             about += " To send it to a command too, set 'handoff' in the config."
         menu = Menu(f"Hand off {point_id}", items, [Caption(about), Caption("")])
-        self.jobs.show_dialog(menu, partial(self._send, write_up))
+        self.jobs.show_dialog(menu, partial(self._send, write_up, on_sent))
+        await self.jobs.wait_for_dialog()
 
-    async def _send(self, write_up: _WriteUp, chosen: str) -> None:
+    async def _send(self, write_up: _WriteUp, on_sent: Callable[[], None], chosen: str) -> None:
         if chosen == _Destination.CLIPBOARD:
             await self.app.terminal.copy(write_up.text)
             await self._note_sent(write_up.point, "the clipboard")
@@ -75,6 +77,7 @@ class HandOffs:
             await self._note_sent(write_up.point, str(write_up.path))
         elif self.command:
             self.jobs.start(self._run_command(self.command, write_up), "handoff")
+        on_sent()
 
     async def _run_command(self, command_line: str, write_up: _WriteUp) -> None:
         point = write_up.point

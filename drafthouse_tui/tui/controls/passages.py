@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from drafthouse_tui.debate.state import Question
+from drafthouse_tui.debate.state import Point, Question
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.engine.session import Passage, Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.store.history import Step
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
+from drafthouse_tui.tui.controls.points import title_piece
+from drafthouse_tui.tui.deciding.asking import WHAT_IT_COSTS, Asker
+from drafthouse_tui.tui.deciding.conversation import conversation_pieces
+from drafthouse_tui.tui.deciding.passage import passage_pieces
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.render.decision import passage_pieces
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services import unsent_names
 from drafthouse_tui.tui.services.composing import new_composer
@@ -23,6 +25,7 @@ from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
+from drafthouse_tui.tui.services.unsent_names import PointText
 from drafthouse_tui.tui.widgets.panes import Panes
 
 _LONGEST_TITLE = 120
@@ -36,6 +39,8 @@ class _Topic(NamedTuple):
     text: str | None
     pieces: list[Piece]
     """What the dialog shows above its box."""
+    follows: str | None = None
+    """The question that it follows on from."""
 
 
 @dataclass
@@ -77,7 +82,7 @@ class PassageControls:
 
         async def send(written: Written) -> None:
             step = await self.session.raise_point(topic.passage, written.text, written.priority)
-            await self._show_new_thread(step, unsent_name)
+            await self._show_thread(step.entries[0].thread_id, unsent_name)
 
         composer = new_composer(self.unsent, unsent_name, _POINT_PLACEHOLDER)
         dialog = PromptDialog("Raise a point", topic.pieces, composer, asks_priority=True)
@@ -90,7 +95,7 @@ class PassageControls:
 
         async def send(written: Written) -> None:
             step = await self.session.raise_question(question.id, written.text, written.priority)
-            await self._show_new_thread(step, unsent_name)
+            await self._show_thread(step.entries[0].thread_id, unsent_name)
 
         about = Caption(f"The point takes {question.id} and its answer with it. Give it a title.")
         title = one_line(question.asked.text, _LONGEST_TITLE)
@@ -99,28 +104,65 @@ class PassageControls:
         self.jobs.show_dialog(dialog, send)
 
     def _ask(self) -> None:
-        """Ask a new question, or ask the selected one again if it got no answer."""
+        """Ask about the selection. A selected question is followed up, or else asked again."""
         self.session.require_writable()
         self.session.require_model(Role.REVIEWER)
         question = self.selection.question
-        if question and question.answer is None:
-            if question.id in self.calls.answering:
-                raise InputError(f"{question.id} is being answered.")
-            self._get_answer(question.id)
-            return
-        topic = self._topic(self.panes.spec.passage)
-        unsent_name = unsent_names.new_question(topic.text)
+        if point := self.selection.point:
+            self._ask_about_point(point)
+        elif question is None:
+            topic = self._topic(self.panes.spec.passage)
+            self._ask_on(topic, unsent_names.new_question(topic.text))
+        elif question.answer:
+            self._follow_up(question)
+        elif question.id in self.calls.answering:
+            raise InputError(f"{question.id} is being answered.")
+        else:
+            self._asker.get_answer(question.id)
 
+    def _ask_about_point(self, point: Point) -> None:
+        unsent_name = PointText.QUESTION.name_for(point.id)
+
+        async def send(written: Written) -> None:
+            question_id = await self._asker.ask_about(point.id, written.text)
+            await self._show_thread(question_id, unsent_name)
+
+        conversation = self.session.reader.state.conversation_on(point.id)
+        answered = [question for question in conversation if question.answer]
+        about = [title_piece(point), *conversation_pieces(answered, {}), Caption("")]
+        unanswered = self._asker.unanswered_text(point.id)
+        composer = new_composer(self.unsent, unsent_name, WHAT_IT_COSTS, unanswered)
+        heading = f"Ask {self.session.agent_label(Role.REVIEWER)} about {point.id}"
+        self.jobs.show_dialog(PromptDialog(heading, about, composer, shows_end=True), send)
+
+    def _follow_up(self, question: Question) -> None:
+        state = self.session.reader.state
+        if point := state.points.get(question.asked.about or ""):
+            self._ask_about_point(point)
+            return
+        conversation = [*state.conversation_before(question.id), question]
+        about = [
+            Caption(f"This follows on from {question.id}."),
+            *conversation_pieces(conversation, {}),
+            Caption(""),
+        ]
+        topic = _Topic(passage=None, text=None, pieces=about, follows=question.id)
+        self._ask_on(topic, unsent_names.follow_up(question.id))
+
+    def _ask_on(self, topic: _Topic, unsent_name: str) -> None:
         async def send(written: Written) -> None:
             # The budget may have run out while the dialog was open.
             self.session.require_model(Role.REVIEWER)
-            step = await self.session.ask(topic.passage, written.text)
-            if question_id := await self._show_new_thread(step, unsent_name):
-                self._get_answer(question_id)
+            step = await self.session.ask(topic.passage, written.text, follows=topic.follows)
+            question_id = step.entries[0].question_id
+            await self._show_thread(question_id, unsent_name)
+            if question_id:
+                self._asker.get_answer(question_id)
 
-        composer = new_composer(self.unsent, unsent_name, "It costs one call, and changes nothing")
+        composer = new_composer(self.unsent, unsent_name, WHAT_IT_COSTS)
         heading = f"Ask {self.session.agent_label(Role.REVIEWER)}"
-        self.jobs.show_dialog(PromptDialog(heading, topic.pieces, composer), send)
+        dialog = PromptDialog(heading, topic.pieces, composer, shows_end=bool(topic.follows))
+        self.jobs.show_dialog(dialog, send)
 
     def _topic(self, span: Span | None) -> _Topic:
         document = self.panes.spec.document
@@ -134,14 +176,13 @@ class PassageControls:
             pieces=[*passage_pieces(document, [span]), Caption("")],
         )
 
-    async def _show_new_thread(self, step: Step, unsent_name: str) -> str | None:
-        """Drop the text that was just sent, select the thread that it began, and return its ID."""
+    async def _show_thread(self, thread_id: str | None, unsent_name: str) -> None:
+        """Drop the text that was just sent, and select the thread that it began."""
         self.unsent.keep(unsent_name, "")
-        thread_id = step.entries[0].thread_id
         await self.scrubber.select_live(thread_id)
         self.panes.bring_into_view(self.panes.debate)
         self.panes.debate.action_to_end()
-        return thread_id
 
-    def _get_answer(self, question_id: str) -> None:
-        self.calls.consult(question_id, lambda: self.session.answer_question(question_id))
+    @property
+    def _asker(self) -> Asker:
+        return Asker(self.session, self.calls)

@@ -8,8 +8,8 @@ from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.spec.diff import hunks_of
-from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
+from drafthouse_tui.tui.deciding.sentence import Sentence
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.keys import Action
@@ -21,6 +21,7 @@ from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.services.unsent_names import PointText
 from drafthouse_tui.tui.themes import Tone
+from drafthouse_tui.views.terms import status_word
 
 
 @dataclass
@@ -78,9 +79,8 @@ class PointControls:
     def _reopen(self) -> None:
         point = self.selection.require_point()
         if not point.status.finished:
-            raise InputError(
-                f"{point.id} is {point.status}, and only a finished point can be reopened."
-            )
+            status = status_word(point.status)
+            raise InputError(f"{point.id} is {status}, and only a finished point can be reopened.")
         unsent_name = PointText.REASON_TO_REOPEN.name_for(point.id)
 
         async def send(written: Written) -> None:
@@ -113,4 +113,9 @@ class PointControls:
 
 def title_pieces(point: Point) -> list[Piece]:
     """Return the lines that tell the person which point a dialog is about."""
-    return [Caption(one_line(point.title), Tone.PLAIN, bold=True), Caption("")]
+    return [title_piece(point), Caption("")]
+
+
+def title_piece(point: Point) -> Piece:
+    """Return the point's title, for the top of a dialog."""
+    return Sentence(point.title, Tone.PLAIN, bold=True, gap=False)

@@ -1,7 +1,6 @@
 """Carries out the keys that find what waits for the person, and decide it."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision
@@ -12,44 +11,20 @@ from drafthouse_tui.text import count
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.controls.handoff import HandOffs
-from drafthouse_tui.tui.dialogs.batch import BatchDialog, is_a_question
-from drafthouse_tui.tui.dialogs.decision import (
-    Choice,
-    Confirm,
-    Decided,
-    DecisionDialog,
-    HandOff,
-    Overrule,
-    asks_to_confirm,
-)
+from drafthouse_tui.tui.deciding.asking import Asker
+from drafthouse_tui.tui.deciding.batch import BatchDialog
+from drafthouse_tui.tui.deciding.news import News
+from drafthouse_tui.tui.deciding.queue import Queue, asks_to_confirm, stop_at
+from drafthouse_tui.tui.deciding.queue import waiting_ids as waiting_ids
+from drafthouse_tui.tui.deciding.recorder import RULED, Recorder
+from drafthouse_tui.tui.deciding.sitting import Sitting
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.render.decision import choice_pieces, decision_pieces
-from drafthouse_tui.tui.services.composing import new_composer
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection, neighbour
-from drafthouse_tui.tui.services.unsent_names import PointText
 from drafthouse_tui.tui.widgets.panes import Panes
 from drafthouse_tui.views.remarks import earlier_ruling_words
-
-_RULED = {Decision.FIX: "To be fixed", Decision.DISMISS: "Dismissed", Decision.DEFER: "Deferred"}
-
-
-def waiting_ids(state: State) -> list[str]:
-    """Return the points that wait for the person, in the order in which to take them.
-
-    Questions come first, then what could go in a batch, and last the choices to confirm.
-    """
-    flagged = sorted(
-        state.needing_person, key=lambda point: (not is_a_question(point), -point.priority.rank)
-    )
-    return [point.id for point in [*flagged, *_points_to_confirm(state)]]
-
-
-def _points_to_confirm(state: State) -> list[Point]:
-    points = [point for point in state.to_confirm if asks_to_confirm(point)]
-    return sorted(points, key=lambda point: -point.priority.rank)
 
 
 @dataclass
@@ -66,6 +41,11 @@ class RulingControls:
     unsent: UnsentTexts
     hand_offs: HandOffs
 
+    def __post_init__(self) -> None:
+        self._recorder = Recorder(self.app, self.session, self.unsent)
+        self._news = News(self.calls)
+        self.session.listen(self._news.on_progress)
+
     def handlers(self) -> Handlers:
         """Return the handlers of the keys that lead to a ruling."""
         return {
@@ -73,6 +53,7 @@ class RulingControls:
             Action.ESCALATE: Handler(self._decide, self._can_decide),
             Action.TAKE_RULING: Handler(self._take_earlier_ruling, self._has_earlier_ruling),
             Action.BATCH: Handler(self._open_batch, self._can_batch),
+            Action.TAKE_BACK: Handler(self._take_back, self._recorder.can_take_back),
         }
 
     @property
@@ -104,43 +85,31 @@ class RulingControls:
             await self._open_decision(self.selection.require_point().id)
 
     async def _open_decision(self, point_id: str) -> None:
+        # It has Textual's text area, which is slow to import, and the panes should not wait.
+        from drafthouse_tui.tui.deciding.dialog import DecisionDialog
+
+        was_waiting = point_id in waiting_ids(self._state)
         if not asks_to_confirm(self._state.points[point_id]):
             await self.session.flag(point_id)
         await self.scrubber.select_live(point_id)
         step = self.scrubber.on_show
-        point = step.state.points[point_id]
-        unsent_name = PointText.RULING.name_for(point_id)
-        composer = new_composer(self.unsent, unsent_name, "How should it be fixed?")
-        if asks_to_confirm(point):
-            heading = f"Decided for you · {len(_points_to_confirm(self._state))} to confirm"
-            dialog = DecisionDialog(point, choice_pieces(point, step.state), composer, heading)
-        else:
-            document = await self.session.reader.document_at(step)
-            dialog = DecisionDialog(point, decision_pieces(point, step.state, document), composer)
-        self.jobs.show_dialog(dialog, partial(self._carry_out, point))
+        document = await self.session.reader.document_at(step)
+        queue = Queue(stop_at(step.state.points[point_id]), goes_on=was_waiting)
+        sitting = Sitting(self.session, self.scrubber, self._recorder, queue, step.state, document)
+        dialog = DecisionDialog(
+            sitting,
+            self._news,
+            Asker(self.session, self.calls),
+            self.unsent,
+            self.hand_offs.offer,
+            self._clear_selection,
+        )
+        self.jobs.show_dialog(dialog)
 
-    async def _carry_out(self, point: Point, decided: Decided) -> None:
-        match decided:
-            case HandOff():
-                await self.hand_offs.offer(point.id)
-            case Choice(decision, text):
-                await self._rule([point.id], decision, text)
-            case Confirm():
-                seen = [choice.text for choice in point.unconfirmed_choices]
-                await self.session.confirm(point.id, seen)
-                await self._go_to_next_choice()
-            case Overrule():
-                await self.session.overrule(point.id)
-                await self._go_to_next_choice()
-
-    async def _go_to_next_choice(self) -> None:
-        """Open the next choice to confirm straight away, so that each takes one key."""
-        if waiting := _points_to_confirm(self._state):
-            await self._open_decision(waiting[0].id)
-            await self.jobs.wait_for_dialog()
-        else:
-            await self.scrubber.select_live(None)
-            self.panes.summary.action_to_start()
+    async def _take_back(self) -> None:
+        point_id, message = await self._recorder.take_back()
+        await self.scrubber.select_live(point_id)
+        self.app.toast(f"{message}.")
 
     def _has_earlier_ruling(self) -> bool:
         point = self.selection.point_to_act_on
@@ -150,12 +119,12 @@ class RulingControls:
         point = self.selection.require_point()
         if point.resembles is None or earlier_ruling_words(point) is None:
             raise InputError(f"{point.id} shows no earlier ruling of yours to take.")
-        await self._rule([point.id], point.resembles.decision, point.resembles.text)
+        earlier = point.resembles
+        message = await self._recorder.rule([point.id], earlier.decision, earlier.text)
+        await self._clear_selection()
+        self._recorder.toast(message)
 
-    async def _rule(self, point_ids: list[str], decision: Decision, text: str = "") -> None:
-        await self.session.rule(point_ids, decision, text)
-        for point_id in point_ids:
-            self.unsent.keep(PointText.RULING.name_for(point_id), "")
+    async def _clear_selection(self) -> None:
         # Left selected, the point would be taken up again by a key that was meant for the next.
         await self.scrubber.select_live(None)
         self.panes.summary.action_to_start()
@@ -186,8 +155,9 @@ class RulingControls:
         points = self._state.points
         still_open = [point_id for point_id in ticked if not points[point_id].status.finished]
         if still_open:
-            await self._rule(still_open, decision)
-        message = f"{_RULED[decision]}: {count(len(still_open), 'point')}."
+            await self._recorder.rule(still_open, decision)
+            await self._clear_selection()
+        message = f"{RULED[decision].capitalize()}: {count(len(still_open), 'point')}."
         if closed := len(ticked) - len(still_open):
             message += f" {closed} had been closed meanwhile."
-        self.app.toast(message)
+        self._recorder.toast(message, is_ruling=bool(still_open))

@@ -18,7 +18,8 @@ from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
 _Result = TypeVar("_Result")
 
-_BORDER_CELLS = 2
+BORDER_CELLS = 2
+"""How many columns, and how many rows, the border of a dialog takes."""
 _HINT_ROWS = 2
 
 
@@ -49,12 +50,16 @@ class Dialog(ModalScreen[_Result | None]):
         self.view = view
         self.hints = Hints(hints)
         self.box = Vertical()
+        self._heading = ""
         self.set_heading(heading)
         self._has_closed = False
 
     def set_heading(self, heading: str) -> None:
         """Show these words in the top border, as they are and never as markup."""
-        self.box.border_title = styled(one_line(heading))
+        # A new title has the whole box drawn again, which is too slow to do at each key.
+        if heading != self._heading:
+            self._heading = heading
+            self.box.border_title = styled(one_line(heading))
 
     def parts(self) -> Sequence[Widget]:
         """Return the widgets above the hints. Apart from the view, each has a fixed height."""
@@ -82,12 +87,12 @@ class Dialog(ModalScreen[_Result | None]):
 
     def fit(self) -> None:
         """Make the view as tall as its content, or as tall as the terminal allows."""
-        inner_width = min(self.app.size.width, self.WIDTH) - _BORDER_CELLS
+        inner_width = min(self.app.size.width, self.WIDTH) - BORDER_CELLS
         self.view.fit_height(inner_width, self.most_view_rows())
 
     def most_view_rows(self) -> int:
         """Return the rows that the border, the hints and the other parts leave for the view."""
-        rows = self.app.size.height - _BORDER_CELLS - _HINT_ROWS
+        rows = self.app.size.height - BORDER_CELLS - _HINT_ROWS
         for part in self.parts():
             if part is not self.view and part.display and part.styles.height:
                 rows -= int(part.styles.height.value)
@@ -98,7 +103,7 @@ class Dialog(ModalScreen[_Result | None]):
         if not self.box.region.contains_point(event.screen_offset):
             self.close(None)
 
-    def action_back(self) -> None:
+    async def action_back(self) -> None:
         """Cancel the dialog."""
         self.close(None)
 

@@ -49,8 +49,10 @@ class PromptDialog(Dialog[Written]):
         *,
         asks_priority: bool = False,
         may_be_empty: bool = False,
+        shows_end: bool = False,
     ) -> None:
-        super().__init__(heading, VirtualView(), [])
+        """With `shows_end`, it is the start of `about` that is out of sight if it does not fit."""
+        super().__init__(heading, VirtualView(follows=shows_end), [])
         self._composer = composer
         self._asks_priority = asks_priority
         self._may_be_empty = may_be_empty

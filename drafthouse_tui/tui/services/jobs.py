@@ -47,12 +47,12 @@ class Jobs:
         self.redraw_bars()
 
     def show_dialog(
-        self, dialog: Screen[_T | None], then: Callable[[_T], Awaitable[object]]
+        self, dialog: Screen[_T | None], then: Callable[[_T], Awaitable[object]] | None = None
     ) -> None:
         """Open a dialog, and run `then` with its result unless it is cancelled."""
 
         async def closed(result: _T | None) -> None:
-            if result is not None:
+            if then and result is not None:
                 await self.run(then(result))
 
         self._app.clear_notifications()

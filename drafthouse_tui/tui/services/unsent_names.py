@@ -20,10 +20,17 @@ class PointText(Enum):
     COMMENT = "comment on"
     REASON_TO_REOPEN = "reason to reopen"
     CLAIM = "claim about"
+    REASON_TO_DISMISS = "reason to dismiss"
+    REASON_TO_DEFER = "reason to defer"
+    QUESTION = "question about"
 
     def name_for(self, point_id: str) -> str:
         """Return the name of this kind of text for a point."""
         return f"{self.value} {point_id}"
+
+
+RULING_TEXTS = (PointText.RULING, PointText.REASON_TO_DISMISS, PointText.REASON_TO_DEFER)
+"""The kinds of text that a ruling on the point makes needless."""
 
 
 def points_by_name(point_ids: Iterable[str]) -> dict[str, str]:
@@ -34,6 +41,16 @@ def points_by_name(point_ids: Iterable[str]) -> dict[str, str]:
 def point_from(question_id: str) -> str:
     """Return the name of the title for a point that is made from a question."""
     return f"point from {question_id}"
+
+
+def ruling_from(question_id: str) -> str:
+    """Return the name of a ruling that is made from a question's answer."""
+    return f"ruling from {question_id}"
+
+
+def follow_up(question_id: str) -> str:
+    """Return the name of a question that follows on from another."""
+    return f"follow-up to {question_id}"
 
 
 def new_point(passage: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from drafthouse_tui.tui.dialogs.decision import DecisionDialog
+from drafthouse_tui.tui.deciding.dialog import DecisionDialog
 from tests.support.debates import RESOLVE
 from tests.support.reviews import answer, escalate, fix, point
 from tests.support.screen import both_sizes, configure, debated, new_record, on_screen, script
@@ -13,7 +13,7 @@ from tests.support.screen import both_sizes, configure, debated, new_record, on_
     ("keys", "decision", "text"),
     [
         (["9", "1"], "fix", "Refund at once"),
-        (["r"], "fix", ""),
+        (["r", "2"], "fix", "Hold for review"),
         (["i"], "dismiss", ""),
         (["f"], "defer", ""),
         (["w", "enter", *"if1[r", "enter"], "fix", "if1[r"),
@@ -55,6 +55,9 @@ async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
         await driver.press("j", "e", "escape")
         assert driver.statuses == {"R1-01": "resolved"}
         await driver.press("e", "r")
+        await driver.sees("It is fixed, or to be fixed, already")
+        await driver.press("w")
+        await driver.type("More")
         await driver.until(lambda: driver.statuses == {"R1-01": "flagged"})
 
 
@@ -79,8 +82,8 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
         await driver.press("space", "f")
         await driver.sees("Deferred: 32 points")
         assert len(driver.review.steps) == steps + 1
-        await driver.press("e", "i", "e", "i")
-        await driver.until(lambda: set(driver.statuses.values()) == {"deferred", "dismissed"})
+        await driver.press("e", "i", "f")
+        assert [driver.statuses[name] for name in asked] == ["dismissed", "deferred"]
 
 
 async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, tmp_path):

@@ -7,15 +7,16 @@ from textual import on
 from textual.binding import BindingType
 
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.vocabulary import Decision, FlagCause
+from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
-from drafthouse_tui.tui.dialogs.decision import DECISIONS
+from drafthouse_tui.tui.deciding.offers import DECISIONS
+from drafthouse_tui.tui.deciding.queue import is_a_question
 from drafthouse_tui.tui.dialogs.dialog import Dialog
 from drafthouse_tui.tui.dialogs.ticks import TickedPoint
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.entries import SHORT_PRIORITY
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled
+from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled, with_code
 from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.widgets.hints import fixed_hint, hint
 from drafthouse_tui.tui.widgets.list_view import ListView
@@ -43,14 +44,9 @@ class _Line(TickedPoint):
             self.box(palette),
             (f"{GLYPHS[point.status]} {point.id} ", palette.status(point.status)),
             (priority, palette.priority(point.priority)),
-            one_line(point.title),
         )
+        text.append_text(with_code(one_line(point.title), palette))
         return [one_row(text, width)]
-
-
-def is_a_question(point: Point) -> bool:
-    """Tell whether an agent has asked the person something that needs an answer of its own."""
-    return point.flag_cause is FlagCause.ESCALATED or bool(point.options)
 
 
 class BatchDialog(Dialog[tuple[list[str], Decision]]):
