@@ -72,7 +72,7 @@ async def test_of_34_points_two_are_questions_and_the_rest_are_one_batch(spec, a
     )
     async with on_screen(new_record(spec, agent.name, rounds=1), size=size) as driver:
         await driver.stopped()
-        assert "2 need you" in driver.text()
+        assert "needs your decision on 2 points" in driver.text()
         steps = len(driver.review.steps)
         await driver.press("b")
         assert "32 of 34 points ticked" in driver.text()
@@ -92,7 +92,8 @@ async def test_a_point_is_handed_off_to_a_file_or_a_command(spec, agent, home, t
         f'printf %s "$2" > {tmp_path}/title; cat > {tmp_path}/body; echo ticket-7',
     )
     configure(home, f'handoff = "{tracker} --title {{title}}"')
-    async with debated(spec, agent) as driver:
+    with_no_choice = fix() + escalate("R1-02") + fix("R1-03", "5 s", "9 s")
+    async with debated(spec, agent, i1=with_no_choice) as driver:
         await driver.press("e", "h", "f")
         await driver.sees("It still waits")
         (brief,) = (path.read_text() for path in tmp_path.glob("*R1-02.md"))
