@@ -4,13 +4,12 @@ Every key, click and catching up runs in the app's own queue of messages. So the
 time and in order, and a key that is pressed during a commit waits for it.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.binding import BindingType
 
 from drafthouse_tui.debate.vocabulary import Decision, Role
@@ -24,7 +23,7 @@ from drafthouse_tui.tui.deciding.asking import Asker
 from drafthouse_tui.tui.deciding.drafts import Draft
 from drafthouse_tui.tui.deciding.footer import NOTICE_MARGIN, Notice
 from drafthouse_tui.tui.deciding.frame import DecisionFrame
-from drafthouse_tui.tui.deciding.key_guard import REPEAT_SECONDS, Intent, KeyGuard
+from drafthouse_tui.tui.deciding.key_guard import Intent, KeyGuard
 from drafthouse_tui.tui.deciding.news import News
 from drafthouse_tui.tui.deciding.offers import OPTION_NUMBERS, wants_words, why_not
 from drafthouse_tui.tui.deciding.queue import waiting_ids
@@ -161,7 +160,7 @@ class DecisionDialog(DecisionFrame):
         draft = self._writing.draft
         if draft and draft.decision and draft.may_change_decision:
             self._writing.draft = replace(draft, decision=_NEXT_DECISION[draft.decision])
-            self._redraw()
+            self._say(Notice())
 
     async def action_back(self) -> None:
         """Stop writing and keep the draft or, if the person is not writing, leave."""
@@ -173,6 +172,17 @@ class DecisionDialog(DecisionFrame):
             self._say(Notice())
         else:
             self.close(None)
+
+    def on_key(self, event: events.Key) -> None:
+        """Where only words can answer, let a character that is no key of the dialog begin them."""
+        character = event.character if event.is_printable else None
+        if not (self._is_open and character and character.strip()):
+            return
+        if self._writing.draft:
+            # It was already on its way to the page when the box opened.
+            self._writing.composer.insert(character)
+        elif wants_words(self._sitting.point):
+            self._start_answer(character)
 
     @on(VirtualView.Clicked)
     def _choose_by_click(self, message: VirtualView.Clicked) -> None:
@@ -195,8 +205,7 @@ class DecisionDialog(DecisionFrame):
         is_fresh = intent in (Intent.MEANT, Intent.TYPED_AHEAD)
         if number and wants_words(point) and not point.options and is_fresh:
             # With no option to choose, a digit can only be the start of the answer.
-            self._write(drafts.ruling(point))
-            self._writing.composer.insert(str(number))
+            self._start_answer(str(number))
         elif action is Action.TAKE_BACK:
             # It is about the ruling before, so it is meant even if it was typed ahead.
             intent = Intent.MEANT if intent is Intent.TYPED_AHEAD else intent
@@ -233,20 +242,19 @@ class DecisionDialog(DecisionFrame):
         if intent is Intent.MEANT:
             await job()
         elif intent is Intent.DOUBTFUL:
-            presses = self._guard.presses
-
-            async def run_unless_repeated() -> None:
-                is_alone = self._guard.presses == presses
-                await self._if_meant(Intent.MEANT if is_alone else Intent.REPEATED, job)
-
-            await asyncio.sleep(REPEAT_SECONDS)
-            self._run_in_turn(run_unless_repeated)
+            await self._guard.wait_for_repeat()
+            self._run_in_turn(partial(self._unless_followed, self._guard.happenings, job))
         elif self._writing.draft:
             raise InputError(f"Not sent, since {self._sitting.point.id} had only just come up.")
         else:
             aside = "repeated key ignored" if intent is Intent.REPEATED else "early key ignored"
             text = self._notice.text or "Nothing was ruled"
             self._say(self._notice._replace(text=text, aside=aside))
+
+    async def _unless_followed(self, happenings: int, job: _Job) -> None:
+        await self._catch_up()
+        is_alone = self._guard.happenings == happenings
+        await self._if_meant(Intent.MEANT if is_alone else Intent.REPEATED, job)
 
     # Ruling
 
@@ -316,6 +324,10 @@ class DecisionDialog(DecisionFrame):
             self._notice = Notice()
         self._redraw()
 
+    def _start_answer(self, character: str) -> None:
+        self._write(drafts.ruling(self._sitting.point))
+        self._writing.composer.insert(character)
+
     def _stop_writing(self) -> None:
         self._writing.close()
         self.view.can_focus = True
@@ -342,8 +354,9 @@ class DecisionDialog(DecisionFrame):
 
     def _start_asking(self) -> None:
         point = self._sitting.point
-        self._sitting.session.require_model(Role.REVIEWER)
+        # The box opens even if nobody can be asked, or the letters of the question would rule.
         self._write(drafts.question(point, self._asker.unanswered_text(point.id)))
+        self._sitting.session.require_model(Role.REVIEWER)
 
     def _adopt_answer(self) -> None:
         answered = drafts.last_answered(self._sitting.point, self._sitting.state)

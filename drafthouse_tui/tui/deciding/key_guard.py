@@ -4,6 +4,7 @@ A terminal does not say when a key is let go, so only the timing tells a repeat 
 """
 
 import math
+from asyncio import sleep
 from enum import Enum, auto
 from time import monotonic
 
@@ -30,8 +31,8 @@ class KeyGuard:
     """Judges each key of the dialog. A fresh press of another key is never held up."""
 
     def __init__(self) -> None:
-        self.presses = 0
-        """How many keys have been judged."""
+        self.happenings = 0
+        """How many keys and changes there have been, to tell whether one has followed another."""
         self._last_key = ""
         self._last_pressed = -math.inf
         self._changed_at = -math.inf
@@ -49,13 +50,20 @@ class KeyGuard:
 
     def note_change(self) -> None:
         """Distrust keys for a moment, since an agent has changed what they would do."""
+        self.happenings += 1
         self._changed_at = monotonic()
+
+    async def wait_for_repeat(self) -> None:
+        """Give a held key the time to repeat. The repeats wait their turn, and are judged next."""
+        await sleep(REPEAT_SECONDS)
+        # Otherwise the wait itself would make each of them look like a slow, new press.
+        self._last_pressed = monotonic()
 
     def judge(self, key: str) -> Intent:
         """Note a press, and say whether it may rule."""
         now = monotonic()
         since_same_key = now - self._last_pressed if key == self._last_key else math.inf
-        self.presses += 1
+        self.happenings += 1
         self._last_key = key
         self._last_pressed = now
         may_be_a_repeat = self._has_moved_on and since_same_key < FIRST_REPEAT_SECONDS

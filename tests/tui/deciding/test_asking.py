@@ -96,6 +96,8 @@ async def test_the_rules_cannot_be_asked(spec):
         await driver.select(step.entries[0].point_id)
         await driver.press("e", "a")
         assert "cannot answer a question" in shown(driver)
+        await driver.type("if so?")
+        assert rulings(driver) == {}
         assert driver.review.state.questions == {}
 
 

@@ -5,7 +5,7 @@ import pytest
 from drafthouse_tui.tui.keys import Action
 from tests.support.reviews import answer, point
 from tests.support.screen import both_sizes, configure, debated
-from tests.tui.deciding.support import ASKS_FOR_A_NUMBER, deciding, is_open, rulings, shown
+from tests.tui.deciding.support import ASKS_FOR_A_NUMBER, burst, deciding, is_open, rulings, shown
 
 DEADLOCK = {
     "i1": answer("R1-01", "REJECTED"),
@@ -84,6 +84,13 @@ async def test_a_fact_is_answered_in_words(spec, agent, keys):
         assert "Stored as What is the peak rate? Answer: 500" in shown(driver)
         await driver.press("enter")
         assert rulings(driver) == {"R1-01": ("fix", "What is the peak rate? Answer: 500")}
+
+
+@pytest.mark.parametrize("typed", ["0.5 if idle", "~2 if idle", "We saw 12"])
+async def test_an_answer_that_is_simply_typed_loses_no_character(spec, agent, typed):
+    async with deciding(spec, agent, points=1, i1=f"### R1-01: {ASKS_FOR_A_NUMBER}") as driver:
+        await burst(driver, *typed, "enter")
+        assert rulings(driver) == {"R1-01": ("fix", f"What is the peak rate? Answer: {typed}")}
 
 
 async def test_a_key_from_the_point_before_is_no_answer_to_a_fact(spec, agent, clock):

@@ -198,10 +198,13 @@ async def test_a_doubled_or_held_key_rules_once(spec, agent, clock):
 async def test_the_first_repeat_of_a_held_key_is_known_by_the_next(spec, agent, clock, monkeypatch):
     async with deciding(spec, agent) as driver:
         await driver.press("f")
-        presses = iter([0.5, 0.53, 0.56])
-        monkeypatch.setattr(
-            "drafthouse_tui.tui.deciding.key_guard.monotonic", lambda: clock.now + next(presses)
-        )
+        clock.seconds_a_key = 0.01
+        clock.now += 0.5
+
+        async def sleep(seconds):
+            clock.now += seconds
+
+        monkeypatch.setattr("drafthouse_tui.tui.deciding.key_guard.sleep", sleep)
         await burst(driver, "f", "f", "f")
         await driver.sees("repeated key ignored")
         assert list(rulings(driver)) == ["R1-01"]
