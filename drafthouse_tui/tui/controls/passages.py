@@ -14,8 +14,8 @@ from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.controls.points import title_piece
 from drafthouse_tui.tui.deciding.asking import WHAT_IT_COSTS, Asker
-from drafthouse_tui.tui.deciding.conversation import conversation_pieces
-from drafthouse_tui.tui.deciding.passage import passage_pieces
+from drafthouse_tui.tui.deciding.pieces.conversation import conversation_pieces
+from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.rows import Caption, Piece

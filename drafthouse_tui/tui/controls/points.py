@@ -9,7 +9,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
-from drafthouse_tui.tui.deciding.sentence import Sentence
+from drafthouse_tui.tui.deciding.pieces.sentence import Sentence
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
 from drafthouse_tui.tui.keys import Action

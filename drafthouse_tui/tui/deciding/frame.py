@@ -10,11 +10,11 @@ from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.deciding import drafts, footer
-from drafthouse_tui.tui.deciding.conversation import conversation_pieces
 from drafthouse_tui.tui.deciding.footer import Notice, NoticeLine
 from drafthouse_tui.tui.deciding.news import News
-from drafthouse_tui.tui.deciding.page import Page, Room, page_for
 from drafthouse_tui.tui.deciding.page_view import PageView
+from drafthouse_tui.tui.deciding.pieces.conversation import conversation_pieces
+from drafthouse_tui.tui.deciding.pieces.page import Page, Room, page_for
 from drafthouse_tui.tui.deciding.sitting import Sitting
 from drafthouse_tui.tui.deciding.writing_box import WritingBox
 from drafthouse_tui.tui.dialogs.dialog import BORDER_CELLS, Dialog

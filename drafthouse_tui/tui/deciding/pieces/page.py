@@ -13,9 +13,9 @@ from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.deciding.offers import Offer, offers_on, question_on, why_asked
-from drafthouse_tui.tui.deciding.passage import passage_pieces
+from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
+from drafthouse_tui.tui.deciding.pieces.sentence import Sentence
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm
-from drafthouse_tui.tui.deciding.sentence import Sentence
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.details import entry_details, speech_rows
 from drafthouse_tui.tui.render.diffs import HunkPiece
