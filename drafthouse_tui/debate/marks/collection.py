@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, overload
 
-from drafthouse_tui.debate.marks.mark import Mark
+from drafthouse_tui.debate.marks.mark import Mark, MarkKind
 from drafthouse_tui.spec.document import Span
 
 _LONGEST_RUN = 32
@@ -35,6 +35,20 @@ class _Contents:
     def deletions(self) -> list[Mark]:
         """Return the marks of places where words were taken out."""
         return [mark for mark in self.marks if mark.is_deletion]
+
+    @cached_property
+    def written_starts(self) -> list[int]:
+        """Return where each mark of a change starts."""
+        return [mark.start for mark in self.marks if mark.kind is MarkKind.WRITTEN]
+
+    @cached_property
+    def owners_starts(self) -> dict[MarkKind, list[tuple[str, int]]]:
+        """Return the owner and start of each mark that still has text, by kind, the first last."""
+        starts: dict[MarkKind, list[tuple[str, int]]] = {kind: [] for kind in MarkKind}
+        for mark in reversed(self.marks):
+            if mark.owner and mark.end > mark.start and not mark.is_deletion:
+                starts[mark.kind].append((mark.owner, mark.start))
+        return starts
 
 
 _Run = tuple[_Contents, int]
@@ -84,11 +98,22 @@ class Marks(Sequence[Mark]):
     def __repr__(self) -> str:
         return f"Marks.of({list(self)!r})"
 
-    def with_starts(self) -> Iterator[tuple[Mark, int]]:
-        """Yield each mark with where it now starts. This is quicker, as no mark is moved there."""
+    def owners_places(self) -> dict[str, int]:
+        """Return one offset for each point or question, among those that `passages` would give."""
+        places: dict[str, int] = {}
+        # A later kind takes the place of an earlier one.
+        for kind in (MarkKind.HEADING, MarkKind.WRITTEN, MarkKind.QUOTE):
+            for contents, offset in reversed(self._runs):
+                for owner, start in contents.owners_starts[kind]:
+                    places[owner] = start + offset
+        return places
+
+    def written_starts(self) -> list[int]:
+        """Return where each stretch starts that a change wrote or deleted."""
+        starts: list[int] = []
         for contents, offset in self._runs:
-            for mark in contents.marks:
-                yield mark, mark.start + offset
+            starts += [start + offset for start in contents.written_starts]
+        return starts
 
     def owned_by(self, owner: str | None) -> list[Mark]:
         """Return the marks of one point or question."""

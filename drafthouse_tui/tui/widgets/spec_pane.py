@@ -101,6 +101,7 @@ class SpecPane(RuledView):
             yield from self.prepare(pieces)
         else:
             yield from self.prepare_around(pieces, index)
+        self.ruler_of(document, state)
 
     def select(self, subject: str | None) -> None:
         """Highlight the passages of a point or a question, and scroll to the first."""

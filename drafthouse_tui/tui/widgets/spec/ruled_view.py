@@ -1,11 +1,13 @@
 """Holds the view of a spec whose scrollbar is a ruler, with marks that can be clicked."""
 
 from functools import partial
+from typing import NamedTuple
 
 from rich.segment import Segment
 from textual import events
 
-from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.splices import Splice
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
@@ -19,6 +21,14 @@ from drafthouse_tui.views.terms import ARRIVING, GLYPHS
 _RULER_WIDTH = 2
 
 
+class _MadeRuler(NamedTuple):
+    """Holds the ruler that was made for a state, and all else that it depends on."""
+
+    state: State
+    options: tuple[PointFilter, int, int]
+    ruler: Ruler
+
+
 class RuledView(PassageView):
     """Draws the ruler in two columns: one for changes, and one for points and the part in view."""
 
@@ -29,8 +39,7 @@ class RuledView(PassageView):
         self.recorded = NOTHING
         self.streaming = NOTHING
         self._filter = PointFilter()
-        self._ruler: Ruler | None = None
-        self._ruler_height = 0
+        self._last_made: _MadeRuler | None = None
 
     @property
     def shows_proposals(self) -> bool:
@@ -46,7 +55,18 @@ class RuledView(PassageView):
         """Say which points and changes the ruler is to show at the next repaint."""
         self.state = state
         self._filter = wanted
-        self._ruler = None
+
+    def ruler_of(self, document: Document, state: State) -> Ruler:
+        """Return the ruler for a step. The last is kept, as it may have been made in advance."""
+        height = self.size.height
+        length = len(document.text) + 1
+        options = (self._filter, height, length)
+        made = self._last_made
+        if made is None or made.state is not state or made.options != options:
+            ruler = Ruler(state, self._filter, lambda offset: offset * height // length)
+            made = _MadeRuler(state, options, ruler)
+            self._last_made = made
+        return made.ruler
 
     def next_of(self, subjects: list[str]) -> str | None:
         """Return the first of these subjects, or the next if one of them is selected."""
@@ -64,7 +84,10 @@ class RuledView(PassageView):
         bars = dict.fromkeys(ruler.changes, Segment("▕", palette.good))
         drawn = Segment("▐", palette.warning if self.shows_proposals else palette.good)
         bars |= dict.fromkeys(ruler.rows_of(change.start for change in self.changes), drawn)
-        glyphs = {row: self._ruler_glyph(point) for row, point in ruler.foremost.items()}
+        glyphs = {
+            row: Segment(GLYPHS[status], palette.status(status))
+            for row, status in ruler.statuses.items()
+        }
         new_point = Segment(ARRIVING, palette.warning)
         glyphs |= dict.fromkeys(ruler.rows_of(self.streaming.new_points), new_point)
         thumb = self._thumb()
@@ -92,9 +115,6 @@ class RuledView(PassageView):
         else:
             self._scroll_to_bar(offset.y)
 
-    def _ruler_glyph(self, point: Point) -> Segment:
-        return Segment(GLYPHS[point.status], self.palette.status(point.status))
-
     def _on_track(self, cell: Segment, *, is_thumb: bool) -> Segment:
         palette = self.palette
         if palette.has_backgrounds:
@@ -106,12 +126,7 @@ class RuledView(PassageView):
         if self._is_all_in_view():
             # Each mark can then stand beside its own text.
             return Ruler(self.state, self._filter, partial(self._row_on_screen, pages))
-        height = self.size.height
-        if self._ruler is None or height != self._ruler_height:
-            length = len(pages.document.text) + 1
-            self._ruler = Ruler(self.state, self._filter, lambda offset: offset * height // length)
-            self._ruler_height = height
-        return self._ruler
+        return self.ruler_of(pages.document, self.state)
 
     def _is_all_in_view(self) -> bool:
         if not self._shown or self._shown[0] != START:

@@ -6,13 +6,10 @@ It is to the scale of the source's characters, since most of the spec has never 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from drafthouse_tui.debate.marks import MarkKind
 from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.widgets.spec.margin import urgency
-
-# A point sits where `passages` says: on its quotes, else on its fixes, else at its heading.
-_RANKS = {MarkKind.QUOTE: 0, MarkKind.WRITTEN: 1, MarkKind.HEADING: 2}
 
 
 class Ruler:
@@ -23,22 +20,17 @@ class Ruler:
     ) -> None:
         self.row_of = row_of
         """Gives the row that stands for an offset."""
-        self.changes: dict[int, int] = {}
+        self.changes = self.rows_of(state.marks.written_starts())
         """For each row that has changed text, the offset of some of it."""
+        points = state.points
         self._points: dict[int, list[Point]] = defaultdict(list)
-        places: dict[str, tuple[int, int]] = {}
-        for mark, start in state.marks.with_starts():
-            if mark.kind is MarkKind.WRITTEN:
-                self.changes[row_of(start)] = start
-            if mark.owner and mark.end > mark.start:
-                place = (_RANKS[mark.kind], start)
-                places[mark.owner] = min(place, places.get(mark.owner, place))
-        for owner, (_, start) in places.items():
-            point = state.points.get(owner)
-            if point and point_filter.admits(point):
+        is_filtered = point_filter.is_active
+        for owner, start in state.marks.owners_places().items():
+            point = points.get(owner)
+            if point and (not is_filtered or point_filter.admits(point)):
                 self._points[row_of(start)].append(point)
-        self.foremost = {row: min(points, key=urgency) for row, points in self._points.items()}
-        """For each row that has points, the one that matters most."""
+        self.statuses = {row: _foremost(points) for row, points in self._points.items()}
+        """For each row that has points, the status that matters most among them."""
 
     def points_at(self, row: int) -> list[str]:
         """Return the IDs of a row's points, with what matters most first."""
@@ -47,3 +39,10 @@ class Ruler:
     def rows_of(self, offsets: Iterable[int]) -> dict[int, int]:
         """Return the rows that stand for these offsets, each with one of its offsets."""
         return {self.row_of(offset): offset for offset in offsets}
+
+
+def _foremost(points: list[Point]) -> Status:
+    """Return the status of the point that a click would select first."""
+    if len({point.status for point in points}) == 1:
+        return points[0].status
+    return min(points, key=urgency).status
