@@ -49,6 +49,8 @@ class Offer:
 def question_on(point: Point) -> str:
     """Return what the person is to decide: an agent's question, or else one in our own words."""
     if asks_to_confirm(point):
+        if all(choice.is_assumption for choice in point.unconfirmed_choices):
+            return "Is what this fix assumed true?"
         return "Do you agree with what this fix decided for you?"
     if point.question:
         return point.question

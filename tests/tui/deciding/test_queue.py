@@ -85,6 +85,13 @@ async def test_a_click_outside_lets_the_loop_go_on(spec, agent):
         await driver.until(lambda: "i2" in agent.calls)
 
 
+async def test_the_loop_goes_on_even_if_the_dialog_is_taken_away(spec, agent):
+    async with deciding(spec, agent) as driver:
+        await driver.press("1")
+        await driver.app.pop_screen()
+        await driver.until(lambda: "i2" in agent.calls)
+
+
 async def test_quitting_from_the_queue_starts_no_call(spec, agent):
     async with deciding(spec, agent) as driver:
         await driver.press("1")

@@ -165,7 +165,7 @@ def _answer_pieces(point: Point, room: Room) -> list[Piece]:
         pieces.append(Caption(why))
     if asks_to_confirm(point):
         for remark in choice_remarks(point.unconfirmed_choices):
-            pieces.append(Sentence(str(remark), Tone.CODE, gap=False))
+            pieces.append(Sentence(str(remark), Tone.PLAIN, gap=False))
     for index, offer in enumerate(offers_on(point)):
         pieces.append(_OfferLine(offer, room.key(offer.action), gap=index == 0))
     return pieces
