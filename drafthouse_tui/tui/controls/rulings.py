@@ -14,8 +14,7 @@ from drafthouse_tui.tui.controls.handoff import HandOffs
 from drafthouse_tui.tui.deciding.asking import Asker
 from drafthouse_tui.tui.deciding.batch import BatchDialog
 from drafthouse_tui.tui.deciding.news import News
-from drafthouse_tui.tui.deciding.queue import Queue, asks_to_confirm, stop_at
-from drafthouse_tui.tui.deciding.queue import waiting_ids as waiting_ids
+from drafthouse_tui.tui.deciding.queue import Queue, asks_to_confirm, stop_at, waiting_ids
 from drafthouse_tui.tui.deciding.recorder import RULED, Recorder
 from drafthouse_tui.tui.deciding.sitting import Sitting
 from drafthouse_tui.tui.keys import Action
@@ -127,7 +126,7 @@ class RulingControls:
     async def _clear_selection(self) -> None:
         # Left selected, the point would be taken up again by a key that was meant for the next.
         await self.scrubber.select_live(None)
-        self.panes.summary.action_to_start()
+        self.panes.summary.reveal(0, at_top=True)
         self.panes.debate.action_to_end()
 
     def _can_batch(self) -> bool:

@@ -4,8 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import FlagCause
-from drafthouse_tui.tui.dialogs.decision import asks_to_confirm as asks_to_confirm
+from drafthouse_tui.debate.vocabulary import FlagCause, Status
 
 
 class Task(Enum):
@@ -32,6 +31,11 @@ class Progress(NamedTuple):
 def is_a_question(point: Point) -> bool:
     """Tell whether an agent has asked the person something that needs an answer of its own."""
     return point.flag_cause is FlagCause.ESCALATED or bool(point.options)
+
+
+def asks_to_confirm(point: Point) -> bool:
+    """Tell whether the person is asked about the choices of the point's fix, not the point."""
+    return bool(point.unconfirmed_choices) and point.status is not Status.FLAGGED
 
 
 def stop_at(point: Point) -> Stop:

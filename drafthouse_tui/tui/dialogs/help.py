@@ -16,7 +16,7 @@ from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.timeline.stops import LEGEND
 from drafthouse_tui.tui.widgets.hints import fixed_hint
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.terms import GLYPHS, status_word
+from drafthouse_tui.views.terms import ARRIVING, GLYPHS, status_word
 
 _STATUS_MEANINGS = {
     Status.OPEN: "Waits for the implementer",
@@ -32,7 +32,10 @@ _STATUS_MEANINGS = {
 _OTHER_MARKS = {
     "?": "A question of yours",
     "!": "A warning about a point, which the Summary gives when you select it",
+    ARRIVING: "A point that is still being written",
     "│": "Text that the review has changed",
+    "┇": "A change that is only proposed, since its turn is not yet recorded",
+    "▕ ▐": "On the ruler: changed text, and a change that is drawn old and new",
     "◆": "Fixes that decided or assumed something, for you to confirm",
 }
 _HINTS = [fixed_hint("scroll", "up", "down", "pagedown"), fixed_hint("close", "escape")]

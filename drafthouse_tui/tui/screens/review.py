@@ -166,7 +166,7 @@ class ReviewScreen(Screen[Session | None]):
 
     def is_available(self, action: Action) -> bool:
         """Return whether an action is worth offering at this moment."""
-        return action in self._handlers and self._handlers[action].is_available()
+        return self._handlers[action].is_available()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Turn the screen's keys off while the search bar is taking what is typed."""
