@@ -26,7 +26,7 @@ from drafthouse_tui.views.text_changes import Size
 
 _GAP = "  "
 _AGREEMENT_MARKS = {
-    Agreement.AWAITED: ("?", Tone.WARNING),
+    Agreement.AWAITED: ("◆", Tone.WARNING),
     Agreement.CONFIRMED: (GLYPHS[Status.RESOLVED], Tone.GOOD),
     Agreement.OVERRULED: (GLYPHS[Status.CONTESTED], Tone.MUTED),
 }

@@ -35,7 +35,7 @@ async def test_it_takes_the_place_of_two_panes_when_the_review_stops(spec, agent
             "3 points ✓ 2 fixed ⚑ 1 flagged",
             "cost unknown · 3 calls in",
             "⚑ R1-02 Nobody owns refunds HIGH",
-            "1 to confirm ? R1-03 Assumes: Gateways are slow",
+            "1 to confirm ◆ R1-03 Assumes: Gateways are slow",
             "all confirmed by the reviewer, not applied § 1 Flow ✓ R1-01 A payment can hang +4 -4",
         ):
             assert expected in words
