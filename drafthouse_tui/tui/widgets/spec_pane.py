@@ -44,6 +44,10 @@ class SpecPane(RuledView):
         self._margin: SpecMargin | None = None
         self._caption = styled()
 
+    def on_mount(self) -> None:
+        """Give the caption its colour again whenever the theme changes."""
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._update())
+
     @property
     def passage(self) -> Span | None:
         """Return the passage that the person has selected, or else the selected point's first."""

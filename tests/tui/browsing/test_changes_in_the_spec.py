@@ -92,3 +92,10 @@ async def test_where_all_the_spec_is_in_view_each_mark_is_beside_its_text(spec, 
         lines = driver.text(driver.panes.spec).split("\n")
         (line,) = [line for line in lines if line.endswith("⚑")]
         assert "Refunds are handled later" in line
+
+
+async def test_the_caption_takes_the_colour_of_a_new_theme(spec, agent):
+    async with reviewed(spec, agent) as driver:
+        await driver.press("[", "t", "2")
+        await driver.until(lambda: driver.app.palette.good.color.triplet.green < 150)
+        assert "this step: 2 changes" in driver.styled_as(driver.app.palette.good)
