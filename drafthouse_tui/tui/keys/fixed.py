@@ -39,7 +39,10 @@ FIXED_IN_APPLY = (
     FixedKey("d", "choose('preview')"),
     FixedKey("u", "choose('undo')"),
 )
-FIXED_IN_DECISION = (FixedKey("enter", "send"),)
+FIXED_IN_DECISION = (
+    FixedKey("enter", "send"),
+    FixedKey("tab", "next_decision"),
+)
 FIXED_IN_PROMPT = (
     FixedKey("enter", "send"),
     FixedKey("tab", "next_priority"),
