@@ -199,6 +199,15 @@ def test_an_instruction_is_never_pasted_into_the_spec(cli):
     assert "cannot follow that ruling" in result.json["points"][0]["thread"][-1]["text"]
 
 
+def test_after_a_ruling_that_they_cannot_follow_the_usual_fix_is_an_option(cli):
+    cli(EXAMPLE, "--rounds", 0, "--json")
+    cli("decide", "last", "R1-04", "--fix", "Make it prettier")
+    result = cli("resume", "last", "--rounds", 3, "--json")
+    assert result.statuses["R1-04"] == "flagged"
+    cli("decide", "last", "R1-04", "--option", 1)
+    assert cli("resume", "last", "--json").statuses["R1-04"] == "resolved"
+
+
 def test_the_rules_do_not_pretend_to_answer_a_model(cli, spec, agent):
     agent.says(r1=point("Doubled word"))
     result = cli(spec, "--reviewer", agent.name, "--implementer", "rules", "--json")

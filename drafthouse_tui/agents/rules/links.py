@@ -214,7 +214,7 @@ DEAD_REFERENCES = Check(
         "A reader who follows it finds nothing, and what it pointed to may never have been written."
     ),
     find=_dead_references,
-    question="Only the author knows where it was meant to lead.",
+    question="Where was it meant to lead?",
     options=(
         "Point the link at the nearest heading",
         "Remove the reference (a link keeps its words)",

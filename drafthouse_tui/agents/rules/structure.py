@@ -157,7 +157,7 @@ EMPTY_SECTIONS = Check(
     priority=Priority.MEDIUM,
     harm="A reader cannot tell whether there was nothing to say or it was forgotten.",
     find=_empty_sections,
-    question="Only the author knows whether there is something to say.",
+    question="Is there something to say in this section?",
     options=('Write "Not applicable." in the section', "Delete the section"),
 )
 NUMBERING = Check(

@@ -36,6 +36,7 @@ CHECKS = (
 )
 _CHECKS_BY_TITLE = {check.title: check for check in CHECKS}
 _MOST_LISTED = 25
+_THE_USUAL_WAY = "Mend it in the usual way"
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
 _LEAST_CONTEXT = 8
 
@@ -194,6 +195,8 @@ def _unseen(findings: list[Finding], point: Point, document: Document) -> list[F
 
 def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:
     """Return the options that can be carried out at every place found, with their changes."""
+    if check.question is None:
+        return {_THE_USUAL_WAY: _usual_changes(findings)}
     options = {}
     for index, option in enumerate(check.options):
         remedies = [finding.remedies[index] for finding in findings]
@@ -211,12 +214,12 @@ def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change
     """Return what to change, or None until the person has said so in a way that needs no model."""
     ruling = point.ruling.text.strip() if point.ruling and point.ruled_fix else None
     if check.question is None:
-        return None if ruling else _usual_changes(findings)
+        return _usual_changes(findings) if not ruling or ruling == _THE_USUAL_WAY else None
     if ruling is None:
         return None
     options = _options(check, findings)
     if not ruling:
-        # Siding with the reviewer picks the first option.
+        # A ruling with no words, as a batch gives, picks the first option.
         return next(iter(options.values()), None)
     if ruling in options:
         return options[ruling]
@@ -239,11 +242,12 @@ def _changes_in_own_words(ruling: str, findings: list[Finding]) -> list[Change] 
 
 def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
     """Ask the person what to do, and say which kinds of ruling the rules can follow."""
-    parts = ["The rules use no model, so they cannot follow that ruling."] if ruled else []
-    parts.append(check.question or "Side with the reviewer to have it mended in the usual way.")
-    if _options(check, findings):
-        parts.append("Siding with the reviewer picks option 1.")
-    if all(finding.slot for finding in findings):
+    parts = []
+    if ruled:
+        parts.append("The rules use no model, so they cannot follow that ruling: what instead?")
+    if check.question:
+        parts.append(check.question)
+    if check.question and all(finding.slot for finding in findings):
         for_each = ""
         if len(findings) > 1:
             for_each = f", one for each of the {len(findings)} places, in order"

@@ -231,7 +231,7 @@ NOTES = Check(
     priority=Priority.MEDIUM,
     harm="Whoever builds from the spec has to guess what belongs here.",
     find=_notes,
-    question="Only the author knows what belongs here.",
+    question="What belongs in place of the note?",
     options=("Delete the note",),
 )
 DOUBLED_WORDS = Check(
@@ -245,6 +245,6 @@ UNMEASURABLE = Check(
     priority=Priority.LOW,
     harm="No figure stands beside it, so no test can show that it is met.",
     find=_unmeasurable,
-    question="Only the author can set the target.",
+    question="What is the target?",
     options=("Delete the requirement",),
 )
