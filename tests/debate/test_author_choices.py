@@ -142,13 +142,12 @@ async def test_on_screen_they_come_after_the_flagged_points_and_take_one_key_eac
         await screen.press("a")
         assert f"Decides: {LIMIT}" in screen.text()
         await screen.press("escape", "escape", "e", "i")
-        await screen.sees("2 to confirm")
-        await screen.press("e")
+        await screen.sees("Decided for you · 1 of 2")
         await screen.sees(f"Decides: {LIMIT}", screen.app.screen.view)
         await screen.press("y")
-        await screen.sees("Decided for you · 1 to confirm")
+        await screen.sees("Decided for you · 2 of 2")
         await screen.press("u")
-        await screen.sees("1 needs you")
+        await screen.sees("R1-03 overruled")
         assert screen.statuses == {"R1-01": "resolved", "R1-02": "dismissed", "R1-03": "flagged"}
         assert screen.review.state.to_confirm == ()
         assert "9 s" not in screen.spec

@@ -46,7 +46,7 @@ def test_a_clone_can_be_read_but_its_agents_and_paths_are_never_used(clone, cli,
 
 async def test_a_clone_opens_on_screen(clone):
     async with running(OpenReview(clone)) as driver:
-        await driver.sees("2 need you")
+        await driver.sees("needs your decision on 2 points")
         await driver.press("[", "[")
         assert "read-only" in driver.text(driver.screen.status)
         assert "until the gateway" in driver.words(driver.panes.spec)

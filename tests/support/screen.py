@@ -142,6 +142,11 @@ class Driver:
         """The same, with wrapping and bars taken out."""
         return " ".join(self.text(widget).translate(str.maketrans("▌▐", "  ")).split())
 
+    def spec_words(self):
+        """The words in the Spec pane, without its ruler."""
+        lines = [line[:-2] for line in self.text(self.panes.spec).split("\n")]
+        return " ".join(" ".join(lines).split())
+
     @property
     def statuses(self):
         return {point.id: point.status for point in self.review.state.points.values()}

@@ -1,6 +1,17 @@
-"""Holds the fixture that the tests of copying share."""
+"""Holds the fixtures that the tests of the screen share."""
+
+from types import SimpleNamespace
 
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def reading_clock(monkeypatch):
+    """Stop the clock by which the spec moves on, so that where it stands never depends on speed."""
+    clock = SimpleNamespace(now=0)
+    stand_in = SimpleNamespace(monotonic=lambda: clock.now)
+    monkeypatch.setattr("drafthouse_tui.tui.following.guide.time", stand_in)
+    return clock
 
 
 @pytest.fixture

@@ -17,7 +17,9 @@ async def test_the_demo_is_labelled_and_the_viewer_decides(size, monkeypatch):
         await driver.press("e")
         if size[0] == 80:
             assert_matches_snapshot("decision-80", driver.text())
-        await driver.press("2")
+        await driver.press("2", "w")
+        await driver.type("2 seconds")
+        await driver.press("escape")
         await driver.sees("clean", driver.screen.status)
         await driver.press("P")
         await driver.type("Mine")

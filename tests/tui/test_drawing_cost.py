@@ -148,6 +148,10 @@ async def test_only_what_is_in_view_is_rendered_and_tokens_are_batched(
         assert len(flushes) < 600
         rendered.clear()
         await driver.press("[", "[", "]", "]")
+        # What is new is the paragraph that the steps mark, and what that pushes into view.
+        assert len(rendered) < 5
+        rendered.clear()
+        await driver.press("[", "[", "]", "]")
         assert rendered == []
 
 

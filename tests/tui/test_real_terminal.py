@@ -34,6 +34,8 @@ def test_the_wheel_runs_a_review_outside_the_checkout(tmp_path, cli):
         terminal.process.send("ne")
         terminal.sees("Your decision")
         terminal.process.send("1")
+        terminal.sees("2 of 3")
+        terminal.process.send("\x1b")
         terminal.sees("R1-01 resolved")
         code, printed = terminal.quit()
     assert (code, "needs_human" in printed) == (0, True)
@@ -107,12 +109,12 @@ def test_a_flag_calls_an_absent_person_once_and_the_badge_stays(
         terminal.sees("z shows all")
         agent.release("go")
         terminal.sees("NEEDS YOUR DECISION")
-        terminal.sees("2 need you")
+        terminal.sees("needs your decision on 2 points")
         assert (terminal.received.count(b"\x1b]9;"), terminal.received.count(b"\a\x1b]9;")) == (
             calls,
             calls,
         )
-        assert terminal.screen.title == "⚑ 2 need you · design.md · DraftHouse"
+        assert terminal.screen.title == f"⚑ 2 need you · {tmp_path.name}/design.md · DraftHouse"
         wait_for(
             lambda: (
                 (tmp_path / "heard").exists() and len((tmp_path / "heard").read_text().split()) == 2

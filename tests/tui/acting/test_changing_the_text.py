@@ -18,7 +18,7 @@ async def test_a_revert_shows_the_change_and_waits_for_a_yes(spec, agent, size):
         await driver.press("escape")
         assert "9 s" in driver.spec
         await driver.press("u", "y")
-        await driver.sees("2 need you")
+        await driver.sees("needs your decision on 2 points")
         assert "is 5 s" in driver.spec
         assert "at most 30 s" in driver.spec
 
@@ -61,7 +61,7 @@ async def test_an_edit_that_failed_or_conflicts_is_never_lost(spec, agent, tmp_p
         await driver.press("E", "t")
         await driver.sees("The review: at most 30 s Yours: a minute", driver.app.screen.view)
         await driver.press("escape", "E", "t", "y")
-        await driver.sees("1 needs you")
+        await driver.sees("needs your decision on 1 point")
         assert "waits a minute" in driver.spec
         assert driver.statuses == {"R1-01": "flagged"}
 

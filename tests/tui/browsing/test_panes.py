@@ -54,7 +54,7 @@ async def test_the_outline_jumps_to_a_section(spec, agent, size):
         await driver.press("o")
         assert re.search(r"1 Flow +✓ 2.*\n.*2 Refunds +⚑ 1", driver.text())
         await driver.type("t 217")
-        assert driver.words(driver.panes.spec).startswith("Part 217")
+        assert driver.spec_words().startswith("Part 217")
 
 
 async def test_search_in_each_pane_finds_what_is_wrapped_folded_or_far_away(spec, agent):

@@ -1,7 +1,6 @@
 """The spec follows the debate, shows what is proposed as such, and stays put when it is read."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
@@ -17,14 +16,6 @@ from tests.support.screen import new_record, on_screen
 def spec(spec):
     spec.write_text(SPEC + filler_sections(200))
     return spec
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """Return the guide's clock, which stands still until a test moves it."""
-    clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(guide, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    return clock
 
 
 @pytest.fixture
@@ -112,17 +103,19 @@ async def test_moves_made_through_tools_are_followed_too(spec, seats, backend, n
         assert "raising point 1" in driver.text(driver.screen.status)
 
 
-async def test_the_spec_stays_long_enough_to_be_read_and_then_catches_up(spec, agent, clock):
+async def test_the_spec_stays_long_enough_to_be_read_and_then_catches_up(
+    spec, agent, reading_clock
+):
     agent.says(r1=about(150) + "<<WAIT rest>>" + about(40) + about(90) + "<<WAIT never>>")
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.sees("raising point 1")
         assert "Payments" in driver.words(driver.panes.spec)
-        clock.now += guide.READING_SECONDS
+        reading_clock.now += guide.READING_SECONDS
         await driver.sees("Paragraph 150 of", driver.panes.spec)
         agent.release("rest")
         await driver.sees("raising point 3")
         assert "Paragraph 150 of" in driver.words(driver.panes.spec)
-        clock.now += guide.READING_SECONDS
+        reading_clock.now += guide.READING_SECONDS
         await driver.sees("◌ Paragraph 90 of", driver.panes.spec)
 
 

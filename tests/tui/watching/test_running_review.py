@@ -19,11 +19,11 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
     )
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.sees("Nobody owns▍", driver.panes.debate)
-        assert "reviewer writing" in driver.text()
+        await driver.sees("reviewer raising point")
         assert driver.statuses == {}
         agent.release("go")
         await driver.stopped()
-        assert "1 needs you" in driver.text()
+        assert "needs your decision on 1 point" in driver.text()
         assert re.search(r"⚑ Refunds are handled later", driver.text(driver.panes.spec))
         summary = driver.words(driver.panes.summary)
         assert summary.index("R1-02") < summary.index("✓ A payment can hang")
@@ -33,7 +33,7 @@ async def test_a_debate_streams_is_scrubbed_and_is_steered_by_one_key(spec, agen
         assert "Implementer ─" not in driver.words(driver.panes.debate)
         assert "hang R1-01 HIGH · open" in driver.words(driver.panes.summary)
         await driver.press("]")
-        assert "waits at most 30 s" in driver.words(driver.panes.spec)
+        assert driver.styled_as(driver.app.palette.added) == "at most 30 s"
         assert "hang R1-01 HIGH · raised, fixed" in driver.words(driver.panes.summary)
 
         await driver.press("n", "e")

@@ -87,8 +87,8 @@ async def test_the_spec_keeps_its_place_when_text_is_added_above(spec, agent):
     )
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.press("shift+tab", "pagedown", "pagedown", "down")
-        before = driver.words(driver.panes.spec)
+        before = driver.spec_words()
         agent.release("go")
         await driver.stopped()
-        assert driver.words(driver.panes.spec) == before
+        assert driver.spec_words() == before
         assert "Part 2" in before

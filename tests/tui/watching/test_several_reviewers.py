@@ -19,7 +19,7 @@ async def test_a_panel_streams_side_by_side(spec, new_agent, size):
         assert "3 reviewers writing" in driver.text()
         assert any("Member 0" in line and "Member 1" in line for line in driver.text().split("\n"))
         members[1].release("go")
-        await driver.sees("2 reviewers writing")
+        await driver.sees("2 reviewers raising point")
         assert "may hang" in driver.text()
         assert driver.statuses == {}
         members[0].release("go")
@@ -39,8 +39,7 @@ async def test_the_other_patterns_run_on_screen(spec, new_agent, pattern):
     async with running(StartReview(spec, flags)) as driver:
         await driver.opened()
         await driver.stopped()
-        for words in ("clean", "done"):
-            assert words in driver.text(driver.screen.status)
+        assert "clean" in driver.text(driver.screen.status)
         await driver.click("Start", driver.screen.timeline)
         await driver.press("]")
         assert ("supervisor" in driver.text(driver.screen.timeline)) == (pattern == "supervisor")
