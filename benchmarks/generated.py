@@ -1,13 +1,16 @@
 """Generates a spec of any size, and acts as a `command:` agent that debates it.
 
 As an agent, it is run as `generated.py POINTS_A_ROUND ROUNDS [SPACING]`, or as
-`generated.py stream` or `generated.py wait` for a reply that never ends.
+`generated.py stream` or `generated.py wait` for a reply that never ends. With `slowly` before its
+numbers, it writes its turn at the pace of the stream.
 """
 
 import itertools
 import os
+import re
 import sys
 import time
+from collections.abc import Iterable, Iterator
 
 SECTION = """\
 ## Part {n}
@@ -87,12 +90,18 @@ def reply(role: str, round_number: int, points: int, rounds: int, spacing: int =
     return moves(VERDICT, round_number - 1) + moves(POINT, round_number)
 
 
-def stream_for_ever() -> None:
-    """Print words at a steady rate, in paragraphs of sixty."""
-    started = time.monotonic()
+def endless_words() -> Iterator[str]:
+    """Yield words that make no move, in paragraphs of sixty."""
     for number in itertools.count():
         end = " " if number % 60 else "\n\n"
-        print(f"w{number % 100:02}", end=end, flush=True)
+        yield f"w{number % 100:02}{end}"
+
+
+def stream(words: Iterable[str]) -> None:
+    """Print words at a steady rate."""
+    started = time.monotonic()
+    for number, word in enumerate(words):
+        print(word, end="", flush=True)
         time.sleep(max(0, started + number / TOKENS_A_SECOND - time.monotonic()))
 
 
@@ -100,13 +109,16 @@ def main() -> None:
     """Read a prompt on stdin, and reply as the arguments say."""
     sys.stdin.read()
     arguments = sys.argv[1:]
+    role = os.environ["DRAFTHOUSE_ROLE"]
+    round_number = int(os.environ["DRAFTHOUSE_ROUND"])
     if arguments == ["stream"]:
-        stream_for_ever()
+        stream(endless_words())
     elif arguments == ["wait"]:
         time.sleep(3600)
+    elif arguments[0] == "slowly":
+        text = reply(role, round_number, *map(int, arguments[1:]))
+        stream(re.findall(r"\S+\s*", text))
     else:
-        role = os.environ["DRAFTHOUSE_ROLE"]
-        round_number = int(os.environ["DRAFTHOUSE_ROUND"])
         print(reply(role, round_number, *map(int, arguments)))
 
 

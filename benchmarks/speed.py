@@ -33,6 +33,7 @@ from drafthouse_tui.store.record import Record
 LAUNCHES = 9
 # The footer has this only once the review itself is on screen, with its debate and its summary.
 REVIEW_IS_UP = "scrub"
+IS_FOLLOWING = "proposed, not yet recorded"
 PAGE_DOWN = "\x1b[6~"
 END = "\x1b[F"
 SHIFT_TAB = "\x1b[Z"
@@ -242,5 +243,29 @@ def keys() -> None:
     print_ratio(what, percentile(times, 99), "bare repaint, p99", bare, "5x")
 
 
+def follow() -> None:
+    """Measure a key, the CPU and the memory while the spec follows 500 fixes as they stream."""
+    flags = ("--reviewer", agent(500, 1), "--rounds", 0, "--fresh", "--json")
+    review = drafthouse(spec_file(20_000), *flags).report["id"]
+    slow_agent = agent("slowly", 500, 1)
+    times = []
+    with Running(*APP, "resume", review, "--reviewer", slow_agent, "--rounds", 1) as app:
+        app.until_text(IS_FOLLOWING)
+        started = time.perf_counter()
+        cpu_before = app.cpu_seconds()
+        for number in range(300):
+            app.drain(0.16 + number % 7 / 100)
+            # Scrolling would stop the following. A pause does not, and the turn goes on.
+            pressed = app.press(" ")
+            times.append(app.until_text("pause" if number % 2 else "go on") - pressed)
+        busy = (app.cpu_seconds() - cpu_before) / (time.perf_counter() - started)
+        app.until_text(IS_FOLLOWING)
+        megabytes = app.peak_megabytes()
+    bare = percentile(bare_repaints(), 99)
+    what = "Key to paint while following, p99"
+    print_ratio(what, percentile(times, 99), "bare repaint, p99", bare, "5x")
+    print(f"While following: {busy:.0%} of a core, and {megabytes:.0f} MB, target 150")
+
+
 if __name__ == "__main__":
-    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys)
+    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys, follow)
