@@ -8,12 +8,14 @@ import io
 import os
 import re
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import resvg_py
 from PIL import Image
+from textual.pilot import Pilot
 
 from drafthouse_tui.engine.start.requests import StartDemo
 from drafthouse_tui.tui.app import DraftHouseApp
@@ -23,6 +25,8 @@ HERE = Path(__file__).resolve().parent
 STILL_WIDTH = 1800
 FRAME_WIDTH = 1300
 FRAME_HEIGHT = 800
+# The decision dialog ignores a ruling that follows another too soon.
+SECONDS_A_KEY = 1
 FONT_FACES = re.compile(r"@font-face\s*{.*?}", re.DOTALL)
 
 
@@ -34,8 +38,10 @@ class Scene(NamedTuple):
     """How long the animation holds the screen. With 0, it leaves it out."""
     still: str | None = None
     """The name of the still to take, if one is wanted."""
-    sets_going: bool = False
-    """Whether the keys give the agents work, which is then filmed."""
+    text: str = ""
+    """What is typed after the keys."""
+    until: Callable[[ReviewScreen], bool] | None = None
+    """If the keys give an agent work, it is filmed until this holds."""
 
 
 class Frame(NamedTuple):
@@ -53,16 +59,40 @@ class Film:
     stills: dict[str, str] = field(default_factory=dict)
 
 
+def has_proposed_a_fix(screen: ReviewScreen) -> bool:
+    """Return whether the implementer has written its first fix, and has begun the next answer."""
+    return screen.panes.spec.shows_proposals and screen.guide.headway.answered > 1
+
+
+def has_answered(screen: ReviewScreen) -> bool:
+    """Return whether the person's question has its answer."""
+    questions = screen.session.reader.state.questions.values()
+    return any(question.answer for question in questions)
+
+
+def shows_result(screen: ReviewScreen) -> bool:
+    """Return whether the review has stopped, and its result is in view."""
+    return screen.result.is_showing
+
+
 SCENES = [
-    Scene(["n"], 2.5, still="review"),
-    Scene(["e"], 3.5, still="decision"),
-    Scene(["1"], sets_going=True),
-    Scene(["j", "j", "j", "j"], 2),
-    Scene(["d"], 3.5, still="diff"),
-    Scene(["escape", "escape", "["], 0.6),
-    *(Scene(["["], 0.6) for _ in range(4)),
-    Scene(["["], 2),
-    Scene(["j", "t", "2", "escape", "j"], still="scrubbed-light"),
+    Scene([], until=has_proposed_a_fix, still="following"),
+    Scene([], 2.5, until=shows_result),
+    Scene(["escape", "n"], still="review"),
+    Scene(["e"], 3),
+    Scene(["a"], 1.2, text="What does each one cost us?"),
+    Scene(["enter"], 3.5, until=has_answered, still="decision"),
+    Scene(["t"], 1.8),
+    Scene(["enter"], 2.2),
+    Scene(["w"], 1.5, text="2 seconds"),
+    Scene(["enter"], 2),
+    Scene(["y"], 1.5),
+    Scene(["y"], 4, until=shows_result, still="result"),
+    Scene(["("], 1),
+    Scene(["("], 1),
+    Scene(["["], 3),
+    Scene(["t", "2"], still="scrubbed-light"),
+    Scene(["t", "1", "l", "d"], still="diff"),
 ]
 
 
@@ -73,22 +103,34 @@ def picture(svg: str, width: int) -> Image.Image:
     return Image.open(io.BytesIO(png)).convert("RGB")
 
 
-def has_stopped(app: DraftHouseApp, after_seq: int) -> bool:
-    """Return whether the review has come to a stop since the event with this number."""
-    if app.last_review is None:
-        return False
-    state = app.last_review.state
-    return state.stopped is not None and state.stopped.seq == state.seq > after_seq
-
-
-async def film_until_it_stops(app: DraftHouseApp, film: Film, after_seq: int) -> None:
+async def film_until(app: DraftHouseApp, film: Film, done: Callable[[ReviewScreen], bool]) -> None:
     """Film the agents at work, at twice their real speed."""
-    while not has_stopped(app, after_seq):
-        await asyncio.sleep(0.6)
+    while True:
+        await asyncio.sleep(0.7)
         if app.return_value:
             raise app.return_value
-        if isinstance(app.screen, ReviewScreen):
-            film.frames.append(Frame(app.export_screenshot(), 0.3))
+        reviews = [screen for screen in app.screen_stack if isinstance(screen, ReviewScreen)]
+        if reviews:
+            film.frames.append(Frame(app.export_screenshot(), 0.35))
+            if done(reviews[0]):
+                return
+
+
+async def play(scene: Scene, pilot: Pilot, film: Film) -> None:
+    """Press a scene's keys, and keep the pictures that it asks for."""
+    app = pilot.app
+    for key in scene.keys:
+        await pilot.press(key)
+        await pilot.pause(SECONDS_A_KEY)
+    if scene.text:
+        await pilot.press(*scene.text)
+        await pilot.pause(SECONDS_A_KEY)
+    if scene.until:
+        await film_until(app, film, scene.until)
+    if scene.still:
+        film.stills[scene.still] = app.export_screenshot()
+    if scene.seconds:
+        film.frames.append(Frame(app.export_screenshot(), scene.seconds))
 
 
 async def record() -> Film:
@@ -97,24 +139,14 @@ async def record() -> Film:
     film = Film()
     with app.leftovers:
         async with app.run_test(size=(150, 40)) as pilot:
-            await film_until_it_stops(app, film, after_seq=0)
             for scene in SCENES:
-                seq_before = app.last_review.state.seq
-                for key in scene.keys:
-                    await pilot.press(key)
-                    await pilot.pause(0.3)
-                if scene.sets_going:
-                    await film_until_it_stops(app, film, seq_before)
-                if scene.still:
-                    film.stills[scene.still] = app.export_screenshot()
-                if scene.seconds:
-                    film.frames.append(Frame(app.export_screenshot(), scene.seconds))
+                await play(scene, pilot, film)
     return film
 
 
 def save_animation(film: Film) -> None:
     """Write demo.gif. With one palette for every frame, it holds only what changes between them."""
-    samples = ("review", "decision", "diff")
+    samples = ("following", "decision", "result")
     sheet = Image.new("RGB", (FRAME_WIDTH, FRAME_HEIGHT * len(samples)))
     for number, name in enumerate(samples):
         sheet.paste(picture(film.stills[name], FRAME_WIDTH), (0, FRAME_HEIGHT * number))
