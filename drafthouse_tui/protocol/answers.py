@@ -41,6 +41,8 @@ class _Parts:
     """Collects the parts of a reply as they were written, in either form."""
 
     lines: list[str] = field(default_factory=list)
+    lines_with_proposals: list[str] = field(default_factory=list)
+    """The text to show when no proposal is taken out of it."""
     outcomes: list[str] = field(default_factory=list)
     proposals: list[str] = field(default_factory=list)
     decisions: list[str] = field(default_factory=list)
@@ -67,16 +69,20 @@ def read_answer(reply: str, *, may_propose: bool) -> GivenAnswer | None:
     # The person adopts a proposal with one key, so one that is in any doubt is only shown.
     if may_propose and decision and len(proposals) == 1:
         return GivenAnswer(outcome, text or proposals[0], proposals[0], decision)
-    text = "\n\n".join([text, *proposals]).strip()
+    if proposals or parts.decisions:
+        text = "\n".join(parts.lines_with_proposals).strip()
     return GivenAnswer(outcome, text) if text else None
 
 
 def _read_json(reply: str) -> _Parts:
     data = decode_object(reply) or {}
+    reason = as_text(data.get("reason"))
+    proposals = [each for each in as_texts(data.get("proposal")) if says_something(each)]
     return _Parts(
-        lines=[as_text(data.get("reason"))],
+        lines=[reason],
+        lines_with_proposals=["\n\n".join([reason, *proposals])],
         outcomes=list(as_texts(data.get("outcome"))),
-        proposals=list(as_texts(data.get("proposal"))),
+        proposals=proposals,
         decisions=list(as_texts(data.get("decision"))),
     )
 
@@ -89,13 +95,15 @@ def _read_prose(reply: str) -> _Parts:
         in_proposal = False
         if line.kind is Kind.THOUGHT:
             continue
-        if line.kind is Kind.LITERAL:
-            parts.lines.append(line.text)
-        elif (outcome := outcome_in(line.text)) is not None:
+        outcome = None if line.kind is Kind.LITERAL else outcome_in(line.text)
+        if outcome is not None:
             parts.outcomes.append(outcome)
-            # Such a line may be a sentence of the answer.
-            if only_choice([outcome], Reception) is None:
-                parts.lines.append(line.text)
+            # With any other value, such a line is a sentence of the answer.
+            if only_choice([outcome], Reception):
+                continue
+        parts.lines_with_proposals.append(line.text)
+        if line.kind is Kind.LITERAL or outcome is not None:
+            parts.lines.append(line.text)
         elif match := _DECISION.match(line.text):
             parts.decisions.append(field_value(match))
             if only_choice([bare(field_value(match)).rstrip(".")], Decision) is None:

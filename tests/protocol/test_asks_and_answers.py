@@ -12,6 +12,7 @@ from drafthouse_tui.protocol.replies import read_reply
 
 ASK = "What is the peak rate?"
 ANSWER = Reception.ANSWER
+TWO_PROPOSALS = "Proposal A: wait.\nProposal B: fail.\nThe first is safer."
 
 
 @pytest.mark.parametrize(
@@ -39,12 +40,26 @@ def test_an_ask_is_read_as_leniently_as_any_field(lines):
         ("ESCALATED", f"> ASK: {ASK}"),
         ("ESCALATED", f"```\nASK: {ASK}\n```"),
         ("ESCALATED", "Ask the team: which?"),
+        ("ESCALATED", "Ask: the finance team\nThey own the budget."),
+        ("ESCALATED", "Ask - ops"),
     ],
 )
 def test_anywhere_else_it_stays_text(verdict, body):
     [answer] = read_reply(f"### R1-01: {verdict}\n{body}\n")
     assert answer.ask == ""
     assert answer.body == body
+
+
+def test_beside_options_only_the_key_in_capitals_asks_for_a_fact():
+    [answer] = read_reply("### R1-01: ESCALATED\nOPTION: A\nOPTION: B\nAsk: A or B?\n")
+    assert answer.ask == ""
+    assert answer.body == "Ask: A or B?"
+
+
+def test_an_ask_with_no_last_mark_leaves_its_reason_alone():
+    [answer] = read_reply("### R1-01: ESCALATED\nASK: the peak rate\nIt sizes the queue.\n")
+    assert answer.ask == "the peak rate"
+    assert answer.body == "It sizes the queue."
 
 
 def test_a_filler_asks_for_nothing_and_a_memo_keeps_its_lines():
@@ -87,9 +102,10 @@ def test_in_json_only_an_escalation_asks(verdict, given, read):
         ),
         (
             "So.\nPROPOSAL: Leave it.\nDECISION: FIX or DISMISS",
-            GivenAnswer(ANSWER, "So.\nDECISION: FIX or DISMISS\n\nLeave it."),
+            GivenAnswer(ANSWER, "So.\nPROPOSAL: Leave it.\nDECISION: FIX or DISMISS"),
         ),
-        ("So.\nPROPOSAL: One.\nPROPOSAL: Two.", GivenAnswer(ANSWER, "So.\n\nOne.\n\nTwo.")),
+        (TWO_PROPOSALS, GivenAnswer(ANSWER, TWO_PROPOSALS)),
+        ("OUTCOME: AGREE\nDecision: defer", GivenAnswer(Reception.AGREE, "Decision: defer")),
         ("", None),
         ("OUTCOME: AGREE", None),
         ("<think>Hm.</think>", None),
@@ -98,6 +114,11 @@ def test_in_json_only_an_escalation_asks(verdict, given, read):
 )
 def test_any_words_are_an_answer_and_only_what_is_plain_is_more(reply, expected):
     assert read_answer(reply, may_propose=True) == expected
+
+
+def test_an_answer_about_no_point_keeps_every_word_in_its_place():
+    reply = "Proposal A: wait.\n\nDecision: defer\n\nThat is what the spec says."
+    assert read_answer(reply, may_propose=False) == GivenAnswer(ANSWER, reply)
 
 
 def test_a_reply_under_the_schema_proposes_only_where_there_is_a_point_to_rule_on():

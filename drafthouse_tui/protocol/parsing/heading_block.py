@@ -247,7 +247,7 @@ class HeadingBlock:
         body = f"{lead}\n{body}".strip()
         ask = ""
         if self.stance is Stance.ESCALATED:
-            ask, body = split_ask(body)
+            ask, body = split_ask(body, has_options=bool(options))
         first_id, *other_ids = headline.point_ids
         first = Answer(
             point_id=first_id,
