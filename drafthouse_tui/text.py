@@ -3,6 +3,11 @@
 import hashlib
 import re
 
+_ABBREVIATIONS = ("e.g", "i.e", "vs", "cf", "approx", "incl", "fig", "sec", "u.s")
+_NOT_AFTER_AN_ABBREVIATION = "".join(rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS)
+AFTER_A_SENTENCE = rf"(?<=[.?!]){_NOT_AFTER_AN_ABBREVIATION}"
+"""The part of a pattern that matches just after a mark that may end a sentence."""
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BACKTICK_RUN = re.compile("`{3,}")
 _SHORTEST_FENCE = 3

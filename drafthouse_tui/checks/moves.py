@@ -70,8 +70,8 @@ class MoveChecker:
     def check(self, moves: Sequence[Move]) -> list[Fault]:
         """Add the events for these moves and make their edits. Return what a repair could mend."""
         draft = self._draft
-        moves = [move for move in moves if not self._may_repeat_what_was_taken_back(move)]
         self._answers = [move for move in moves if isinstance(move, Answer)]
+        moves = [move for move in moves if not self._may_repeat_what_was_taken_back(move)]
         new_points = [move for move in moves if isinstance(move, NewPoint)]
         for index in range(len(new_points)):
             self._new_ids[f"#{index + 1}"] = draft.state.next_point_id(draft.round, skip=index)
@@ -207,7 +207,8 @@ class MoveChecker:
             case Settle():
                 return move.from_point is None or move.from_point in self._taken_back
             case Assume():
-                about = point_ids(move.text)
+                # One that names no point is about what the turn answered.
+                about = point_ids(move.text) or [answer.point_id for answer in self._answers]
                 return bool(about) and self._taken_back.issuperset(about)
             case _:
                 return False

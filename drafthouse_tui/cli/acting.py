@@ -7,7 +7,7 @@ from contextlib import closing
 
 from drafthouse_tui.cli.output import next_command
 from drafthouse_tui.debate.outcome import standing
-from drafthouse_tui.debate.rulings import ruling_text
+from drafthouse_tui.debate.rulings import with_question
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision
@@ -17,7 +17,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.backups import backup_file
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.history import last_step_of_round
-from drafthouse_tui.text import one_line, visible
+from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.views.choices import choice_lines
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.terms import status_word
@@ -51,17 +51,19 @@ def _ruling(arguments: Namespace, point: Point) -> tuple[Decision, str]:
     if arguments.fix is not None:
         if not arguments.fix.strip():
             raise InputError("--fix needs words that tell the implementer what to do.")
-        return Decision.FIX, arguments.fix
+        return Decision.FIX, with_question(point, arguments.fix.strip())
     if arguments.dismiss is not None:
         return Decision.DISMISS, arguments.dismiss
     return Decision.DEFER, arguments.defer
 
 
 def _option_text(point: Point, number: int) -> str:
-    try:
-        return ruling_text(point, Decision.FIX, "", number)
-    except InputError as error:
-        raise InputError(f"{error} To rule in your own words, use --fix TEXT.") from error
+    if not 1 <= number <= len(point.options):
+        raise InputError(
+            f"{point.id} has {count(len(point.options), 'option')}, so there is no option "
+            f"{number}. To rule in your own words, use --fix TEXT."
+        )
+    return point.options[number - 1]
 
 
 def fork(arguments: Namespace) -> int:

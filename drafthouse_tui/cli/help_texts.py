@@ -103,8 +103,8 @@ COMMANDS = {
         "This only records your decision. To have the agents carry it out, run\n"
         "'drafthouse resume ID'. To see the points and their options, run\n"
         "'drafthouse show ID'.\n\n"
-        "To amend an option, begin with its number: --fix '2, and also log it'. If\n"
-        "the agent asked for a fact or a number, give it with --fix.",
+        "Your text is stored as you write it, and is read without the options, so\n"
+        "say it in full. If the agent asked for a fact or a number, give it with --fix.",
     ),
     "apply": CommandHelp(
         "write a review's fixes to your own file",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Priority, Status
+from drafthouse_tui.text import AFTER_A_SENTENCE
 
 # The spaces after a sentence's last mark, unless a small letter follows, or else a blank line.
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?![a-z\s])|(?<=[。？！])|\n\s*\n")
+_SENTENCE_BREAK = re.compile(rf"{AFTER_A_SENTENCE}\s+(?![a-z\s])|(?<=[。？！])|\n\s*\n")
 
 
 @dataclass(frozen=True)

@@ -176,19 +176,10 @@ class Session:
 
     # Points and questions.
 
-    async def rule(
-        self,
-        point_ids: Sequence[str],
-        decision: Decision,
-        text: str = "",
-        option: int | None = None,
-    ) -> Step:
-        """Give one ruling on each of these points. A fix with no text sides with the reviewer.
-
-        What is stored is the `ruling_text` of `text` and of `option`, which counts from 1.
-        """
+    async def rule(self, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
+        """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
         return await self._commit(
-            lambda record: person.rule(record, point_ids, decision, text, option), sets_going=True
+            lambda record: person.rule(record, point_ids, decision, text), sets_going=True
         )
 
     async def take_back(self) -> Step:

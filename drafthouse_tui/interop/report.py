@@ -257,7 +257,7 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
         question=point.question,
         asks_for=point.asks_for,
         options=list(point.options),
-        thread=[_entry(entry) for entry in point.thread],
+        thread=[_entry(entry) for entry in point.standing_thread],
     )
 
 

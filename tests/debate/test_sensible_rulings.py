@@ -8,7 +8,6 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.rulings import ruling_text, sensible_rulings
 from drafthouse_tui.debate.vocabulary import Decision, Role
-from drafthouse_tui.errors import InputError
 from tests.debate.test_fold import NOW, after
 
 OPTIONS = ("Refund at once", "Hold for 2 days", "Ask support")
@@ -80,6 +79,9 @@ def test_nobody_sides_with_the_reviewer_on_their_own_point():
             "They conflict. Is it one, e.g. the\nfirst? Or both?",
             "Is it one, e.g. the first? Or both?",
         ),
+        ("Use a queue, e.g. SQS? It costs more.", "Use a queue, e.g. SQS?"),
+        ("Both work. Postgres vs. Redis (cf. RFC 9)?", "Postgres vs. Redis (cf. RFC 9)?"),
+        ("It affects the devs. Which way?", "Which way?"),
         ("Should `a?b` stay? I think so.", "Should `a?b` stay?"),
         ("Choose a limit.\n\nBoth work.", "Choose a limit."),
         ("两者冲突。选哪个？我建议前者。", "选哪个？"),
@@ -95,28 +97,22 @@ def test_there_is_no_question_unless_an_agent_waits_for_an_answer(moves):
 
 
 @pytest.mark.parametrize(
-    ("decision", "text", "option", "stored"),
+    ("decision", "text", "stored"),
     [
-        ("fix", "", 2, "Hold for 2 days"),
-        ("fix", " 2 ", None, "Hold for 2 days"),
-        ("fix", "Option 2.", None, "Hold for 2 days"),
-        ("fix", "2, and also log it", None, f"Option {SECOND}, and also log it"),
-        ("fix", "and also log it", 2, f"Option {SECOND}, and also log it"),
-        ("fix", "2, and also log it", 2, f"Option {SECOND}, and also log it"),
-        ("fix", "Log it too.", 2, f"Option {SECOND}. Log it too."),
-        ("fix", "3 retries at most", 2, f"Option {SECOND}. 3 retries at most"),
-        ("fix", "option 2 but with 30 s", None, f"option {SECOND} but with 30 s"),
-        ("fix", "2 with 3 retries", None, f"Option {SECOND} with 3 retries"),
-        ("fix", "1 and 2", None, f"Options {FIRST} and {SECOND}"),
-        ("fix", "Do option 1 now, and 2 replicas", None, f"Do option {FIRST} now, and 2 replicas"),
-        ("defer", "2 is too costly for now", None, f"Option {SECOND} is too costly for now"),
-        ("dismiss", "1 and 2 are worse", None, f"Options {FIRST} and {SECOND} are worse"),
-        ("defer", "", 2, f"Option {SECOND}"),
+        ("fix", " 2 ", "Hold for 2 days"),
+        ("fix", "Option 2.", "Hold for 2 days"),
+        ("fix", "2, and also log it", f"Option {SECOND}, and also log it"),
+        ("fix", "option 2 but with 30 s", f"option {SECOND} but with 30 s"),
+        ("fix", "2 with 3 retries", f"Option {SECOND} with 3 retries"),
+        ("fix", "1 and 2", f"Options {FIRST} and {SECOND}"),
+        ("fix", "Do option 1 now, and 2 replicas", f"Do option {FIRST} now, and 2 replicas"),
+        ("defer", "2 is too costly for now", f"Option {SECOND} is too costly for now"),
+        ("dismiss", "1 and 2 are worse", f"Options {FIRST} and {SECOND} are worse"),
     ],
 )
-def test_an_option_is_stored_with_its_own_words(decision, text, option, stored):
+def test_an_option_is_stored_with_its_own_words(decision, text, stored):
     point = escalated(options=OPTIONS)
-    assert ruling_text(point, Decision(decision), text, option) == stored
+    assert ruling_text(point, Decision(decision), text) == stored
     assert ruling_text(point, Decision(decision), stored) == stored
 
 
@@ -145,12 +141,6 @@ def test_an_option_is_stored_with_its_own_words(decision, text, option, stored):
 )
 def test_a_number_that_is_no_option_is_left_alone(text):
     assert ruling_text(escalated(options=OPTIONS), Decision.FIX, text) == text
-
-
-@pytest.mark.parametrize("option", [0, 4])
-def test_an_option_that_was_not_offered_is_refused(option):
-    with pytest.raises(InputError, match="has 3 options"):
-        ruling_text(escalated(options=OPTIONS), Decision.FIX, "", option)
 
 
 @pytest.mark.parametrize("options", [(), OPTIONS])

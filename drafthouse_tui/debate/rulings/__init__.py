@@ -13,7 +13,7 @@ from drafthouse_tui.debate.rulings.taking_back import (
     obstacle_to_taking_back,
     rulings_to_take_back,
 )
-from drafthouse_tui.debate.rulings.wording import ANSWER_MARK, ruling_text
+from drafthouse_tui.debate.rulings.wording import ANSWER_MARK, ruling_text, with_question
 
 __all__ = [
     "ANSWER_MARK",
@@ -27,5 +27,6 @@ __all__ = [
     "section_hashes",
     "sensible_rulings",
     "standing_rulings",
+    "with_question",
     "without_taken_back",
 ]

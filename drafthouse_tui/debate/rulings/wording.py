@@ -8,8 +8,7 @@ import re
 
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Decision
-from drafthouse_tui.errors import InputError
-from drafthouse_tui.text import count, well_formed
+from drafthouse_tui.text import well_formed
 
 ANSWER_MARK = " Answer: "
 """Stands between a question and the person's answer to it, in the text of a ruling."""
@@ -44,40 +43,26 @@ _NUMBERED_LIST = re.compile(r"1[.)]\s.*\s2[.)]\s", re.DOTALL)
 _DIGIT = re.compile(r"\d")
 
 
-def ruling_text(point: Point, decision: Decision, text: str, option: int | None = None) -> str:
-    """Return the text that is stored for a ruling, from what the person wrote and chose.
+def ruling_text(point: Point, decision: Decision, text: str) -> str:
+    """Return the text to store for a ruling that the person has written beside the options.
 
-    `option` counts from 1, and one that the point does not have raises `InputError`.
+    Which numbers are options is a guess, so the person must see the result before it is stored.
     """
     words = well_formed(text).strip()
-    if option is not None:
-        return _with_chosen_option(point, decision, words, option)
-    # These words were not written in answer to this point's list of options.
-    if words in point.options or (point.resembles and words == point.resembles.text):
-        return words
+    spelt_out = _with_options_spelt_out(point, words)
+    if decision is not Decision.FIX:
+        return spelt_out
     only_a_number = _ONLY_A_NUMBER.fullmatch(words)
-    if only_a_number and _with_options_spelt_out(point, words) != words:
-        return _with_chosen_option(point, decision, "", int(only_a_number[1]))
-    words = _with_options_spelt_out(point, words)
-    is_an_answer = decision is Decision.FIX and point.asks_for and words
-    if is_an_answer and not words.startswith(point.asks_for):
-        return point.asks_for + ANSWER_MARK + words
-    return words
+    if only_a_number and spelt_out != words:
+        return point.options[int(only_a_number[1]) - 1]
+    return with_question(point, spelt_out)
 
 
-def _with_chosen_option(point: Point, decision: Decision, words: str, option: int) -> str:
-    if not 1 <= option <= len(point.options):
-        options = count(len(point.options), "option")
-        raise InputError(f"{point.id} has {options}, so there is no option {option}.")
-    if not words and decision is Decision.FIX:
-        return point.options[option - 1]
-    chosen = _spelt_out(point, f"Option {option}")
-    words = _with_options_spelt_out(point, words)
-    if words.casefold().startswith(chosen.casefold()):
-        return words
-    if not words or words[0] in ",;:.":
-        return chosen + words
-    return f"{chosen}, {words}" if words[0].islower() else f"{chosen}. {words}"
+def with_question(point: Point, answer: str) -> str:
+    """Return the words of a fix, behind the request for a fact that they answer, if any."""
+    if point.asks_for and answer and not answer.startswith(point.asks_for):
+        return point.asks_for + ANSWER_MARK + answer
+    return answer
 
 
 def _with_options_spelt_out(point: Point, words: str) -> str:

@@ -9,12 +9,7 @@ from typing import NamedTuple
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after, passages
-from drafthouse_tui.debate.rulings import (
-    Obstacle,
-    obstacle_to_taking_back,
-    ruling_text,
-    rulings_to_take_back,
-)
+from drafthouse_tui.debate.rulings import Obstacle, obstacle_to_taking_back, rulings_to_take_back
 from drafthouse_tui.debate.state import Question, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Status
@@ -24,12 +19,12 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.locations import heading_offset, name_of
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.text import one_line, well_formed
+from drafthouse_tui.text import AFTER_A_SENTENCE, one_line, well_formed
 from drafthouse_tui.views.terms import RECEPTIONS
 
 _LONGEST_TITLE = 120
 # The spaces between a full stop and a capital letter, or else the end of a line.
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
+_SENTENCE_BREAK = re.compile(rf"{AFTER_A_SENTENCE}\s+(?=[A-Z])|\n")
 _WHY_NOT_TAKEN_BACK = {
     Obstacle.AGENT_ACTED: "an agent has acted on it",
     Obstacle.PERSON_ACTED: "you have changed the point since",
@@ -79,19 +74,13 @@ def add_round(record: Record) -> Step | None:
     return record.steps[-1]
 
 
-def rule(
-    record: Record,
-    point_ids: Sequence[str],
-    decision: Decision,
-    text: str = "",
-    option: int | None = None,
-) -> Step:
+def rule(record: Record, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
     """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
     draft = new_draft(record)
+    words = _tidied(text)
     batch = draft.stamp()["seq"] if len(point_ids) > 1 else None
     for point_id in point_ids:
         point = find_point(record.state, point_id)
-        words = ruling_text(point, decision, text, option)
         draft.add(
             ev.Ruling(**draft.stamp(), id=point.id, decision=decision, text=words, batch=batch)
         )

@@ -143,8 +143,11 @@ def why_not(action: Action, point: Point, key: Callable[[Action], str]) -> str |
             return f"This point has no options. {write} writes a ruling."
         if OPTION_NUMBERS.get(action, 1) > len(point.options):
             return f"This point has only {count(len(point.options), 'option')}."
-    if action is Action.SIDE_REVIEWER and not sensible_rulings(point).plain_fix:
-        return _why_no_plain_fix(point, write)
+    # Wherever else a plain fix is not offered, it still leaves the way to the implementer.
+    if action is Action.SIDE_REVIEWER and point.asks_for:
+        return f"The fix needs your answer. {write} writes it."
+    if action is Action.SIDE_REVIEWER and point.ruled_fix and point.status is Status.OPEN:
+        return f"It is to be fixed already. {write} says what else should change."
     if action in keys.CHOICE and not asks_to_confirm(point):
         return "There is no choice to confirm or overrule here."
     if action is Action.TAKE_RULING and earlier_ruling_words(point) is None:
@@ -152,11 +155,3 @@ def why_not(action: Action, point: Point, key: Callable[[Action], str]) -> str |
     if is_already(point, action):
         return f"It is {status_word(point.status)} already."
     return None
-
-
-def _why_no_plain_fix(point: Point, write: str) -> str:
-    if wants_words(point):
-        return f"The fix needs your answer. {write} writes it."
-    if point.options:
-        return f"The agents ask how to fix it. Choose an option, or write with {write}."
-    return f"It is fixed, or to be fixed, already. {write} says what else should change."

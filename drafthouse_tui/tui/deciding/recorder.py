@@ -37,15 +37,9 @@ class Recorder:
     _drafts_by_point: dict[str, dict[str, str]] = field(default_factory=dict)
     """The texts that each point's ruling made needless, which come back if it is taken back."""
 
-    async def rule(
-        self,
-        point_ids: Sequence[str],
-        decision: Decision,
-        text: str = "",
-        option: int | None = None,
-    ) -> str:
+    async def rule(self, point_ids: Sequence[str], decision: Decision, text: str = "") -> str:
         """Give one ruling on these points, and return the words that say so."""
-        await self.session.rule(point_ids, decision, text, option)
+        await self.session.rule(point_ids, decision, text)
         for point_id in point_ids:
             self._drop_drafts(point_id)
         if len(point_ids) > 1:

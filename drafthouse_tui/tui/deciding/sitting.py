@@ -66,12 +66,12 @@ class Sitting:
         if action is Action.TAKE_RULING and point.resembles:
             return await self.rule(point.resembles.decision, point.resembles.text)
         if action in OPTION_NUMBERS:
-            return await self.rule(Decision.FIX, option=OPTION_NUMBERS[action])
+            return await self.rule(Decision.FIX, point.options[OPTION_NUMBERS[action] - 1])
         return await self.rule(DECISIONS[action])
 
-    async def rule(self, decision: Decision, text: str = "", option: int | None = None) -> str:
+    async def rule(self, decision: Decision, text: str = "") -> str:
         """Rule on the point on show, and return the words that say so."""
-        message = await self.recorder.rule([self.point.id], decision, text, option)
+        message = await self.recorder.rule([self.point.id], decision, text)
         self._has_just_overruled = False
         return message
 

@@ -102,10 +102,19 @@ def test_the_question_of_a_signal_is_its_points_question(review):
     assert result.json["points"][0]["question"] == "Is this for one region?"
 
 
+@pytest.mark.parametrize("flag", ["--fix", "--dismiss", "--defer"])
+@pytest.mark.parametrize("text", ["2", "2, with backoff", "Option 2 of section 5"])
+def test_the_command_line_stores_a_ruling_as_it_was_written(review, cli, flag, text):
+    review(**TWO_FLAGGED)
+    cli("decide", "last", "R1-01", flag, text)
+    [flagged, _] = cli("show", "last", "--json").json["points"]
+    assert flagged["thread"][-1]["text"] == text
+
+
 def test_a_reason_that_names_an_option_stands_alone_wherever_it_goes(review, agent, cli):
     reason = "Option 2 (“Hold for review”) is too costly for now"
     review(**TWO_FLAGGED, i2=FIX_REFUNDS, r3=answer("R1-02", "RESOLVED"))
-    cli("decide", "last", "R1-01", "--defer", "2 is too costly for now")
+    cli("decide", "last", "R1-01", "--defer", reason)
     cli("decide", "last", "R1-02", "--option", 1)
     resumed = cli("resume", "last", "--json")
     assert reason in agent.prompts("i2")[0]
@@ -136,7 +145,7 @@ def test_a_point_is_as_it_was_once_its_ruling_is_taken_back(reviewed, replies, d
 
 def test_each_taking_back_goes_one_decision_further_and_a_batch_goes_whole(reviewed):
     record = reviewed(**TWO_FLAGGED)
-    person.rule(record, ["R1-01"], Decision.FIX, option=2)
+    person.rule(record, ["R1-01"], Decision.FIX, "Hold for review")
     person.rule(record, ["R1-01", "R1-02"], Decision.DEFER)
     person.rule(record, ["R1-02"], Decision.DEFER)
     person.reprioritise(record, "R1-02", Priority.LOW)
@@ -174,7 +183,7 @@ def test_a_confirmation_can_be_taken_back(reviewed):
 
 async def test_a_ruling_that_an_agent_has_acted_on_stays(session_after):
     session = await session_after(**TWO_FLAGGED, i2=fix(), r3=RESOLVE)
-    await session.rule(["R1-01"], Decision.FIX, option=1)
+    await session.rule(["R1-01"], Decision.FIX, "Refund at once")
     await session.run()
     assert rulings_to_take_back(session.reader.state) == ()
     with pytest.raises(InputError, match=r"R1-01 .* an agent has acted on it"):
@@ -199,7 +208,7 @@ def test_taking_back_never_undoes_a_later_action_or_revives_a_lost_fix(reviewed,
 async def test_a_ruling_that_has_closed_a_repeat_stays(session_after, agent):
     session = await session_after(**TWO_FLAGGED, i2=FIX_REFUNDS)
     agent.says(r3="<<WAIT go>>" + answer("R1-02", "RESOLVED") + point())
-    await session.rule(["R1-02"], Decision.FIX, option=1)
+    await session.rule(["R1-02"], Decision.FIX, "Refund at once")
     running = asyncio.create_task(session.run())
     await until(lambda: agent.prompts("r3"))
     await session.rule(["R1-01"], Decision.DISMISS)
@@ -215,7 +224,7 @@ async def test_nothing_lands_of_an_answer_to_a_ruling_that_was_taken_back(sessio
     remarks = "MEMO: A mistake.\n\nSETTLED: A mistake.\nASSUMPTION: A mistake (for R1-01)\n"
     session = await session_after(**TWO_FLAGGED, i2="<<WAIT go>>" + obeying + FIX_REFUNDS + remarks)
     agent.says(r3=answer("R1-02", "RESOLVED"), i3=fix(), r4=RESOLVE)
-    await session.rule(["R1-02"], Decision.FIX, option=1)
+    await session.rule(["R1-02"], Decision.FIX, "Refund at once")
     await session.rule(["R1-01"], Decision.FIX, "A mistake.")
     running = asyncio.create_task(session.run())
     await until(lambda: agent.prompts("i2"))
@@ -224,11 +233,22 @@ async def test_nothing_lands_of_an_answer_to_a_ruling_that_was_taken_back(sessio
     await running
     assert statuses(session.source) == ["flagged", "resolved"]
     assert QUOTE in working_text(session.source)
-    await session.rule(["R1-01"], Decision.FIX, option=2)
+    await session.rule(["R1-01"], Decision.FIX, "Hold for review")
     await session.run()
     assert statuses(session.source) == ["resolved", "resolved"]
     for turn in ("r3", "i3", "r4"):
         assert "A mistake" not in agent.prompts(turn)[0]
+
+
+async def test_nor_does_an_assumption_of_a_turn_that_answered_nothing_else(session_after, agent):
+    session = await session_after(**TWO_FLAGGED, i2=f"<<WAIT go>>{fix()}ASSUMPTION: A mistake\n")
+    await session.rule(["R1-01"], Decision.FIX, "A mistake.")
+    running = asyncio.create_task(session.run())
+    await until(lambda: agent.prompts("i2"))
+    await session.take_back()
+    agent.release("go")
+    await running
+    assert not session.reader.state.general_assumptions
 
 
 async def test_an_earlier_ruling_keeps_the_turn_that_it_earned(session_after, agent):
@@ -287,7 +307,7 @@ async def test_rulings_under_a_hold_cost_one_turn(session_after, agent, is_runni
         session.go_on()
     for point_id in ("R1-01", "R1-02"):
         session.hold()
-        await session.rule([point_id], Decision.FIX, option=1)
+        await session.rule([point_id], Decision.FIX, "Refund at once")
         await session.run()
     assert agent.calls == ["r1", "i1"]
     async with serving(session):
@@ -303,7 +323,7 @@ async def test_a_hold_lets_the_loop_run_until_a_ruling_and_the_turn_finish(spec,
         session.hold()
         running = asyncio.create_task(session.run())
         await until(lambda: agent.prompts("r2"))
-        await session.rule(["R1-02"], Decision.FIX, option=1)
+        await session.rule(["R1-02"], Decision.FIX, "Refund at once")
         agent.release("go")
         await running
         assert agent.calls == ["r1", "i1", "r2"]
@@ -318,13 +338,13 @@ async def test_a_release_ends_no_pause_and_starts_nothing_that_was_not_earned(se
     session.release()
     assert RunnerChanged() not in progress
     session.hold()
-    await session.rule(["R1-01"], Decision.FIX, option=1)
+    await session.rule(["R1-01"], Decision.FIX, "Refund at once")
     await session.take_back()
     session.release()
     assert session.mode is Mode.IDLE
     session.pause()
     session.hold()
-    await session.rule(["R1-01"], Decision.FIX, option=1)
+    await session.rule(["R1-01"], Decision.FIX, "Refund at once")
     session.release()
     assert session.mode is Mode.PAUSED
 

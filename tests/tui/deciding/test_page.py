@@ -63,7 +63,6 @@ async def test_a_key_with_no_meaning_says_why(spec, agent):
     async with deciding(spec, agent, points=1) as driver:
         assert "Side with" not in shown(driver)
         for key, why in {
-            "r": "Choose an option, or write with w.",
             "3": "only 2 options",
             "y": "no choice to confirm",
             "=": "looks like none",
@@ -73,6 +72,14 @@ async def test_a_key_with_no_meaning_says_why(spec, agent):
             await driver.press(key)
             assert why in shown(driver)
         assert rulings(driver) == {}
+
+
+async def test_a_plain_fix_works_where_it_is_not_offered_but_cannot_give_a_fact(spec, agent):
+    said = f"### R1-01: ESCALATED\nOPTION: A\nOPTION: B\nWhich?\n\n### R1-02: {ASKS_FOR_A_NUMBER}"
+    async with deciding(spec, agent, points=2, i1=said) as driver:
+        await driver.press("r", "r")
+        assert "The fix needs your answer." in shown(driver)
+        assert rulings(driver) == {"R1-01": ("fix", "")}
 
 
 @pytest.mark.parametrize("keys", [["w", *"500"], ["enter", *"500"], [*"500"]])
