@@ -136,6 +136,20 @@ class Point:
         return self.last_fix is not None and self.last_fix.proven
 
     @property
+    def has_confirmed_fix(self) -> bool:
+        """Say whether the reviewer resolved it, even if the person has closed it again since."""
+        closed_by_person = (Status.DISMISSED, Status.DEFERRED)
+        if self.status not in closed_by_person or not self.has_proven_fix:
+            return self.status is Status.RESOLVED
+        for entry in reversed(self.standing_thread):
+            if entry.status is Status.RESOLVED:
+                return True
+            is_with_an_agent = entry.status not in (None, Status.FLAGGED, *closed_by_person)
+            if is_with_an_agent or entry.flagged_for not in (None, FlagCause.PERSON):
+                return False
+        return False
+
+    @property
     def asks_for(self) -> str:
         """Return an agent's question for a fact or a number that only the author knows, if any."""
         return self.escalation.ask if self.escalation else ""

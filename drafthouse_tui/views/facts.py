@@ -36,7 +36,7 @@ class FactKind(Enum):
     DECIDES = "Decides"
     CONFIRMED_CHOICE = "Choice"
     TAKEN_BACK_BY = "By"
-    CHANGED_BY = "Its fix was changed by"
+    CHANGED_BY = "Changed by"
     SECTIONS = "In"
     APPLIED = "Fixes"
     LEFT_OUT = "Left out"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from drafthouse_tui.debate.events import FixAttempt
+from drafthouse_tui.debate.events import Change, FixAttempt
 from drafthouse_tui.debate.outcome import bare_standing, deferred_points, model_notice
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
@@ -15,6 +15,7 @@ from drafthouse_tui.views.costs import cost_words, input_words
 from drafthouse_tui.views.terms import earlier_point_name, status_word
 from drafthouse_tui.views.text_changes import (
     Size,
+    changed_sections,
     main_section,
     own_edits,
     size_of,
@@ -266,19 +267,18 @@ def _changed(state: State, *, has_own_file: bool) -> Part:
 
     items = []
     for point in _urgent_first(fixed):
-        caveats = [] if point.status is Status.RESOLVED else ["not confirmed"]
+        caveats = [] if point.has_confirmed_fix else ["not confirmed"]
         if is_partly_applied and point.id in unapplied:
             caveats.append("not applied")
         items.append(_fix_item(point, fixes_by_point.get(point.id, []), ", ".join(caveats)))
     unapplied_seqs = {edit.seq for edit in unapplied_edits(state) if has_own_file}
     for edit in own_edits(state):
         caveat = "not applied" if edit.seq in unapplied_seqs else ""
-        own = Item("Your own edit", section=main_section([edit]), size=size_of([edit]))
-        items.append(replace(own, caveat=caveat))
+        items.append(_with_changes(Item("Your own edit", caveat=caveat), [edit]))
 
     notes = []
     if fixed:
-        resolved = [point for point in fixed if point.status is Status.RESOLVED]
+        resolved = [point for point in fixed if point.has_confirmed_fix]
         notes.append(_how_many(len(fixed), len(resolved), "confirmed by the reviewer"))
     if fixed and has_own_file:
         applied = [point for point in fixed if point.id not in unapplied]
@@ -304,13 +304,21 @@ def _how_many(total: int, number: int, done: str) -> str:
 def _fix_item(point: Point, fixes: Sequence[FixAttempt], caveat: str) -> Item:
     item = Item(point.title, point.id, point.status, caveat=caveat)
     if fixes:
-        return replace(item, section=main_section(fixes), size=size_of(fixes))
+        return _with_changes(item, fixes)
     fix = point.last_fix
     if fix is None:
         return item
     section = fix.evidence[0].location if fix.evidence else ""
     detail = f"Fixed by the change for {', '.join(fix.relies_on)}." if fix.relies_on else ""
     return replace(item, section=section, detail=detail)
+
+
+def _with_changes(item: Item, changes: Sequence[Change]) -> Item:
+    """File an entry under the section that it changed most, and name the others under it."""
+    section = main_section(changes)
+    others = [other for other in changed_sections(changes) if other != section]
+    detail = f"Also changes: {'; '.join(others)}" if others else ""
+    return replace(item, section=section, size=size_of(changes), detail=detail)
 
 
 def _decided_for_you(state: State) -> Part:

@@ -50,6 +50,16 @@ def main_section(changes: Sequence[ev.Change]) -> str:
     return max(edits, key=lambda edit: len(edit.old)).section
 
 
+def changed_sections(changes: Sequence[ev.Change]) -> list[str]:
+    """Return the heading of each section that some changes touched, found as `main_section` is."""
+    sections = []
+    for change in changes:
+        hunks = hunks_of(change.diff)
+        sections += [hunk.section for hunk in hunks if len(hunk.new) > len(hunk.old)]
+        sections += [edit.section for edit in change.edits if len(edit.new) <= len(edit.old)]
+    return [section for section in dict.fromkeys(sections) if section]
+
+
 def own_edits(state: State) -> list[ev.Edited]:
     """Return the edits that a person made to the working copy, and not to their own file."""
     edits = [change for change in state.changes.values() if isinstance(change, ev.Edited)]

@@ -104,6 +104,7 @@ def test_there_is_no_question_unless_an_agent_waits_for_an_answer(moves):
         ("fix", "2, and also log it", f"Option {SECOND}, and also log it"),
         ("fix", "option 2 but with 30 s", f"option {SECOND} but with 30 s"),
         ("fix", "2 with 3 retries", f"Option {SECOND} with 3 retries"),
+        ("fix", "2、それと通知も", f"Option {SECOND}、それと通知も"),
         ("fix", "1 and 2", f"Options {FIRST} and {SECOND}"),
         ("fix", "Do option 1 now, and 2 replicas", f"Do option {FIRST} now, and 2 replicas"),
         ("defer", "2 is too costly for now", f"Option {SECOND} is too costly for now"),

@@ -74,6 +74,28 @@ def test_a_cap_is_named_and_its_fix_is_not_passed_off_as_confirmed(review):
     assert [item.caveat for item in items_on(Topic.CHANGED, result)] == ["not confirmed"]
 
 
+def test_a_confirmed_fix_stays_confirmed_when_its_point_is_dismissed(review, cli):
+    folder = review(**CONFIRMED_FIX).folder
+    cli("decide", "last", "R1-01", "--dismiss")
+    assert [item.caveat for item in items_on(Topic.CHANGED, result_in(folder))] == [""]
+    assert "Not confirmed" not in cli("apply", "last", "--patch").err
+
+
+def test_a_contested_fix_is_not_confirmed_by_a_dismissal(review, cli):
+    folder = review("--rounds", 1, r1=point(), i1=fix(), r2=answer("R1-01", "CONTESTED")).folder
+    cli("decide", "last", "R1-01", "--dismiss")
+    [item] = items_on(Topic.CHANGED, result_in(folder))
+    assert item.caveat == "not confirmed"
+
+
+def test_a_fix_names_every_section_that_it_changed(review):
+    second_edit = "<find>handled later</find>\n<replace>made at once</replace>\n"
+    folder = review(r1=point(), i1=fix() + second_edit, r2=RESOLVE).folder
+    [item] = items_on(Topic.CHANGED, result_in(folder))
+    assert item.section == "1 Flow"
+    assert item.detail == "Also changes: 2 Refunds"
+
+
 def test_a_spent_budget_is_named(review):
     state = state_in(review(r1=point(), i1="").folder)
     state = replace(state, settings=replace(state.settings, budget_usd=0))

@@ -1,4 +1,4 @@
-"""Answers the two questions that screens and exports ask of marks."""
+"""Answers the questions that screens and exports ask of marks."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,14 @@ def passages(marks: Iterable[Mark], owner: str | None) -> list[Span]:
     if fixes:
         return fixes
     return [Span(mark.start, mark.start) for mark in standing if mark.kind is MarkKind.HEADING]
+
+
+def place_of(marks: Iterable[Mark], owner: str | None) -> int | None:
+    """Return where to look for a point: at its first passage, or where that was deleted from."""
+    if not owner:
+        return None
+    spans = passages(marks, owner) or [mark.span for mark in Marks.of(marks).owned_by(owner)]
+    return spans[0].start if spans else None
 
 
 def changes_within(marks: Iterable[Mark], span: Span) -> list[int]:

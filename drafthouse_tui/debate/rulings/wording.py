@@ -29,6 +29,7 @@ _LEADING = re.compile(
     rf"""
     {_NUMBERS}
     (?= \.?$ | [,;:.)]\s+(?!\d) | \ *\n | \ *[—–]\ *[^\d\s] | \ [+-]\ (?!\d) | \ \((?!“)
+      | 。 | [、，；：]\s*+(?!\d)
       | \ (?:and|plus)\ (?!\d|a\ half)
       | \ (?:is|are|was|were)\b
         (?!\ (?:not\ )?(?:enough|plenty|too\ (?:few|many|low|high)|the\ (?:max|min|limit)))

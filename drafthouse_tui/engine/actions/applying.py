@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from drafthouse_tui.debate.state import Point
-from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.actions.own_file import find_own_file, other_known_file
 from drafthouse_tui.engine.actions.person import user_name
 from drafthouse_tui.engine.queries import find_point, fixes_lost_from, text_before
@@ -60,7 +59,7 @@ class Plan:
     @property
     def unconfirmed(self) -> list[Point]:
         """Return the points whose fixes would go in although no reviewer has confirmed them."""
-        return [point for point in self.points if point.status is not Status.RESOLVED]
+        return [point for point in self.points if not point.has_confirmed_fix]
 
     def patch(self) -> bytes:
         """Return the change as a patch.

@@ -75,7 +75,11 @@ class TimeControls:
     def scrub_to(self, position: int) -> None:
         """Move the marker by hand, which ends any playback."""
         self._stop_playback()
+        was_live = self.scrubber.scrubbed_to is None
         self.scrubber.scrub_to(position)
+        # Only once, so that the person can go on to scrub in another tab.
+        if was_live and self.scrubber.scrubbed_to is not None and not self.panes.zoomed:
+            self.panes.bring_into_view(self.panes.spec)
 
     def _go_live(self) -> None:
         self._stop_playback()

@@ -24,12 +24,17 @@ class Asker:
         last = self._last_unanswered(point_id)
         return last.asked.text if last and last.id not in self.calls.answering else ""
 
+    def is_answering(self, point_id: str) -> bool:
+        """Tell whether the answer to the last question about a point is still arriving."""
+        last = self._last_unanswered(point_id)
+        return last is not None and last.id in self.calls.answering
+
     async def ask_about(self, point_id: str, text: str) -> str:
         """Ask about a point, and return the question's ID. One that failed is not stored twice."""
         self.session.require_model(Role.REVIEWER)
-        last = self._last_unanswered(point_id)
-        if last and last.id in self.calls.answering:
+        if self.is_answering(point_id):
             raise InputError("The reviewer is still answering. Your question is kept.")
+        last = self._last_unanswered(point_id)
         if last is None or last.asked.text != text.strip():
             await self.session.ask_about(point_id, text)
         question_id = self.session.reader.state.conversation_on(point_id)[-1].id

@@ -37,6 +37,8 @@ HandOff = Callable[[str, Callable[[], None]], Awaitable[None]]
 """Offers to hand off the point with this ID, and calls the function once it has been sent."""
 
 _KEYS = (*keys.DECIDE, *keys.RULE, *keys.CHOICE, Action.TAKE_RULING, Action.TAKE_BACK)
+# These are offered even where other letters begin an answer.
+_BESIDE_TYPING = (Action.WRITE_RULING, Action.TAKE_BACK)
 _SEND = "send"
 _STREAM_BATCH_SECONDS = 0.05
 _NEXT_DECISION = {
@@ -156,9 +158,12 @@ class DecisionDialog(DecisionFrame):
         await self._run(self._enter)
 
     def action_next_decision(self) -> None:
-        """Change whether a ruling that is made from an answer fixes, dismisses or defers."""
+        """Offer the other rulings: in place of a fact, or for words that come from an answer."""
         draft = self._writing.draft
-        if draft and draft.decision and draft.may_change_decision:
+        if self._takes_typing:
+            self._are_keys_wanted = True
+            self._redraw()
+        elif draft and draft.decision and draft.may_change_decision:
             self._writing.draft = replace(draft, decision=_NEXT_DECISION[draft.decision])
             self._say(Notice())
 
@@ -183,6 +188,9 @@ class DecisionDialog(DecisionFrame):
             self._writing.composer.insert(character)
         elif wants_words(self._sitting.point):
             self._start_answer(character)
+        else:
+            # It does nothing, but shows that the person is still typing.
+            self._guard.judge(event.key)
 
     @on(VirtualView.Clicked)
     def _choose_by_click(self, message: VirtualView.Clicked) -> None:
@@ -202,10 +210,9 @@ class DecisionDialog(DecisionFrame):
         was_choosing = self._is_choosing_option
         self._is_choosing_option = False
         number = OPTION_NUMBERS.get(action)
-        is_fresh = intent in (Intent.MEANT, Intent.TYPED_AHEAD)
-        if number and wants_words(point) and not point.options and is_fresh:
-            # With no option to choose, a digit can only be the start of the answer.
-            self._start_answer(str(number))
+        if character := self._character_typed_as(action):
+            if intent in (Intent.MEANT, Intent.TYPED_AHEAD):
+                self._start_answer(character)
         elif action is Action.TAKE_BACK:
             # It is about the ruling before, so it is meant even if it was typed ahead.
             intent = Intent.MEANT if intent is Intent.TYPED_AHEAD else intent
@@ -221,6 +228,15 @@ class DecisionDialog(DecisionFrame):
             open_box()
         else:
             await self._if_meant(intent, partial(self._rule_by_key, action))
+
+    def _character_typed_as(self, action: Action) -> str:
+        """Return the character of an action's key, if here it can only be an answer's first."""
+        point = self._sitting.point
+        if action in OPTION_NUMBERS and wants_words(point) and not point.options:
+            return str(OPTION_NUMBERS[action])
+        key = app_of(self).key(action)
+        is_a_letter = len(key) == 1 and key.isalpha()
+        return key if self._takes_typing and is_a_letter and action not in _BESIDE_TYPING else ""
 
     async def _enter(self) -> None:
         await self._writing.take_in_keys()
@@ -326,10 +342,13 @@ class DecisionDialog(DecisionFrame):
 
     def _start_answer(self, character: str) -> None:
         self._write(drafts.ruling(self._sitting.point))
-        self._writing.composer.insert(character)
+        composer = self._writing.composer
+        # Joined to a draft that was kept, 800 would turn 500 into 500800.
+        composer.insert(f"\n{character}" if composer.text else character)
 
     def _stop_writing(self) -> None:
         self._writing.close()
+        self._are_keys_wanted = True
         self.view.can_focus = True
         self.set_focus(self.view)
         self._redraw()
@@ -360,6 +379,8 @@ class DecisionDialog(DecisionFrame):
 
     def _adopt_answer(self) -> None:
         answered = drafts.last_answered(self._sitting.point, self._sitting.state)
+        if self._asker.is_answering(self._sitting.point.id):
+            raise InputError("The reviewer is still answering.")
         if answered is None:
             ask = app_of(self).key(Action.DISCUSS)
             raise InputError(f"There is no answer to use yet. {ask} asks the reviewer.")

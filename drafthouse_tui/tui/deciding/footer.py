@@ -17,6 +17,11 @@ from drafthouse_tui.tui.widgets.hints import Hint, fixed_hint, hint
 
 NOTICE_MARGIN = len("─  ─")
 """How many cells of the line are not the notice's."""
+TYPING_HINTS = [
+    fixed_hint("or just type to answer", "enter"),
+    fixed_hint("dismiss, defer, ask or skip", "tab"),
+]
+"""The keys of a point that asks for a fact, until the person asks for the others."""
 
 
 class Notice(NamedTuple):
@@ -71,9 +76,15 @@ class NoticeLine(Widget):
 
 def ruling_hints(point: Point) -> list[Hint]:
     """Return the keys of the rulings that are not listed under the question."""
+    if asks_to_confirm(point):
+        # A dismissal or a deferral would leave the fix, and so its choice, in the text.
+        return [hint("say what it should be", Action.WRITE_RULING)]
     listed = {offer.action for offer in offers_on(point)}
-    write = "say what it should be" if asks_to_confirm(point) else "write"
-    labels = {Action.WRITE_RULING: write, Action.SIDE_IMPLEMENTER: "dismiss", Action.DEFER: "defer"}
+    labels = {
+        Action.WRITE_RULING: "write",
+        Action.SIDE_IMPLEMENTER: "dismiss",
+        Action.DEFER: "defer",
+    }
     hints = []
     if wants_words(point):
         hints.append(fixed_hint("answer", "enter"))
@@ -95,6 +106,12 @@ def other_hints(*, has_answer: bool, has_next: bool, can_take_back: bool) -> lis
     if can_take_back:
         hints.append(hint("take back", Action.TAKE_BACK))
     return [*hints, hint("hand off", Action.HAND_OFF), fixed_hint("later", "escape")]
+
+
+def leaving_hints(*, can_take_back: bool) -> list[Hint]:
+    """Return the keys that lead away from a point on which letters begin an answer."""
+    hints = [hint("take back", Action.TAKE_BACK)] if can_take_back else []
+    return [*hints, fixed_hint("later", "escape")]
 
 
 def writing_hints(draft: Draft) -> list[Hint]:

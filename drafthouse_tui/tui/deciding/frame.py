@@ -57,6 +57,8 @@ class DecisionFrame(Dialog[None]):
         self._notice = Notice()
         self._page = Page([], [])
         self._tallest = 0
+        self._are_keys_wanted = False
+        """Whether the person has asked for the other keys, on a point that takes typing."""
 
     def parts(self) -> Sequence[Widget]:
         """Return the page, the notice line, the box to write in and the first row of keys."""
@@ -77,6 +79,7 @@ class DecisionFrame(Dialog[None]):
 
     def _show_new_point(self, notice: Notice) -> None:
         self._notice = notice
+        self._are_keys_wanted = False
         self._page_view.stop_following()
         self.view.selected = None
         self.view.action_to_start()
@@ -129,9 +132,15 @@ class DecisionFrame(Dialog[None]):
             self._notice_line.show(notice)
             self.hints.show(footer.writing_hints(draft))
             return
-        can_take_back = sitting.recorder.can_take_back()
+        can_take_back = sitting.can_take_back
         offers_take_back = self._notice.offers_take_back and can_take_back
         self._notice_line.show(self._notice._replace(offers_take_back=offers_take_back))
+        if self._takes_typing:
+            self._ruling_hints.show(footer.TYPING_HINTS)
+            self.hints.show(
+                footer.leaving_hints(can_take_back=can_take_back and not offers_take_back)
+            )
+            return
         self._ruling_hints.show(footer.ruling_hints(sitting.point))
         hints = footer.other_hints(
             has_answer=drafts.last_answered(sitting.point, sitting.state) is not None,
@@ -139,6 +148,13 @@ class DecisionFrame(Dialog[None]):
             can_take_back=can_take_back and not offers_take_back,
         )
         self.hints.show(hints)
+
+    @property
+    def _takes_typing(self) -> bool:
+        """Tell whether letters begin an answer. As keys, those of "five" would rule twice."""
+        point = self._sitting.point
+        asks_for_a_fact = bool(point.asks_for) and not point.options
+        return asks_for_a_fact and not (self._are_keys_wanted or self._writing.draft)
 
     @property
     def _inner_width(self) -> int:

@@ -10,6 +10,8 @@ from time import monotonic
 
 REPEAT_SECONDS = 0.2
 """A held key repeats, and a slipping finger strikes twice, faster than this."""
+TYPING_SECONDS = 0.4
+"""The letters of a word follow each other faster than this, and nobody reads a point so fast."""
 FIRST_REPEAT_SECONDS = 0.8
 """A held key has begun to repeat by this time."""
 NOTICING_SECONDS = 0.8
@@ -28,7 +30,7 @@ class Intent(Enum):
 
 
 class KeyGuard:
-    """Judges each key of the dialog. A fresh press of another key is never held up."""
+    """Judges each key of the dialog. A key that follows a pause is never held up."""
 
     def __init__(self) -> None:
         self.happenings = 0
@@ -38,11 +40,14 @@ class KeyGuard:
         self._changed_at = -math.inf
         self._has_keys_waiting = False
         self._has_moved_on = False
+        self._has_paused = True
+        """Whether the keys have stopped, long enough for a look, since the point came up."""
 
     def note_new_point(self) -> None:
         """Distrust the keys that were pressed before now, until `note_keys_drained`."""
         self._has_keys_waiting = True
         self._has_moved_on = True
+        self._has_paused = False
 
     def note_keys_drained(self) -> None:
         """Trust keys again, since all that were pressed before the point came up have passed."""
@@ -63,12 +68,15 @@ class KeyGuard:
         """Note a press, and say whether it may rule."""
         now = monotonic()
         since_same_key = now - self._last_pressed if key == self._last_key else math.inf
+        if now - self._last_pressed >= TYPING_SECONDS:
+            self._has_paused = True
         self.happenings += 1
         self._last_key = key
         self._last_pressed = now
         may_be_a_repeat = self._has_moved_on and since_same_key < FIRST_REPEAT_SECONDS
         if may_be_a_repeat and (self._has_keys_waiting or since_same_key < REPEAT_SECONDS):
             return Intent.REPEATED
-        if self._has_keys_waiting or now - self._changed_at < NOTICING_SECONDS:
+        is_unseen = self._has_keys_waiting or not self._has_paused
+        if is_unseen or now - self._changed_at < NOTICING_SECONDS:
             return Intent.TYPED_AHEAD
         return Intent.DOUBTFUL if may_be_a_repeat else Intent.MEANT

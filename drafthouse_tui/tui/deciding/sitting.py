@@ -45,6 +45,11 @@ class Sitting:
         place, total = self.queue.progress(self.state)
         return f"{heading} · {place} of {total}" if total > 1 else heading
 
+    @property
+    def can_take_back(self) -> bool:
+        """Tell whether `take_back` would succeed."""
+        return self.recorder.can_take_back() and not self._has_just_overruled
+
     async def catch_up(self) -> bool:
         """Take in the review's latest step, and tell whether it changes what is being asked."""
         before = _what_is_asked(self.point)

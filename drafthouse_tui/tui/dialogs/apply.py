@@ -9,7 +9,6 @@ from textual.binding import BindingType
 
 from drafthouse_tui.debate.events import FixAttempt
 from drafthouse_tui.debate.state import AuthorChoice, Point, State
-from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
@@ -64,7 +63,7 @@ class _Fix(TickedPoint):
         lead = styled(self.box(palette), (f"{point.id} ", palette.muted))
         style = palette.bold if self.ticked else palette.muted
         title = with_code(one_line(point.title), palette, style)
-        if point.status is not Status.RESOLVED:
+        if not point.has_confirmed_fix:
             title.append(f"  {status_word(point.status)}, not confirmed", palette.warning)
         rows: list[Row] = [[], *hanging(lead, title, width)]
         if self.ticked:

@@ -16,7 +16,7 @@ from drafthouse_tui.tui.themes import Palette, Tone
 
 # One wide character, or one letter and an ellipsis, needs this many cells.
 _NARROWEST = 2
-_LEAST_SHARE_KEPT = 0.6
+_LEAST_SHARE_KEPT = 0.75
 # These would look odd before an ellipsis.
 _LOOSE_ENDS = " ,;:("
 _UNBROKEN = re.compile(r"\S+")

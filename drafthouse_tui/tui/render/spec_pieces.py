@@ -140,7 +140,11 @@ class SpecPieces:
         for passage in self.highlighted:
             overlap = Span(max(span.start, passage.start), min(span.end, passage.end))
             sentences += self._sentences_in(overlap, block)
-        return tuple(self.document.text[start:end] for start, end in sentences)
+        texts = [self.document.text[start:end] for start, end in sentences]
+        if block.kind is BlockKind.PROSE:
+            source = self.document.text[span.start : span.end]
+            texts += [cell for text in texts for cell in _telling_cells(text, source)]
+        return tuple(texts)
 
     def _sentences_in(self, span: Span, block: Block) -> list[Span]:
         text = self.document.text
@@ -152,6 +156,14 @@ class SpecPieces:
             if words:
                 sentences.append(Span(start, start + len(words)))
         return sentences
+
+
+def _telling_cells(row: str, table: str) -> list[str]:
+    """Return the cells of a quoted row that no other row has, since each cell is searched alone."""
+    if "|" not in row:
+        return []
+    cells = [cell.strip() for cell in row.split("|")]
+    return [cell for cell in cells if table.count(cell) == 1]
 
 
 def _piece_count(chunk: Chunk) -> int:

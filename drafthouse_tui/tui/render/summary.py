@@ -46,6 +46,7 @@ _WIDEST_ROW = 110
 _GAP_BEFORE_TAGS = 2
 _SHORTEST_CUT_TITLE = 32
 _MOST_IN_A_SHORT_LIST = 12
+_MOST_ARRIVING_WHOLE = 8
 _NO_POINTS = Caption("No points yet.")
 
 
@@ -103,10 +104,14 @@ class _Arriving(Piece):
     """Shows the title of a point that is still streaming."""
 
     title: str
+    is_whole: bool
 
     def render(self, width: int, palette: Palette) -> list[Row]:
-        title = broken_at_seams(with_code(one_line(self.title), palette), width - INDENT)
-        return hanging(styled((f"{ARRIVING} ", palette.warning)), title, width)
+        lead = styled((f"{ARRIVING} ", palette.warning))
+        title = with_code(one_line(self.title), palette)
+        if not self.is_whole:
+            return [_tagged_row(lead, title, [], width, palette)]
+        return hanging(lead, broken_at_seams(title, width - INDENT), width)
 
 
 class ThreadPiece(Piece):
@@ -355,7 +360,13 @@ def with_arriving(pieces: list[Piece], titles: Sequence[str]) -> list[Piece]:
     """Return the Summary's pieces, after a group for the points that are still streaming."""
     heading = _Heading("Being raised", len(titles), Tone.WARNING, gap=False)
     recorded = [piece for piece in pieces if piece is not _NO_POINTS]
-    return [heading, *map(_Arriving, titles), Caption(""), *recorded]
+    # In a long list the earlier titles take a row each, which keeps the newest in sight.
+    is_short = len(titles) <= _MOST_ARRIVING_WHOLE
+    arriving = [
+        _Arriving(title, is_whole=is_short or number == len(titles))
+        for number, title in enumerate(titles, start=1)
+    ]
+    return [heading, *arriving, Caption(""), *recorded]
 
 
 def _standing_pieces(state: State) -> list[Piece]:

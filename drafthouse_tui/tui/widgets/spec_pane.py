@@ -6,7 +6,7 @@ from rich.segment import Segment
 from rich.text import Text
 
 from drafthouse_tui.debate.events import Change, Edited
-from drafthouse_tui.debate.marks import changes_within, passages
+from drafthouse_tui.debate.marks import changes_within, passages, place_of
 from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.spec.document import Document, Span
@@ -112,8 +112,9 @@ class SpecPane(RuledView):
         self.selected = subject
         self.cursor = None
         self.dragged = None
-        if self.pages and (passage := self.passage):
-            self._to_reveal = self.pages.index_of(passage.start)
+        place = place_of(self.state.marks, subject)
+        if self.pages and place is not None:
+            self._to_reveal = self.pages.index_of(place)
         self._update()
 
     def show_selection(self) -> None:
@@ -124,8 +125,8 @@ class SpecPane(RuledView):
     def _piece_to_go_to(self, pages: SpecPieces, state: State, recorded: Overlay) -> int | None:
         """Return the piece to show of a step. What the person is looking at goes first."""
         starts = [change.start for change in recorded.changes]
-        if selected := passages(state.marks, self.selected):
-            here = selected[0].start
+        here = place_of(state.marks, self.selected)
+        if here is not None:
             return pages.index_of(min(starts, key=lambda start: abs(start - here), default=here))
         if self._shown:
             in_view = range(self._shown[0].piece + 1, self._shown[-1].piece)

@@ -166,7 +166,7 @@ def _left_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
         (3, _Words(_short_name(status.spec_label), palette.bold)),
         (4, _Words(_round(state, status.turn), palette.muted) if is_live else None),
         (10, _happening(status, palette)),
-        (3, _progress_bar(status, palette) if is_live else None),
+        (2, _progress_bar(status, palette) if is_live else None),
     )
 
 

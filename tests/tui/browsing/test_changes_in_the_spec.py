@@ -99,3 +99,24 @@ async def test_the_caption_takes_the_colour_of_a_new_theme(spec, agent):
         await driver.press("[", "t", "2")
         await driver.until(lambda: driver.app.palette.good.color.triplet.green < 150)
         assert "this step: 2 changes" in driver.styled_as(driver.app.palette.good)
+
+
+async def test_under_tabs_the_first_step_back_opens_the_spec(spec, agent):
+    async with debated(spec, agent, size=(80, 24)) as driver:
+        await driver.press("[")
+        assert "[Spec]" in driver.text()
+        await driver.press("tab", "[")
+        assert "[Debate]" in driver.text()
+
+
+async def test_a_point_whose_section_was_deleted_is_found_where_that_stood(spec, agent):
+    doomed = "## Extras\n\nWe might also send faxes.\n\n"
+    spec.write_text(f"{SPEC}{filler_sections(PARTS)}\n{doomed}## Last\n\nThe end.\n")
+    raised = point("Needless", location="Extras", quote="send faxes")
+    agent.says(r1=raised, i1=fix("R1-01", doomed, "", "Extras"), r2=answer("R1-01", "RESOLVED"))
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.stopped()
+        driver.panes.switch_to(driver.panes.spec)
+        await driver.press("home", "j")
+        assert driver.statuses == {"R1-01": "resolved"}
+        assert "The end." in driver.words(driver.panes.spec)

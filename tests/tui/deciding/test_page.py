@@ -77,7 +77,7 @@ async def test_a_key_with_no_meaning_says_why(spec, agent):
 async def test_a_plain_fix_works_where_it_is_not_offered_but_cannot_give_a_fact(spec, agent):
     said = f"### R1-01: ESCALATED\nOPTION: A\nOPTION: B\nWhich?\n\n### R1-02: {ASKS_FOR_A_NUMBER}"
     async with deciding(spec, agent, points=2, i1=said) as driver:
-        await driver.press("r", "r")
+        await driver.press("r", "tab", "r")
         assert "The fix needs your answer." in shown(driver)
         assert rulings(driver) == {"R1-01": ("fix", "")}
 
@@ -93,11 +93,28 @@ async def test_a_fact_is_answered_in_words(spec, agent, keys):
         assert rulings(driver) == {"R1-01": ("fix", "What is the peak rate? Answer: 500")}
 
 
-@pytest.mark.parametrize("typed", ["0.5 if idle", "~2 if idle", "We saw 12"])
+@pytest.mark.parametrize(
+    "typed", ["0.5 if idle", "~2 if idle", "We saw 12", "five", "about 9", "none"]
+)
 async def test_an_answer_that_is_simply_typed_loses_no_character(spec, agent, typed):
     async with deciding(spec, agent, points=1, i1=f"### R1-01: {ASKS_FOR_A_NUMBER}") as driver:
         await burst(driver, *typed, "enter")
         assert rulings(driver) == {"R1-01": ("fix", f"What is the peak rate? Answer: {typed}")}
+
+
+async def test_tab_brings_the_other_rulings_where_a_fact_is_asked_for(spec, agent):
+    async with deciding(spec, agent, points=1, i1=f"### R1-01: {ASKS_FOR_A_NUMBER}") as driver:
+        assert "f defer" not in shown(driver)
+        await driver.press("tab")
+        assert "f defer" in shown(driver)
+        await driver.press("f")
+        assert rulings(driver) == {"R1-01": ("defer", "")}
+
+
+async def test_a_new_number_is_not_joined_to_one_that_was_kept(spec, agent):
+    async with deciding(spec, agent, points=1, i1=f"### R1-01: {ASKS_FOR_A_NUMBER}") as driver:
+        await driver.press(*"500", "escape", *"800")
+        assert "500 800" in shown(driver)
 
 
 async def test_a_key_from_the_point_before_is_no_answer_to_a_fact(spec, agent, clock):

@@ -194,12 +194,20 @@ async def test_a_doubled_or_held_key_rules_once(spec, agent, clock):
         await driver.press("f", "f", "f")
         assert list(rulings(driver)) == ["R1-01"]
         assert "repeated key ignored" in shown(driver)
+        clock.seconds_a_key = 0.5
         await driver.press("i")
         assert list(rulings(driver)) == ["R1-01", "R1-02"]
         # This is a quick person, since no repeat follows.
-        clock.seconds_a_key = 0.5
         await driver.press("i")
         await driver.until(lambda: len(rulings(driver)) == 3)
+
+
+async def test_a_word_that_is_typed_by_mistake_rules_on_no_unread_point(spec, agent, clock):
+    async with deciding(spec, agent) as driver:
+        clock.seconds_a_key = 0.15
+        await driver.press(*"fivefi")
+        assert list(rulings(driver)) == ["R1-01"]
+        assert "early key ignored" in shown(driver)
 
 
 async def test_the_first_repeat_of_a_held_key_is_known_by_the_next(spec, agent, clock, monkeypatch):

@@ -45,6 +45,22 @@ async def test_a_streaming_point_is_brought_into_view_and_marked(spec, agent, no
         assert driver.statuses == {}
 
 
+async def test_a_quoted_row_of_a_long_table_is_brought_into_view(spec, agent, no_pauses):
+    rows = "".join(f"| key{number} | yes |\n" for number in range(100))
+    spec.write_text(f"{SPEC}\n## Keys\n\n| Name | On |\n|---|---|\n{rows}")
+    agent.says(r1=point(location="Keys", quote="| key88 | yes |") + "<<WAIT never>>")
+    async with on_screen(new_record(spec, agent.name)) as driver:
+        await driver.sees("key88", driver.panes.spec)
+        assert driver.styled_as(driver.app.palette.passage) == "key88"
+
+
+async def test_the_newest_of_many_streaming_points_is_in_sight(spec, agent, no_pauses):
+    titles = [f"Fault {number} has a title that would take three rows here" for number in range(24)]
+    agent.says(r1="".join(map(point, titles)) + "<<WAIT never>>")
+    async with on_screen(new_record(spec, agent.name), size=(120, 35)) as driver:
+        await driver.until(lambda: titles[-1] in driver.words(driver.panes.summary))
+
+
 async def test_a_streaming_fix_is_shown_in_place_and_is_provisional_until_recorded(
     spec, agent, no_pauses
 ):
