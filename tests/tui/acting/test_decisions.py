@@ -13,7 +13,8 @@ from tests.support.screen import both_sizes, configure, debated, new_record, on_
     ("keys", "decision", "text"),
     [
         (["9", "1"], "fix", "Refund at once"),
-        (["r", "2"], "fix", "Hold for review"),
+        (["2"], "fix", "Hold for review"),
+        (["r"], "fix", ""),
         (["i"], "dismiss", ""),
         (["f"], "defer", ""),
         (["w", "enter", *"if1[r", "enter"], "fix", "if1[r"),
@@ -55,9 +56,6 @@ async def test_only_a_ruling_reopens_a_finished_point(spec, agent):
         await driver.press("j", "e", "escape")
         assert driver.statuses == {"R1-01": "resolved"}
         await driver.press("e", "r")
-        await driver.sees("It is fixed, or to be fixed, already")
-        await driver.press("w")
-        await driver.type("More")
         await driver.until(lambda: driver.statuses == {"R1-01": "flagged"})
 
 
