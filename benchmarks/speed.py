@@ -38,7 +38,7 @@ PAGE_DOWN = "\x1b[6~"
 END = "\x1b[F"
 SHIFT_TAB = "\x1b[Z"
 F12 = "\x1b[24~"
-# A frame that moves the cursor into the Spec pane, which streaming never does.
+# A frame that moves the cursor into the Spec pane, which a reply with no moves never does.
 SPEC_PAINTED = re.compile(rb"\x1b\[(?:[5-9]|[1-3]\d);[12]H.*?" + re.escape(FRAME_END), re.DOTALL)
 
 
@@ -244,17 +244,17 @@ def keys() -> None:
 
 
 def follow() -> None:
-    """Measure a key, the CPU and the memory while the spec follows 500 fixes as they stream."""
-    flags = ("--reviewer", agent(500, 1), "--rounds", 0, "--fresh", "--json")
+    """Measure a key, the CPU and the memory while the spec follows 200 fixes as they stream."""
+    flags = ("--reviewer", agent(200, 1), "--rounds", 0, "--fresh", "--json")
     review = drafthouse(spec_file(20_000), *flags).report["id"]
-    slow_agent = agent("slowly", 500, 1)
+    slow_agent = agent("slowly", 200, 1)
     times = []
     with Running(*APP, "resume", review, "--reviewer", slow_agent, "--rounds", 1) as app:
         app.until_text(IS_FOLLOWING)
         started = time.perf_counter()
         cpu_before = app.cpu_seconds()
-        for number in range(300):
-            app.drain(0.16 + number % 7 / 100)
+        for number in range(200):
+            app.drain(0.06 + number % 7 / 100)
             # Scrolling would stop the following. A pause does not, and the turn goes on.
             pressed = app.press(" ")
             times.append(app.until_text("pause" if number % 2 else "go on") - pressed)
