@@ -121,9 +121,9 @@ def _deferred_words(state: State) -> str:
 
 def _repeats_words(state: State) -> str:
     """Return a sentence to append about the points that earlier rulings closed, if any."""
+    repeating = [point for point in state.points.values() if point.repeats]
     # One that repeats a deferral is named among the deferred, since it is not closed for good.
-    closed = [point for point in state.points.values() if point.status is not Status.DEFERRED]
-    repeats = [point for point in closed if point.repeats]
+    repeats = [point for point in repeating if point.status is not Status.DEFERRED]
     if not repeats:
         return ""
     inherited = all(point.repeats and point.repeats.review for point in repeats)
