@@ -44,7 +44,7 @@ _LONGEST_QUESTION = 120
 # In a wider pane, the tags at the end of a row would be too far from its title to read with it.
 _WIDEST_ROW = 110
 _GAP_BEFORE_TAGS = 2
-_SHORTEST_CUT_TITLE = 32
+_SHORTEST_CUT_TITLE = 36
 _MOST_IN_A_SHORT_LIST = 12
 _MOST_ARRIVING_WHOLE = 8
 _NO_POINTS = Caption("No points yet.")

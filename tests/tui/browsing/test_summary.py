@@ -60,9 +60,10 @@ async def test_25_points_are_in_sight_and_a_finished_one_takes_a_row_cut_at_a_wo
         assert f"R1-25 resolved Fault 25: {whole_title}" in driver.words(driver.panes.debate)
 
 
-async def test_a_short_list_in_a_narrow_pane_keeps_its_titles_whole(spec, agent):
+@pytest.mark.parametrize("size", [(120, 35), (150, 40)])
+async def test_a_short_list_in_a_narrow_pane_keeps_its_titles_whole(spec, agent, size):
     agent.says(r1=point("A retry can charge the customer twice", "LOW"))
-    async with on_screen(new_record(spec, agent.name, rounds=0), size=(120, 35)) as driver:
+    async with on_screen(new_record(spec, agent.name, rounds=0), size=size) as driver:
         await driver.sees("○ A retry can charge the customer twice", driver.panes.summary)
 
 
