@@ -2,12 +2,11 @@
 
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 
 from tests.support.agents import failure
+from tests.support.child_process import start_drafthouse
 from tests.support.reviews import (
     APPROVE,
     SPEC,
@@ -56,10 +55,9 @@ def test_a_signal_ends_the_whole_process_group_even_if_it_ignores_being_asked(
     command = (
         f"command:sh -c 'trap \"\" TERM; sleep 90 & echo $! > pid; kill -{signal_name} $PPID; wait'"
     )
-    run = subprocess.run(
-        [sys.executable, "-m", "drafthouse_tui", spec, "--reviewer", command], capture_output=True
-    )
-    assert run.returncode == 130
+    with start_drafthouse(spec, "--reviewer", command) as process:
+        process.communicate()
+    assert process.returncode == 130
     wait_for(lambda: not is_alive((tmp_path / "pid").read_text()))
 
 
