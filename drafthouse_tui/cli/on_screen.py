@@ -1,6 +1,7 @@
 """Runs the commands that open the screen. Nothing heavy is imported before the spec is on it."""
 
 import gc
+import os
 import sys
 from argparse import Namespace
 from contextlib import closing, suppress
@@ -25,6 +26,9 @@ from drafthouse_tui.tui.preview import Preview
 
 # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
 _GC_THRESHOLDS = (4000, 2, 300)
+# Textual skips a frame after each pause, so at its usual 60 a key could wait 33 ms behind a
+# streamed word. It draws only when something has changed, so a still screen costs no more.
+_FRAMES_A_SECOND = 240
 
 
 def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace | None:
@@ -62,6 +66,8 @@ def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     # A launch makes hardly any garbage. `tui.flow` turns this on again.
     gc.disable()
     preview = _preview(request)
+    # Textual reads this when it is imported.
+    os.environ.setdefault("TEXTUAL_FPS", str(_FRAMES_A_SECOND))
     from drafthouse_tui.tui.app import run_app
 
     source = run_app(request, preview)

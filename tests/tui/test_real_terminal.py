@@ -197,6 +197,20 @@ def test_the_first_frame_needs_no_engine(spec):
     assert {"pydantic", "watchfiles", "drafthouse_tui.store.record"}.isdisjoint(loaded)
 
 
+@pytest.mark.parametrize(("setting", "frames"), [(None, 240), ("30", 30)])
+def test_the_frame_rate_reaches_textual_and_the_persons_own_wins(monkeypatch, setting, frames):
+    if setting:
+        monkeypatch.setenv("TEXTUAL_FPS", setting)
+    probe = (
+        "from drafthouse_tui.cli.main import main; main([]); "
+        "from textual.constants import MAX_FPS; print(f'{MAX_FPS} frames')"
+    )
+    with closing(pexpect.spawn(sys.executable, ["-c", probe], dimensions=(50, 180))) as process:
+        process.expect("quit")
+        process.send("q")
+        process.expect(f"{frames} frames")
+
+
 @pytest.mark.parametrize(
     ("flags", "config", "says"),
     [
