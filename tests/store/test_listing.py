@@ -13,7 +13,7 @@ from drafthouse_tui.store import overview
 from drafthouse_tui.store.listing import Unreadable, review_row
 from drafthouse_tui.store.overview import cached_overview
 from drafthouse_tui.store.record import Record
-from tests.support.child_process import bound_by_permissions
+from tests.support.child_process import bound_by_permissions, drafthouse_command
 from tests.support.reviews import escalate, git, point
 
 CACHE = ".git/drafthouse-overview"
@@ -115,7 +115,7 @@ def test_a_read_only_folder_is_listed_as_before(folder, cli, is_cached):
     if not is_cached:
         (folder / CACHE).unlink()
     (folder / ".git").chmod(0o500)
-    command = [sys.executable, "-m", "drafthouse_tui", "list"]
+    command = drafthouse_command("list")
     try:
         printed = subprocess.check_output(command, text=True, preexec_fn=bound_by_permissions)
     finally:
