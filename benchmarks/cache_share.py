@@ -18,6 +18,7 @@ from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
+from drafthouse_tui.files.original import Design
 from drafthouse_tui.store.record import Record
 from tests.support.model_server import ModelServer
 from tests.support.reviews import answer, fix, point
@@ -119,7 +120,7 @@ def requests_of_a_review(backend: str, folder: Path) -> list[list[Part]]:
     with ModelServer() as server:
         server.queue(*replies())
         setup = Setup(reviewers=tuple(AgentCatalog().resolve([backend], server.url)))
-        with closing(Record.create(spec, setup)) as record:
+        with closing(Record.create(Design.of_file(spec), setup)) as record:
             asyncio.run(Runner(Review(record), lambda progress: None).run())
         if record.state.stopped is None or record.state.stopped.outcome != "clean":
             raise SystemExit(f"The {backend} review did not go as scripted: {record.state.failure}")

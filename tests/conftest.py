@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 from drafthouse_tui.agents import router
 from tests.support.agents import Seats
+from tests.support.designs import DOCUMENTS, write_files
 from tests.support.model_server import ModelServer
 from tests.support.reviews import SPEC, Agent, Cli
 
@@ -130,6 +131,23 @@ def review(cli, spec, agent):
     def run(*flags, **replies):
         agent.says(**replies)
         return cli("review", spec, "--reviewer", agent.name, "--json", *flags)
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Return the path of a folder that holds the small design of three documents."""
+    return write_files(tmp_path / "sending", DOCUMENTS)
+
+
+@pytest.fixture
+def review_folder(cli, folder, agent):
+    """Return a function that does as `review` does, for the design in `folder`."""
+
+    def run(*flags, **replies):
+        agent.says(**replies)
+        return cli("review", folder, "--reviewer", agent.name, "--json", *flags)
 
     return run
 

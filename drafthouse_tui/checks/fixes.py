@@ -23,6 +23,7 @@ from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document, Section
 from drafthouse_tui.spec.editing.edits import AppliedEdit, EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
+from drafthouse_tui.spec.joined import ONLY_DOCUMENT
 from drafthouse_tui.spec.locations import locate
 
 _PROBLEMS = {
@@ -174,12 +175,35 @@ def judge_claims(
 def _evidence_of_edits(
     answer: Answer, before: Document, after: Document, edits: Sequence[AppliedEdit]
 ) -> tuple[ev.Evidence, ...]:
-    """Check the sections that a fix cites or, if it cites none, those that its edits changed."""
-    if claims := answer.evidence or sections_changed(before, after):
-        return _checked(claims, before, after)
-    if not edits:
-        return ()
-    return (ev.Evidence(location=edits[0].section, verdict=EvidenceVerdict.UNCHANGED),)
+    """Check the sections that a fix cites, so that it is proven in each document that it edits.
+
+    In a document where it cites none, those that its edits changed are checked.
+    """
+    evidence = _checked(answer.evidence, before, after)
+    if _fault_in(evidence) and answer.evidence:
+        return evidence
+    proven_in = {_file_of(claim, before, after) for claim in answer.evidence}
+    unproven: dict[str, AppliedEdit] = {}
+    for edit in edits:
+        name = _file_of(edit.section, before, after)
+        if name not in proven_in:
+            unproven.setdefault(name, edit)
+    changed = sections_changed(before, after) if unproven else []
+    for name, edit in unproven.items():
+        claims = [claim for claim in changed if _file_of(claim, before, after) == name]
+        unchanged = ev.Evidence(location=edit.section, verdict=EvidenceVerdict.UNCHANGED)
+        evidence += _checked(claims, before, after) or (unchanged,)
+    return evidence
+
+
+def _file_of(location: str, before: Document, after: Document) -> str:
+    """Return the name of the document that has a section, in either version."""
+    if not after.is_joined:
+        return ONLY_DOCUMENT
+    for document in (after, before):
+        if sections := locate(document, location):
+            return document.file_at(sections[0].start).name
+    return ONLY_DOCUMENT
 
 
 def _checked(claims: Iterable[str], before: Document, after: Document) -> tuple[ev.Evidence, ...]:

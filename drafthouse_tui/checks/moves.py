@@ -16,6 +16,7 @@ from drafthouse_tui.checks.intake import (
     answer_event,
 )
 from drafthouse_tui.checks.new_points import PointRaiser, can_see
+from drafthouse_tui.checks.own_name import without_own_name
 from drafthouse_tui.checks.replies import points_left_in_notes
 from drafthouse_tui.checks.turn_start import PersonEdits, TurnView
 from drafthouse_tui.debate import events as ev
@@ -70,6 +71,8 @@ class MoveChecker:
     def check(self, moves: Sequence[Move]) -> list[Fault]:
         """Add the events for these moves and make their edits. Return what a repair could mend."""
         draft = self._draft
+        name = draft.state.settings.spec_name
+        moves = [without_own_name(move, self._document, name) for move in moves]
         self._answers = [move for move in moves if isinstance(move, Answer)]
         moves = [move for move in moves if not self._may_repeat_what_was_taken_back(move)]
         new_points = [move for move in moves if isinstance(move, NewPoint)]

@@ -12,7 +12,7 @@ from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
 from drafthouse_tui.protocol.moves import NewPoint
 from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.locations import heading_offset
+from drafthouse_tui.spec.locations import heading_offset, with_file_name
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.text import one_line
 
@@ -39,19 +39,21 @@ class PointRaiser:
             else:
                 offsets[quote] = None
         missing = [quote for quote, offset in offsets.items() if offset is None]
+        quoted_at = next((offset for offset in offsets.values() if offset is not None), None)
+        location = with_file_name(self._document, point.location, quoted_at)
         raised = ev.Raised(
             **self._draft.stamp(),
             id=point_id,
             title=point.title,
             body=point.body,
-            location=point.location,
+            location=location,
             priority=point.priority,
             scope=point.scope,
             depends=point.depends,
             quotes=tuple(offsets),
             grounded=not missing,
             offsets=tuple(offsets.values()),
-            heading_offset=heading_offset(self._document, point.location),
+            heading_offset=heading_offset(self._document, location),
         )
         self._draft.add(raised)
         self._link_to_ruling(raised)

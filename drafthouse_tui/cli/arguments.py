@@ -14,7 +14,17 @@ from drafthouse_tui import __version__
 from drafthouse_tui.cli.help_texts import COMMANDS, EXAMPLES, INTRODUCTION
 from drafthouse_tui.errors import InputError
 
-_COMMANDS_WITH_AN_ID = ("resume", "open", "show", "decide", "apply", "export", "fork", "verify")
+_COMMANDS_WITH_AN_ID = (
+    "resume",
+    "recheck",
+    "open",
+    "show",
+    "decide",
+    "apply",
+    "export",
+    "fork",
+    "verify",
+)
 _TOP_LEVEL_FLAGS = ("-h", "--help", "--version")
 # Such as 2, 2.50, $2.50 or .5
 _DOLLARS = re.compile(r"\$?(\d{1,9}\.?\d*|\.\d+)")
@@ -69,6 +79,7 @@ def build_parser() -> ArgumentParser:
         )
     _add_review_arguments(commands["review"])
     _add_run_flags(commands["resume"])
+    _add_recheck_flags(commands["recheck"])
     _add_show_flags(commands["show"])
     _add_decide_arguments(commands["decide"])
     _add_apply_flags(commands["apply"])
@@ -84,11 +95,13 @@ def build_parser() -> ArgumentParser:
 
 def _add_review_arguments(command: ArgumentParser) -> None:
     command.add_argument(
-        "spec",
+        "specs",
         metavar="SPEC",
+        nargs="+",
         type=Path,
-        help="the file to review (Markdown, reStructuredText, AsciiDoc or plain text), "
-        "or - to read it from stdin",
+        help="the file to review (Markdown, reStructuredText, AsciiDoc or plain text), or a folder "
+        "or several files to review as one design; REF:PATH reads it from a git branch or commit, "
+        "and - from stdin",
     )
     command.add_argument(
         "--encoding",
@@ -114,8 +127,18 @@ def _add_review_arguments(command: ArgumentParser) -> None:
     _add_run_flags(command)
 
 
+def _add_recheck_flags(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--at",
+        metavar="GIT_REF",
+        help="read the new draft from this commit, branch or tag (default: from your files, or "
+        "from the ref that the review is of)",
+    )
+    _add_run_flags(command)
+
+
 def _add_run_flags(command: ArgumentParser) -> None:
-    """Add the flags that `review` and `resume` share."""
+    """Add the flags that `review`, `resume` and `recheck` share."""
     _add_agent_flags(command)
     _add_panel_flags(command)
     _add_background_flags(command)
@@ -145,7 +168,8 @@ def _add_agent_flags(command: ArgumentParser) -> None:
     group.add_argument(
         "--implementer",
         metavar="AGENT",
-        help="the agent that fixes the spec or defends it (default: the same as the reviewer)",
+        help="the agent that fixes the spec or defends it; 'none' leaves the changes to the "
+        "author (default: the same as the reviewer)",
     )
     group.add_argument(
         "--judge",
@@ -313,10 +337,10 @@ def _add_apply_flags(command: ArgumentParser) -> None:
 def _add_export_flags(command: ArgumentParser) -> None:
     command.add_argument(
         "--format",
-        choices=("md", "html", "sarif"),
+        choices=("md", "html", "sarif", "rulings"),
         default="md",
-        help="md is Markdown, html is one web page, and sarif is for code-scanning tools "
-        "(default: md)",
+        help="md is Markdown, html is one web page, sarif is for code-scanning tools, and rulings "
+        "is a file of your decisions to commit, which later reviews read (default: md)",
     )
 
 

@@ -84,6 +84,13 @@ COMMANDS = {
         "below are those of a new review: here, a flag left out changes nothing.",
         _RUN_REFERENCE,
     ),
+    "recheck": CommandHelp(
+        "take in the author's new draft, and have it checked",
+        "The reviewer gets each unfinished point with what really changed, and says\n"
+        "which are resolved and what remains. A draft that has not changed calls nobody.\n"
+        "As with 'resume', a flag left out changes nothing.",
+        _RUN_REFERENCE,
+    ),
     "open": CommandHelp(
         "browse a review on the screen, and decide its points",
         "No agent is called until you decide a point or tell the review to go on. If\n"

@@ -11,6 +11,7 @@ from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start.requests import (
     LaunchRequest,
     OpenReview,
+    Recheck,
     StartDemo,
     StartReview,
     WatchWorkspace,
@@ -36,17 +37,20 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
     match arguments.command:
         case "review":
             return StartReview(
-                spec=arguments.spec,
+                spec=arguments.specs[0],
                 flags=_flags(arguments),
                 fresh=arguments.fresh,
                 since=arguments.since,
-                piped=_read_stdin() if str(arguments.spec) == "-" else None,
+                piped=_read_stdin() if arguments.specs == [Path("-")] else None,
                 encoding=arguments.encoding,
+                more=tuple(arguments.specs[1:]),
             )
         case "watch":
             return WatchWorkspace(arguments.folder)
         case "resume":
             return OpenReview(find_review(arguments.id), _flags(arguments))
+        case "recheck":
+            return Recheck(find_review(arguments.id), _flags(arguments), arguments.at)
         case "open":
             return OpenReview(find_review(arguments.id))
         case "demo":
@@ -116,6 +120,8 @@ def _preview(request: LaunchRequest | WatchWorkspace | None) -> Preview | None:
     UTF-8 is first shown with its review. Whatever else is wrong with it is reported then, too.
     """
     if isinstance(request, StartReview):
+        if request.more or request.spec.is_dir() or ":" in str(request.spec):
+            return None
         # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
         data = read_bytes(request.spec)
         with suppress(InputError):

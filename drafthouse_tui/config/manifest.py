@@ -2,19 +2,19 @@
 
 import json
 from datetime import datetime
-from pathlib import PurePath
 from typing import TypedDict, Unpack
 
 from pydantic import Field, ValidationError
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.registry import declaration_of
-from drafthouse_tui.debate.vocabulary import Pattern, Priority, Role
+from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, Pattern, Priority, Role
 from drafthouse_tui.errors import InputError, StorageError
-from drafthouse_tui.files.original import Original
+from drafthouse_tui.files.original import Origin
 from drafthouse_tui.models import Frozen
 
-FORMAT_VERSION = 1
+JOINED_SPEC_FILE = "documents.txt"
+"""The file in a review that holds the working copy of a design of several documents."""
 
 
 class Lens(Frozen):
@@ -41,6 +41,7 @@ class _SetupFields(TypedDict, total=False):
     seats_reason: str
     pattern: Pattern
     implementer: AgentSpec | None
+    author_revises: bool
     supervisor: AgentSpec | None
     judge: AgentSpec | None
     rounds: int
@@ -51,6 +52,7 @@ class _SetupFields(TypedDict, total=False):
     source: str | None
     fresh: bool
     focus: tuple[str, ...]
+    rest_was_reviewed: bool
     thorough: bool
 
 
@@ -67,6 +69,8 @@ class Setup(Frozen):
     pattern: Pattern = Pattern.DEBATE
     implementer: AgentSpec | None = None
     """None follows the first reviewer, also when a resume names another."""
+    author_revises: bool = False
+    """There is no implementer. Open points wait for the author's next draft."""
     supervisor: AgentSpec | None = None
     """None follows the first reviewer that has a model."""
     judge: AgentSpec | None = None
@@ -82,6 +86,8 @@ class Setup(Frozen):
     """It inherits nothing, and no later review looks past it."""
     focus: tuple[str, ...] = ()
     """The sections that --since found changed. Empty means all of them."""
+    rest_was_reviewed: bool = False
+    """A model has read every section outside `focus`, as it stands, in an earlier review."""
     thorough: bool = False
     """Each reviewer's free reading is a call of its own."""
 
@@ -131,16 +137,21 @@ class Setup(Frozen):
 class Manifest(Frozen):
     """Holds the contents of `review.json`."""
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = FIRST_FORMAT
+    """The oldest format that can hold the review, so that as many versions as possible open it."""
     created: datetime
-    spec_file: str = Field(pattern=r"^spec\.[A-Za-z0-9]{1,12}$")
-    original: Original
+    spec_file: str = Field(pattern=r"^(spec\.[A-Za-z0-9]{1,12}|documents\.txt)$")
+    original: Origin
     setup: Setup
 
     @property
     def spec_name(self) -> str:
-        """Return the name of the person's file, or "stdin" for a spec that was piped in."""
-        return PurePath(self.original.path).name or "stdin"
+        """Return the name of the person's file or folder, or "stdin" for a piped spec."""
+        return self.original.name
+
+    def in_latest_format(self) -> "Manifest":
+        """Return the manifest of a review that an older DraftHouse would misread."""
+        return self.model_copy(update={"format_version": LATEST_FORMAT})
 
     def dump(self) -> str:
         """Return the text of `review.json`."""
@@ -152,10 +163,10 @@ def load_manifest(text: str, review_id: str) -> Manifest:
     """Read the text of a `review.json`. One that is damaged, or too new, is refused."""
     try:
         data = json.loads(text)
-        if data["format_version"] > FORMAT_VERSION:
+        if data["format_version"] > LATEST_FORMAT:
             raise InputError(
                 f"Review {review_id} is in format {data['format_version']}, and this DraftHouse "
-                f"reads up to {FORMAT_VERSION}. Upgrade DraftHouse to open it."
+                f"reads up to {LATEST_FORMAT}. Upgrade DraftHouse to open it."
             )
         return Manifest.model_validate(data)
     except (ValueError, TypeError, KeyError, ValidationError) as error:

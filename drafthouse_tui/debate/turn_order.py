@@ -19,6 +19,8 @@ class Turn:
     """The cap on rounds leaves the implementer no turn after this one."""
     seat: int | None = None
     is_first_review: bool = False
+    checks_draft: bool = False
+    """The author has given a new draft, so the reviewer is to judge every unfinished point."""
 
 
 def next_turn(state: State) -> Turn | None:

@@ -226,3 +226,9 @@ CLIENT_ACTOR = "mcp-client"
 """The actor name of the person's own coding agent, when it takes a seat through MCP."""
 ENGINE_ACTOR = "drafthouse"
 """The actor name on the events that DraftHouse itself makes."""
+NO_IMPLEMENTER = "none"
+"""What stands for the implementer where the author makes the changes."""
+
+FIRST_FORMAT = 1
+LATEST_FORMAT = 2
+"""The stored format that adds several documents, git refs, and an author's drafts."""

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint
 from drafthouse_tui.protocol.parsing.parser import MarkdownReplyParser
+from drafthouse_tui.protocol.parsing.scanner import OPENING_OF_FIND
 from drafthouse_tui.spec.editing.edits import Edit
 
+_START_OF_FIND = re.compile(OPENING_OF_FIND)
 _END_OF_FIND = "</find>"
 _START_OF_REPLACEMENT = re.compile(r"\s*(?:<replace>\n?)?")
 
@@ -53,12 +55,15 @@ class ArrivingReply:
 
 def edit_begun_in(text: str) -> Edit | None:
     """Return an edit as far as it has been written, once all of its text to find is there."""
-    _, _, last_edit = text.rpartition("<find>")
-    find, closing_tag, rest = last_edit.partition(_END_OF_FIND)
+    openings = list(_START_OF_FIND.finditer(text))
+    if not openings:
+        return None
+    opening = openings[-1]
+    find, closing_tag, rest = text[opening.end() :].partition(_END_OF_FIND)
     if not closing_tag:
         return None
     replacement = _START_OF_REPLACEMENT.sub("", rest, count=1)
-    return Edit(find.strip("\n"), _whole_words(replacement))
+    return Edit(find.strip("\n"), _whole_words(replacement), opening["file"] or "")
 
 
 def _json_so_far(text: str) -> MovesSoFar:
@@ -71,7 +76,7 @@ def _json_so_far(text: str) -> MovesSoFar:
     if len(growing_edits) <= len(settled_edits):
         return MovesSoFar.of(settled)
     last = growing_edits[-1]
-    return MovesSoFar.of(settled, Edit(last.find, _whole_words(last.replace)))
+    return MovesSoFar.of(settled, Edit(last.find, _whole_words(last.replace), last.file))
 
 
 def _edits_in(moves: Iterable[Move]) -> list[Edit]:

@@ -187,7 +187,9 @@ def _so_far(state: State) -> list[str]:
 def _outline_of(document: Document) -> str:
     rows = []
     for section in document.sections[1:]:
-        indent = " " * (2 * (section.level - 1))
+        # The name of each of several documents has level 0, and its headings stand under it.
+        depth = section.level if document.is_joined else section.level - 1
+        indent = " " * (2 * depth)
         rows.append(indent + section.heading)
     outline = fenced("\n".join(rows))
     return f"# The outline of the spec\n\n{outline}\n\n"

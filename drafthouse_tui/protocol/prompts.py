@@ -87,7 +87,7 @@ def build_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
         what_is_a_point=fill("point").strip(),
         steps=_first_pass_steps(turn_input),
     )
-    parts = [task, *_lenses_and_focus(turn_input)]
+    parts = [task, *_on_several_documents(turn_input, reply_format), *_lenses_and_focus(turn_input)]
     if turn.final_check:
         parts.append(fill("final_check"))
     parts += source_instructions(turn_input, reply_format)
@@ -125,8 +125,7 @@ def assemble(turn_input: TurnInput, parts: list[str], system_template: str = "sy
         background.append(fill("brief", text=quoted(turn_input.goals)))
     for name, text in turn_input.context:
         background.append(fill("context", name=one_line(name), text=fenced(text)))
-    spec_name = one_line(turn_input.state.settings.spec_name)
-    spec = fill("spec", name=spec_name, text=fenced(turn_input.document.text))
+    spec = _spec_text(turn_input.document, one_line(turn_input.state.settings.spec_name))
     task = "\n\n".join(part.strip() for part in parts)
     return Prompt(
         system=fill(system_template),
@@ -134,6 +133,29 @@ def assemble(turn_input: TurnInput, parts: list[str], system_template: str = "sy
         spec=f"{spec}\n",
         task=f"{task}\n",
     )
+
+
+def _spec_text(document: Document, name: str) -> str:
+    if not document.is_joined:
+        return fill("spec", name=name, text=fenced(document.text))
+    files = document.files
+    texts = [fill("document", name=file.name, text=fenced(file.document.text)) for file in files]
+    return fill(
+        "documents",
+        name=name,
+        names=bullets(file.name for file in files),
+        example=files[0].name,
+        documents="\n".join(texts).rstrip(),
+    )
+
+
+def _on_several_documents(turn_input: TurnInput, reply_format: ReplyFormat) -> list[str]:
+    if len(turn_input.document.files) == 1:
+        return []
+    how_to_name = 'give its name as the edit\'s "file"'
+    if reply_format is ReplyFormat.MARKDOWN:
+        how_to_name = 'open the edit with `<find file="NAME">`'
+    return [fill(f"several_{turn_input.turn.role}", how_to_name=how_to_name)]
 
 
 def source_instructions(turn_input: TurnInput, reply_format: ReplyFormat) -> list[str]:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from drafthouse_tui.text import split_lines
 
+_MARKDOWN = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
+
 
 class Syntax(StrEnum):
     """Names the markup languages that a spec can be written in."""
@@ -16,6 +18,8 @@ class Syntax(StrEnum):
     MARKDOWN = "markdown"
     RST = "rst"
     ASCIIDOC = "asciidoc"
+    VERBATIM = "verbatim"
+    """Code or data beside the prose, such as `kep.yaml`. It is one block, with no sections."""
 
     @classmethod
     def of(cls, file_name: str) -> "Syntax":
@@ -26,6 +30,13 @@ class Syntax(StrEnum):
         if suffix in (".adoc", ".asciidoc", ".asc"):
             return cls.ASCIIDOC
         return cls.MARKDOWN
+
+    @classmethod
+    def among_several(cls, file_name: str) -> "Syntax":
+        """Return the syntax of one of several documents. An unknown suffix means code or data."""
+        syntax = cls.of(file_name)
+        is_prose = syntax is not cls.MARKDOWN or PurePath(file_name).suffix.lower() in _MARKDOWN
+        return syntax if is_prose else cls.VERBATIM
 
 
 class BlockKind(Enum):
@@ -49,13 +60,18 @@ class Block(NamedTuple):
     end: int
     """One past the last line."""
     level: int = 0
-    """A heading's depth, from 1."""
+    """A heading's depth, from 1. The line that names one of several documents has 0."""
     title: str = ""
     """A heading's text as it reads."""
     ordinal: int | None = None
     """The number that an item of an ordered list is shown with."""
     nested_code: tuple[tuple[int, int], ...] = ()
     """Line ranges, from `start`, of code inside a list item or a quote."""
+
+    @property
+    def names_a_file(self) -> bool:
+        """Say whether it is the line that starts one of several documents, named in `title`."""
+        return self.kind is BlockKind.HEADING and self.level == 0
 
     def moved(self, lines: int) -> "Block":
         """Return the same block, this many lines further down."""

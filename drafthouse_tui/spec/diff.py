@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.spec.comparing.runs import Run, differing_runs, shared_prefix
-from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.document import Document, File
+from drafthouse_tui.spec.file_names import changed_files
+from drafthouse_tui.spec.locations import file_named_in
 
 _CONTEXT_LINES = 1
 _HUNK_HEADER = re.compile(
@@ -18,10 +20,18 @@ class Hunk:
     """Holds one part of a diff: changes that lie close together, with the lines around them."""
 
     section: str
+    """Its heading, after the name of its document if there are several."""
     lines: range
-    """In the new text, counted from 0."""
+    """In the new text of that document, counted from 0."""
     old: str
     new: str
+
+    def lines_in(self, document: Document) -> range:
+        """Return its lines in the whole of the new text, which may hold several documents."""
+        file = file_named_in(document, self.section)
+        if file is None:
+            return range(0)
+        return range(file.line + self.lines.start, file.line + self.lines.stop)
 
 
 def unified_diff(before: Document, after: Document, within: Sequence[range] | None = None) -> str:
@@ -30,14 +40,35 @@ def unified_diff(before: Document, after: Document, within: Sequence[range] | No
     `within` keeps only the hunks with a change that touches those lines of `after`.
     """
     rows: list[str] = []
+    for old, new in changed_files(before, after):
+        wanted = None
+        if within is not None:
+            wanted = [_lines_of_file(lines, new) for lines in within if _is_in_file(lines, new)]
+        rows += _rows_of_file(old.document, new, wanted)
+    return "\n".join(row.removesuffix("\n") for row in rows)
+
+
+def _is_in_file(lines: range, file: File) -> bool:
+    if not file.name:
+        return True
+    return lines.start < file.line + file.document.line_count and lines.stop >= file.line
+
+
+def _lines_of_file(lines: range, file: File) -> range:
+    return range(lines.start - file.line, lines.stop - file.line)
+
+
+def _rows_of_file(before: Document, file: File, within: Sequence[range] | None) -> list[str]:
+    after = file.document
+    rows: list[str] = []
     area = _area_to_compare(before.lines, after.lines)
     old = before.lines[area.old_start : area.old_end]
     new = after.lines[area.new_start : area.new_end]
     changes = [run.moved(area.old_start, area.new_start) for run in differing_runs(old, new)]
     for group in _grouped(changes):
         if within is None or any(_touches(change, within) for change in group):
-            rows += _hunk_rows(before, after, group, area)
-    return "\n".join(row.removesuffix("\n") for row in rows)
+            rows += _hunk_rows(before, file, group, area)
+    return rows
 
 
 def _area_to_compare(old: Sequence[str], new: Sequence[str]) -> Run:
@@ -62,14 +93,15 @@ def _touches(change: Run, places: Sequence[range]) -> bool:
     return any(change.new_start <= lines.stop and change.new_end >= lines.start for lines in places)
 
 
-def _hunk_rows(before: Document, after: Document, changes: list[Run], area: Run) -> list[str]:
+def _hunk_rows(before: Document, file: File, changes: list[Run], area: Run) -> list[str]:
+    after = file.document
     first = changes[0]
     last = changes[-1]
     above = min(_CONTEXT_LINES, first.old_start - area.old_start)
     below = min(_CONTEXT_LINES, area.old_end - last.old_end)
     old_range = _header_range(first.old_start - above, last.old_end + below)
     new_range = _header_range(first.new_start - above, last.new_end + below)
-    heading = _heading_over(first, before, after)
+    heading = file.qualified(_heading_over(first, before, after))
     rows = [f"@@ -{old_range} +{new_range} @@ {heading}"]
     at = first.old_start - above
     for change in changes:

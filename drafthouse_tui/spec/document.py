@@ -1,14 +1,16 @@
 """Holds one version of a spec: its lines, blocks and sections."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from drafthouse_tui.spec.blocks import Block, Chunk, Syntax
+from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, named_texts
 from drafthouse_tui.spec.parsing.asciidoc import parse_asciidoc
 from drafthouse_tui.spec.parsing.markdown import parse_markdown
 from drafthouse_tui.spec.parsing.outline import (
@@ -19,11 +21,13 @@ from drafthouse_tui.spec.parsing.outline import (
     split_number,
 )
 from drafthouse_tui.spec.parsing.rst import parse_rst
+from drafthouse_tui.spec.parsing.verbatim import name_chunk, parse_verbatim
 
 __all__ = [
     "PREAMBLE",
     "SECTION_NUMBER",
     "Document",
+    "File",
     "Section",
     "Span",
     "read_document",
@@ -34,8 +38,10 @@ _PARSERS = {
     Syntax.MARKDOWN: parse_markdown,
     Syntax.RST: parse_rst,
     Syntax.ASCIIDOC: parse_asciidoc,
+    Syntax.VERBATIM: parse_verbatim,
 }
 _start_of = attrgetter("start")
+_line_of = attrgetter("line")
 
 
 class Span(NamedTuple):
@@ -54,7 +60,7 @@ class Section:
     number: str | None
     title: str
     level: int
-    """0 for the preamble."""
+    """0 for a preamble. Among several documents, its heading is then the document's name."""
     parent: int | None
     """Index in `Document.sections`."""
     start: int
@@ -64,18 +70,89 @@ class Section:
     end: int
 
 
+class File(NamedTuple):
+    """Holds one of a spec's documents as it reads alone, and where it stands in the whole."""
+
+    name: str
+    """Its path within the design. It is empty where the spec is a single file."""
+    document: "Document"
+    offset: int = 0
+    """Where its text starts in the whole."""
+    line: int = 0
+    """The line of the whole on which its text starts."""
+
+    @property
+    def span(self) -> Span:
+        """Return where its text stands in the whole."""
+        return Span(self.offset, self.offset + len(self.document.text))
+
+    def holds(self, span: Span) -> bool:
+        """Say whether a stretch of the whole lies within its text."""
+        return self.offset <= span.start and span.end <= self.span.end
+
+    def qualified(self, location: str) -> str:
+        """Return one of its own locations as the whole knows it, such as "design.md > Retries"."""
+        return " > ".join(part for part in (self.name, location) if part)
+
+
 class Document:
     """Answers questions about one version of a spec. It never changes, so threads may share it.
 
     A new version parses only the chunks that are new, and works out the rest on first use.
     `blocks` and `sections` build an object for everything in the text. Code that runs for every
     fix or point asks for the few that it needs, with `blocks_in`, `section` or `section_at`.
+
+    The text may be several documents, joined. Lines, offsets and sections then run on through them
+    all, and `files` gives each by itself, in its own syntax.
     """
 
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text
         self.syntax = syntax
-        self.chunks = _PARSERS[syntax](text)
+        self.is_joined = is_joined(text)
+        self._files: list[File] = []
+        self.chunks = self._read_files() if self.is_joined else _PARSERS[syntax](text)
+
+    # Files
+
+    def _read_files(self) -> list[Chunk]:
+        """Read each of the joined documents, and return the chunks of them all."""
+        chunks = []
+        offset = 0
+        line = 0
+        for name, text in named_texts(self.text):
+            document = _shared_document(text, Syntax.among_several(name))
+            chunks.append(name_chunk(name))
+            file = File(name, document, offset + len(chunks[-1].text), line + 1)
+            self._files.append(file)
+            if text:
+                chunks += document.chunks
+            offset = file.span.end
+            line = file.line + document.line_count
+        return chunks
+
+    @property
+    def files(self) -> Sequence[File]:
+        """Return its documents, in order. A spec that is a single file has one, with no name."""
+        return self._files or [File(ONLY_DOCUMENT, self)]
+
+    def file_at(self, line: int) -> File:
+        """Return the document that holds this line, or that this line names."""
+        files = self.files
+        index = bisect_right(files, line + 1, key=_line_of) - 1
+        return files[max(0, index)]
+
+    def file_holding(self, offset: int) -> File:
+        """Return the document that holds this character."""
+        return self.file_at(self.line_at(offset))
+
+    def file_named(self, name: str) -> File | None:
+        """Return the document with exactly this name, if there is one."""
+        return next((file for file in self.files if file.name == name), None)
+
+    def first_section_of(self, file: File) -> int:
+        """Return the index in `sections` of one document's preamble. Its other sections follow."""
+        return self._section_index_at(file.line - 1) if self.is_joined else 0
 
     # Lines and offsets
 
@@ -99,11 +176,12 @@ class Document:
         return [0, *accumulate([len(chunk.text) for chunk in self.chunks])]
 
     @property
-    def _line_count(self) -> int:
+    def line_count(self) -> int:
+        """Return how many lines the text has."""
         return self._chunk_lines[-1] if self.text else 0
 
     def _offset_of(self, line: int) -> int:
-        if line >= self._line_count:
+        if line >= self.line_count:
             return len(self.text)
         index = bisect_right(self._chunk_lines, line) - 1
         within = self.chunks[index].line_offsets[line - self._chunk_lines[index]]
@@ -147,7 +225,7 @@ class Document:
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         """Return every block, in order."""
-        return self.blocks_in(0, self._line_count)
+        return self.blocks_in(0, self.line_count)
 
     def blocks_in(self, start_line: int, end_line: int) -> tuple[Block, ...]:
         """Return the blocks that start on the lines from `start_line` up to `end_line`."""
@@ -187,7 +265,7 @@ class Document:
         """Return the line on which each section starts, and lastly the number of lines."""
         placed = zip(self._chunk_lines, self.chunks, strict=False)
         starts = [top + heading.start for top, chunk in placed for heading in chunk.headings]
-        return [0, *starts, self._line_count]
+        return [0, *starts, self.line_count]
 
     @cached_property
     def outline(self) -> Outline:
@@ -223,7 +301,7 @@ class Document:
 
     def index_of(self, section: Section) -> int:
         """Return where one of this document's sections stands in `sections`."""
-        return 0 if section.level == 0 else self._section_index_at(section.start)
+        return 0 if section.body_start == 0 else self._section_index_at(section.start)
 
     def section_at(self, line: int) -> Section:
         """Return the innermost section that holds this line."""
@@ -248,6 +326,18 @@ class Document:
             for heading in chunk.headings:
                 starts.append(offset + chunk.line_offsets[heading.start])
         return [self.text[start:end] for start, end in pairwise([*starts, len(self.text)])]
+
+
+# Versions of a design share the documents that have not changed, for as long as one holds them.
+_shared_documents: WeakValueDictionary[tuple[str, Syntax], Document] = WeakValueDictionary()
+
+
+def _shared_document(text: str, syntax: Syntax) -> Document:
+    document = _shared_documents.get((text, syntax))
+    if document is None:
+        document = Document(text, syntax)
+        _shared_documents[text, syntax] = document
+    return document
 
 
 @lru_cache(maxsize=8)

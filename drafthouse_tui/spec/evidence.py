@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.file_names import changed_files, file_versions, places_to_look
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.markers import ITEM_NUMBER
 from drafthouse_tui.spec.parsing.outline import TitlePath, split_number
@@ -29,7 +30,27 @@ class EvidenceVerdict(StrEnum):
 
 def check_evidence(before: Document, after: Document, location: str) -> EvidenceVerdict:
     """Return whether the section at `location` differs in more than spacing and numbering."""
-    return _verdict(_Comparison(before, after), _Comparison(after, before), location)
+    if not (before.is_joined or after.is_joined):
+        return _verdict_in_file(before, after, location)
+    versions_by_name = {}
+    for versions in file_versions(before, after):
+        versions_by_name[versions.before.name] = versions
+        versions_by_name[versions.after.name] = versions
+    # A renamed document goes by two names, and counts once.
+    places = {
+        versions_by_name[name]: within
+        for name, within in places_to_look(versions_by_name, location)
+    }
+    verdicts = []
+    for (old, new), within in places.items():
+        if within:
+            verdicts.append(_verdict_in_file(old.document, new.document, within))
+        else:
+            verdicts.append(_verdict_on_whole(old.document, new.document))
+    found = [verdict for verdict in verdicts if verdict is not EvidenceVerdict.NOT_FOUND]
+    if len(found) > 1:
+        return EvidenceVerdict.AMBIGUOUS
+    return found[0] if found else EvidenceVerdict.NOT_FOUND
 
 
 def sections_changed(before: Document, after: Document) -> list[str]:
@@ -37,6 +58,23 @@ def sections_changed(before: Document, after: Document) -> list[str]:
 
     A section that changed only in one of its subsections is left out.
     """
+    locations: list[str] = []
+    for old, new in changed_files(before, after):
+        locations += map(new.qualified, _sections_changed_in_file(old.document, new.document))
+    return locations
+
+
+def _verdict_in_file(before: Document, after: Document, location: str) -> EvidenceVerdict:
+    return _verdict(_Comparison(before, after), _Comparison(after, before), location)
+
+
+def _verdict_on_whole(before: Document, after: Document) -> EvidenceVerdict:
+    old = _content_of(before, 0, before.line_count)
+    new = _content_of(after, 0, after.line_count)
+    return EvidenceVerdict.UNCHANGED if old == new else EvidenceVerdict.CHANGED
+
+
+def _sections_changed_in_file(before: Document, after: Document) -> list[str]:
     names = [*_names_of_changed(after, before), *_names_of_changed(before, after)]
     old = _Comparison(before, after)
     new = _Comparison(after, before)

@@ -6,6 +6,7 @@ run on into the next section. An excerpt has whole paragraphs, and lies within o
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from drafthouse_tui.spec.blocks import Block, BlockKind
 from drafthouse_tui.spec.comparing.runs import Run, differing_runs
 from drafthouse_tui.spec.diff import Hunk
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.file_names import changed_files
 from drafthouse_tui.spec.splices import changed_lines
 
 _MOST_CONTEXT_LINES = 20
@@ -39,6 +41,14 @@ class _Stretch(NamedTuple):
 
 def excerpts_between(before: Document, after: Document) -> list[Hunk]:
     """Return each passage that differs, in order. A paragraph is one line, to be wrapped anew."""
+    excerpts = []
+    for old, new in changed_files(before, after):
+        for hunk in _excerpts_in_file(old.document, new.document):
+            excerpts.append(replace(hunk, section=new.qualified(hunk.section)))
+    return excerpts
+
+
+def _excerpts_in_file(before: Document, after: Document) -> list[Hunk]:
     excerpts = []
     for run in _with_context(changed_lines(before.lines, after.lines), before):
         old = _stretches(before, run.old_start, run.old_end)

@@ -4,10 +4,13 @@ Each limit is far above real use, and is checked before the work that it bounds.
 """
 
 import re
+from collections.abc import Collection
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.spec.joined import NAME_LINE_START
 from drafthouse_tui.spec.markers import BULLET, FENCES, ITEM_NUMBER
 
+MOST_DOCUMENTS = 500
 MOST_LINES = 200_000
 MOST_HEADINGS = 10_000
 DEEPEST_NESTING = 40
@@ -32,6 +35,19 @@ def check_limits(text: str, name: str) -> None:
     _check_count(name, "headings", len(_HEADING.findall(text)), MOST_HEADINGS)
     if _LONG_LEAD.search("\n" + text):
         _check_nesting(text, name)
+    if f"\n{NAME_LINE_START}" in f"\n{text}":
+        raise InputError(
+            f"{name} has a line of the kind with which DraftHouse parts the documents of a "
+            "review. Name the documents themselves, or delete that line."
+        )
+
+
+def check_total(texts: Collection[str], name: str) -> None:
+    """Raise `InputError` if the documents of the design called `name` are too much together."""
+    _check_count(name, "documents", len(texts), MOST_DOCUMENTS)
+    _check_count(name, "lines", sum(text.count("\n") for text in texts), MOST_LINES)
+    headings = sum(len(_HEADING.findall(text)) for text in texts)
+    _check_count(name, "headings", headings, MOST_HEADINGS)
 
 
 def _check_count(name: str, what: str, count: int, most: int) -> None:

@@ -4,9 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
+from weakref import WeakKeyDictionary, proxy
 
-from drafthouse_tui.spec.document import Document, Section
+from drafthouse_tui.spec.document import Document, File, Section
+from drafthouse_tui.spec.file_names import PATH_SEPARATOR, named_in, places_to_look
 from drafthouse_tui.spec.limits import MOST_HEADINGS
 from drafthouse_tui.spec.parsing.commonmark import plain_title
 from drafthouse_tui.spec.parsing.outline import PREAMBLE, SECTION_NUMBER, Outline
@@ -24,7 +27,6 @@ _NUMBER_FIRST = re.compile(
     re.VERBOSE,
 )
 _NTH = re.compile(r"(?P<name>.+) \[(?P<nth>[1-9]\d{0,5})\]$")
-_PATH_SEPARATOR = re.compile(r" [>›→] ")
 _HEADING_MARKS = re.compile(r"^#+\s+")
 _CLOSING_REMARK = re.compile(r"\([^§]*\)$")
 _WRAPPERS = "`*\"'“”‘’ "
@@ -34,36 +36,86 @@ _DECORATION = str.maketrans("–—", "--", "[]`*\"'“”‘’")
 def locate(document: Document, location: str) -> list[Section]:
     """Return every section that `location` can mean: a number, a whole title, or a " > " path.
 
-    Where even the path is repeated, "Notes [2]" means the second.
+    Where even the path is repeated, "Notes [2]" means the second. Among several documents, a
+    path may start with a document's name, and that name alone means all of the document.
     """
-    indexes = _finder_for(document.outline).find(location)
-    return [document.section(index) for index in indexes]
+    if not document.is_joined:
+        indexes = _finder_for(document.outline).find(location)
+        return [document.section(index) for index in indexes]
+    files = {file.name: file for file in document.files}
+    sections = []
+    for name, within in places_to_look(files, location):
+        sections += _locate_in_file(document, files[name], within)
+    return sections
+
+
+def _locate_in_file(document: Document, file: File, location: str) -> list[Section]:
+    first = document.first_section_of(file)
+    if not location:
+        return [replace(document.section(first), end=file.line + file.document.line_count)]
+    indexes = _finder_for(file.document.outline).find(location)
+    return [document.section(first + index) for index in indexes]
+
+
+def file_named_in(document: Document, location: str) -> File | None:
+    """Return the document that a location begins by naming, if it names exactly one."""
+    if not document.is_joined:
+        return document.files[0]
+    files = {file.name: file for file in document.files}
+    named = named_in(files, location)
+    return files[named[0].name] if len(named) == 1 else None
+
+
+def with_file_name(document: Document, location: str, quoted_at: int | None) -> str:
+    """Return a point's location with the full name of its document in front, if that is known.
+
+    Where the location could be in several, the place of the point's quote decides.
+    """
+    if not document.is_joined:
+        return location
+    files = {file.name: file for file in document.files}
+    named = named_in(files, location)
+    places = places_to_look(files, location)
+    found = [each for each in places if _locate_in_file(document, files[each.name], each.location)]
+    candidates = found or named
+    if quoted_at is not None and len(candidates) != 1:
+        quoted = document.file_holding(quoted_at)
+        if not candidates:
+            return quoted.qualified(location)
+        candidates = [place for place in candidates if place.name == quoted.name]
+    if len(candidates) != 1:
+        return location
+    return files[candidates[0].name].qualified(candidates[0].location)
 
 
 def heading_offset(document: Document, location: str) -> int | None:
     """Return where the section that `location` means begins, if it means exactly one."""
-    indexes = _finder_for(document.outline).find(location)
-    if len(indexes) != 1:
+    sections = locate(document, location)
+    if len(sections) != 1:
         return None
-    section = document.section(indexes[0])
-    return document.span(section.start, section.end).start
+    return document.span(sections[0].start, sections[0].end).start
 
 
 def name_of(document: Document, section: Section) -> str:
-    """Return the shortest location that means this section alone."""
-    outline = document.outline
+    """Return the shortest location that means this section alone, with its document's name."""
+    file = document.file_at(section.start)
+    index = document.index_of(section) - document.first_section_of(file)
+    return file.qualified(_name_in(file.document.outline, max(0, index)))
+
+
+def _name_in(outline: Outline, index: int) -> str:
     finder = _finder_for(outline)
-    index = document.index_of(section)
     headings = [outline.headings[ancestor] for ancestor in outline.lineage(index)]
     for depth in range(1, len(headings) + 1):
         name = " > ".join(headings[-depth:])
         if finder.find(name) == [index]:
             return name
-    namesakes = finder.find(section.heading)
+    heading = outline.headings[index]
+    namesakes = finder.find(heading)
     if not _includes(namesakes, index):
-        return section.heading
+        return heading
     nth = bisect_left(namesakes, index) + 1
-    return f"{section.heading} [{nth}]"
+    return f"{heading} [{nth}]"
 
 
 class _Finder:
@@ -139,7 +191,7 @@ class _Finder:
 
     def _search_path(self, path: str) -> _Indexes:
         """Find the sections at the end of a path. One that skips a level is second best."""
-        *outer_names, innermost = _PATH_SEPARATOR.split(path)
+        *outer_names, innermost = PATH_SEPARATOR.split(path)
         if not outer_names:
             return []
         steps = [self._named(name) for name in outer_names]
@@ -165,9 +217,14 @@ class _Finder:
         return sorted(inside)
 
 
-@lru_cache(maxsize=8)
+# A finder goes when its outline does, so it must not keep that outline alive itself.
+_finders: WeakKeyDictionary[Outline, _Finder] = WeakKeyDictionary()
+
+
 def _finder_for(outline: Outline) -> _Finder:
-    return _Finder(outline)
+    if outline not in _finders:
+        _finders[outline] = _Finder(proxy(outline))
+    return _finders[outline]
 
 
 def _passes_through(ancestors: list[int], steps: list[_Indexes]) -> bool:

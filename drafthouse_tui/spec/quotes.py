@@ -3,7 +3,7 @@
 import re
 
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.locations import locate
+from drafthouse_tui.spec.locations import file_named_in, locate
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
 
 _WRAPPERS = ('""', "“”", "''", "‘’", "«»", "``", "**", "__")
@@ -18,22 +18,27 @@ def find_quote(document: Document, quote: str, location: str = "") -> Span | Non
     Line wrapping and the style of quotation marks do not matter.
     """
     places = [document.span(section.start, section.end) for section in locate(document, location)]
+    if document.is_joined and (file := file_named_in(document, location)):
+        places.append(file.span)
     places.append(Span(0, len(document.text)))
     for wanted in _unwrapped(quote.strip()):
         for place in places:
-            if span := _best_match(document.text, wanted, place):
+            if span := _best_match(document, wanted, place):
                 return span
     return None
 
 
-def _best_match(text: str, wanted: str, place: Span) -> Span | None:
+def _best_match(document: Document, wanted: str, place: Span) -> Span | None:
     """Return the first match of whole words, or else the first match.
 
     A quote changes nothing, so one that is cut off inside a word still counts.
     """
+    text = document.text
     cut_off = None
     for matches in (exact_matches, loose_matches):
         for span in matches(text, wanted, place):
+            if not document.file_holding(span.start).holds(span):
+                continue
             if is_whole_words(text, span):
                 return span
             if cut_off is None:

@@ -130,10 +130,11 @@ class RecordReader:
     def text_in_file(self) -> str | None:
         """Return what the person's own file holds at this moment.
 
-        It is None if the file is gone, blank or unreadable, or was never on this machine.
+        It is None if the file is gone, blank or unreadable, or was never on this machine, and
+        for a review of a git ref. Several documents are joined, and must all be there.
         """
         original = self.manifest.original
-        if original.path and not self.is_foreign:
+        if original.path and not original.reference and not self.is_foreign:
             with suppress(InputError):
                 text, _ = original.read_again()
                 return text

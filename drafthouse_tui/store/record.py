@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.config.manifest import Manifest, Setup
+from drafthouse_tui.config.manifest import JOINED_SPEC_FILE, Manifest, Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
 from drafthouse_tui.errors import DraftHouseError, InputError
-from drafthouse_tui.files.original import read_original
+from drafthouse_tui.files.original import Design, Origin, OriginalFolder
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.catalog import is_own, new_review_folder, reviews_that_have
@@ -42,30 +42,26 @@ class Record(RecordWriter):
 
     @classmethod
     def create(
-        cls,
-        spec_path: Path,
-        setup: Setup,
-        piped: bytes | None = None,
-        inherited: Sequence[ev.BaseEvent] = (),
-        encoding: str | None = None,
+        cls, design: Design, setup: Setup, inherited: Sequence[ev.BaseEvent] = ()
     ) -> "Record":
-        """Start a review of the spec at `spec_path`, or of one that was `piped` in.
+        """Start a review of a design.
 
         The record is open for writing. Its first commit repeats the `inherited` events, which carry
         over what earlier reviews of the spec settled.
         """
-        text, original = read_original(spec_path, piped, encoding)
         require_git()
         with suppress(OSError):
             _recover_earlier_reviews()
-        suffix = spec_path.suffix if _PLAIN_SUFFIX.fullmatch(spec_path.suffix) else ".md"
+        original = design.original
         manifest = Manifest(
-            created=_now(), spec_file=f"spec{suffix}", original=original, setup=setup
+            created=_now(), spec_file=_spec_file_for(original), original=original, setup=setup
         )
+        if isinstance(original, OriginalFolder) or original.reference or setup.author_revises:
+            manifest = manifest.in_latest_format()
         with new_review_folder(Path(manifest.spec_name).stem) as (staging, folder):
             Repository(staging).initialise()
             record = cls(staging, manifest, WriterLock(staging))
-            record._commit_start(text, inherited)
+            record._commit_start(design.text, inherited)
         record._follow_move(folder)
         return record
 
@@ -148,7 +144,7 @@ class Record(RecordWriter):
     def _commit_start(self, spec: str, inherited: Sequence[ev.BaseEvent]) -> None:
         draft = self.draft(Role.ENGINE, ENGINE_ACTOR, round_number=0)
         draft.spec = spec
-        draft.add(ev.SchemaVersion(**draft.stamp()))
+        draft.add(ev.SchemaVersion(**draft.stamp(), version=self.manifest.format_version))
         for event in inherited:
             draft.add(event.model_copy(update=draft.stamp()))
         draft.add(configured_event(draft, self.manifest))
@@ -159,6 +155,14 @@ class Record(RecordWriter):
         """Go on in `folder`, to which the staging folder has been renamed."""
         self._repository.follow_move(folder)
         self.journal.folder = folder
+
+
+def _spec_file_for(original: Origin) -> str:
+    """Return the name for the working copy. That of a single file tells its markup."""
+    if isinstance(original, OriginalFolder):
+        return JOINED_SPEC_FILE
+    suffix = Path(original.path).suffix
+    return f"spec{suffix}" if _PLAIN_SUFFIX.fullmatch(suffix) else "spec.md"
 
 
 def _recover_earlier_reviews() -> None:

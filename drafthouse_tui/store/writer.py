@@ -15,7 +15,7 @@ from drafthouse_tui.debate.state import Entry, State
 from drafthouse_tui.debate.turn_order import Turn, next_turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Pattern, Role
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.files.original import Original
+from drafthouse_tui.files.original import Origin
 from drafthouse_tui.files.review_files import DEBATE_FILE, EVENTS_FILE, MANIFEST_FILE, SUMMARY_FILE
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.history import Step, StepKind
@@ -127,7 +127,7 @@ class RecordWriter(RecordReader):
         return step
 
     def commit_original(
-        self, draft: Draft, kind: StepKind, text: str, facts: Original | None = None
+        self, draft: Draft, kind: StepKind, text: str, facts: Origin | None = None
     ) -> Step:
         """Commit a draft, and make `text` the `original_text` that the next merge starts from.
 

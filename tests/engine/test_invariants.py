@@ -26,6 +26,7 @@ from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Mode, Runner
 from drafthouse_tui.engine.start.inheritance import inheritance
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.original import Design
 from drafthouse_tui.store.history import StepKind
 from drafthouse_tui.store.record import Record
 from tests.support.generated_replies import SPEC, Writer, sections_of
@@ -71,7 +72,9 @@ class History:
     def begin(self):
         """Start a new review of the file, which inherits from the earlier ones."""
         setup = Setup(reviewers=tuple(AgentCatalog().resolve([self.agent.name])), rounds=6)
-        self.record = Record.create(self.spec, setup, inherited=inheritance(self.spec))
+        self.record = Record.create(
+            Design.of_file(self.spec), setup, inherited=inheritance(Design.of_file(self.spec))
+        )
         self.review = Review(self.record)
         self.rulings = {}
         self.words_confirmed = {}

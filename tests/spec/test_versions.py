@@ -60,7 +60,7 @@ def parsed_whole(text, syntax):
     return module._parse_chunk._parse(text, ())
 
 
-@pytest.mark.parametrize("syntax", Syntax)
+@pytest.mark.parametrize("syntax", [Syntax.MARKDOWN, Syntax.RST, Syntax.ASCIIDOC])
 def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
     generator = random.Random(11)
     for _ in range(60):
@@ -82,7 +82,7 @@ def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
             assert document.own_texts == own
 
 
-@pytest.mark.parametrize("syntax", Syntax)
+@pytest.mark.parametrize("syntax", [Syntax.MARKDOWN, Syntax.RST, Syntax.ASCIIDOC])
 def test_a_fix_builds_only_what_it_touches(monkeypatch, syntax):
     before = read_document(long_spec(300, syntax), syntax)
     sections = record_calls(monkeypatch, document_module, "Section")

@@ -45,9 +45,10 @@ def point(
     return f"### {title}\n{fields}\n\nIt hurts customers.\n\n"
 
 
-def edit(find, replace):
+def edit(find, replace, file=None):
     """Return the tags with which an implementer replaces one text by another."""
-    return f"<find>\n{find}\n</find>\n<replace>\n{replace}\n</replace>\n"
+    opening = f'<find file="{file}">' if file else "<find>"
+    return f"{opening}\n{find}\n</find>\n<replace>\n{replace}\n</replace>\n"
 
 
 def fix(

@@ -11,6 +11,8 @@ from drafthouse_tui.agents.catalog import AgentCatalog
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.engine.session import Mode, Session
+from drafthouse_tui.engine.start.gathering import gather
+from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.app import DraftHouseApp
 from drafthouse_tui.tui.result.controls import ResultControls
@@ -19,9 +21,9 @@ from tests.support.reviews import answer, escalate, fix, git, point
 
 
 def new_record(spec, agent_name, base_url=None, **settings):
-    return Record.create(
-        spec, Setup(reviewers=tuple(AgentCatalog().resolve([agent_name], base_url)), **settings)
-    )
+    """Start a review of a file or a folder, with one agent in both seats."""
+    reviewers = tuple(AgentCatalog().resolve([agent_name], base_url))
+    return Record.create(gather(StartReview(spec)), Setup(reviewers=reviewers, **settings))
 
 
 class Driver:

@@ -61,7 +61,6 @@ from drafthouse_tui.debate.events.points import (
     TakenBack,
 )
 from drafthouse_tui.debate.events.review import (
-    SCHEMA_VERSION,
     AnyReviewEvent,
     Applied,
     ApplyUndone,
@@ -98,7 +97,6 @@ AnyEvent = _Stored | Unreadable
 """Every kind of event. Match on this, ending with `assert_never`, and mypy finds one left out."""
 
 __all__ = [
-    "SCHEMA_VERSION",
     "AgentAnswer",
     "Answered",
     "AnyEvent",

@@ -4,17 +4,15 @@ from datetime import datetime
 from typing import Literal
 
 from drafthouse_tui.debate.events.base import BaseEvent
-from drafthouse_tui.debate.vocabulary import Decision, EditSource, Pattern, Priority
+from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, Decision, EditSource, Pattern, Priority
 from drafthouse_tui.spec.editing.edits import AppliedEdit
-
-SCHEMA_VERSION = 1
 
 
 class SchemaVersion(BaseEvent):
-    """The record was begun, in this version of the stored format."""
+    """The record was begun in, or has moved on to, this version of the stored format."""
 
     event: Literal["schema_version"] = "schema_version"
-    version: int = SCHEMA_VERSION
+    version: int = FIRST_FORMAT
 
 
 class Configured(BaseEvent):

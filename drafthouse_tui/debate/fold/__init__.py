@@ -22,7 +22,7 @@ from drafthouse_tui.debate.fold.threads import (
 from drafthouse_tui.debate.fold.turns import apply_turn_event
 from drafthouse_tui.debate.points import with_assumption
 from drafthouse_tui.debate.state import Entry, Settings, State
-from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, Role
 
 
 def empty_state() -> State:
@@ -83,7 +83,7 @@ def _objection(state: State, event: ev.BaseEvent) -> str | None:
         case ev.Judged():
             is_understood = event.role is Role.JUDGE
         case ev.SchemaVersion():
-            is_understood = event.version == ev.SCHEMA_VERSION
+            is_understood = FIRST_FORMAT <= event.version <= LATEST_FORMAT
         case ev.Linked():
             both_exist = event.id in state.points and event.same_as in state.points
             if both_exist and event.id != event.same_as:

@@ -125,7 +125,11 @@ class TurnTaker:
         agents = self._review.setup.agents
         models = {(agent.backend, agent.model, agent.base_url) for agent in agents}
         make_schema = partial(
-            reply_schema, self._turn, self._input.bounds, with_notes=self._input.asks_for_notes
+            reply_schema,
+            self._turn,
+            self._input.bounds,
+            with_notes=self._input.asks_for_notes,
+            with_files=self._input.document.is_joined,
         )
         return CallPlan(
             agent=self._agent,

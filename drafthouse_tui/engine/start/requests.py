@@ -21,6 +21,8 @@ class StartReview:
     """The spec, if it came on stdin."""
     encoding: str | None = None
     """The spec's encoding, if the person has named it."""
+    more: tuple[Path, ...] = ()
+    """The other files and folders of the design. Any of these, and `spec`, may be `REF:PATH`."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,16 @@ class OpenReview:
     folder: Path
     resume_with: Flags | None = None
     """None only looks at it."""
+
+
+@dataclass(frozen=True)
+class Recheck:
+    """Asks to take in the author's new draft, and to have the reviewer check it."""
+
+    folder: Path
+    flags: Flags = field(default_factory=Flags)
+    reference: str | None = None
+    """The git ref to read the draft from, in place of where the review's text came from."""
 
 
 @dataclass(frozen=True)
@@ -44,4 +56,4 @@ class WatchWorkspace:
     folder: Path
 
 
-LaunchRequest = StartReview | OpenReview | StartDemo
+LaunchRequest = StartReview | OpenReview | Recheck | StartDemo

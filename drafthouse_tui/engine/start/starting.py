@@ -2,23 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.config.files import Config, remember_reviewer
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
-from drafthouse_tui.config.planning import Planned, plan_resume, plan_review
+from drafthouse_tui.config.planning import plan_resume, plan_review
 from drafthouse_tui.debate.events import Precedent
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import estimate_review
-from drafthouse_tui.engine.start.inheritance import changed_since, inheritance
+from drafthouse_tui.engine.start.gathering import gather
+from drafthouse_tui.engine.start.inheritance import inheritance
 from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartReview
+from drafthouse_tui.engine.start.since import changed_since
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.home import home
-from drafthouse_tui.files.original import read_original
+from drafthouse_tui.files.original import Design
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.catalog import is_own
 from drafthouse_tui.store.lock import ReviewBusyError
@@ -38,6 +41,16 @@ class OpenedReview:
     """What the person should know before it runs."""
 
 
+@dataclass
+class PlannedReview:
+    """Holds a design that has been read, and the set-up with which it is to be reviewed."""
+
+    design: Design
+    setup: Setup
+    notes: list[str]
+    """What the person should know before it runs."""
+
+
 def names_nobody(flags: Flags, config: Config) -> bool:
     """Return whether neither the flags nor the config name an agent, so that one may be picked."""
     return not (flags.reviewer or flags.implementer or config.reviewer or config.implementer)
@@ -51,22 +64,25 @@ def wants_a_model(flags: Flags) -> bool:
 
 def plan(
     request: StartReview, config: Config, adjust: Callable[[Setup], Setup] = lambda setup: setup
-) -> Planned:
+) -> PlannedReview:
     """Work out a new review's set-up, and the notes to show before it runs.
 
     Everything that can be wrong is found here, before anything is written. `adjust` may change the
     set-up before its agents are checked.
     """
-    spec, original = read_original(request.spec, request.piped, request.encoding)
     require_git()
-    planned = plan_review(request.spec, request.flags, config)
+    design = gather(request)
+    original = design.original
+    spec = design.text
+    settings = plan_review(_a_file_of(design, request), request.flags, config)
+    setup = settings.setup.changed(context=(*design.standing_rules, *settings.setup.context))
+    planned = PlannedReview(design, setup, [*design.notes, *settings.notes])
     if request.since is not None and request.piped is not None:
         raise InputError(
             "--since needs a file, and this spec came on stdin. Name the file instead."
         )
-    encoding_note = original.encoding_note("The spec")
-    if encoding_note and request.encoding is None:
-        planned.notes.append(f"{encoding_note} If that is wrong, start again with --encoding NAME.")
+    if request.encoding is None:
+        planned.notes += _notes_on_encodings(design)
     focus: tuple[str, ...] = ()
     if request.since is not None:
         focus = changed_since(request.spec, spec, original, request.since)
@@ -74,6 +90,20 @@ def plan(
     planned.setup = adjust(planned.setup).changed(fresh=request.fresh, focus=focus)
     planned.notes += estimate_review(planned.setup, spec).lines
     return planned
+
+
+def _a_file_of(design: Design, request: StartReview) -> Path:
+    """Return the path by which the design's repository is found."""
+    first = next(iter(design.original.files.values()))
+    return Path(first.path) if first.path else request.spec
+
+
+def _notes_on_encodings(design: Design) -> list[str]:
+    notes = []
+    for name, file in design.original.files.items():
+        if note := file.encoding_note(name or "The spec"):
+            notes.append(f"{note} If that is wrong, start again with --encoding NAME.")
+    return notes
 
 
 def _note_on_focus(reference: str, focus: tuple[str, ...]) -> str:
@@ -102,9 +132,9 @@ def start(request: StartReview, config: Config, *, remember: bool = False) -> Op
     return begin(request, planned)
 
 
-def begin(request: StartReview, planned: Planned) -> OpenedReview:
+def begin(request: StartReview, planned: PlannedReview) -> OpenedReview:
     """Create a planned review, with what it inherits from earlier reviews of its file."""
-    inherited = [] if request.fresh or request.piped is not None else inheritance(request.spec)
+    inherited = [] if request.fresh else inheritance(planned.design)
     if inherited:
         precedents = [event for event in inherited if isinstance(event, Precedent)]
         rulings = count(len(precedents), "ruling")
@@ -113,7 +143,7 @@ def begin(request: StartReview, planned: Planned) -> OpenedReview:
             f"From earlier reviews of this file: {rulings} and {decisions}. "
             "--fresh leaves them out."
         )
-    record = Record.create(request.spec, planned.setup, request.piped, inherited, request.encoding)
+    record = Record.create(planned.design, planned.setup, inherited)
     return OpenedReview(record, notes=planned.notes)
 
 
@@ -166,4 +196,4 @@ def _start_demo() -> OpenedReview:
             f"Cannot write {copy}: {error.strerror}. Set DRAFTHOUSE_HOME to another folder."
         ) from None
     script = AgentSpec(backend=DEMO_ACTOR, label=DEMO_ACTOR)
-    return OpenedReview(Record.create(copy, Setup(reviewers=(script,))))
+    return OpenedReview(Record.create(Design.of_file(copy), Setup(reviewers=(script,))))

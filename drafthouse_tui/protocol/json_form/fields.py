@@ -3,6 +3,8 @@
 A model writes fields in the order of its schema, so the order of each tuple here matters.
 """
 
+from dataclasses import replace
+
 from drafthouse_tui.debate.vocabulary import Priority, Scope, Signal
 from drafthouse_tui.protocol.json_form.field_types import (
     ChoiceField,
@@ -29,7 +31,7 @@ TITLE = TextField(
 )
 LOCATION = TextField(
     "location",
-    "A section's number, its whole title, or Parent > Child",
+    "A section's number, its whole title, or Parent > Child; among several documents, NAME > that",
     longest=200,
     required_by_tool=True,
 )
@@ -62,12 +64,16 @@ REASON = TextField(
     required_by_tool=True,
 )
 VERDICT = ChoiceField("verdict", tuple(Stance), required_by_tool=True)
-EVIDENCE = TextListField("evidence", "For a fix, each section that changed", most=8, longest=200)
+EVIDENCE = TextListField(
+    "evidence", "For a fix or a new draft, each section that changed", most=8, longest=200
+)
 FIND = TextField("find", "Exact words that occur once", required_by_tool=True)
 REPLACE = TextField("replace", "Empty deletes them", required_by_tool=True)
+FILE = TextField("file", "Among several documents, the name of the one to edit", longest=200)
 EDITS = ObjectListField(
-    "edits", "For a fix, its edits to the spec, in order", fields=(FIND, REPLACE), most=8
+    "edits", "For a fix, its edits to the spec, in order", fields=(FILE, FIND, REPLACE), most=8
 )
+EDITS_OF_ONE_FILE = replace(EDITS, fields=(FIND, REPLACE))
 DECIDES = TextListField("decides", "Each choice that the fix makes for the author, in one sentence")
 OPTIONS = TextListField(
     "options",
@@ -82,7 +88,6 @@ ASK = TextField(
 
 # The reason comes before the verdict, so that a model has argued before it commits itself.
 ANSWER = (ID, REASON, VERDICT, EVIDENCE, EDITS, DECIDES, OPTIONS, ASK)
-ONLY_IN_A_FIX = (EVIDENCE, EDITS)
 
 # The end of a turn
 

@@ -172,4 +172,8 @@ def _edit(item: object) -> Edit | None:
     new = item.get(fields.REPLACE.key)
     if not isinstance(old, str) or not isinstance(new, str):
         return None
-    return Edit(find=well_formed(unix_newlines(old)), replace=well_formed(unix_newlines(new)))
+    return Edit(
+        find=well_formed(unix_newlines(old)),
+        replace=well_formed(unix_newlines(new)),
+        file=fields.FILE.read(item),
+    )

@@ -29,13 +29,16 @@ ROOMY = Bounds(points=60, notes=100, note_length=400)
 TIGHT = Bounds(points=12, notes=8, note_length=160)
 
 
-def reply_schema(turn: Turn, bounds: Bounds = ROOMY, *, with_notes: bool = False) -> Schema:
+def reply_schema(
+    turn: Turn, bounds: Bounds = ROOMY, *, with_notes: bool = False, with_files: bool = False
+) -> Schema:
     """Return the schema of a reply that has only the moves that this turn allows."""
     properties: dict[str, Schema] = {}
     if with_notes:
         properties[fields.NOTES_KEY] = _list_of_notes(bounds)
     if turn.owed:
-        properties[fields.ANSWERS_KEY] = list_of(_answer_schema(turn), len(turn.owed))
+        answer = _answer_schema(turn, with_files=with_files)
+        properties[fields.ANSWERS_KEY] = list_of(answer, len(turn.owed))
     if turn.role is Role.REVIEWER:
         point = strict_object_of(reply_properties(fields.POINT_IN_REPLY))
         properties[fields.POINTS_KEY] = list_of(point, bounds.points)
@@ -51,10 +54,15 @@ def _list_of_notes(bounds: Bounds) -> Schema:
     return list_of(text_of(bounds.note_length), bounds.notes)
 
 
-def _answer_schema(turn: Turn) -> Schema:
+def _answer_schema(turn: Turn, *, with_files: bool) -> Schema:
     """Return an answer's schema, narrowed to the points that are owed and the role's verdicts."""
-    left_out = () if turn.role is Role.IMPLEMENTER else fields.ONLY_IN_A_FIX
-    properties = reply_properties(field for field in fields.ANSWER if field not in left_out)
+    properties = reply_properties(fields.ANSWER)
+    if not with_files:
+        properties[fields.EDITS.key] = fields.EDITS_OF_ONE_FILE.reply_schema()
+    if turn.role is Role.REVIEWER:
+        del properties[fields.EDITS.key]
+        if not turn.checks_draft:
+            del properties[fields.EVIDENCE.key]
     properties[fields.ID.key] = choice_of(*turn.owed)
     properties[fields.VERDICT.key] = choice_of(*STANCES[turn.role])
     return strict_object_of(properties)

@@ -28,8 +28,8 @@ _RULE = re.compile(r"\s*([-=*_])(?:\s*\1){2,}\s*$")
 # A numbered line, a line in bold, or "Title:".
 _TITLE_LIKE = re.compile(r"\s*\d+[.)]\s+\S|[^\w*]*(?:\* )?\*\*.+\*\*|\W*title\W*:", re.IGNORECASE)
 _ONE_WORD = re.compile(r"\w+\.?")
-_STRAY_TAG = re.compile(r"\s*(?:</?find>|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
-_TAG_AT_LINE_START = re.compile(r"^[ \t]*</?(?:find|replace)>", re.IGNORECASE | re.MULTILINE)
+_STRAY_TAG = re.compile(r"\s*(?:</?find[\s>]|</?replace>)|.*</find>\s*<replace>", re.IGNORECASE)
+_TAG_AT_LINE_START = re.compile(r"^[ \t]*</?(?:find[\s>]|replace>)", re.IGNORECASE | re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n{3,}")
 _NO_QUOTE = ("", "none", "n/a", "-")
 
@@ -144,7 +144,7 @@ class HeadingBlock:
         if key not in POINT_KEYS:
             if self.headline is None or self.is_point:
                 return False
-            return key is not Key.EVIDENCE or self.stance is None or self.takes_edits
+            return key is not Key.EVIDENCE or self.stance is None or self.stance.takes_evidence
         if self._has_firm_verdict or (key in ONCE_IN_A_POINT and self.fields[key]):
             self._refused_keys.add(key)
             if key is Key.PRIORITY:

@@ -24,13 +24,21 @@ _BETWEEN_FIELDS = re.compile(
 )
 _BARE_QUESTION = re.compile(rf"{LEAD_IN}(?=DECISION_NEEDED[*_`]*\s*(?::|$))")
 
+# The attribute may be in any kind of quotation marks, or in none.
+OPENING_OF_FIND = r"<find(?:\s+file\s*=\s*[\"'“‘]?(?P<file>[^<>\n]{0,500}?)[\"'”’]?\s?)?>"
+"""A pattern for `<find>`, or for `<find file="NAME">`."""
+
 # Prose may begin with the tag ("<find> is never defined"). An edit has no space after it.
-_START_OF_EDIT = re.compile(r"\s*<find>(?:\S|\s*$|.*</find>)", re.IGNORECASE)
+_START_OF_EDIT = re.compile(rf"\s*{OPENING_OF_FIND}(?:\S|\s*$|.*</find>)", re.IGNORECASE)
 # A closing tag counts only where the next tag or the end of a line follows, so that tags in the
 # spec's own text pass.
 _EDIT = re.compile(
-    r"\s*<find>(?>(.*?)</find>\s*<replace>)(.*?)</replace>(?=\s*(?:<find>|\Z))",
-    re.DOTALL | re.IGNORECASE,
+    rf"""
+    \s* {OPENING_OF_FIND}
+    (?> (?P<find>.*?) </find> \s* <replace> )
+    (?P<replace>.*?) </replace> (?= \s* (?: <find[\s>] | \Z ) )
+    """,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -281,7 +289,7 @@ class _OpenEdit:
         lowered = text.strip().lower()
         may_close = lowered.endswith("</replace>")
         starts_with_close = self.kind is Kind.REPLACE and lowered.startswith("</replace>")
-        if starts_with_close and not may_close and "<find>" not in lowered:
+        if starts_with_close and not may_close and "<find" not in lowered:
             # A remark after a closing tag that starts its line is chatter.
             text = text[: text.index(">") + 1]
             may_close = True
@@ -304,8 +312,9 @@ def _whole_edits(text: str) -> list[Edit]:
     edits = []
     position = 0
     while match := _EDIT.match(text, position):
-        find, replace = (part.removeprefix("\n").removesuffix("\n") for part in match.groups())
-        edits.append(Edit(find, replace))
+        find = match["find"].removeprefix("\n").removesuffix("\n")
+        replace = match["replace"].removeprefix("\n").removesuffix("\n")
+        edits.append(Edit(find, replace, file=(match["file"] or "").strip()))
         position = match.end()
     return [] if text[position:].strip() else edits
 

@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
-from drafthouse_tui.spec.document import Document, Span, read_document
+from drafthouse_tui.spec.document import Document, File, Span, read_document
 from drafthouse_tui.spec.editing.carrying import carried
 from drafthouse_tui.spec.editing.layout import Layout, LayoutError
 from drafthouse_tui.spec.editing.neighbours import with_neighbours_apart
 from drafthouse_tui.spec.editing.pasting import pasted
 from drafthouse_tui.spec.editing.rows import check_rows_and_items
+from drafthouse_tui.spec.file_names import names_meant
+from drafthouse_tui.spec.joined import NAME_LINE_START
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
 from drafthouse_tui.spec.splices import Splice, spliced, splices_between
@@ -30,6 +33,8 @@ class Edit:
 
     find: str
     replace: str
+    file: str = ""
+    """The document to look in, if the agent named one."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +48,9 @@ class AppliedEdit:
     new: str
     section: str
     line: int
-    """Counted from 1, in the text as it was just before this edit."""
+    """Counted from 1, in its document as that was just before this edit."""
     offset: int
-    """Of `old`, in characters, in that same text."""
+    """Of `old`, in characters, in the whole text as it was then."""
     text_before: str
     text_after: str
 
@@ -77,13 +82,14 @@ def edits_between(before: Document, after: str) -> tuple[AppliedEdit, ...]:
     """Return edits that turn one text into the other, for a change that was made by hand."""
     edits = []
     characters_added = 0
-    lines_added = 0
+    lines_added: Counter[str] = Counter()
     for splice in splices_between(before.text, after):
         edit = _landed(before, splice)
         offset = edit.offset + characters_added
-        edits.append(replace(edit, offset=offset, line=edit.line + lines_added))
+        name = before.file_holding(splice.start).name
+        edits.append(replace(edit, offset=offset, line=edit.line + lines_added[name]))
         characters_added += len(edit.new) - len(edit.old)
-        lines_added += edit.new.count("\n") - edit.old.count("\n")
+        lines_added[name] += edit.new.count("\n") - edit.old.count("\n")
     return tuple(edits)
 
 
@@ -110,7 +116,7 @@ def _landed(document: Document, splice: Splice) -> AppliedEdit:
         old=text[splice.start : splice.end],
         new=splice.text,
         section=name_of(document, document.section_at(line)),
-        line=line + 1,
+        line=max(0, line - document.file_at(line).line) + 1,
         offset=splice.start,
         text_before=text[max(0, splice.start - _CONTEXT_CHARACTERS) : splice.start],
         text_after=text[splice.end : splice.end + _CONTEXT_CHARACTERS],
@@ -125,12 +131,27 @@ def splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spli
         raise EditError(
             "the text to find is empty. To insert, find the words next to the place and repeat them"
         )
-    span = _only_match(document, find, locations)
+    span = _only_match(document, find, _scopes(document, edit.file, locations))
     _refuse_control_characters(document.text[span.start : span.end], replacement)
+    file = document.file_holding(span.start)
+    in_file = Span(span.start - file.offset, span.end - file.offset)
     try:
-        return _laid_out(document, span, find, replacement)
+        splice = _laid_out(file.document, in_file, find, replacement)
     except LayoutError as error:
         raise EditError(str(error)) from None
+    if document.is_joined:
+        splice = _keeping_file_apart(file, splice)
+    return splice.moved(file.offset)
+
+
+def _keeping_file_apart(file: File, splice: Splice) -> Splice:
+    """Keep the line break that ends one of several documents, and refuse to leave it empty."""
+    text = spliced(file.document.text, [splice])
+    if not text.strip():
+        raise EditError(f"it would leave {file.name} empty. Only the author can delete a document")
+    if text.count(NAME_LINE_START) > file.document.text.count(NAME_LINE_START):
+        raise EditError("the replacement has a line that would start another document")
+    return splice if text.endswith("\n") else splice._replace(text=f"{splice.text}\n")
 
 
 def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Splice:
@@ -145,33 +166,66 @@ def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Sp
     return splice
 
 
-def _only_match(document: Document, find: str, locations: Sequence[str]) -> Span:
-    """Return where the text to find stands, looking in the cited sections before elsewhere.
+class _Scopes(NamedTuple):
+    """Says where to look for an edit's text: first in `cited`, and then in all of `whole`."""
 
-    In each scope an exact match goes before a loose one.
-    """
-    text = document.text
+    cited: list[Span]
+    whole: Span
+    name: str
+    """What to call `whole` in an error."""
+
+
+def _scopes(document: Document, file_name: str, locations: Sequence[str]) -> _Scopes:
     sections = [section for location in locations for section in locate(document, location)]
     cited = [document.span(section.start, section.end) for section in sections]
-    everywhere = Span(0, len(text))
-    for scope in (cited, [everywhere]):
+    if not file_name:
+        return _Scopes(cited, Span(0, len(document.text)), "the spec")
+    file = _only_file(document, file_name)
+    in_file = [span for span in cited if document.file_holding(span.start) == file]
+    return _Scopes(in_file, file.span, file.name)
+
+
+def _only_file(document: Document, name: str) -> File:
+    files = {file.name: file for file in document.files if file.name}
+    meant = names_meant(files, name)
+    if len(meant) > 1:
+        raise EditError(f'"{one_line(name)}" could be {" or ".join(meant)}. Give its whole name')
+    if not meant:
+        raise EditError(f'"{one_line(name)}" is not a document of the spec, so it cannot be edited')
+    return files[meant[0]]
+
+
+def _only_match(document: Document, find: str, scopes: _Scopes) -> Span:
+    """Return where the text to find stands. In each scope, an exact match beats a loose one."""
+    text = document.text
+
+    def counts(span: Span) -> bool:
+        return is_whole_words(text, span) and document.file_holding(span.start).holds(span)
+
+    for scope in (scopes.cited, [scopes.whole]):
         for matches in (exact_matches, loose_matches, _matches_in_block_quote):
             found: set[Span] = set()
             for place in scope:
-                whole = (span for span in matches(text, find, place) if is_whole_words(text, span))
-                found.update(islice(whole, 2))
+                found.update(islice(filter(counts, matches(text, find, place)), 2))
             if len(found) > 1:
-                raise EditError(
-                    "the text to find occurs more than once. Include more of the words around it"
-                )
+                raise EditError(_how_to_tell_apart(document, found))
             if found:
                 return found.pop()
-    if any(loose_matches(text, find, everywhere)):
+    if any(not is_whole_words(text, span) for span in loose_matches(text, find, scopes.whole)):
         raise EditError(
-            "the text to find is not in the spec, except inside a longer word or number. "
+            f"the text to find is not in {scopes.name}, except inside a longer word or number. "
             "Copy whole words from the current text"
         )
-    raise EditError("the text to find is not in the spec. Copy it exactly from the current text")
+    raise EditError(
+        f"the text to find is not in {scopes.name}. Copy it exactly from the current text"
+    )
+
+
+def _how_to_tell_apart(document: Document, matches: Iterable[Span]) -> str:
+    names = list(dict.fromkeys(document.file_holding(span.start).name for span in sorted(matches)))
+    if len(names) > 1:
+        return f"the text to find occurs in {' and in '.join(names)}. Name the edit's file"
+    return "the text to find occurs more than once. Include more of the words around it"
 
 
 def _matches_in_block_quote(text: str, find: str, place: Span) -> Iterator[Span]:

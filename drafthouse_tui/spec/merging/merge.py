@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, joined, parted
 from drafthouse_tui.spec.merging.alignment import Alignment
 from drafthouse_tui.spec.merging.labels import ITEM_MARKER, label_of, labelled
 from drafthouse_tui.spec.merging.parts import Version
@@ -26,9 +27,10 @@ class Conflict:
     """Holds what each side made of a stretch of the base, where the two do not fit together."""
 
     line: int
-    """In the base, counted from 1."""
+    """In the base of its document, counted from 1."""
     ours: str
     theirs: str
+    file: str = ONLY_DOCUMENT
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         return Merged(theirs, theirs)
     if base == theirs:
         return Merged(ours, ours)
+    if all(map(is_joined, (base, ours, theirs))):
+        return _merge_each_file(parted(base), parted(ours), parted(theirs))
     base_version, our_version, their_version = map(Version, labelled(base, ours, theirs))
     base_lines = _BaseLines(base_version.lines)
     our_side = _Side(base_lines, base_version, our_version)
@@ -87,6 +91,29 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         favouring_ours.append(Splice(start, end, our_text if agreed is None else agreed))
         favouring_theirs.append(Splice(start, end, their_text if agreed is None else agreed))
     return Merged(spliced(base, favouring_ours), spliced(base, favouring_theirs), tuple(conflicts))
+
+
+def _merge_each_file(base: dict[str, str], ours: dict[str, str], theirs: dict[str, str]) -> Merged:
+    """Merge documents by name. One that a version lacks counts as empty, and an empty one goes."""
+    favouring_ours = {}
+    favouring_theirs = {}
+    conflicts: list[Conflict] = []
+    for name in theirs | ours:
+        merged = _merge_file(base.get(name, ""), ours.get(name, ""), theirs.get(name, ""))
+        if merged.favouring_ours:
+            favouring_ours[name] = merged.favouring_ours
+        if merged.favouring_theirs:
+            favouring_theirs[name] = merged.favouring_theirs
+        conflicts += [replace(conflict, file=name) for conflict in merged.conflicts]
+    return Merged(joined(favouring_ours), joined(favouring_theirs), tuple(conflicts))
+
+
+def _merge_file(base: str, ours: str, theirs: str) -> Merged:
+    both_changed = base not in (ours, theirs) and ours != theirs
+    if both_changed and not (ours and theirs):
+        # One side has deleted the document that the other has edited.
+        return Merged(ours, theirs, (Conflict(1, ours, theirs),))
+    return merge(base, ours, theirs)
 
 
 def _combined(was: str, ours: str, theirs: str) -> str | None:

@@ -31,7 +31,8 @@ class Outline:
     """Knows the headings of a document and how they nest. Most fixes change none of that.
 
     Versions with the same headings share one outline, and so whatever has been looked up in it.
-    A section is known here by its index, and the preamble is section 0.
+    A section is known here by its index, and the preamble is section 0. Each of several documents
+    has a preamble of its own, which like that one has level 0 and no subsections.
     """
 
     def __init__(self, levels: tuple[int, ...], headings: tuple[str, ...]) -> None:
@@ -49,7 +50,10 @@ class Outline:
             while enclosing and self.levels[enclosing[-1]] >= level:
                 self.ends[enclosing.pop()] = index
             self.parents.append(enclosing[-1] if enclosing else None)
-            enclosing.append(index)
+            if level == 0:
+                self.ends[index] = index + 1
+            else:
+                enclosing.append(index)
 
     def lineage(self, index: int) -> list[int]:
         """Return a section's ancestors, outermost first, and then the section itself."""

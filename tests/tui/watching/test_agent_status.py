@@ -5,6 +5,7 @@ from drafthouse_tui.config.files import load_config
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import plan_review
+from drafthouse_tui.files.original import Design
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.tui.widgets import status_line
 from tests.support.model_server import Reply
@@ -39,7 +40,7 @@ async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a
     monkeypatch.setattr(status_line, "QUIET_SECONDS", 1)
     agent.says(r1=["One line\n<<WAIT never>>", APPROVE])
     setup = Setup(reviewers=tuple(AgentCatalog(idle_timeout=5).resolve([agent.name])))
-    async with on_screen(Record.create(spec, setup)) as driver:
+    async with on_screen(Record.create(Design.of_file(spec), setup)) as driver:
         await driver.sees("reviewer quiet for 0:0")
         await driver.sees(
             "Press r to retry. The reviewer's turn in round 1 failed: "
@@ -53,7 +54,7 @@ async def test_an_agent_that_hangs_shows_its_silence_then_times_out_and_offers_a
 async def test_a_spent_budget_is_said_and_no_key_spends_more(seats, server, spec):
     server.queue(point())
     setup = plan_review(spec, Flags(reviewer=["anthropic"], budget=0.0001), load_config()).setup
-    async with on_screen(Record.create(spec, setup)) as driver:
+    async with on_screen(Record.create(Design.of_file(spec), setup)) as driver:
         await driver.sees("Resume with a higher --budget", driver.screen.query_one("#trouble"))
         await driver.press("space", "s", "r")
         assert "stopped by the budget" in driver.text()

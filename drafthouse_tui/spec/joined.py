@@ -1,0 +1,49 @@
+"""Joins the documents of a design into one text, and parts them again.
+
+A review has one working text however many documents it has, so that an offset, a mark or a commit
+means the same in both cases. Each document follows a line that names it. That line starts with a
+control character, which no edit may bring in, so nothing that an agent writes can pass for one.
+"""
+
+import re
+from collections.abc import Mapping
+
+NAME_LINE_START = "\x1cdocument: "
+ONLY_DOCUMENT = ""
+"""The name of the one document in a text that is not joined."""
+
+_NAME_LINE = re.compile(rf"{NAME_LINE_START}(?<![^\n]{NAME_LINE_START})(.*)\n")
+
+
+def is_joined(text: str) -> bool:
+    """Say whether a text holds named documents. A folder's does, even if it has only one."""
+    return text.startswith(NAME_LINE_START) and "\n" in text
+
+
+def name_line(name: str) -> str:
+    """Return the line that goes before a document."""
+    return f"{NAME_LINE_START}{name}\n"
+
+
+def joined(texts_by_name: Mapping[str, str]) -> str:
+    """Return the one text that holds these documents, in order. It undoes `parted`."""
+    if ONLY_DOCUMENT in texts_by_name:
+        return texts_by_name[ONLY_DOCUMENT]
+    return "".join(name_line(name) + _ended(text) for name, text in texts_by_name.items())
+
+
+def parted(text: str) -> dict[str, str]:
+    """Return the text of each document by its name, in order."""
+    if not is_joined(text):
+        return {ONLY_DOCUMENT: text}
+    return dict(named_texts(text))
+
+
+def named_texts(text: str) -> list[tuple[str, str]]:
+    """Return each name in a joined text, with the text that follows it."""
+    _, *names_and_texts = _NAME_LINE.split(text)
+    return list(zip(names_and_texts[::2], names_and_texts[1::2], strict=True))
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith("\n") else f"{text}\n"
