@@ -1,8 +1,21 @@
 """Reads the design that a person names: a file, a folder, several files, or those at a git ref."""
 
+from drafthouse_tui.engine.start.gathering.errors import (
+    NoRepositoryError,
+    NotAtReferenceError,
+    UnknownReferenceError,
+)
 from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder, read_original
 from drafthouse_tui.spec.joined import joined
+
+__all__ = [
+    "NoRepositoryError",
+    "NotAtReferenceError",
+    "UnknownReferenceError",
+    "gather",
+    "gather_again",
+]
 
 
 def gather(request: StartReview) -> Design:
