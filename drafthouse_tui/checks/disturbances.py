@@ -8,6 +8,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.points import RESTING_ON_A_FIX
 from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.vocabulary import EditSource
 from drafthouse_tui.spec.diff import hunks_of
 
 
@@ -38,7 +39,11 @@ def make_change(draft: Draft, change: ev.Edited | ev.Reverted, text: str) -> Non
     disturbances = [Disturbance(changes[seq], fate) for seq, fate in fates.items()]
     # A change with a number below 0 is in no file, so what follows from it must use up no number.
     seq = change.seq if change.seq < 0 else None
+    is_draft = isinstance(change, ev.Edited) and change.source is EditSource.DRAFT
     for point, fate in _points_disturbed(draft.state, disturbances):
+        if is_draft and isinstance(point.last_fix, ev.Revised):
+            # One draft answers many points, so `reconsider_revisions` looks at each answer alone.
+            continue
         if fate is Fate.REMOVED:
             reason = "The text that fixed it is no longer there."
             draft.add(

@@ -140,7 +140,7 @@ class EditJudge:
             else:
                 # A fix that has been contested is there to be replaced.
                 is_contested = state.points[fix.id].status.waits_for is Role.IMPLEMENTER
-                is_from_this_turn = fix.round > state.implementer_turns
+                is_from_this_turn = fix.round > state.rounds_ended
                 counts = is_from_this_turn or not is_contested
             if counts:
                 owners.append(fix.id)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, assert_never
 
+from drafthouse_tui.checks.drafts import JudgedDraft
 from drafthouse_tui.checks.fixes import JudgedFix
 from drafthouse_tui.checks.new_points import PointRaiser
 from drafthouse_tui.debate import events as ev
@@ -93,8 +94,8 @@ class MovePolicy(Protocol):
     def refuse_answer(self, answer: Answer) -> Refusal | None:
         """Return why an answer is to be set aside, if it is. The fold still applies its rules."""
 
-    def judge_fix(self, answer: Answer) -> JudgedFix | TrustedFix | None:
-        """Return what was found about the fix that an answer claims, or None if it claims none."""
+    def judge_fix(self, answer: Answer) -> JudgedFix | TrustedFix | JudgedDraft | None:
+        """Return what was found about the fix or the draft that an answer rests on, if any."""
 
     def place_assumption(self, text: str) -> PlacedAssumption:
         """Return an assumption with the points that it is about."""
@@ -180,10 +181,30 @@ class MoveIntake:
         if isinstance(fix, TrustedFix):
             self._enter_trusted_fix(answer, fix)
             return
+        if isinstance(fix, JudgedDraft):
+            self._enter_verdict_on_draft(answer, answer.stance, fix)
+            return
         self._draft.add(answer_event(self._draft, answer, answer.stance, fix))
         if fix and fix.fault and not fix.held_back:
             self.objections[point_id] = fix.fault
             self.faults.append(Fault(fix.fault, point_id))
+
+    def _enter_verdict_on_draft(self, answer: Answer, stance: Stance, found: JudgedDraft) -> None:
+        """Add a verdict on an author's draft, after the proof of it. The author decides alone."""
+        draft = self._draft
+        point_id = answer.point_id
+        if found.evidence:
+            stamp = draft.engine_stamp()
+            draft.add(ev.Revised(**stamp, id=point_id, evidence=found.evidence, diff=found.diff))
+        verdict = ev.Confirmation(
+            **draft.stamp(),
+            id=point_id,
+            verdict=Verdict[stance.name],
+            reason=answer.body,
+            headway=found.headway,
+            diff=found.diff if found.headway else "",
+        )
+        draft.add(verdict)
 
     def _enter_trusted_fix(self, answer: Answer, fix: TrustedFix) -> None:
         unchecked = EvidenceVerdict.UNCHECKED

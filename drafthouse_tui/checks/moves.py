@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from drafthouse_tui.checks.disturbances import report_disturbances
+from drafthouse_tui.checks.drafts import JudgedDraft, judge_verdict
 from drafthouse_tui.checks.fixes import EditJudge, JudgedFix, judge_claims
 from drafthouse_tui.checks.intake import (
     MOST_OPTIONS,
@@ -63,6 +64,7 @@ class MoveChecker:
         """The points whose rulings were in the turn's prompt, and have been taken back."""
         self._answers: list[Answer] = []
         self._fixes: dict[str, JudgedFix] = {}
+        self._drafts_judged: dict[Answer, JudgedDraft | None] = {}
         self._new_ids: dict[str, str] = {}
         """The ID that each new point will have, by its number in the reply, such as `#2`."""
         self.objections: dict[str, str] = {}
@@ -134,11 +136,13 @@ class MoveChecker:
             return Refusal(reason, ask_again=True)
         if problem := self._why_illegal(answer):
             return Refusal(problem, is_fault=point_id in self._owed)
+        if (found := self._judged_draft(answer)) and found.fault:
+            return Refusal(found.fault, is_fault=True)
         return None
 
-    def judge_fix(self, answer: Answer) -> JudgedFix | None:
-        """Return what was found when the turn's fixes were judged together."""
-        return self._fixes.get(answer.point_id)
+    def judge_fix(self, answer: Answer) -> JudgedFix | JudgedDraft | None:
+        """Return what was found when the turn's fixes were judged together, or about its draft."""
+        return self._fixes.get(answer.point_id) or self._judged_draft(answer)
 
     def place_assumption(self, text: str) -> PlacedAssumption:
         """Attach an assumption to the points that it names, or else to the turn's only fix."""
@@ -190,6 +194,14 @@ class MoveChecker:
                     answer.evidence, baseline, self._document, since
                 )
 
+    def _judged_draft(self, answer: Answer) -> JudgedDraft | None:
+        """Judge a verdict against the draft that its author was shown, if the turn is a recheck."""
+        start = self._start
+        if start.turn.checks_draft and answer not in self._drafts_judged:
+            found = judge_verdict(answer, start.state, start.document, self._document_at_seq)
+            self._drafts_judged[answer] = found
+        return self._drafts_judged.get(answer)
+
     def _is_overtaken(self, point_id: str) -> bool:
         """Say whether a person changed a point while the turn ran.
 
@@ -229,7 +241,8 @@ class MoveChecker:
         if stance not in STANCES[role]:
             return f"the {role} cannot answer {point_id} with {stance}, only with {allowed}"
         event = answer_event(self._draft, answer, stance)
-        return objection(self._draft.state.points[point_id], event)
+        point = self._draft.state.points[point_id]
+        return objection(point, event, in_recheck=self._start.turn.checks_draft)
 
     def _report_disturbances(self) -> None:
         for point_id, fix in self._fixes.items():

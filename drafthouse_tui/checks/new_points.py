@@ -30,7 +30,7 @@ class PointRaiser:
         self._document = document
         self._document_at_seq = document_at_seq
 
-    def raise_point(self, point_id: str, point: NewPoint) -> list[str]:
+    def raise_point(self, point_id: str, point: NewPoint, carried_from: str = "") -> list[str]:
         """Add a point under this ID, and return those of its quotes that are not in the spec."""
         offsets: dict[str, int | None] = {}
         for quote in point.quotes:
@@ -54,6 +54,7 @@ class PointRaiser:
             grounded=not missing,
             offsets=tuple(offsets.values()),
             heading_offset=heading_offset(self._document, location),
+            carried_from=carried_from,
         )
         self._draft.add(raised)
         self._link_to_ruling(raised)

@@ -34,7 +34,7 @@ def why_unreadable(moves: Sequence[Move], start: TurnView) -> list[Fault]:
     if Signal.DECISION_NEEDED in signals or any(isinstance(move, NewPoint) for move in moves):
         return []
     approves = Signal.APPROVED in signals
-    if start.turn.is_first_review:
+    if not start.turn.owed and (start.turn.is_first_review or start.turn.checks_draft):
         # Approval beside a part that could not be read may hide a point.
         if problems or approves:
             return problems

@@ -19,6 +19,7 @@ from drafthouse_tui.config.files import (
     load_project_config,
     repository_of,
 )
+from drafthouse_tui.debate.vocabulary import NO_IMPLEMENTER
 from drafthouse_tui.engine.start.estimate import account_words
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path, home
@@ -64,6 +65,7 @@ def _check_config() -> Config:
     try:
         config = load_config()
         others = [name for name in (config.implementer, config.supervisor, config.judge) if name]
+        others = [name for name in others if name != NO_IMPLEMENTER]
         config.catalog.resolve([*config.reviewers, *others])
     except InputError as error:
         _print_problem("config", str(error))

@@ -4,12 +4,18 @@ import json
 
 from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
+from drafthouse_tui.debate.turn_order import (
+    budget_stop,
+    next_turn,
+    rounds_to_go_on,
+    waiting_for_author,
+)
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.store.source import ReviewSource, own_file_path
 from drafthouse_tui.text import one_line, visible
 from drafthouse_tui.views.choices import choice_words
 from drafthouse_tui.views.costs import usage_words
+from drafthouse_tui.views.entries import headway_words
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.groups import grouped_points
 from drafthouse_tui.views.remarks import GIVEN_UP, earlier_ruling_words, finders_words
@@ -52,6 +58,7 @@ def _notes_on(point: Point, state: State) -> list[str]:
     notes: list[str | None] = []
     if point.duplicates:
         notes.append(finders_words(point, state))
+    notes.append(headway_words(point))
     if state.was_given_up(point):
         notes.append(GIVEN_UP)
     notes += [f"Also asked: {text}" for text in point.added_questions if text != point.question]
@@ -91,6 +98,8 @@ def next_command(state: State, review_id: str) -> str | None:
         return open_on_screen
     if standing(state).outcome is not Outcome.UNRESOLVED:
         return open_on_screen if state.to_confirm else None
+    if waiting_for_author(state):
+        return f"drafthouse recheck {review_id}"
     if rounds := rounds_to_go_on(state):
         return f"{resume} --rounds {rounds}"
     return open_on_screen

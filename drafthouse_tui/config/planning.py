@@ -28,7 +28,7 @@ from drafthouse_tui.config.panel_setup import (
     with_preset,
     with_seats,
 )
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Priority
+from drafthouse_tui.debate.vocabulary import NO_IMPLEMENTER, RULES_ACTOR, Priority
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.original import read_original
@@ -52,6 +52,8 @@ class _NamedAgents:
 
     reviewers: tuple[AgentSpec, ...]
     implementer: AgentSpec | None
+    author_revises: bool
+    """The implementer was given as "none"."""
     supervisor: AgentSpec | None
     judge: AgentSpec | None
 
@@ -77,6 +79,7 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
     setup = Setup(
         reviewers=named.reviewers,
         implementer=named.implementer,
+        author_revises=named.author_revises,
         supervisor=named.supervisor,
         judge=named.judge,
         source=str(repository) if repository else None,
@@ -102,10 +105,11 @@ def plan_resume(stored: Setup, flags: Flags, config: Config) -> Planned:
     named = _named_agents(flags, config.catalog)
     setup = setup.changed(
         reviewers=named.reviewers or setup.reviewers,
-        implementer=named.implementer or setup.implementer,
         supervisor=named.supervisor or setup.supervisor,
         judge=named.judge or setup.judge,
     )
+    if flags.implementer is not None:
+        setup = setup.changed(implementer=named.implementer, author_revises=named.author_revises)
     if flags.judge is False:
         setup = setup.changed(judge=None)
     check_models(setup)
@@ -135,7 +139,9 @@ def _with_configured_agents(flags: Flags, config: Config) -> Flags:
 def _named_agents(flags: Flags, catalog: AgentCatalog) -> _NamedAgents:
     """Resolve all the names at once, since --base-url goes to only some of them."""
     judge = None if flags.judge is False else flags.judge
-    wanted = (flags.implementer, flags.supervisor, judge, *flags.reviewer)
+    author_revises = flags.implementer == NO_IMPLEMENTER
+    implementer = None if author_revises else flags.implementer
+    wanted = (implementer, flags.supervisor, judge, *flags.reviewer)
     names = [name for name in wanted if name is not None]
     if flags.reply_format and not names:
         raise InputError(
@@ -145,7 +151,8 @@ def _named_agents(flags: Flags, catalog: AgentCatalog) -> _NamedAgents:
     agents = dict(zip(names, resolved, strict=True))
     return _NamedAgents(
         reviewers=tuple(agents[name] for name in flags.reviewer),
-        implementer=None if flags.implementer is None else agents[flags.implementer],
+        implementer=None if implementer is None else agents[implementer],
+        author_revises=author_revises,
         supervisor=None if flags.supervisor is None else agents[flags.supervisor],
         judge=None if judge is None else agents[judge],
     )

@@ -84,6 +84,8 @@ def _blocked(state: State, blocking: list[Point]) -> Standing:
         return Standing(Outcome.NEEDS_HUMAN, reason)
     if all(point.status.waits_for is Role.REVIEWER for point in blocking):
         cause = "The reviewer gave no verdict on"
+    elif state.settings.author_revises:
+        cause = "Waiting for the author to answer"
     elif state.converged:
         cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
     else:
@@ -202,7 +204,8 @@ def _notice(state: State) -> _Notice | None:
     took_part = set(state.heard_from)
     if not took_part:
         took_part = {(Role.REVIEWER, name) for name in state.settings.reviewers}
-        took_part.add((Role.IMPLEMENTER, state.settings.implementer))
+        if not state.settings.author_revises:
+            took_part.add((Role.IMPLEMENTER, state.settings.implementer))
     if any(actor == DEMO_ACTOR for _, actor in took_part):
         return _DEMO
     roles_with_models = {role for role, actor in took_part if actor != RULES_ACTOR}

@@ -20,23 +20,24 @@ _RULED_STATUS = {
 }
 
 
-def objection(point: Point | None, event: ev.AnyPointEvent) -> str | None:
+def objection(point: Point | None, event: ev.AnyPointEvent, *, in_recheck: bool) -> str | None:
     """Return why an event is illegal for a point, or None if it is legal.
 
-    `point` is None if there is no point with the event's ID.
+    `point` is None if there is no point with the event's ID. `in_recheck` says that the point's
+    reviewer has a new draft to check, and so may give a verdict on it whoever it waits for.
     """
     if isinstance(event, ev.Raised):
         return f"{event.id} already exists" if point else None
     if point is None:
         return f"there is no point {event.id}"
     if isinstance(event, ev.AgentAnswer):
-        return _objection_to_answer(point, event)
+        return _objection_to_answer(point, event, in_recheck=in_recheck)
     if isinstance(event, ev.PersonAction | ev.TakenBack):
         return None if event.role is Role.PERSON else "only a person may do that"
     return _objection_to_finding(point, event)
 
 
-def _objection_to_answer(point: Point, event: ev.AgentAnswer) -> str | None:
+def _objection_to_answer(point: Point, event: ev.AgentAnswer, *, in_recheck: bool) -> str | None:
     if event.role is Role.REVIEWER and (event.seat or 1) != point.seat:
         return f"{point.id} is for another reviewer to answer"
     if isinstance(event, ev.Escalated) and event.role in _MAY_ESCALATE:
@@ -46,6 +47,8 @@ def _objection_to_answer(point: Point, event: ev.AgentAnswer) -> str | None:
     mover = Role.REVIEWER if isinstance(event, ev.Confirmation) else Role.IMPLEMENTER
     if event.role is not mover:
         return f"only the {mover} may give that answer"
+    if in_recheck and mover is Role.REVIEWER and not point.status.finished:
+        return None
     if point.status.waits_for is not mover:
         return f"{point.id} is {_state_word(point)} and does not wait for the {mover}"
     if point.ruled_fix and isinstance(event, ev.Rejected):
@@ -57,6 +60,10 @@ def _objection_to_finding(point: Point, event: ev.PointFinding) -> str | None:
     match event:
         case ev.Repeated() | ev.Resembles():
             return None if event.role is Role.ENGINE else "only a ruling closes a repeat"
+        case ev.Revised():
+            if event.role is Role.ENGINE and event.proven and not point.status.finished:
+                return None
+            return f"{point.id} is {_state_word(point)}, and no draft is known to have changed it"
         case ev.FixDisturbed():
             if event.role is Role.ENGINE and point.status in RESTING_ON_A_FIX:
                 return None
@@ -125,6 +132,10 @@ def _after_answer(point: Point, event: ev.AgentAnswer) -> Point:
 
 
 def _after_verdict(point: Point, event: ev.Confirmation) -> Point:
+    if event.headway:
+        # An author may take many drafts over a point, and that is no deadlock between agents.
+        status = Status.FLAGGED if point.status is Status.FLAGGED else Status.CONTESTED
+        return replace(point, status=status, baseline_seq=event.seq, last_fix=None)
     if event.verdict is Verdict.CONTESTED:
         contests = point.contests + 1
         point = replace(point, status=Status.CONTESTED, contests=contests, baseline_seq=event.seq)
@@ -199,6 +210,8 @@ def _after_person_action(point: Point, event: ev.PersonAction) -> Point:
 
 def _after_finding(point: Point, event: ev.PointFinding) -> Point:
     match event:
+        case ev.Revised():
+            return replace(_unflagged(point), status=Status.ADDRESSED, last_fix=event)
         case ev.FixDisturbed():
             return _after_disturbance(point, event)
         case ev.Repeated():
@@ -277,6 +290,10 @@ def _flag(point: Point, cause: FlagCause) -> Point:
     return replace(point, status=Status.FLAGGED, flag_cause=cause, advice=None)
 
 
+def _unflagged(point: Point) -> Point:
+    return replace(point, flag_cause=None, advice=None, options=(), escalation=None)
+
+
 def _flag_by_person(point: Point, event: ev.PointEvent, cause: FlagCause) -> Point:
     flagged = _set_by_person(point, event, Status.FLAGGED)
     return replace(flagged, flag_cause=cause, flagged_by_person=True)
@@ -286,13 +303,9 @@ def _set_by_person(point: Point, event: ev.PointEvent, status: Status) -> Point:
     """Give a point the status that a person chose, and clear what led up to that choice."""
     reopens = point.status.finished and not status.finished
     return replace(
-        point,
+        _unflagged(point),
         status=status,
-        flag_cause=None,
-        advice=None,
         repeats=None,
-        options=(),
-        escalation=None,
         person_seq=event.seq,
         earned_turn=status is Status.OPEN,
         baseline_seq=event.seq if reopens else point.baseline_seq,

@@ -34,6 +34,7 @@ class Settings:
     spec_name: str = "spec"
     reviewers: tuple[str, ...] = ()
     implementer: str = ""
+    author_revises: bool = False
     rounds: int = 3
     fail_on: Priority = Priority.MEDIUM
     budget_usd: float | None = None
@@ -111,6 +112,12 @@ class State:
     usage: Usage = field(default_factory=lambda: Usage(cost_usd=0))
     """What all the calls used. Its cost is unknown if that of any call is."""
     implementer_turns: int = 0
+    drafts: tuple[ev.Edited, ...] = ()
+    """The author's new drafts, oldest first."""
+    draft_rounds: int = 0
+    """How many rounds a draft has ended, in place of a turn of the implementer's."""
+    checked_up_to: MappingProxyType[int, int] = field(default_factory=_empty_mapping)
+    """For each seat that has read the spec, the last event whose text it has judged."""
     has_read: frozenset[int] = frozenset()
     """The seats that have made their first pass."""
     has_checked: frozenset[int] = frozenset()
@@ -129,6 +136,17 @@ class State:
     """The failures of turns that are still due, in order of seat."""
     stopped: ev.Stopped | None = None
     last_entry: Entry | None = None
+
+    @property
+    def rounds_ended(self) -> int:
+        """Return how many rounds are over. The next turn belongs to the one after them."""
+        return self.implementer_turns + self.draft_rounds
+
+    def has_draft_to_check(self, seat: int) -> bool:
+        """Say whether a seat has read the spec, and has yet to judge the author's latest draft."""
+        if not self.drafts or seat not in self.checked_up_to:
+            return False
+        return self.checked_up_to[seat] < self.drafts[-1].seq
 
     @property
     def known_cost(self) -> float:

@@ -112,7 +112,7 @@ def route_by_pattern(state: State) -> Reasoned[Work]:
         reason = f"A panel's members work at the same time. {reasons}"
         return Reasoned(TakeTurns(tuple(reviewers)), reason)
     if implementer and not reviewers and _awaits_the_judge(state):
-        reason = f"Round {state.implementer_turns} has been checked, and another is due."
+        reason = f"Round {state.rounds_ended} has been checked, and another is due."
         return Reasoned(AskJudge(), reason)
     candidates = list(reviewers)
     if implementer and (not reviewers or _implementer_may_go_early(state, reviewers)):
@@ -154,13 +154,15 @@ def why_due(state: State, turn: Turn) -> str:
     name = f"The {name}" if name == turn.role else name[0].upper() + name[1:]
     if turn.is_first_review:
         return f"{name} has not read the spec yet."
+    if turn.checks_draft:
+        return f"{name} has to check draft {state.drafts[-1].draft}."
     points = [state.points[point_id] for point_id in turn.owed]
     if turn.role is Role.REVIEWER:
         return f"{name} has to check the answers on {listed(points)}."
     task = f"{name} has to answer {listed(points)}"
     if earned := [point for point in points if point.earned_turn]:
         return f"{task}; a person's action on {listed(earned)} earned the turn."
-    return f"{task}, in turn {turn.round} of {state.settings.rounds}."
+    return f"{task}, in turn {state.implementer_turns + 1} of {state.settings.rounds}."
 
 
 def _awaiting_advice(state: State) -> Point | None:

@@ -150,6 +150,14 @@ class Point:
         return False
 
     @property
+    def verdict_on_draft(self) -> ev.Confirmation | None:
+        """Return the reviewer's word on why the author's latest draft leaves it unfinished."""
+        if self.status not in (Status.CONTESTED, Status.FLAGGED):
+            return None
+        verdicts = [event for event in self.accepted_events if isinstance(event, ev.Confirmation)]
+        return verdicts[-1] if verdicts and verdicts[-1].headway else None
+
+    @property
     def asks_for(self) -> str:
         """Return an agent's question for a fact or a number that only the author knows, if any."""
         return self.escalation.ask if self.escalation else ""

@@ -34,14 +34,18 @@ def next_turn(state: State) -> Turn | None:
 
 def reviewer_turns(state: State) -> list[Turn]:
     """Return a turn for each reviewer that has yet to read the spec or to give its verdicts."""
-    round_number = state.implementer_turns + 1
-    is_last = round_number > max(1, state.settings.rounds)
+    round_number = state.rounds_ended + 1
+    is_last = state.implementer_turns >= max(1, state.settings.rounds)
     to_confirm = state.waiting_for(Role.REVIEWER)
     seats_with_replies = {call.seat for call in state.saved_calls if call.result is CallResult.HELD}
     turns = []
     for seat in state.settings.seats:
         if seat not in state.has_read:
             turns.append(Turn(Role.REVIEWER, round_number, seat=seat, is_first_review=True))
+            continue
+        if state.has_draft_to_check(seat):
+            owed = _ids([point for point in state.unfinished if point.seat == seat])
+            turns.append(Turn(Role.REVIEWER, round_number, owed, seat=seat, checks_draft=True))
             continue
         own = [point for point in to_confirm if point.seat == seat]
         has_yet_to_check = bool(own) and seat not in state.has_checked
@@ -53,7 +57,9 @@ def reviewer_turns(state: State) -> list[Turn]:
 
 def implementer_turn(state: State) -> Turn | None:
     """Return the implementer's turn, if a point calls for one and the cap or a person allows it."""
-    round_number = state.implementer_turns + 1
+    if state.settings.author_revises:
+        return None
+    round_number = state.rounds_ended + 1
     to_answer = state.waiting_for(Role.IMPLEMENTER)
     under_cap = state.implementer_turns < state.settings.rounds
     turns_left = under_cap and state.converged is None
@@ -72,6 +78,23 @@ def implementer_turn(state: State) -> Turn | None:
 def _calls_for_a_turn(state: State, point: Point) -> bool:
     awaits_first_answer = point.from_first_pass and not point.answered
     return state.blocks(point) or point.ruled_fix or point.earned_turn or awaits_first_answer
+
+
+def round_of_next_draft(state: State) -> int:
+    """Return the round in which a new draft would be checked: the first with no reviewer's turn."""
+    reviewer_has_gone = state.has_checked if state.rounds_ended else state.has_read
+    current = state.rounds_ended + 1
+    return current + 1 if reviewer_has_gone else current
+
+
+def has_text_to_review(state: State) -> bool:
+    """Say whether a reviewer has yet to read the spec, or to check the author's latest draft."""
+    return any(turn.is_first_review or turn.checks_draft for turn in reviewer_turns(state))
+
+
+def waiting_for_author(state: State) -> list[Point]:
+    """Return the points that only the author's next draft can take further."""
+    return state.waiting_for(Role.IMPLEMENTER) if state.settings.author_revises else []
 
 
 def budget_stop(state: State) -> str | None:
@@ -99,7 +122,7 @@ def rounds_to_go_on(state: State) -> int | None:
     """Return the cap that would give the implementer one more turn, if only the cap stops it."""
     to_answer = state.waiting_for(Role.IMPLEMENTER)
     has_work = any(_calls_for_a_turn(state, point) for point in to_answer)
-    if not has_work or next_turn(state) is not None:
+    if not has_work or state.settings.author_revises or next_turn(state) is not None:
         return None
     return max(state.implementer_turns, state.settings.rounds) + 1
 

@@ -171,6 +171,17 @@ class EditSource(StrEnum):
     EDITOR = "editor"
     ORIGINAL = "original"
     GIT = "git"
+    DRAFT = "draft"
+    """The author's new draft, which the reviewer is to check."""
+
+
+class Headway(StrEnum):
+    """Says how far an author's draft has got with a point that it does not resolve."""
+
+    PARTLY_ANSWERED = "partly_answered"
+    CHANGED = "changed"
+    """The point's text has changed, and the reviewer cites none of that as an answer."""
+    UNTOUCHED = "untouched"
 
 
 class Outcome(StrEnum):

@@ -4,6 +4,7 @@ The types that its methods take, return and raise are exported from here too, so
 imports nothing from `engine.actions` or `engine.run`.
 """
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -13,9 +14,9 @@ from drafthouse_tui.audit.ledger import Acted, Decided
 from drafthouse_tui.audit.trail import CallTrail, trail
 from drafthouse_tui.config.manifest import Manifest
 from drafthouse_tui.debate.strategies import Advise
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, rounds_to_go_on
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, has_text_to_review, rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
-from drafthouse_tui.engine.actions import applying, person, revisions
+from drafthouse_tui.engine.actions import applying, drafts, person, revisions
 from drafthouse_tui.engine.actions.applying import (
     Applied,
     ApplyConflictError,
@@ -24,6 +25,7 @@ from drafthouse_tui.engine.actions.applying import (
     TextChangedError,
     Undone,
 )
+from drafthouse_tui.engine.actions.drafts import TakenDraft
 from drafthouse_tui.engine.actions.own_file import MissingFileError
 from drafthouse_tui.engine.actions.person import Passage
 from drafthouse_tui.engine.actions.revisions import ConflictError, RevertPreview, Side
@@ -31,6 +33,7 @@ from drafthouse_tui.engine.progress import ProgressEvent, ProgressListener
 from drafthouse_tui.engine.reader import Reader
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Mode, Runner
+from drafthouse_tui.engine.start.gathering import gather_again
 from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.history import Step
@@ -52,7 +55,7 @@ __all__ = [
     "TextChangedError",
 ]
 
-_Result = TypeVar("_Result", Applied, Undone)
+_Result = TypeVar("_Result", Applied, Undone, TakenDraft)
 
 
 class Session:
@@ -286,6 +289,15 @@ class Session:
         """Take in the changes to the person's own file. Conflicts are treated as in `edit`."""
         return await self._commit(lambda record: revisions.merge_original(record, favour))
 
+    async def recheck(self) -> TakenDraft:
+        """Take in the author's new draft, from where the review's text came, to be checked."""
+        self.require_writable()
+        design = await asyncio.to_thread(gather_again, self.manifest.original)
+        taken = await self._act_with_result(lambda record: drafts.take_draft(record, design))
+        if self.mode is Mode.IDLE and has_text_to_review(self.reader.state):
+            self.go_on()
+        return taken
+
     async def preview_revert(self, point_id: str) -> RevertPreview:
         """Return what `revert` would change in the working copy."""
         return await self._need_review().run(
@@ -314,17 +326,17 @@ class Session:
 
     async def apply_plan(self, plan: Plan) -> Applied:
         """Write a plan to the person's file. Use `apply` if the loop may have run since."""
-        return await self._write_own_file(lambda record: applying.apply(record, plan))
+        return await self._act_with_result(lambda record: applying.apply(record, plan))
 
     async def apply(self, without: Sequence[str], seen_version: int) -> Applied:
         """Plan and write at once, or raise `TextChangedError` if the text has a newer version."""
-        return await self._write_own_file(
+        return await self._act_with_result(
             lambda record: applying.apply_as_seen(record, without, seen_version)
         )
 
     async def undo(self, moved_to: Path | None = None) -> Undone:
         """Take the last apply out of the person's file."""
-        return await self._write_own_file(lambda record: applying.undo(record, moved_to))
+        return await self._act_with_result(lambda record: applying.undo(record, moved_to))
 
     # The history.
 
@@ -376,7 +388,7 @@ class Session:
         assert step is not None
         return step
 
-    async def _write_own_file(self, write: Callable[[Record], _Result]) -> _Result:
+    async def _act_with_result(self, write: Callable[[Record], _Result]) -> _Result:
         """Run an action whose result says more than its step does."""
         results: list[_Result] = []
 

@@ -154,6 +154,8 @@ def _caption_of_diff(event: ev.BaseEvent, diff: str) -> str | None:
         return "The fix was taken out again:"
     if isinstance(event, ev.FixDisturbed):
         return "That later change:"
+    if isinstance(event, ev.Confirmation) and diff:
+        return "What that draft had changed:"
     if not isinstance(event, ev.FixAttempt) or not diff:
         return None
     if event.proven:

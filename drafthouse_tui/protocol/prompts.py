@@ -14,6 +14,7 @@ from drafthouse_tui.protocol.debate_text import debate_so_far
 from drafthouse_tui.protocol.json_form.schema import ROOMY, Bounds
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.templating import bullets, fill
+from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.text import fenced, one_line, quoted
 
@@ -35,6 +36,12 @@ class TurnInput:
     """What this reviewer is to look for above all: each lens's name and text."""
     focus: tuple[str, ...] = ()
     """The sections that have changed since the version that the person named."""
+    rest_was_reviewed: bool = False
+    """A model has read every section outside `focus`, as it stands, in an earlier review."""
+    earlier_document: Document | None = None
+    """In a recheck, the text as this reviewer last judged it."""
+    files_in_folder: frozenset[str] | None = None
+    """Every path under the design's folder, document or not. None if that is not known."""
     is_consultation: bool = False
     """The call is no turn: it gives one answer, and makes no moves."""
     bounds: Bounds = ROOMY
@@ -82,17 +89,24 @@ def build_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
     turn = turn_input.turn
     task_name = "reviewer_first" if turn.is_first_review else str(turn.role)
     task = fill(
-        task_name,
+        "recheck" if turn.checks_draft else task_name,
         round=turn.round,
         what_is_a_point=fill("point").strip(),
         steps=_first_pass_steps(turn_input),
     )
     parts = [task, *_on_several_documents(turn_input, reply_format), *_lenses_and_focus(turn_input)]
+    if turn.is_first_review and turn_input.state.settings.author_revises:
+        parts.append(fill("author"))
+    if turn_input.earlier_document:
+        diff = unified_diff(turn_input.earlier_document, turn_input.document)
+        parts.append(fill("draft_changes", diff=fenced(diff, "diff") if diff else "Nothing."))
     if turn.final_check:
         parts.append(fill("final_check"))
     parts += source_instructions(turn_input, reply_format)
     parts += debate_so_far(turn_input.state, turn)
     parts.append(_reply_instructions(turn_input, reply_format, task_name))
+    if turn.checks_draft and turn.owed:
+        parts.append(fill(f"evidence_{reply_format}"))
     if turn.owed:
         owed = ", ".join(turn.owed)
         parts.append(f"Answer each of these points exactly once: {owed}.")
@@ -175,7 +189,8 @@ def _first_pass_steps(turn_input: TurnInput) -> str:
 def _lenses_and_focus(turn_input: TurnInput) -> list[str]:
     parts = [fill("lens", name=name, text=text.strip()) for name, text in turn_input.lenses]
     if turn_input.focus and turn_input.turn.is_first_review:
-        parts.append(fill("focus", sections=bullets(turn_input.focus)))
+        template = "focus" if turn_input.rest_was_reviewed else "focus_unreviewed"
+        parts.append(fill(template, sections=bullets(turn_input.focus)))
     return parts
 
 

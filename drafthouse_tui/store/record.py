@@ -1,7 +1,7 @@
 """Creates, opens, forks and closes a stored review."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -42,12 +42,17 @@ class Record(RecordWriter):
 
     @classmethod
     def create(
-        cls, design: Design, setup: Setup, inherited: Sequence[ev.BaseEvent] = ()
+        cls,
+        design: Design,
+        setup: Setup,
+        inherited: Sequence[ev.BaseEvent] = (),
+        finish: Callable[["Record"], None] | None = None,
     ) -> "Record":
         """Start a review of a design.
 
         The record is open for writing. Its first commit repeats the `inherited` events, which carry
-        over what earlier reviews of the spec settled.
+        over what earlier reviews of the spec settled. `finish` may add commits, without which the
+        review is never seen.
         """
         require_git()
         with suppress(OSError):
@@ -62,6 +67,8 @@ class Record(RecordWriter):
             Repository(staging).initialise()
             record = cls(staging, manifest, WriterLock(staging))
             record._commit_start(design.text, inherited)
+            if finish:
+                finish(record)
         record._follow_move(folder)
         return record
 

@@ -13,7 +13,7 @@ from drafthouse_tui.debate.jsonl import dump_events
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, State
 from drafthouse_tui.debate.turn_order import Turn, next_turn
-from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, Pattern, Role
+from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR, NO_IMPLEMENTER, Pattern, Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Origin
 from drafthouse_tui.files.review_files import DEBATE_FILE, EVENTS_FILE, MANIFEST_FILE, SUMMARY_FILE
@@ -139,6 +139,8 @@ class RecordWriter(RecordReader):
         facts = facts or self.manifest.original
         original = facts.model_copy(update={"copy_file": copy_file})
         manifest = self.manifest.model_copy(update={"original": original})
+        if draft.state.drafts:
+            manifest = _in_latest_format(manifest, draft)
         return self._commit_manifest(draft, kind, manifest)
 
     def change_setup(self, setup: Setup) -> None:
@@ -148,6 +150,8 @@ class RecordWriter(RecordReader):
         manifest = self.manifest.model_copy(update={"setup": setup})
         draft = self.draft(Role.ENGINE, ENGINE_ACTOR)
         draft.add(configured_event(draft, manifest))
+        if setup.author_revises:
+            manifest = _in_latest_format(manifest, draft)
         self._commit_manifest(draft, StepKind.SETTINGS, manifest)
 
     def _commit_manifest(
@@ -165,6 +169,7 @@ def configured_event(draft: Draft, manifest: Manifest) -> ev.Configured:
     lenses = []
     for seat in setup.seats:
         lenses.append(tuple(lens.name for lens in seat.lenses))
+    implementer = setup.agent_for(Role.IMPLEMENTER)
     supervisor = None
     if setup.pattern is Pattern.SUPERVISOR:
         supervisor = setup.agent_for(Role.SUPERVISOR).label
@@ -176,11 +181,20 @@ def configured_event(draft: Draft, manifest: Manifest) -> ev.Configured:
         pattern=setup.pattern,
         judge=setup.judge.label if setup.judge else None,
         supervisor=supervisor,
-        implementer=setup.agent_for(Role.IMPLEMENTER).label,
+        implementer=NO_IMPLEMENTER if setup.author_revises else implementer.label,
+        author_revises=setup.author_revises,
         rounds=setup.rounds,
         fail_on=setup.fail_on,
         budget_usd=setup.budget_usd,
     )
+
+
+def _in_latest_format(manifest: Manifest, draft: Draft) -> Manifest:
+    """Return the manifest for a commit that an older DraftHouse would misread, and note that."""
+    latest = manifest.in_latest_format()
+    if latest.format_version != manifest.format_version:
+        draft.add(ev.SchemaVersion(**draft.engine_stamp(), version=latest.format_version))
+    return latest
 
 
 def _subject(draft: Draft, kind: StepKind, entries: tuple[Entry, ...], state: State) -> str:

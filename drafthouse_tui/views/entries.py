@@ -50,6 +50,14 @@ def byline(entry: Entry) -> str:
     return f"{who}, round {event.round}: {describe(entry).verb}"
 
 
+def headway_words(point: Point) -> str:
+    """Return how far the author's latest draft got with a point, and what remains, if anything."""
+    verdict = point.verdict_on_draft
+    if verdict is None:
+        return ""
+    return f"{event_words(verdict).verb.capitalize()}: {verdict.reason}"
+
+
 def last_words(point: Point) -> list[Entry]:
     """Return what a person should read before ruling on a point, oldest first.
 
@@ -71,6 +79,9 @@ def tally(entries: tuple[Entry, ...]) -> str:
     phrases = []
     moves: Counter[str] = Counter()
     for entry in entries:
+        if isinstance(entry.event, ev.Revised):
+            # The verdict that follows it is the move.
+            continue
         if entry.point_id or entry.warning:
             moves[describe(entry).short_verb] += 1
         elif isinstance(entry.event, _NAMED_IN_A_TALLY):

@@ -15,6 +15,7 @@ from drafthouse_tui.debate.vocabulary import (
     Convergence,
     Decision,
     EditSource,
+    Headway,
     Pattern,
     Role,
     Status,
@@ -49,6 +50,11 @@ _EDIT_VERBS = {
     EditSource.ORIGINAL: "merged the original",
     EditSource.GIT: "edited the spec in git",
 }
+_HEADWAY_VERBS = {
+    Headway.PARTLY_ANSWERED: "partly answered",
+    Headway.CHANGED: "changed, not answered",
+    Headway.UNTOUCHED: "not touched",
+}
 _CALL_VERBS = {
     CallResult.USED: "received",
     CallResult.HELD: "kept",
@@ -82,12 +88,13 @@ def _raised(event: ev.Raised) -> Wording:
         (FactKind.SCOPE, event.scope),
         (FactKind.DEPENDS_ON, ", ".join(event.depends)),
         (FactKind.FROM_QUESTION, event.from_question),
+        (FactKind.CARRIED_FROM, event.carried_from),
         *[(FactKind.QUOTE, quote) for quote in event.quotes],
     )
     if not event.grounded:
         problem = "a quote was not in the spec when this point was raised"
         facts += (Fact(FactKind.NOT_GROUNDED, problem),)
-    return Wording("raised", event.body, facts)
+    return Wording("carried over" if event.carried_from else "raised", event.body, facts)
 
 
 @event_words.register
@@ -103,6 +110,11 @@ def _fix_attempt(fix: ev.FixAttempt) -> Wording:
     else:
         verb = "fixed" if fix.proven else "fix not proven"
     return Wording(verb, fix.rationale, _facts_of_fix(fix), fix.diff, abbreviation)
+
+
+@event_words.register
+def _revised(event: ev.Revised) -> Wording:
+    return Wording("changed by the author", "", _facts_of_fix(event), event.diff, "changed")
 
 
 def _facts_of_fix(fix: ev.FixAttempt) -> tuple[Fact, ...]:
@@ -136,6 +148,8 @@ def _escalated(event: ev.Escalated) -> Wording:
 
 @event_words.register
 def _confirmation(event: ev.Confirmation) -> Wording:
+    if event.headway:
+        return Wording(_HEADWAY_VERBS[event.headway], event.reason, diff=event.diff)
     verb = status_word(Status(event.verdict))
     return Wording(verb, event.reason, _facts(FactKind.DECIDES, event.decides))
 
@@ -292,7 +306,10 @@ def _configured(event: ev.Configured) -> Wording:
         (FactKind.SUPERVISOR, event.supervisor),
         (FactKind.JUDGE, event.judge),
     )
-    limits = f"{count(event.rounds, 'round')}; {event.fail_on} and above blocks"
+    rounds = (
+        "the author makes the changes" if event.author_revises else count(event.rounds, "round")
+    )
+    limits = f"{rounds}; {event.fail_on} and above blocks"
     if event.budget_usd is not None:
         limits += f"; budget {dollars(event.budget_usd)}"
     return Wording("settings", facts=(*facts, Fact(FactKind.LIMITS, limits)))
@@ -317,7 +334,10 @@ def _edited(event: ev.Edited) -> Wording:
     facts = []
     if sections:
         facts.append(Fact(FactKind.SECTIONS, one_line(sections, _LONGEST_SECTION_LIST)))
-    return Wording(_EDIT_VERBS[event.source], facts=tuple(facts), diff=event.diff)
+    if event.reference:
+        facts.append(Fact(FactKind.ORIGIN, event.reference))
+    verb = f"took in draft {event.draft}" if event.draft else _EDIT_VERBS[event.source]
+    return Wording(verb, facts=tuple(facts), diff=event.diff)
 
 
 @event_words.register

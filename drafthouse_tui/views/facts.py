@@ -15,6 +15,7 @@ class FactKind(Enum):
     SCOPE = "Scope"
     DEPENDS_ON = "Depends on"
     FROM_QUESTION = "From question"
+    CARRIED_FROM = "Was"
     QUOTE = "Quote"
     NOT_GROUNDED = "Not grounded"
     FLAGGED = "Flagged"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from drafthouse_tui.debate.events import Change, FixAttempt
+from drafthouse_tui.debate.events import Change, FixAttempt, Revised
 from drafthouse_tui.debate.outcome import bare_standing, deferred_points, model_notice
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
@@ -12,6 +12,7 @@ from drafthouse_tui.debate.vocabulary import Decision, Outcome, Priority, Status
 from drafthouse_tui.text import count, short_count
 from drafthouse_tui.views.choices import overruled_words
 from drafthouse_tui.views.costs import cost_words, input_words
+from drafthouse_tui.views.entries import headway_words
 from drafthouse_tui.views.terms import earlier_point_name, status_word
 from drafthouse_tui.views.text_changes import (
     Size,
@@ -251,7 +252,8 @@ def _still_open(state: State) -> Part:
     points = [point for point in state.unfinished if point.id not in waiting]
     blocking = sum(state.blocks(point) for point in points)
     note = f"{blocking} blocking" if blocking else "not blocking"
-    return Part(Topic.OPEN, tuple(map(_point_item, _urgent_first(points))), note)
+    items = [_point_item(point, detail=headway_words(point)) for point in _urgent_first(points)]
+    return Part(Topic.OPEN, tuple(items), note)
 
 
 def _changed(state: State, *, has_own_file: bool) -> Part:
@@ -280,9 +282,11 @@ def _changed(state: State, *, has_own_file: bool) -> Part:
     if fixed:
         resolved = [point for point in fixed if point.has_confirmed_fix]
         notes.append(_how_many(len(fixed), len(resolved), "confirmed by the reviewer"))
-    if fixed and has_own_file:
-        applied = [point for point in fixed if point.id not in unapplied]
-        notes.append(_how_many(len(fixed), len(applied), "applied"))
+    # What the author's draft changed is in their file already.
+    by_agents = [point for point in fixed if not isinstance(point.last_fix, Revised)]
+    if by_agents and has_own_file:
+        applied = [point for point in by_agents if point.id not in unapplied]
+        notes.append(_how_many(len(by_agents), len(applied), "applied"))
     return Part(Topic.CHANGED, tuple(items), ", ".join(notes))
 
 
@@ -310,6 +314,8 @@ def _fix_item(point: Point, fixes: Sequence[FixAttempt], caveat: str) -> Item:
         return item
     section = fix.evidence[0].location if fix.evidence else ""
     detail = f"Fixed by the change for {', '.join(fix.relies_on)}." if fix.relies_on else ""
+    if isinstance(fix, Revised):
+        detail = "Changed by the author."
     return replace(item, section=section, detail=detail)
 
 

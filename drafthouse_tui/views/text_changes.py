@@ -9,6 +9,8 @@ from drafthouse_tui.debate.vocabulary import EditSource
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.splices import splices_between
 
+_FROM_THEIR_FILE = (EditSource.ORIGINAL, EditSource.DRAFT)
+
 
 class Size(NamedTuple):
     """Counts the words that a change put in, and those that it took out."""
@@ -63,7 +65,7 @@ def changed_sections(changes: Sequence[ev.Change]) -> list[str]:
 def own_edits(state: State) -> list[ev.Edited]:
     """Return the edits that a person made to the working copy, and not to their own file."""
     edits = [change for change in state.changes.values() if isinstance(change, ev.Edited)]
-    return [edit for edit in edits if edit.source is not EditSource.ORIGINAL]
+    return [edit for edit in edits if edit.source not in _FROM_THEIR_FILE]
 
 
 def unapplied_edits(state: State) -> list[ev.Edited]:

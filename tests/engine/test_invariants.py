@@ -73,7 +73,9 @@ class History:
         """Start a new review of the file, which inherits from the earlier ones."""
         setup = Setup(reviewers=tuple(AgentCatalog().resolve([self.agent.name])), rounds=6)
         self.record = Record.create(
-            Design.of_file(self.spec), setup, inherited=inheritance(Design.of_file(self.spec))
+            Design.of_file(self.spec),
+            setup,
+            inherited=inheritance(Design.of_file(self.spec)).events,
         )
         self.review = Review(self.record)
         self.rulings = {}

@@ -1,6 +1,8 @@
-"""`--since` tells the reviewer which sections have changed since a commit."""
+"""`--since` tells the reviewer which sections have changed since a commit, and loses no point."""
 
-from tests.support.reviews import APPROVE, SPEC, commit_all, git
+import pytest
+
+from tests.support.reviews import APPROVE, SPEC, answer, commit_all, escalate, fix, git, point
 
 
 def test_since_sees_a_change_of_indentation(review, spec, agent, tmp_path):
@@ -26,7 +28,97 @@ def test_since_names_the_sections_that_changed(review, cli, spec, agent, tmp_pat
         assert not home.exists()
     spec.write_text(SPEC.replace("later", "by hand"))
     assert review("--since", "HEAD", r1=APPROVE).outcome == "clean"
-    scope = (
-        "Raise\na point elsewhere only where they break or contradict something.\n\n- 2 Refunds\n\n"
+    assert "or if you find a HIGH fault.\n\n- 2 Refunds\n\n" in agent.prompts("r1")[0]
+
+
+@pytest.fixture
+def project(spec, tmp_path):
+    """Return a function that commits a new text of the spec, in a repository that has the first."""
+    git(tmp_path, "init", "-q")
+    (tmp_path / ".gitignore").write_text("*\n!design.md\n")
+    commit_all(tmp_path, "Start")
+
+    def commit(text):
+        spec.write_text(text)
+        commit_all(tmp_path, "Edit")
+
+    return commit
+
+
+TYPO_MENDED = SPEC.replace("Nothing else", "Nothing more")
+COMMENTS = ("--implementer", "none")
+
+
+def test_an_open_point_is_carried_past_a_typo_fix(review, agent, project, cli):
+    first = review(*COMMENTS, r1=point())
+    project(TYPO_MENDED)
+    result = review(*COMMENTS, "--since", "HEAD~1", r1=APPROVE)
+    assert result.outcome == "unresolved"
+    assert result.events("issue_raised")[0]["carried_from"] == f"R1-01 of review {first.json['id']}"
+    assert "has been reviewed before" in agent.prompts("r1")[1]
+    assert "A payment can hang" in agent.prompts("r1")[1]
+    assert agent.calls == ["r1", "r1"]
+    assert cli("verify", "last").code == 0
+    project(TYPO_MENDED + "More.\n")
+    assert review(*COMMENTS, "--since", "HEAD~1").statuses == {"R1-01": "open"}
+
+
+def test_the_implementer_answers_a_carried_point(review, project):
+    review("--rounds", "0", r1=point())
+    project(TYPO_MENDED)
+    result = review("--since", "HEAD~1", r1=APPROVE, i1=fix(), r2=answer("R1-01", "RESOLVED"))
+    assert result.statuses == {"R1-01": "resolved"}
+
+
+def test_a_carried_point_that_the_commit_answers_can_be_resolved(review, agent, project, cli, spec):
+    review(*COMMENTS, r1=point())
+    project(SPEC.replace("waits until the gateway answers", "waits 30 s"))
+    result = review(
+        *COMMENTS, "--since", "HEAD~1", r1=[point(), APPROVE, answer("R1-01", "RESOLVED")]
     )
-    assert scope in agent.prompts("r1")[0]
+    assert result.statuses == {"R1-01": "resolved"}
+    assert result.file("spec.md") == spec.read_text()
+    assert not result.json["unapplied_changes"]
+    assert "+The service waits 30 s." in agent.prompts("r1")[2]
+    assert cli("verify", "last").code == 0
+
+
+@pytest.mark.parametrize(("applied", "carried"), [(False, {"R1-01": "open"}), (True, {})])
+def test_a_fix_that_never_reached_the_file_leaves_its_point(
+    review, cli, project, spec, applied, carried
+):
+    review(r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED"))
+    if applied:
+        cli("apply", "last")
+    project(spec.read_text() + "More.\n")
+    assert review(*COMMENTS, "--since", "HEAD~1", r1=APPROVE).statuses == carried
+
+
+def test_a_question_for_the_person_is_carried_with_its_options(review, project):
+    review(r1=point(), i1=escalate())
+    project(TYPO_MENDED)
+    result = review("--since", "HEAD~1", r1=APPROVE)
+    assert result.outcome == "needs_human"
+    assert result.json["points"][0]["options"] == ["Refund at once", "Hold for review"]
+
+
+def test_a_run_of_the_rules_in_between_loses_no_point(review, cli, spec, project):
+    review(*COMMENTS, r1=point())
+    cli(spec, "--reviewer", "rules")
+    project(TYPO_MENDED)
+    assert review(*COMMENTS, "--since", "HEAD~1", r1=APPROVE).statuses == {"R1-01": "open"}
+
+
+@pytest.mark.parametrize("before", ["nothing", "rules", "a failure", "an older text", "fresh"])
+def test_text_is_not_called_reviewed_unless_it_was(review, cli, spec, agent, project, before):
+    if before == "rules":
+        cli(spec, "--reviewer", "rules")
+    elif before != "nothing":
+        review(r1="<<EXIT 1>>" if before == "a failure" else APPROVE)
+    if before == "an older text":
+        project(SPEC.replace("later", "never"))
+    project(spec.read_text() + "More.\n")
+    fresh = ["--fresh"] if before == "fresh" else []
+    result = review("--since", "HEAD~1", *fresh, r1=APPROVE)
+    assert "reviewed before" not in agent.prompts("r1")[-1]
+    assert "No earlier review by a model covers" in result.err

@@ -57,6 +57,7 @@ from drafthouse_tui.debate.events.points import (
     Reprioritised,
     Resembles,
     Reverted,
+    Revised,
     Ruling,
     TakenBack,
 )
@@ -145,6 +146,7 @@ __all__ = [
     "Reprioritised",
     "Resembles",
     "Reverted",
+    "Revised",
     "RoundSignal",
     "Routed",
     "Ruling",

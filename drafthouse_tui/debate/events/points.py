@@ -8,6 +8,7 @@ from drafthouse_tui.debate.events.base import BaseEvent
 from drafthouse_tui.debate.vocabulary import (
     Advice,
     Decision,
+    Headway,
     Priority,
     Scope,
     SpeechAct,
@@ -51,6 +52,8 @@ class Raised(PointEvent):
     heading_offset: int | None = None
     """Where the heading of `location` starts, in that same text."""
     from_question: str | None = None
+    carried_from: str = ""
+    """The earlier point that it continues, such as "R1-02 of review payments-4637a7"."""
 
     @property
     def speech_act(self) -> SpeechAct:
@@ -142,6 +145,15 @@ class Qualified(FixAttempt):
     event: Literal["issue_qualified"] = "issue_qualified"
 
 
+class Revised(FixAttempt):
+    """The author's draft changed the sections that a reviewer cites as the answer to a point.
+
+    It has no edits of its own, and the reviewer's verdict follows it at once.
+    """
+
+    event: Literal["issue_revised"] = "issue_revised"
+
+
 class Rejected(PointEvent):
     """The implementer disagreed with a point, and left the spec as it was."""
 
@@ -181,6 +193,10 @@ class Confirmation(PointEvent):
     reason: str = ""
     decides: tuple[str, ...] = ()
     """Choices that the reviewer finds the fix to have made for the author."""
+    headway: Headway | None = None
+    """Where it contests an author's draft, and no agent's answer, how far that draft got."""
+    diff: str = ""
+    """With `headway`, what the draft changed in the sections that bear on the point."""
 
     @property
     def speech_act(self) -> SpeechAct:
@@ -328,6 +344,8 @@ AgentAnswer = Fixed | Qualified | Rejected | Escalated | Confirmation
 """An answer to a point. A person can escalate too."""
 PersonAction = Ruling | ChoicesConfirmed | Comment | Reprioritised | Reopened | Reverted | HandedOff
 """What only a person may do to a point."""
-PointFinding = FixDisturbed | Repeated | Resembles | QuestionAdded | Recommended | ClaimChecked
+PointFinding = (
+    Revised | FixDisturbed | Repeated | Resembles | QuestionAdded | Recommended | ClaimChecked
+)
 """What DraftHouse, the judge or an agent adds to a point, apart from an answer."""
 AnyPointEvent = Raised | AgentAnswer | PersonAction | TakenBack | PointFinding

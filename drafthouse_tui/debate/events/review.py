@@ -31,6 +31,8 @@ class Configured(BaseEvent):
     judge: str | None = None
     supervisor: str | None = None
     implementer: str
+    author_revises: bool = False
+    """There is no implementer, so open points wait for the author's next draft."""
     rounds: int
     fail_on: Priority
     budget_usd: float | None = None
@@ -52,6 +54,10 @@ class Edited(BaseEvent):
     source: EditSource
     edits: tuple[AppliedEdit, ...] = ()
     diff: str = ""
+    draft: int | None = None
+    """For an author's draft, its number. The text that the review began with is draft 1."""
+    reference: str = ""
+    """The git ref that a draft was read from, if any."""
 
 
 class Applied(BaseEvent):

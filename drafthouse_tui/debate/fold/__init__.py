@@ -19,10 +19,10 @@ from drafthouse_tui.debate.fold.threads import (
     warn,
     with_points,
 )
-from drafthouse_tui.debate.fold.turns import apply_turn_event
+from drafthouse_tui.debate.fold.turns import apply_turn_event, take_draft
 from drafthouse_tui.debate.points import with_assumption
 from drafthouse_tui.debate.state import Entry, Settings, State
-from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, Role
+from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, EditSource, Role
 
 
 def empty_state() -> State:
@@ -118,7 +118,8 @@ def _apply_review_event(state: State, event: ev.AnyReviewEvent) -> State:
         case ev.Configured():
             return _configure(state, event)
         case ev.Edited():
-            return change_text(state, event)
+            state = change_text(state, event)
+            return take_draft(state, event) if event.source is EditSource.DRAFT else state
         case ev.Linked():
             return link_points(state, event)
         case ev.Applied():
@@ -138,6 +139,7 @@ def _configure(state: State, event: ev.Configured) -> State:
         spec_name=event.spec_name,
         reviewers=event.reviewers,
         implementer=event.implementer,
+        author_revises=event.author_revises,
         rounds=event.rounds,
         fail_on=event.fail_on,
         budget_usd=event.budget_usd,

@@ -23,7 +23,8 @@ class Folded(NamedTuple):
 def apply_point_event(state: State, event: ev.AnyPointEvent) -> Folded:
     """Move a point as the rules in `points.py` say, and follow any change to the text."""
     before = state.points.get(event.id)
-    if reason := objection(before, event):
+    in_recheck = before is not None and state.has_draft_to_check(before.seat)
+    if reason := objection(before, event, in_recheck=in_recheck):
         return warn(state, event, reason, event.id)
     if isinstance(event, ev.Raised):
         return _raise_point(state, event)

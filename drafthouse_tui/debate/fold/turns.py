@@ -1,12 +1,13 @@
 """Folds the events that say how calls and turns went, from which follows who goes next."""
 
+from types import MappingProxyType
 from typing import assert_never
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.copying import replace
 from drafthouse_tui.debate.fold.threads import forget_attempts, same_speaker, with_points
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import reviewer_turns
+from drafthouse_tui.debate.turn_order import reviewer_turns, round_of_next_draft
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, Role
 from drafthouse_tui.models import FailureKind
 
@@ -33,6 +34,20 @@ def apply_turn_event(state: State, event: ev.AnyTurnEvent) -> State:
             return state
         case _:
             assert_never(event)
+
+
+def take_draft(state: State, draft: ev.Edited) -> State:
+    """Count an author's new draft, which every reviewer that has read the spec is to check."""
+    draft_rounds = round_of_next_draft(state) - 1 - state.implementer_turns
+    return replace(
+        state,
+        drafts=(*state.drafts, draft),
+        draft_rounds=draft_rounds,
+        has_checked=frozenset(),
+        converged=None,
+        routed=None,
+        stopped=None,
+    )
 
 
 def _end_call(state: State, call: ev.CallEnded) -> State:
@@ -93,9 +108,25 @@ def _after_implementer(state: State, turn: ev.TurnCompleted) -> State:
 
 def _after_reviewer(state: State, turn: ev.TurnCompleted) -> State:
     seat = turn.seat or 1
+    checked_up_to = state.checked_up_to | {seat: _last_judged(state, turn)}
+    state = replace(state, checked_up_to=MappingProxyType(checked_up_to))
     if seat not in state.has_read:
         return replace(state, has_read=state.has_read | {seat})
     owed = [point for point in state.points.values() if point.recheck and point.seat == seat]
     seen = [point for point in owed if point.person_seq <= turn.seen_seq]
     state = with_points(state, [replace(point, recheck=False) for point in seen])
     return replace(state, has_checked=state.has_checked | {seat})
+
+
+def _last_judged(state: State, turn: ev.TurnCompleted) -> int:
+    """Return the last event whose text a reviewer has judged, once this turn of theirs is done.
+
+    A first reading gives no verdicts, so a draft that came after some of its points is still due.
+    """
+    seat = turn.seat or 1
+    if seat not in state.has_read:
+        raised = [point.raised.seq for point in state.unfinished if point.seat == seat]
+        for draft in state.drafts:
+            if raised and min(raised) < draft.seq:
+                return min(turn.seen_seq, draft.seq - 1)
+    return turn.seen_seq

@@ -136,6 +136,9 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
     """Gather what the prompt for a turn is made from, as of the record's latest step."""
     setup = record.manifest.setup
     lenses = setup.seats[turn.seat - 1].lenses if turn.seat else ()
+    earlier_document = None
+    if turn.checks_draft:
+        earlier_document = record.document_at_seq(record.state.checked_up_to[turn.seat or 1])
     return TurnInput(
         turn=turn,
         state=record.state,
@@ -145,5 +148,7 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
         has_source=setup.source is not None,
         lenses=tuple((lens.name, lens.text) for lens in lenses),
         focus=setup.focus,
+        rest_was_reviewed=setup.rest_was_reviewed,
+        earlier_document=earlier_document,
         is_consultation=is_consultation,
     )

@@ -121,7 +121,7 @@ def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     It goes from short first readings alone, to every round that is left, with long replies and no
     cache hit.
     """
-    rounds = max(0, setup.rounds - turns_taken)
+    rounds = 0 if setup.author_revises else max(0, setup.rounds - turns_taken)
     fewest = _first_readings(setup, _SHORTEST_FIRST_PASS, _SHORTEST_FREE_READING)
     most = _most_calls(setup, rounds)
     spec_alone = Usage(input_tokens=spec_tokens)

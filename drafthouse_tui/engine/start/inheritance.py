@@ -1,6 +1,8 @@
 """Finds what a new review takes from the past: the rulings of its design's earlier reviews."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from drafthouse_tui.debate import events as ev
@@ -14,12 +16,21 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.files.original import Design
 from drafthouse_tui.store.designs import reviews_of
 from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import count
 
 # Each passes on what it inherited, so those before are not lost.
 _MOST_REVIEWS_READ = 10
 
 
-def inheritance(design: Design) -> list[ev.BaseEvent]:
+@dataclass(frozen=True)
+class Inheritance:
+    """Holds what a new review takes over, and what to tell the person of that."""
+
+    events: Sequence[ev.BaseEvent] = ()
+    notes: Sequence[str] = ()
+
+
+def inheritance(design: Design) -> Inheritance:
     """Return the rulings and settled decisions of this file's reviews, back to the last fresh one.
 
     Where they disagree, the latest word stands.
@@ -34,7 +45,14 @@ def inheritance(design: Design) -> list[ev.BaseEvent]:
             words += own_words(record.state, record.folder.name, record.document_at_seq)
             for decision in record.state.settled:
                 settled[decision.text] = decision.model_copy(update={"from_issue": None})
-        return [*standing_rulings(words), *settled.values()]
+        rulings = standing_rulings(words)
+    if not rulings and not settled:
+        return Inheritance()
+    note = (
+        f"From earlier reviews of this file: {count(len(rulings), 'ruling')} and "
+        f"{count(len(settled), 'settled decision')}. --fresh leaves them out."
+    )
+    return Inheritance([*rulings, *settled.values()], [note])
 
 
 def earlier_reviews(design: Design, open_records: ExitStack) -> list[Record]:

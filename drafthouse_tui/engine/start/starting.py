@@ -1,7 +1,9 @@
 """Turns what a person asked for into a record that is ready to run. Everything here blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from drafthouse_tui.agents.base import AgentSpec
@@ -10,14 +12,15 @@ from drafthouse_tui.config.files import Config, remember_reviewer
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import plan_resume, plan_review
-from drafthouse_tui.debate.events import Precedent
+from drafthouse_tui.debate.turn_order import has_text_to_review
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR
+from drafthouse_tui.engine.actions.drafts import take_draft
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import estimate_review
-from drafthouse_tui.engine.start.gathering import gather
-from drafthouse_tui.engine.start.inheritance import inheritance
-from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartReview
-from drafthouse_tui.engine.start.since import changed_since
+from drafthouse_tui.engine.start.gathering import gather, gather_again
+from drafthouse_tui.engine.start.inheritance import Inheritance, inheritance
+from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, Recheck, StartReview
+from drafthouse_tui.engine.start.since import Since, look_back
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.home import home
@@ -26,9 +29,6 @@ from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.catalog import is_own
 from drafthouse_tui.store.lock import ReviewBusyError
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.text import count, one_line
-
-_LONGEST_LIST_OF_SECTIONS = 300
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class PlannedReview:
     setup: Setup
     notes: list[str]
     """What the person should know before it runs."""
+    since: Since | None
 
 
 def names_nobody(flags: Flags, config: Config) -> bool:
@@ -72,24 +73,19 @@ def plan(
     """
     require_git()
     design = gather(request)
-    original = design.original
-    spec = design.text
     settings = plan_review(_a_file_of(design, request), request.flags, config)
-    setup = settings.setup.changed(context=(*design.standing_rules, *settings.setup.context))
-    planned = PlannedReview(design, setup, [*design.notes, *settings.notes])
-    if request.since is not None and request.piped is not None:
-        raise InputError(
-            "--since needs a file, and this spec came on stdin. Name the file instead."
-        )
+    context = (*design.standing_rules, *settings.setup.context)
+    setup = adjust(settings.setup).changed(fresh=request.fresh, context=context)
+    notes = [*design.notes, *settings.notes]
     if request.encoding is None:
-        planned.notes += _notes_on_encodings(design)
-    focus: tuple[str, ...] = ()
+        notes += _notes_on_encodings(design)
+    since = None
     if request.since is not None:
-        focus = changed_since(request.spec, spec, original, request.since)
-        planned.notes.append(_note_on_focus(request.since, focus))
-    planned.setup = adjust(planned.setup).changed(fresh=request.fresh, focus=focus)
-    planned.notes += estimate_review(planned.setup, spec).lines
-    return planned
+        since = look_back(design, request.since, fresh=request.fresh)
+        setup = setup.changed(focus=since.focus, rest_was_reviewed=since.rest_was_reviewed)
+        notes += since.notes
+    notes += estimate_review(setup, design.text).lines
+    return PlannedReview(design, setup, notes, since)
 
 
 def _a_file_of(design: Design, request: StartReview) -> Path:
@@ -106,21 +102,14 @@ def _notes_on_encodings(design: Design) -> list[str]:
     return notes
 
 
-def _note_on_focus(reference: str, focus: tuple[str, ...]) -> str:
-    changed = one_line(", ".join(focus), _LONGEST_LIST_OF_SECTIONS)
-    if not changed:
-        changed = "all of it, since the file is new or its sections were reordered"
-    return (
-        f"Changed since {reference}: {changed}. Models concentrate on that; the rules check it all."
-    )
-
-
 def prepare(request: LaunchRequest, config: Config) -> OpenedReview:
     """Start or open whichever review the request asks for."""
     if isinstance(request, StartReview):
         return start(request, config)
     if isinstance(request, OpenReview):
         return _reopen(request, config)
+    if isinstance(request, Recheck):
+        return _recheck(request, config)
     return _start_demo()
 
 
@@ -134,17 +123,14 @@ def start(request: StartReview, config: Config, *, remember: bool = False) -> Op
 
 def begin(request: StartReview, planned: PlannedReview) -> OpenedReview:
     """Create a planned review, with what it inherits from earlier reviews of its file."""
-    inherited = [] if request.fresh else inheritance(planned.design)
-    if inherited:
-        precedents = [event for event in inherited if isinstance(event, Precedent)]
-        rulings = count(len(precedents), "ruling")
-        decisions = count(len(inherited) - len(precedents), "settled decision")
-        planned.notes.append(
-            f"From earlier reviews of this file: {rulings} and {decisions}. "
-            "--fresh leaves them out."
-        )
-    record = Record.create(planned.design, planned.setup, inherited)
-    return OpenedReview(record, notes=planned.notes)
+    design = planned.design
+    inherited = Inheritance() if request.fresh else inheritance(design)
+    finish = None
+    if planned.since:
+        finish = partial(planned.since.carry_into, design)
+        design = planned.since.first_draft(design)
+    record = Record.create(design, planned.setup, inherited.events, finish)
+    return OpenedReview(record, notes=[*planned.notes, *inherited.notes])
 
 
 def offers(request: StartReview, config: Config) -> dict[str, list[str]]:
@@ -173,15 +159,38 @@ def _reopen(request: OpenReview, config: Config) -> OpenedReview:
         record = Record.open(request.folder, write=False)
     if request.resume_with is None:
         return OpenedReview(record, Mode.IDLE)
+    with _closed_on_error(record):
+        return OpenedReview(record, notes=_go_on_with(record, request.resume_with, config))
+
+
+def _recheck(request: Recheck, config: Config) -> OpenedReview:
+    """Open a stored review, and take in its new draft. It runs only if there is text to review."""
+    record = Record.open(request.folder, write=True)
+    with _closed_on_error(record):
+        design = gather_again(record.manifest.original, request.reference)
+        notes = _go_on_with(record, request.flags, config)
+        taken = take_draft(record, design)
+    if has_text_to_review(record.state):
+        return OpenedReview(record, notes=[*taken.notes, *notes])
+    return OpenedReview(record, Mode.IDLE, [*taken.notes, "So no agent is called."])
+
+
+def _go_on_with(record: Record, flags: Flags, config: Config) -> list[str]:
+    """Lay flags over a stored review's settings, and return what to know before it runs again."""
+    planned = plan_resume(record.manifest.setup, flags, config)
+    spec = record.spec_at(record.steps[-1])
+    estimate = estimate_review(planned.setup, spec, record.state.implementer_turns)
+    record.change_setup(planned.setup)
+    return [*planned.notes, *estimate.lines]
+
+
+@contextmanager
+def _closed_on_error(record: Record) -> Iterator[None]:
     try:
-        planned = plan_resume(record.manifest.setup, request.resume_with, config)
-        spec = record.spec_at(record.steps[-1])
-        planned.notes += estimate_review(planned.setup, spec, record.state.implementer_turns).lines
-        record.change_setup(planned.setup)
+        yield
     except BaseException:
         record.close()
         raise
-    return OpenedReview(record, notes=planned.notes)
 
 
 def _start_demo() -> OpenedReview:

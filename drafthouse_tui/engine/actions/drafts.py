@@ -1,0 +1,110 @@
+"""Takes the author's new draft into a review, for the reviewer to check."""
+
+from dataclasses import dataclass
+
+from drafthouse_tui.checks.disturbances import make_change
+from drafthouse_tui.checks.drafts import reconsider_revisions
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.turn_order import round_of_next_draft
+from drafthouse_tui.debate.vocabulary import EditSource
+from drafthouse_tui.engine.actions.person import new_draft
+from drafthouse_tui.files.original import Design, Origin
+from drafthouse_tui.spec.diff import unified_diff
+from drafthouse_tui.spec.editing.edits import edits_between
+from drafthouse_tui.spec.joined import parted
+from drafthouse_tui.spec.merging.merge import Merged, merge
+from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import count
+
+_SHORT_COMMIT_LENGTH = 7
+
+
+@dataclass(frozen=True)
+class TakenDraft:
+    """Says what came of taking in a draft."""
+
+    step: Step | None
+    """None if the draft had nothing new."""
+    notes: list[str]
+    """What to tell the person."""
+
+
+def take_draft(record: Record, design: Design) -> TakenDraft:
+    """Make a design's present text the next draft, unless it has nothing that is new.
+
+    Fixes that were never applied stay in the working copy, except where the author has changed the
+    same words.
+    """
+    draft = new_draft(record)
+    merged = merge(record.original_text(), draft.spec, design.text)
+    text = merged.favouring_theirs
+    if _same_but_for_spacing(draft.spec, text) and not _has_unchecked_edits(record.state):
+        note = "The draft has nothing new since the review last took it in."
+        return TakenDraft(None, [*design.notes, note])
+    before = record.document(draft.spec)
+    after = record.document(text)
+    number = len(record.state.drafts) + 2
+    draft.round = round_of_next_draft(record.state)
+    event = ev.Edited(
+        **draft.stamp(),
+        source=EditSource.DRAFT,
+        edits=edits_between(before, text),
+        diff=unified_diff(before, after),
+        draft=number,
+        reference=_where_from(design.original),
+    )
+    make_change(draft, event, text)
+    reconsider_revisions(draft, before, after, record.document_at_seq)
+    step = record.commit_original(draft, StepKind.ACTION, design.text, _to_keep(record, design))
+    return TakenDraft(step, [*design.notes, *_notes_on(event, merged, design)])
+
+
+def _same_but_for_spacing(old: str, new: str) -> bool:
+    """Say whether two texts differ at most in blank lines, and in spaces at the ends of lines."""
+    return _filled_lines(old) == _filled_lines(new)
+
+
+def _filled_lines(text: str) -> dict[str, list[str]]:
+    lines = {}
+    for name, document in parted(text).items():
+        lines[name] = [line.rstrip() for line in document.split("\n") if line.strip()]
+    return lines
+
+
+def _has_unchecked_edits(state: State) -> bool:
+    """Say whether the person has edited the working copy, or merged, since the last recheck."""
+    if not state.checked_up_to:
+        return False
+    last_checked = state.drafts[-1].seq if state.drafts else 0
+    if not state.unfinished:
+        last_checked = max(last_checked, min(state.checked_up_to.values()))
+    edits = [change for change in state.changes.values() if isinstance(change, ev.Edited)]
+    return any(edit.seq > last_checked and edit.edits for edit in edits)
+
+
+def _where_from(original: Origin) -> str:
+    if not original.reference:
+        return ""
+    return f"{original.reference} ({original.commit[:_SHORT_COMMIT_LENGTH]})"
+
+
+def _to_keep(record: Record, design: Design) -> Origin:
+    """Return the draft's origin. A review of the person's files stays so, whatever was read."""
+    if record.manifest.original.reference:
+        return design.original
+    return design.original.model_copy(update={"reference": "", "commit": ""})
+
+
+def _notes_on(event: ev.Edited, merged: Merged, design: Design) -> list[str]:
+    source = f" from {event.reference}" if event.reference else ""
+    notes = [f"Took in draft {event.draft}{source}."]
+    if merged.conflicts:
+        places = count(len(merged.conflicts), "place")
+        notes.append(
+            f"In {places} it changes words that the review had changed. The draft's stand."
+        )
+    if merged.favouring_theirs != design.text:
+        notes.append("The reviewer sees it with the review's own changes that are not yet applied.")
+    return notes
