@@ -22,7 +22,9 @@ from drafthouse_tui.debate.vocabulary import (
     Status,
 )
 from drafthouse_tui.models import Frozen, Usage
+from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.point_places import PointPlace, PointPlaces
 from drafthouse_tui.store.source import ReviewSource, own_file_path
 from drafthouse_tui.views.entries import describe
 
@@ -99,6 +101,8 @@ class PointReport(Frozen):
     status: Status
     priority: Priority
     location: str
+    file: str | None
+    line: int | None
     quotes: list[str]
     grounded: bool
     outdated: bool
@@ -159,6 +163,7 @@ class Report(Frozen):
     pattern: Pattern
     progress: Momentum
     converged: str | None
+    documents: list[str]
     reviewers: list[ReviewerReport]
     points: list[PointReport]
     questions: list[QuestionReport]
@@ -178,7 +183,12 @@ def report(source: ReviewSource, step: Step) -> dict[str, Any]:
     settings = state.settings
     review_id = source.folder.name
     original_text = source.original_text()
-    has_own_file = own_file_path(source) is not None
+    in_file = source.text_in_file()
+    is_of_a_ref = source.manifest is not None and bool(source.manifest.original.reference)
+    has_own_file = own_file_path(source) is not None and not is_of_a_ref
+    working_copy = source.document_at(step)
+    own_text = read_document(in_file or original_text, working_copy.syntax)
+    places = PointPlaces(state, working_copy, own_text)
     return Report(
         id=review_id,
         path=str(source.folder),
@@ -189,12 +199,15 @@ def report(source: ReviewSource, step: Step) -> dict[str, Any]:
         pattern=settings.pattern,
         progress=momentum(state),
         converged=state.converged.reason if state.converged else None,
+        documents=[file.name or settings.spec_name for file in working_copy.files],
         reviewers=[_reviewer(state, seat) for seat in settings.seats],
-        points=[_point(point, state, review_id) for point in state.points.values()],
+        points=[
+            _point(point, places.of(point), state, review_id) for point in state.points.values()
+        ],
         questions=[_question(question) for question in state.questions.values()],
         running=source.is_running,
         unapplied_changes=source.spec_at(step) != original_text,
-        original_changed=has_own_file and source.text_in_file() != original_text,
+        original_changed=has_own_file and in_file != original_text,
         warnings=list(state.warnings),
         usage=_usage(state.usage),
         budget_usd=settings.budget_usd,
@@ -233,7 +246,7 @@ def _call(call: CallEnded) -> CallReport:
     )
 
 
-def _point(point: Point, state: State, review_id: str) -> PointReport:
+def _point(point: Point, place: PointPlace, state: State, review_id: str) -> PointReport:
     raised = point.raised
     return PointReport(
         id=raised.id,
@@ -241,6 +254,8 @@ def _point(point: Point, state: State, review_id: str) -> PointReport:
         status=point.status,
         priority=point.priority,
         location=raised.location,
+        file=None if place.file is None else place.file or state.settings.spec_name,
+        line=place.first_line,
         quotes=list(raised.quotes),
         grounded=raised.grounded,
         outdated=point.outdated is not None,

@@ -19,10 +19,11 @@ def handoff_title(point: Point) -> str:
 
 def handoff_text(point: Point, state: State, document: Document) -> str:
     """Return the write-up: where the point is from, its options, its passages and its thread."""
+    who_answers = "its author" if state.settings.author_revises else "an implementer"
     parts = [
         f"# {inline(handoff_title(point))}",
         f"From a review of {inline(state.settings.spec_name)}, in which a reviewer criticises "
-        "the spec and an implementer fixes or defends it. "
+        f"the spec and {who_answers} fixes or defends it. "
         f"This point has {point.priority} priority, and is {status_word(point.status)}.",
     ]
     if notice := model_notice(state):
@@ -49,16 +50,18 @@ def _option_parts(point: Point) -> list[str]:
     ]
 
 
-def _excerpt_parts(point: Point, state: State, document: Document) -> list[str]:
+def _excerpt_parts(point: Point, state: State, spec: Document) -> list[str]:
     """Return the lines around each of the point's passages, within the passage's own section."""
     parts = []
     for span in passages(state.marks, point.id):
-        block = document.blocks[document.block_index_of(span.start)]
+        file = spec.file_holding(span.start)
+        document = file.document
+        block = document.blocks[document.block_index_of(span.start - file.offset)]
         section = document.section_at(block.start)
         start = max(section.start, block.start - _EXCERPT_LINES // 2)
         end = min(section.own_end, start + _EXCERPT_LINES)
         heading = (
-            f"## The spec: {inline(section.heading)}, "
+            f"## The spec: {inline(file.qualified(section.heading))}, "
             f"lines {start + 1} to {end} of the review's copy"
         )
         if heading not in parts:

@@ -6,6 +6,7 @@ from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
 from drafthouse_tui.spec.diff import Hunk, hunks_of
+from drafthouse_tui.spec.joined import parted
 from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.store.source import ReviewSource
@@ -50,7 +51,7 @@ def to_html(source: ReviewSource) -> str:
         _HEAD,
         f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
         f'<p><strong class="{result.outcome}">{outcome}</strong>. {_text(result.reason)}</p>',
-        *map(_muted, preface(state)),
+        *map(_muted, preface(source)),
         _table(state),
     ]
     for heading, points in groups(state):
@@ -58,8 +59,10 @@ def to_html(source: ReviewSource) -> str:
         parts += [_point(point, state) for point in points]
     for heading, items in closing_lists(state):
         parts.append(f"<h2>{heading}</h2>{_list(items)}")
-    spec = _text(source.spec_at(source.steps[-1]))
-    parts.append(f"<details><summary>The revised spec</summary><pre>{spec}</pre></details>")
+    documents = parted(source.spec_at(source.steps[-1]))
+    for name, text in documents.items():
+        summary = _text(f"The revised {name or 'spec'}")
+        parts.append(f"<details><summary>{summary}</summary><pre>{_text(text)}</pre></details>")
     parts.append("</html>\n")
     # With references for all but ASCII, it reads the same however it is saved or served.
     return "\n".join(parts).encode("ascii", "xmlcharrefreplace").decode()
@@ -107,7 +110,7 @@ def _hunk(hunk: Hunk) -> str:
         copied_to = splice.end
     parts.append(_text(hunk.old[copied_to:]))
     marked = "".join(parts).strip()
-    return f"<pre>{marked}</pre>"
+    return f"{_muted(hunk.section)}<pre>{marked}</pre>"
 
 
 def _change(old_text: str, splice: Splice) -> str:

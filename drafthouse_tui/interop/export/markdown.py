@@ -31,7 +31,7 @@ def to_markdown(source: ReviewSource) -> str:
     parts = [
         f"# Review of {_text(spec_label_of(source))}",
         f"**{_text(result.outcome)}**. {_text(result.reason)}",
-        *map(_text, preface(state)),
+        *map(_text, preface(source)),
     ]
     rows: list[str] = []
     for _, points in groups(state):

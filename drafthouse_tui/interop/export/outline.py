@@ -3,6 +3,8 @@
 from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Role, Status
+from drafthouse_tui.spec.joined import is_joined, parted
+from drafthouse_tui.store.source import ReviewSource
 from drafthouse_tui.text import count
 from drafthouse_tui.views.choices import CHOICES_HEADING, choice_lines
 from drafthouse_tui.views.costs import cost_words
@@ -29,13 +31,20 @@ def groups(state: State) -> list[tuple[str, list[Point]]]:
     return found
 
 
-def preface(state: State) -> list[str]:
-    """Return the sentences that say who reviewed, what it cost, and what is left to apply."""
+def preface(source: ReviewSource) -> list[str]:
+    """Return the sentences on who reviewed what, what it cost, and what is left to apply."""
+    state = source.state
+    spec = source.spec_at(source.steps[-1])
     lines = []
+    if is_joined(spec):
+        lines.append(f"Documents: {', '.join(parted(spec))}.")
     if notice := model_notice(state):
         lines.append(notice)
     reviewers = ", ".join(dict.fromkeys(state.settings.reviewers))
-    who = f"Reviewed by {reviewers}, and answered by {state.settings.implementer}"
+    answerer = "the author" if state.settings.author_revises else state.settings.implementer
+    who = f"Reviewed by {reviewers}, and answered by {answerer}"
+    if state.settings.author_revises and not state.drafts:
+        who = f"Reviewed by {reviewers}"
     cost = cost_words(state, unknown="unknown")
     lines.append(f"{who}, in {count(state.round, 'round')}. Cost: {cost}.")
     if unapplied := ", ".join(point.id for point in state.unapplied_points):

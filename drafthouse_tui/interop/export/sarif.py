@@ -9,16 +9,12 @@ from typing import Any
 from urllib.parse import quote
 
 from drafthouse_tui import __version__
-from drafthouse_tui.debate.marks import passages
 from drafthouse_tui.debate.outcome import model_notice, standing
-from drafthouse_tui.debate.state import Point, State
+from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
 from drafthouse_tui.engine.queries import fixes_lost_from
 from drafthouse_tui.git.project import TrackedFile
-from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.locations import locate
-from drafthouse_tui.spec.positions import span_after
-from drafthouse_tui.spec.splices import Splice, splices_between
+from drafthouse_tui.store.point_places import PointPlace, PointPlaces
 from drafthouse_tui.store.source import StoredReview, own_file_path
 from drafthouse_tui.text import sha256, visible
 from drafthouse_tui.views.choices import choice_words
@@ -60,8 +56,7 @@ def to_sarif(review: StoredReview) -> str:
 def _results(review: StoredReview) -> list[Json]:
     state = review.state
     own_file = review.document(review.text_in_file() or review.original_text())
-    to_own_file = splices_between(review.spec_at(review.steps[-1]), own_file.text)
-    artifact = {"uri": _uri(review)}
+    places = PointPlaces(state, review.document_at(review.steps[-1]), own_file)
     not_in_file = {point.id for point in state.unapplied_points}
     not_in_file.update(fixes_lost_from(review, own_file.text))
     results = []
@@ -70,17 +65,19 @@ def _results(review: StoredReview) -> list[Json]:
         # A fault whose fix has reached the file is no longer in it.
         if point.status is Status.RESOLVED and not_in_file.isdisjoint([point.id, *relied_on]):
             continue
-        region = _region(point, state, own_file, to_own_file)
-        place = {"physicalLocation": {"artifactLocation": artifact, "region": region}}
-        results.append({**_result(point), "locations": [place]})
+        place = places.of(point)
+        # Code scanning shows no result that lacks a file.
+        artifact = {"uri": _uri(review, place.file or own_file.files[0].name)}
+        location = {"physicalLocation": {"artifactLocation": artifact, "region": _region(place)}}
+        results.append({**_result(point), "locations": [location]})
     return results
 
 
-def _uri(review: StoredReview) -> str:
-    """Return the file's path from the top of its repository, or else its bare name."""
+def _uri(review: StoredReview, document: str) -> str:
+    """Return a document's path from the top of its repository, or else its bare name."""
     path = own_file_path(review)
-    tracked = TrackedFile.at(path) if path else None
-    name = tracked.name if tracked else review.manifest.spec_name
+    tracked = TrackedFile.at(path / document) if path else None
+    name = tracked.name if tracked else document or review.manifest.spec_name
     return quote(name, errors="surrogateescape")
 
 
@@ -124,14 +121,8 @@ def _message(text: str) -> Json:
     return {"text": _BRACES.sub(r"\g<0>\g<0>", without_links)}
 
 
-def _region(point: Point, state: State, own_file: Document, to_own_file: list[Splice]) -> Json:
-    """Return the point's lines in the person's file: its passage, its heading, or else line 1."""
-    if spans := passages(state.marks, point.id):
-        start, end = span_after(spans[0], to_own_file, grow_at_edges=True)
-        last_character = max(start, end - 1)
-        return {
-            "startLine": own_file.line_at(start) + 1,
-            "endLine": own_file.line_at(last_character) + 1,
-        }
-    sections = locate(own_file, point.raised.location)
-    return {"startLine": sections[0].start + 1 if len(sections) == 1 else 1}
+def _region(place: PointPlace) -> Json:
+    """Return a point's lines in the person's file, or line 1 if they are not known."""
+    if place.first_line is None:
+        return {"startLine": 1}
+    return {"startLine": place.first_line, "endLine": place.last_line}

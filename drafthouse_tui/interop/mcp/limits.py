@@ -9,6 +9,7 @@ from drafthouse_tui.config.files import Config
 from drafthouse_tui.config.manifest import Seat, Setup
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Role
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.store.catalog import find_review, is_own
 from drafthouse_tui.store.spec_search import SPEC_SUFFIXES
@@ -24,6 +25,8 @@ def spec_path(name: str) -> Path:
         # Path.expanduser raises for an unknown user.
         path = Path(os.path.expanduser(name))  # noqa: PTH111
         if path.resolve().suffix.lower() in SPEC_SUFFIXES:
+            # This refuses a folder and a REF:PATH, which could bring in files of any kind.
+            read_bytes(path, most=0)
             return path
     suffixes = ", ".join(SPEC_SUFFIXES)
     raise InputError(f"Only a spec can be reviewed from here: a file that ends in {suffixes}.")

@@ -32,6 +32,7 @@ from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.interop.mcp import limits
 from drafthouse_tui.interop.mcp.tools import INSTRUCTIONS, LONGEST_WAIT_SECONDS, TOOLS
 from drafthouse_tui.interop.report import report
+from drafthouse_tui.protocol.prompts import documents_text
 from drafthouse_tui.protocol.tools import MOVE_TOOLS, Tool
 from drafthouse_tui.store.catalog import all_reviews
 from drafthouse_tui.store.listing import ReviewRow, review_row
@@ -258,7 +259,10 @@ def _take_snapshot(folder: Path) -> _Snapshot:
 
 def _latest_spec(folder: Path) -> str:
     with open_source(folder) as source:
-        return source.spec_at(source.steps[-1])
+        document = source.document_at(source.steps[-1])
+        if document.is_joined:
+            return documents_text(document, source.state.settings.spec_name)
+        return document.text
 
 
 def _latest_reviews() -> list[Json]:
