@@ -17,13 +17,13 @@ from drafthouse_tui.errors import InputError
 _COMMANDS_WITH_AN_ID = (
     "resume",
     "recheck",
-    "open",
     "show",
     "decide",
     "apply",
     "export",
     "fork",
     "verify",
+    "delete",
 )
 _TOP_LEVEL_FLAGS = ("-h", "--help", "--version")
 # Such as 2, 2.50, $2.50 or .5
@@ -33,7 +33,15 @@ _WHOLE_NUMBER = re.compile(r"[0-9]{1,6}")
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """Return the command and its flags. For `--help` or bad usage, print that and exit."""
-    return build_parser().parse_args(_with_command(list(argv)))
+    parser = build_parser()
+    arguments, others = parser.parse_known_args(_with_command(list(argv)))
+    # argparse takes only the first run of paths, as in "a.md --fresh b.md".
+    if arguments.command == "review":
+        arguments.specs += [Path(word) for word in others if not word.startswith("-")]
+        others = [word for word in others if word.startswith("-")]
+    if others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    return arguments
 
 
 def _with_command(argv: list[str]) -> list[str]:
@@ -80,6 +88,9 @@ def build_parser() -> ArgumentParser:
     _add_review_arguments(commands["review"])
     _add_run_flags(commands["resume"])
     _add_recheck_flags(commands["recheck"])
+    _add_open_arguments(commands["open"])
+    _add_list_flags(commands["list"])
+    _add_delete_flags(commands["delete"])
     _add_show_flags(commands["show"])
     _add_decide_arguments(commands["decide"])
     _add_apply_flags(commands["apply"])
@@ -112,7 +123,7 @@ def _add_review_arguments(command: ArgumentParser) -> None:
     command.add_argument(
         "--fresh",
         action="store_true",
-        help="ignore what you decided in earlier reviews of this file",
+        help="start a new review without asking, and ignore what you decided in earlier ones",
     )
     command.add_argument(
         "--since",
@@ -269,6 +280,23 @@ def _add_limit_flags(command: ArgumentParser) -> None:
         help="make no more calls once the whole review has cost this many dollars, or 'none' "
         "for no limit (default: none)",
     )
+
+
+def _add_open_arguments(command: ArgumentParser) -> None:
+    command.add_argument(
+        "id",
+        metavar="ID|SPEC",
+        help="the review: its ID or the start of that, 'last', or the path of its folder; or a "
+        "file, a folder or REF:PATH, for the latest review of that design",
+    )
+
+
+def _add_list_flags(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print a JSON list, not a table")
+
+
+def _add_delete_flags(command: ArgumentParser) -> None:
+    command.add_argument("--yes", action="store_true", help="do not ask first, even on a terminal")
 
 
 def _add_show_flags(command: ArgumentParser) -> None:

@@ -9,12 +9,23 @@ from drafthouse_tui.cli.arguments import build_parser
 _LIST_REVIEW_IDS = 'echo last; ls "${DRAFTHOUSE_HOME:-$HOME/.drafthouse}/reviews" 2>/dev/null'
 # shtab puts a completer inside quotes of its own, so the command that lists IDs is in a function.
 _PREAMBLES = {
-    "bash": f'_drafthouse_ids() {{ compgen -W "$({_LIST_REVIEW_IDS})" -- "$1"; }}',
-    "zsh": f"_drafthouse_ids() {{ compadd -- $({_LIST_REVIEW_IDS}) }}",
+    "bash": (
+        f'_drafthouse_ids() {{ compgen -W "$({_LIST_REVIEW_IDS})" -- "$1"; }}\n'
+        '_drafthouse_ids_or_files() { _drafthouse_ids "$1"; compgen -f -- "$1"; }'
+    ),
+    "zsh": (
+        f"_drafthouse_ids() {{ compadd -- $({_LIST_REVIEW_IDS}) }}\n"
+        "_drafthouse_ids_or_files() { _drafthouse_ids; _files }"
+    ),
     "fish": f"function _drafthouse_ids; sh -c '{_LIST_REVIEW_IDS}'; end",
 }
 _COMPLETERS_BY_METAVAR = {
     "ID": {"bash": "_drafthouse_ids", "zsh": "_drafthouse_ids", "fish": "(_drafthouse_ids)"},
+    "ID|SPEC": {
+        "bash": "_drafthouse_ids_or_files",
+        "zsh": "_drafthouse_ids_or_files",
+        "fish": "(_drafthouse_ids; __fish_complete_path (commandline -ct))",
+    },
     "DIR": shtab.DIRECTORY,
     "SPEC": shtab.FILE,
     "FILE": shtab.FILE,

@@ -18,8 +18,9 @@ examples:
   drafthouse demo                          watch a review; it needs no API key
   drafthouse doctor                        see which agents you can use
   drafthouse design.md --reviewer claude   review your own document
-  drafthouse open last                     go back to the latest review
-  drafthouse apply last                    write its fixes to your file
+  drafthouse specs/sending/                review a folder as one design
+  drafthouse open design.md                go back to that file's latest review
+  drafthouse apply last                    write the latest review's fixes
 
 Run 'drafthouse COMMAND --help' for more about a command.
 """
@@ -73,7 +74,8 @@ COMMANDS = {
         "start a review of a spec",
         "The agents debate a copy of the spec, and every turn is saved. Your own file is\n"
         "not changed until you apply the fixes. You can leave out the word 'review', as\n"
-        "in 'drafthouse design.md'. Your config file can change most of the defaults.",
+        "in 'drafthouse design.md'. Your config file can change most of the defaults.\n"
+        "If the design has an unfinished review, the screen first offers you that.",
         _RUN_REFERENCE,
     ),
     "resume": CommandHelp(
@@ -94,12 +96,20 @@ COMMANDS = {
     "open": CommandHelp(
         "browse a review on the screen, and decide its points",
         "No agent is called until you decide a point or tell the review to go on. If\n"
-        "another process is running the review, you can watch it but not change it.",
+        "another process is running the review, you can watch it but not change it.\n\n"
+        "A name that starts just one ID is taken as that ID. If you mean a file or a\n"
+        "folder of that name, put ./ before it.",
     ),
     "list": CommandHelp(
         "list your reviews, latest first",
         "Each line has the ID that the other commands take. Reviews are kept under\n"
         "$DRAFTHOUSE_HOME (default: ~/.drafthouse).",
+    ),
+    "delete": CommandHelp(
+        "delete a review for good",
+        "Its unapplied fixes, its rulings and your unsent edits go with it. Your own\n"
+        "files, the backups of its applies and its forks are kept. On a terminal, it\n"
+        "asks first.",
     ),
     "show": CommandHelp(
         "print a review's outcome and its points",
@@ -120,7 +130,7 @@ COMMANDS = {
         "code is 1.",
     ),
     "export": CommandHelp(
-        "print a review as Markdown, HTML or SARIF, to share it",
+        "print a review or its rulings, to share them",
         "To save it, redirect the output:\n  drafthouse export last --format html > review.html",
     ),
     "fork": CommandHelp(

@@ -1,43 +1,59 @@
 """Runs `list`. It stands apart so that cached rows can be printed without loading the store."""
 
+import json
 import sys
 from argparse import Namespace
-from pathlib import Path
+from dataclasses import asdict
 
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.catalog import all_reviews
-from drafthouse_tui.store.listing import Unreadable, review_row
+from drafthouse_tui.store.listing import ReviewRow, Unreadable, review_row
 from drafthouse_tui.text import one_line
 
 _HEADINGS = ("ID", "OUTCOME", "ROUND", "POINTS", "FOR YOU", "STARTED", "SPEC")
 
 
-def list_reviews(_: Namespace) -> int:
-    """Print a table of every stored review, the one most recently written to first."""
+def list_reviews(arguments: Namespace) -> int:
+    """Print every stored review, the one most recently written to first."""
     require_git()
-    rows = [_row(folder) for folder in all_reviews()]
-    if not rows:
+    reviews = [review_row(folder) for folder in all_reviews()]
+    if arguments.json:
+        from drafthouse_tui.interop.listing import listed
+
+        print(json.dumps([asdict(listed(review)) for review in reviews], indent=2))
+    elif reviews:
+        _print_table([_HEADINGS, *map(_cells, reviews)])
+    else:
         print("There are no reviews yet. Start one: drafthouse review SPEC", file=sys.stderr)
-        return 0
-    table = [_HEADINGS, *rows]
+    return 0
+
+
+def _print_table(table: list[tuple[str, ...]]) -> None:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
         print("  ".join(cells).rstrip())
-    return 0
 
 
-def _row(folder: Path) -> tuple[str, ...]:
-    review = review_row(folder)
+def _cells(review: ReviewRow | Unreadable) -> tuple[str, ...]:
+    review_id = one_line(review.folder.name)
     if isinstance(review, Unreadable):
-        return (one_line(folder.name), "unreadable", "-", "-", "-", "-", one_line(review.problem))
-    name = one_line(review.spec_label)
+        return (review_id, "unreadable", "-", "-", "-", "-", one_line(review.problem))
+    place = one_line(review.place)
     return (
-        one_line(folder.name),
-        f"{review.outcome} (in use)" if review.in_use else review.outcome,
+        review_id,
+        _outcome(review),
         str(review.round),
         str(review.points),
         str(review.for_you),
         f"{review.started:%Y-%m-%d %H:%M}",
-        f"{name} (demo)" if review.is_demo else name,
+        f"{place} (demo)" if review.is_demo else place,
     )
+
+
+def _outcome(review: ReviewRow) -> str:
+    if review.in_use:
+        return f"{review.outcome} (in use)"
+    if review.for_author:
+        return f"{review.outcome} (waits for author)"
+    return review.outcome

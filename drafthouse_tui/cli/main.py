@@ -89,12 +89,13 @@ def _listing_commands() -> dict[str, _Command]:
 
 def _looking_commands() -> dict[str, _Command]:
     """Return the commands that can be imported without the engine."""
-    from drafthouse_tui.cli import completion, sharing, stored
+    from drafthouse_tui.cli import completion, deleting, sharing, stored
 
     return {
         "show": stored.show,
         "verify": stored.verify,
         "evidence": stored.evidence,
+        "delete": deleting.delete,
         "export": sharing.export,
         "watch": sharing.watch,
         "mcp": sharing.mcp,

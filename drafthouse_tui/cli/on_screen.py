@@ -2,11 +2,13 @@
 
 import gc
 import os
+import shlex
 import sys
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
+from drafthouse_tui.cli.first_frame import preview_for
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start.requests import (
     LaunchRequest,
@@ -17,13 +19,9 @@ from drafthouse_tui.engine.start.requests import (
     WatchWorkspace,
 )
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.files.bundled import bundled
-from drafthouse_tui.files.reading import read_bytes
-from drafthouse_tui.spec.blocks import Syntax
-from drafthouse_tui.spec.decode import MAX_SPEC_BYTES, decode_spec
-from drafthouse_tui.spec.limits import check_limits
+from drafthouse_tui.files.review_files import MANIFEST_FILE
+from drafthouse_tui.spec.decode import MAX_SPEC_BYTES
 from drafthouse_tui.store.catalog import find_review
-from drafthouse_tui.tui.preview import Preview
 
 # Fewer collections than the default, each still too short to be felt, and hardly ever a full one.
 _GC_THRESHOLDS = (4000, 2, 300)
@@ -52,10 +50,34 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
         case "recheck":
             return Recheck(find_review(arguments.id), _flags(arguments), arguments.at)
         case "open":
-            return OpenReview(find_review(arguments.id))
+            return _open_request(arguments.id)
         case "demo":
             return StartDemo()
     return None
+
+
+def _open_request(name: str) -> OpenReview:
+    """Return the request for `open`. A name is taken as a design only if it is no review's."""
+    try:
+        return OpenReview(find_review(name))
+    except InputError:
+        # Unlike pathlib, os.path raises no error for a name that is too long or closed to us.
+        if not name or os.path.exists(Path(name, MANIFEST_FILE)):  # noqa: PTH110
+            raise
+        from drafthouse_tui.engine.start.finding import review_named_by
+
+        if request := review_named_by(name):
+            return request
+        if os.path.exists(name) or ":" in name:  # noqa: PTH110
+            raise InputError(
+                f"There is no review of {name}. Start one: drafthouse review {shlex.quote(name)}"
+            ) from None
+        if "/" in name or "." in name:
+            raise InputError(
+                f"There is no file called {name}, and no review of one. "
+                "See your reviews: drafthouse list"
+            ) from None
+        raise
 
 
 def has_terminal() -> bool:
@@ -69,7 +91,7 @@ def show_on_screen(request: LaunchRequest | WatchWorkspace | None) -> int:
     gc.set_threshold(*_GC_THRESHOLDS)
     # A launch makes hardly any garbage. `tui.flow` turns this on again.
     gc.disable()
-    preview = _preview(request)
+    preview = preview_for(request)
     # Textual reads this when it is imported.
     os.environ.setdefault("TEXTUAL_FPS", str(_FRAMES_A_SECOND))
     from drafthouse_tui.tui.app import run_app
@@ -111,34 +133,3 @@ def _flags(arguments: Namespace) -> Flags:
         context=arguments.context,
         source=arguments.source,
     )
-
-
-def _preview(request: LaunchRequest | WatchWorkspace | None) -> Preview | None:
-    """Return the spec to show while its review opens, if it can be read at once.
-
-    Detecting an encoding would hold up the first frame, so a spec that may be in another one than
-    UTF-8 is first shown with its review. Whatever else is wrong with it is reported then, too.
-    """
-    if isinstance(request, StartReview):
-        if request.more or request.spec.is_dir() or ":" in str(request.spec):
-            return None
-        # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
-        data = read_bytes(request.spec)
-        with suppress(InputError):
-            return _preview_of(request.spec, data, request.encoding or "utf-8")
-        return None
-    path = None
-    if isinstance(request, StartDemo):
-        path = bundled("examples") / "payments.md"
-    elif request:
-        path = next(request.folder.glob("spec.*"), None)
-    if path:
-        with suppress(InputError):
-            return _preview_of(path, read_bytes(path), "utf-8")
-    return None
-
-
-def _preview_of(path: Path, data: bytes, encoding: str) -> Preview:
-    text = decode_spec(data, str(path), encoding).text
-    check_limits(text, str(path))
-    return Preview(text, Syntax.of(path.name))

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from drafthouse_tui.audit.ledger import StoredLine
 from drafthouse_tui.debate.events import StoredEvent
+from drafthouse_tui.interop.listing import ListedReview, UnreadableReview
 from drafthouse_tui.interop.report import Report
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -22,6 +23,9 @@ def schema_files() -> dict[str, str]:
         "event.schema.json": _schema_text(TypeAdapter(StoredEvent), "One line of debate.jsonl"),
         "ledger.schema.json": _schema_text(TypeAdapter(StoredLine), "One line of ledger.jsonl"),
         "report.schema.json": _schema_text(TypeAdapter(Report), "What --json prints"),
+        "list.schema.json": _schema_text(
+            TypeAdapter(list[ListedReview | UnreadableReview]), "What list --json prints"
+        ),
     }
 
 

@@ -31,6 +31,11 @@ def all_reviews() -> list[Path]:
     return sorted(written, key=lambda folder: written[folder], reverse=True)
 
 
+def has_reviews() -> bool:
+    """Tell whether there may be any review, without looking into one."""
+    return any(_finished_folders())
+
+
 def reviews_that_have(file: str) -> list[Path]:
     """Return the folders of the reviews in which this relative path exists, in no order."""
     # Unlike pathlib, os.path raises no error for a folder that is closed to us.

@@ -11,6 +11,7 @@ from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.overview import Overview, cache_overview, cached_overview
+from drafthouse_tui.store.places import place_of
 from drafthouse_tui.views.terms import spec_label
 
 
@@ -25,7 +26,12 @@ class ReviewRow(Overview):
     @property
     def spec_label(self) -> str:
         """Return the spec's name as people see it, which may include its folder."""
-        return spec_label(self.spec_name, self.original)
+        return spec_label(self.spec_name, self.original, self.reference)
+
+    @property
+    def place(self) -> str:
+        """Return where the design lives, such as "~/shop/specs/send/"."""
+        return place_of(self.original, self.reference, is_folder=self.spec_name.endswith("/"))
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,15 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
         in_use=has_writer(folder),
         spec_name=overview.spec_name,
         original=overview.original,
+        reference=overview.reference,
+        documents=overview.documents,
         started=overview.started.astimezone(),
         outcome=overview.outcome,
         round=overview.round,
         points=overview.points,
         for_you=overview.for_you,
+        for_author=overview.for_author,
+        unapplied=overview.unapplied,
         turn_due=overview.turn_due,
         cost=overview.cost,
         notice=overview.notice,

@@ -28,13 +28,21 @@ class Overview:
 
     spec_name: str
     original: str
-    """The path of the person's file, or empty for a spec that came on stdin."""
+    """The path of the person's file or folder, or empty for a spec that came on stdin."""
+    reference: str
+    """The git ref that the design is read from, or empty."""
+    documents: tuple[str, ...]
+    """The name of each document. That of a lone file is empty."""
     started: datetime
     outcome: Outcome
     round: int
     points: int
     for_you: int
     """How many points wait for the person."""
+    for_author: int
+    """How many points wait for the author's next draft."""
+    unapplied: int
+    """How many points have a fix that was never applied."""
     turn_due: Role | None
     cost: str
     notice: str | None
@@ -73,11 +81,15 @@ def _load(body: str) -> Overview:
     return Overview(
         spec_name=stored["spec_name"],
         original=stored["original"],
+        reference=stored["reference"],
+        documents=tuple(stored["documents"]),
         started=datetime.fromisoformat(stored["started"]),
         outcome=Outcome(stored["outcome"]),
         round=stored["round"],
         points=stored["points"],
         for_you=stored["for_you"],
+        for_author=stored["for_author"],
+        unapplied=stored["unapplied"],
         turn_due=Role(turn_due) if turn_due else None,
         cost=stored["cost"],
         notice=stored["notice"],

@@ -10,7 +10,7 @@ from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.config.manifest import JOINED_SPEC_FILE, Manifest, Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import notice_headline, standing
-from drafthouse_tui.debate.turn_order import next_turn
+from drafthouse_tui.debate.turn_order import next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder
@@ -136,11 +136,15 @@ class Record(RecordWriter):
         return Overview(
             spec_name=state.settings.spec_name,
             original=self.manifest.original.path,
+            reference=self.manifest.original.reference,
+            documents=tuple(self.manifest.original.files),
             started=self.manifest.created,
             outcome=standing(state).outcome,
             round=state.round,
             points=len(state.points),
             for_you=len(state.needing_person),
+            for_author=0 if turn else len(waiting_for_author(state)),
+            unapplied=len(state.unapplied_points),
             turn_due=turn.role if turn else None,
             cost=cost_words(state),
             notice=notice_headline(state),

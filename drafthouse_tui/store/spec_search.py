@@ -9,6 +9,8 @@ from pathlib import Path
 SPEC_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".rest", ".adoc", ".asciidoc", ".txt")
 # These folders hold other people's files, or generated ones.
 _SKIPPED_FOLDERS = ("node_modules", "venv", "site-packages", "__pycache__", "target", "vendor")
+# The one hidden folder in which people keep designs.
+_KIRO_FOLDER = ".kiro"
 _SEARCH_SECONDS = 1
 
 
@@ -23,7 +25,7 @@ def spec_files(top: Path) -> list[tuple[Path, float]]:
     while folders and time.monotonic() <= deadline:
         with suppress(OSError), os.scandir(folders.popleft()) as entries:
             for entry in entries:
-                if entry.name.startswith("."):
+                if entry.name.startswith(".") and entry.name != _KIRO_FOLDER:
                     continue
                 if entry.is_dir(follow_symlinks=False) and entry.name not in _SKIPPED_FOLDERS:
                     folders.append(Path(entry.path))

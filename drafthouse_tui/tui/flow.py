@@ -1,4 +1,4 @@
-"""Decides which screen follows which: home, the picker, a review, a fork of it.
+"""Decides which screen follows which: home, an offer to go on, the picker, a review, a fork.
 
 Importing this imports all that shows a review. What only another screen needs is imported there.
 """
@@ -16,13 +16,19 @@ from textual.screen import Screen
 from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
+from drafthouse_tui.engine.start.finding import OpenFound
+from drafthouse_tui.engine.start.gathering import gather
 from drafthouse_tui.engine.start.requests import LaunchRequest, StartReview, WatchWorkspace
+from drafthouse_tui.engine.start.unfinished import unfinished_review
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
+from drafthouse_tui.files.original import Design
+from drafthouse_tui.store.catalog import has_reviews
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.opening import OpeningScreen
 from drafthouse_tui.tui.screens.review import ReviewScreen
+from drafthouse_tui.views.terms import spec_label
 
 FirstRequest = LaunchRequest | WatchWorkspace | Session | None
 """What the app shows first. None is the home screen."""
@@ -103,7 +109,7 @@ class Flow:
     async def _open(
         self, request: LaunchRequest | WatchWorkspace | Session, config: Config
     ) -> Session | None:
-        """Return a session for the request, or None if the person cancels the picker."""
+        """Return a session for the request, or None if the person leaves before one is opened."""
         if isinstance(request, Session):
             return self._take_charge(request)
         if isinstance(request, WatchWorkspace):
@@ -111,19 +117,63 @@ class Flow:
 
             source = await asyncio.to_thread(WorkspaceSource, request.folder)
             return self._take_charge(Session(source))
-        if isinstance(request, StartReview) and starting.names_nobody(request.flags, config):
-            return await self._start_with_picker(request, config)
-        return await self._open_on_thread(partial(starting.prepare, request, config))
+        if isinstance(request, StartReview):
+            return await self._start(request, config)
+        return await self._prepare(request, config)
 
-    async def _start_with_picker(self, request: StartReview, config: Config) -> Session | None:
+    async def _prepare(self, request: LaunchRequest, config: Config) -> Session:
+        session = await self._open_on_thread(partial(starting.prepare, request, config))
+        if isinstance(request, OpenFound):
+            session.notes.append(request.note)
+            self.app.toast(request.note)
+        return session
+
+    async def _start(self, request: StartReview, config: Config) -> Session | None:
+        """Start a review, unless the person would rather go on with an unfinished one, or leave."""
+        may_offer = not request.fresh and request.since is None and has_reviews()
+        needs_picker = starting.names_nobody(request.flags, config)
+        if not may_offer and not needs_picker:
+            return await self._prepare(request, config)
+        design = await asyncio.to_thread(gather, request)
+        original = design.original
+        label = spec_label(original.name, original.path, original.reference)
+        if may_offer:
+            chosen = await self._offer_unfinished(request, design, label, config)
+            if chosen is None:
+                return None
+            if chosen is not request:
+                return await self._prepare(chosen, config)
+        if needs_picker:
+            return await self._start_with_picker(request, design, label, config)
+        return await self._prepare(request, config)
+
+    async def _offer_unfinished(
+        self, request: StartReview, design: Design, label: str, config: Config
+    ) -> LaunchRequest | None:
+        """Return what the person wants, which is `request` for a new review, or None to leave."""
+        review = await asyncio.to_thread(unfinished_review, request, design, config)
+        if review is None:
+            return request
+        from drafthouse_tui.tui.dialogs.returning import Answer, ReturningDialog
+
+        match await self._wait_for(ReturningDialog(label, review)):
+            case Answer.GO_ON:
+                return review.go_on
+            case Answer.RECHECK:
+                return review.recheck
+            case Answer.NEW:
+                return request
+        return None
+
+    async def _start_with_picker(
+        self, request: StartReview, design: Design, label: str, config: Config
+    ) -> Session | None:
         from drafthouse_tui.tui.screens.picker import PickerScreen
-        from drafthouse_tui.views.terms import spec_label
 
         if not starting.wants_a_model(request.flags):
             # Whatever is wrong with the request is refused before the person is asked to choose.
             await asyncio.to_thread(starting.plan, request, config)
-        name = spec_label(request.spec.name, str(request.spec.absolute()))
-        picker = PickerScreen(name, partial(starting.offers, request, config))
+        picker = PickerScreen(label, design.notes, partial(starting.offers, request, config))
         picked = await self._wait_for(picker)
         if picked is None:
             return None

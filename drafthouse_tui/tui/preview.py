@@ -9,4 +9,5 @@ class Preview(NamedTuple):
     """Holds the spec that is shown while its review opens."""
 
     text: str
+    """It is empty if the panes are to be shown before the spec can be."""
     syntax: Syntax

@@ -85,16 +85,17 @@ def status_word(status: Status) -> str:
     return "withdrawn" if status is Status.ACCEPTED else str(status)
 
 
-def spec_label(name: str, path: str) -> str:
+def spec_label(name: str, path: str, reference: str = "") -> str:
     """Return a spec's name as people see it: with its folder, if many specs have that name.
 
-    `path` is that of the person's file, or empty if there is none.
+    `path` is that of the person's file or folder, or empty if there is none. The git ref that the
+    spec is read from, if any, comes first.
     """
     folder = _folder_name(path)
-    stem = name.partition(".")[0].strip("_").casefold()
-    if folder and stem in _COMMON_FILE_STEMS:
-        return f"{folder}/{name}"
-    return name
+    stem = name.partition(".")[0].strip("_/").casefold()
+    is_common = stem in _COMMON_FILE_STEMS or name.casefold() in ("docs/", "specs/")
+    label = f"{folder}/{name}" if folder and is_common else name
+    return f"{reference}:{label}" if reference else label
 
 
 def _folder_name(path: str) -> str:

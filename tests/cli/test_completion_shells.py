@@ -36,9 +36,14 @@ def test_the_script_has_no_syntax_error(cli, tmp_path, shell):
 def test_fish_offers_the_ids_of_reviews(cli, tmp_path, home):
     (home / "reviews" / "design-abc123").mkdir(parents=True)
     (tmp_path / "script").write_text(cli("completion", "fish").out)
-    result = run_shell("fish", "--no-config", "-c", "source script; complete -C 'drafthouse open '")
-    offered = [line.split("\t")[0] for line in result.stdout.splitlines()]
-    assert offered == ["last", "design-abc123"]
+
+    def offered(typed):
+        command = f"source script; complete -C 'drafthouse {typed}'"
+        lines = run_shell("fish", "--no-config", "-c", command).stdout.splitlines()
+        return [line.split("\t")[0] for line in lines]
+
+    assert offered("delete ") == ["last", "design-abc123"]
+    assert {"last", "design-abc123", "script"} <= set(offered("open "))
 
 
 BASH = shutil.which("bash")
@@ -49,6 +54,13 @@ BASH = shutil.which("bash")
     [
         ("exp", "export"),
         ("show de", "design-"),
+        ("del", "delete"),
+        ("delete de", "design-"),
+        ("recheck de", "design-"),
+        ("recheck last --a", "--at"),
+        ("open design-", "design-"),
+        ("open design.", "design.md"),
+        ("list --j", "--json"),
         ("export last --format s", "sarif"),
         ("review --fail", "--fail-on"),
     ],

@@ -38,7 +38,7 @@ def test_a_readme_is_named_with_its_folder(agent, cli, tmp_path):
         "of 1393-openapi/README.md"
         in cli("review", readme, "--headless", "--reviewer", agent.name).err
     )
-    assert cli("list").out.endswith("  1393-openapi/README.md\n")
+    assert cli("list").out.endswith("/1393-openapi/README.md\n")
     for form in ("md", "html"):
         assert "Review of 1393-openapi/README.md" in cli("export", "last", "--format", form).out
     assert cli("show", "last", "--json").file("debate.jsonl").count('"README.md"') == 1
@@ -53,6 +53,9 @@ def test_a_readme_is_named_with_its_folder(agent, cli, tmp_path):
         ("README", "/send/notes/../README", "send/README"),
         ("README.md", "/README.md", "README.md"),
         ("stdin", "", "stdin"),
+        ("sending/", "/shop/sending", "sending/"),
+        ("design/", "/shop/design", "shop/design/"),
+        ("docs/", "/shop/docs", "shop/docs/"),
     ],
 )
 def test_only_a_common_name_gains_its_folder(name, path, label):

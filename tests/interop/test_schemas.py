@@ -20,7 +20,7 @@ def reviewed(review):
 def test_the_published_schemas_are_those_of_the_code_and_fit_what_it_writes(reviewed):
     published = {path.name: path.read_text() for path in (ROOT / "schemas").iterdir()}
     assert published == schema_files(), "run: make schemas"
-    event, ledger, report = (
+    event, ledger, report, _ = (
         Draft202012Validator(json.loads(text)) for text in schema_files().values()
     )
     report.validate(reviewed.json)
@@ -32,7 +32,7 @@ def test_the_published_schemas_are_those_of_the_code_and_fit_what_it_writes(revi
 
 
 def test_the_manual_names_every_event_and_every_field_of_the_json():
-    event, _, report = map(json.loads, schema_files().values())
+    event, _, report, listing = map(json.loads, schema_files().values())
     names = [
         part["properties"]["event"]["const"]
         for part in event["$defs"].values()
@@ -41,7 +41,7 @@ def test_the_manual_names_every_event_and_every_field_of_the_json():
     events_page = (ROOT / "docs/read-a-stored-review.md").read_text()
     assert [name for name in names if f"`{name}`" not in events_page] == []
     fields = set()
-    for part in (report, *report["$defs"].values()):
+    for part in (report, *report["$defs"].values(), *listing["$defs"].values()):
         fields.update(part.get("properties", {}))
     commands_page = (ROOT / "docs/commands.md").read_text()
     assert {field for field in fields if not re.search(f'[`"]{field}[`"]', commands_page)} == set()

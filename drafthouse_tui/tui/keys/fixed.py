@@ -14,7 +14,12 @@ class FixedKey(NamedTuple):
 # Screens.
 FIXED_ANYWHERE = (FixedKey("ctrl+c", "quit"),)
 FIXED_WHILE_OPENING = (FixedKey("q", "app.quit"),)
-FIXED_AT_HOME = (FixedKey("enter", "open"),)
+FIXED_AT_HOME = (
+    FixedKey("enter", "open"),
+    FixedKey("slash", "search"),
+    FixedKey("x,delete", "delete"),
+    FixedKey("escape", "end_search"),
+)
 FIXED_IN_PICKER = (
     FixedKey("enter", "start"),
     FixedKey("space", "remember"),
@@ -65,6 +70,10 @@ FIXED_IN_LIST = (
 FIXED_IN_FIXES = (
     FixedKey("j", "move(1)"),
     FixedKey("k", "move(-1)"),
+)
+FIXED_IN_HOME_SEARCH = (
+    FixedKey("down", "screen.move(1)"),
+    FixedKey("up", "screen.move(-1)"),
 )
 FIXED_IN_SEARCH = (
     FixedKey("down", "go(1)"),

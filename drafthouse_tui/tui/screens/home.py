@@ -2,122 +2,70 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import ClassVar
 
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widgets import Input
 
 from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, StartDemo, StartReview
+from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.store.catalog import all_reviews
-from drafthouse_tui.store.listing import ReviewRow, Unreadable, review_row
-from drafthouse_tui.store.spec_search import spec_files
-from drafthouse_tui.text import count, one_line
+from drafthouse_tui.store.deleting import delete_review, prepare_to_delete
+from drafthouse_tui.store.listing import review_row
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
+from drafthouse_tui.tui.dialogs.designs import DesignFinder, design_items
 from drafthouse_tui.tui.dialogs.help import HelpDialog
-from drafthouse_tui.tui.dialogs.menu import Finder, Item
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.dialogs.theme_menu import choose_theme
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.render.rows import Caption, Piece, Row, one_row, styled, wrapped
-from drafthouse_tui.tui.themes import Palette, Tone
-from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint, hint
+from drafthouse_tui.tui.keys.fixed import FIXED_IN_HOME_SEARCH
+from drafthouse_tui.tui.render.listed_reviews import ReviewPiece
+from drafthouse_tui.tui.render.rows import Caption, Piece
+from drafthouse_tui.tui.themes import Tone
+from drafthouse_tui.tui.widgets.hints import Hint, Hints, fixed_hint, hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
-from drafthouse_tui.views.terms import OUTCOME_NAMES
 
-_HINTS = [
-    hint("new review", Action.NEW_REVIEW),
-    hint("demo", Action.DEMO),
-    hint("theme", Action.THEME),
-    hint("help", Action.HELP),
-    hint("quit", Action.QUIT),
-]
 _WELCOME = (
     "A reviewer criticises your spec, an implementer fixes or defends it, "
     "and you decide what they cannot."
 )
-_NARROWEST_NAME = 12
-_WIDEST_NAME = 40
-_ROOM_AFTER_NAME = 50
-_MOST_FILES_OFFERED = 200
+_SEARCH_HINTS = [
+    fixed_hint("open", "enter"),
+    fixed_hint("move", "up", "down"),
+    fixed_hint("to the list", "tab"),
+    fixed_hint("end the search", "escape"),
+]
+_DELETE = "delete"
 # Reviews are shown in batches: soon enough to seem at once, without laying the list out for each.
 _BATCH_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class _ReviewPiece(Piece):
-    """Draws one past review in two lines."""
+class _SearchBox(Input):
+    """Takes the words that narrow the list, and leaves the list its up and down keys."""
 
-    review: ReviewRow | Unreadable
-
-    @property
-    def subject(self) -> str:
-        """Return the review's folder, by which it is selected and opened."""
-        return str(self.review.folder)
-
-    def render(self, width: int, palette: Palette) -> list[Row]:
-        """Return a blank row, the review's name and outcome, and its details or its fault."""
-        review = self.review
-        if isinstance(review, Unreadable):
-            name = one_line(review.folder.name)
-            headline = styled((name, palette.bold), ("  unreadable", palette.bad))
-            problem = wrapped(styled((review.problem, palette.muted)), width, most=2)
-            return [[], one_row(headline, width), *problem]
-        details = styled((_details(review), palette.muted))
-        return [[], one_row(_headline(review, width, palette), width), one_row(details, width)]
-
-
-def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
-    marks = " (demo)" if review.is_demo else ""
-    if review.is_fork:
-        marks += " (fork)"
-    name_width = max(_NARROWEST_NAME, min(_WIDEST_NAME, width - _ROOM_AFTER_NAME))
-    line = _name(review, name_width - len(marks), palette)
-    line.append(marks, palette.muted)
-    line.truncate(name_width, pad=True)
-    line.append(f"  {OUTCOME_NAMES[review.outcome]:21}", palette.outcome(review.outcome))
-    if review.for_you:
-        line.append(f" ⚑ {review.for_you} for you ", palette.alert)
-        line.append(" ", palette.warning)
-    if review.in_use:
-        line.append("in use elsewhere", palette.warning)
-    elif review.turn_due:
-        line.append(f"{review.turn_due} next", palette.warning)
-    return line
-
-
-def _name(review: ReviewRow, width: int, palette: Palette) -> Text:
-    """Return the spec's label in this many cells. A folder is cut short before the file's name."""
-    folder, slash, file_name = one_line(review.spec_label).rpartition("/")
-    ending = styled((slash + file_name, palette.bold))
-    name = styled((folder, palette.bold))
-    name.truncate(max(1, width - ending.cell_len), overflow="ellipsis")
-    name.append_text(ending)
-    name.truncate(max(1, width), overflow="ellipsis")
-    return name
-
-
-def _details(review: ReviewRow) -> str:
-    facts = [f"{review.started:%Y-%m-%d %H:%M}", count(review.points, "point"), review.cost]
-    if review.notice:
-        facts.append(review.notice)
-    facts.append(review.folder.name)
-    facts.append(review.original.replace(f"{Path.home()}/", "~/", 1))
-    return one_line(" · ".join(facts))
+    BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(FIXED_IN_HOME_SEARCH)
 
 
 class HomeScreen(Screen[LaunchRequest | None]):
     """Lists past reviews, and closes with what the person wants to open, or None to quit."""
 
-    DEFAULT_CSS = (
-        "HomeScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }"
-    )
+    AUTO_FOCUS = "ListView"
+    DEFAULT_CSS = """
+    HomeScreen ListView { height: 1fr; border: round $primary; border-title-style: bold; }
+    HomeScreen Input, HomeScreen Input:focus {
+        display: none;
+        height: 1;
+        padding: 0 1;
+        background: $panel;
+        background-tint: transparent;
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings((*keys.HOME, *keys.ANYWHERE)),
         *keys.fixed_bindings(keys.FIXED_AT_HOME),
@@ -126,38 +74,85 @@ class HomeScreen(Screen[LaunchRequest | None]):
     def __init__(self) -> None:
         super().__init__()
         self._list = ListView()
-        self._hints = Hints(_HINTS)
+        self._search = _SearchBox(placeholder="Search by name, place or outcome", compact=True)
+        self._search.cursor_blink = False
+        self._hints = Hints()
+        self._reviews: dict[str, ReviewPiece] = {}
+        """Those that have been read so far, by their subjects."""
+        self._designs: list[Item] = []
+        """The files and folders that a search offers to review."""
 
     def compose(self) -> ComposeResult:
-        """Lay out the list and the footer."""
+        """Lay out the list, the search box and the footer."""
         self._list.border_title = "DraftHouse"
         yield self._list
+        yield self._search
         yield self._hints
 
     def on_mount(self) -> None:
         """Start reading the reviews in the background, so that keys work meanwhile."""
         app_of(self).terminal.set_title("DraftHouse")
+        self._show_hints()
         self.run_worker(self._list_reviews())
 
+    def on_descendant_focus(self) -> None:
+        """Show the keys of the list or of the search box, whichever has them."""
+        self._show_hints()
+
+    @on(Input.Submitted)
     def action_open(self) -> None:
-        """Leave for the selected review."""
-        if self._list.selected:
-            self._leave(OpenReview(Path(self._list.selected)))
+        """Leave for the selected review, or to review the selected file."""
+        selected = self._list.selected
+        if selected in self._reviews:
+            self._leave(OpenReview(Path(selected)))
+        else:
+            self._start(selected)
 
     async def action_new_review(self) -> None:
-        """Offer the specs under the current folder, and leave to review the one that is picked."""
+        """Offer the designs under the current folder, and leave to review the one picked."""
+        items = await asyncio.to_thread(design_items)
+        self.app.push_screen(DesignFinder(items), self._start)
 
-        def start(path: str | None) -> None:
-            if path:
-                self._leave(StartReview(Path(path)))
+    def action_search(self) -> None:
+        """Give the keys to the search box, and look for files to offer beside the reviews."""
+        self._search.display = True
+        self.set_focus(self._search)
+        self.run_worker(self._find_designs())
 
-        files = await asyncio.to_thread(spec_files, Path())
-        items = [
-            Item(str(path), str(path), f"{datetime.fromtimestamp(saved):%Y-%m-%d}")
-            for path, saved in files
-        ]
-        finder = Finder("Which file? Pick one, or type its path", items, of_typed=_files_at)
-        self.app.push_screen(finder, start)
+    def on_input_changed(self) -> None:
+        """Narrow the list as the person types, and select the best match."""
+        self._show(selected=None)
+
+    def action_move(self, by: int) -> None:
+        """Move the selection while the search box has the keys."""
+        self._list.move(by)
+
+    def action_end_search(self) -> None:
+        """Show every review again, with the same one selected."""
+        with self._search.prevent(Input.Changed):
+            self._search.clear()
+        self.set_focus(self._list)
+        self._search.display = False
+        self._show(self._list.selected)
+
+    async def action_delete(self) -> None:
+        """Say what would go with the selected review, and ask whether to delete it."""
+        if self._list.selected not in self._reviews:
+            return
+        folder = Path(self._list.selected)
+
+        async def on_answer(answer: str | None) -> None:
+            if answer == _DELETE:
+                await self._delete(folder)
+
+        try:
+            words = await asyncio.to_thread(prepare_to_delete, folder)
+        except DraftHouseError as error:
+            app_of(self).toast(str(error), trouble=True)
+            return
+        above = [*(Caption(sentence, Tone.PLAIN) for sentence in words), Caption(" ")]
+        items = [Item("keep", "Keep it", hotkey="n"), Item(_DELETE, "Delete it", hotkey="y")]
+        self.app.push_screen(Menu(f"Delete {folder.name} for good?", items, above), on_answer)
 
     def action_demo(self) -> None:
         """Leave for the scripted demo."""
@@ -181,49 +176,87 @@ class HomeScreen(Screen[LaunchRequest | None]):
             self.action_open()
 
     async def _list_reviews(self) -> None:
-        folders = await asyncio.to_thread(all_reviews)
-        if not folders:
-            self._show_welcome()
-        pieces: list[Piece] = []
-        while len(pieces) < len(folders):
-            pieces += await asyncio.to_thread(_read_batch, folders[len(pieces) :])
-            self._list.show(list(pieces), self._list.selected)
-            self._hints.show([fixed_hint("open", "enter"), *_HINTS])
+        unread = await asyncio.to_thread(all_reviews)
+        if not unread:
+            self._show(selected=None)
+        while unread:
+            batch = await asyncio.to_thread(_read_batch, unread)
+            unread = unread[len(batch) :]
+            self._reviews.update((piece.subject, piece) for piece in batch)
+            self._show(self._list.selected)
 
-    def _show_welcome(self) -> None:
+    async def _find_designs(self) -> None:
+        self._designs = await asyncio.to_thread(design_items)
+        self._show(self._list.selected)
+
+    async def _delete(self, folder: Path) -> None:
+        try:
+            await asyncio.to_thread(delete_review, folder)
+        except DraftHouseError as error:
+            app_of(self).toast(str(error), trouble=True)
+            return
+        if self._list.selected == str(folder):
+            self._list.move(1)
+        del self._reviews[str(folder)]
+        self._show(self._list.selected)
+        app_of(self).toast(f"Deleted {folder.name}.")
+
+    def _show(self, selected: str | None) -> None:
+        words = self._search.value.casefold().split()
+        pieces = self._matches(words) if words else [*self._reviews.values()]
+        self._list.show(pieces or self._welcome(), selected)
+        self._show_hints()
+
+    def _matches(self, words: list[str]) -> list[Piece]:
+        """Return the reviews, and then the files and folders, that have all of these words."""
+
+        def has_all(text: str) -> bool:
+            return all(word in text.casefold() for word in words)
+
+        pieces: list[Piece] = [each for each in self._reviews.values() if has_all(each.plain())]
+        if designs := [item for item in self._designs if has_all(item.label)]:
+            pieces += [Caption("Review a file or a folder", bold=True, gap=True), *designs]
+        return pieces or [Caption("No review or file matches.", gap=True)]
+
+    def _welcome(self) -> list[Piece]:
         app = app_of(self)
         ways_in = (
-            f"{app.key(Action.NEW_REVIEW)}  Review a file of yours",
+            f"{app.key(Action.NEW_REVIEW)}  Review a file or a folder of yours",
             f"{app.key(Action.DEMO)}  Watch a scripted demo, which needs no key",
         )
         captions = [Caption(way, Tone.PRIMARY, gap=True) for way in ways_in]
-        self._list.show([Caption(_WELCOME, Tone.PLAIN, gap=True), *captions])
+        return [Caption(_WELCOME, Tone.PLAIN, gap=True), *captions]
+
+    def _show_hints(self) -> None:
+        self._hints.show(_SEARCH_HINTS if self.focused is self._search else self._list_hints())
+
+    def _list_hints(self) -> list[Hint]:
+        hints = [hint("new review", Action.NEW_REVIEW), fixed_hint("search", "slash")]
+        if self._reviews:
+            hints = [fixed_hint("open", "enter"), *hints, fixed_hint("delete", "x")]
+        return [
+            *hints,
+            hint("demo", Action.DEMO),
+            hint("help", Action.HELP),
+            hint("theme", Action.THEME),
+            hint("quit", Action.QUIT),
+        ]
+
+    def _start(self, path: str | None) -> None:
+        if path:
+            self._leave(StartReview(Path(path)))
 
     def _leave(self, request: LaunchRequest | None) -> None:
         if self.is_active:
             self.dismiss(request)
 
 
-def _read_batch(folders: list[Path]) -> list[Piece]:
+def _read_batch(folders: list[Path]) -> list[ReviewPiece]:
     """Read reviews until the time for one batch is up. At least one is read."""
     deadline = time.monotonic() + _BATCH_SECONDS
-    pieces: list[Piece] = []
+    pieces = []
     for folder in folders:
-        pieces.append(_ReviewPiece(review_row(folder)))
+        pieces.append(ReviewPiece(review_row(folder)))
         if time.monotonic() > deadline:
             break
     return pieces
-
-
-def _files_at(typed: str) -> list[Item]:
-    """Return the files whose paths start with what was typed, of any kind and anywhere."""
-    if not typed:
-        return []
-    folder, slash, start = typed.rpartition("/")
-    try:
-        entries = Path(folder + slash).expanduser().iterdir()
-        matches = sorted(path for path in entries if path.name.startswith(start))
-        files = [path for path in matches[:_MOST_FILES_OFFERED] if path.is_file()]
-    except (OSError, RuntimeError, ValueError):
-        return []
-    return [Item(str(path), str(path)) for path in files]

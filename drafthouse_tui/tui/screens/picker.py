@@ -1,7 +1,7 @@
 """Shows the first-run picker: the agents at hand, where the spec would go, and who would pay."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, indented, styled, wrapped
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint
 from drafthouse_tui.tui.widgets.list_view import ListView
 
@@ -73,10 +73,16 @@ class PickerScreen(Screen[Picked | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = keys.fixed_bindings(keys.FIXED_IN_PICKER)
 
-    def __init__(self, spec_name: str, find: Callable[[], dict[str, list[str]]]) -> None:
-        """Take `find`, which blocks, and returns the details of each agent but the rules."""
+    def __init__(
+        self, spec_name: str, taken: Sequence[str], find: Callable[[], dict[str, list[str]]]
+    ) -> None:
+        """Take the notes on what was `taken` to be reviewed, and a way to find the agents.
+
+        `find` blocks, and returns the details of each agent but the rules.
+        """
         super().__init__()
         self._spec_name = spec_name
+        self._taken = taken
         self._find = find
         self._remember = False
         self._list = ListView()
@@ -92,15 +98,22 @@ class PickerScreen(Screen[Picked | None]):
         """Offer the built-in rules at once, and look for other agents in the background."""
         # Keys that were pressed before this could be seen must not choose where the spec is sent.
         self.call_after_refresh(app_of(self).drop_held_keys)
-        self._list.show([_RULES, Caption("Looking for agents on this machine…", gap=True)])
+        self._show([], "Looking for agents on this machine…")
         self._show_remember()
         self.run_worker(self._find_agents())
 
     async def _find_agents(self) -> None:
         found = await asyncio.to_thread(self._find)
-        offers = [_Offer(name, tuple(lines)) for name, lines in found.items()]
+        offers = []
+        for name, lines in found.items():
+            # What was taken is the same for every agent, and is said once, above them.
+            offers.append(_Offer(name, tuple(line for line in lines if line not in self._taken)))
         footnote = _FOOTNOTE if offers else f"No agent with a model was found. {_FOOTNOTE}"
-        self._list.show([_RULES, *offers, Caption(footnote, gap=True)])
+        self._show(offers, footnote)
+
+    def _show(self, offers: list[_Offer], footnote: str) -> None:
+        taken = [Caption(one_line(note), Tone.PLAIN) for note in self._taken]
+        self._list.show([*taken, _RULES, *offers, Caption(footnote, gap=True)])
 
     def _show_remember(self) -> None:
         palette = app_of(self).palette
