@@ -26,6 +26,7 @@ from drafthouse_tui.protocol.moves import (
     Settle,
     Stance,
 )
+from drafthouse_tui.protocol.parsing.scanner import without_evidence_lines
 from drafthouse_tui.spec.evidence import EvidenceVerdict
 from drafthouse_tui.text import one_line
 
@@ -200,7 +201,7 @@ class MoveIntake:
             **draft.stamp(),
             id=point_id,
             verdict=Verdict[stance.name],
-            reason=answer.body,
+            reason=without_evidence_lines(answer.body) if found.diff else answer.body,
             headway=found.headway,
             diff=found.diff if found.headway else "",
         )

@@ -39,11 +39,6 @@ class Stance(StrEnum):
         """Return whether edits to the spec may come with this verdict."""
         return self in (Stance.FIXED, Stance.QUALIFIED)
 
-    @property
-    def takes_evidence(self) -> bool:
-        """Return whether it may cite changed sections: as a fix, or as a verdict on a draft."""
-        return self.takes_edits or self in (Stance.RESOLVED, Stance.CONTESTED)
-
 
 STANCES = {
     Role.REVIEWER: (Stance.RESOLVED, Stance.ACCEPTED, Stance.CONTESTED, Stance.ESCALATED),

@@ -107,7 +107,7 @@ def test_an_answer_in_another_section_counts_once_it_is_cited(comments, recheck)
     [
         (BOUNDED, verdict("R1-01", "CONTESTED", "§1"), "partly_answered", "Partly answered"),
         (BOUNDED, CONTEST, "changed", "Changed, not answered"),
-        (SPEC + "More.\n", verdict("R1-01", "CONTESTED", "§1"), "untouched", "Not touched"),
+        (SPEC + "More.\n", CONTEST + "EVIDENCE: §1\n", "untouched", "Not touched"),
     ],
 )
 def test_a_contest_says_how_far_the_draft_got(comments, recheck, cli, draft, reply, headway, words):
@@ -229,3 +229,10 @@ def test_renaming_a_document_resolves_nothing(review_folder, folder, cli, agent)
     write_files(folder, {"plan.md": DOCUMENTS["design.md"]})
     agent.says(r2=RESOLVE)
     assert cli("recheck", "last", "--json").statuses == {"R1-01": "open"}
+
+
+def test_outside_a_recheck_evidence_stays_in_the_reviewers_reason(review):
+    contest = verdict("R1-01", "CONTESTED", "the gateway may take 60 s")
+    result = review("--rounds", "1", r1=point(), i1=fix(), r2=contest)
+    reason = result.events("confirmation")[0]["reason"]
+    assert reason == "EVIDENCE: the gateway may take 60 s\nFor a stated reason."

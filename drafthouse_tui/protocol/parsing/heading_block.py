@@ -144,7 +144,11 @@ class HeadingBlock:
         if key not in POINT_KEYS:
             if self.headline is None or self.is_point:
                 return False
-            return key is not Key.EVIDENCE or self.stance is None or self.stance.takes_evidence
+            if key is Key.EVIDENCE and self.stance and not self.takes_edits:
+                # A verdict on a draft cites sections so. Under any other, the line is an argument.
+                self.fields[key].append(value)
+                return False
+            return True
         if self._has_firm_verdict or (key in ONCE_IN_A_POINT and self.fields[key]):
             self._refused_keys.add(key)
             if key is Key.PRIORITY:

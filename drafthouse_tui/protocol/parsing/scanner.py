@@ -276,6 +276,12 @@ def scan(text: str) -> ScannedText:
     return ScannedText(text, lines, scanner.unclosed)
 
 
+def without_evidence_lines(text: str) -> str:
+    """Return the reason for a verdict without the lines that cite its evidence."""
+    kept = [line.text for line in scan(text).lines if line.key is not Key.EVIDENCE]
+    return "\n".join(kept).strip()
+
+
 class _OpenEdit:
     """Collects lines from a `<find>` on, until they make one or more whole edits."""
 
