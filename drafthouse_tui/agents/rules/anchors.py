@@ -8,8 +8,10 @@ from urllib.parse import unquote
 
 from drafthouse_tui.spec.document import Document, Section
 
-LINK_TO_ANCHOR = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){1,400})\]\(#(?P<anchor>[^)\s]{1,2000}+)\)"
-"""An inline link within the spec. Its label may hold one level of brackets."""
+LINK_LABEL = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){1,400})\]"
+"""The words of an inline link, which may hold one level of brackets."""
+LINK_TO_ANCHOR = LINK_LABEL + r"\(#(?P<anchor>[^)\s]{1,2000}+)\)"
+"""An inline link within a document."""
 
 # An HTML element's id or name, or an attribute such as {#intro}.
 _EXPLICIT_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'>]+)|\{:?\s*#([\w:.-]+)""")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from drafthouse_tui.agents.rules.anchors import LINK_TO_ANCHOR, Anchors
-from drafthouse_tui.agents.rules.findings import Change, Check, Finding
+from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.document import Document, Section, Span, split_number
@@ -146,7 +146,7 @@ def _renumbered(rows: Iterator[str]) -> Iterator[str]:
         yield _LIST_NUMBER.sub(rf"\g<1>{number}.", row)
 
 
-STALE_CONTENTS = Check(
+STALE_CONTENTS = DocumentCheck(
     title="Table of contents out of date",
     priority=Priority.MEDIUM,
     harm="A reader who goes by it misses sections, or looks for ones that are gone.",

@@ -1,9 +1,11 @@
 """Defines what a check is, and what it finds."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from drafthouse_tui.agents.rules.design import DesignProse
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.document import Span
@@ -14,6 +16,10 @@ class Change(NamedTuple):
 
     span: Span
     text: str
+
+    def moved(self, characters: int) -> "Change":
+        """Return the same change, this much further into the text."""
+        return Change(_moved(self.span, characters), self.text)
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,22 @@ class Finding:
     slot_form: str = "{}"
     """A format string that sets those words off from the text around them."""
 
+    def moved(self, characters: int) -> "Finding":
+        """Return the same finding, this much further into the text."""
+        return replace(
+            self,
+            span=_moved(self.span, characters),
+            remedies=tuple(change and change.moved(characters) for change in self.remedies),
+            slot=self.slot and _moved(self.slot, characters),
+        )
 
-@dataclass(frozen=True)
-class Check:
+
+def _moved(span: Span, characters: int) -> Span:
+    return Span(span.start + characters, span.end + characters)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(ABC):
     """Describes one kind of fault. All the places where it is found make one point."""
 
     title: str
@@ -43,7 +62,36 @@ class Check:
     priority: Priority
     harm: str
     """Why the fault matters. It opens the point's body."""
-    find: Callable[[Prose], Iterable[Finding]]
     question: str | None = None
     """What the person is asked. None if there is one right answer."""
     options: tuple[str, ...] = ()
+
+    @abstractmethod
+    def findings_in(self, design: DesignProse) -> list[Finding]:
+        """Return each place where the design has this fault, by offsets in its whole text."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentCheck(Check):
+    """Looks for its fault in each document by itself."""
+
+    find: Callable[[Prose], Iterable[Finding]]
+
+    def findings_in(self, design: DesignProse) -> list[Finding]:
+        """Return the findings of one document after another."""
+        return [
+            finding.moved(file.offset)
+            for file, prose in design.prose.items()
+            for finding in self.find(prose)
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DesignCheck(Check):
+    """Looks for a fault that depends on what the other documents say."""
+
+    find: Callable[[DesignProse], Iterable[Finding]]
+
+    def findings_in(self, design: DesignProse) -> list[Finding]:
+        """Return the findings in the order of the text."""
+        return sorted(self.find(design), key=lambda finding: finding.span)

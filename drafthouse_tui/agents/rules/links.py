@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from drafthouse_tui.agents.rules.anchors import LINK_TO_ANCHOR, Anchors, loose
 from drafthouse_tui.agents.rules.contents import table_of_contents
-from drafthouse_tui.agents.rules.findings import Change, Check, Finding
-from drafthouse_tui.agents.rules.prose import HIDDEN, Prose, span_of
+from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
+from drafthouse_tui.agents.rules.prose import DOCUMENT_PATH, HIDDEN, Prose, span_of
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, Span
@@ -56,6 +57,7 @@ _OTHER_DOCUMENT = re.compile(
     """,
     re.VERBOSE,
 )
+_WORD = re.compile(r"[\w-]+")
 _POINTS_THE_READER = re.compile(r"\b(?:[Ss]ee(?: also)?|[Ii]n|[Pp]er)\s+$")
 _OPENS_AN_ASIDE = re.compile(r" ?\((?:see |cf\. )?$")
 
@@ -163,6 +165,7 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
         hint = _OTHER_DOCUMENT.search(prose.text, block.start, block.end)
         return hint.start() if hint else block.end
 
+    neighbours = _Neighbours(prose)
     for match in prose.matches(_SECTION_REFERENCE):
         number = match["number"]
         reference = span_of(match)
@@ -170,6 +173,8 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
             continue
         section_number, _, item = number.rpartition(".")
         if (section_number, item.lstrip("0")) in list_items:
+            continue
+        if prose.whole.is_joined and neighbours.may_be_meant(number, reference):
             continue
         sentence = prose.sentence_at(reference)
         lead = prose.text[sentence.start : reference.start]
@@ -184,6 +189,37 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
             problem = f"there is no section {number}, in {prose.excerpt(sentence)}"
             deletion = _deletion_of_aside(prose, reference, lead)
             yield Finding(reference, problem, remedies=(None, deletion), slot=reference)
+
+
+class _Neighbours:
+    """Tells whether a section number in one of several documents may be another's."""
+
+    def __init__(self, prose: Prose) -> None:
+        self._prose = prose
+        self._names_a_file = cache(self._has_path)
+
+    def may_be_meant(self, number: str, reference: Span) -> bool:
+        """Return whether another has that section, or a document is named near the reference."""
+        prose = self._prose
+        if number in self._numbers or self._names_a_file(prose.block_at(reference.start)):
+            return True
+        words = _WORD.findall(prose.source(prose.sentence_at(reference)).lower())
+        return not self._stems.isdisjoint(words)
+
+    def _has_path(self, block: Span) -> bool:
+        return bool(DOCUMENT_PATH.search(self._prose.source(block)))
+
+    @cached_property
+    def _numbers(self) -> set[str | None]:
+        return set(self._prose.whole.outline.numbers)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        """Return the words that the others go by, as in "the plan's §3"."""
+        others = [
+            file for file in self._prose.whole.files if file.document is not self._prose.document
+        ]
+        return {PurePosixPath(file.name).stem.lower() for file in others}
 
 
 def _numbered_list_items(document: Document) -> set[tuple[str, str]]:
@@ -207,7 +243,7 @@ def _deletion_of_aside(prose: Prose, reference: Span, lead: str) -> Change | Non
     return Change(Span(reference.start - len(opening[0]), reference.end + len(")")), "")
 
 
-DEAD_REFERENCES = Check(
+DEAD_REFERENCES = DocumentCheck(
     title="Reference to nowhere",
     priority=Priority.MEDIUM,
     harm=(

@@ -4,14 +4,18 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import BlockKind, Syntax
-from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
+from drafthouse_tui.spec.document import Document, Section, Span
 from drafthouse_tui.text import one_line
 
 HIDDEN = "\0"
 """Stands in for each character that is blanked out."""
+
+DOCUMENT_PATH = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:md|markdown|mdx|rst|adoc|txt|pdf)\b")
+"""The name of a file of prose, with any folders before it."""
 
 _NOT_PROSE = (BlockKind.CODE, BlockKind.COMMENT, BlockKind.METADATA)
 _CODE_OR_COMMENT = re.compile(
@@ -73,13 +77,15 @@ class _SentenceBreaks(NamedTuple):
 
 
 class Prose:
-    """Holds one version of the spec with its prose picked out, and finds the sentences in it.
+    """Holds one version of a document with its prose picked out, and finds the sentences in it.
 
     `text` and `markup` have the same length as the spec, so an offset means the same in all three.
     """
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, whole: Document | None = None) -> None:
         self.document = document
+        self.whole = whole or document
+        """The design that the document is a part of, which may be the document alone."""
         self.markup = _CODE_OR_COMMENT.sub(_hide_match, _without_code_blocks(document))
         """The spec without code and comments. Links still have their addresses here."""
         self.text = _ADDRESS.sub(_hide_match, self.markup)
@@ -124,6 +130,23 @@ class Prose:
         block = self.document.blocks[self.document.block_index_of(offset)]
         start, end = self.document.span(block.start, block.end)
         return Span(min(start, offset), max(end, offset))
+
+    def introduction_at(self, offset: int) -> Span:
+        """Return the block that the list at this offset follows. Any other block is its own."""
+        block = self._introductions[self.document.block_index_of(offset)]
+        return self.document.span(block.start, block.end)
+
+    @cached_property
+    def _introductions(self) -> list[Block]:
+        introductions: list[Block] = []
+        for block in self.document.blocks:
+            continues = introductions and block.kind is BlockKind.LIST_ITEM
+            introductions.append(introductions[-1] if continues else block)
+        return introductions
+
+    def section_at(self, offset: int) -> Section:
+        """Return the innermost section that holds this offset."""
+        return self.document.section_at(self.document.line_at(offset))
 
     def in_heading(self, offset: int) -> bool:
         """Return whether this offset is in a section's heading, and not in its body."""

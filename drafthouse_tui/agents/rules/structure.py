@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
-from drafthouse_tui.agents.rules.findings import Change, Check, Finding
+from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import BlockKind
@@ -152,7 +152,7 @@ def _faults_in(series: _Series, used: Set[str]) -> Iterator[tuple[Section, str]]
         seen[number] = section
 
 
-EMPTY_SECTIONS = Check(
+EMPTY_SECTIONS = DocumentCheck(
     title="Section with nothing in it",
     priority=Priority.MEDIUM,
     harm="A reader cannot tell whether there was nothing to say or it was forgotten.",
@@ -160,7 +160,7 @@ EMPTY_SECTIONS = Check(
     question="Is there something to say in this section?",
     options=('Write "Not applicable." in the section', "Delete the section"),
 )
-NUMBERING = Check(
+NUMBERING = DocumentCheck(
     title="Section number repeated or skipped",
     priority=Priority.LOW,
     harm="A reference by number is ambiguous, or a section has been lost.",

@@ -6,20 +6,32 @@ Replies are in the JSON form, so that no text of the spec can pass for a marker.
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from drafthouse_tui.agents.rules import contents, links, structure, wording
+from drafthouse_tui.agents.rules import (
+    contents,
+    file_links,
+    ids,
+    links,
+    questions,
+    structure,
+    wording,
+)
+from drafthouse_tui.agents.rules.design import DesignProse
+from drafthouse_tui.agents.rules.drafts import NewDraft
+from drafthouse_tui.agents.rules.editing import as_edits, changes_by_file, would_empty_a_document
 from drafthouse_tui.agents.rules.findings import Change, Check, Finding
+from drafthouse_tui.agents.rules.listing import listing, location_of, quotes_of, row
 from drafthouse_tui.agents.rules.prose import Prose
-from drafthouse_tui.debate.repeats import unlisted_places, unlisted_row
+from drafthouse_tui.debate.repeats import unlisted_places
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role, Signal, Status
 from drafthouse_tui.protocol.json_form import fields
 from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import TurnInput
-from drafthouse_tui.spec.document import Document, Section, Span, read_document
-from drafthouse_tui.spec.locations import name_of
-from drafthouse_tui.spec.word_boundaries import splits_word
+from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.joined import joined, parted
 from drafthouse_tui.text import count
 from drafthouse_tui.views.entries import describe
 
@@ -33,17 +45,28 @@ CHECKS = (
     structure.NUMBERING,
     wording.DOUBLED_WORDS,
     wording.UNMEASURABLE,
+    questions.OPEN_QUESTIONS,
 )
-_CHECKS_BY_TITLE = {check.title: check for check in CHECKS}
-_MOST_LISTED = 25
+"""The checks that read each document by itself."""
+ALL_CHECKS: tuple[Check, ...] = (
+    *CHECKS,
+    ids.UNDEFINED_IDS,
+    ids.REPEATED_IDS,
+    file_links.DEAD_FILE_LINKS,
+)
+_CHECKS_BY_TITLE = {check.title: check for check in ALL_CHECKS}
 _THE_USUAL_WAY = "Mend it in the usual way"
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
-_LEAST_CONTEXT = 8
 
 
 def reply_to(turn_input: TurnInput) -> Json:
     """Return the whole reply for this turn, as an object of the JSON form."""
     return _review(turn_input) if turn_input.turn.role is Role.REVIEWER else _implement(turn_input)
+
+
+def _design_of(turn_input: TurnInput) -> DesignProse:
+    context = [text for _, text in turn_input.context]
+    return DesignProse(turn_input.document, turn_input.files_in_folder, context)
 
 
 def _check_of(point: Point) -> Check | None:
@@ -56,25 +79,6 @@ def _answer(point: Point, stance: Stance, reason: str) -> Json:
     return {fields.ID.key: point.id, fields.VERDICT.key: stance, fields.REASON.key: reason}
 
 
-def _listing(findings: Sequence[Finding], document: Document) -> str:
-    rows = [_row(finding, document) for finding in findings[:_MOST_LISTED]]
-    unlisted = len(findings) - len(rows)
-    if unlisted:
-        rows.append(unlisted_row(unlisted))
-    return "\n".join(rows)
-
-
-def _row(finding: Finding, document: Document) -> str:
-    heading = _section_of(finding, document).heading
-    if finding.problem.startswith(f'"{heading}"'):
-        return f"- {finding.problem}"
-    return f'- In "{heading}": {finding.problem}'
-
-
-def _section_of(finding: Finding, document: Document) -> Section:
-    return document.section_at(document.line_at(finding.span.start))
-
-
 # As the reviewer
 
 
@@ -82,9 +86,12 @@ def _review(turn_input: TurnInput) -> Json:
     document = turn_input.document
     points = turn_input.state.points
     owed = turn_input.turn.owed
-    prose = Prose(document)
-    found = {check: list(check.find(prose)) for check in CHECKS}
-    answers = [_judge_answer(points[point_id], found, document) for point_id in owed]
+    design = _design_of(turn_input)
+    found = {check: check.findings_in(design) for check in ALL_CHECKS}
+    draft = None
+    if turn_input.earlier_document:
+        draft = NewDraft(replace(design, document=turn_input.earlier_document), document)
+    answers = [_verdict(points[point_id], found, document, draft) for point_id in owed]
     # A check whose point is open, or was closed with no fix, is not raised again. One whose point
     # was fixed can break again.
     already_raised = {
@@ -106,45 +113,60 @@ def _review(turn_input: TurnInput) -> Json:
 
 
 def _new_point(check: Check, findings: list[Finding], document: Document) -> Json:
-    spans = [finding.span for finding in findings[:_MOST_LISTED]]
-    quotes = dict.fromkeys(document.text[span.start : span.end] for span in spans)
     return {
         fields.TITLE.key: check.title,
-        fields.LOCATION.key: name_of(document, _section_of(findings[0], document)),
+        fields.LOCATION.key: location_of(findings[0], document),
         fields.PRIORITY.key: check.priority,
-        fields.QUOTES.key: list(quotes),
-        fields.BODY.key: f"{check.harm}\n\n{_listing(findings, document)}",
+        fields.QUOTES.key: quotes_of(findings, document),
+        fields.BODY.key: f"{check.harm}\n\n{listing(findings, document)}",
     }
 
 
-def _judge_answer(point: Point, found: Mapping[Check, list[Finding]], document: Document) -> Json:
+def _verdict(
+    point: Point, found: Mapping[Check, list[Finding]], document: Document, draft: NewDraft | None
+) -> Json:
+    """Judge a point by its check. `draft` is the author's, if the turn is a recheck."""
     check = _check_of(point)
     if check is None:
-        reason = "The rules use no model, so they cannot judge this answer. Can you?"
+        what = "draft" if draft else "answer"
+        reason = f"The rules use no model, so they cannot judge this {what}. Can you?"
         return _answer(point, Stance.ESCALATED, reason)
     if remaining := found[check]:
-        reason = f"The check still finds:\n\n{_listing(remaining, document)}"
-        return _answer(point, Stance.CONTESTED, reason)
-    stance = Stance.RESOLVED if point.status is Status.ADDRESSED else Stance.ACCEPTED
-    return _answer(point, stance, "The check was run again on the current text, and finds nothing.")
+        reason = f"The check still finds:\n\n{listing(remaining, document)}"
+        answer = _answer(point, Stance.CONTESTED, reason)
+        if draft and len(remaining) < len(draft.found_before(check)):
+            answer[fields.EVIDENCE.key] = draft.evidence(check, remaining)
+        return answer
+    reason = "The check was run again on the current text, and finds nothing."
+    if draft and (evidence := draft.evidence(check, remaining)):
+        return _answer(point, Stance.RESOLVED, reason) | {fields.EVIDENCE.key: evidence}
+    if point.status is Status.ADDRESSED:
+        return _answer(point, Stance.RESOLVED, reason)
+    if point.status is Status.DISPUTED:
+        return _answer(point, Stance.ACCEPTED, reason)
+    question = (
+        "Can this point be dismissed? The check finds nothing now, but the draft has no change "
+        "that counts as a proven fix. Renumbering and files outside the review do not."
+    )
+    return _answer(point, Stance.ESCALATED, question)
 
 
 # As the implementer
 
 
 def _implement(turn_input: TurnInput) -> Json:
-    document = turn_input.document
+    design = _design_of(turn_input)
     points = [turn_input.state.points[point_id] for point_id in turn_input.turn.owed]
     # The contents come last, to take in what the other fixes do to headings.
     points.sort(key=lambda point: _check_of(point) is contents.STALE_CONTENTS)
     answers = []
     for point in points:
-        answer, document = _answer_point(point, document)
+        answer, design = _answer_point(point, design)
         answers.append(answer)
     return {fields.ANSWERS_KEY: answers, fields.SIGNAL.key: Signal.CONTINUE}
 
 
-def _answer_point(point: Point, document: Document) -> tuple[Json, Document]:
+def _answer_point(point: Point, design: DesignProse) -> tuple[Json, DesignProse]:
     """Return the answer to one point, and the spec as it will be after that answer."""
     check = _check_of(point)
     if check is None:
@@ -152,21 +174,22 @@ def _answer_point(point: Point, document: Document) -> tuple[Json, Document]:
             "The rules use no model, so they cannot answer this point. "
             "Resume with --implementer and a model."
         )
-        return _answer(point, Stance.ESCALATED, reason), document
-    prose = Prose(document)
-    findings = list(check.find(prose))
+        return _answer(point, Stance.ESCALATED, reason), design
+    document = design.document
+    findings = check.findings_in(design)
     if not findings:
         reason = "The check no longer finds this in the current text."
-        return _answer(point, Stance.REJECTED, reason), document
+        return _answer(point, Stance.REJECTED, reason), design
+    options = _options(check, findings, document)
     if check.question and point.ruled_fix and (unseen := _unseen(findings, point, document)):
-        listing = _listing(unseen, document)
-        question = f"{check.question} Since you were asked, there is more:\n\n{listing}"
-        return _escalation(point, question, _options(check, findings)), document
-    changes = _changes(check, findings, point)
+        more = listing(unseen, document)
+        question = f"{check.question} Since you were asked, there is more:\n\n{more}"
+        return _escalation(point, question, options), design
+    changes = _changes(check, findings, options, point)
     if changes is None:
         question = _question(check, findings, ruled=point.ruled_fix)
-        return _escalation(point, question, _options(check, findings)), document
-    edits, fixed = _edits_with_contents(prose, changes)
+        return _escalation(point, question, options), design
+    edits, fixed = _edits_in_design(design, changes)
     places = count(len(findings), "place")
     how = "as you ruled" if check.question else "in the usual way"
     answer = _answer(point, Stance.FIXED, f"Mended {places}, {how}.")
@@ -185,23 +208,24 @@ def _unseen(findings: list[Finding], point: Point, document: Document) -> list[F
     rows_told = Counter(said.split("\n"))
     unseen = []
     for finding in findings:
-        row = _row(finding, document)
-        if rows_told[row]:
-            rows_told[row] -= 1
+        its_row = row(finding, document)
+        if rows_told[its_row]:
+            rows_told[its_row] -= 1
         else:
             unseen.append(finding)
     return unseen if len(unseen) > unlisted_places(said) else []
 
 
-def _options(check: Check, findings: list[Finding]) -> dict[str, list[Change]]:
+def _options(check: Check, findings: list[Finding], document: Document) -> dict[str, list[Change]]:
     """Return the options that can be carried out at every place found, with their changes."""
     if check.question is None:
         return {_THE_USUAL_WAY: _usual_changes(findings)}
     options = {}
     for index, option in enumerate(check.options):
         remedies = [finding.remedies[index] for finding in findings]
-        if all(remedies):
-            options[option] = [change for change in remedies if change]
+        changes = [change for change in remedies if change]
+        if all(remedies) and not would_empty_a_document(document, changes):
+            options[option] = changes
     return options
 
 
@@ -210,14 +234,15 @@ def _usual_changes(findings: Sequence[Finding]) -> list[Change]:
     return [change for finding in findings for change in finding.remedies if change]
 
 
-def _changes(check: Check, findings: list[Finding], point: Point) -> list[Change] | None:
+def _changes(
+    check: Check, findings: list[Finding], options: Mapping[str, list[Change]], point: Point
+) -> list[Change] | None:
     """Return what to change, or None until the person has said so in a way that needs no model."""
     ruling = point.ruling.text.strip() if point.ruling and point.ruled_fix else None
     if check.question is None:
         return _usual_changes(findings) if not ruling or ruling == _THE_USUAL_WAY else None
     if ruling is None:
         return None
-    options = _options(check, findings)
     if not ruling:
         # A ruling with no words, as a batch gives, picks the first option.
         return next(iter(options.values()), None)
@@ -258,8 +283,20 @@ def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
     return " ".join(parts)
 
 
-def _edits_with_contents(prose: Prose, changes: list[Change]) -> tuple[list[Json], Document]:
-    """Return the edits for these changes, and the spec after them.
+def _edits_in_design(design: DesignProse, changes: list[Change]) -> tuple[list[Json], DesignProse]:
+    """Return the edits for these changes, each naming its document, and the design after them."""
+    document = design.document
+    texts = parted(document.text)
+    edits = []
+    for file, in_file in changes_by_file(document, changes).items():
+        file_edits, texts[file.name] = _edits_with_contents(design.prose[file], in_file)
+        naming = {fields.FILE.key: file.name} if file.name else {}
+        edits += [naming | edit for edit in file_edits]
+    return edits, replace(design, document=read_document(joined(texts), document.syntax))
+
+
+def _edits_with_contents(prose: Prose, changes: list[Change]) -> tuple[list[Json], str]:
+    """Return the edits for these changes to one document, and its text after them.
 
     A table of contents that was right is kept so: a deleted section takes its line there with it.
     """
@@ -270,45 +307,4 @@ def _edits_with_contents(prose: Prose, changes: list[Change]) -> tuple[list[Json
         stale = list(contents.STALE_CONTENTS.find(Prose(read_document(text, syntax))))
         contents_edits, text = as_edits(text, _usual_changes(stale))
         edits += contents_edits
-    return edits, read_document(text, syntax)
-
-
-def as_edits(text: str, changes: list[Change]) -> tuple[list[Json], str]:
-    """Return each change as an edit that matches once, and the text after them all.
-
-    They run from the end of the text, so that earlier offsets hold.
-    """
-    edits = []
-    untouched_end = len(text)
-    for (start, end), new in sorted(changes, reverse=True):
-        end = min(end, untouched_end)
-        old = text[start:end]
-        if start > end or old == new:
-            continue
-        left, right = _unique_stretch(text, Span(start, end), whole_lines="\n" in old + new)
-        replacement = text[left:start] + new + text[end:right]
-        edits.append({fields.FIND.key: text[left:right], fields.REPLACE.key: replacement})
-        text = text[:start] + new + text[end:]
-        untouched_end = start
     return edits, text
-
-
-def _unique_stretch(text: str, change: Span, *, whole_lines: bool) -> Span:
-    """Return a stretch around a change that is whole words and occurs once.
-
-    With `whole_lines` it starts at the start of a line, since such an edit is taken as written.
-    """
-    context = 0
-    while True:
-        left = max(0, change.start - context)
-        right = min(len(text), change.end + context)
-        if whole_lines:
-            left = text.rfind("\n", 0, left) + 1
-        while splits_word(text, left):
-            left -= 1
-        while splits_word(text, right):
-            right += 1
-        stretch = text[left:right]
-        if stretch == text or (stretch.strip() and text.find(stretch) == text.rfind(stretch)):
-            return Span(left, right)
-        context = max(_LEAST_CONTEXT, context * 2)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from drafthouse_tui.agents.rules.findings import Change, Check, Finding
+from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import (
     Prose,
     leave_a_quotation_open,
@@ -226,7 +226,7 @@ def _is_list_item(prose: Prose, block: Span) -> bool:
     return bool(_LIST_MARK.match(prose.text, block.start))
 
 
-NOTES = Check(
+NOTES = DocumentCheck(
     title="TODO or TBD left in the text",
     priority=Priority.MEDIUM,
     harm="Whoever builds from the spec has to guess what belongs here.",
@@ -234,13 +234,13 @@ NOTES = Check(
     question="What belongs in place of the note?",
     options=("Delete the note",),
 )
-DOUBLED_WORDS = Check(
+DOUBLED_WORDS = DocumentCheck(
     title="Doubled word",
     priority=Priority.LOW,
     harm="A reader stumbles, and wonders whether another word was meant.",
     find=_doubled_words,
 )
-UNMEASURABLE = Check(
+UNMEASURABLE = DocumentCheck(
     title="Requirement with no measure",
     priority=Priority.LOW,
     harm="No figure stands beside it, so no test can show that it is met.",
