@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
+from drafthouse_tui.cli.asking import can_ask, confirm_writes_elsewhere
 from drafthouse_tui.cli.output import next_command
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.rulings import with_question
@@ -13,12 +14,15 @@ from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.engine.session import ApplyConflictError, Plan, Session
+from drafthouse_tui.engine.undo_preview import files_to_undo
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.backups import backup_file
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.history import last_step_of_round
+from drafthouse_tui.store.intent import unfinished_write_warning
 from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.views.choices import choice_lines
+from drafthouse_tui.views.documents_written import documents_in
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.terms import status_word
 
@@ -78,33 +82,39 @@ def fork(arguments: Namespace) -> int:
 
 
 def apply(arguments: Namespace) -> int:
-    """Write the review's changes to the person's file, print them as a patch, or undo them."""
+    """Write the review's changes to the person's files, print them as a patch, or undo them."""
     if arguments.undo and arguments.without:
         raise InputError("--without conflicts with --undo. Leave one out.")
     with closing(Session.open(find_review(arguments.id), write=not arguments.patch)) as session:
         try:
             _apply_or_undo(session, arguments)
         except ApplyConflictError as error:
-            way_out = _way_out_of_conflict(session.reader.id, arguments)
+            way_out = _way_out_of_conflict(session, arguments)
             print(f"drafthouse: {one_line(str(error))} {way_out}", file=sys.stderr)
             return CONFLICT
     return 0
 
 
 def _apply_or_undo(session: Session, arguments: Namespace) -> None:
+    review_id = session.reader.id
+    asks_first = arguments.id == "last" and can_ask()
     if arguments.undo:
+        if asks_first:
+            confirm_writes_elsewhere(review_id, files_to_undo(session.source, arguments.to))
         undone = asyncio.run(session.undo(arguments.to))
-        _say(undone.describe(str(undone.path)))
+        _say(undone.describe(documents_in(str(undone.path), undone.documents)))
         return
+    if arguments.patch and (unfinished := unfinished_write_warning(session.reader.folder)):
+        print(one_line(unfinished), file=sys.stderr)
     plan = asyncio.run(session.plan_apply(arguments.without, arguments.to))
-    if plan.encoding_note:
-        print(one_line(plan.encoding_note), file=sys.stderr)
-    for warning in _warnings(plan, session.source.state):
+    for warning in (*plan.notes, *_warnings(plan, session.source.state)):
         print(one_line(warning), file=sys.stderr)
     if arguments.patch:
         _print_patch(plan)
-    else:
-        _write(session, plan)
+        return
+    if asks_first:
+        confirm_writes_elsewhere(review_id, [change.old.path for change in plan.writes])
+    _write(session, plan)
 
 
 def _warnings(plan: Plan, state: State) -> list[str]:
@@ -134,19 +144,21 @@ def _write(session: Session, plan: Plan) -> None:
         return
     fixes = ", ".join(point.id for point in plan.points) or "the review's changes"
     without = f", without {', '.join(plan.left_out)}" if plan.left_out else ""
-    backup = backup_file(session.source.state.applied[-1].backup, "before", plan.path.name)
-    _say(f"Applied {fixes} to {plan.path}{without}")
+    # The backup of several documents is named by its folder.
+    file_name = "" if applied.documents else plan.path.name
+    backup = backup_file(session.source.state.applied[-1].backup, "before", file_name)
+    _say(f"Applied {fixes} to {documents_in(str(plan.path), applied.documents)}{without}")
     _say(f"Backup: {backup}")
     _say(f"Undo: drafthouse apply {session.reader.id} --undo")
 
 
-def _way_out_of_conflict(review_id: str, arguments: Namespace) -> str:
+def _way_out_of_conflict(session: Session, arguments: Namespace) -> str:
     if arguments.undo:
         return "Edit it by hand."
-    if arguments.to:
-        # The screen would merge the file at the path that the review still has.
+    if arguments.to or session.manifest.original.reference:
+        # The screen merges only the files that the review follows.
         return "Edit it by hand, or leave that fix out with --without POINT."
-    return f"To choose, run 'drafthouse open {review_id}' and merge with M."
+    return f"To choose, run 'drafthouse open {session.reader.id}' and merge with M."
 
 
 def _say(line: str) -> None:

@@ -1,6 +1,7 @@
-"""Keeps the person's file as it was before and after each apply. A backup is never changed."""
+"""Keeps the person's files as they were before and after each apply. A backup is never changed."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,12 +13,12 @@ Side = Literal["before", "after"]
 
 
 def backup_file(backup: str, side: Side, file_name: str) -> Path:
-    """Return where a backup keeps one side of the file. `backup` is what `keep_backup` gave."""
+    """Return where a backup keeps one side of a file. `backup` is what `keep_backup` gave."""
     return home() / "backups" / backup / side / file_name
 
 
 def read_backup(backup: str, side: Side, file_name: str) -> bytes:
-    """Return the file's bytes from before or after an apply."""
+    """Return a file's bytes from before or after an apply."""
     path = backup_file(backup, side, file_name)
     try:
         return path.read_bytes()
@@ -28,19 +29,22 @@ def read_backup(backup: str, side: Side, file_name: str) -> bytes:
         ) from None
 
 
-def keep_backup(review_id: str, number: int, file_name: str, before: bytes, after: bytes) -> str:
-    """Make sure that a backup holds these bytes, and return its name.
+def keep_backup(
+    review_id: str, number: int, before: Mapping[str, bytes], after: Mapping[str, bytes]
+) -> str:
+    """Make sure that a backup holds these bytes under each file's name, and return its own name.
 
     A repeated apply shares the first one's backup.
     """
     parent = home() / "backups" / review_id
-    sides = {"before": before, "after": after}
+    contents = {Path("before", name): data for name, data in before.items()}
+    contents |= {Path("after", name): data for name, data in after.items()}
     try:
         parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = _folder_that_holds(parent, file_name, sides)
+        folder = _folder_that_holds(parent, contents)
         if folder is None:
             folder = _unused_folder(parent, number)
-            _fill(folder, file_name, sides)
+            _fill(folder, contents)
     except OSError as error:
         raise StorageError(
             f"Cannot keep a backup in {home()}: {error.strerror}. "
@@ -49,9 +53,9 @@ def keep_backup(review_id: str, number: int, file_name: str, before: bytes, afte
     return f"{review_id}/{folder.name}"
 
 
-def _folder_that_holds(parent: Path, file_name: str, sides: dict[str, bytes]) -> Path | None:
+def _folder_that_holds(parent: Path, contents: dict[Path, bytes]) -> Path | None:
     for folder in parent.glob("[!.]*"):
-        if all(_holds(folder / side / file_name, data) for side, data in sides.items()):
+        if all(_holds(folder / path, data) for path, data in contents.items()):
             return folder
     return None
 
@@ -69,16 +73,19 @@ def _unused_folder(parent: Path, number: int) -> Path:
     return folder
 
 
-def _fill(folder: Path, file_name: str, sides: dict[str, bytes]) -> None:
+def _fill(folder: Path, contents: dict[Path, bytes]) -> None:
     """Write a backup. It gets its name last, so that half a backup is never taken for one."""
     unfinished = folder.with_name(".unfinished")
     shutil.rmtree(unfinished, ignore_errors=True)
     try:
-        for side, data in sides.items():
-            (unfinished / side).mkdir(mode=0o700, parents=True)
-            create_file(unfinished / side / file_name, data)
-            sync_folder(unfinished / side)
-        sync_folder(unfinished)
+        unfinished.mkdir(mode=0o700)
+        subfolders = sorted({parent for path in contents for parent in path.parents})
+        for subfolder in subfolders:
+            (unfinished / subfolder).mkdir(mode=0o700, exist_ok=True)
+        for path, data in contents.items():
+            create_file(unfinished / path, data)
+        for subfolder in subfolders:
+            sync_folder(unfinished / subfolder)
         move_into_place(unfinished, folder)
     except OSError:
         shutil.rmtree(unfinished, ignore_errors=True)

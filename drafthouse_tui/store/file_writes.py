@@ -1,36 +1,45 @@
-"""Changes the person's file and records that as one act, which no kill or full disk can split.
+"""Changes the person's files and records that as one act, which no kill or full disk can split.
 
-The order is: the intent, the file, the commit. If the commit fails, the file is put back. If the
-process dies, the next writer finds the intent and makes the record agree with the file. That
-recovery never writes the file.
+The order is: the intent, the files, the commit. If any of that fails, the files are put back. If
+the process dies, the next writer finds the intent and makes the record agree with the files. That
+recovery writes a file only if some have the change and others have not.
 """
 
-import errno
+import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
-from drafthouse_tui.files.reading import read_bytes
-from drafthouse_tui.files.swap import Swap
+from drafthouse_tui.files.swap import SwapGroup
 from drafthouse_tui.git.commands import NoRoomError
-from drafthouse_tui.spec.merging.merge import merge
+from drafthouse_tui.spec.merging.carrying import carry_change
 from drafthouse_tui.store.history import Step, StepKind
-from drafthouse_tui.store.intent import Intent, drop_intent, load_intent, save_intent
+from drafthouse_tui.store.intent import FileIntent, Intent, drop_intent, load_intent, save_intent
+from drafthouse_tui.store.interrupted import (
+    bring_to_all_or_none,
+    describe_division,
+    find_files,
+    is_divided,
+)
+from drafthouse_tui.store.own_files import FileChange
 from drafthouse_tui.store.writer import RecordWriter
+from drafthouse_tui.text import sha256
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
+def write_and_record(record: RecordWriter, intent: Intent, changes: Sequence[FileChange]) -> Step:
+    """Make the changes of an apply or an undo, and record its intent.
 
-def write_and_record(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> Step:
-    """Carry out an apply or an undo. Any error says what has become of the file."""
+    Any error says what has become of the files.
+    """
     if not record.writable:
         raise InputError(record.why_read_only)
+    intent = intent.model_copy(update={"files": tuple(map(_note_of, changes))})
     save_intent(record.folder, intent)
     try:
-        if new != old:
-            _write_file(record, intent, old, new)
-        _commit_or_take_back(record, intent, old, new)
+        if _write_files(record, intent, changes):
+            _commit_or_take_back(record, intent)
     except KeyboardInterrupt:
         with suppress(DraftHouseError):
             recover(record)
@@ -40,25 +49,26 @@ def write_and_record(record: RecordWriter, intent: Intent, old: bytes, new: byte
 
 
 def recover(record: RecordWriter, moved_to: Path | None = None) -> Intent | None:
-    """Make the record agree with the file after an interrupted apply or undo, and clear up.
+    """Make the files and the record agree after an interrupted apply or undo, and clear up.
 
     Return the intent if it took effect. It is then kept, so that a retry can tell that its work is
-    done. It is also kept while the file cannot be found, until a call says where it has `moved_to`.
+    done. It is also kept while no file can be found, until a call says where they have `moved_to`.
     """
     intent = load_intent(record.folder)
     if intent is None:
         return None
-    file = Path(intent.real_path)
-    swap = intent.swap
-    if moved_to and _text_in(record, file) is None:
-        file = moved_to.resolve()
-        if not swap.has_copies:
-            swap = Swap(file, intent.token)
+    found = find_files(intent, record.manifest.original, moved_to)
+    swap = SwapGroup([each.swap for each in found])
     if not _is_recorded(record, intent):
-        text = _text_in(record, file)
-        if text is None and not swap.has_copies:
+        if is_divided(found):
+            bring_to_all_or_none(found)
+            found = find_files(intent, record.manifest.original, moved_to)
+        if is_divided(found):
+            raise StorageError(describe_division(intent, found, record.folder))
+        is_written = found[0].is_written if found else False
+        if is_written is None:
             return None
-        if not _took_effect(intent, swap, text):
+        if not is_written:
             _finish(record, swap)
             return None
         try:
@@ -70,61 +80,54 @@ def recover(record: RecordWriter, moved_to: Path | None = None) -> Intent | None
     return intent
 
 
-def _took_effect(intent: Intent, swap: Swap, text: str | None) -> bool:
-    """Tell whether the file was written. `text` is what it holds, maybe after later edits."""
-    if text == intent.old_text:
-        return False
-    if swap.has_copies or text is None:
-        return swap.is_in_effect
-    if intent.new_text == intent.old_text:
-        return False
-    # The copies were never made, or someone has tidied them away. Then only a file that has the
-    # whole change counts.
-    merged = merge(intent.old_text, text, intent.new_text)
-    return not merged.conflicts and merged.favouring_ours == text
+def _note_of(change: FileChange) -> FileIntent:
+    return FileIntent(
+        name=change.old.name,
+        real_path=str(change.old.path.resolve()),
+        token=secrets.token_hex(4),
+        old_text=change.old.text,
+        new_text=change.new.text,
+        new_sha256=sha256(change.new.data),
+        original=change.old.original,
+    )
 
 
-def _text_in(record: RecordWriter, file: Path) -> str | None:
-    try:
-        return record.manifest.original.decode(read_bytes(file), str(file)).text
-    except InputError:
-        return None
-
-
-def _write_file(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> None:
+def _write_files(record: RecordWriter, intent: Intent, changes: Sequence[FileChange]) -> bool:
+    """Replace every file, or none and raise an error. Tell whether that is still to be recorded."""
+    old = [change.old.data for change in changes]
+    new = [change.new.data for change in changes]
     try:
         intent.swap.make(old, new)
-    except InputError:
-        _finish(record, intent.swap)
-        raise
-    except OSError as error:
-        _finish(record, intent.swap)
-        problem = f"Cannot write {intent.path}: {error.strerror}. It is as it was."
-        if error.errno in _NO_ROOM:
-            raise StorageError(f"{problem} Free some room, and try again.") from error
-        raise InputError(
-            f"{problem} Check that you can write to its folder, and try again."
-        ) from error
+    except DraftHouseError:
+        if _take_back_or_finish(record, intent):
+            raise
+        return False
+    return True
 
 
-def _commit_or_take_back(record: RecordWriter, intent: Intent, old: bytes, new: bytes) -> None:
+def _commit_or_take_back(record: RecordWriter, intent: Intent) -> None:
     try:
         _commit(record, intent)
     except StorageError as error:
-        if new != old and not _take_back(record, intent, new):
+        # If `main` has moved, the commit may be there, and then the files must stay as they are.
+        if intent.swap.is_edited or (intent.files and record.is_behind):
             raise _written_but_not_recorded(intent, error) from error
+        if _take_back_or_finish(record, intent):
+            raise StorageError(
+                f"{_cause(error)} {intent.path} is as it was. Mend that, and try again."
+            ) from error
+
+
+def _take_back_or_finish(record: RecordWriter, intent: Intent) -> bool:
+    """Put the files back after an error, and return True.
+
+    If a save or another error prevents that, go on as after a kill. That may end with the whole
+    change written and on record, and then the answer is False.
+    """
+    if intent.swap.take_back():
         _finish(record, intent.swap)
-        raise StorageError(
-            f"{_cause(error)} {intent.path} is as it was. Mend that, and try again."
-        ) from error
-
-
-def _take_back(record: RecordWriter, intent: Intent, new: bytes) -> bool:
-    """Put the file back after a failed commit, if that is safe, and tell whether it is back."""
-    # If `main` has moved, the commit may be there, and then the file must stay as it is.
-    if record.is_behind:
-        return False
-    return intent.swap.take_back(new)
+        return True
+    return recover(record) is None
 
 
 def _commit(record: RecordWriter, intent: Intent) -> None:
@@ -133,8 +136,11 @@ def _commit(record: RecordWriter, intent: Intent) -> None:
     draft.add(intent.event(draft))
     # That text may have moved on since the intent was written, so both changes are kept.
     base_then = record.original_text(record.step_at_seq(intent.seq))
-    base = merge(base_then, record.original_text(), intent.base).favouring_theirs
-    original = record.manifest.original.model_copy(update={"path": intent.path})
+    base = carry_change(base_then, intent.base, record.original_text()).favouring_theirs
+    original = record.manifest.original.moved_to(intent.path)
+    if not intent.is_undo:
+        # The fixes are now in the files, so a review of a git ref follows those from here on.
+        original = original.model_copy(update={"reference": "", "commit": ""})
     try:
         record.commit_original(draft, StepKind.ACTION, base, original)
     except StorageError:
@@ -150,7 +156,7 @@ def _is_recorded(record: RecordWriter, intent: Intent) -> bool:
     return record.state.applied != applied_then
 
 
-def _finish(record: RecordWriter, swap: Swap) -> None:
+def _finish(record: RecordWriter, swap: SwapGroup) -> None:
     """Delete the copies, and only then the intent, because it is all that knows of them."""
     with suppress(OSError):
         swap.remove_copies()
@@ -158,10 +164,9 @@ def _finish(record: RecordWriter, swap: Swap) -> None:
 
 
 def _written_but_not_recorded(intent: Intent, error: StorageError) -> StorageError:
-    act = "undo" if intent.is_undo else "apply"
     return StorageError(
-        f"The {act} has changed {intent.path}, but the review could not record that. "
-        f"{_cause(error)} Mend that and repeat the {act}, which will record it."
+        f"The {intent.act} has changed {intent.path}, but the review could not record that. "
+        f"{_cause(error)} Mend that and repeat the {intent.act}, which will record it."
     )
 
 

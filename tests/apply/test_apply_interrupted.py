@@ -1,20 +1,27 @@
 """An apply or an undo loses nothing if it is killed, or runs out of room, at any of its steps."""
 
-import errno
 import itertools
-import os
+import json
 import shutil
-import signal
-import sys
 from dataclasses import dataclass
 
 import pytest
 
-from drafthouse_tui.cli.main import main
 from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.git.commands import NoRoomError
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.record import Record
+from tests.apply.faults import (
+    APPLY,
+    KILLED,
+    UNDO,
+    count_steps,
+    disk_full_from,
+    kill_at,
+    kill_before,
+    no_room,
+    run_with_fault,
+)
 from tests.support.reviews import SPEC, answer, escalate, fix, git, point
 from tests.support.screen import REFUNDS, TIMEOUT, on_screen
 
@@ -27,93 +34,6 @@ MINE = SPEC.replace("Support", "Our staff")
 ONE_FIX = MINE.replace("until the gateway answers", "at most 30 s")
 BOTH_FIXES = ONE_FIX.replace("5 s", "9 s")
 LATER = "\nWritten after the crash.\n"
-APPLY = ("apply", "last")
-UNDO = ("apply", "last", "--undo")
-KILLED = -signal.SIGKILL
-
-
-def step_name(event, arguments):
-    """Name what an audit event is about to change on disk, or return None if it is nothing."""
-    if event == "open" and arguments[2] & os.O_CREAT:
-        return f"create {arguments[0]}"
-    if event == "open" and isinstance(arguments[0], int) and arguments[1] == "w":
-        return "write"
-    if event == "os.rename":
-        return f"rename to {arguments[1]}"
-    if event in ("os.mkdir", "os.remove", "os.chmod"):
-        return f"{event} {arguments[0]}"
-    if event == "subprocess.Popen":
-        for word in arguments[1]:
-            if word in ("fast-import", "read-tree"):
-                return f"git {word}"
-    return None
-
-
-def run_with_fault(arguments, fault):
-    """Run the command in its own process, and return its exit code and what it wrote to stderr.
-
-    That process calls `fault` with the name of each step, just before taking it.
-    """
-
-    def before_step(event, details):
-        name = step_name(event, details)
-        if name:
-            fault(name)
-
-    reading, writing = os.pipe()
-    pid = os.fork()
-    if pid == 0:
-        code = 99
-        try:
-            sys.stderr = os.fdopen(writing, "w", buffering=1)
-            sys.addaudithook(before_step)
-            code = main(list(arguments))
-        finally:
-            os._exit(code)
-    os.close(writing)
-    with os.fdopen(reading) as errors:
-        said = errors.read()
-    _, status = os.waitpid(pid, 0)
-    return os.waitstatus_to_exitcode(status), said
-
-
-def no_room():
-    """Fail as a write to a full disk does."""
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def kill_at(number):
-    """Return a fault that kills the process before the step with this number."""
-    steps = itertools.count()
-
-    def fault(name):
-        if next(steps) == number:
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    return fault
-
-
-def kill_before(wanted):
-    """Return a fault that kills the process before the first step whose name starts this way."""
-
-    def fault(name):
-        if name.startswith(wanted):
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    return fault
-
-
-def disk_full_from(number):
-    """Return a fault that fails the step with this number, and each later one that needs room."""
-    steps = itertools.count()
-
-    def fault(name):
-        count = next(steps)
-        needs_room = not name.startswith(("os.remove", "rename"))
-        if count == number or (count > number and needs_room):
-            no_room()
-
-    return fault
 
 
 @dataclass
@@ -128,9 +48,9 @@ class Scene:
         """Yield the number of each step that the command takes, after putting everything back."""
         saved = shutil.copytree(self.home, self.home.with_name("saved"))
         text = self.file.read_text()
-        _, steps = run_with_fault(arguments, lambda _: print("step", file=sys.stderr))
-        assert steps.count("step") >= 15
-        for number in range(steps.count("step")):
+        steps = count_steps(arguments)
+        assert steps >= 15
+        for number in range(steps):
             shutil.rmtree(self.home)
             shutil.copytree(saved, self.home)
             self.file.write_text(text)
@@ -266,6 +186,20 @@ def test_with_the_copies_tidied_away_the_text_shows_whether_the_file_was_written
         copy.unlink()
     scene.add_a_line()
     scene.run("resume", "last")
+    assert scene.applies == int(is_written)
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_a_note_in_the_earlier_form_of_one_file_is_recovered(scene, is_written):
+    step = "git fast-import" if is_written else f"rename to {scene.file}"
+    run_with_fault(APPLY, kill_before(step))
+    path = scene.folder / ".git/drafthouse-apply.json"
+    note = json.loads(path.read_text())
+    (file,) = note.pop("files")
+    note |= {key: file[key] for key in ("real_path", "token", "old_text", "new_text")}
+    path.write_text(json.dumps(note))
+    scene.add_a_line()
+    assert scene.run("resume", "last") == (BOTH_FIXES if is_written else MINE) + LATER
     assert scene.applies == int(is_written)
 
 

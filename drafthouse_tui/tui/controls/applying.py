@@ -1,4 +1,4 @@
-"""Carries out the key that takes the fixes into the person's own file, or out again."""
+"""Carries out the key that takes the fixes into the person's own files, or out again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,9 +21,12 @@ from drafthouse_tui.tui.render.changes import Changes
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.views.documents_written import documents_in
 
 if TYPE_CHECKING:
     from drafthouse_tui.tui.dialogs.apply import ApplyChoice
+
+_MOST_DOCUMENTS_NAMED = 6
 
 
 @dataclass
@@ -74,6 +77,8 @@ class ApplyControls:
         except MissingFileError as error:
             raise InputError(f"{error} Quit here first.") from None
         except ApplyConflictError as error:
+            if self.session.manifest.original.reference:
+                raise InputError(f"{error} Edit it by hand, or leave that fix out.") from None
             key = self.app.key(Action.MERGE)
             raise InputError(
                 f"{error} {key} merges your file in first, and lets you choose."
@@ -91,21 +96,21 @@ class ApplyControls:
         pieces: list[Piece] = [
             HunkPiece(hunk, str(number)) for number, hunk in enumerate(preview.excerpts)
         ]
-        heading = f"What would change in {preview.path}"
+        heading = f"What would change in {_place(str(preview.path), preview.documents)}"
         changes = Changes(heading, pieces or [Caption("Nothing.")], preview.diff)
         screen = DiffScreen(reader, len(reader.steps) - 1, changes)
         self.app.push_screen(screen, lambda _: self._show_dialog(step, document, left_out))
 
     async def _apply(self, left_out: Sequence[str], seen_version: int) -> None:
-        name = self.session.manifest.spec_name
         applied = await self.session.apply(left_out, seen_version)
-        written = f"Applied to {name}. To undo it: {self.app.key(Action.APPLY)}, then u."
-        message = applied.why_unchanged or written
-        if applied.encoding_note:
-            message += f" {applied.encoding_note}"
-        self.app.toast(message)
+        place = _place(self.session.manifest.spec_name, applied.documents)
+        written = f"Applied to {place}. To undo it: {self.app.key(Action.APPLY)}, then u."
+        self.app.toast(" ".join([applied.why_unchanged or written, *applied.notes]))
 
     async def _undo(self) -> None:
-        name = self.session.manifest.spec_name
         undone = await self.session.undo()
-        self.app.toast(undone.describe(name))
+        self.app.toast(undone.describe(_place(self.session.manifest.spec_name, undone.documents)))
+
+
+def _place(design: str, documents: Sequence[str]) -> str:
+    return documents_in(design, documents, most=_MOST_DOCUMENTS_NAMED)

@@ -57,6 +57,8 @@ class _Fix(TickedPoint):
     fixes: Sequence[FixAttempt]
     choices: Sequence[AuthorChoice]
     excerpts: FixExcerpts
+    documents: Sequence[str]
+    """The names of the design's documents. A lone file has none."""
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         point = self.point
@@ -66,12 +68,24 @@ class _Fix(TickedPoint):
         if not point.has_confirmed_fix:
             title.append(f"  {status_word(point.status)}, not confirmed", palette.warning)
         rows: list[Row] = [[], *hanging(lead, title, width)]
+        inner_width = width - _TICK_BOX_WIDTH
+        details = self._document_rows(inner_width, palette)
         if self.ticked:
-            inner_width = width - _TICK_BOX_WIDTH
-            details = self._choice_rows(inner_width, palette)
+            details += self._choice_rows(inner_width, palette)
             details += self._change_rows(inner_width, palette)
-            rows += indented(details, _TICK_BOX_WIDTH)
-        return rows
+        return rows + indented(details, _TICK_BOX_WIDTH)
+
+    def _document_rows(self, width: int, palette: Palette) -> list[Row]:
+        if not self.documents:
+            return []
+        sections = {hunk.section for fix in self.fixes for hunk in self.excerpts.of(fix)}
+        touched = [
+            name
+            for name in self.documents
+            if any(f"{section} > ".startswith(f"{name} > ") for section in sections)
+        ]
+        words = f"Changes {', '.join(touched) or 'no document that the design still has'}"
+        return wrapped(styled((one_line(words), palette.muted)), width)
 
     def _choice_rows(self, width: int, palette: Palette) -> list[Row]:
         rows = []
@@ -146,7 +160,7 @@ class _FixList(ListView):
 
 
 class ApplyDialog(Dialog[ApplyChoice]):
-    """Asks which fixes are to go into the person's own file. It writes nothing itself."""
+    """Asks which fixes are to go into the person's own files. It writes nothing itself."""
 
     WIDTH = 110
     DEFAULT_CSS = "ApplyDialog > Vertical { border-subtitle-color: $muted; }"
@@ -159,6 +173,7 @@ class ApplyDialog(Dialog[ApplyChoice]):
         self._list = _FixList()
         self._state = state
         self._excerpts = FixExcerpts(state, document)
+        self._documents = [file.name for file in document.files if file.name]
         self._left_out = set(left_out)
         hints = [
             fixed_hint("apply", "enter"),
@@ -196,7 +211,8 @@ class ApplyDialog(Dialog[ApplyChoice]):
         fixes = [fix for fix in self._state.kept_fixes if fix.id == point.id]
         # Taking these edits also takes what was decided for the points that rely on them.
         choices = [choice for owner in self._state.resting_on([point]) for choice in owner.choices]
-        return _Fix(point, point.id not in self._left_out, fixes, choices, self._excerpts)
+        is_ticked = point.id not in self._left_out
+        return _Fix(point, is_ticked, fixes, choices, self._excerpts, self._documents)
 
     def _cautions(self, fixes: Sequence[_Fix]) -> list[Caption]:
         """Return warnings of what the fixes rest on that the person has not agreed to."""

@@ -1,8 +1,9 @@
 """The apply dialog previews the fixes, leaves some out, applies them and undoes that."""
 
+from tests.apply.three_files import AFTER, BEFORE, REPLIES, texts_in
 from tests.support.debates import FIXED_SPEC, filler_sections
 from tests.support.reviews import SPEC, answer, edit, escalate, fix
-from tests.support.screen import both_sizes, debated
+from tests.support.screen import both_sizes, debated, new_record, on_screen
 
 
 @both_sizes
@@ -22,6 +23,28 @@ async def test_on_screen_a_previews_leaves_out_applies_and_undoes(spec, agent, s
         await driver.sees("taken out")
         assert spec.read_text() == SPEC
         assert "M merges" not in driver.text()
+
+
+@both_sizes
+async def test_the_documents_of_each_fix_and_those_written_are_named(folder, agent, size):
+    agent.says(**REPLIES)
+    async with on_screen(new_record(folder, agent.name), size=size) as driver:
+        await driver.stopped()
+        await driver.press("a")
+        assert "Changes design.md, specs/send/spec.md" in driver.words()
+        await driver.press("j", "space")
+        words = driver.words(driver.app.screen.view)
+        assert words.endswith("[ ] R1-02 Messages are kept too long Changes tasks.md")
+        await driver.press("d")
+        await driver.sees("What would change in design.md and specs/send/spec.md in")
+        assert "tasks.md" not in driver.words()
+        assert "document:" not in driver.words()
+        await driver.press("escape", "enter")
+        await driver.sees("Applied to design.md and specs/send/spec.md in sending/.")
+        assert texts_in(folder) == AFTER | {"tasks.md": BEFORE["tasks.md"]}
+        await driver.press("a", "u")
+        await driver.sees("taken out of design.md and specs/send/spec.md in sending/.")
+        assert texts_in(folder) == BEFORE
 
 
 def first_fix_is(*edits):
