@@ -18,25 +18,35 @@ _BLANK_BYTES = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"
 _TOML_ERROR_PLACE = re.compile(r"line (?P<line>\d+), column (?P<column>\d+)")
 
 
-def read_bytes(path: Path) -> bytes:
-    """Return a regular file's bytes, up to one more than the largest spec may have."""
+def read_bytes(path: Path, most: int = MAX_SPEC_BYTES + 1) -> bytes:
+    """Return a regular file's bytes, by default up to one more than the largest spec may have."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            raise InputError(f"{path} is a folder. Name the one file in it that you want reviewed.")
+            raise InputError(f"{path} is a folder. Name a file in it.")
         if not stat.S_ISREG(mode):
             raise InputError(
                 f"{path} is a pipe or a device. "
                 "Name a file, or pipe the spec to: drafthouse review -"
             )
         with path.open("rb") as file:
-            return file.read(MAX_SPEC_BYTES + 1)
+            return file.read(most)
     except FileNotFoundError:
-        raise InputError(f"There is no file called {path}. Check the path.") from None
+        raise no_such_file(path) from None
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from None
+
+
+def no_such_file(path: Path) -> InputError:
+    """Return the error for a path that leads nowhere."""
+    return InputError(f"There is no file called {path}. Check the path.")
+
+
+def is_blank(data: bytes) -> bool:
+    """Return whether a file has nothing but white space, in whichever encoding."""
+    return not data.strip(_BLANK_BYTES)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -44,7 +54,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     if not path.exists():
         return ""
     data = read_bytes(path)
-    if not data.strip(_BLANK_BYTES):
+    if is_blank(data):
         return ""
     return decode_spec(data, str(path), encoding).text
 

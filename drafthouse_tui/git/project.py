@@ -50,27 +50,38 @@ class TrackedFile:
 
     def commit_of(self, reference: str) -> str | None:
         """Return the ID of the commit that a branch, tag or other reference names."""
-        commit = f"{reference}^{{commit}}"
-        found = self._ask_git("rev-parse", "--verify", "--quiet", "--end-of-options", commit)
-        return found.decode().strip() if found else None
+        return commit_of(self.root, reference)
 
     def content_at(self, sha: str) -> bytes | None:
         """Return the file's bytes in a commit, or None if it is not there."""
-        return self._ask_git("cat-file", "blob", f"{sha}:{self.name}")
+        return _ask_git(self.root, "cat-file", "blob", f"{sha}:{self.name}")
 
     def commits(self, most: int = 5000) -> list[ProjectCommit]:
         """Return the latest commits on every branch, oldest first, whichever files they touch."""
-        log = self._ask_git("log", "--all", "--date-order", f"--max-count={most}", _LOG_FORMAT)
+        log = _ask_git(
+            self.root, "log", "--all", "--date-order", f"--max-count={most}", _LOG_FORMAT
+        )
         if log is None:
             return []
         lines = log.decode(errors="replace").split("\n")
         return [_parse_commit(line) for line in reversed(lines) if line]
 
-    def _ask_git(self, *arguments: str) -> bytes | None:
-        try:
-            return run_git(self.root, *arguments)
-        except (StorageError, ValueError):
-            return None
+
+def commit_of(root: Path, reference: str) -> str | None:
+    """Return the ID of the commit that a reference names in the repository at `root`, if any."""
+    commit = f"{reference}^{{commit}}"
+    found = _ask_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", commit)
+    # For "^main", which means all but main, git prints the ID with that mark before it.
+    if not found or found.startswith(b"^"):
+        return None
+    return found.decode().strip()
+
+
+def _ask_git(root: Path, *arguments: str) -> bytes | None:
+    try:
+        return run_git(root, *arguments)
+    except (StorageError, ValueError):
+        return None
 
 
 def _parse_commit(line: str) -> ProjectCommit:

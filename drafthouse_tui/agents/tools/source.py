@@ -4,36 +4,21 @@ The agent never runs in that folder, and never learns where it is.
 """
 
 import os
-import subprocess
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from drafthouse_tui.files.privacy import known_to_git, may_hold_secrets
 from drafthouse_tui.protocol.tools import LINES_A_PAGE
 from drafthouse_tui.text import one_line
 
-_SECRET_FILES = (
-    ".env*",
-    "*.env",
-    "*.pem",
-    "*.key",
-    "*.p12",
-    "*.pfx",
-    "id_rsa*",
-    "id_ed25519*",
-    ".netrc",
-    ".npmrc",
-    ".pypirc",
-)
-_SECRET_FOLDERS = {".git", ".ssh", ".aws", ".gnupg"}
 _LARGEST_FILE_BYTES = 2_000_000
 _MOST_FILES = 50_000
 _ROWS_LISTED = 200
 _LONGEST_LINE = 500
 _LONGEST_SEARCH_HIT = 200
-_GIT_TIMEOUT_SECONDS = 30
 
 
 class SourceError(Exception):
@@ -87,7 +72,7 @@ class Source:
 
     @cached_property
     def _files(self) -> list[str]:
-        names = sorted(self._known_to_git() or self._walked())[:_MOST_FILES]
+        names = sorted(known_to_git(self._root) or self._walked())[:_MOST_FILES]
         return [name for name in names if self._is_shareable(self._root / name)]
 
     def _resolved_inside(self, path: Path) -> Path | None:
@@ -99,11 +84,7 @@ class Source:
     def _is_shareable(self, path: Path) -> bool:
         """Return whether this is a file, really inside the root, of no kind that holds secrets."""
         inside = self._resolved_inside(path)
-        if inside is None or _SECRET_FOLDERS.intersection(inside.parts):
-            return False
-        if any(fnmatch(inside.name.lower(), pattern) for pattern in _SECRET_FILES):
-            return False
-        return path.is_file()
+        return inside is not None and not may_hold_secrets(inside) and path.is_file()
 
     def _matching(self, pattern: str) -> list[str]:
         # The star of `fnmatch` crosses folders, so it does the work of "**/".
@@ -123,27 +104,6 @@ class Source:
         if len(data) > _LARGEST_FILE_BYTES or b"\0" in data:
             return None
         return data.decode(errors="replace").split("\n")
-
-    def _known_to_git(self) -> list[str]:
-        """Return the files that git lists. Ignored ones are build output, or private."""
-        # A repository's own config could name a program to run as its file monitor.
-        git = ["git", "-c", "core.fsmonitor=false"]
-        command = [*git, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-        environment = {
-            name: value for name, value in os.environ.items() if not name.startswith("GIT_")
-        }
-        try:
-            listed = subprocess.run(
-                command,
-                cwd=self._root,
-                env=environment,
-                capture_output=True,
-                check=True,
-                timeout=_GIT_TIMEOUT_SECONDS,
-            )
-        except (OSError, subprocess.SubprocessError):
-            return []
-        return [os.fsdecode(name) for name in listed.stdout.split(b"\0") if name]
 
     def _walked(self) -> list[str]:
         """Return the files that are not hidden, for a folder that git knows nothing of."""

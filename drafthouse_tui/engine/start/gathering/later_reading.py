@@ -1,0 +1,115 @@
+"""Reads another draft of a design that is under review, from its files or from a commit."""
+
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
+from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError
+from drafthouse_tui.engine.start.gathering.leaving_out import looks_like_prose
+from drafthouse_tui.engine.start.gathering.trees import (
+    CommitTree,
+    DiskTree,
+    Entry,
+    Kind,
+    Tree,
+    real_path,
+)
+from drafthouse_tui.engine.start.gathering.wording import notes_on_left_out, some_of
+from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.original import Design, Origin, Original, OriginalFolder
+from drafthouse_tui.files.reading import is_blank
+
+
+def gather_again(original: Origin, reference: str | None = None) -> Design:
+    """Return the same design as it is now, or as it is at a git ref, or raise `InputError`.
+
+    With no `reference`, it comes from the ref that it was last read from, or else from disk.
+    """
+    if not original.path:
+        raise InputError(
+            "This spec came on stdin, so there is no file to read again. "
+            "Save it to a file, and start a review of that."
+        )
+    if reference is None and not original.reference:
+        return _read(DiskTree(), original)
+    path = real_path(Path(original.path))
+    folder = path.parent if isinstance(original, Original) else path
+    reference = original.reference if reference is None else reference
+    with closing(CommitTree(folder, reference)) as tree:
+        return _read(tree, original)
+
+
+def _read(tree: Tree, original: Origin) -> Design:
+    if isinstance(original, Original):
+        return _read_file(tree, original)
+    return _read_folder(tree, original)
+
+
+def _read_file(tree: Tree, original: Original) -> Design:
+    path = Path(original.path)
+    found = _find(tree, [path])
+    if not found or found[0].kind is Kind.FOLDER:
+        raise _nothing_left(tree, path)
+    data = tree.read(found[0])
+    if is_blank(data):
+        raise _nothing_left(tree, path)
+    return lone_file(tree, path, data, None, original)
+
+
+def _read_folder(tree: Tree, original: OriginalFolder) -> Design:
+    root = real_path(Path(original.path))
+    named = _find(tree, [root / name for name in original.selected])
+    if not named or any(entry.path == root and entry.kind is not Kind.FOLDER for entry in named):
+        raise _nothing_left(tree, root)
+    documents = Documents(tree, root, named, earlier=original.files)
+    if not documents.files:
+        raise _nothing_left(tree, root)
+    order = _in_earlier_order(documents.files, original.files)
+    return documents.design(order, original.selected, _notes_on_changes(documents, original))
+
+
+def _find(tree: Tree, paths: list[Path]) -> list[Entry]:
+    """Return those of the paths that exist. A commit has a linked file under its target's name."""
+    targets = {path: real_path(path) for path in paths}
+    found = tree.find([*paths, *targets.values()])
+    entries = []
+    for path, target in targets.items():
+        if target in found and found[target].kind is Kind.FILE:
+            entries.append(replace(found[target], path=path))
+        elif path in found:
+            entries.append(found[path])
+    return entries
+
+
+def _nothing_left(tree: Tree, path: Path) -> InputError:
+    if tree.reference:
+        return NotAtReferenceError(
+            f"{tree.label(path)} does not exist, or is empty. Commit it, or name another ref."
+        )
+    return InputError(
+        f"{path} is gone, or is empty. If it was moved, put it back, or start a review of it "
+        "where it is now. If it is in a commit, name that with --at REF."
+    )
+
+
+def _in_earlier_order(names: Collection[str], earlier: Collection[str]) -> list[str]:
+    """Return the names with each new one in its place, and the known ones as they were ordered."""
+    known = (name for name in earlier if name in names)
+    return [next(known) if name in earlier else name for name in names]
+
+
+def _notes_on_changes(documents: Documents, original: OriginalFolder) -> list[str]:
+    notes = []
+    if new := [name for name in documents.files if name not in original.files]:
+        notes.append(f"New in this draft: {some_of(new)}.")
+    if gone := [name for name in original.files if name not in documents.files]:
+        notes.append(f"Gone from this draft: {some_of(gone)}.")
+    # What was left out before is not on record, so only what could be missed is named.
+    missed = {
+        name: reason
+        for name, reason in documents.left_out.items()
+        if name in original.files or looks_like_prose(Path(name))
+    }
+    return notes + notes_on_left_out(missed)
