@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Priority, Status
+from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Headway, Priority, Status
 from drafthouse_tui.text import AFTER_A_SENTENCE
 
 # The spaces after a sentence's last mark, unless a small letter follows, or else a blank line.
@@ -154,8 +155,18 @@ class Point:
         """Return the reviewer's word on why the author's latest draft leaves it unfinished."""
         if self.status not in (Status.CONTESTED, Status.FLAGGED):
             return None
-        verdicts = [event for event in self.accepted_events if isinstance(event, ev.Confirmation)]
+        verdicts = self._verdicts
         return verdicts[-1] if verdicts and verdicts[-1].headway else None
+
+    @property
+    def was_partly_answered(self) -> bool:
+        """Say whether any of the drafts that have fallen short in a row answered a part of it."""
+        in_a_row = takewhile(lambda verdict: verdict.headway, reversed(self._verdicts))
+        return any(verdict.headway is Headway.PARTLY_ANSWERED for verdict in in_a_row)
+
+    @property
+    def _verdicts(self) -> list[ev.Confirmation]:
+        return [event for event in self.accepted_events if isinstance(event, ev.Confirmation)]
 
     @property
     def asks_for(self) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point
-from drafthouse_tui.debate.vocabulary import Role, Verdict
+from drafthouse_tui.debate.vocabulary import Headway, Role, Verdict
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.facts import Fact, FactKind, Wording
 from drafthouse_tui.views.terms import FLAG_REASONS, status_word
@@ -55,6 +55,8 @@ def headway_words(point: Point) -> str:
     verdict = point.verdict_on_draft
     if verdict is None:
         return ""
+    if point.was_partly_answered and verdict.headway is not Headway.PARTLY_ANSWERED:
+        return f"Partly answered, and no further in this draft: {verdict.reason}"
     return f"{event_words(verdict).verb.capitalize()}: {verdict.reason}"
 
 
