@@ -2,6 +2,7 @@
 
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.commands import run_git
+from drafthouse_tui.git.listing import list_commit
 from drafthouse_tui.git.project import TrackedFile
 
 
@@ -16,5 +17,5 @@ def head_contains(file: TrackedFile, commit: str) -> bool:
 
 def mode_at(file: TrackedFile, commit: str) -> int:
     """Return the mode of a file that is in a commit."""
-    listed = run_git(file.root, "ls-tree", commit, "--", f":(literal){file.name}")
-    return int(listed.split()[0], 8)
+    (listed,) = list_commit(file.root, commit, [file.name])
+    return listed.mode
