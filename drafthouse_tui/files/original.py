@@ -71,11 +71,22 @@ class OriginalFolder(_Origin):
     """The files and folders that the person named, from `path`. A new draft is read from these."""
     files: dict[str, Original]
     """Each document by its name, in order."""
+    left_out: tuple[str, ...] = ()
+    """What else the selected folders held. A folder that was not entered ends in a slash."""
 
     @property
     def name(self) -> str:
         """Return the folder's name, with a slash after it."""
         return f"{PurePath(self.path).name}/"
+
+    @property
+    def known_paths(self) -> frozenset[str] | None:
+        """Return the files and folders that were under `path`, unless only some were looked at."""
+        if "." not in self.selected:
+            return None
+        paths = [PurePath(name) for name in (*self.files, *self.left_out)]
+        folders = [folder for path in paths for folder in path.parents if folder.name]
+        return frozenset(path.as_posix() for path in (*paths, *folders))
 
     def moved_to(self, path: str) -> "OriginalFolder":
         """Return the same description, of the documents under another folder."""

@@ -48,10 +48,6 @@ class TrackedFile:
         real_path = Path(os.path.realpath(path))
         return cls(root, real_path.relative_to(root).as_posix())
 
-    def commit_of(self, reference: str) -> str | None:
-        """Return the ID of the commit that a branch, tag or other reference names."""
-        return commit_of(self.root, reference)
-
     def content_at(self, sha: str) -> bytes | None:
         """Return the file's bytes in a commit, or None if it is not there."""
         return _ask_git(self.root, "cat-file", "blob", f"{sha}:{self.name}")

@@ -152,6 +152,11 @@ def assemble(turn_input: TurnInput, parts: list[str], system_template: str = "sy
 def _spec_text(document: Document, name: str) -> str:
     if not document.is_joined:
         return fill("spec", name=name, text=fenced(document.text))
+    return documents_text(document, name)
+
+
+def documents_text(document: Document, name: str) -> str:
+    """Return a design of several documents as agents read it: each whole, under its name."""
     files = document.files
     texts = [fill("document", name=file.name, text=fenced(file.document.text)) for file in files]
     return fill(

@@ -262,6 +262,38 @@ def test_a_restated_id_is_no_second_definition(documents):
     assert rows(documents) == []
 
 
+RIVAL = "- **FR-002**: Deleted photos MUST stay recoverable for a week.\n"
+
+
+def test_an_id_that_two_documents_give_to_different_demands():
+    (found,) = rows({"plan.md": f"# Plan\n\n{RIVAL}", "spec.md": SPEC})
+    assert "plan.md" in found
+    assert "FR-002 is already defined in spec.md, by " in found
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"plan.md": "- **FR-002**: Albums MUST be listed by their date.\n"},
+        {"plan.md": "- **FR-002**: Done, with an index.\n"},
+        {"trash/spec.md": RIVAL},
+        {"trash.md": f"- **FR-001**: A person MUST confirm each deletion.\n{RIVAL}"},
+    ],
+)
+def test_another_documents_line_may_restate_an_id_or_have_its_own_numbering(other):
+    assert rows({"spec.md": SPEC} | other) == []
+
+
+def test_a_link_is_dead_only_if_nothing_in_the_folder_has_that_name(cli, tmp_path):
+    plan = "See [the flow](art/flow.png), [the notes](.notes.md) and [the model](model.md).\n"
+    folder = write_files(tmp_path / "albums", {"plan.md": plan, ".notes.md": "x", "spec.md": SPEC})
+    write_files(folder, {"art/flow.png": "\0"})
+    (dead,) = cli(folder, "--rounds", "0", "--json").json["points"]
+    assert dead["quotes"] == ["[the model](model.md)"]
+    named = cli(folder / "plan.md", folder / "spec.md", "--rounds", "0", "--json")
+    assert named.json["points"] == []
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cited", "missing"),
     [

@@ -14,7 +14,7 @@ from drafthouse_tui.audit.verify import verify
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git import gitpython
 from drafthouse_tui.git.objects import ObjectReader
-from drafthouse_tui.git.project import TrackedFile
+from drafthouse_tui.git.project import TrackedFile, commit_of
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.record import Record
@@ -212,4 +212,4 @@ def test_a_project_that_uses_sha256_can_be_read(tmp_path):
     git(project, "add", "spec.md")
     git(project, "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "Add")
     tracked = TrackedFile.at(project / "spec.md")
-    assert tracked.content_at(tracked.commit_of("HEAD")) == SPEC.encode()
+    assert tracked.content_at(commit_of(project, "HEAD")) == SPEC.encode()

@@ -40,7 +40,8 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     draft = new_draft(record)
     merged = merge(record.original_text(), draft.spec, design.text)
     text = merged.favouring_theirs
-    if _same_but_for_spacing(draft.spec, text) and not _has_unchecked_edits(record.state):
+    is_new = not _same_but_for_spacing(draft.spec, text) or _has_unchecked_edits(record.state)
+    if not is_new:
         note = "The draft has nothing new since the review last took it in."
         return TakenDraft(None, [*design.notes, note])
     before = record.document(draft.spec)

@@ -9,6 +9,7 @@ from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, TurnFailed
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
+from drafthouse_tui.files.original import OriginalFolder
 from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.json_form import Schema
 from drafthouse_tui.protocol.moves import Move
@@ -136,6 +137,7 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
     """Gather what the prompt for a turn is made from, as of the record's latest step."""
     setup = record.manifest.setup
     lenses = setup.seats[turn.seat - 1].lenses if turn.seat else ()
+    original = record.manifest.original
     earlier_document = None
     if turn.checks_draft:
         earlier_document = record.document_at_seq(record.state.checked_up_to[turn.seat or 1])
@@ -150,5 +152,6 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
         focus=setup.focus,
         rest_was_reviewed=setup.rest_was_reviewed,
         earlier_document=earlier_document,
+        files_in_folder=original.known_paths if isinstance(original, OriginalFolder) else None,
         is_consultation=is_consultation,
     )

@@ -65,7 +65,7 @@ def adjusted_setup(setup: Setup, seat: str | None, rounds: int | None) -> Setup:
         # JSON Schema counts 2.0 as an integer.
         setup = setup.model_copy(update={"rounds": int(rounds)})
     if seat == Role.IMPLEMENTER:
-        return setup.model_copy(update={"implementer": _CLIENT})
+        return setup.model_copy(update={"implementer": _CLIENT, "author_revises": False})
     if seat == Role.REVIEWER:
         return _with_client_reviewing(setup)
     return setup

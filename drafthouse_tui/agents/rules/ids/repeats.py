@@ -1,8 +1,4 @@
-"""Finds the IDs that one document defines twice.
-
-Two documents are never compared. Each feature starts its IDs again, and one document may restate
-another's in the very same form.
-"""
+"""Finds the IDs that one document defines twice. `rivals` compares two documents."""
 
 import re
 from collections import defaultdict

@@ -20,7 +20,7 @@ from drafthouse_tui.files.original import Design, Original, OriginalFolder, desc
 from drafthouse_tui.files.reading import is_blank
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.joined import joined
-from drafthouse_tui.text import count, one_line
+from drafthouse_tui.text import count, one_line, well_formed
 
 
 def lone_file(
@@ -86,6 +86,7 @@ class Documents:
             path=str(self._root),
             selected=selected,
             files={name: self.files[name] for name in order},
+            left_out=tuple(map(well_formed, self.left_out)),
             reference=self._tree.reference,
             commit=self._tree.commit,
         )

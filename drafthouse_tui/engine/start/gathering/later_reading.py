@@ -7,7 +7,6 @@ from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
 from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError
-from drafthouse_tui.engine.start.gathering.leaving_out import looks_like_prose
 from drafthouse_tui.engine.start.gathering.trees import (
     CommitTree,
     DiskTree,
@@ -20,6 +19,7 @@ from drafthouse_tui.engine.start.gathering.wording import notes_on_left_out, som
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, Original, OriginalFolder
 from drafthouse_tui.files.reading import is_blank
+from drafthouse_tui.text import well_formed
 
 
 def gather_again(original: Origin, reference: str | None = None) -> Design:
@@ -106,10 +106,10 @@ def _notes_on_changes(documents: Documents, original: OriginalFolder) -> list[st
         notes.append(f"New in this draft: {some_of(new)}.")
     if gone := [name for name in original.files if name not in documents.files]:
         notes.append(f"Gone from this draft: {some_of(gone)}.")
-    # What was left out before is not on record, so only what could be missed is named.
-    missed = {
+    known = set(original.left_out)
+    newly_left_out = {
         name: reason
         for name, reason in documents.left_out.items()
-        if name in original.files or looks_like_prose(Path(name))
+        if well_formed(name) not in known
     }
-    return notes + notes_on_left_out(missed)
+    return notes + notes_on_left_out(newly_left_out)
