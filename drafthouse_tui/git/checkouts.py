@@ -17,5 +17,5 @@ def head_contains(file: TrackedFile, commit: str) -> bool:
 
 def mode_at(file: TrackedFile, commit: str) -> int:
     """Return the mode of a file that is in a commit."""
-    (listed,) = list_commit(file.root, commit, [file.name])
-    return listed.mode
+    # The folders on the way to the file are listed before it.
+    return list_commit(file.root, commit, [file.name])[-1].mode
