@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from drafthouse_tui.cli.asking import can_ask
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.deleting import delete_review, prepare_to_delete
@@ -14,7 +15,7 @@ def delete(arguments: Namespace) -> int:
     folder = find_review(arguments.id)
     review_id = one_line(folder.name)
     told = []
-    if _can_ask() and not arguments.yes:
+    if can_ask() and not arguments.yes:
         told = prepare_to_delete(folder)
         print(visible("\n".join(told)), file=sys.stderr)
         print(f"Delete {review_id} for good? [y/N] ", end="", file=sys.stderr, flush=True)
@@ -23,7 +24,3 @@ def delete(arguments: Namespace) -> int:
     news = [sentence for sentence in delete_review(folder) if sentence not in told]
     print(visible("\n".join([f"Deleted {review_id}.", *news])))
     return 0
-
-
-def _can_ask() -> bool:
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))

@@ -60,10 +60,10 @@ def delete_review(folder: Path) -> list[str]:
 
 def _remove(hidden: Path) -> bool:
     """Remove a review that has been hidden, and its edits. Tell whether all of it has gone."""
-    review_id = hidden.name.removeprefix(_BEING_DELETED)
+    folder = hidden.with_name(hidden.name.removeprefix(_BEING_DELETED))
     # A copy of a deleted review may since have been put back, and edited.
-    if not hidden.with_name(review_id).exists():
-        shutil.rmtree(home() / "edits" / review_id, ignore_errors=True)
+    if not folder.exists():
+        Scratch(folder, spec_file="").discard()
     shutil.rmtree(hidden, ignore_errors=True)
     return not hidden.exists()
 

@@ -16,6 +16,7 @@ from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Repository
+from drafthouse_tui.spec.likeness import Prose
 from drafthouse_tui.store.catalog import is_own, new_review_folder, reviews_that_have
 from drafthouse_tui.store.file_writes import recover
 from drafthouse_tui.store.history import Step, StepKind
@@ -23,6 +24,7 @@ from drafthouse_tui.store.intent import INTENT_FILE, load_intent
 from drafthouse_tui.store.loading import load_review
 from drafthouse_tui.store.lock import WriterLock
 from drafthouse_tui.store.overview import Overview, cache_overview
+from drafthouse_tui.store.projects import project_of
 from drafthouse_tui.store.writer import FROM_ELSEWHERE, RecordWriter, configured_event
 from drafthouse_tui.views.costs import cost_words
 
@@ -59,9 +61,17 @@ class Record(RecordWriter):
             _recover_earlier_reviews()
         original = design.original
         manifest = Manifest(
-            created=_now(), spec_file=_spec_file_for(original), original=original, setup=setup
+            created=_now(),
+            spec_file=_spec_file_for(original),
+            original=original,
+            setup=setup,
+            project=project_of(original),
+            first_draft=Prose(design.text).fingerprint,
         )
-        if isinstance(original, OriginalFolder) or original.reference or setup.author_revises:
+        # An older DraftHouse would take the rulings of a file for the person's own.
+        has_shared = any(isinstance(event, ev.Precedent) and event.file for event in inherited)
+        is_several = isinstance(original, OriginalFolder)
+        if is_several or original.reference or setup.author_revises or has_shared:
             manifest = manifest.in_latest_format()
         with new_review_folder(Path(manifest.spec_name).stem) as (staging, folder):
             Repository(staging).initialise()

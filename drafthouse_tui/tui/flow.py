@@ -154,7 +154,7 @@ class Flow:
         review = await asyncio.to_thread(unfinished_review, request, design, config)
         if review is None:
             return request
-        from drafthouse_tui.tui.dialogs.returning import Answer, ReturningDialog
+        from drafthouse_tui.tui.screens.returning import Answer, ReturningDialog
 
         match await self._wait_for(ReturningDialog(label, review)):
             case Answer.GO_ON:

@@ -4,6 +4,7 @@ from drafthouse_tui.engine.start.requests import StartDemo
 from drafthouse_tui.store.catalog import all_reviews
 from drafthouse_tui.store.lock import WriterLock
 from tests.support.debates import CONFIRMED_FIX
+from tests.support.designs import write_files
 from tests.support.earlier import reviewed
 from tests.support.reviews import APPROVE, escalate, point
 from tests.support.screen import both_sizes, configure, debated, running
@@ -104,10 +105,12 @@ async def test_a_review_is_deleted_only_after_a_yes(spec, agent):
         await driver.sees("Watch a scripted demo")
 
 
-async def test_a_folder_can_be_picked_and_the_picker_says_what_was_taken(folder):
+async def test_a_folder_can_be_picked_and_the_picker_says_what_was_taken(folder, tmp_path):
+    write_files(tmp_path / ".kiro/specs/albums", {"requirements.md": "# Albums\n\nThey exist.\n"})
     async with running() as driver:
         await driver.sees("new review")
         await driver.press("n")
+        await driver.sees(".kiro/specs/albums/ Kiro spec")
         await driver.type("sending as one")
         await driver.sees("Who should review sending/?")
         assert driver.words().count("specs/send/spec.md") == 1

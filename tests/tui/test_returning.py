@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+import pexpect
 import pytest
 
 from drafthouse_tui.config.flags import Flags
@@ -166,6 +167,7 @@ def test_leaving_starts_nothing_and_keys_typed_at_the_launch_are_dropped(unfinis
         terminal.process.send("n\r")
         terminal.sees("Start a new review")
         terminal.process.send("\x1b")
+        terminal.process.expect(pexpect.EOF)
         assert terminal.process.wait() == 0
     assert all_reviews() == [unfinished]
 

@@ -17,7 +17,7 @@ from drafthouse_tui.engine.start.finding import (
 )
 from drafthouse_tui.engine.start.gathering import gather_again
 from drafthouse_tui.engine.start.requests import OpenReview, Recheck, StartReview
-from drafthouse_tui.errors import InputError
+from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.original import Design, Origin
 from drafthouse_tui.store.listing import ReviewRow, review_row
 from drafthouse_tui.store.source import StoredReview, open_source
@@ -53,32 +53,43 @@ def unfinished_review(request: StartReview, design: Design, config: Config) -> U
     row = review_row(found[0])
     if not isinstance(row, ReviewRow) or (row.outcome is Outcome.CLEAN and not row.unapplied):
         return None
-    with open_source(row.folder) as source:
-        # The fixes may have reached the file in another way, such as a patch.
-        texts_outside = (source.original_text(), design.text)
-        lacks_fixes = bool(row.unapplied) and source.spec_at(source.steps[-1]) not in texts_outside
-        if row.outcome is Outcome.CLEAN and not lacks_fixes:
-            return None
-        original = source.manifest.original
-        flags = Flags()
-        if not row.in_use:
-            flags = _flags_to_go_on(source.manifest.setup, request.flags, config)
-        passed = _names_given(flags)
-        unused = [name for name in _names_given(request.flags) if name not in passed]
-        if request.encoding:
-            unused.append("--encoding")
-        is_here = is_same_copy(original, design.original)
-        return Unfinished(
-            row=row,
-            reason=standing(source.state).reason,
-            has_unapplied_fixes=lacks_fixes,
-            has_changed=design.text != source.original_text(),
-            elsewhere=None if is_here else note_on_other_copy(original),
-            passed_flags=passed,
-            unused_flags=unused,
-            go_on=OpenReview(row.folder, flags if passed else None),
-            recheck=None if row.in_use else _recheck(source, design, flags),
-        )
+    # A review that has been damaged must not stand in the way of a new one.
+    with suppress(DraftHouseError), open_source(row.folder) as source:
+        if row.outcome is not Outcome.CLEAN or _has_unapplied_fixes(source, design):
+            return _described(row, source, request, design, config)
+    return None
+
+
+def _has_unapplied_fixes(source: StoredReview, design: Design) -> bool:
+    # The fixes may have reached the person's files in another way, such as a patch.
+    texts_outside = (source.original_text(), design.text)
+    is_only_here = source.spec_at(source.steps[-1]) not in texts_outside
+    return is_only_here and bool(source.state.unapplied_points)
+
+
+def _described(
+    row: ReviewRow, source: StoredReview, request: StartReview, design: Design, config: Config
+) -> Unfinished:
+    original = source.manifest.original
+    is_here = is_same_copy(original, design.original)
+    flags = Flags()
+    if not row.in_use:
+        flags = _flags_to_go_on(source.manifest.setup, request.flags, config)
+    passed = _names_given(flags)
+    unused = [name for name in _names_given(request.flags) if name not in passed]
+    if request.encoding:
+        unused.append("--encoding")
+    return Unfinished(
+        row=row,
+        reason=standing(source.state).reason,
+        has_unapplied_fixes=_has_unapplied_fixes(source, design),
+        has_changed=design.text != source.original_text(),
+        elsewhere=None if is_here else note_on_other_copy(original),
+        passed_flags=passed,
+        unused_flags=unused,
+        go_on=OpenReview(row.folder, flags if passed else None),
+        recheck=None if row.in_use else _recheck(source, design, flags),
+    )
 
 
 def _recheck(source: StoredReview, design: Design, flags: Flags) -> Recheck | None:

@@ -4,6 +4,9 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
+from drafthouse_tui.engine.start.gathering.families import PLAIN, Family, recognise
+from drafthouse_tui.engine.start.gathering.trees import DiskTree
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.spec_search import spec_files
 from drafthouse_tui.tui.dialogs.menu import Finder, Item
 
@@ -19,16 +22,29 @@ class DesignFinder(Finder):
 
 
 def design_items() -> list[Item]:
-    """Return the specs under the current folder, and then the folders of several. It blocks.
+    """Return the designs under the current folder. It blocks.
 
-    In each group the latest comes first.
+    First come the folders that a spec tool wrote, then the files, and then any other folder that
+    has several. In each group the latest comes first.
     """
     files = spec_files(Path())
-    items = [Item(str(path), str(path), _day(saved)) for path, saved in files]
+    recognised = []
+    others = []
     for folder, number in Counter(path.parent for path, _ in files).items():
-        if number > 1:
-            items.append(_item(folder))
-    return items
+        family = _family_of(folder)
+        if family is not PLAIN:
+            recognised.append(Item(str(folder), f"{folder}/", family.name))
+        elif number > 1:
+            others.append(_item(folder))
+    single = [Item(str(path), str(path), _day(saved)) for path, saved in files]
+    return [*recognised, *single, *others]
+
+
+def _family_of(folder: Path) -> Family:
+    try:
+        return recognise(DiskTree(), folder.absolute()).family
+    except InputError:
+        return PLAIN
 
 
 def _day(timestamp: float) -> str:

@@ -61,7 +61,7 @@ class HomeScreen(Screen[LaunchRequest | None]):
     HomeScreen Input, HomeScreen Input:focus {
         display: none;
         height: 1;
-        padding: 0 1;
+        padding: 0 2 !important;
         background: $panel;
         background-tint: transparent;
     }
