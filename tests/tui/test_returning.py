@@ -134,13 +134,20 @@ async def test_a_review_of_another_clone_says_so_and_yields_to_one_of_this(agent
     here = tmp_path / "second/design.md"
     here.write_text(FIXED_SPEC)
     async with running(StartReview(here)) as driver:
-        await driver.sees("first/design.md. That is where")
+        await driver.sees(OFFER)
+        assert "first/design.md. That is where" in driver.words(driver.app.screen.view)
         # A recheck would read the other clone, which has nothing new.
         assert "Check the" not in driver.words()
     own = reviewed(here, agent)
     reviewed("first/design.md", agent)
     async with running(StartReview(here)) as driver:
         await driver.sees(own.name)
+
+
+async def test_the_review_of_a_renamed_file_says_how_to_apply_it(unfinished, spec):
+    async with running(StartReview(spec.rename(spec.with_name("payments.md")))) as driver:
+        await driver.sees(f"payments.md {OFFER}")
+        assert "design.md, which is no longer there" in driver.words(driver.app.screen.view)
 
 
 async def test_the_draft_on_another_branch_can_be_checked(agent, tmp_path):

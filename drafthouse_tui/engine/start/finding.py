@@ -49,10 +49,11 @@ def _named_paths(original: Origin) -> set[str]:
 
 def note_on_other_copy(original: Origin) -> str:
     """Return what to say of a review that was found through another copy of its design."""
-    return (
-        f"This review is of {place_of_origin(original)}. "
-        "That is where it applies fixes and looks for new drafts."
-    )
+    opening = f"This review is of {place_of_origin(original)}"
+    # Unlike pathlib, os.path raises no error for a folder that is closed to us.
+    if original.reference or os.path.exists(original.path):  # noqa: PTH110
+        return f"{opening}. That is where it applies fixes and looks for new drafts."
+    return f"{opening}, which is no longer there. 'drafthouse apply ID --to PATH' says where it is."
 
 
 def review_named_by(name: str) -> OpenReview | None:

@@ -62,11 +62,10 @@ class ReturningDialog(Menu):
 
 def _captions(review: Unfinished) -> list[Caption]:
     row = review.row
-    facts = f"Started {row.started:%Y-%m-%d %H:%M} · round {row.round} · {row.folder.name}"
-    outcome = OUTCOME_NAMES[row.outcome].capitalize()
+    facts = f"{row.started:%Y-%m-%d %H:%M} · round {row.round} · {OUTCOME_NAMES[row.outcome]}"
     captions = [
-        Caption(one_line(facts)),
-        Caption(f"{outcome}. {one_line(review.reason, _LONGEST_REASON)}", Tone.PLAIN, gap=True),
+        Caption(f"Started {facts} · {one_line(row.folder.name)}"),
+        Caption(one_line(review.reason, _LONGEST_REASON), Tone.PLAIN, gap=True),
     ]
     if review.has_unapplied_fixes:
         fixed = count(row.unapplied, "point")
