@@ -6,6 +6,7 @@ numbers, it writes its turn at the pace of the stream.
 """
 
 import itertools
+import math
 import os
 import re
 import sys
@@ -71,6 +72,16 @@ def generated_spec(lines: int, version: int = 0) -> str:
     if version == 0:
         return text
     return text.replace("each **request**", f"version {version} of each **request**", 5)
+
+
+def generated_documents(files: int, characters: int) -> dict[str, str]:
+    """Return a design of at least this size, by name. Its parts are numbered right through."""
+    parts = math.ceil(characters / len(SECTION.format(n=0)) / files)
+    documents = {}
+    for number in range(files):
+        sections = (SECTION.format(n=n) for n in range(number * parts, (number + 1) * parts))
+        documents[f"area-{number // 10}/design-{number:02}.md"] = "".join(sections)
+    return documents
 
 
 def reply(role: str, round_number: int, points: int, rounds: int, spacing: int = 1) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.generated import generated_spec
+from benchmarks.generated import generated_documents, generated_spec
 
 ROOT = Path(__file__).resolve().parents[1]
 APP = ("-m", "drafthouse_tui")
@@ -57,6 +57,15 @@ def spec_file(lines: int) -> Path:
     return path
 
 
+def design_folder(files: int, characters: int) -> Path:
+    """Write a generated design of several documents, and return its folder."""
+    folder = HOME / f"design-{files}"
+    for name, text in generated_documents(files, characters).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
 def drafthouse(*arguments: object, home: Path = HOME) -> Run:
     """Run one command with no terminal, and measure it."""
     command = [sys.executable, *APP, *map(str, arguments)]
@@ -81,10 +90,17 @@ def drafthouse(*arguments: object, home: Path = HOME) -> Run:
 def whole_review(
     *, lines: int, points_a_round: int, rounds: int, spacing: int = 1, home: Path = HOME
 ) -> Run:
+    """Run `review_to_the_end` on a generated spec of this many lines."""
+    return review_to_the_end(spec_file(lines), points_a_round, rounds, spacing, home)
+
+
+def review_to_the_end(
+    design: Path, points_a_round: int, rounds: int, spacing: int, home: Path = HOME
+) -> Run:
     """Run a review in which every point is fixed, and make sure that it ended so."""
     reviewer = agent(points_a_round, rounds, spacing)
     flags = ("--reviewer", reviewer, "--rounds", rounds, "--fresh", "--json")
-    run = drafthouse(spec_file(lines), *flags, home=home)
+    run = drafthouse(design, *flags, home=home)
     statuses = [point["status"] for point in run.report["points"]]
     assert statuses == ["resolved"] * points_a_round * rounds, run.report["reason"]
     return run

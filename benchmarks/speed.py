@@ -1,28 +1,32 @@
 """Measures the screen, as the real command in a real pty, each figure beside its baseline.
 
 Name measures to run only those: python -m benchmarks.speed launch scrub
+The last, `documents`, repeats those that depend on size for a design of 50 files and 1 MB.
 """
 
 import os
 import re
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 
 from benchmarks.generated import TOKENS_A_SECOND
 from benchmarks.harness import (
     APP,
     HOME,
     agent,
+    design_folder,
     drafthouse,
     home_with_reviews,
     print_ratio,
+    review_to_the_end,
     run_measures,
     spec_file,
-    whole_review,
 )
 from benchmarks.pty_run import FRAME_END, Running
 from drafthouse_tui.debate.events import Memo
@@ -47,10 +51,28 @@ def baseline(kind: str) -> Running:
     return Running("-m", "benchmarks.baselines", kind)
 
 
+class Design(NamedTuple):
+    """Describes a large design to measure with."""
+
+    name: str
+    write: Callable[[], Path]
+    spacing: int
+    """Spreads the points of its long review over all of it."""
+    fix_spacing: int
+    """How many parts lie between one fix and the next, as the spec follows them."""
+
+
+LONG_SPEC = Design("20,000 lines", partial(spec_file, 20_000), spacing=2, fix_spacing=1)
+FIFTY_FILES = Design(
+    "50 files and 1 MB", partial(design_folder, 50, 1_000_000), spacing=4, fix_spacing=9
+)
+
+
 @cache
-def long_review() -> str:
-    """Return the ID of a review with 20,000 lines, 500 points and 102 steps."""
-    return whole_review(lines=20_000, points_a_round=10, rounds=50, spacing=2).report["id"]
+def long_review(design: Design) -> str:
+    """Return the ID of a review of a design, with 500 points and 102 steps."""
+    run = review_to_the_end(design.write(), points_a_round=10, rounds=50, spacing=design.spacing)
+    return run.report["id"]
 
 
 def long_debate(entries: int) -> str:
@@ -92,32 +114,35 @@ def seconds_to_answer_keys(app: Running, once_drawn: str) -> float:
     return app.until_text("Part 2 sends") - app.started
 
 
-def launch() -> None:
+def launch(design: Design = LONG_SPEC) -> None:
     """Measure the start of a new review, whose reviewer has yet to say anything."""
-    paths = {lines: spec_file(lines) for lines in (500, 20_000)}
+    paths = {"500 lines": spec_file(500), design.name: design.write()}
     empty = []
     to_text = defaultdict(list)
     to_keys = defaultdict(list)
     to_review = defaultdict(list)
     for _ in range(LAUNCHES):
         empty.append(empty_launch())
-        for lines, path in paths.items():
+        for size, path in paths.items():
             with Running(*APP, path, "--fresh", "--reviewer", agent("wait")) as app:
-                to_text[lines].append(app.until_text("Part 0 sends") - app.started)
-                to_keys[lines].append(seconds_to_answer_keys(app, once_drawn="Summary"))
-                to_review[lines].append(app.until_text(REVIEW_IS_UP) - app.started)
-    for lines, text_target, keys_target in ((500, "1.5x", "2x"), (20_000, "2x", "2.5x")):
-        what = f"Launch to the spec's text, {lines:,} lines"
-        print_ratio(what, median(to_text[lines]), "empty app", median(empty), text_target)
+                to_text[size].append(app.until_text("Part 0 sends") - app.started)
+                to_keys[size].append(seconds_to_answer_keys(app, once_drawn="Summary"))
+                to_review[size].append(app.until_text(REVIEW_IS_UP) - app.started)
+    for size, text_target, keys_target in (
+        ("500 lines", "1.5x", "2x"),
+        (design.name, "2x", "2.5x"),
+    ):
+        what = f"Launch to the spec's text, {size}"
+        print_ratio(what, median(to_text[size]), "empty app", median(empty), text_target)
         what = "  and to three panes that have answered keys"
-        print_ratio(what, median(to_keys[lines]), "empty app", median(empty), keys_target)
+        print_ratio(what, median(to_keys[size]), "empty app", median(empty), keys_target)
         what = "  and to the review running in them"
-        print_ratio(what, median(to_review[lines]), "empty app", median(empty))
+        print_ratio(what, median(to_review[size]), "empty app", median(empty))
 
 
-def reopen() -> None:
+def reopen(design: Design = LONG_SPEC) -> None:
     """Measure the opening of the long review, until its points are drawn and keys are answered."""
-    review = long_review()
+    review = long_review(design)
     empty = []
     ours = []
     for _ in range(LAUNCHES):
@@ -156,10 +181,10 @@ def home() -> None:
     print_ratio("The home screen, 300 reviews", median(times[300]), "one", median(times[1]), "2x")
 
 
-def scrub() -> None:
+def scrub(design: Design = LONG_SPEC) -> None:
     """Measure stepping through the long review, and then its memory and its idle CPU."""
     idle_seconds = 15
-    with Running(*APP, "open", long_review()) as app:
+    with Running(*APP, "open", long_review(design)) as app:
         app.until_text(REVIEW_IS_UP)
         app.until_quiet(1.5)
         times = [app.seconds_to_paint(key) for key in "[" * 100 + "]" * 100]
@@ -174,9 +199,9 @@ def scrub() -> None:
     print(f"Idle: {idle:.2%} of a core, target under 1%")
 
 
-def jump() -> None:
+def jump(design: Design = LONG_SPEC) -> None:
     """Measure jumps to random steps of the long review, for which nothing has been prepared."""
-    with Running("-m", "benchmarks.jumping", "open", long_review()) as app:
+    with Running("-m", "benchmarks.jumping", "open", long_review(design)) as app:
         app.until_text(REVIEW_IS_UP)
         app.until_quiet(1.5)
         times = [app.seconds_to_paint(F12) for _ in range(100)]
@@ -227,9 +252,9 @@ def tokens() -> None:
     print_ratio(what, median(costs[20_000]), "200 entries", median(costs[200]), "1.2x")
 
 
-def keys() -> None:
+def keys(design: Design = LONG_SPEC) -> None:
     """Measure how soon a key scrolls the long review while a reply streams."""
-    fork = drafthouse("fork", long_review(), "--round", 50).output.strip()
+    fork = drafthouse("fork", long_review(design), "--round", 50).output.strip()
     times = []
     with streaming(fork) as app:
         app.press(SHIFT_TAB)
@@ -243,11 +268,12 @@ def keys() -> None:
     print_ratio(what, percentile(times, 99), "bare repaint, p99", bare, "5x")
 
 
-def follow() -> None:
+def follow(design: Design = LONG_SPEC) -> None:
     """Measure a key, the CPU and the memory while the spec follows 200 fixes as they stream."""
-    flags = ("--reviewer", agent(200, 1), "--rounds", 0, "--fresh", "--json")
-    review = drafthouse(spec_file(20_000), *flags).report["id"]
-    slow_agent = agent("slowly", 200, 1)
+    debate = (200, 1, design.fix_spacing)
+    flags = ("--reviewer", agent(*debate), "--rounds", 0, "--fresh", "--json")
+    review = drafthouse(design.write(), *flags).report["id"]
+    slow_agent = agent("slowly", *debate)
     times = []
     with Running(*APP, "resume", review, "--reviewer", slow_agent, "--rounds", 1) as app:
         app.until_text(IS_FOLLOWING)
@@ -267,5 +293,23 @@ def follow() -> None:
     print(f"While following: {busy:.0%} of a core, and {megabytes:.0f} MB, target 150")
 
 
+def next_document(design: Design) -> None:
+    """Measure going round the documents of the long review, twice."""
+    with Running(*APP, "open", long_review(design)) as app:
+        app.until_text(REVIEW_IS_UP)
+        app.until_quiet(1.5)
+        times = [app.seconds_to_paint("L") for _ in range(100)]
+    bare = percentile(bare_repaints(), 95)
+    what = "Go to the next document, p95"
+    print_ratio(what, percentile(times, 95), "bare repaint, p95", bare, "4x")
+
+
+def documents() -> None:
+    """Measure a design of many files, with points and fixes from the first to the last."""
+    print(f"With {FIFTY_FILES.name}:")
+    for measure in (launch, reopen, scrub, jump, next_document, keys, follow):
+        measure(FIFTY_FILES)
+
+
 if __name__ == "__main__":
-    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys, follow)
+    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys, follow, documents)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +22,8 @@ class _Watched(NamedTuple):
     """Empty if every file under the folders matters."""
 
 
-async def saves_of(path: Path, also_every: float = inf) -> AsyncIterator[None]:
-    """Yield each time that a file is saved, or any file under a folder.
+async def saves_of(*paths: Path, also_every: float = inf) -> AsyncIterator[None]:
+    """Yield each time that one of these files is saved, or any file under a single folder.
 
     It also yields as soon as it is watching, so that no save falls in a gap, and whenever
     `also_every` seconds have passed without one.
@@ -31,7 +31,7 @@ async def saves_of(path: Path, also_every: float = inf) -> AsyncIterator[None]:
     from watchfiles import awatch
 
     while True:
-        watched = await asyncio.to_thread(_what_to_watch, path)
+        watched = await asyncio.to_thread(_what_to_watch, paths)
         try:
             last_yield = None
             async for changes in awatch(
@@ -53,10 +53,11 @@ async def saves_of(path: Path, also_every: float = inf) -> AsyncIterator[None]:
             await asyncio.sleep(_RETRY_SECONDS)
 
 
-def _what_to_watch(path: Path) -> _Watched:
-    if path.is_dir():
-        return _Watched(folders={path}, files=set())
+def _what_to_watch(paths: Sequence[Path]) -> _Watched:
+    if len(paths) == 1 and paths[0].is_dir():
+        return _Watched(folders=set(paths), files=set())
     # A file is watched through its folder, because many editors save by renaming a new file over
     # the old one. If it is a symlink, either the link or its target may be replaced.
-    files = {path.parent.resolve() / path.name, path.resolve()}
+    files = {path.parent.resolve() / path.name for path in paths}
+    files |= {path.resolve() for path in paths}
     return _Watched(folders={file.parent for file in files}, files={str(file) for file in files})

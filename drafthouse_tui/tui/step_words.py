@@ -1,6 +1,6 @@
 """Names and describes a step, for the timeline and whatever else refers to one."""
 
-from drafthouse_tui.debate.events import Forked, TurnFailed
+from drafthouse_tui.debate.events import Edited, Forked, TurnFailed
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import one_line
@@ -17,6 +17,14 @@ _DESCRIPTIONS = {
 _LONGEST_FAILURE = 200
 
 
+def draft_of(step: Step) -> Edited | None:
+    """Return the author's draft that a step took in, if it took one in."""
+    for entry in step.entries:
+        if isinstance(entry.event, Edited) and entry.event.draft:
+            return entry.event
+    return None
+
+
 def step_name(step: Step) -> str:
     """Return when a step was taken and by whom, such as "round 2, implementer"."""
     if step.kind is StepKind.START:
@@ -27,7 +35,9 @@ def step_name(step: Step) -> str:
 
 
 def step_author(step: Step) -> str:
-    """Return who took a step, such as "you" or "reviewer 2"."""
+    """Return who took a step, such as "you" or "reviewer 2", or else which draft it is."""
+    if draft := draft_of(step):
+        return f"draft {draft.draft}"
     if step.kind is StepKind.OUTSIDE:
         return "git"
     is_one_of_several = len(step.state.settings.seats) > 1 and step.seat
@@ -48,6 +58,9 @@ def step_words(step: Step) -> str:
     if step.kind is StepKind.ANSWER and step.seat:
         return "a first reading of the spec"
     moves = [entry for entry in step.entries if entry.point_id]
+    if draft := draft_of(step):
+        origin = f"taken in from {one_line(draft.reference)}" if draft.reference else "taken in"
+        return f"{origin}, {tally(tuple(moves))}" if moves else origin
     if step.role is Role.PERSON and len(moves) == 1 and step.kind is StepKind.ACTION:
         return f"{moves[0].point_id} {describe(moves[0]).verb}"
     return tally(step.entries) or "no moves"

@@ -9,6 +9,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
+from drafthouse_tui.tui.deciding.offers import fixer_in
 from drafthouse_tui.tui.deciding.pieces.sentence import Sentence
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.dialogs.prompt import PromptDialog, Written
@@ -88,7 +89,8 @@ class PointControls:
             self.unsent.keep(unsent_name, "")
             await self.scrubber.select_live(point.id)
 
-        composer = new_composer(self.unsent, unsent_name, "Why? It goes back to the implementer")
+        placeholder = f"Why? It goes back to the {fixer_in(self.session.reader.state)}"
+        composer = new_composer(self.unsent, unsent_name, placeholder)
         heading = f"Reopen {point.id}"
         dialog = PromptDialog(heading, title_pieces(point), composer, may_be_empty=True)
         self.jobs.show_dialog(dialog, send)

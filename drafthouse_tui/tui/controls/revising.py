@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from pathlib import Path
 
 from drafthouse_tui.engine.session import ConflictError, Session, Side
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.scratch import Scratch
-from drafthouse_tui.files.watching import saves_of
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.diff import hunks_of, unified_diff
 from drafthouse_tui.spec.document import read_document
@@ -18,11 +16,13 @@ from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
+from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.editor import editor_command, run_editor
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
 from drafthouse_tui.tui.services.jobs import Jobs
+from drafthouse_tui.tui.services.own_files import OwnFileWatcher
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.widgets.panes import Panes
@@ -40,33 +40,26 @@ class _EarlierEdit(StrEnum):
 
 @dataclass
 class RevisingControls:
-    """Opens the person's editor, watches their own file, and merges what they wrote in either."""
+    """Opens the person's editor, and merges what they wrote there or in their own files."""
 
     app: BaseApp
     session: Session
     panes: Panes
     jobs: Jobs
     scrubber: Scrubber
-    own_file_changed: bool = False
-    """Whether the person's file has changes that the review has not taken in."""
+    own_files: OwnFileWatcher
 
     def handlers(self) -> Handlers:
         """Return the handlers of the edit and merge keys."""
         return {
             Action.EDIT: Handler(self._edit),
-            Action.MERGE: Handler(self._offer_merge, lambda: self.own_file_changed),
+            Action.MERGE: Handler(self._offer_merge, lambda: bool(self.own_files.changed)),
         }
 
     @property
     def scratch(self) -> Scratch:
         """Return the file that the editor is given, which may hold an edit from an earlier run."""
         return Scratch(self.session.reader.folder, self.session.manifest.spec_file)
-
-    async def watch_own_file(self) -> None:
-        """Keep `own_file_changed` up to date, until this is cancelled."""
-        if path := self.session.manifest.original.path:
-            async for _ in saves_of(Path(path)):
-                await self._check_own_file()
 
     async def _edit(self) -> None:
         self.session.require_writable()
@@ -78,7 +71,9 @@ class RevisingControls:
             Item(_EarlierEdit.TAKE, "Take it as it is", hotkey="t"),
             Item(_EarlierEdit.DISCARD, "Throw it away, and edit afresh", hotkey="x"),
         ]
-        menu = Menu("An earlier edit was never taken in", items)
+        name = self.scratch.document_name
+        edit = f"An earlier edit of {name}" if name else "An earlier edit"
+        menu = Menu(f"{edit} was never taken in", items)
         self.jobs.show_dialog(menu, self._deal_with_earlier_edit)
 
     async def _deal_with_earlier_edit(self, chosen: str) -> None:
@@ -95,9 +90,12 @@ class RevisingControls:
         if self.scrubber.scrubbed_to is not None:
             await self.scrubber.select_live(self.panes.selected)
         assert spec.document
-        command = editor_command(scratch.path, spec.document.line_at(spec.offset_in_view) + 1)
+        file = spec.file_in_view
         if not scratch.has_edits:
-            scratch.begin(spec.document.text)
+            scratch.begin(spec.document.text, file.name)
+        # An earlier edit may be of another document.
+        offset = spec.offset_in_view - file.offset if scratch.document_name == file.name else 0
+        command = editor_command(scratch.path, file.document.line_at(offset) + 1)
         if problem := await run_editor(command, self.app.terminal):
             message = f"{problem} Nothing was taken."
             if scratch.has_edits:
@@ -118,20 +116,12 @@ class RevisingControls:
             scratch.discard()
         self._report(step, "Your edit is in the working copy.")
 
-    async def _check_own_file(self) -> None:
-        taken_in, in_file = await self.session.reader.own_file_texts()
-        # A file that is missing or blank, as it is midway through some saves, has nothing to offer.
-        self.own_file_changed = in_file is not None and in_file != taken_in
-        self.jobs.redraw_bars()
-
     async def _offer_merge(self) -> None:
         self.session.require_writable()
         taken_in, in_file = await self.session.reader.own_file_texts()
         name = self.session.reader.state.settings.spec_name
         if in_file is None:
-            raise InputError(
-                f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin."
-            )
+            raise InputError(self._why_nothing_to_merge(name))
         if in_file == taken_in:
             raise InputError(f"{name} has not changed since the review last took it in.")
         diff = await asyncio.to_thread(_diff, taken_in, in_file, Syntax.of(name))
@@ -141,20 +131,31 @@ class RevisingControls:
         menu = Menu(f"{name} has changed", [item], [*hunks, Caption("")])
         self.jobs.show_dialog(menu, lambda _: self._merge())
 
+    def _why_nothing_to_merge(self, name: str) -> str:
+        original = self.session.manifest.original
+        way_out = f"{self.app.key(Action.RECHECK)} takes in the design as it is now."
+        if original.reference:
+            return f"This review is of {original.reference}, and not of your files. {way_out}"
+        if has_documents(self.session.reader.state):
+            return f"A document of {name} is gone, or cannot be read just now. {way_out}"
+        return f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin."
+
     async def _merge(self, favour: Side | None = None) -> None:
         try:
             step = await self.session.merge(favour)
         except ConflictError as error:
             self._offer_sides(error, self._merge)
             return
-        await self._check_own_file()
+        await self.own_files.check()
         self._report(step, "Your file's changes are in the working copy.")
 
     def _offer_sides(self, error: ConflictError, retry: Callable[[Side], Awaitable[None]]) -> None:
         """Show the conflicts, and try again with the side that the person picks."""
         pieces: list[Piece] = []
         for conflict in error.conflicts:
-            pieces.append(Caption(f"Line {conflict.line}", Tone.PRIMARY, bold=True))
+            line = f"Line {conflict.line}"
+            place = f"{line} of {one_line(conflict.file)}" if conflict.file else line
+            pieces.append(Caption(place, Tone.PRIMARY, bold=True))
             pieces.append(Caption(f"The review: {_excerpt(conflict.ours)}", Tone.PLAIN))
             pieces.append(Caption(f"Yours:      {_excerpt(conflict.theirs)}\n", Tone.PLAIN))
         items = [

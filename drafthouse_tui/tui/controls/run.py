@@ -75,16 +75,23 @@ class RunControls:
         return reader.writable and rounds_to_go_on(reader.state) is not None
 
     async def _add_round(self) -> None:
+        if self.session.reader.state.settings.author_revises:
+            key = self.app.key(Action.RECHECK)
+            raise InputError(f"The author makes the changes here. {key} takes in a new draft.")
         if await self.session.add_round() is None:
             raise InputError("No point is held back for want of a round.")
 
     def _write_note(self) -> None:
         self.session.require_writable()
+        heading = "A note for the next turn"
         about = Caption("The next turn to start will read it, whichever agent's that is.")
+        if self.session.reader.state.settings.author_revises:
+            heading = "A note for the reviewer"
+            about = Caption("The reviewer will read it when it next checks a draft.")
         composer = new_composer(
             self.unsent, unsent_names.NOTE, "Such as: keep edits to one sentence"
         )
-        dialog = PromptDialog("A note for the next turn", [about], composer)
+        dialog = PromptDialog(heading, [about], composer)
         self.jobs.show_dialog(dialog, self._send_note)
 
     async def _send_note(self, written: Written) -> None:

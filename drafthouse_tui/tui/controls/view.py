@@ -105,7 +105,9 @@ class ViewControls:
             counts = glyphs_by_line[section.start]
             detail = " ".join(f"{glyph} {number}" for glyph, number in counts.items())
             depth = len(document.lineage(section)) - 1
-            items.append(Item(str(section.start), section.heading, detail, depth=depth))
+            within = document.file_at(section.start).name if section.level else ""
+            item = Item(str(section.start), section.heading, detail, depth=depth, within=within)
+            items.append(item)
         return items
 
     def _choose_filter(self) -> None:

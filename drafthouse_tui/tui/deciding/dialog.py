@@ -247,7 +247,7 @@ class DecisionDialog(DecisionFrame):
             await self._decide(keys.BY_ID[self.view.selected])
         elif draft is None:
             if wants_words(self._sitting.point):
-                self._write(drafts.ruling(self._sitting.point))
+                self._write_ruling()
         elif draft.decision is None:
             await self._ask(draft)
         else:
@@ -323,13 +323,16 @@ class DecisionDialog(DecisionFrame):
     def _box_openers(self) -> dict[Action, Callable[[], None]]:
         point = self._sitting.point
         return {
-            Action.WRITE_RULING: lambda: self._write(drafts.ruling(point)),
+            Action.WRITE_RULING: self._write_ruling,
             Action.DISMISS_BECAUSE: lambda: self._write(drafts.dismissal(point)),
             Action.DEFER_BECAUSE: lambda: self._write(drafts.deferral(point)),
             Action.AMEND: self._choose_option,
             Action.DISCUSS: self._start_asking,
             Action.ADOPT_ANSWER: self._adopt_answer,
         }
+
+    def _write_ruling(self) -> None:
+        self._write(drafts.ruling(self._sitting.point, self._sitting.state))
 
     def _write(self, draft: Draft) -> None:
         self._writing.open(draft)
@@ -341,7 +344,7 @@ class DecisionDialog(DecisionFrame):
         self._redraw()
 
     def _start_answer(self, character: str) -> None:
-        self._write(drafts.ruling(self._sitting.point))
+        self._write_ruling()
         composer = self._writing.composer
         # Joined to a draft that was kept, 800 would turn 500 into 500800.
         composer.insert(f"\n{character}" if composer.text else character)
@@ -367,7 +370,7 @@ class DecisionDialog(DecisionFrame):
         self._require_meaning(option)
         self._is_choosing_option = False
         self._notice = Notice()
-        self._write(drafts.ruling(self._sitting.point))
+        self._write_ruling()
         composer = self._writing.composer
         composer.replace_all(drafts.with_option(composer.text, OPTION_NUMBERS[option]))
 

@@ -7,7 +7,7 @@ from drafthouse_tui.debate.rulings import ruling_text
 from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.tui.deciding.asking import WHAT_IT_COSTS
-from drafthouse_tui.tui.deciding.offers import wants_words
+from drafthouse_tui.tui.deciding.offers import fixer_in, wants_words
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm
 from drafthouse_tui.tui.services import unsent_names
 from drafthouse_tui.tui.services.unsent_names import PointText
@@ -46,11 +46,12 @@ class Draft:
         return ruling_text(point, self.decision, words) if self.decision else ""
 
 
-def ruling(point: Point) -> Draft:
+def ruling(point: Point, state: State) -> Draft:
     """Return the draft of a fix in the person's own words."""
     name = PointText.RULING.name_for(point.id)
     if wants_words(point):
-        return Draft(name, "Your answer", "The implementer puts it into the spec", Decision.FIX)
+        placeholder = f"The {fixer_in(state)} puts it into the spec"
+        return Draft(name, "Your answer", placeholder, Decision.FIX)
     placeholder = "How should it be fixed?"
     if asks_to_confirm(point):
         placeholder = "What should the choice have been?"

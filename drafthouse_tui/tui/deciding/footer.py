@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.widget import Widget
 
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.deciding.drafts import Draft
 from drafthouse_tui.tui.deciding.offers import is_already, offers_on, wants_words
@@ -74,12 +74,12 @@ class NoticeLine(Widget):
         return line
 
 
-def ruling_hints(point: Point) -> list[Hint]:
+def ruling_hints(point: Point, state: State) -> list[Hint]:
     """Return the keys of the rulings that are not listed under the question."""
     if asks_to_confirm(point):
         # A dismissal or a deferral would leave the fix, and so its choice, in the text.
         return [hint("say what it should be", Action.WRITE_RULING)]
-    listed = {offer.action for offer in offers_on(point)}
+    listed = {offer.action for offer in offers_on(point, state)}
     labels = {
         Action.WRITE_RULING: "write",
         Action.SIDE_IMPLEMENTER: "dismiss",

@@ -141,7 +141,7 @@ class DecisionFrame(Dialog[None]):
                 footer.leaving_hints(can_take_back=can_take_back and not offers_take_back)
             )
             return
-        self._ruling_hints.show(footer.ruling_hints(sitting.point))
+        self._ruling_hints.show(footer.ruling_hints(sitting.point, sitting.state))
         hints = footer.other_hints(
             has_answer=drafts.last_answered(sitting.point, sitting.state) is not None,
             has_next=bool(sitting.queue.ahead(sitting.state)),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.rulings import sensible_rulings
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Status
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui import keys
@@ -23,7 +23,7 @@ OPTION_NUMBERS = {keys.BY_ID[f"option_{number}"]: number for number in range(1, 
 """The option that each of the numbered actions chooses."""
 
 _WHAT_TO_DO = "What should be done about this point?"
-_TRY_AGAIN = "Should the implementer try again, and how?"
+_TRY_AGAIN = "Should the {fixer} try again, and how?"
 _FIX_AGAIN = "Should this be fixed again, and how?"
 _QUESTIONS = {
     FlagCause.CONTESTED_TWICE: _TRY_AGAIN,
@@ -46,7 +46,12 @@ class Offer:
     aside: str = ""
 
 
-def question_on(point: Point) -> str:
+def fixer_in(state: State) -> str:
+    """Return who changes the text in this review."""
+    return "author" if state.settings.author_revises else "implementer"
+
+
+def question_on(point: Point, state: State) -> str:
     """Return what the person is to decide: an agent's question, or else one in our own words."""
     if asks_to_confirm(point):
         if all(choice.is_assumption for choice in point.unconfirmed_choices):
@@ -60,19 +65,20 @@ def question_on(point: Point) -> str:
         return _WHAT_TO_DO
     if sensible_rulings(point).implementer:
         return "Should this be fixed, or stay as it is?"
-    return _QUESTIONS.get(point.flag_cause, _WHAT_TO_DO)
+    return _QUESTIONS.get(point.flag_cause, _WHAT_TO_DO).format(fixer=fixer_in(state))
 
 
-def why_asked(point: Point) -> str:
+def why_asked(point: Point, state: State) -> str:
     """Return why the point came to the person, or nothing if the question says so by itself."""
     if point.flag_cause is None or point.flag_cause is FlagCause.PERSON:
-        return ""
+        waits = state.settings.author_revises and not point.status.finished
+        return "A fix waits for the author's next draft. No agent is called." if waits else ""
     if point.flag_cause is FlagCause.ESCALATED and point.question:
         return ""
     return f"It came to you because {FLAG_REASONS[point.flag_cause]}."
 
 
-def offers_on(point: Point) -> list[Offer]:
+def offers_on(point: Point, state: State) -> list[Offer]:
     """Return the answers to list under the question. The footer has the other rulings."""
     if asks_to_confirm(point):
         offers = [
@@ -80,7 +86,7 @@ def offers_on(point: Point) -> list[Offer]:
             Offer(Action.OVERRULE, "Overrule it", "takes the fix out, and flags the point"),
         ]
     else:
-        offers = [*_answer_offers(point), *_option_offers(point), *_side_offers(point)]
+        offers = [*_answer_offers(point), *_option_offers(point), *_side_offers(point, state)]
     if likeness := earlier_ruling_words(point):
         offers.append(Offer(Action.TAKE_RULING, "Rule as before.", one_line(likeness)))
     return offers
@@ -108,14 +114,15 @@ def _option_offers(point: Point) -> list[Offer]:
     return offers
 
 
-def _side_offers(point: Point) -> list[Offer]:
+def _side_offers(point: Point, state: State) -> list[Offer]:
     sides = sensible_rulings(point)
     has_answers = bool(point.options) or wants_words(point)
     offers = []
     if sides.reviewer:
         offers.append(Offer(Action.SIDE_REVIEWER, "Side with the reviewer: have it fixed"))
     elif sides.plain_fix and not has_answers:
-        offers.append(Offer(Action.SIDE_REVIEWER, "Have it fixed", "the implementer chooses how"))
+        how = f"the {fixer_in(state)} chooses how"
+        offers.append(Offer(Action.SIDE_REVIEWER, "Have it fixed", how))
     elif not has_answers:
         offers.append(Offer(Action.WRITE_RULING, "Say what else should change"))
     if is_already(point, Action.SIDE_IMPLEMENTER):

@@ -46,6 +46,8 @@ class Recorder:
             return f"{RULED[decision].capitalize()}: {count(len(point_ids), 'point')}"
         point = self.session.reader.state.points[point_ids[0]]
         message = f"{point.id} {RULED[decision]}"
+        if decision is Decision.FIX and self.session.reader.state.settings.author_revises:
+            message += " by the author"
         if decision is not Decision.FIX and point.has_proven_fix:
             message += ", and its fix stays in the text"
         if point.ruling and point.ruling.text:

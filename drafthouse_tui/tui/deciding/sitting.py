@@ -52,9 +52,9 @@ class Sitting:
 
     async def catch_up(self) -> bool:
         """Take in the review's latest step, and tell whether it changes what is being asked."""
-        before = _what_is_asked(self.point)
+        before = _what_is_asked(self.point, self.state)
         await self._load()
-        return _what_is_asked(self.point) != before
+        return _what_is_asked(self.point, self.state) != before
 
     async def rule_by_key(self, action: Action) -> str:
         """Give the ruling that one key stands for, and return the words that say so."""
@@ -110,6 +110,6 @@ class Sitting:
         self.queue.current = stop_at(self.point)
 
 
-def _what_is_asked(point: Point) -> object:
+def _what_is_asked(point: Point, state: State) -> object:
     """Return all that a key's meaning depends on, to compare with what it was."""
-    return question_on(point), offers_on(point), point.unconfirmed_choices
+    return question_on(point, state), offers_on(point, state), point.unconfirmed_choices

@@ -19,8 +19,8 @@ from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 from drafthouse_tui.views.terms import ARRIVING, GLYPHS, status_word
 
 _STATUS_MEANINGS = {
-    Status.OPEN: "Waits for the implementer",
-    Status.CONTESTED: "The reviewer is not satisfied; waits for the implementer",
+    Status.OPEN: "Waits for the implementer, or for the author if there is none",
+    Status.CONTESTED: "The reviewer is not satisfied; waits as an open point does",
     Status.ADDRESSED: "The text provably changed; waits for the reviewer",
     Status.DISPUTED: "The implementer disagrees; waits for the reviewer",
     Status.FLAGGED: "Waits for you",

@@ -1,7 +1,7 @@
 """Holds the dialogs that offer a list to choose from, by a key or by typing part of an item."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from textual import events, on
@@ -42,6 +42,8 @@ class Item(Piece):
     """A key that chooses it at once."""
     depth: int = 0
     """How many levels it is indented, as in an outline."""
+    within: str = ""
+    """What it is listed under. A narrowed list has lost that row, so it names it here."""
 
     @property
     def subject(self) -> str:
@@ -155,11 +157,17 @@ class Finder(Menu):
         if typed == self._typed:
             return
         self._typed = typed
-        shown = _matching(self.items, typed)
+        shown = _matching(list(map(_standing_alone, self.items)), typed) if typed else [*self.items]
         listed_values = {item.value for item in shown}
         shown += [item for item in self._of_typed(typed) if item.value not in listed_values]
         self.list.show(shown or [Caption("No match.")])
         self.fit()
+
+
+def _standing_alone(item: Item) -> Item:
+    if not item.within:
+        return item
+    return replace(item, detail=f"{item.detail}  {item.within}", depth=0)
 
 
 def _matching(items: Sequence[Item], typed: str) -> list[Item]:

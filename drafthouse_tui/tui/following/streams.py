@@ -49,7 +49,7 @@ class Stream:
     def places(self, document: Document, state: State) -> list[PlacedMove]:
         """Return where each of its moves falls in this version of the spec."""
         if self._placer is None or self._placer.document is not document:
-            self._placer = MovePlacer(document)
+            self._placer = MovePlacer(document, state.settings.spec_name)
         return self._placer.place(self._moves(), state)
 
     def _moves(self) -> MovesSoFar:

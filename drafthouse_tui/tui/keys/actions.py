@@ -66,6 +66,9 @@ class Action(StrEnum):
     NEXT_PANE = "next_pane", Group.GO, "tab", "Go to the next pane"
     PREVIOUS_PANE = "previous_pane", Group.GO, "shift+tab", "Go to the previous pane"
     OUTLINE = "outline", Group.GO, "o", "Jump to a section of the spec"
+    NEXT_DOCUMENT = "next_document", Group.GO, "L", "Go to the next document"
+    PREVIOUS_DOCUMENT = "previous_document", Group.GO, "H", "Go to the previous document"
+    DOCUMENTS = "documents", Group.GO, "D", "Choose a document, or read a context file"
     SEARCH = "search", Group.GO, "/", "Search this pane"
 
     BACK = "back", Group.TIME, "[", "Show the step before"
@@ -114,6 +117,7 @@ class Action(StrEnum):
     ASK = "ask", Group.SPEC, "A", "Ask the reviewer a question"
     EDIT = "edit", Group.SPEC, "E", "Edit the working copy in $EDITOR"
     MERGE = "merge", Group.SPEC, "M", "Merge in the changes to your own file"
+    RECHECK = "recheck", Group.SPEC, "T", "Take in the new draft, and have the reviewer check it"
     APPLY = "apply", Group.SPEC, "a", "Apply the fixes to your own file, or undo that"
     COPY = "copy", Group.SPEC, "y", "Copy the selection, or the result"
     EXPORT = "export", Group.SPEC, "S", "Save the review as a file to share"

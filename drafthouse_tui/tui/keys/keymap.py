@@ -62,6 +62,10 @@ NEWER_ACTIONS = (
     Action.DISCUSS,
     Action.ADOPT_ANSWER,
     Action.SKIP,
+    Action.NEXT_DOCUMENT,
+    Action.PREVIOUS_DOCUMENT,
+    Action.DOCUMENTS,
+    Action.RECHECK,
 )
 _MODIFIERS = {"ctrl", "shift", "alt"}
 

@@ -14,8 +14,8 @@ from drafthouse_tui.tui.layout.pane_row import PaneRow
 from drafthouse_tui.tui.layout.widths import SIDE_BY_SIDE_FROM
 from drafthouse_tui.tui.render.rows import styled
 
-# A border's title comes after its corner, a dash and a space.
-_TITLE_INDENT = 3
+TITLE_INDENT = 3
+"""A border's title comes after its corner, a dash and a space."""
 
 _Pane = TypeVar("_Pane", bound=Widget)
 
@@ -76,7 +76,7 @@ class TabbedRow(PaneRow, Generic[_Pane]):
         """Switch to the pane whose tab was clicked, if one was."""
         if not self.is_tabbed or event.screen_y != self.region.y:
             return
-        start = self.region.x + _TITLE_INDENT
+        start = self.region.x + TITLE_INDENT
         for pane in self._all:
             end = start + self._tab_of(pane, is_open=False).cell_len
             if start <= event.screen_x < end:
@@ -94,7 +94,10 @@ class TabbedRow(PaneRow, Generic[_Pane]):
         tabbed = self.is_tabbed
         for pane in self._all:
             pane.display = pane is self.current or not tabbed
-            pane.border_title = self._tabs(pane) if tabbed else self._title_of(pane)
+            self._set_title(pane, self._tabs(pane) if tabbed else self._title_of(pane))
+
+    def _set_title(self, pane: _Pane, title: Text) -> None:
+        pane.border_title = title
 
     def _title_of(self, pane: _Pane) -> Text:
         palette = app_of(self).palette

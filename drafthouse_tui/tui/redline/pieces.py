@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.joined import joined
 from drafthouse_tui.spec.redline import counterparts
 from drafthouse_tui.spec.splices import Splice, spliced
 from drafthouse_tui.tui.redline.drawing import BlockChange, RedlinePiece
@@ -72,9 +73,13 @@ class RedlinedPieces:
         end = self._pages.extent(stretch.last).end
         splices = [splice.moved(-start) for splice in stretch.splices]
         text = self._pages.lead(stretch.first) + spliced(document.text[start:end], splices)
-        pages = SpecPieces(Document(text, document.syntax), colours_code=self._pages.colours_code)
-        pieces = [pages[index] for index in range(len(pages))]
-        return [replace(piece, link_labels=document.link_labels) for piece in pieces]
+        # The text goes under the name of the document that it continues, to be read in its syntax.
+        file = document.file_holding(start - 1)
+        other = Document(joined({file.name: text}), document.syntax)
+        pages = SpecPieces(other, colours_code=self._pages.colours_code)
+        first = 1 if document.is_joined else 0
+        pieces = [pages[index] for index in range(first, len(pages))]
+        return [replace(piece, link_labels=file.document.link_labels) for piece in pieces]
 
 
 def _stretches_of(pages: SpecPieces, splices: Sequence[Splice]) -> list[_Stretch]:

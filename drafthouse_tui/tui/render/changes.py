@@ -11,6 +11,7 @@ from drafthouse_tui.spec.diff import Hunk, hunks_of, unified_diff
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.excerpts import excerpts_between
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui.documents import line_words
 from drafthouse_tui.tui.render.diffs import HunkPiece
 from drafthouse_tui.tui.render.entries import EntryPiece
 from drafthouse_tui.tui.render.rows import Caption, Piece
@@ -59,9 +60,9 @@ def changes_between(
 def changes_of_point(point: Point) -> Changes | None:
     """Return a point's whole thread, with each diff under the entry that it belongs to.
 
-    It is None if no fix was ever claimed for the point.
+    It is None if no fix was ever claimed for the point, and no draft has changed its sections.
     """
-    if not any(isinstance(entry.event, ev.FixAttempt) for entry in point.thread):
+    if not any(map(_is_about_a_change, point.thread)):
         return None
     entries = [EntryPiece(entry, point.title, with_edits=False) for entry in point.thread]
     remarks = assumption_remarks(point.assumptions)
@@ -85,8 +86,13 @@ def changes_of_passage(state: State, document: Document, span: Span) -> Changes 
         entries += [piece for piece in story if piece not in entries]
     if not entries:
         return None
-    line = document.line_at(span.start) + 1
-    return _with_diffs(f"What changed line {line}, and why", entries)
+    return _with_diffs(f"What changed {line_words(document, span.start)}, and why", entries)
+
+
+def _is_about_a_change(entry: Entry) -> bool:
+    event = entry.event
+    is_on_a_draft = isinstance(event, ev.Confirmation) and bool(event.diff)
+    return is_on_a_draft or isinstance(event, ev.FixAttempt)
 
 
 def _reverts_by_section(changes: Iterable[ev.Change]) -> dict[str, list[ev.Reverted]]:
@@ -100,13 +106,15 @@ def _reverts_by_section(changes: Iterable[ev.Change]) -> dict[str, list[ev.Rever
 
 
 def _span_of(hunk: Hunk, document: Document) -> Span:
-    line_count = len(document.lines)
-    return document.span(min(hunk.lines.start, line_count), min(hunk.lines.stop, line_count))
+    lines = hunk.lines_in(document)
+    return document.span(lines.start, lines.stop)
 
 
 def _author_words(change: ev.Change, state: State) -> str:
     """Say who made a change, such as "You edited the spec" or "R1-01 fixed: No timeout"."""
     verb = event_words(change).verb
+    if isinstance(change, ev.Edited) and change.draft:
+        return f"Draft {change.draft}"
     if isinstance(change, ev.Edited):
         return f"{speaker(change.role).title()} {verb}"
     return f"{change.id} {verb}: {one_line(state.points[change.id].title)}"

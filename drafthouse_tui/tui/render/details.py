@@ -5,8 +5,8 @@ they only point to those.
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from rich.style import Style
@@ -14,9 +14,12 @@ from rich.text import Text
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry
+from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.editing.edits import AppliedEdit
+from drafthouse_tui.spec.joined import NAME_LINE_START
 from drafthouse_tui.spec.splices import shared_prefix
 from drafthouse_tui.text import count, one_line
+from drafthouse_tui.tui.documents import short_location
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
 from drafthouse_tui.tui.render.rows import Row, hanging, shortened, styled, with_code, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -47,6 +50,8 @@ _LONGEST_OPENING = 50
 _CONTEXT_WORDS = 3
 # A break between paragraphs or list items counts as a word. Other line breaks are only wrapping.
 _WORD = re.compile(r"\S+|\n(?=[ \t]*(?:\n|[-*+] |\d+\. ))")
+_NAME_LINE_MARK = NAME_LINE_START[0]
+_UP_TO_A_DOCUMENT = re.compile(rf"\A.*{_NAME_LINE_MARK}[^\n]*\n", re.DOTALL)
 _SPACED_BREAK = re.compile(r" ?\n\s*")
 _SENTENCE_END = re.compile(r"[.!?\n][\"'”)*_]*\Z")
 
@@ -60,21 +65,36 @@ class _Difference(NamedTuple):
     after: str
 
 
+class _PlacedDifference(NamedTuple):
+    """Holds a difference, and the location of the section that it is in."""
+
+    section: str
+    difference: _Difference
+
+
 def entry_details(
-    entry: Entry, width: int, palette: Palette, *, with_edits: bool = True, brief: bool = False
+    entry: Entry,
+    width: int,
+    palette: Palette,
+    *,
+    with_edits: bool = True,
+    brief: bool = False,
+    names_documents: bool = False,
 ) -> list[Row]:
-    """Return the rows under an entry's headline."""
+    """Return the rows under an entry's headline. With `names_documents`, each place has its own."""
     wording = describe(entry)
     event = entry.event
     body = speech_rows(wording.body, width, palette)
     facts = []
+    if brief and names_documents and isinstance(event, ev.Raised) and _is_marked(event):
+        facts += place_rows(event.location, width, palette, names_document=True)
     for fact in _brief_facts(entry) if brief else wording.facts:
         if fact.kind is FactKind.QUOTE:
             facts += _quote_rows(fact.text, width, palette, brief=brief and _is_marked(event))
         else:
             facts += _fact_rows(fact, width, palette)
     if with_edits and isinstance(event, ev.Change):
-        facts += _edit_list_rows(event.edits, width, palette, brief=brief)
+        facts += _change_rows(event, width, palette, brief=brief, names_documents=names_documents)
     # A new point or a question is about a passage, which has to be read first.
     if isinstance(event, ev.Raised | ev.Asked):
         return facts + body
@@ -87,8 +107,7 @@ def brief_text(entry: Entry) -> str:
     words = [wording.verb, wording.body]
     words += [fact.text for fact in _brief_facts(entry)]
     if isinstance(entry.event, ev.Change):
-        for edit in entry.event.edits[:_EDITS_SHOWN]:
-            difference = _difference(edit)
+        for _, difference in islice(_differences(entry.event), _EDITS_SHOWN):
             words += [_short_or_counted(difference.removed), _short_or_counted(difference.added)]
     return " ".join(words)
 
@@ -98,6 +117,12 @@ def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
     if not text:
         return []
     return MarkdownRenderer(palette, is_speech=True).render(text, width)
+
+
+def place_rows(location: str, width: int, palette: Palette, *, names_document: bool) -> list[Row]:
+    """Return the line that says which section the rows below it are about, if it has a name."""
+    place = short_location(location, names_document=names_document)
+    return wrapped(with_code(f"In {place}:", palette, palette.muted), width) if place else []
 
 
 def proposed_edit_rows(old: str, new: str, width: int, palette: Palette) -> list[Row]:
@@ -143,18 +168,18 @@ def _fact_rows(fact: Fact, width: int, palette: Palette) -> list[Row]:
     return wrapped(with_code(f"{fact.label}: {text}", palette, style), width)
 
 
-def _edit_list_rows(
-    edits: Sequence[AppliedEdit], width: int, palette: Palette, *, brief: bool
+def _change_rows(
+    change: ev.Change, width: int, palette: Palette, *, brief: bool, names_documents: bool
 ) -> list[Row]:
-    """Return the edits, under the name of each section that they are in."""
+    """Return a change's edits, under the name of each section that they are in."""
     rows = []
-    for section, in_section in groupby(edits[:_EDITS_SHOWN], lambda edit: edit.section):
-        heading = one_line(section).rpartition(" > ")[-1]
-        if heading:
-            rows += wrapped(with_code(f"In {heading}:", palette, palette.muted), width)
-        for edit in in_section:
-            rows += _edit_rows(_difference(edit), width, palette, brief=brief)
-    hidden = len(edits) - _EDITS_SHOWN
+    shown = islice(_differences(change), _EDITS_SHOWN)
+    for section, in_section in groupby(shown, lambda placed: placed.section):
+        rows += place_rows(section, width, palette, names_document=names_documents)
+        for _, difference in in_section:
+            rows += _edit_rows(difference, width, palette, brief=brief)
+    total = len(hunks_of(change.diff) if _is_draft(change) else change.edits)
+    hidden = total - _EDITS_SHOWN
     if hidden > 0:
         rows += wrapped(styled((f"and {count(hidden, 'more edit')}", palette.muted)), width)
     return rows
@@ -184,9 +209,25 @@ def _short_or_counted(words: str) -> str:
     return f"{opening}… ({count(len(words.split()), 'word')})"
 
 
+def _is_draft(change: ev.Change) -> bool:
+    return isinstance(change, ev.Edited) and change.draft is not None
+
+
+def _differences(change: ev.Change) -> Iterator[_PlacedDifference]:
+    if _is_draft(change):
+        # A draft's edits may add or rename whole documents, and its diff goes by document.
+        for hunk in hunks_of(change.diff):
+            yield _PlacedDifference(hunk.section, _difference_between(hunk.old, hunk.new))
+    else:
+        for edit in change.edits:
+            yield _PlacedDifference(edit.section, _difference(edit))
+
+
 def _difference(edit: AppliedEdit) -> _Difference:
-    old = edit.text_before + edit.old + edit.text_after
-    return _difference_between(old, edit.text_before + edit.new + edit.text_after)
+    # The text on either side may reach into the line that names a document.
+    before = _UP_TO_A_DOCUMENT.sub("", edit.text_before)
+    after = edit.text_after.partition(_NAME_LINE_MARK)[0]
+    return _difference_between(before + edit.old + after, before + edit.new + after)
 
 
 def _difference_between(old_text: str, new_text: str) -> _Difference:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from rich.style import Style
 
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.state import Entry, State
-from drafthouse_tui.debate.vocabulary import Priority, Role, Signal, Status
+from drafthouse_tui.debate.state import Entry, Point
+from drafthouse_tui.debate.vocabulary import Headway, Priority, Role, Signal, Status
+from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import count, one_line
+from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.folds import NOTES
 from drafthouse_tui.tui.render.details import brief_text, entry_details
 from drafthouse_tui.tui.render.rows import (
@@ -23,7 +25,8 @@ from drafthouse_tui.tui.render.rows import (
     with_code,
     wrapped,
 )
-from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.tui.step_words import draft_of
+from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.facts import FactKind
@@ -32,6 +35,13 @@ from drafthouse_tui.views.terms import GLYPHS, OUTCOME_NAMES, speaker
 SHORT_PRIORITY = {Priority.HIGH: "HIGH", Priority.MEDIUM: "MED", Priority.LOW: "LOW"}
 INDENT = 2
 """How far an entry's details stand in from its headline, in cells."""
+
+HEADWAY_TONES = {
+    Headway.PARTLY_ANSWERED: Tone.WARNING,
+    Headway.CHANGED: Tone.BAD,
+    Headway.UNTOUCHED: Tone.PRIMARY,
+}
+"""The colour of each verdict on a draft. One that is not touched is as open as it ever was."""
 
 _NARROWEST_WITH_ROUND = 37
 _NARROWEST_WITH_INDENT = 40
@@ -98,6 +108,9 @@ class EntryPiece(Piece):
     """It is folded until the person asks for it."""
     about: str | None = None
     """The point that the entry's question is about. Such an entry goes with that point's own."""
+    names_documents: bool = False
+    changed_by_draft: tuple[str, ...] = ()
+    """For a verdict on a draft, the sections of those that it rests on that really changed."""
 
     def __hash__(self) -> int:
         return id(self.entry)
@@ -134,8 +147,16 @@ class EntryPiece(Piece):
             return headline
         indent = indent_at(width)
         details = entry_details(
-            self.entry, width - indent, palette, with_edits=self.with_edits, brief=self.with_edits
+            self.entry,
+            width - indent,
+            palette,
+            with_edits=self.with_edits,
+            brief=self.with_edits,
+            names_documents=self.names_documents,
         )
+        if self.changed_by_draft:
+            proof = f"The draft changed: {one_line('; '.join(self.changed_by_draft))}"
+            details += wrapped(with_code(proof, palette, palette.muted), width - indent)
         return [[], *headline, *indented(details, indent)]
 
     def _headline(self, width: int, palette: Palette) -> list[Row]:
@@ -151,6 +172,8 @@ class EntryPiece(Piece):
         """Return the headline of a move on a point, which has left the point in `status`."""
         event = self.entry.event
         style = palette.status(status) + palette.bold
+        if isinstance(event, ev.Confirmation) and event.headway:
+            style = palette.tone(HEADWAY_TONES[event.headway]) + palette.bold
         glyph = styled((f"{GLYPHS[status]} ", style))
         title = one_line(self.title)
         if isinstance(event, ev.Raised):
@@ -205,7 +228,7 @@ def step_pieces(step: Step) -> list[Piece]:
     pieces = _heading_pieces(step)
     for entry in step.entries:
         if _is_worth_showing(entry, step):
-            pieces.append(_entry_piece(entry, step.state))
+            pieces.append(_entry_piece(entry, step))
     for call in step.calls:
         # A call with faults has an entry on show, which gives its usage.
         if call.usage.input_tokens and not call.faults:
@@ -224,6 +247,10 @@ def _heading_pieces(step: Step) -> list[Piece]:
         return [Caption("A commit made outside DraftHouse.", gap=True)]
     if step.kind in (StepKind.START, StepKind.SETTINGS):
         return [Caption(_settings_words(step), gap=step.kind is StepKind.SETTINGS)]
+    if draft := draft_of(step):
+        return [TurnHeading(step.round, step.role, step.actor, name=f"draft {draft.draft}")]
+    if step.kind is StepKind.ACTION and step.role is Role.ENGINE:
+        return [TurnHeading(step.round, step.role, "", name="carried over")]
     note = "sent back for repair" if step.kind is StepKind.REPAIR_ASKED else ""
     seat = step.seat
     name = step.state.settings.name_of(step.role, seat) if seat else ""
@@ -235,23 +262,48 @@ def _settings_words(step: Step) -> str:
     lines = []
     for entry in step.entries:
         if isinstance(entry.event, ev.Configured):
-            facts = [fact for fact in describe(entry).facts if fact.kind is not FactKind.SPEC]
+            unshown = [FactKind.SPEC]
+            if entry.event.author_revises:
+                unshown.append(FactKind.IMPLEMENTER)
+            facts = [fact for fact in describe(entry).facts if fact.kind not in unshown]
             lines += [f"{fact.label}: {fact.text}" for fact in facts]
     return "\n".join(lines)
 
 
-def _entry_piece(entry: Entry, state: State) -> EntryPiece:
+def _entry_piece(entry: Entry, step: Step) -> EntryPiece:
+    state = step.state
     if question := state.questions.get(entry.question_id or ""):
         return EntryPiece(entry, "", about=question.asked.about or None)
     point = state.points.get(entry.point_id or "")
+    names_documents = has_documents(state)
     if point is None:
-        return EntryPiece(entry, "", is_minor=isinstance(entry.event, ev.Noted))
-    return EntryPiece(entry, point.title, is_minor=state.is_minor(point) and not entry.warning)
+        is_notes = isinstance(entry.event, ev.Noted)
+        return EntryPiece(entry, "", is_minor=is_notes, names_documents=names_documents)
+    return EntryPiece(
+        entry,
+        point.title,
+        is_minor=state.is_minor(point) and not entry.warning,
+        names_documents=names_documents,
+        changed_by_draft=_changed_by_draft(entry.event, point),
+    )
+
+
+def _changed_by_draft(event: ev.BaseEvent, point: Point) -> tuple[str, ...]:
+    """Return the proof under a verdict on a draft. The draft's own entry shows the changes."""
+    if not isinstance(event, ev.Confirmation):
+        return ()
+    proof = point.last_fix
+    if isinstance(proof, ev.Revised) and proof.seq == event.seq - 1:
+        return tuple(claim.location for claim in proof.evidence)
+    return tuple(dict.fromkeys(hunk.section for hunk in hunks_of(event.diff)))
 
 
 def _is_worth_showing(entry: Entry, step: Step) -> bool:
     """Tell whether an entry is news to a person, and not only bookkeeping."""
     event = entry.event
+    if isinstance(event, ev.Revised) and not entry.warning:
+        # It is shown under the verdict that follows it.
+        return False
     if entry.point_id or entry.warning:
         return True
     if isinstance(event, ev.CallEnded):

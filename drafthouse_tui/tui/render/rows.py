@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Span, Text
@@ -173,6 +173,14 @@ def shortened(text: Text, width: int) -> Text:
     kept = text[:end]
     kept.append("…", _style_at_end(kept))
     return kept
+
+
+def path_cut_to(path: str, width: int) -> str:
+    """Return a path in at most `width` cells. If it is cut, that is at its start."""
+    if cell_len(path) <= width:
+        return path
+    kept = set_cell_size(path[::-1], max(width, _NARROWEST) - 1).rstrip()
+    return f"…{kept[::-1]}"
 
 
 def broken_at_seams(text: Text, width: int) -> Text:

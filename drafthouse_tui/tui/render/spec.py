@@ -8,10 +8,19 @@ from textwrap import dedent
 from rich.text import Text
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
-from drafthouse_tui.text import visible
+from drafthouse_tui.text import one_line, visible
 from drafthouse_tui.tui.render.code import code_rows
 from drafthouse_tui.tui.render.markdown import MarkdownRenderer
-from drafthouse_tui.tui.render.rows import Piece, Row, hanging, prefixed, styled, wrapped
+from drafthouse_tui.tui.render.rows import (
+    Piece,
+    Row,
+    hanging,
+    one_row,
+    path_cut_to,
+    prefixed,
+    styled,
+    wrapped,
+)
 from drafthouse_tui.tui.themes import Palette
 
 _FRONT_MATTER_OPENINGS = ("---", "+++")
@@ -50,6 +59,8 @@ class SpecPiece(Piece):
     highlights: tuple[str, ...] = ()
     """Passages to highlight, as they stand in the source."""
     colours_code: bool = True
+    language: str = ""
+    """What to colour it as, if its whole document is code."""
 
     @property
     def key(self) -> Hashable:
@@ -81,6 +92,11 @@ class SpecPiece(Piece):
     def _body(self, renderer: MarkdownRenderer, width: int) -> list[Row]:
         kind = self.block.kind
         source = self.source.rstrip("\n")
+        if self.block.names_a_file:
+            return [_banner_row(self.block.title, renderer, width)]
+        if self.syntax is Syntax.VERBATIM:
+            language = self.language if self.colours_code else ""
+            return code_rows(source, language, width, renderer.palette, renderer.marked)
         if kind is BlockKind.METADATA and source.startswith(_FRONT_MATTER_OPENINGS):
             return _front_matter_rows(source, renderer, width)
         if kind in (BlockKind.COMMENT, BlockKind.METADATA):
@@ -96,6 +112,16 @@ class SpecPiece(Piece):
         if kind is BlockKind.CODE:
             return code_rows(dedent(source), "", width, renderer.palette, renderer.marked)
         return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
+
+
+def _banner_row(name: str, renderer: MarkdownRenderer, width: int) -> Row:
+    """Return the row that starts one of several documents: its name, set into a double rule."""
+    palette = renderer.palette
+    label = f" {path_cut_to(one_line(name), width - len('══  ══'))} "
+    banner = styled(("══", palette.primary))
+    banner.append_text(renderer.marked(styled((label, palette.reverse))))
+    banner.append("═" * (width - banner.cell_len), palette.primary)
+    return one_row(banner, width)
 
 
 def _front_matter_rows(source: str, renderer: MarkdownRenderer, width: int) -> list[Row]:

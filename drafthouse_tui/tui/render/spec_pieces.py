@@ -9,10 +9,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
-from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
+from drafthouse_tui.spec.document import Document, File, Span
 from drafthouse_tui.text import split_lines
 from drafthouse_tui.tui.render.markdown import RULED_LEVELS
 from drafthouse_tui.tui.render.spec import SpecPiece
@@ -63,6 +64,8 @@ class SpecPieces:
         # Each has an item for where each chunk starts, and one more for where the last ends.
         self._first_pieces = [0, *accumulate(map(_piece_count, self._chunks))]
         self._offsets = [0, *accumulate(len(chunk.text) for chunk in self._chunks)]
+        self._files = document.files
+        self._file_starts = [0, *(self.index_of(file.offset - 1) for file in self._files[1:])]
 
     def __len__(self) -> int:
         return self._first_pieces[-1]
@@ -70,19 +73,40 @@ class SpecPieces:
     def __getitem__(self, index: int) -> SpecPiece:
         piece_slice = self._slice(index)
         span = self.span(index)
+        file = self.file_of(index)
         source = piece_slice.lead + self.document.text[span.start : span.end]
+        if piece_slice.block.names_a_file:
+            source = piece_slice.block.title
+        is_code = file.document.syntax is Syntax.VERBATIM
         # A piece is told only what can change its look, so that its cached rows serve more often.
         may_have_links = "[" in source
-        may_have_fence = "```" in source or "~~~" in source
+        may_have_code = is_code or "```" in source or "~~~" in source
         return SpecPiece(
             source=source,
             block=piece_slice.block._replace(start=0, end=0),
-            syntax=self.document.syntax,
-            link_labels=self.document.link_labels if may_have_links else frozenset(),
+            syntax=file.document.syntax,
+            link_labels=file.document.link_labels if may_have_links else frozenset(),
             gap=self._has_gap(index),
             highlights=self._highlights_in(span, piece_slice.block),
-            colours_code=self.colours_code and may_have_fence,
+            colours_code=self.colours_code and may_have_code,
+            language=PurePosixPath(file.name).suffix.removeprefix(".") if is_code else "",
         )
+
+    def file_number(self, index: int) -> int:
+        """Return the index of the document that a piece is in. A banner is in the one it names."""
+        return bisect_right(self._file_starts, index) - 1
+
+    def file_of(self, index: int) -> File:
+        """Return the document that a piece is in."""
+        return self._files[self.file_number(index)]
+
+    def first_of_file(self, number: int) -> int:
+        """Return the first piece of the document with this index. Of several, it is the banner."""
+        return self._file_starts[number]
+
+    def is_banner(self, index: int) -> bool:
+        """Return whether a piece only names one of several documents, and so is not their text."""
+        return self._slice(index).block.names_a_file
 
     def span(self, index: int) -> Span:
         """Return where in the document a piece's text is."""

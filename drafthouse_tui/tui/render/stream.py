@@ -1,10 +1,10 @@
 """Turns a reply that is still arriving into pieces for the Debate pane."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import CallPurpose, Signal, Status
 from drafthouse_tui.engine.progress import CallStarted
 from drafthouse_tui.protocol.arriving import edit_begun_in
@@ -14,8 +14,10 @@ from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.headlines import read_headline
 from drafthouse_tui.protocol.parsing.notes import opens_points
 from drafthouse_tui.protocol.parsing.scanner import Field, Key, Kind, Line, Scanner
+from drafthouse_tui.spec.editing.edits import Edit
 from drafthouse_tui.spec.redline import partly_replaced
 from drafthouse_tui.text import one_line
+from drafthouse_tui.tui.documents import has_documents, short_location
 from drafthouse_tui.tui.render.entries import TurnHeading
 from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.render.stream_pieces import (
@@ -40,11 +42,12 @@ _UNSHOWN_FIELDS = (Key.EVIDENCE, Key.SCOPE, Key.DEPENDS)
 class LiveReply:
     """Collects what one call streams, and gives it to the Debate pane as pieces."""
 
-    def __init__(self, call: CallStarted, points: Mapping[str, Point]) -> None:
+    def __init__(self, call: CallStarted, state: State) -> None:
         turn = call.turn
         self.seat = turn.seat
         self.is_finished = False
-        self._points = points
+        self._points = state.points
+        self._names_documents = has_documents(state)
         self._heading = TurnHeading(
             turn.round, turn.role, call.actor, note=_purpose_words(call), name=call.name
         )
@@ -106,7 +109,7 @@ class LiveReply:
     def _markdown_pieces(self) -> list[StreamPiece]:
         latest = list(self._latest)
         if open_edit := self._scanner.open_edit:
-            latest.append(_growing_edit(open_edit))
+            self._add_edits([_growing_edit(open_edit)], latest)
         else:
             growing = self._scanner.partial_line
             self._add_line(replace(growing, text=growing.text[-_LONGEST_GROWING_LINE:]), latest)
@@ -114,14 +117,14 @@ class LiveReply:
 
     def _add_line(self, line: Line, move: list[StreamPiece]) -> None:
         """Add a line of a Markdown reply to the pieces of the move that it is in."""
-        move += [StreamEdit(edit.replace, edit.find) for edit in line.edits]
+        self._add_edits(line.edits, move)
         match line.kind:
             # The points that follow have their own headings, and no entry stands for this one.
             case Kind.HEADING if not opens_points(line):
                 move.append(self._heading_of(line.text))
             case Kind.FIELD:
                 for field in line.fields:
-                    _add_field(field, move)
+                    self._add_field(field, move)
             case Kind.TEXT:
                 move.append(StreamLine(line.text))
             case Kind.LITERAL if line.text.strip():
@@ -157,50 +160,57 @@ class LiveReply:
             pieces += [StreamHeading("Notes"), *_body(move.text)]
         elif isinstance(move, NewPoint):
             pieces.append(StreamHeading(move.title))
-            _add_field(Field(Key.LOCATION, move.location), pieces)
+            self._add_field(Field(Key.LOCATION, move.location), pieces)
             for quote in move.quotes:
-                _add_field(Field(Key.QUOTE, quote), pieces)
+                self._add_field(Field(Key.QUOTE, quote), pieces)
             pieces += _body(move.body)
         elif isinstance(move, Answer):
             pieces += [self._verdict_heading([move.point_id], move.stance), *_body(move.body)]
-            pieces += [StreamEdit(edit.replace, edit.find) for edit in move.edits]
+            self._add_edits(move.edits, pieces)
             for choice in move.decides:
-                _add_field(Field(Key.DECIDES, choice), pieces)
+                self._add_field(Field(Key.DECIDES, choice), pieces)
             pieces += _body(move.ask)
             for option in move.options:
-                _add_field(Field(Key.OPTION, option), pieces)
+                self._add_field(Field(Key.OPTION, option), pieces)
         return pieces
 
+    def _add_edits(self, edits: Iterable[Edit], move: list[StreamPiece]) -> None:
+        """Add edits to the pieces of their move, each under the document that it names."""
+        for edit in edits:
+            if edit.file and self._names_documents:
+                move.append(StreamLine(f"In {one_line(edit.file)}:", Tone.MUTED))
+            move.append(StreamEdit(edit.replace, edit.find))
 
-def _add_field(field: Field, move: list[StreamPiece]) -> None:
-    """Add a field, such as "PRIORITY: HIGH", to the pieces of its move, as an entry shows it."""
-    key, value = field
-    if key in _UNSHOWN_FIELDS or not value:
-        return
-    heading = move[0] if move else None
-    priority = values.read_priority(value) if key is Key.PRIORITY else None
-    if priority and isinstance(heading, StreamHeading):
-        move[0] = replace(heading, priority=priority)
-    elif key is Key.LOCATION:
-        move.append(StreamLine(f"in {value.rpartition(' > ')[-1]}", Tone.MUTED))
-    elif key is Key.QUOTE:
-        move.append(StreamLine(f"“{value.strip(_QUOTATION_MARKS)}”", Tone.MUTED, italic=True))
-    elif key is Key.OPTION:
-        earlier = sum(isinstance(piece, StreamLine) and bool(piece.lead) for piece in move)
-        move.append(StreamLine(value, lead=f"{earlier + 1} "))
-    elif value != Signal.CONTINUE:
-        move.append(StreamLine(f"{key.capitalize()}: {value}", Tone.MUTED))
+    def _add_field(self, field: Field, move: list[StreamPiece]) -> None:
+        """Add a field, such as "PRIORITY: HIGH", to its move, as an entry shows it."""
+        key, value = field
+        if key in _UNSHOWN_FIELDS or not value:
+            return
+        heading = move[0] if move else None
+        priority = values.read_priority(value) if key is Key.PRIORITY else None
+        if priority and isinstance(heading, StreamHeading):
+            move[0] = replace(heading, priority=priority)
+        elif key is Key.LOCATION:
+            place = short_location(value, names_document=self._names_documents)
+            move.append(StreamLine(f"in {place}", Tone.MUTED))
+        elif key is Key.QUOTE:
+            move.append(StreamLine(f"“{value.strip(_QUOTATION_MARKS)}”", Tone.MUTED, italic=True))
+        elif key is Key.OPTION:
+            earlier = sum(isinstance(piece, StreamLine) and bool(piece.lead) for piece in move)
+            move.append(StreamLine(value, lead=f"{earlier + 1} "))
+        elif value != Signal.CONTINUE:
+            move.append(StreamLine(f"{key.capitalize()}: {value}", Tone.MUTED))
 
 
 def _body(text: str) -> list[StreamLine]:
     return [StreamLine(line) for line in text.split("\n") if line.strip()]
 
 
-def _growing_edit(written: str) -> StreamEdit:
+def _growing_edit(written: str) -> Edit:
     edit = edit_begun_in(written[-_LONGEST_GROWING_LINE:])
     if edit is None:
-        return StreamEdit("")
-    return StreamEdit(partly_replaced(edit.find, edit.replace), edit.find)
+        return Edit("", "")
+    return replace(edit, replace=partly_replaced(edit.find, edit.replace))
 
 
 def _purpose_words(call: CallStarted) -> str:
@@ -211,4 +221,6 @@ def _purpose_words(call: CallStarted) -> str:
         return "reading freely"
     if call.purpose is CallPurpose.QUESTION:
         return f"answering {call.key}"
+    if call.turn.checks_draft:
+        return "checking the draft"
     return "final check" if call.turn.final_check else ""

@@ -7,17 +7,19 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, Outcome, Role, Status
 from drafthouse_tui.text import count, one_line
+from drafthouse_tui.tui.documents import document_named_in, has_documents
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.details import brief_text, entry_details
-from drafthouse_tui.tui.render.entries import INDENT, SHORT_PRIORITY, indent_at
+from drafthouse_tui.tui.render.entries import HEADWAY_TONES, INDENT, SHORT_PRIORITY, indent_at
 from drafthouse_tui.tui.render.rows import (
     Caption,
     Piece,
@@ -26,13 +28,14 @@ from drafthouse_tui.tui.render.rows import (
     hanging,
     indented,
     one_row,
+    path_cut_to,
     shortened,
     styled,
     with_code,
     wrapped,
 )
 from drafthouse_tui.tui.themes import Palette, Tone
-from drafthouse_tui.views.course import course_of, standing_phrases
+from drafthouse_tui.views.course import course_of, headway_of, standing_phrases
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.groups import PointGroup
 from drafthouse_tui.views.remarks import Remark, RemarkKind, pane_remarks, warning_remarks
@@ -171,7 +174,7 @@ class ThreadPiece(Piece):
             return rows
         indent = indent_at(width)
         for entry in self._entries():
-            rows += indented(_entry_rows(entry, width - indent, palette), indent)
+            rows += indented(_entry_rows(entry, self.state, width - indent, palette), indent)
         return [*rows, []]
 
     def _entries(self) -> Sequence[Entry]:
@@ -188,12 +191,26 @@ class ThreadPiece(Piece):
         room = width - INDENT
         if self.detail is Detail.LISTED:
             style = palette.plain
-            below = wrapped(_standing_line(point, standing_phrases(point), room, palette), room)
+            below = wrapped(self._listed_line(point, room, palette), room)
         else:
             style = palette.bold
             below = self._selected_rows(point, room, palette)
         title = broken_at_seams(with_code(one_line(point.title), palette, style), room)
         return hanging(_glyph(point, palette), title, width) + indented(below, INDENT)
+
+    def _listed_line(self, point: Point, width: int, palette: Palette) -> Text:
+        """Return where a point stands, and its document, on a row of its own if need be."""
+        line = _standing_line(point, standing_phrases(point), width, palette)
+        if name := path_cut_to(self._document_of(point), width):
+            fits = line.cell_len + cell_len(f" · {name}") <= width
+            line.append_text(styled((f" · {name}" if fits else f"\n{name}", palette.muted)))
+        return line
+
+    def _document_of(self, point: Point) -> str:
+        """Return the name of the point's document, if the design has several."""
+        if not has_documents(self.state):
+            return ""
+        return one_line(document_named_in(point.raised.location))
 
     def _title_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
         """Return one row, unless that would leave a stub and a short list has rows to spare."""
@@ -207,10 +224,12 @@ class ThreadPiece(Piece):
         if _is_short_list(self.state) and room < min(title.cell_len, _SHORTEST_CUT_TITLE):
             return hanging(lead, broken_at_seams(title, room), width)
         tags = [SHORT_PRIORITY[point.priority], point.id]
+        if name := self._document_of(point):
+            tags.insert(0, f"{name} ")
         return [_tagged_row(lead, title, tags, width, palette)]
 
     def _selected_rows(self, point: Point, width: int, palette: Palette) -> list[Row]:
-        lines = [_standing_line(point, [status_word(point.status)], width, palette)]
+        lines = [_standing_line(point, standing_phrases(point)[-1:], width, palette)]
         if point.raised.location:
             place = f"in {one_line(point.raised.location)}"
             lines.append(with_code(place, palette, palette.muted))
@@ -244,7 +263,13 @@ def _is_short_list(state: State) -> bool:
 
 
 def _glyph(point: Point, palette: Palette) -> Text:
-    return styled((f"{GLYPHS[point.status]} ", palette.status(point.status) + palette.bold))
+    style = _headway_style(point, palette) or palette.status(point.status)
+    return styled((f"{GLYPHS[point.status]} ", style + palette.bold))
+
+
+def _headway_style(point: Point, palette: Palette) -> Style | None:
+    headway = headway_of(point)
+    return palette.tone(HEADWAY_TONES[headway]) if headway else None
 
 
 def _tagged_row(lead: Text, title: Text, tags: list[str], width: int, palette: Palette) -> Row:
@@ -271,7 +296,8 @@ def _standing_line(point: Point, phrases: list[str], width: int, palette: Palett
     return styled(
         (f"{point.id} ", palette.muted),
         (priority, palette.muted + palette.priority(point.priority)),
-        (f" · {phrase}", palette.muted),
+        (" · ", palette.muted),
+        (phrase, _headway_style(point, palette) or palette.muted),
     )
 
 
@@ -294,13 +320,14 @@ def _remark_style(kind: RemarkKind, palette: Palette) -> Style:
             return palette.muted
 
 
-def _entry_rows(entry: Entry, width: int, palette: Palette) -> list[Row]:
+def _entry_rows(entry: Entry, state: State, width: int, palette: Palette) -> list[Row]:
     role = entry.event.role
     byline = styled(
         (speaker(role).capitalize(), palette.role(role) + palette.bold),
         (f" {describe(entry).verb}, round {entry.event.round}", palette.muted),
     )
-    return [[], *wrapped(byline, width), *entry_details(entry, width, palette, brief=True)]
+    details = entry_details(entry, width, palette, brief=True, names_documents=has_documents(state))
+    return [[], *wrapped(byline, width), *details]
 
 
 def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
@@ -344,6 +371,8 @@ def summary_pieces(
             for status in _FINISHED_IN_ORDER:
                 with_status = [point for point in points if point.status is status]
                 add_group(status_word(status).capitalize(), threads(with_status))
+        elif group is PointGroup.UNFINISHED and _are_left_to_the_author(points, state):
+            add_group("Waiting for the author", threads(points))
         else:
             tone = Tone.WARNING if group is PointGroup.NEEDS_YOU else Tone.MUTED
             add_group(group, threads(points), tone)
@@ -354,6 +383,13 @@ def summary_pieces(
     add_group("Assumptions", [_Bullet(note.text) for note in state.assumptions if not note.about])
     add_group("Warnings", [_Bullet(warning) for warning in state.warnings], Tone.WARNING)
     return pieces
+
+
+def _are_left_to_the_author(points: Sequence[Point], state: State) -> bool:
+    """Say whether only a new draft can take these points further. None is being checked."""
+    if not state.settings.author_revises or next_turn(state):
+        return False
+    return all(point.status.waits_for is Role.IMPLEMENTER for point in points)
 
 
 def with_arriving(pieces: list[Piece], titles: Sequence[str]) -> list[Piece]:
@@ -379,6 +415,8 @@ def _standing_pieces(state: State) -> list[Piece]:
             return []
         case Outcome.CLEAN:
             return [Caption("Nothing blocks." if state.points else result.reason, Tone.GOOD)]
+        case Outcome.UNRESOLVED if waiting_for_author(state):
+            return []
         case Outcome.UNRESOLVED:
             return [Caption(result.reason, Tone.BAD)]
         case Outcome.INCOMPLETE:
@@ -394,5 +432,6 @@ def _notice_pieces(state: State) -> list[Piece]:
         pieces.append(Caption(notice, Tone.WARNING))
     if state.converged:
         pieces.append(Caption(f"The judge ended the debate as converged: {state.converged.reason}"))
-    pieces += [Caption(f"For the next turn: {note.text}", Tone.WARNING) for note in state.notes]
+    occasion = "the reviewer's next check" if state.settings.author_revises else "the next turn"
+    pieces += [Caption(f"For {occasion}: {note.text}", Tone.WARNING) for note in state.notes]
     return pieces

@@ -31,6 +31,7 @@ _LEAVE_IT_IN_VIEW = frozenset(
     {
         Action.RESULT,
         Action.APPLY,
+        Action.RECHECK,
         Action.EXPORT,
         Action.TAKE_BACK,
         Action.DIFF,

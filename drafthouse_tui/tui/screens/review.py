@@ -18,6 +18,8 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.applying import ApplyControls
+from drafthouse_tui.tui.controls.documents import DocumentControls
+from drafthouse_tui.tui.controls.drafts import DraftControls
 from drafthouse_tui.tui.controls.handler import Controls, Handler, Handlers
 from drafthouse_tui.tui.controls.handoff import HandOffs
 from drafthouse_tui.tui.controls.menus import MenuControls
@@ -40,6 +42,7 @@ from drafthouse_tui.tui.services.alerts import Alerts
 from drafthouse_tui.tui.services.follower import Follower
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.live_calls import LiveCalls
+from drafthouse_tui.tui.services.own_files import OwnFileWatcher
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
 from drafthouse_tui.tui.timeline.widget import Timeline
@@ -48,6 +51,7 @@ from drafthouse_tui.tui.widgets.hints import Hints
 from drafthouse_tui.tui.widgets.models.place import Place
 from drafthouse_tui.tui.widgets.panes import SETTLING_SECONDS, Panes
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
+from drafthouse_tui.tui.widgets.spec_pane import SpecPane
 from drafthouse_tui.tui.widgets.status_line import ReviewStatus, StatusLine, window_title
 from drafthouse_tui.tui.widgets.text_view import TextView
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
@@ -90,6 +94,7 @@ class ReviewScreen(Screen[Session | None]):
         self.calls = LiveCalls(session, self.panes, self.jobs, self.scrubber, alerts)
         self._follower = Follower(reader, self.jobs, self.scrubber, alerts)
         self._selection = Selection(app, session, self.panes)
+        self._own_files = OwnFileWatcher(session, self.jobs)
         self._unsent = UnsentTexts(reader.folder)
         self.result = ResultControls(
             self, session, self.panes, self.jobs, self.scrubber, self._follower, self._search
@@ -119,12 +124,13 @@ class ReviewScreen(Screen[Session | None]):
         # The bars show the state of these three.
         self._time = TimeControls(app, session, panes, jobs, scrubber, calls, self._leave)
         self._run = RunControls(app, session, jobs, calls, unsent)
-        self._revising = RevisingControls(app, session, panes, jobs, scrubber)
+        self._revising = RevisingControls(app, session, panes, jobs, scrubber, self._own_files)
         return [
             self,
             self._time,
             self._run,
             self._revising,
+            DraftControls(app, session, scrubber, self._own_files),
             RulingControls(
                 app, session, panes, jobs, scrubber, calls, selection, unsent, hand_offs
             ),
@@ -135,6 +141,7 @@ class ReviewScreen(Screen[Session | None]):
             ExportControls(app, session, jobs),
             self.result,
             ViewControls(app, panes, jobs, self._search),
+            DocumentControls(app, session, panes, jobs),
             WidthControls(app, panes),
             MenuControls(app, panes, jobs, selection, self.is_available, self.action_do),
         ]
@@ -202,7 +209,7 @@ class ReviewScreen(Screen[Session | None]):
             await self._follower.start()
             return
         self.jobs.start(self.calls.serve(), "engine")
-        self.jobs.start_after(SETTLING_SECONDS, self._revising.watch_own_file, "original")
+        self.set_timer(SETTLING_SECONDS, self._own_files.start)
         self._offer_unsent()
 
     async def _say_who_pays(self) -> None:
@@ -240,6 +247,10 @@ class ReviewScreen(Screen[Session | None]):
             await self.action_do(Action.ACTIONS)
         else:
             self._update_bars()
+
+    @on(SpecPane.MenuWanted)
+    async def _list_documents(self) -> None:
+        await self.action_do(Action.DOCUMENTS)
 
     @on(Panes.FollowingStopped)
     def _show_the_way_back(self) -> None:
@@ -299,7 +310,10 @@ class ReviewScreen(Screen[Session | None]):
         return ""
 
     def _offer_text(self) -> str:
-        if not self._revising.own_file_changed:
+        news = self._own_files.news
+        if not news:
             return ""
-        name = one_line(self.session.reader.spec_label)
-        return f"Your file, {name}, has changed. {app_of(self).key(Action.MERGE)} merges that in."
+        key = app_of(self).key
+        if self.session.reader.state.settings.author_revises:
+            return f"{news} {key(Action.RECHECK)} has the reviewer check the new draft."
+        return f"{news} {key(Action.MERGE)} merges that in."

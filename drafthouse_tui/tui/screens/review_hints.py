@@ -60,6 +60,7 @@ class ReviewHints:
         if self.is_available(Action.ESCALATE):
             hints.append(hint(self._escalate_label(), Action.ESCALATE))
         hints += self._if_available("one more round", Action.ADD_ROUND)
+        hints += self._if_available("check new draft", Action.RECHECK)
         hints += self._for_applying()
         hints += self._if_available("export", Action.EXPORT)
         hints += [hint("copy", Action.COPY), hint("back", Action.DESELECT)]
@@ -125,6 +126,12 @@ class ReviewHints:
             label = "pause" if self.session.mode is Mode.RUNNING else "go on"
             hints.append(hint(label, Action.PAUSE))
         hints += self._if_available("one more round", Action.ADD_ROUND)
+        hints += self._if_available("check new draft", Action.RECHECK)
+        if self.is_available(Action.NEXT_DOCUMENT):
+            hints.append(hint("documents", Action.PREVIOUS_DOCUMENT, Action.NEXT_DOCUMENT))
+            hints.append(hint("list", Action.DOCUMENTS))
+        else:
+            hints += self._if_available("context", Action.DOCUMENTS)
         if self.panes.state.changes:
             hints.append(hint("diff", Action.DIFF))
         hints += self._for_applying()

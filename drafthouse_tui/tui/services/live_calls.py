@@ -89,7 +89,7 @@ class LiveCalls:
             is_consultation=call.key in self.answering,
             context_share=call.context_share,
         )
-        self.panes.debate.start_reply(call, self.session.reader.state.points)
+        self.panes.debate.start_reply(call, self.session.reader.state)
         self.jobs.redraw_bars()
 
     def _stream(self, streamed: Streamed) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from drafthouse_tui.debate.events import FixAttempt, Raised, TurnFailed
+from drafthouse_tui.debate.events import FixAttempt, Raised, Revised, TurnFailed
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.models import FailureKind
@@ -105,7 +105,8 @@ def _kind_of(step: Step, before: Step) -> StopKind:
         return StopKind.CHANGE
     if any(map(_is_breakdown, step.entries)):
         return StopKind.FAILURE
-    if step.kind in (StepKind.START, StepKind.TURN):
+    carries_points_over = step.kind is StepKind.ACTION and step.role is Role.ENGINE
+    if step.kind in (StepKind.START, StepKind.TURN) or carries_points_over:
         return StopKind.TURN
     if step.kind not in (StepKind.ACTION, StepKind.ANSWER):
         return StopKind.MINOR
@@ -123,9 +124,12 @@ def _is_breakdown(entry: Entry) -> bool:
 def _counts_of(step: Step) -> list[str]:
     """Return what a turn did to the points, such as "3 raised" and "2 closed"."""
     moves = [entry for entry in step.entries if entry.status and not entry.warning]
+    raised = [move.event for move in moves if isinstance(move.event, Raised)]
+    fixes = [move.event for move in moves if isinstance(move.event, FixAttempt)]
     counts = {
-        "raised": sum(isinstance(move.event, Raised) for move in moves),
-        "fixed": sum(isinstance(move.event, FixAttempt) and move.event.proven for move in moves),
+        "raised": sum(not event.carried_from for event in raised),
+        "carried over": sum(bool(event.carried_from) for event in raised),
+        "fixed": sum(fix.proven and not isinstance(fix, Revised) for fix in fixes),
         "closed": sum(move.status is not None and move.status.finished for move in moves),
     }
     return [f"{count} {verb}" for verb, count in counts.items() if count]

@@ -1,4 +1,4 @@
-"""Shows a file of the record, such as a prompt or a reply, exactly as it is."""
+"""Shows a file of the record, such as a prompt or a reply, or a context file."""
 
 from typing import ClassVar
 
@@ -6,10 +6,14 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.joined import joined
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.render.rows import Caption, styled
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.widgets.hints import Hints, fixed_hint
 from drafthouse_tui.tui.widgets.search_bar import SearchBar
@@ -58,3 +62,17 @@ class FileScreen(Screen[None]):
         """Go back, unless a key just before this one already has."""
         if self.is_active:
             self.dismiss()
+
+
+class ContextScreen(FileScreen):
+    """Shows a context file, rendered as the spec is, in a frame that sets it apart from that."""
+
+    DEFAULT_CSS = """
+    ContextScreen { align-horizontal: center; }
+    ContextScreen TextView { max-width: 110; border: round $warning; }
+    """
+
+    def __init__(self, name: str, text: str) -> None:
+        super().__init__("Context, not under review", text)
+        self._view.border_subtitle = "The agents read this, and never change it"
+        self._view.set_pieces(SpecPieces(Document(joined({one_line(name): text}), Syntax.MARKDOWN)))

@@ -1,11 +1,11 @@
 """Holds the Debate pane: the settled entries, and below them the replies that are streaming."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.engine.progress import CallStarted
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.folds import NOTES, Folds
@@ -183,12 +183,12 @@ class DebatePane(TextView):
         """Return how many reviewers have a live reply. Two or more are shown side by side."""
         return sum(reply.seat is not None for reply in self._replies.values())
 
-    def start_reply(self, call: CallStarted, points: Mapping[str, Point]) -> None:
+    def start_reply(self, call: CallStarted, state: State) -> None:
         """Make room at the end for the reply to a call, which may answer any of these points."""
         # This loads the readers of replies, which a review that is only opened never needs.
         from drafthouse_tui.tui.render.stream import LiveReply
 
-        self._replies[call.key] = LiveReply(call, points)
+        self._replies[call.key] = LiveReply(call, state)
         self._flush_soon()
 
     def add_to_reply(self, key: str, event: Text | Thinking | Activity | Reset) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from rich.text import Text
 from textual import on
 from textual.message import Message
 
@@ -130,6 +131,12 @@ class Panes(TabbedRow[SpecPane | DebatePane | SummaryPane]):
         for pane in self._all:
             if pane.id == place.pane_id and pane is not self.current:
                 self.switch_to(pane)
+
+    def _set_title(self, pane: SpecPane | DebatePane | SummaryPane, title: Text) -> None:
+        if isinstance(pane, SpecPane):
+            pane.set_title(title)
+        else:
+            super()._set_title(pane, title)
 
     def _arrange_panes(self) -> None:
         super()._arrange_panes()

@@ -6,11 +6,14 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.widgets.text_view import TextView
 
 if TYPE_CHECKING:
     from textual.widgets import Input
+
+_LONGEST_PLACE = 30
 
 
 class SearchBar(Horizontal):
@@ -70,7 +73,8 @@ class SearchBar(Horizontal):
         query = self._input.value
         number, total = self._view.search(query, by)
         if total:
-            found = f"{number} of {total}"
+            place = one_line(self._view.place_of_match(), _LONGEST_PLACE)
+            found = f"{number} of {total}, in {place}" if place else f"{number} of {total}"
         elif query.strip():
             found = "no match"
         else:

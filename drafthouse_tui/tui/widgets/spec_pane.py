@@ -10,6 +10,7 @@ from drafthouse_tui.debate.marks import changes_within, passages, place_of
 from drafthouse_tui.debate.state import Point, Question, State
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.tui.documents import line_words
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.redline.drawing import shows_change
 from drafthouse_tui.tui.redline.pieces import RedlinedPieces
@@ -18,15 +19,15 @@ from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.canvas import BLANK_CELL
 from drafthouse_tui.tui.widgets.models.scrolling import Position
 from drafthouse_tui.tui.widgets.spec.cursor import carried_over
+from drafthouse_tui.tui.widgets.spec.documents_view import DocumentsView
 from drafthouse_tui.tui.widgets.spec.margin import MarginNote, SpecMargin
 from drafthouse_tui.tui.widgets.spec.overlay import NOTHING, Overlay
-from drafthouse_tui.tui.widgets.spec.ruled_view import RuledView
 from drafthouse_tui.views.terms import ARRIVING, GLYPHS, speaker
 
 _NO_GLYPH = Segment("  ")
 
 
-class SpecPane(RuledView):
+class SpecPane(DocumentsView):
     """Shows the spec, with a glyph where each point sits and a bar beside what has changed.
 
     Either a point is selected, and its passages are highlighted, or the person has selected a
@@ -142,7 +143,7 @@ class SpecPane(RuledView):
 
     def _carry_cursor(self, old: Document, new: Document) -> None:
         if self.cursor:
-            self.cursor = carried_over(self.cursor, old.text, new.text)
+            self.cursor = carried_over(self.cursor, old, new)
             self.post_message(self.SelectionChanged())
 
     def _selected_passages(self) -> list[Span]:
@@ -176,11 +177,10 @@ class SpecPane(RuledView):
 
     def _provenance(self, document: Document, span: Span) -> str:
         """Return the line that a passage starts on, and who has changed it."""
-        line = document.text.count("\n", 0, span.start) + 1
         changes = [self.state.changes[seq] for seq in changes_within(self.state.marks, span)]
         authors = ", ".join(dict.fromkeys(map(_author_of, changes)))
         history = f"changed by {authors}" if authors else "unchanged"
-        return f"line {line} · {history}"
+        return f"{line_words(document, span.start)} · {history}"
 
     # The gutter
 
@@ -248,4 +248,6 @@ class SpecPane(RuledView):
 
 def _author_of(change: Change) -> str:
     """Return the ID of the point that a change was made for, or else who made it."""
-    return speaker(change.role) if isinstance(change, Edited) else change.id
+    if not isinstance(change, Edited):
+        return change.id
+    return f"draft {change.draft}" if change.draft else speaker(change.role)

@@ -15,7 +15,7 @@ from rich.text import Text
 
 from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import CallPurpose, Outcome, Role
 from drafthouse_tui.engine.session import Mode
 from drafthouse_tui.models import Usage
@@ -129,6 +129,8 @@ def window_title(status: ReviewStatus) -> str:
         situation = _needs_you(state)
     elif status.turn or is_going_on:
         situation = "reviewing"
+    elif _only_waits_for_author(state):
+        situation = "waits for the author"
     else:
         situation = OUTCOME_NAMES[standing(state).outcome]
     return f"{situation} · {status.spec_label} · DraftHouse"
@@ -198,12 +200,16 @@ def _happening(status: ReviewStatus, palette: Palette) -> _Words:
 
 def _short_name(label: str) -> str:
     """Cut a long name at the end of its folder, if it has one, so that the file's name stays."""
-    folder, slash, name = label.rpartition("/")
+    folder, slash, name = label.removesuffix("/").rpartition("/")
     name = one_line(name, _LONGEST_SPEC_NAME)
-    return one_line(folder, _LONGEST_FOLDER) + slash + name
+    ending = "/" if label.endswith("/") else ""
+    return one_line(folder, _LONGEST_FOLDER) + slash + name + ending
 
 
 def _round(state: State, turn: Turn | None) -> str:
+    if state.settings.author_revises or (turn and turn.checks_draft):
+        # No cap counts the author's drafts.
+        return f"draft {len(state.drafts) + 1}"
     if turn and turn.final_check:
         return "final check"
     number = turn.round if turn else max(1, state.round)
@@ -218,6 +224,9 @@ def _why_idle(status: ReviewStatus, palette: Palette) -> _Words:
     if _only_waits_for_person(state):
         points = count(len(state.needing_person), "point")
         return _Words(f" ⚑ needs your decision on {points} ", palette.alert)
+    if _only_waits_for_author(state):
+        points = count(len(waiting_for_author(state)), "point")
+        return _Words(f"waiting for the author on {points}", palette.warning + palette.bold)
     if due is None:
         outcome = standing(state).outcome
         return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
@@ -349,6 +358,10 @@ def _growth(status: ReviewStatus, palette: Palette) -> _Words | None:
 def _only_waits_for_person(state: State) -> bool:
     has_stopped = bool(state.needing_person) and next_turn(state) is None
     return has_stopped and standing(state).outcome is Outcome.NEEDS_HUMAN
+
+
+def _only_waits_for_author(state: State) -> bool:
+    return bool(waiting_for_author(state)) and standing(state).outcome is Outcome.UNRESOLVED
 
 
 def _badge(status: ReviewStatus, palette: Palette) -> Text:

@@ -110,6 +110,10 @@ class TextView(VirtualView):
         self._go_to_hit(hits[index], self._pattern)
         return index + 1, len(hits)
 
+    def place_of_match(self) -> str:
+        """Return the name of the part of the content that the search is at, if parts have names."""
+        return ""
+
     def unfold_piece(self, index: int) -> None:
         """Show all of a piece that a search has looked through. Every piece keeps its index."""
 

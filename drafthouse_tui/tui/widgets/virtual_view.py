@@ -301,7 +301,7 @@ class VirtualView(Canvas, can_focus=True):
         rows = self._rows
         top = self._top
         if self.following or (top >= rows.end and self._to_reveal is None):
-            return rows.last_top(height)
+            return self._last_top(height)
         if top < rows.end:
             # The piece may have become shorter.
             last_row = len(rows.of(top.piece)) - 1
@@ -311,7 +311,11 @@ class VirtualView(Canvas, can_focus=True):
         self._to_reveal = None
         # The last page is rendered only if this one reaches it.
         reaches_end = rows.moved(top, height) >= rows.end
-        return rows.last_top(height) if reaches_end else top
+        return min(top, self._last_top(height)) if reaches_end else top
+
+    def _last_top(self, height: int) -> Position:
+        """Return the top of the view when it is scrolled as far as it goes."""
+        return self._rows.last_top(height)
 
     def _top_revealing(self, index: int, top: Position, height: int) -> Position:
         """Return a top from which a piece is in view, with a little of what comes before it."""

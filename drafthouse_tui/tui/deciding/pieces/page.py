@@ -16,6 +16,7 @@ from drafthouse_tui.tui.deciding.offers import Offer, offers_on, question_on, wh
 from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.deciding.pieces.sentence import Sentence
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm
+from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.details import entry_details, speech_rows
 from drafthouse_tui.tui.render.diffs import HunkPiece
@@ -112,6 +113,7 @@ class _Statement(Piece):
     entry: Entry
     words: str = ""
     """What to show of it, if the rest is on show already."""
+    names_documents: bool = False
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         event = self.entry.event
@@ -122,7 +124,7 @@ class _Statement(Piece):
         if self.words:
             body = speech_rows(self.words, width, palette)
         else:
-            body = entry_details(self.entry, width, palette)
+            body = entry_details(self.entry, width, palette, names_documents=self.names_documents)
         return [[], *wrapped(heading, width), *body]
 
 
@@ -132,8 +134,8 @@ def page_for(point: Point, state: State, document: Document, room: Room) -> Page
     A question is cut short if it would push its answers out of sight, and is then whole below.
     """
     title = _Title(point)
-    whole = Sentence(question_on(point), Tone.PLAIN, bold=True)
-    answers = _answer_pieces(point, room)
+    whole = Sentence(question_on(point, state), Tone.PLAIN, bold=True)
+    answers = _answer_pieces(point, state, room)
     gap_rows = 1
     spare_rows = room.rows - gap_rows - sum(map(room.rows_of, [title, *answers]))
     question = replace(whole, most_rows=max(_FEWEST_QUESTION_ROWS, spare_rows))
@@ -141,7 +143,7 @@ def page_for(point: Point, state: State, document: Document, room: Room) -> Page
         return Page([title, question, *answers], _change_pieces(point, state))
 
     is_whole = room.rows_of(question) == room.rows_of(whole)
-    statements = _statements(last_words(point), point.question if is_whole else "")
+    statements = _statements(last_words(point), point.question if is_whole else "", state)
     also_asked = [each for each in statements if isinstance(each.entry.event, ev.QuestionAdded)]
     advice = [_Statement(entry) for entry in point.thread if entry.event is point.advice]
     # The rest of its assumptions are shown as choices.
@@ -158,20 +160,20 @@ def page_for(point: Point, state: State, document: Document, room: Room) -> Page
     return Page([title, question, *answers, *also_asked, *advice], background)
 
 
-def _answer_pieces(point: Point, room: Room) -> list[Piece]:
+def _answer_pieces(point: Point, state: State, room: Room) -> list[Piece]:
     """Return what stands directly under the question: why it is asked, and the offers."""
     pieces: list[Piece] = []
-    if why := why_asked(point):
+    if why := why_asked(point, state):
         pieces.append(Caption(why))
     if asks_to_confirm(point):
         for remark in choice_remarks(point.unconfirmed_choices):
             pieces.append(Sentence(str(remark), Tone.PLAIN, gap=False))
-    for index, offer in enumerate(offers_on(point)):
+    for index, offer in enumerate(offers_on(point, state)):
         pieces.append(_OfferLine(offer, room.key(offer.action), gap=index == 0))
     return pieces
 
 
-def _statements(entries: Iterable[Entry], question: str) -> list[_Statement]:
+def _statements(entries: Iterable[Entry], question: str, state: State) -> list[_Statement]:
     """Return the entries without what is on show already: the question, quotes and options."""
     statements = []
     for entry in entries:
@@ -182,7 +184,7 @@ def _statements(entries: Iterable[Entry], question: str) -> list[_Statement]:
         elif isinstance(entry.event, ev.Raised):
             statements.append(_Statement(entry, body))
         else:
-            statements.append(_Statement(entry))
+            statements.append(_Statement(entry, names_documents=has_documents(state)))
     return statements
 
 

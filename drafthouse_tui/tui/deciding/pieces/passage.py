@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from drafthouse_tui.spec.blocks import BlockKind
 from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, highlighted_row, styled, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
@@ -42,12 +43,20 @@ def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
     indexes = list(dict.fromkeys(pages.index_of(span.start) for span in spans))
     pieces: list[Piece] = []
     for index in indexes[:_PASSAGES_SHOWN]:
-        line = document.line_at(pages.span(index).start)
-        place = f"Spec  {document.section_at(line).heading}, line {line + 1}"
-        pieces.append(Caption(place, Tone.PRIMARY, bold=True, gap=True))
+        pieces.append(Caption(_place_words(pages, index), Tone.PRIMARY, bold=True, gap=True))
         # An omission is marked on a heading, and what is worth reading is the text under that.
         if pages[index].block.kind is BlockKind.HEADING:
             index += 1
         if index < len(pages) and pages[index].block.kind is not BlockKind.HEADING:
             pieces.append(_Excerpt(replace(pages[index], gap=False)))
     return pieces
+
+
+def _place_words(pages: SpecPieces, index: int) -> str:
+    """Return a piece's document, and its section and line within that."""
+    file = pages.file_of(index)
+    name = one_line(file.name) or "Spec"
+    if pages.is_banner(index):
+        return name
+    line = file.document.line_at(pages.span(index).start - file.offset)
+    return f"{name}  {file.document.section_at(line).heading}, line {line + 1}"

@@ -1,13 +1,14 @@
 """Moves the person's selection through the spec, by blocks, by sentences and with the mouse.
 
-The selection, or cursor, is a span of the source. Each function returns where it goes next.
+The selection, or cursor, is a span of the source. Each function returns where it goes next. It
+always lies within one document, and never on a banner.
 """
 
 import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from drafthouse_tui.spec.document import Span
+from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
@@ -25,6 +26,16 @@ def whole_block(pages: SpecPieces, index: int) -> Span:
     """Return all of a piece but the space after it. An index out of range gives the nearest."""
     sentences = pages.sentences(max(0, min(index, len(pages) - 1)))
     return Span(sentences[0].start, sentences[-1].end)
+
+
+def block_from(pages: SpecPieces, index: int, direction: int) -> Span | None:
+    """Return this block, or if it is a banner the next that is not, up (-1) or down (1)."""
+    index = max(0, min(index, len(pages) - 1))
+    while 0 <= index < len(pages):
+        if not pages.is_banner(index):
+            return whole_block(pages, index)
+        index += direction
+    return None
 
 
 def next_sentence(pages: SpecPieces, cursor: Span) -> Span:
@@ -48,7 +59,7 @@ def extended_by_sentence(pages: SpecPieces, cursor: Span) -> Span:
     """Return the cursor with its end moved on to the next end of a sentence."""
     for sentence in _sentences_near(pages, cursor.end - 1):
         if sentence.end > cursor.end:
-            return Span(cursor.start, sentence.end)
+            return _widened(pages, cursor, Span(cursor.start, sentence.end))
     return cursor
 
 
@@ -57,7 +68,7 @@ def extended_down(pages: SpecPieces, cursor: Span) -> Span:
     index = pages.index_of(cursor.end - 1)
     if whole_block(pages, index).end <= cursor.end:
         index += 1
-    return Span(cursor.start, whole_block(pages, index).end)
+    return _widened(pages, cursor, Span(cursor.start, whole_block(pages, index).end))
 
 
 def extended_up(pages: SpecPieces, cursor: Span) -> Span:
@@ -65,15 +76,27 @@ def extended_up(pages: SpecPieces, cursor: Span) -> Span:
     index = pages.index_of(cursor.start)
     if whole_block(pages, index).start >= cursor.start:
         index -= 1
-    return Span(whole_block(pages, index).start, cursor.end)
+    return _widened(pages, cursor, Span(whole_block(pages, index).start, cursor.end))
 
 
-def carried_over(cursor: Span, old_text: str, new_text: str) -> Span | None:
-    """Return the same words in another version of the spec, if they are in it just once."""
-    words = old_text[cursor.start : cursor.end]
-    if new_text.count(words) != 1:
+def _widened(pages: SpecPieces, cursor: Span, wider: Span) -> Span:
+    """Return the wider span, unless it would leave the cursor's document."""
+    return wider if pages.document.file_holding(cursor.start).holds(wider) else cursor
+
+
+def within_first_document(document: Document, span: Span) -> Span:
+    """Return as much of a span as lies in the document in which it starts."""
+    file = document.file_holding(span.start)
+    return Span(max(span.start, file.offset), min(span.end, file.span.end))
+
+
+def carried_over(cursor: Span, old: Document, new: Document) -> Span | None:
+    """Return the same words in another version of their document, if they are in it just once."""
+    words = old.text[cursor.start : cursor.end]
+    file = new.file_named(old.file_holding(cursor.start).name)
+    if file is None or file.document.text.count(words) != 1:
         return None
-    start = new_text.index(words)
+    start = file.offset + file.document.text.index(words)
     return Span(start, start + len(words))
 
 
@@ -115,9 +138,11 @@ def _drawn_words(pages: SpecPieces, index: int, drawn: str) -> list[DrawnWord]:
 
 
 def _sentences_near(pages: SpecPieces, offset: int) -> list[Span]:
-    """Return the sentences of the piece at this offset, and of the piece on each side of it."""
+    """Return the sentences of the piece at this offset, and of those on each side of it."""
     index = pages.index_of(offset)
     sentences = []
-    for near in range(max(0, index - 1), min(len(pages), index + 2)):
-        sentences += pages.sentences(near)
+    # The piece next to it may be a banner.
+    for near in range(max(0, index - 2), min(len(pages), index + 3)):
+        if not pages.is_banner(near):
+            sentences += pages.sentences(near)
     return sentences

@@ -12,6 +12,7 @@ from drafthouse_tui.spec.redline import narrowed, reversal_of
 from drafthouse_tui.spec.splices import Splice
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import count
+from drafthouse_tui.tui.step_words import draft_of
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class Arrival(Enum):
 def step_overlay(step: Step, document: Document) -> Overlay:
     """Return what a step changed, or else the first passage that it spoke of."""
     if changes := _changes_in(step, document):
-        caption = f"this step: {count(len(changes), 'change')}"
+        draft = draft_of(step)
+        name = f"draft {draft.draft}" if draft else "this step"
+        caption = f"{name}: {count(len(changes), 'change')}"
         return Overlay(changes, first_place=_first_change(step, changes), caption=caption)
     for entry in step.entries:
         if spans := passages(step.state.marks, entry.thread_id):
@@ -56,8 +59,11 @@ def step_overlay(step: Step, document: Document) -> Overlay:
 
 
 def live_overlay(steps: Sequence[Step], document: Document) -> Overlay:
-    """Return the implementer's latest changes, for as long as the reviewer has yet to see them."""
+    """Return the latest fixes or draft, for as long as the reviewer has yet to see them."""
     state = steps[-1].state
+    if any(map(state.has_draft_to_check, state.settings.seats)):
+        changed_last = next(step for step in reversed(steps) if any(_changing_events(step)))
+        return step_overlay(changed_last, document) if draft_of(changed_last) else NOTHING
     unseen = {point.last_fix.seq for point in state.waiting_for(Role.REVIEWER) if point.last_fix}
     if not unseen or next(reversed(state.changes), None) not in unseen:
         return NOTHING

@@ -61,14 +61,14 @@ class PassageView(TextView):
         if not self.pages:
             return
         index = self.pages.index_of(self.offset_in_view)
-        if not self.passage and self._top.row > 0:
+        if not self.passage and index == self._top.piece and self._top.row > 0:
             index += 1
         self._select_block(index)
 
     def action_row_up(self) -> None:
         """Select the block above, or scroll if no passage is selected."""
         if self.cursor and self.pages:
-            self._select_block(self.pages.index_of(self.cursor.start) - 1)
+            self._select_block(self.pages.index_of(self.cursor.start) - 1, direction=-1)
         else:
             super().action_row_up()
 
@@ -112,7 +112,11 @@ class PassageView(TextView):
         first, last = self.dragged
         start = spec_cursor.drag_start(self.pages, first.position.piece, *self._as_drawn(first))
         end = spec_cursor.drag_end(self.pages, last.position.piece, *self._as_drawn(last))
-        self.cursor = Span(start, end) if start < end else None
+        span = spec_cursor.within_first_document(self.pages.document, Span(start, end))
+        if span != (start, end):
+            # What is highlighted must be what is selected.
+            self.dragged = None
+        self.cursor = span if span.start < span.end else None
         self.show_selection()
 
     def _as_drawn(self, spot: Spot) -> tuple[str, int]:
@@ -122,9 +126,9 @@ class PassageView(TextView):
         line_start = sum(len(line) + 1 for line in lines[:row])
         return "\n".join(lines), line_start + min(spot.character, len(lines[row]))
 
-    def _select_block(self, index: int) -> None:
-        if self.pages:
-            self._set_cursor(spec_cursor.whole_block(self.pages, index))
+    def _select_block(self, index: int, direction: int = 1) -> None:
+        if self.pages and (block := spec_cursor.block_from(self.pages, index, direction)):
+            self._set_cursor(block)
 
     def _set_cursor(self, span: Span, *, reveal_end: bool = False) -> None:
         self.cursor = span
