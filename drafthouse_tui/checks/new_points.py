@@ -122,6 +122,7 @@ class PointRaiser:
                 point=ruling.point,
                 decision=ruling.decision,
                 text=ruling.text,
+                file=ruling.file,
             )
         else:
             link = ev.Resembles(
@@ -133,6 +134,7 @@ class PointRaiser:
                 decision=ruling.decision,
                 text=ruling.text,
                 likely_same=match.likeness is Likeness.LIKELY,
+                file=ruling.file,
             )
         self._draft.add(link)
 

@@ -6,19 +6,34 @@ Each imports what only it needs, because `show` and `verify` load this module to
 import sys
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 from drafthouse_tui.cli.output import print_json, result_lines
 from drafthouse_tui.store.catalog import find_review
-from drafthouse_tui.text import visible
+from drafthouse_tui.text import count, visible
 
 
 def export(arguments: Namespace) -> int:
-    """Print a review as Markdown, HTML or SARIF, in UTF-8 whatever the locale."""
-    from drafthouse_tui.interop.export.formats import Format, exported
+    """Print a review as Markdown, HTML, SARIF or a rulings file, in UTF-8 whatever the locale."""
+    from drafthouse_tui.interop.export.formats import RULINGS, Format, exported
 
-    text = exported(find_review(arguments.id), Format(arguments.format))
+    folder = find_review(arguments.id)
+    if arguments.format == RULINGS:
+        text = _rulings_file(folder)
+    else:
+        text = exported(folder, Format(arguments.format))
     sys.stdout.buffer.write(text.encode())
     return 0
+
+
+def _rulings_file(folder: Path) -> str:
+    """Return the text of a review's rulings file, and say on stderr where to save it."""
+    from drafthouse_tui.engine.rulings_export import export_rulings
+
+    export = export_rulings(folder)
+    rulings = count(export.rulings, "ruling")
+    print(visible(f"{rulings}. Save this as {export.path}, and commit it."), file=sys.stderr)
+    return export.text
 
 
 def watch(arguments: Namespace) -> int:

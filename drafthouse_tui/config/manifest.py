@@ -12,6 +12,7 @@ from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, Patter
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.original import Origin
 from drafthouse_tui.models import Frozen
+from drafthouse_tui.spec.likeness import Fingerprint
 
 JOINED_SPEC_FILE = "documents.txt"
 """The file in a review that holds the working copy of a design of several documents."""
@@ -134,6 +135,18 @@ class Setup(Frozen):
         return self.reviewers[0]
 
 
+class Project(Frozen):
+    """Describes the git repository that a design was in, so that another clone can know it."""
+
+    root: str
+    name: str
+    """The design's path from `root`."""
+    commits: tuple[str, ...]
+    """The commit that was checked out, and an early one."""
+    remotes: tuple[str, ...]
+    """Each as a path or as "host/owner/name", and so with no credentials."""
+
+
 class Manifest(Frozen):
     """Holds the contents of `review.json`."""
 
@@ -143,6 +156,9 @@ class Manifest(Frozen):
     spec_file: str = Field(pattern=r"^(spec\.[A-Za-z0-9]{1,12}|documents\.txt)$")
     original: Origin
     setup: Setup
+    project: Project | None = None
+    first_draft: Fingerprint | None = None
+    """It lets later reviews know the design as it was, however far this one takes it."""
 
     @property
     def spec_name(self) -> str:

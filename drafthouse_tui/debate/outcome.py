@@ -1,8 +1,10 @@
 """Works out how a review stands: its outcome, the reason for it, and its momentum."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.rulings import file_that_ruled
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
 from drafthouse_tui.debate.vocabulary import (
@@ -14,7 +16,7 @@ from drafthouse_tui.debate.vocabulary import (
     Role,
     Status,
 )
-from drafthouse_tui.text import count
+from drafthouse_tui.text import count, one_line
 
 _DEADLOCKS = (FlagCause.CONTESTED_TWICE, FlagCause.UNPROVEN_TWICE, FlagCause.UNDOES_A_FIX)
 
@@ -45,13 +47,13 @@ _UNCHECKED_HEADLINE = "evidence not checked"
 def standing(state: State) -> Standing:
     """Return how a review stands. It is always computed, and no agent can declare it."""
     result = bare_standing(state)
-    if result.outcome is Outcome.INCOMPLETE:
-        return result
-    return Standing(result.outcome, result.reason + _choices_words(state))
+    sentences = [result.reason, *rulings_file_words(state)]
+    choices = "" if result.outcome is Outcome.INCOMPLETE else _choices_words(state)
+    return Standing(result.outcome, " ".join(sentences) + choices)
 
 
 def bare_standing(state: State) -> Standing:
-    """Return `standing` without its words on unconfirmed choices, for a view that lists those."""
+    """Return `standing` without its words on choices and rulings files, which a view may list."""
     if turn := next_turn(state):
         return Standing(Outcome.INCOMPLETE, _why_not_taken(state, turn))
     broken_off = [failure for failure in state.failures if isinstance(failure, ev.TurnBrokenOff)]
@@ -124,6 +126,7 @@ def _deferred_words(state: State) -> str:
 def _repeats_words(state: State) -> str:
     """Return a sentence to append about the points that earlier rulings closed, if any."""
     repeating = [point for point in state.points.values() if point.repeats]
+    repeating = [point for point in repeating if not file_that_ruled(point)]
     # One that repeats a deferral is named among the deferred, since it is not closed for good.
     repeats = [point for point in repeating if point.status is not Status.DEFERRED]
     if not repeats:
@@ -131,6 +134,22 @@ def _repeats_words(state: State) -> str:
     inherited = all(point.repeats and point.repeats.review for point in repeats)
     whose = "your rulings in earlier reviews" if inherited else "your earlier rulings"
     return f" Closed by {whose}: {listed(repeats)}."
+
+
+def rulings_file_words(state: State) -> list[str]:
+    """Return what each rulings file did to the review. It may be a stranger's."""
+    sentences = []
+    for file, total in Counter(each.file for each in state.precedents if each.file).items():
+        ruled = [point for point in state.points.values() if file_that_ruled(point) == file]
+        closed = [point for point in ruled if point.repeats]
+        words = f"It closed {listed(closed, len(closed)) or 'no point that was raised'}."
+        if to_fix := [point for point in ruled if not point.repeats]:
+            words += f" It says to fix {listed(to_fix)}."
+        sentences.append(
+            f"The review took {count(total, 'ruling')} from the file {one_line(file)}, "
+            f"which can keep points from being raised. {words}"
+        )
+    return sentences
 
 
 def _choices_words(state: State) -> str:

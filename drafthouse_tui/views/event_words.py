@@ -219,15 +219,20 @@ def _fix_disturbed(event: ev.FixDisturbed) -> Wording:
 
 @event_words.register
 def _repeated(event: ev.Repeated) -> Wording:
-    repeats = Fact(FactKind.REPEATS, earlier_point_name(event))
+    repeats = Fact(FactKind.REPEATS, earlier_point_name(event) + _in_file(event))
     return Wording(f"already {RULING_VERBS[event.decision]}", event.text, (repeats,))
 
 
 @event_words.register
 def _resembles(event: ev.Resembles) -> Wording:
-    point = Fact(FactKind.LOOKS_LIKE, f'{earlier_point_name(event)}, "{event.title}"')
+    name = earlier_point_name(event) + _in_file(event)
+    point = Fact(FactKind.LOOKS_LIKE, f'{name}, "{event.title}"')
     ruling = Fact(FactKind.EARLIER_RULING, f"{RULING_VERBS[event.decision]}. {event.text}".strip())
     return Wording("like an earlier ruling", facts=(point, ruling))
+
+
+def _in_file(event: ev.Repeated | ev.Resembles | ev.Precedent) -> str:
+    return f", in the file {event.file}" if event.file else ""
 
 
 @event_words.register
@@ -362,7 +367,8 @@ def _apply_undone(_event: ev.ApplyUndone) -> Wording:
 
 @event_words.register
 def _precedent(event: ev.Precedent) -> Wording:
-    point = Fact(FactKind.EARLIER_POINT, f"{event.title} ({event.point} of review {event.review})")
+    name = f"{event.point} of review {event.review}{_in_file(event)}"
+    point = Fact(FactKind.EARLIER_POINT, f"{event.title} ({name})")
     return Wording(f"earlier {RULING_VERBS[event.decision]}", event.text, (point,))
 
 

@@ -154,7 +154,9 @@ def earlier_ruling_words(point: Point) -> str | None:
         return None
     ruled = "ruled must be fixed" if link.decision is Decision.FIX else RULING_VERBS[link.decision]
     ending = f": {link.text}" if link.text else "."
-    return f'It looks like {earlier_point_name(link)}, "{link.title}", which you {ruled}{ending}'
+    who = link.file or "you"
+    name = earlier_point_name(link)
+    return f'It looks like {name}, "{link.title}", which {who} {ruled}{ending}'
 
 
 def finders_words(point: Point, state: State) -> str | None:

@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from drafthouse_tui.debate.events import Change, FixAttempt, Revised
-from drafthouse_tui.debate.outcome import bare_standing, deferred_points, model_notice
+from drafthouse_tui.debate.outcome import (
+    bare_standing,
+    deferred_points,
+    model_notice,
+    rulings_file_words,
+)
+from drafthouse_tui.debate.rulings import file_that_ruled
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Outcome, Priority, Status
@@ -54,6 +60,7 @@ class Topic(Enum):
     OPEN = "Still open"
     DECIDED_FOR_YOU = "Decided for you"
     DECIDED_BY_YOU = "Decided by you"
+    DECIDED_BY_FILE = "Decided by a rulings file"
     DEFERRED = "Deferred"
     CHANGED = "What changed"
     """It is last because it is the longest, and would push the others out of sight."""
@@ -138,7 +145,8 @@ def result_of(state: State, *, has_stopped: bool, has_own_file: bool) -> Result:
         _waiting(state),
         _still_open(state),
         _decided_for_you(state),
-        _decided_by_you(state),
+        _decided(state, Topic.DECIDED_BY_YOU),
+        _decided(state, Topic.DECIDED_BY_FILE),
         _deferred(state),
         changed,
     )
@@ -200,6 +208,7 @@ def _cautions(state: State) -> tuple[str, ...]:
     cautions = []
     if notice := model_notice(state):
         cautions.append(notice)
+    cautions += rulings_file_words(state)
     if state.converged:
         cautions.append(f"The judge ended the debate as converged: {state.converged.reason}")
     if state.warnings:
@@ -348,13 +357,14 @@ def _decided_for_you(state: State) -> Part:
     return Part(Topic.DECIDED_FOR_YOU, tuple(items), f"{awaited} to confirm" if awaited else "")
 
 
-def _decided_by_you(state: State) -> Part:
+def _decided(state: State, topic: Topic) -> Part:
     items = []
     for point in state.points.values():
         is_ruled = point.ruling is not None or point.repeats is not None
-        if is_ruled and point.status is not Status.DEFERRED:
+        whose = Topic.DECIDED_BY_FILE if file_that_ruled(point) else Topic.DECIDED_BY_YOU
+        if is_ruled and whose is topic and point.status is not Status.DEFERRED:
             items.append(Item(point.title, point.id, point.status, detail=_ruling_words(point)))
-    return Part(Topic.DECIDED_BY_YOU, tuple(items))
+    return Part(topic, tuple(items))
 
 
 def _deferred(state: State) -> Part:
@@ -369,7 +379,9 @@ def _ruling_words(point: Point) -> str:
     if ruling is None:
         return ""
     verb = _RULING_VERBS[ruling.decision]
-    if point.repeats:
+    if file := file_that_ruled(point):
+        verb += f", says {file}"
+    elif point.repeats:
         verb += f", as {earlier_point_name(point.repeats)} was"
     elif ruling.decision is Decision.DEFER:
         # The heading of its part has said so.

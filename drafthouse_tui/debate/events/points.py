@@ -321,6 +321,8 @@ class Repeated(PointEvent):
     point: str
     decision: Decision
     text: str = ""
+    file: str = ""
+    """The rulings file that the ruling was read from, if it is not the person's own."""
 
 
 class Resembles(PointEvent):
@@ -338,6 +340,8 @@ class Resembles(PointEvent):
     text: str = ""
     likely_same: bool = False
     """It is so alike that the agents may not go against the ruling until the person has looked."""
+    file: str = ""
+    """The rulings file that the ruling was read from, if it is not the person's own."""
 
 
 AgentAnswer = Fixed | Qualified | Rejected | Escalated | Confirmation

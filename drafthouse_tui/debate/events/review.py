@@ -77,7 +77,7 @@ class ApplyUndone(BaseEvent):
 
 
 class Precedent(BaseEvent):
-    """A ruling was taken over from an earlier review of the same file."""
+    """A ruling was taken over from an earlier review of the same design, or from a file."""
 
     event: Literal["ruling_inherited"] = "ruling_inherited"
     review: str
@@ -92,6 +92,8 @@ class Precedent(BaseEvent):
     section_hashes: tuple[str, ...] = ()
     """Hashes of the point's sections as they stood at the ruling. With none, it closes nothing."""
     ruled_at: datetime | None = None
+    file: str = ""
+    """The rulings file that it was read from, which anyone may have written. Else it is empty."""
 
 
 class Forked(BaseEvent):

@@ -2,7 +2,12 @@
 
 from drafthouse_tui.debate.rulings.sides import Sides, sensible_rulings
 from drafthouse_tui.debate.rulings.standing import (
+    LastWord,
+    as_part_of,
+    as_word,
+    file_that_ruled,
     inherited_words,
+    is_on_unchanged_text,
     own_words,
     section_hashes,
     standing_rulings,
@@ -17,9 +22,14 @@ from drafthouse_tui.debate.rulings.wording import ANSWER_MARK, ruling_text, with
 
 __all__ = [
     "ANSWER_MARK",
+    "LastWord",
     "Obstacle",
     "Sides",
+    "as_part_of",
+    "as_word",
+    "file_that_ruled",
     "inherited_words",
+    "is_on_unchanged_text",
     "obstacle_to_taking_back",
     "own_words",
     "ruling_text",

@@ -10,13 +10,14 @@ from datetime import UTC, datetime
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Role
-from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.document import Document, File
 from drafthouse_tui.spec.locations import locate
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.text import sha256
 
 _REOPENINGS = (ev.Reopened, ev.Escalated, ev.Reverted)
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
+_BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,18 @@ def standing_rulings(words: Iterable[LastWord]) -> list[ev.Precedent]:
 
 def inherited_words(state: State) -> list[LastWord]:
     """Return the rulings that a review took over when it began."""
-    return [
-        LastWord(old.ruled_at or _LONG_AGO, old, old, frozenset([(old.review, old.point)]))
-        for old in state.precedents
-    ]
+    return [as_word(ruling) for ruling in state.precedents]
+
+
+def as_word(ruling: ev.Precedent) -> LastWord:
+    """Return a ruling that was made elsewhere, to be weighed against other words.
+
+    One from a file comes before all that the person has said, whatever date it claims.
+    """
+    if ruling.file:
+        return LastWord(_BEFORE_ALL, ruling, ruling, frozenset())
+    replaces = frozenset([(ruling.review, ruling.point)])
+    return LastWord(ruling.ruled_at or _LONG_AGO, ruling, ruling, replaces)
 
 
 def own_words(
@@ -82,7 +91,12 @@ def without_taken_back(words: Iterable[LastWord], state: State, review: str) -> 
 
     def is_taken_back(word: LastWord) -> bool:
         ruling = word.ruling
-        return ruling is not None and (ruling.review, ruling.point, word.time) in taken_back
+        if ruling is None:
+            return False
+        # The date in a file is only a claim.
+        if ruling.file:
+            return any(each[:2] == (ruling.review, ruling.point) for each in taken_back)
+        return (ruling.review, ruling.point, word.time) in taken_back
 
     return [word for word in words if not is_taken_back(word)]
 
@@ -114,6 +128,31 @@ def section_hashes(document: Document, location: str, quotes: Sequence[str]) -> 
     if not texts:
         texts = [document.text.strip()]
     return tuple(dict.fromkeys(sha256(text) for text in texts))
+
+
+def is_on_unchanged_text(ruling: ev.Precedent, document: Document) -> bool:
+    """Say whether the sections that a ruling is about are as they were when it was made."""
+    now = section_hashes(document, ruling.location, ruling.quotes)
+    return set(now) <= set(ruling.section_hashes)
+
+
+def as_part_of(ruling: ev.Precedent, design: Document, file: File) -> ev.Precedent:
+    """Restate a ruling on a lone file, for a design in which that file is one of the documents."""
+    location = file.qualified(ruling.location)
+    hashes: tuple[str, ...] = ()
+    if is_on_unchanged_text(ruling, file.document):
+        hashes = section_hashes(design, location, ruling.quotes)
+    return ruling.model_copy(update={"location": location, "section_hashes": hashes})
+
+
+def file_that_ruled(point: Point) -> str:
+    """Return the rulings file that closed a point or says to fix it, or nothing if none did."""
+    if point.repeats:
+        return point.repeats.file
+    if point.ruling is None or point.ruling.role is Role.PERSON:
+        return ""
+    links = [event for event in point.accepted_events if isinstance(event, ev.Repeated)]
+    return links[-1].file if links else ""
 
 
 def _as_precedent(point: Point, ruling: ev.Ruling, review: str, document: Document) -> ev.Precedent:

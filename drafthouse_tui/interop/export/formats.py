@@ -6,6 +6,9 @@ from pathlib import Path
 
 from drafthouse_tui.store.source import StoredReview, open_source
 
+RULINGS = "rulings"
+"""The one other form. It has a place of its own, and `engine.rulings_export` makes it."""
+
 
 class Format(StrEnum):
     """Names a form of export. The value is what `--format` takes, and the suffix of its files."""

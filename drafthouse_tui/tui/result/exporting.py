@@ -6,9 +6,12 @@ from functools import partial
 from os.path import lexists
 from pathlib import Path
 
+from drafthouse_tui.engine.rulings_export import export_rulings
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
-from drafthouse_tui.interop.export.formats import Format, exported
+from drafthouse_tui.files.durable import ORDINARY, replace_file
+from drafthouse_tui.interop.export.formats import RULINGS, Format, exported
+from drafthouse_tui.text import count
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
@@ -25,7 +28,7 @@ _LABELS_AND_HOTKEYS = {
 
 @dataclass
 class ExportControls:
-    """Asks for a format, and writes the export to a new file in the current folder."""
+    """Asks for a format, and writes the export to a new file, or to the design's rulings file."""
 
     app: BaseApp
     session: Session
@@ -55,10 +58,14 @@ class ExportControls:
             Item(form, label, paths[form].name, hotkey)
             for form, (label, hotkey) in _LABELS_AND_HOTKEYS.items()
         ]
+        items.append(Item(RULINGS, "Rulings, to commit for your team", "beside the design", "r"))
         above = [Caption(f"As a new file in {folder}"), Caption("")]
         self.jobs.show_dialog(Menu("Export the review", items, above), partial(self._save, paths))
 
     async def _save(self, paths: dict[Format, Path], chosen: str) -> None:
+        if chosen == RULINGS:
+            await self._save_rulings()
+            return
         form = Format(chosen)
         path = paths[form]
         text = await asyncio.to_thread(exported, self.session.reader.folder, form)
@@ -68,10 +75,27 @@ class ExportControls:
             raise self._cannot_write(str(path), error) from None
         self.app.toast(f"Saved as {path}")
 
-    def _cannot_write(self, place: str, error: OSError) -> InputError:
+    async def _save_rulings(self) -> None:
+        export = await asyncio.to_thread(export_rulings, self.session.reader.folder)
+        data = export.text.encode()
+        try:
+            if export.may_replace:
+                await asyncio.to_thread(replace_file, export.path, data, mode=ORDINARY)
+            else:
+                await asyncio.to_thread(_write_new_file, export.path, export.text)
+        except FileExistsError:
+            raise InputError(
+                f"{export.path} is there already, and does not hold this design's rulings. "
+                "Rename or delete it, and export again."
+            ) from None
+        except OSError as error:
+            raise self._cannot_write(str(export.path), error, f" --format {RULINGS}") from None
+        self.app.toast(f"Saved {count(export.rulings, 'ruling')} as {export.path}")
+
+    def _cannot_write(self, place: str, error: OSError, flags: str = "") -> InputError:
         return InputError(
             f"Cannot write to {place}: {error.strerror}. To save it somewhere else, "
-            f"run: drafthouse export {self.session.reader.id} > FILE"
+            f"run: drafthouse export {self.session.reader.id}{flags} > FILE"
         )
 
 

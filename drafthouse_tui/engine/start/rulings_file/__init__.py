@@ -1,0 +1,1 @@
+"""Reads and writes the file of rulings that a team commits beside a design."""
