@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rich.style import Style
 
 from drafthouse_tui.debate.turn_order import Turn
+from drafthouse_tui.tui.render.linked_row import LinkedRow
 from drafthouse_tui.tui.step_words import step_name, step_words
 from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.tui.timeline.stops import StepIndex, StopKind, ThreadEntry
 from drafthouse_tui.tui.timeline.track import AHEAD, PASSED
 from drafthouse_tui.views.entries import describe

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from rich.style import Style
 
 from drafthouse_tui.debate.vocabulary import Role
+from drafthouse_tui.tui.render.linked_row import LinkedRow
 from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.tui.timeline.spacing import Slot
 from drafthouse_tui.tui.timeline.stops import StepIndex, StopKind
 

@@ -11,9 +11,9 @@ from textual.timer import Timer
 
 from drafthouse_tui.debate.turn_order import Turn
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.tui.render.linked_row import LinkedRow
 from drafthouse_tui.tui.render.rows import Row, one_row, styled
 from drafthouse_tui.tui.timeline.caption import GAUGE_CELLS, StopCaption, position_on_gauge
-from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.tui.timeline.rounds import rounds_of
 from drafthouse_tui.tui.timeline.spacing import LongTrack, Slot, whole_track
 from drafthouse_tui.tui.timeline.stops import StepIndex

@@ -8,9 +8,9 @@ from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.spec.document import Document, File
 from drafthouse_tui.tui.documents import open_points_by_document
 from drafthouse_tui.tui.layout.tabbed_row import TITLE_INDENT
+from drafthouse_tui.tui.render.linked_row import LinkedRow
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.render.spec_pieces import SpecPieces
-from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.tui.widgets.models.scrolling import Position
 from drafthouse_tui.tui.widgets.spec.ruled_view import RuledView
 from drafthouse_tui.tui.widgets.spec.strip import Strip

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from drafthouse_tui.debate.state import Point
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.documents import status_of_several
+from drafthouse_tui.tui.render.linked_row import LinkedRow
 from drafthouse_tui.tui.render.rows import path_cut_to
 from drafthouse_tui.tui.themes import Palette
-from drafthouse_tui.tui.timeline.linked_row import LinkedRow
 from drafthouse_tui.views.terms import GLYPHS
 
 _MOST_SIDE_BY_SIDE = 12

@@ -1,4 +1,4 @@
-"""Builds a row of the timeline, parts of which lead to a stop when they are clicked."""
+"""Builds a row, such as one of the timeline, parts of which lead somewhere when clicked."""
 
 from rich.cells import cell_len
 from rich.style import Style
