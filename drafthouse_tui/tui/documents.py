@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from drafthouse_tui.debate.marks import place_of
+from drafthouse_tui.debate.marks import MarkKind
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.spec.document import Document
@@ -44,9 +44,10 @@ def open_points_by_document(state: State, document: Document) -> dict[str, list[
         name = document_named_in(point.raised.location) if document.is_joined else ""
         if name in names:
             points[name].append(point)
-        elif (place := place_of(state.marks, point.id)) is not None:
-            # A later draft has renamed its document.
-            points[document.file_holding(place).name].append(point)
+        elif marks := state.marks.owned_by(point.id):
+            # A later draft has renamed its document. Its quotes may be from others.
+            mark = max(marks, key=lambda mark: mark.kind is MarkKind.HEADING)
+            points[document.file_holding(mark.start).name].append(point)
     return points
 
 

@@ -119,7 +119,9 @@ def _banner_row(name: str, renderer: MarkdownRenderer, width: int) -> Row:
     palette = renderer.palette
     label = f" {path_cut_to(one_line(name), width - len('══  ══'))} "
     banner = styled(("══", palette.primary))
-    banner.append_text(renderer.marked(styled((label, palette.reverse))))
+    # The colours of a changed name could not be read on a solid block.
+    style = palette.bold if renderer.substitute else palette.reverse
+    banner.append_text(renderer.marked(styled((label, style))))
     banner.append("═" * (width - banner.cell_len), palette.primary)
     return one_row(banner, width)
 

@@ -94,7 +94,8 @@ async def test_a_review_with_an_implementer_can_check_a_draft_too(spec, agent):
 
 
 async def test_a_draft_may_add_rename_and_remove_documents(folder, agent):
-    replies = {"r1": POINT, "r2": answer("R1-01", "CONTESTED")}
+    quotes_two = POINT.replace("QUOTE:", "QUOTE: at most 1 MB\nQUOTE:")
+    replies = {"r1": quotes_two, "r2": answer("R1-01", "CONTESTED")}
     async with reviewed(folder, agent, settings=BY_AUTHOR, **replies) as driver:
         (folder / "design.md").rename(folder / "plan.md")
         (folder / "tasks.md").unlink()
