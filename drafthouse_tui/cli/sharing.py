@@ -32,7 +32,8 @@ def _rulings_file(folder: Path) -> str:
 
     export = export_rulings(folder)
     rulings = count(export.rulings, "ruling")
-    print(visible(f"{rulings}. Save this as {export.path}, and commit it."), file=sys.stderr)
+    lines = [*export.notes, f"{rulings}. Save this as {export.path}, and commit it."]
+    print(visible("\n".join(lines)), file=sys.stderr)
     return export.text
 
 

@@ -13,7 +13,7 @@ from drafthouse_tui.debate.rulings import (
     without_taken_back,
 )
 from drafthouse_tui.engine.start.inheritance import open_reviews, words_of
-from drafthouse_tui.engine.start.rulings_file.finding import Site, find_rulings
+from drafthouse_tui.engine.start.rulings_file.finding import Found, Site, find_rulings
 from drafthouse_tui.engine.start.rulings_file.form import Contents, dump
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design
@@ -31,6 +31,8 @@ class RulingsExport:
     rulings: int
     may_replace: bool
     """Whatever is at `path` has been read, so nothing is lost by writing over it."""
+    notes: list[str]
+    """Names each file whose rulings could not be kept."""
 
 
 def export_rulings(folder: Path) -> RulingsExport:
@@ -39,14 +41,15 @@ def export_rulings(folder: Path) -> RulingsExport:
         design = _design_of(record)
         site = Site(design)
         history = history_of(design)
-        present = _present_files(site, history)
+        found = _present_files(site, history)
+        present = found.rulings
         rulings = _standing(record, history, [each for held in present.values() for each in held])
     path = site.usual_path if site.usual_path in present else min(present, default=site.usual_path)
     name = site.name_of(site.place)
     fingerprint = Prose(design.text).fingerprint
     contents = Contents(design=name, documents=site.documents, fingerprint=fingerprint)
     text = dump(contents, rulings, site.name_of(path))
-    return RulingsExport(text, path, len(rulings), may_replace=path in present)
+    return RulingsExport(text, path, len(rulings), path in present, found.notes)
 
 
 def _design_of(record: Record) -> Design:
@@ -63,18 +66,19 @@ def _design_of(record: Record) -> Design:
     return Design(record.original_text(), record.manifest.original)
 
 
-def _present_files(site: Site, history: History) -> dict[Path, list[ev.Precedent]]:
+def _present_files(site: Site, history: History) -> Found:
     """Return the rulings that are in the design's files now, which a teammate may have added to."""
-    on_disk = find_rulings(site, "", history.drafts)
-    present = dict(on_disk.rulings)
+    found = find_rulings(site, "", history.drafts)
     # `export > FILE` has emptied the file before we start, so the last commit stands in for it.
-    if on_disk.emptied:
+    if found.emptied:
         with suppress(InputError):
-            committed = find_rulings(site, "HEAD", history.drafts).rulings
-            present |= {path: committed[path] for path in on_disk.emptied if path in committed}
-    if site.usual_path in on_disk.emptied:
-        present.setdefault(site.usual_path, [])
-    return present
+            committed = find_rulings(site, "HEAD", history.drafts)
+            found.notes = committed.notes
+            for path in sorted(committed.rulings.keys() & found.emptied):
+                found.rulings[path] = committed.rulings[path]
+    if site.usual_path in found.emptied:
+        found.rulings.setdefault(site.usual_path, [])
+    return found
 
 
 def _standing(record: Record, history: History, present: list[ev.Precedent]) -> list[ev.Precedent]:

@@ -104,10 +104,13 @@ def test_a_git_ref_reads_the_file_of_its_commit(file, cli, agent):
     assert result.statuses == {"R1-01": "dismissed"}
 
 
-def test_it_is_not_for_a_different_design_at_the_path(file, once, spec, agent):
+def test_it_is_not_for_a_different_design_at_the_path(file, once, spec, agent, export):
     spec.write_text(plan("Dark mode"))
     assert f"{NAME} was not used: it is for a different design" in once(APPROVE).err
     assert "own limit" not in agent.prompts("r1")[-1]
+    file.write_text("")
+    assert f"{NAME} was not used" in export().err
+    assert f"{NAME} is empty" in once(APPROVE).err
 
 
 def test_it_follows_a_rename_under_any_name_but_reaches_no_copy(file, spec, cli, agent, tmp_path):

@@ -27,6 +27,7 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.store.designs import History, StoredDesign, history_of
 from drafthouse_tui.store.record import Record
+from drafthouse_tui.text import one_line
 
 # Each passes on what it inherited, so those before are not lost.
 _MOST_REVIEWS_READ = 10
@@ -49,7 +50,8 @@ def inheritance(design: Design) -> Inheritance:
     if not design.original.path:
         return Inheritance()
     history = history_of(design)
-    found = find_rulings(Site(design), design.original.commit, history.drafts)
+    site = Site(design)
+    found = find_rulings(site, design.original.commit, history.drafts)
     document = read_document(design.text, Syntax.of(design.original.name))
     shared = [ruling for rulings in found.rulings.values() for ruling in rulings]
     with ExitStack() as open_records:
@@ -63,6 +65,8 @@ def inheritance(design: Design) -> Inheritance:
     if own or settled:
         notes.append(note_on_reviews(design, history, len(own), len(settled)))
     notes += [note_on_file(held, rulings, document) for held in found.rulings.values() if held]
+    if site.usual_path in found.emptied:
+        notes.append(f"The rulings file {one_line(site.name_of(site.usual_path))} is empty.")
     return Inheritance([*rulings, *settled], [*notes, *found.notes])
 
 

@@ -16,7 +16,7 @@ async def test_the_rulings_are_saved_beside_the_design_but_over_no_other_file(sp
         path.unlink()
         await driver.press("S", "r")
         await driver.sees("Saved 0 rulings")
-        await driver.review.rule(["R1-01"], Decision.DISMISS)
+        await driver.screen.session.rule(["R1-01"], Decision.DISMISS)
         await driver.press("S", "r")
         await driver.sees("Saved 1 ruling")
     assert tomllib.loads(path.read_text())["ruling"][0]["decision"] == "dismiss"

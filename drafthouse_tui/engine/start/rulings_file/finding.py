@@ -22,7 +22,7 @@ _LARGEST_FILE = 2_000_000
 _WHY_NOT = {
     Kinship.DIFFERENT: "it is for a different design",
     Kinship.DOUBTFUL: "the design has changed so much since that it may be a different one. "
-    "If it is not, review the design as it was, recheck that review, and export it again",
+    "To renew it, recheck the review that it came from, and export that again",
 }
 
 
@@ -128,7 +128,7 @@ class _Reader:
             return "it cannot be read, and does not name this design"
         if contents is None:
             self._found.emptied.append(entry.path)
-            return "it is empty" if is_usual else None
+            return None
         kinship = self._prose.kinship(contents.fingerprint)
         is_addressed = is_usual or self._names_this_design(contents)
         if is_addressed and kinship is not Kinship.SAME and self._is_for_another_draft(contents):
