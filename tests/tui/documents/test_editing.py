@@ -29,6 +29,16 @@ async def test_the_editor_gets_the_document_in_view(folder, agent, tmp_path, mon
         assert documents(driver) == DOCUMENTS | {"specs/send/spec.md": edited}
 
 
+async def test_editing_follows_a_point_chosen_in_a_tab(folder, agent, tmp_path, monkeypatch):
+    arguments = use_editor(tmp_path, monkeypatch, "its order", "no order")
+    async with reviewed(folder, agent, (80, 24), **REPLIES) as driver:
+        await driver.press("escape", "L", "L", "tab", "j", "E")
+        await driver.sees("Your edit is in the working copy.")
+        line, path = arguments.read_text().split()
+        assert line == "+5"
+        assert path.endswith("/design.md")
+
+
 async def test_a_kept_edit_goes_to_its_own_document(folder, agent, tmp_path, monkeypatch):
     use_editor(tmp_path, monkeypatch, "30 days", "a week", code=1)
     async with reviewed(folder, agent, r1=APPROVE) as driver:

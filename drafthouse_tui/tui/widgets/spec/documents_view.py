@@ -45,9 +45,11 @@ class DocumentsView(RuledView):
             return 0
         first = self.pages.file_number(self._top.piece)
         files = self.pages.document.files
-        last = self.pages.file_number(self._shown[-1].piece) if self._shown else len(files) - 1
-        on_screen = range(first, last + 1)
-        return next((number for number in on_screen if files[number].name == self._gone_to), first)
+        # Behind another tab, it has yet to scroll to the place, which may be in any document.
+        numbers = range(len(files))
+        if self._shown:
+            numbers = range(first, self.pages.file_number(self._shown[-1].piece) + 1)
+        return next((number for number in numbers if files[number].name == self._gone_to), first)
 
     @property
     def file_in_view(self) -> File:
