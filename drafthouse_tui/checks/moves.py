@@ -16,7 +16,7 @@ from drafthouse_tui.checks.intake import (
     Refusal,
     answer_event,
 )
-from drafthouse_tui.checks.new_points import PointRaiser, can_see
+from drafthouse_tui.checks.new_points import PointRaiser, can_see, carried_twin
 from drafthouse_tui.checks.own_name import without_own_name
 from drafthouse_tui.checks.replies import points_left_in_notes
 from drafthouse_tui.checks.turn_start import PersonEdits, TurnView
@@ -77,9 +77,7 @@ class MoveChecker:
         moves = [without_own_name(move, self._document, name) for move in moves]
         self._answers = [move for move in moves if isinstance(move, Answer)]
         moves = [move for move in moves if not self._may_repeat_what_was_taken_back(move)]
-        new_points = [move for move in moves if isinstance(move, NewPoint)]
-        for index in range(len(new_points)):
-            self._new_ids[f"#{index + 1}"] = draft.state.next_point_id(draft.round, skip=index)
+        carried = self._number_new_points([move for move in moves if isinstance(move, NewPoint)])
         self._judge_fixes()
         raiser = PointRaiser(draft, self._document, self._document_at_seq)
         intake = MoveIntake(draft, raiser, policy=self)
@@ -87,7 +85,8 @@ class MoveChecker:
         # Notes come before the points that were made of them, and assumptions after the fixes
         # that rest on them.
         intake.enter(move for move in moves if isinstance(move, Notes))
-        intake.enter(move for move in moves if not isinstance(move, Notes | Assume | SendSignal))
+        others = [move for move in moves if not isinstance(move, Notes | Assume | SendSignal)]
+        intake.enter(move for move in others if move not in carried)
         intake.enter(move for move in moves if isinstance(move, Assume))
         self._report_disturbances()
         for fault in points_left_in_notes(moves):
@@ -170,6 +169,19 @@ class MoveChecker:
         # No ruling may close this one, since two such signals need not mean the same.
         question = f"The {draft.role} asks for a decision, and does not say which"
         raiser.flag_question(draft.state.next_point_id(draft.round), question)
+
+    def _number_new_points(self, points: Sequence[NewPoint]) -> list[NewPoint]:
+        """Work out the ID of each, and return those that only restate a point carried over."""
+        state = self._draft.state
+        restated: list[NewPoint] = []
+        for index, point in enumerate(points):
+            point_id = carried_twin(point, state)
+            if point_id:
+                restated.append(point)
+            else:
+                point_id = state.next_point_id(self._draft.round, skip=index - len(restated))
+            self._new_ids[f"#{index + 1}"] = point_id
+        return restated
 
     def _judge_fixes(self) -> None:
         """Judge every fix, and make the edits that are kept.

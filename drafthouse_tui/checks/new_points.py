@@ -155,6 +155,17 @@ def can_see(draft: Draft, point_id: str) -> bool:
     return point is not None and not draft.state.is_hidden_from(draft.seat, point.raised)
 
 
+def carried_twin(new: NewPoint, state: State) -> str | None:
+    """Return the ID of an unfinished point from an earlier review that has just these words."""
+    for point in state.unfinished:
+        raised = point.raised
+        if not raised.carried_from or new.priority.rank > point.priority.rank:
+            continue
+        if raised.title == new.title and raised.body == new.body and raised.quotes == new.quotes:
+            return point.id
+    return None
+
+
 def _is_carried_out(ruling: ev.Precedent, state: State) -> bool:
     """Say whether a ruling of this review has led to a confirmed fix.
 

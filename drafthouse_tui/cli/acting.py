@@ -14,7 +14,6 @@ from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.debate.vocabulary import Decision
 from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.engine.session import ApplyConflictError, Plan, Session
-from drafthouse_tui.engine.undo_preview import files_to_undo
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.backups import backup_file
 from drafthouse_tui.store.catalog import find_review
@@ -100,7 +99,7 @@ def _apply_or_undo(session: Session, arguments: Namespace) -> None:
     asks_first = arguments.id == "last" and can_ask()
     if arguments.undo:
         if asks_first:
-            confirm_writes_elsewhere(review_id, files_to_undo(session.source, arguments.to))
+            confirm_writes_elsewhere(review_id, asyncio.run(session.files_to_undo(arguments.to)))
         undone = asyncio.run(session.undo(arguments.to))
         _say(undone.describe(documents_in(str(undone.path), undone.documents)))
         return

@@ -349,7 +349,7 @@ def _add_apply_flags(command: ArgumentParser) -> None:
         help="leave out the fix for this point, such as R1-02; can be repeated",
     )
     command.add_argument(
-        "--to", type=Path, metavar="FILE", help="where your file is now, if it has been moved"
+        "--to", type=Path, metavar="PATH", help="where your file or folder is, if it has moved"
     )
     modes = command.add_mutually_exclusive_group()
     modes.add_argument(

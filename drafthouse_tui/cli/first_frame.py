@@ -13,14 +13,15 @@ from drafthouse_tui.engine.start.requests import (
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.bundled import bundled
 from drafthouse_tui.files.reading import read_bytes
+from drafthouse_tui.files.reading_order import likely_first_document
+from drafthouse_tui.files.review_files import JOINED_SPEC_FILE
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.decode import decode_spec
-from drafthouse_tui.spec.joined import parted
+from drafthouse_tui.spec.joined import joined, parted
 from drafthouse_tui.spec.limits import check_limits
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.preview import Preview
 
-# As `config.manifest` names it. That module is too heavy to import here.
-_JOINED_SPEC_FILE = "documents.txt"
 _PANES_ONLY = Preview("", Syntax.MARKDOWN)
 
 
@@ -45,8 +46,14 @@ def _preview_of_design(request: StartReview) -> Preview | None:
     path = request.spec
     # Unlike pathlib, os.path raises no error for a name that is too long or closed to us.
     may_be_at_a_ref = ":" in str(path) and not os.path.exists(path)  # noqa: PTH110
-    # Only the engine can tell which document comes first, or ask git for one.
-    if request.more or may_be_at_a_ref or os.path.isdir(path):  # noqa: PTH112
+    # Only the engine can ask git for a document, or name those of several arguments.
+    if request.more or may_be_at_a_ref:
+        return _PANES_ONLY
+    if os.path.isdir(path):  # noqa: PTH112
+        with suppress(InputError, OSError):
+            if first := likely_first_document(path):
+                text = _preview_of(first, read_bytes(first), request.encoding or "utf-8").text
+                return _under_its_name(first.name, text)
         return _PANES_ONLY
     # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
     data = read_bytes(path)
@@ -58,9 +65,13 @@ def _preview_of_design(request: StartReview) -> Preview | None:
 def _preview_of_review(folder: Path) -> Preview | None:
     if path := next(folder.glob("spec.*"), None):
         return _preview_of_file(path)
-    text = read_bytes(folder / _JOINED_SPEC_FILE).decode(errors="replace")
+    text = read_bytes(folder / JOINED_SPEC_FILE).decode(errors="replace")
     name, first_document = next(iter(parted(text).items()))
-    return _preview_of(Path(name), first_document.encode(), "utf-8")
+    return _under_its_name(name, _preview_of(Path(name), first_document.encode(), "utf-8").text)
+
+
+def _under_its_name(name: str, text: str) -> Preview:
+    return Preview(joined({one_line(name): text}), Syntax.MARKDOWN)
 
 
 def _preview_of_file(path: Path) -> Preview:

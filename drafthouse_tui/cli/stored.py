@@ -13,6 +13,7 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.evidence import check_evidence
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.history import last_step_of_round
+from drafthouse_tui.store.intent import unfinished_write_warning
 from drafthouse_tui.store.source import open_source
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.views.markdown import render_summary
@@ -24,6 +25,8 @@ def show(arguments: Namespace) -> int:
         step = source.steps[-1]
         if arguments.round is not None:
             step = last_step_of_round(source.steps, arguments.round)
+        if warning := unfinished_write_warning(source.folder):
+            print(one_line(warning), file=sys.stderr)
         if arguments.json:
             from drafthouse_tui.interop.report import report
 

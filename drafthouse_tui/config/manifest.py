@@ -14,9 +14,6 @@ from drafthouse_tui.files.original import Origin
 from drafthouse_tui.models import Frozen
 from drafthouse_tui.spec.likeness import Fingerprint
 
-JOINED_SPEC_FILE = "documents.txt"
-"""The file in a review that holds the working copy of a design of several documents."""
-
 
 class Lens(Frozen):
     """Tells a reviewer what to look for."""

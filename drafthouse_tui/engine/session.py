@@ -29,6 +29,7 @@ from drafthouse_tui.engine.actions.drafts import TakenDraft
 from drafthouse_tui.engine.actions.own_file import MissingFileError
 from drafthouse_tui.engine.actions.person import Passage
 from drafthouse_tui.engine.actions.revisions import ConflictError, RevertPreview, Side
+from drafthouse_tui.engine.actions.undo_plan import plan_undo
 from drafthouse_tui.engine.progress import ProgressEvent, ProgressListener
 from drafthouse_tui.engine.reader import Reader
 from drafthouse_tui.engine.review import Review
@@ -333,6 +334,11 @@ class Session:
         return await self._act_with_result(
             lambda record: applying.apply_as_seen(record, without, seen_version)
         )
+
+    async def files_to_undo(self, moved_to: Path | None = None) -> list[Path]:
+        """Return the files that `undo` would write."""
+        plan = await self._need_review().run(lambda record: plan_undo(record, moved_to))
+        return [change.old.path for change in plan.writes]
 
     async def undo(self, moved_to: Path | None = None) -> Undone:
         """Take the last apply out of the person's file."""

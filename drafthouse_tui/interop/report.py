@@ -82,6 +82,8 @@ class RepeatReport(Frozen):
 
     review: str
     point: str
+    file: str | None
+    """The rulings file that the ruling came from, if any."""
 
 
 class ResemblanceReport(Frozen):
@@ -89,6 +91,7 @@ class ResemblanceReport(Frozen):
 
     review: str
     point: str
+    file: str | None
     decision: Decision
     text: str
 
@@ -280,7 +283,9 @@ def _repeat(point: Point, review_id: str) -> RepeatReport | None:
     earlier = point.repeats
     if earlier is None:
         return None
-    return RepeatReport(review=earlier.review or review_id, point=earlier.point)
+    return RepeatReport(
+        review=earlier.review or review_id, point=earlier.point, file=earlier.file or None
+    )
 
 
 def _resemblance(point: Point, review_id: str) -> ResemblanceReport | None:
@@ -290,6 +295,7 @@ def _resemblance(point: Point, review_id: str) -> ResemblanceReport | None:
     return ResemblanceReport(
         review=earlier.review or review_id,
         point=earlier.point,
+        file=earlier.file or None,
         decision=earlier.decision,
         text=earlier.text,
     )

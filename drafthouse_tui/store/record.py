@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from drafthouse_tui.audit.ledger import Decided, Stage
-from drafthouse_tui.config.manifest import JOINED_SPEC_FILE, Manifest, Setup
+from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import notice_headline, standing
 from drafthouse_tui.debate.turn_order import next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
-from drafthouse_tui.errors import DraftHouseError, InputError
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder
+from drafthouse_tui.files.review_files import JOINED_SPEC_FILE
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.spec.likeness import Prose
-from drafthouse_tui.store.catalog import is_own, new_review_folder, reviews_that_have
+from drafthouse_tui.store.catalog import is_own, new_review_folder
 from drafthouse_tui.store.file_writes import recover
 from drafthouse_tui.store.history import Step, StepKind
-from drafthouse_tui.store.intent import INTENT_FILE, load_intent
 from drafthouse_tui.store.loading import load_review
 from drafthouse_tui.store.lock import WriterLock
 from drafthouse_tui.store.overview import Overview, cache_overview
@@ -57,8 +57,6 @@ class Record(RecordWriter):
         review is never seen.
         """
         require_git()
-        with suppress(OSError):
-            _recover_earlier_reviews()
         original = design.original
         manifest = Manifest(
             created=_now(),
@@ -184,15 +182,6 @@ def _spec_file_for(original: Origin) -> str:
         return JOINED_SPEC_FILE
     suffix = Path(original.path).suffix
     return f"spec{suffix}" if _PLAIN_SUFFIX.fullmatch(suffix) else "spec.md"
-
-
-def _recover_earlier_reviews() -> None:
-    """Clear up after a killed apply, whose review the person may never open again."""
-    for folder in reviews_that_have(INTENT_FILE):
-        with suppress(DraftHouseError):
-            intent = load_intent(folder)
-            if intent and intent.swap.has_copies:
-                Record.open(folder, write=True).close()
 
 
 def _now() -> datetime:

@@ -37,7 +37,7 @@ FLAG_REASONS = {
     FlagCause.REVERTED: "you reverted its fix",
     FlagCause.FIX_GONE: "your change took away its fix",
     FlagCause.FIX_TAKEN_BACK: "a later fix took its fix back",
-    FlagCause.AGAINST_A_RULING: "the agents may be going against an earlier ruling of yours",
+    FlagCause.AGAINST_A_RULING: "the agents may be going against an earlier ruling",
 }
 RECEPTIONS = {
     Reception.AGREE: "agrees",

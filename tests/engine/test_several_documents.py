@@ -129,7 +129,7 @@ def test_each_document_is_read_in_its_own_markup(review_folder, folder):
     reply = fixed(edit("alpha\n", "beta"), edit("Few.", "Many."))
     result = review_folder(r1=POINT, i1=reply, r2=RESOLVE)
     locations = [claim["location"] for claim in result.json["points"][0]["evidence"]]
-    assert locations == ["kep.yaml > Preamble", "notes.rst > Risks"]
+    assert locations == ["kep.yaml", "notes.rst > Risks"]
     assert documents_of(result)["kep.yaml"] == "# a comment\nstage: beta\n"
 
 

@@ -122,3 +122,12 @@ def test_text_is_not_called_reviewed_unless_it_was(review, cli, spec, agent, pro
     result = review("--since", "HEAD~1", *fresh, r1=APPROVE)
     assert "reviewed before" not in agent.prompts("r1")[-1]
     assert "No earlier review by a model covers" in result.err
+
+
+def test_a_carried_point_that_is_raised_again_word_for_word_stays_one_point(review, project):
+    review(*COMMENTS, r1=point())
+    project(TYPO_MENDED)
+    other = point("Refunds are late", quote="later").replace("QUOTE", "DEPENDS: #1\nQUOTE")
+    result = review(*COMMENTS, "--since", "HEAD~1", r1=point() + other)
+    raised = [(event["id"], event["depends"]) for event in result.events("issue_raised")]
+    assert raised == [("R1-01", []), ("R1-02", ["R1-01"])]

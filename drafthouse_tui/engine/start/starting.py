@@ -19,6 +19,7 @@ from drafthouse_tui.engine.run.runner import Mode
 from drafthouse_tui.engine.start.estimate import estimate_review
 from drafthouse_tui.engine.start.gathering import gather, gather_again
 from drafthouse_tui.engine.start.inheritance import Inheritance, inheritance
+from drafthouse_tui.engine.start.recovery import recover_interrupted_applies
 from drafthouse_tui.engine.start.requests import LaunchRequest, OpenReview, Recheck, StartReview
 from drafthouse_tui.engine.start.since import Since, look_back
 from drafthouse_tui.errors import InputError, StorageError
@@ -72,11 +73,13 @@ def plan(
     set-up before its agents are checked.
     """
     require_git()
+    # Otherwise the design might be read while only some of its files have a fix.
+    warnings = recover_interrupted_applies()
     design = gather(request)
     settings = plan_review(_a_file_of(design, request), request.flags, config)
     context = (*design.standing_rules, *settings.setup.context)
     setup = adjust(settings.setup).changed(fresh=request.fresh, context=context)
-    notes = [*design.notes, *settings.notes]
+    notes = [*warnings, *design.notes, *settings.notes]
     if request.encoding is None:
         notes += _notes_on_encodings(design)
     since = None

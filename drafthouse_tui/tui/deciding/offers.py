@@ -32,7 +32,7 @@ _QUESTIONS = {
     FlagCause.REVERTED: _FIX_AGAIN,
     FlagCause.FIX_GONE: _FIX_AGAIN,
     FlagCause.FIX_TAKEN_BACK: _FIX_AGAIN,
-    FlagCause.AGAINST_A_RULING: "Should this be fixed, given how you ruled before?",
+    FlagCause.AGAINST_A_RULING: "Should this be fixed, given the earlier ruling?",
 }
 _NO_CHANGE_FROM = {Action.SIDE_IMPLEMENTER: Status.DISMISSED, Action.DEFER: Status.DEFERRED}
 

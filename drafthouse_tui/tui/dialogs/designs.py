@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
-from drafthouse_tui.engine.start.gathering.families import PLAIN, Family, recognise
+from drafthouse_tui.engine.start.gathering.families import recognise
 from drafthouse_tui.engine.start.gathering.trees import DiskTree
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.reading_order import PLAIN, Family
 from drafthouse_tui.store.spec_search import spec_files
 from drafthouse_tui.tui.dialogs.menu import Finder, Item
 

@@ -199,7 +199,7 @@ class Action(StrEnum):
     DIFF_COPY = "diff_copy", Group.DIFF, "y", "Copy the diff"
     DIFF_CLOSE = "diff_close", Group.DIFF, "escape,d,q", "Close the diff"
 
-    NEW_REVIEW = "new_review", Group.HOME, "n", "Start a review of a file"
+    NEW_REVIEW = "new_review", Group.HOME, "n", "Start a review of a file or a folder"
     DEMO = "demo", Group.HOME, "d", "Watch the demo"
 
 

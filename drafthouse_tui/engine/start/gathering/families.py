@@ -1,38 +1,13 @@
-"""Recognises the folders that spec tools write, and knows their reading order and their rules."""
+"""Recognises the folders that spec tools write, and knows where their standing rules are."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.trees import Kind, Tree, repository_around
 from drafthouse_tui.errors import InputError
-
-
-@dataclass(frozen=True)
-class Family:
-    """Describes one kind of folder."""
-
-    name: str
-    order: tuple[str, ...]
-    """Patterns for the documents' names, in reading order. "*" stands for all the others."""
-
-
-PLAIN = Family("folder", ("readme", "readme.*", "*"))
-KEP = Family("KEP folder", ("readme.md", "kep.yaml", "*"))
-KIRO = Family("Kiro spec", ("requirements.md", "bugfix.md", "design.md", "*", "tasks.md"))
-OPENSPEC = Family(
-    "OpenSpec change", ("proposal.md", "specs/*", "design.md", "*", "tasks.md", ".openspec.yaml")
-)
-SPEC_KIT = Family(
-    "spec-kit feature",
-    (
-        *("spec.md", "checklists/*", "plan.md", "research.md", "data-model.md", "quickstart.md"),
-        *("contracts/*", "*", "tasks.md"),
-    ),
-)
+from drafthouse_tui.files.reading_order import KEP, KIRO, OPENSPEC, PLAIN, SPEC_KIT, Family
 
 _TELLING_NAMES = (
     *("kep.yaml", "README.md"),
@@ -40,7 +15,6 @@ _TELLING_NAMES = (
     *("requirements.md", "bugfix.md", "design.md", "tasks.md"),
     *("spec.md", "plan.md"),
 )
-_DIGITS = re.compile(r"([0-9]+)")
 
 
 @dataclass(frozen=True)
@@ -54,10 +28,7 @@ class Layout:
 
     def place_of(self, path: Path) -> tuple[int, list[str | int]]:
         """Return the key that sorts the folder's documents into reading order."""
-        name = path.relative_to(self.folder).as_posix().casefold()
-        order = self.family.order
-        matches = [pattern for pattern in order if pattern != "*" and fnmatchcase(name, pattern)]
-        return order.index(matches[0] if matches else "*"), _natural_key(name)
+        return self.family.place_of(path.relative_to(self.folder).as_posix())
 
     def rule_paths(self, tree: Tree, documents: Collection[Path]) -> list[Path]:
         """Return where the standing rules for these documents would be. Some may not exist."""
@@ -122,10 +93,3 @@ def _markdown_files(tree: Tree, folder: Path) -> list[Path]:
             paths = [child.path for child in tree.children([folder])]
             return sorted(path for path in paths if path.match("[!.]*.md"))
     return [folder]
-
-
-def _natural_key(name: str) -> list[str | int]:
-    """Return a key that puts "2.md" before "10.md"."""
-    # The pieces alternate, so a number is only ever compared with a number.
-    pieces = _DIGITS.split(name)
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
