@@ -86,21 +86,20 @@ class _AuthorsChanges:
     ) -> None:
         self._point = point
         self._now = now
+        self._raised_on = document_at_seq(point.raised.seq)
         self._baseline = document_at_seq(point.baseline_seq)
         # What the implementer changed for other points, before any draft, is not the author's.
-        self._before = now
-        for change in state.changes.values():
-            if isinstance(change, ev.Edited) and change.seq > point.baseline_seq:
-                self._before = document_at_seq(change.seq - 1)
-                break
+        seq = state.seq_before_edits_since(point)
+        self._before = now if seq is None else document_at_seq(seq)
 
     def among(self, locations: Sequence[str]) -> JudgedDraft:
         """Return those of these sections that have changed, with their diff."""
+        # A draft that goes back to the words that the point was raised on answers nothing.
+        versions = (self._raised_on, self._baseline, self._before)
         changed = [
             location
             for location in dict.fromkeys(locations)
-            if _has_changed(location, self._baseline, self._now)
-            and _has_changed(location, self._before, self._now)
+            if all(has_changed(location, version, self._now) for version in versions)
         ]
         if not changed:
             return JudgedDraft()
@@ -132,7 +131,20 @@ def own_sections(raised: ev.Raised, document: Document) -> list[str]:
     return locations
 
 
-def _has_changed(location: str, before: Document, after: Document) -> bool:
+def has_changed_for(point: Point, state: State, now: Document, at_seq: DocumentAtSeq) -> bool:
+    """Say whether the author has changed a point's own sections since it was last judged."""
+    return bool(_AuthorsChanges(point, state, now, at_seq).in_own_sections().evidence)
+
+
+def still_stands(fix: ev.FixAttempt, document: Document) -> bool:
+    """Say whether a text has every line that a fix wrote, with the lines on either side."""
+    words = _words(document.text)
+    hunks = hunks_of(fix.diff)
+    return bool(hunks) and all(_words(hunk.new) in words for hunk in hunks)
+
+
+def has_changed(location: str, before: Document, after: Document) -> bool:
+    """Say whether a section is known to differ between two versions."""
     return check_evidence(before, after, location) is EvidenceVerdict.CHANGED
 
 
@@ -143,20 +155,17 @@ def reconsider_revisions(
 
     Where the old text is back, the point is open again. Otherwise its reviewer is to look.
     """
-    words = _words(after.text)
     for point in draft.state.points.values():
         fix = point.last_fix
         if point.status not in RESTING_ON_A_FIX or not isinstance(fix, ev.Revised):
             continue
         cited = [claim.location for claim in fix.evidence]
-        touched = [location for location in cited if _has_changed(location, before, after)]
-        hunks = hunks_of(fix.diff)
-        still_stands = bool(hunks) and all(_words(hunk.new) in words for hunk in hunks)
+        touched = [location for location in cited if has_changed(location, before, after)]
         baseline = document_at_seq(point.baseline_seq)
-        if not any(_has_changed(location, baseline, after) for location in cited):
+        if not any(has_changed(location, baseline, after) for location in cited):
             reason = "The new draft has the old text again."
             draft.add(ev.Reopened(**draft.stamp(), id=point.id, reason=reason))
-        elif touched and not still_stands:
+        elif touched and not still_stands(fix, after):
             diff = judge_claims(touched, before, after, fixes_since=()).diff
             draft.add(ev.FixDisturbed(**draft.engine_stamp(), id=point.id, diff=diff))
 

@@ -145,6 +145,7 @@ def _add_recheck_flags(command: ArgumentParser) -> None:
         help="read the new draft from this commit, branch or tag (default: from your files, or "
         "from the ref that the review is of)",
     )
+    _add_moved_to_flag(command)
     _add_run_flags(command)
 
 
@@ -348,9 +349,7 @@ def _add_apply_flags(command: ArgumentParser) -> None:
         metavar="POINT",
         help="leave out the fix for this point, such as R1-02; can be repeated",
     )
-    command.add_argument(
-        "--to", type=Path, metavar="PATH", help="where your file or folder is, if it has moved"
-    )
+    _add_moved_to_flag(command)
     modes = command.add_mutually_exclusive_group()
     modes.add_argument(
         "--patch",
@@ -359,6 +358,12 @@ def _add_apply_flags(command: ArgumentParser) -> None:
     )
     modes.add_argument(
         "--undo", action="store_true", help="take the fixes last applied out of your file again"
+    )
+
+
+def _add_moved_to_flag(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--to", type=Path, metavar="PATH", help="where your file or folder is, if it has moved"
     )
 
 

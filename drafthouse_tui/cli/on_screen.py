@@ -48,7 +48,7 @@ def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace 
         case "resume":
             return OpenReview(find_review(arguments.id), _flags(arguments))
         case "recheck":
-            return Recheck(find_review(arguments.id), _flags(arguments), arguments.at)
+            return Recheck(find_review(arguments.id), _flags(arguments), arguments.at, arguments.to)
         case "open":
             return _open_request(arguments.id)
         case "demo":

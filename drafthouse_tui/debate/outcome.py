@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.rulings import file_that_ruled
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn
+from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import (
     DEMO_ACTOR,
     RULES_ACTOR,
@@ -92,7 +92,19 @@ def _blocked(state: State, blocking: list[Point]) -> Standing:
         cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
     else:
         cause = "No implementer turns are left for"
-    return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.")
+    return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.{_unjudged_words(state)}")
+
+
+def _unjudged_words(state: State) -> str:
+    """Return a sentence to append about the points that a recheck passed over, if any."""
+    if not state.drafts:
+        return ""
+    draft = state.drafts[-1]
+    older = [point for point in waiting_for_author(state) if point.baseline_seq < draft.seq]
+    unjudged = [point for point in older if not state.answers_since_draft(point)]
+    if not unjudged:
+        return ""
+    return f" The reviewer did not say what draft {draft.draft} does for {listed(unjudged)}."
 
 
 def _why_clean(state: State) -> str:

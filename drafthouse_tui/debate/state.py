@@ -148,6 +148,25 @@ class State:
             return False
         return self.checked_up_to[seat] < self.drafts[-1].seq
 
+    def seq_before_edits_since(self, point: Point) -> int | None:
+        """Return the last event before people edited the text that a point was last judged on."""
+        for change in self.changes.values():
+            if isinstance(change, ev.Edited) and change.seq > point.baseline_seq:
+                return change.seq - 1
+        return None
+
+    def answers_since_draft(self, point: Point) -> list[ev.BaseEvent]:
+        """Return what agents have said about a point since the latest draft, counted or not."""
+        draft_seq = self.drafts[-1].seq if self.drafts else 0
+        answers = []
+        for entry in point.thread:
+            event = entry.event
+            is_silence = isinstance(event, ev.SetAside) and not event.text
+            is_an_agents = event.role in (Role.REVIEWER, Role.IMPLEMENTER)
+            if event.seq > draft_seq and is_an_agents and not is_silence:
+                answers.append(event)
+        return answers
+
     @property
     def known_cost(self) -> float:
         """Return the dollars spent on the calls whose cost is known."""

@@ -139,6 +139,8 @@ class RecordWriter(RecordReader):
         facts = facts or self.manifest.original
         original = facts.model_copy(update={"copy_file": copy_file})
         manifest = self.manifest.model_copy(update={"original": original})
+        if manifest.spec_name != self.manifest.spec_name:
+            draft.add(configured_event(draft, manifest))
         if draft.state.drafts:
             manifest = _in_latest_format(manifest, draft)
         return self._commit_manifest(draft, kind, manifest)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.designs import DOCUMENTS, POINT, write_files
-from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, point
+from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
 
 REFUNDS = point("Refunds never happen", "HIGH", "§2", "handled later")
 BOUNDED = SPEC.replace("waits until the gateway answers", "waits at most 30 s")
@@ -236,3 +236,52 @@ def test_outside_a_recheck_evidence_stays_in_the_reviewers_reason(review):
     result = review("--rounds", "1", r1=point(), i1=fix(), r2=contest)
     reason = result.events("confirmation")[0]["reason"]
     assert reason == "EVIDENCE: the gateway may take 60 s\nFor a stated reason."
+
+
+def test_going_back_to_the_words_that_were_faulted_resolves_nothing(comments, recheck):
+    comments()
+    recheck(BOUNDED, r2=CONTEST)
+    assert recheck(SPEC, r3=RESOLVE).statuses == {"R1-01": "contested"}
+
+
+def test_a_changed_point_that_got_no_verdict_is_asked_about_again(comments, recheck, agent):
+    comments()
+    silent = recheck(BOUNDED, r2=APPROVE)
+    assert "did not say what draft 2 does for R1-01" in silent.json["reason"]
+    result = recheck(BOUNDED, r3=RESOLVE)
+    assert result.outcome == "clean"
+    assert "+The service waits at most 30 s." in agent.prompts("r3")[0]
+    assert [event["draft"] for event in result.events("spec_edited")] == [2, 2]
+
+
+def test_a_model_can_judge_what_the_rules_could_not(comments, recheck, agent):
+    comments()
+    assert recheck(BOUNDED, "--reviewer", "rules").outcome == "needs_human"
+    assert "nothing new" in recheck(BOUNDED).err
+    assert recheck(BOUNDED, "--reviewer", agent.name, r3=RESOLVE).outcome == "clean"
+
+
+def test_a_refused_verdict_is_not_asked_for_again(comments, recheck, agent):
+    comments()
+    recheck(SPEC + "More.\n", r2=RESOLVE)
+    assert "nothing new" in recheck(SPEC + "More.\n").err
+
+
+def test_a_review_follows_a_renamed_file(comments, cli, spec, agent):
+    comments()
+    moved = spec.rename(spec.with_name("payments.md"))
+    assert "--to PATH" in cli("recheck", "last").err
+    assert "nothing new" in cli("recheck", "last", "--to", moved).err
+    moved.write_text(BOUNDED)
+    agent.says(r2=RESOLVE)
+    result = cli("recheck", "last", "--json")
+    assert result.outcome == "clean"
+    assert result.json["documents"] == ["payments.md"]
+    assert cli("verify", "last").code == 0
+
+
+def test_ignoring_a_document_does_not_delete_it(review_folder, folder, cli, agent):
+    git(folder, "init", "-q")
+    review_folder("--implementer", "none", r1=POINT)
+    write_files(folder, {".gitignore": "design.md\n"})
+    assert "nothing new" in cli("recheck", "last").err

@@ -1,5 +1,7 @@
 """`--since` tells the reviewer which sections have changed since a commit, and loses no point."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.support.reviews import APPROVE, SPEC, answer, commit_all, escalate, fix, git, point
@@ -131,3 +133,79 @@ def test_a_carried_point_that_is_raised_again_word_for_word_stays_one_point(revi
     result = review(*COMMENTS, "--since", "HEAD~1", r1=point() + other)
     raised = [(event["id"], event["depends"]) for event in result.events("issue_raised")]
     assert raised == [("R1-01", []), ("R1-02", ["R1-01"])]
+
+
+BOUNDED = SPEC.replace("waits until the gateway answers", "waits 30 s")
+
+
+def carried(review):
+    """Return the titles of the points that a review of the last commit starts with."""
+    result = review(*COMMENTS, "--since", "HEAD~1", r1=APPROVE)
+    return [point["title"] for point in result.json["points"]]
+
+
+def test_a_point_that_was_fixed_only_on_another_branch_is_carried(
+    review, agent, cli, project, spec
+):
+    review(*COMMENTS, r1=point())
+    spec.write_text(BOUNDED)
+    agent.says(r2=answer("R1-01", "RESOLVED"))
+    assert cli("recheck", "last").code == 0
+    project(TYPO_MENDED)
+    assert carried(review) == ["A payment can hang"]
+
+
+def test_a_point_that_a_draft_resolved_is_not_carried(review, agent, cli, project):
+    review(*COMMENTS, r1=point())
+    project(BOUNDED)
+    agent.says(r2=answer("R1-01", "RESOLVED"))
+    cli("recheck", "last")
+    project(BOUNDED + "More.\n")
+    assert carried(review) == []
+
+
+def test_going_back_to_an_older_review_or_forking_one_loses_no_point(review, cli, project):
+    older = review(*COMMENTS, r1=point("Minor", "LOW")).json["id"]
+    later = review(*COMMENTS, r1=point("Grave", location="§2", quote="later")).json["id"]
+    cli("fork", later, "--round", "0")
+    cli("decide", older, "R1-01", "--dismiss")
+    project(TYPO_MENDED)
+    assert carried(review) == ["Grave"]
+
+
+@pytest.mark.parametrize(("read_later", "titles"), [(SPEC, []), (BOUNDED, ["A payment can hang"])])
+def test_a_later_review_of_the_same_words_replaces_an_earlier_one(
+    review, project, spec, monkeypatch, read_later, titles
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(
+            "drafthouse_tui.store.record._now", lambda: datetime(2020, 1, 1, tzinfo=UTC)
+        )
+        review(*COMMENTS, r1=point())
+    spec.write_text(read_later)
+    review(*COMMENTS, r1=APPROVE)
+    project(TYPO_MENDED)
+    assert carried(review) == titles
+
+
+def test_a_folder_takes_over_the_points_of_a_documents_own_review(cli, agent, folder, tmp_path):
+    git(folder, "init", "-q")
+    commit_all(folder, "Start")
+    agent.says(r1=point(location="Retries", quote="retried forever"))
+    cli(folder / "specs/send/spec.md", "--reviewer", agent.name, *COMMENTS)
+    (folder / "tasks.md").write_text("# Tasks\n\nNone yet.\n")
+    agent.says(r1=APPROVE)
+    result = cli(folder, "--reviewer", agent.name, *COMMENTS, "--since", "HEAD", "--json")
+    assert [(each["file"], each["line"]) for each in result.json["points"]] == [
+        ("specs/send/spec.md", 5)
+    ]
+
+
+def test_a_section_that_only_the_rules_checked_is_not_called_reviewed(review, cli, agent, project):
+    review(*COMMENTS, r1=APPROVE)
+    longer = SPEC + "\n## Disputes\n\nThey go to support.\n"
+    project(longer)
+    cli("recheck", "last", "--reviewer", "rules")
+    project(longer.replace("later", "by hand"))
+    carried(review)
+    assert "reviewed before" not in agent.prompts("r1")[-1]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.checks.disturbances import make_change
-from drafthouse_tui.checks.drafts import reconsider_revisions
+from drafthouse_tui.checks.drafts import has_changed_for, reconsider_revisions
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import round_of_next_draft
-from drafthouse_tui.debate.vocabulary import EditSource
+from drafthouse_tui.debate.turn_order import has_text_to_review, round_of_next_draft
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, EditSource
 from drafthouse_tui.engine.actions.person import new_draft
 from drafthouse_tui.files.original import Design, Origin
 from drafthouse_tui.spec.diff import unified_diff
@@ -15,6 +15,7 @@ from drafthouse_tui.spec.editing.edits import edits_between
 from drafthouse_tui.spec.joined import parted
 from drafthouse_tui.spec.merging.merge import Merged, merge
 from drafthouse_tui.store.history import Step, StepKind
+from drafthouse_tui.store.places import place_of_origin
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import count
 
@@ -41,25 +42,35 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     merged = merge(record.original_text(), draft.spec, design.text)
     text = merged.favouring_theirs
     is_new = not _same_but_for_spacing(draft.spec, text) or _has_unchecked_edits(record.state)
-    if not is_new:
-        note = "The draft has nothing new since the review last took it in."
+    if not is_new and not _has_unjudged_answers(record):
+        _follow_move(record, design)
+        place = place_of_origin(design.original)
+        note = f"The draft in {place} has nothing new since the review last took it in."
         return TakenDraft(None, [*design.notes, note])
     before = record.document(draft.spec)
     after = record.document(text)
-    number = len(record.state.drafts) + 2
+    last_number = max((earlier.draft or 1 for earlier in record.state.drafts), default=1)
     draft.round = round_of_next_draft(record.state)
     event = ev.Edited(
         **draft.stamp(),
         source=EditSource.DRAFT,
         edits=edits_between(before, text),
         diff=unified_diff(before, after),
-        draft=number,
+        draft=last_number + 1 if is_new else last_number,
         reference=_where_from(design.original),
     )
     make_change(draft, event, text)
     reconsider_revisions(draft, before, after, record.document_at_seq)
     step = record.commit_original(draft, StepKind.ACTION, design.text, _to_keep(record, design))
     return TakenDraft(step, [*design.notes, *_notes_on(event, merged, design)])
+
+
+def _follow_move(record: Record, design: Design) -> None:
+    """Note where an unchanged design is now, if it was read from another path or another ref."""
+    known = record.manifest.original
+    now = _to_keep(record, design)
+    if place_of_origin(now) != place_of_origin(known):
+        record.commit_original(new_draft(record), StepKind.SETTINGS, design.text, now)
 
 
 def _same_but_for_spacing(old: str, new: str) -> bool:
@@ -83,6 +94,24 @@ def _has_unchecked_edits(state: State) -> bool:
         last_checked = max(last_checked, min(state.checked_up_to.values()))
     edits = [change for change in state.changes.values() if isinstance(change, ev.Edited)]
     return any(edit.seq > last_checked and edit.edits for edit in edits)
+
+
+def _has_unjudged_answers(record: Record) -> bool:
+    """Say whether the last recheck left a point that its draft changed with no verdict.
+
+    The built-in rules cannot judge a model's point, so their word counts only while they review.
+    """
+    state = record.state
+    if not state.drafts or has_text_to_review(state):
+        return False
+    document = record.document_at(record.steps[-1])
+    for point in state.unfinished:
+        has_rules = state.settings.agent_of(point.seat) == RULES_ACTOR
+        answers = state.answers_since_draft(point)
+        is_judged = any(has_rules or answer.actor != RULES_ACTOR for answer in answers)
+        if not is_judged and has_changed_for(point, state, document, record.document_at_seq):
+            return True
+    return False
 
 
 def _where_from(original: Origin) -> str:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, TurnFailed
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
+from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Status
 from drafthouse_tui.files.original import OriginalFolder
 from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.json_form import Schema
@@ -140,7 +141,7 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
     original = record.manifest.original
     earlier_document = None
     if turn.checks_draft:
-        earlier_document = record.document_at_seq(record.state.checked_up_to[turn.seat or 1])
+        earlier_document = record.document_at_seq(_last_judged(turn, record.state))
     return TurnInput(
         turn=turn,
         state=record.state,
@@ -155,3 +156,15 @@ def latest_input(turn: Turn, record: Record, *, is_consultation: bool = False) -
         files_in_folder=original.known_paths if isinstance(original, OriginalFolder) else None,
         is_consultation=is_consultation,
     )
+
+
+def _last_judged(turn: Turn, state: State) -> int:
+    """Return the event from which a recheck's diff starts. It has all that any point is owed."""
+    seqs = [state.checked_up_to[turn.seat or 1]]
+    for point_id in turn.owed:
+        point = state.points[point_id]
+        seq = state.seq_before_edits_since(point)
+        # The thread of an addressed point has its own diffs.
+        if seq is not None and point.status is not Status.ADDRESSED:
+            seqs.append(seq)
+    return min(seqs)

@@ -42,6 +42,8 @@ class Recheck:
     flags: Flags = field(default_factory=Flags)
     reference: str | None = None
     """The git ref to read the draft from, in place of where the review's text came from."""
+    moved_to: Path | None = None
+    """Where the design is now, if it has been moved or renamed."""
 
 
 @dataclass(frozen=True)

@@ -170,7 +170,10 @@ def _recheck(request: Recheck, config: Config) -> OpenedReview:
     """Open a stored review, and take in its new draft. It runs only if there is text to review."""
     record = Record.open(request.folder, write=True)
     with _closed_on_error(record):
-        design = gather_again(record.manifest.original, request.reference)
+        original = record.manifest.original
+        if request.moved_to:
+            original = original.moved_to(str(request.moved_to.absolute()))
+        design = gather_again(original, request.reference)
         notes = _go_on_with(record, request.flags, config)
         taken = take_draft(record, design)
     if has_text_to_review(record.state):

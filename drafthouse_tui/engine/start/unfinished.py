@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 from drafthouse_tui.config.files import Config
 from drafthouse_tui.config.flags import Flags
@@ -101,7 +102,10 @@ def _recheck(source: StoredReview, design: Design, flags: Flags) -> Recheck | No
         try:
             draft = gather_again(original)
         except InputError:
-            return None
+            # It is no longer where it was, and this is the same design.
+            is_in_files = not original.reference and not design.original.reference
+            moved_to = Path(design.original.path)
+            return Recheck(source.folder, flags, moved_to=moved_to) if is_in_files else None
     if draft.text == source.original_text():
         return None
     return Recheck(source.folder, flags, reference)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
-from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError
+from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError, UnknownReferenceError
 from drafthouse_tui.engine.start.gathering.trees import (
     CommitTree,
     DiskTree,
@@ -37,7 +37,13 @@ def gather_again(original: Origin, reference: str | None = None) -> Design:
     path = real_path(Path(original.path))
     folder = path.parent if isinstance(original, Original) else path
     reference = original.reference if reference is None else reference
-    with closing(CommitTree(folder, reference)) as tree:
+    try:
+        commit = CommitTree(folder, reference)
+    except UnknownReferenceError as error:
+        if reference != original.reference:
+            raise
+        raise UnknownReferenceError(f"{error} To read another ref, name it with --at.") from None
+    with closing(commit) as tree:
         return _read(tree, original)
 
 
@@ -64,6 +70,10 @@ def _read_folder(tree: Tree, original: OriginalFolder) -> Design:
     if not named or any(entry.path == root and entry.kind is not Kind.FOLDER for entry in named):
         raise _nothing_left(tree, root)
     documents = Documents(tree, root, named, earlier=original.files)
+    # A document that git has come to ignore is still there, and so are its faults.
+    missing = [root / name for name in original.files if name not in documents.files]
+    if kept := [entry for entry in tree.find(missing).values() if entry.kind is Kind.FILE]:
+        documents = Documents(tree, root, [*named, *kept], earlier=original.files)
     if not documents.files:
         raise _nothing_left(tree, root)
     order = _in_earlier_order(documents.files, original.files)
@@ -89,8 +99,8 @@ def _nothing_left(tree: Tree, path: Path) -> InputError:
             f"{tree.label(path)} does not exist, or is empty. Commit it, or name another ref."
         )
     return InputError(
-        f"{path} is gone, or is empty. If it was moved, put it back, or start a review of it "
-        "where it is now. If it is in a commit, name that with --at REF."
+        f"{path} is gone, or is empty. If it was moved, give 'drafthouse recheck' --to PATH. "
+        "If it is in a commit, name that with --at REF."
     )
 
 

@@ -1,0 +1,174 @@
+"""Finds the points of earlier reviews that a review with `--since` must not lose, and adds them."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from drafthouse_tui.checks.drafts import has_changed, own_sections, still_stands
+from drafthouse_tui.checks.new_points import PointRaiser
+from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, RULES_ACTOR, Role, Status
+from drafthouse_tui.engine.start.inheritance import open_reviews
+from drafthouse_tui.files.original import Design
+from drafthouse_tui.protocol.moves import NewPoint
+from drafthouse_tui.spec.document import Document, File
+from drafthouse_tui.spec.joined import ONLY_DOCUMENT, joined, parted
+from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.store.designs import history_of
+from drafthouse_tui.store.history import StepKind
+from drafthouse_tui.store.record import Record
+
+
+@dataclass(frozen=True)
+class EarlierReview:
+    """Holds an open review of the design, or of one of its documents on its own."""
+
+    record: Record
+    document: str = ONLY_DOCUMENT
+
+    def part_of(self, design: Document) -> File:
+        """Return what it is a review of, in a version of the whole design."""
+        file = design.file_named(self.document) if self.document else None
+        return file or File(ONLY_DOCUMENT, design)
+
+
+@dataclass(frozen=True)
+class CarriedPoint:
+    """Holds a point of an earlier review whose fault may still be in the person's text."""
+
+    point: Point
+    review: str
+    location: str
+    """As the whole design knows it."""
+    earlier_text: str | None
+    """The design as the point last knew it, if its sections have changed since."""
+
+
+def earlier_reviews(design: Design, open_records: ExitStack) -> list[EarlierReview]:
+    """Open the design's reviews, the last written to first, and then those of its documents."""
+    history = history_of(design)
+    reviews = []
+    for name, stored in {ONLY_DOCUMENT: history.reviews, **history.of_documents}.items():
+        records = open_reviews(stored, open_records)
+        reviews += [EarlierReview(record, name) for record in reversed(records)]
+    return reviews
+
+
+def turns_of_models(record: Record) -> list[ev.TurnCompleted]:
+    """Return the reviewers' turns in which a model judged all that was new to its seat.
+
+    Once the built-in rules have had a seat, what they checked is not shown there as new again.
+    """
+    turns = []
+    seats_with_gaps = set()
+    for step in record.steps:
+        for entry in step.entries:
+            turn = entry.event
+            if not isinstance(turn, ev.TurnCompleted) or turn.role is not Role.REVIEWER:
+                continue
+            if turn.actor in (RULES_ACTOR, DEMO_ACTOR):
+                seats_with_gaps.add(turn.seat)
+            elif turn.seat not in seats_with_gaps:
+                turns.append(turn)
+    return turns
+
+
+def points_to_carry(reviews: Sequence[EarlierReview], now: Document) -> tuple[CarriedPoint, ...]:
+    """Return the points that are still to be dealt with. The latest word on each counts."""
+    full_readings = [
+        review for review in reviews if turns_of_models(review.record) and not review.record.is_fork
+    ]
+    carried = []
+    known: set[tuple[str, str]] = set()
+    for review in reviews:
+        points = review.record.state.points.values()
+        for point in points:
+            if (point.raised.title, point.raised.body) in known or not _is_left(point, review, now):
+                continue
+            if not any(_replaces(later, point, review, now) for later in full_readings):
+                carried.append(_carried(point, review, now))
+        known.update((point.raised.title, point.raised.body) for point in points)
+    return tuple(carried)
+
+
+def _is_left(point: Point, review: EarlierReview, now: Document) -> bool:
+    """Say whether a point is unfinished, or was fixed only in a copy or on another branch."""
+    if point.status is not Status.RESOLVED or point.last_fix is None:
+        return not point.status.finished
+    state = review.record.state
+    if any(other.id == point.id for other in state.resting_on(state.unapplied_points)):
+        return True
+    present = review.part_of(now).document
+    raised = point.raised
+    has_quotes = all(find_quote(present, quote, raised.location) for quote in raised.quotes)
+    return has_quotes and not still_stands(point.last_fix, present)
+
+
+def _replaces(later: EarlierReview, point: Point, review: EarlierReview, now: Document) -> bool:
+    """Say whether a review began after the point's had ended, and so would have found it again.
+
+    It would not have if it read other words there, and the point's own are back.
+    """
+    calls = review.record.state.calls
+    if not calls or later.record.manifest.created <= calls[-1].time:
+        return False
+    if later.document not in (ONLY_DOCUMENT, review.document):
+        return False
+    known = _text_known_to(point, review.record)
+    read_later = review.part_of(later.record.document_at(later.record.steps[0])).document
+    is_as_known = not _differs_at(point, known, review.part_of(now).document)
+    return not (is_as_known and _differs_at(point, known, read_later))
+
+
+def _carried(point: Point, review: EarlierReview, now: Document) -> CarriedPoint:
+    part = review.part_of(now)
+    known = _text_known_to(point, review.record)
+    earlier_text = None
+    if _differs_at(point, known, part.document):
+        earlier_text = joined(parted(now.text) | {part.name: known.text})
+    location = part.qualified(point.raised.location)
+    return CarriedPoint(point, review.record.folder.name, location, earlier_text)
+
+
+def _text_known_to(point: Point, record: Record) -> Document:
+    """Return the person's text as it was when a point was last raised, contested or reopened."""
+    step = record.step_at_seq(point.baseline_seq)
+    return record.document(record.original_text(step))
+
+
+def _differs_at(point: Point, known: Document, other: Document) -> bool:
+    locations = own_sections(point.raised, known)
+    return any(has_changed(location, known, other) for location in locations)
+
+
+def commit_points(points: Sequence[CarriedPoint], record: Record) -> None:
+    """Raise each point again under its own author's name, with any question that waits on it."""
+    draft = record.draft(Role.ENGINE, ENGINE_ACTOR, round_number=1)
+    raiser = PointRaiser(draft, record.document(draft.spec), record.document_at_seq)
+    for carried in points:
+        point = carried.point
+        raised = point.raised
+        draft.role = raised.role
+        draft.actor = raised.actor
+        point_id = draft.state.next_point_id(draft.round)
+        again = NewPoint(
+            title=raised.title,
+            body=raised.body,
+            location=carried.location,
+            priority=point.priority,
+            scope=raised.scope,
+            quotes=raised.quotes,
+        )
+        raiser.raise_point(point_id, again, carried_from=f"{point.id} of review {carried.review}")
+        is_open = draft.state.points[point_id].status is Status.OPEN
+        if point.escalation and point.status is Status.FLAGGED and is_open:
+            draft.add(_asked_again(point.escalation, point_id, draft.state.seq + 1))
+    draft.role = Role.ENGINE
+    draft.actor = ENGINE_ACTOR
+    record.commit(draft, StepKind.ACTION)
+
+
+def _asked_again(escalation: ev.Escalated, point_id: str, seq: int) -> ev.Escalated:
+    fields = {"id": point_id, "seq": seq, "round": 1, "seat": None, "decides": ()}
+    return escalation.model_copy(update=fields)
