@@ -11,7 +11,7 @@ from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.vocabulary import Decision, Headway, Status
 from drafthouse_tui.protocol.moves import Answer, Stance
 from drafthouse_tui.spec.diff import hunks_of
-from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.document import Document, Section
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.quotes import find_quote
@@ -63,7 +63,7 @@ def _judge_contest(
     if cited.evidence:
         return JudgedDraft(diff=cited.diff, headway=Headway.PARTLY_ANSWERED)
     own = changes.in_own_sections()
-    if own.evidence:
+    if own.evidence and changes.reach_its_words():
         return JudgedDraft(diff=own.diff, headway=Headway.CHANGED)
     return None if point.status is Status.DISPUTED else JudgedDraft(headway=Headway.UNTOUCHED)
 
@@ -117,18 +117,36 @@ class _AuthorsChanges:
             locations += [claim.location for claim in self._point.last_fix.evidence]
         return self.among(locations)
 
+    def reach_its_words(self) -> bool:
+        """Say whether the sections that the point quotes have changed, apart from subsections.
+
+        A point that is located at the title would otherwise seem touched by any edit at all.
+        """
+        before = self._before
+        quoted = _quoted_sections(self._point.raised, before)
+        changed = sections_changed(before, self._now)
+        is_wide = any(
+            each.own_end < each.end for each in locate(before, self._point.raised.location)
+        )
+        if not quoted or not is_wide:
+            return True
+        return any(name_of(before, section) in changed for section in quoted)
+
 
 def own_sections(raised: ev.Raised, document: Document) -> list[str]:
     """Return the section that a point names, and any other that it quotes."""
     named = locate(document, raised.location)
     is_clear = len(named) == 1
     locations = [raised.location] if is_clear else []
-    for quote in raised.quotes:
-        if span := find_quote(document, quote, raised.location):
-            line = document.line_at(span.start)
-            if not (is_clear and named[0].start <= line < named[0].end):
-                locations.append(name_of(document, document.section_at(line)))
+    for section in _quoted_sections(raised, document):
+        if not (is_clear and named[0].start <= section.start < named[0].end):
+            locations.append(name_of(document, section))
     return locations
+
+
+def _quoted_sections(raised: ev.Raised, document: Document) -> list[Section]:
+    spans = [find_quote(document, quote, raised.location) for quote in raised.quotes]
+    return [document.section_at(document.line_at(span.start)) for span in spans if span]
 
 
 def has_changed_for(point: Point, state: State, now: Document, at_seq: DocumentAtSeq) -> bool:

@@ -56,4 +56,6 @@ def _outcome(review: ReviewRow) -> str:
         return f"{review.outcome} (in use)"
     if review.for_author:
         return f"{review.outcome} (waits for author)"
+    if review.unapplied:
+        return f"{review.outcome} (not applied)"
     return review.outcome

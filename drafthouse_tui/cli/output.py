@@ -77,7 +77,10 @@ def print_result(source: ReviewSource) -> None:
     lines = result_lines(state)
     lines.append(f"Summary:      {source.folder / 'summary.md'}")
     if source.manifest and source.spec_at(source.steps[-1]) != source.original_text():
-        lines.append(f"Revised spec: {source.folder / source.manifest.spec_file}")
+        if state.settings.has_documents:
+            lines.append(f"Changes:      drafthouse apply {review_id} --patch")
+        else:
+            lines.append(f"Revised spec: {source.folder / source.manifest.spec_file}")
         if own_file_path(source):
             lines.append(f"To take it:   drafthouse apply {review_id}")
     command = None if source.is_foreign else next_command(state, review_id)

@@ -46,6 +46,11 @@ class Settings:
     supervisor: str | None = None
 
     @property
+    def has_documents(self) -> bool:
+        """Say whether the design is a folder, whose locations start with a document's name."""
+        return self.spec_name.endswith("/")
+
+    @property
     def seats(self) -> range:
         """Return the numbers of the reviewers' seats, from 1. There is always at least one."""
         return range(1, max(1, len(self.reviewers)) + 1)

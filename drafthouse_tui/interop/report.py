@@ -82,8 +82,6 @@ class RepeatReport(Frozen):
 
     review: str
     point: str
-    file: str | None
-    """The rulings file that the ruling came from, if any."""
 
 
 class ResemblanceReport(Frozen):
@@ -91,7 +89,6 @@ class ResemblanceReport(Frozen):
 
     review: str
     point: str
-    file: str | None
     decision: Decision
     text: str
 
@@ -283,9 +280,7 @@ def _repeat(point: Point, review_id: str) -> RepeatReport | None:
     earlier = point.repeats
     if earlier is None:
         return None
-    return RepeatReport(
-        review=earlier.review or review_id, point=earlier.point, file=earlier.file or None
-    )
+    return RepeatReport(review=earlier.review or review_id, point=earlier.point)
 
 
 def _resemblance(point: Point, review_id: str) -> ResemblanceReport | None:
@@ -295,7 +290,6 @@ def _resemblance(point: Point, review_id: str) -> ResemblanceReport | None:
     return ResemblanceReport(
         review=earlier.review or review_id,
         point=earlier.point,
-        file=earlier.file or None,
         decision=earlier.decision,
         text=earlier.text,
     )

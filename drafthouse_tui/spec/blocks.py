@@ -19,7 +19,7 @@ class Syntax(StrEnum):
     RST = "rst"
     ASCIIDOC = "asciidoc"
     VERBATIM = "verbatim"
-    """Code or data beside the prose, such as `kep.yaml`. It is one block, with no sections."""
+    """Code or data beside the prose, such as `kep.yaml`. It has no sections."""
 
     @classmethod
     def of(cls, file_name: str) -> "Syntax":

@@ -92,7 +92,7 @@ class File(NamedTuple):
 
     def qualified(self, location: str) -> str:
         """Return one of its own locations as the whole knows it, such as "design.md > Retries"."""
-        if location == PREAMBLE and self.document.syntax is Syntax.VERBATIM:
+        if self.name and location == PREAMBLE and self.document.syntax is Syntax.VERBATIM:
             # Code and data have no sections.
             return self.name
         return " > ".join(part for part in (self.name, location) if part)

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from weakref import WeakKeyDictionary
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.file_names import changed_files, file_versions, places_to_look
 from drafthouse_tui.spec.locations import locate, name_of
@@ -167,6 +167,9 @@ def _content_of(document: Document, start: int, end: int) -> str:
 
 
 def _read_content(document: Document, start: int, end: int) -> str:
+    if document.syntax is Syntax.VERBATIM:
+        # In code and data, indentation has a meaning.
+        return "".join(f"{line.rstrip()}\n" for line in document.lines[start:end] if line.strip())
     parts = []
     at = start
     for block in document.blocks_in(start, end):

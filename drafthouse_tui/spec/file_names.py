@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from drafthouse_tui.spec.document import Document, File
+from drafthouse_tui.spec.joined import renames
 
 PATH_SEPARATOR = re.compile(r" [>›→] ")
 """What stands between the steps of a location."""
@@ -29,14 +30,16 @@ class FileVersions(NamedTuple):
 
 
 def names_meant(names: Collection[str], written: str) -> list[str]:
-    """Return the documents that a name can mean. It may lack their folders, or have more."""
+    """Return the documents that a name can mean. It may lack their folders.
+
+    One with more folders in front is another file: a standing rule's name may end just so.
+    """
     if written in names:
         return [written]
     wanted = _comparable(written.strip(_WRAPPERS))
     same = [name for name in names if _comparable(name) == wanted]
     shortened = [name for name in names if _comparable(name).endswith(wanted)]
-    lengthened = [name for name in names if wanted.endswith(_comparable(name))]
-    return same or shortened or sorted(lengthened, key=len)[-1:]
+    return same or shortened
 
 
 def _comparable(name: str) -> str:
@@ -63,18 +66,11 @@ def places_to_look(names: Collection[str], location: str) -> list[LocationInFile
 
 def file_versions(before: Document, after: Document) -> Iterator[FileVersions]:
     """Yield each document of either version with its counterpart, which may have been renamed."""
-    old = {file.name: file for file in before.files}
-    new_names = {file.name for file in after.files}
-    gone = [file for file in before.files if file.name not in new_names]
+    new_names = renames(_texts_by_name(before), _texts_by_name(after))
+    old = {new_names.get(file.name, file.name): file for file in before.files}
     for file in after.files:
-        if file.name in old:
-            yield FileVersions(old[file.name], file)
-        elif same := [other for other in gone if other.document.text == file.document.text]:
-            gone.remove(same[0])
-            yield FileVersions(same[0], file)
-        else:
-            yield FileVersions(_emptied(file), file)
-    for file in gone:
+        yield FileVersions(old.pop(file.name) if file.name in old else _emptied(file), file)
+    for file in old.values():
         yield FileVersions(file, _emptied(file))
 
 
@@ -82,6 +78,10 @@ def changed_files(before: Document, after: Document) -> list[FileVersions]:
     """Return the documents whose text differs between two versions."""
     versions = file_versions(before, after)
     return [pair for pair in versions if pair.before.document.text != pair.after.document.text]
+
+
+def _texts_by_name(document: Document) -> dict[str, str]:
+    return {file.name: file.document.text for file in document.files}
 
 
 def _emptied(file: File) -> File:

@@ -12,6 +12,7 @@ NAME_LINE_START = "\x1cdocument: "
 ONLY_DOCUMENT = ""
 """The name of the one document in a text that is not joined."""
 
+_LEAST_SHARE_KEPT = 0.5
 _NAME_LINE = re.compile(rf"{NAME_LINE_START}(?<![^\n]{NAME_LINE_START})(.*)\n")
 
 
@@ -43,6 +44,27 @@ def named_texts(text: str) -> list[tuple[str, str]]:
     """Return each name in a joined text, with the text that follows it."""
     _, *names_and_texts = _NAME_LINE.split(text)
     return list(zip(names_and_texts[::2], names_and_texts[1::2], strict=True))
+
+
+def renames(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """Return the new name of each document that has gone, and most of whose lines a new one has."""
+    gone = {name: _lines_in(text) for name, text in before.items() if name not in after}
+    added = {name: _lines_in(text) for name, text in after.items() if name not in before}
+    pairs = []
+    for old_name, old_lines in gone.items():
+        for new_name, new_lines in added.items():
+            share = len(old_lines & new_lines) / max(1, len(old_lines), len(new_lines))
+            if share > _LEAST_SHARE_KEPT:
+                pairs.append((share, old_name, new_name))
+    new_names: dict[str, str] = {}
+    for _, old_name, new_name in sorted(pairs, reverse=True):
+        if old_name not in new_names and new_name not in new_names.values():
+            new_names[old_name] = new_name
+    return new_names
+
+
+def _lines_in(text: str) -> set[str]:
+    return {line for line in text.split("\n") if line.strip()}
 
 
 def _ended(text: str) -> str:

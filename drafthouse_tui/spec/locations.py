@@ -27,6 +27,7 @@ _NUMBER_FIRST = re.compile(
     re.VERBOSE,
 )
 _NTH = re.compile(r"(?P<name>.+) \[(?P<nth>[1-9]\d{0,5})\]$")
+_STARTS_WITH_A_PATH = re.compile(r"\S+\.[a-z]+(?: >|$)")
 _HEADING_MARKS = re.compile(r"^#+\s+")
 _CLOSING_REMARK = re.compile(r"\([^§]*\)$")
 _WRAPPERS = "`*\"'“”‘’ "
@@ -81,7 +82,8 @@ def with_file_name(document: Document, location: str, quoted_at: int | None) -> 
     if quoted_at is not None and len(candidates) != 1:
         quoted = document.file_holding(quoted_at)
         if not candidates:
-            return quoted.qualified(location)
+            # A file that is no document, such as a standing rule, keeps its own name.
+            return location if _STARTS_WITH_A_PATH.match(location) else quoted.qualified(location)
         candidates = [place for place in candidates if place.name == quoted.name]
     if len(candidates) != 1:
         return location

@@ -12,11 +12,6 @@ from drafthouse_tui.text import one_line
 _STEP = " > "
 
 
-def has_documents(state: State) -> bool:
-    """Say whether the design is a folder, whose locations start with the name of a document."""
-    return state.settings.spec_name.endswith("/")
-
-
 def document_named_in(location: str) -> str:
     """Return the first step of a location, which in a folder is the name of its document."""
     return location.partition(_STEP)[0]

@@ -24,6 +24,7 @@ from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.original import Design
 from drafthouse_tui.store.catalog import has_reviews
+from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.dialogs.theme_menu import watch_theme
 from drafthouse_tui.tui.screens.opening import OpeningScreen
@@ -33,6 +34,7 @@ from drafthouse_tui.views.terms import spec_label
 FirstRequest = LaunchRequest | WatchWorkspace | Session | None
 """What the app shows first. None is the home screen."""
 
+_LONGEST_TOAST = 300
 _Result = TypeVar("_Result")
 
 
@@ -122,7 +124,15 @@ class Flow:
         return await self._prepare(request, config)
 
     async def _prepare(self, request: LaunchRequest, config: Config) -> Session:
-        session = await self._open_on_thread(partial(starting.prepare, request, config))
+        def prepare() -> starting.OpenedReview:
+            opened = starting.prepare(request, config)
+            # The Debate pane has these too, but a quick reply scrolls them out of sight.
+            if opened.what_was_taken:
+                message = one_line(" ".join(opened.what_was_taken), _LONGEST_TOAST)
+                self.app.call_from_thread(self.app.toast, message)
+            return opened
+
+        session = await self._open_on_thread(prepare)
         if isinstance(request, OpenFound):
             session.notes.append(request.note)
             self.app.toast(request.note)

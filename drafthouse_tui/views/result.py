@@ -253,7 +253,15 @@ def _point_item(point: Point, *, detail: str = "") -> Item:
 
 
 def _waiting(state: State) -> Part:
-    return Part(Topic.WAITING, tuple(map(_point_item, _urgent_first(state.needing_person))))
+    points = _urgent_first(state.needing_person)
+    items = [_point_item(point, detail=_place_words(point, state)) for point in points]
+    return Part(Topic.WAITING, tuple(items))
+
+
+def _place_words(point: Point, state: State) -> str:
+    """Return where a point is, if there are several documents that it could be in."""
+    location = point.raised.location
+    return f"In {location}." if location and state.settings.has_documents else ""
 
 
 def _still_open(state: State) -> Part:
@@ -261,7 +269,10 @@ def _still_open(state: State) -> Part:
     points = [point for point in state.unfinished if point.id not in waiting]
     blocking = sum(state.blocks(point) for point in points)
     note = f"{blocking} blocking" if blocking else "not blocking"
-    items = [_point_item(point, detail=headway_words(point)) for point in _urgent_first(points)]
+    items = []
+    for point in _urgent_first(points):
+        detail = f"{_place_words(point, state)} {headway_words(point)}".strip()
+        items.append(_point_item(point, detail=detail))
     return Part(Topic.OPEN, tuple(items), note)
 
 

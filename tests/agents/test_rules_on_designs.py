@@ -450,3 +450,23 @@ def test_a_draft_that_only_renumbers_is_put_to_the_person(cli, spec):
 def test_a_huge_document_is_checked_in_time(repeated, findings):
     """If a check were quadratic, these would time out."""
     assert len(rows(with_plan(repeated * 10_000), files_in_folder=FOLDER)) == findings
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Reject deleted accounts (FR-044)",
+        "Return 404 for removed users (FR-001, FR-044)",
+        "Add feature flag per FR-044",
+        "Validate the example payload (FR-044).",
+    ],
+)
+def test_what_a_task_builds_casts_no_doubt_on_the_id_that_ends_it(task):
+    (found,) = rows({"spec.md": SPEC, "tasks.md": f"# Tasks\n\n- [ ] T001 {task}\n"})
+    assert "FR-044" in found
+
+
+def test_requirements_may_stand_right_under_the_title():
+    text = "# Albums\n\n### Requirement 1: Make\n\nText.\n\n### Requirement 1: Share\n\nText.\n"
+    (found,) = rows({"requirements.md": text})
+    assert "Requirement 1 is already defined" in found

@@ -10,6 +10,7 @@ from drafthouse_tui.cli.arguments import parse_arguments
 from drafthouse_tui.cli.first_frame import preview_for
 from drafthouse_tui.cli.on_screen import launch_request_from
 from drafthouse_tui.spec.joined import parted
+from tests.support.designs import write_files
 from tests.support.reviews import APPROVE, commit_all, git
 
 
@@ -90,7 +91,17 @@ def test_open_with_no_review_says_how_to_start_one(cli, spec):
 @pytest.mark.parametrize("command", ["open", "recheck"])
 def test_the_first_frame_of_a_stored_folder_has_its_first_document(review_folder, command):
     documents = parted(review_folder(r1=APPROVE).file("documents.txt"))
-    assert preview_for(request_of(command, "last")).text == next(iter(documents.values()))
+    preview = preview_for(request_of(command, "last"))
+    assert parted(preview.text) == {"design.md": documents["design.md"]}
+
+
+@pytest.mark.parametrize("more", [{}, {"README.md": "# Read me\n"}, {"proposal.md": "# Why\n"}])
+def test_the_first_frame_of_a_new_folder_has_the_document_that_comes_first(
+    review_folder, folder, more
+):
+    write_files(folder, more)
+    preview = preview_for(request_of(str(folder)))
+    assert list(parted(preview.text)) == review_folder(r1=APPROVE).json["documents"][:1]
 
 
 @pytest.mark.parametrize("typed", ["sending", "main:a.md", "a.md b.md", "open last"])

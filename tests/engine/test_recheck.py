@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.designs import DOCUMENTS, POINT, write_files
+from tests.support.designs import DOCUMENTS, POINT, REPLIES, write_files
 from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
 
 REFUNDS = point("Refunds never happen", "HIGH", "§2", "handled later")
@@ -285,3 +285,25 @@ def test_ignoring_a_document_does_not_delete_it(review_folder, folder, cli, agen
     review_folder("--implementer", "none", r1=POINT)
     write_files(folder, {".gitignore": "design.md\n"})
     assert "nothing new" in cli("recheck", "last").err
+
+
+@pytest.mark.parametrize("added", ["", "More.\n"])
+def test_an_unapplied_fix_follows_its_document_to_a_new_name(
+    review_folder, folder, cli, agent, added
+):
+    review_folder(**REPLIES)
+    (folder / "design.md").unlink()
+    write_files(folder, {"the-design.md": DOCUMENTS["design.md"] + added})
+    agent.says(r3=RESOLVE)
+    result = cli("recheck", "last", "--json")
+    assert result.statuses == {"R1-01": "resolved"}
+    assert "changes words" not in result.err
+    assert cli("apply", "last").code == 0
+    assert "retried five times" in (folder / "the-design.md").read_text()
+    assert cli("verify", "last").code == 0
+
+
+def test_a_point_at_the_title_is_not_touched_by_an_edit_in_another_section(comments, recheck):
+    comments(point(location="Payments"))
+    result = recheck(SPEC.replace("later", "by hand"), r2=CONTEST)
+    assert result.events("confirmation")[0]["headway"] == "untouched"

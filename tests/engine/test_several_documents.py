@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from drafthouse_tui.spec.joined import parted
+from drafthouse_tui.spec.document import read_document
+from drafthouse_tui.spec.editing.edits import edits_between
+from drafthouse_tui.spec.joined import joined, parted
 from tests.support.designs import DOCUMENTS, FIX, POINT, REPLIES, write_files
 from tests.support.reviews import APPROVE, answer, edit, fix, point
 
@@ -61,6 +63,7 @@ def test_agents_get_each_document_by_name_and_are_told_to_keep_them_in_step(revi
         ("tasks.md", "30 days", "tasks.md"),
         ("Nowhere", "Build the queue", "tasks.md > Nowhere"),
         ("Retries", "not there", "Retries"),
+        ("main/specs/send/spec.md > Limits", "1 MB", "main/specs/send/spec.md > Limits"),
     ],
 )
 def test_a_point_is_stored_with_its_documents_name(review_folder, written, quote, stored):
@@ -74,6 +77,7 @@ def test_a_point_is_stored_with_its_documents_name(review_folder, written, quote
         (edit("30 days", "7 days"), "occurs in design.md and in tasks.md"),
         (edit("Build the queue", "x", file="design.md"), "is not in design.md"),
         (edit("Build", "x", file="plan.md"), '"plan.md" is not a document of the spec'),
+        (edit("1 MB", "2 MB", file="main/specs/send/spec.md"), "is not a document of the spec"),
         (edit("document: tasks.md", "document: b.md"), "is not in the spec"),
         (edit("1 MB.\n# Tasks", "2 MB."), "is not in the spec"),
         (edit("Build", "\x1cdocument: b.md\nBuild"), "control character"),
@@ -158,3 +162,31 @@ def test_a_reviews_own_joined_copy_is_refused_as_a_spec(review_folder, cli):
     refused = cli(review_folder(r1=APPROVE).folder / "documents.txt")
     assert refused.code == 2
     assert "Name the documents themselves" in refused.err
+
+
+def test_indentation_is_a_change_in_code_and_data(review_folder, folder):
+    write_files(folder, {"api.yaml": "limits:\nother: 1\n"})
+    result = review_folder(
+        r1=POINT, i1=fixed(edit("limits:\nother", "limits:\n  other")), r2=RESOLVE
+    )
+    assert result.outcome == "clean"
+    assert documents_of(result)["api.yaml"] == "limits:\n  other: 1\n"
+
+
+def test_a_named_encoding_spares_the_documents_that_are_in_unicode(review_folder, folder):
+    (folder / "old.md").write_bytes("Größe\n".encode("cp1252"))
+    (folder / "new.md").write_text("Das “Maß”\n")
+    documents = documents_of(review_folder("--encoding", "cp1252", r1=APPROVE))
+    assert documents["old.md"] == "Größe\n"
+    assert documents["new.md"] == "Das “Maß”\n"
+
+
+def test_an_editors_backup_is_no_document(review_folder, folder):
+    write_files(folder, {"design.md~": "Old.", "design.md.orig": "Older."})
+    assert documents_of(review_folder(r1=APPROVE)) == DOCUMENTS
+
+
+def test_a_line_added_after_a_documents_last_is_that_documents():
+    before = read_document(joined(DOCUMENTS))
+    after = joined(DOCUMENTS | {"design.md": DOCUMENTS["design.md"] + "More.\n"})
+    assert [each.section for each in edits_between(before, after)] == ["design.md > Storage"]

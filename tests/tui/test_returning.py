@@ -123,6 +123,11 @@ async def test_keys_pressed_before_it_could_be_read_answer_nothing(unfinished, s
         await driver.opened()
 
 
+def says(driver, words):
+    """Say whether the offer has these words. A long path is broken wherever the row ends."""
+    return "".join(words.split()) in "".join(driver.words(driver.app.screen.view).split())
+
+
 async def test_a_review_of_another_clone_says_so_and_yields_to_one_of_this(agent, tmp_path):
     first = tmp_path / "first"
     first.mkdir()
@@ -135,7 +140,7 @@ async def test_a_review_of_another_clone_says_so_and_yields_to_one_of_this(agent
     here.write_text(FIXED_SPEC)
     async with running(StartReview(here)) as driver:
         await driver.sees(OFFER)
-        assert "first/design.md. That is where" in driver.words(driver.app.screen.view)
+        assert says(driver, "first/design.md. That is where")
         # A recheck would read the other clone, which has nothing new.
         assert "Check the" not in driver.words()
     own = reviewed(here, agent)
@@ -144,10 +149,13 @@ async def test_a_review_of_another_clone_says_so_and_yields_to_one_of_this(agent
         await driver.sees(own.name)
 
 
-async def test_the_review_of_a_renamed_file_says_how_to_apply_it(unfinished, spec):
+async def test_the_review_of_a_renamed_file_can_follow_it(unfinished, spec):
     async with running(StartReview(spec.rename(spec.with_name("payments.md")))) as driver:
         await driver.sees(f"payments.md {OFFER}")
-        assert "design.md, which is no longer there" in driver.words(driver.app.screen.view)
+        assert says(driver, "design.md, which is no longer there")
+        await driver.press("c")
+        await driver.opened()
+        assert driver.app.last_review.manifest.spec_name == "payments.md"
 
 
 async def test_the_draft_on_another_branch_can_be_checked(agent, tmp_path):

@@ -32,7 +32,7 @@ from drafthouse_tui.protocol.moves import Stance
 from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.joined import joined, parted
-from drafthouse_tui.text import count
+from drafthouse_tui.text import count, one_line
 from drafthouse_tui.views.entries import describe
 
 Json = dict[str, Any]
@@ -55,6 +55,8 @@ ALL_CHECKS: tuple[Check, ...] = (
     file_links.DEAD_FILE_LINKS,
 )
 _CHECKS_BY_TITLE = {check.title: check for check in ALL_CHECKS}
+_MOST_SLOTS_NAMED = 5
+_LONGEST_SLOT = 60
 _THE_USUAL_WAY = "Mend it in the usual way"
 _QUOTED_WORDS = re.compile(r'"([^"]+)"|“([^“”]+)”')
 
@@ -187,7 +189,7 @@ def _answer_point(point: Point, design: DesignProse) -> tuple[Json, DesignProse]
         return _escalation(point, question, options), design
     changes = _changes(check, findings, options, point)
     if changes is None:
-        question = _question(check, findings, ruled=point.ruled_fix)
+        question = _question(check, findings, design.document, ruled=point.ruled_fix)
         return _escalation(point, question, options), design
     edits, fixed = _edits_in_design(design, changes)
     places = count(len(findings), "place")
@@ -265,7 +267,7 @@ def _changes_in_own_words(ruling: str, findings: list[Finding]) -> list[Change] 
     return changes or None
 
 
-def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
+def _question(check: Check, findings: list[Finding], document: Document, *, ruled: bool) -> str:
     """Ask the person what to do, and say which kinds of ruling the rules can follow."""
     parts = []
     if ruled:
@@ -280,7 +282,18 @@ def _question(check: Check, findings: list[Finding], *, ruled: bool) -> str:
             "To give the words yourself, write a ruling that is only the new text in "
             f'"double quotes"{for_each}.'
         )
-    return " ".join(parts)
+        parts.append(_what_is_replaced(findings, document))
+    return " ".join(parts).rstrip()
+
+
+def _what_is_replaced(findings: list[Finding], document: Document) -> str:
+    """Name the words that a ruling's text takes the place of, unless they are all of the quotes."""
+    if all(finding.slot == finding.span for finding in findings):
+        return ""
+    slots = [finding.slot for finding in findings[:_MOST_SLOTS_NAMED] if finding.slot]
+    texts = [f'"{one_line(document.text[start:end], _LONGEST_SLOT)}"' for start, end in slots]
+    more = ", and so on" if len(findings) > len(slots) else ""
+    return f"It takes the place of only {', '.join(texts)}{more}."
 
 
 def _edits_in_design(design: DesignProse, changes: list[Change]) -> tuple[list[Json], DesignProse]:

@@ -53,7 +53,7 @@ def note_on_other_copy(original: Origin) -> str:
     # Unlike pathlib, os.path raises no error for a folder that is closed to us.
     if original.reference or os.path.exists(original.path):  # noqa: PTH110
         return f"{opening}. That is where it applies fixes and looks for new drafts."
-    return f"{opening}, which is no longer there. 'drafthouse apply ID --to PATH' says where it is."
+    return f"{opening}, which is no longer there. For 'apply' and 'recheck', give --to PATH."
 
 
 def review_named_by(name: str) -> OpenReview | None:

@@ -70,14 +70,6 @@ def inheritance(design: Design) -> Inheritance:
     return Inheritance([*rulings, *settled], [*notes, *found.notes])
 
 
-def earlier_reviews(design: Design, open_records: ExitStack) -> list[Record]:
-    """Open the reviews to inherit from, in the order in which they were last written to.
-
-    `open_records` closes them. One that cannot be read has nothing to pass on.
-    """
-    return open_reviews(history_of(design).reviews, open_records)
-
-
 def open_reviews(
     reviews: Sequence[StoredDesign], open_records: ExitStack, *, every_word: bool = False
 ) -> list[Record]:

@@ -1,6 +1,6 @@
 """Turns what a person asked for into a record that is ready to run. Everything here blocks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -40,6 +40,8 @@ class OpenedReview:
     mode: Mode = Mode.RUNNING
     notes: list[str] = field(default_factory=list)
     """What the person should know before it runs."""
+    what_was_taken: Sequence[str] = ()
+    """Those of the notes that say which files of a folder were taken, and which left out."""
 
 
 @dataclass
@@ -133,7 +135,9 @@ def begin(request: StartReview, planned: PlannedReview) -> OpenedReview:
         finish = partial(planned.since.carry_into, design)
         design = planned.since.first_draft(design)
     record = Record.create(design, planned.setup, inherited.events, finish)
-    return OpenedReview(record, notes=[*planned.notes, *inherited.notes])
+    return OpenedReview(
+        record, notes=[*planned.notes, *inherited.notes], what_was_taken=design.notes
+    )
 
 
 def offers(request: StartReview, config: Config) -> dict[str, list[str]]:

@@ -112,6 +112,10 @@ def replayed(text: str, edits: Iterable[AppliedEdit]) -> str:
 def _landed(document: Document, splice: Splice) -> AppliedEdit:
     text = document.text
     line = document.line_at(splice.start)
+    # What is added after a document's last line is its own, and not that of the next.
+    ends_a_file = splice.start == splice.end and text.startswith(NAME_LINE_START, splice.start)
+    if ends_a_file and not splice.text.startswith(NAME_LINE_START):
+        line = max(0, line - 1)
     return AppliedEdit(
         old=text[splice.start : splice.end],
         new=splice.text,

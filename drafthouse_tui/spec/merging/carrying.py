@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from drafthouse_tui.spec.joined import joined, parted
+from drafthouse_tui.spec.joined import joined, parted, renames
 from drafthouse_tui.spec.merging.merge import Merged, merge
 
 
@@ -26,20 +26,15 @@ def changed_documents(before: str, after: str) -> list[str]:
 
 
 def present_names(before: str, after: str, text: str) -> dict[str, str]:
-    """Return the name that `text` has for each document that a change touched, if it has one.
-
-    A document counts as renamed only if a new one has exactly its text.
-    """
-    old = parted(before)
-    new = parted(after)
+    """Return the name that `text` has for each document that a change touched, if it has one."""
     present = parted(text)
-    added = {document: name for name, document in present.items() if name not in old}
+    new_names = renames(parted(before), present) | renames(parted(after), present)
     names = {}
     for name in changed_documents(before, after):
         if name in present:
             names[name] = name
-        elif renamed := added.pop(new[name], None) or added.pop(old[name], None):
-            names[name] = renamed
+        elif name in new_names:
+            names[name] = new_names[name]
     return names
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, joined, parted
+from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, joined, parted, renames
 from drafthouse_tui.spec.merging.alignment import Alignment
 from drafthouse_tui.spec.merging.labels import ITEM_MARKER, label_of, labelled
 from drafthouse_tui.spec.merging.parts import Version
@@ -94,7 +94,14 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
 
 
 def _merge_each_file(base: dict[str, str], ours: dict[str, str], theirs: dict[str, str]) -> Merged:
-    """Merge documents by name. One that a version lacks counts as empty, and an empty one goes."""
+    """Merge documents by name. One that a version lacks counts as empty, and an empty one goes.
+
+    Where one side has renamed a document, the other side's changes follow it.
+    """
+    new_names = renames(base, ours) | renames(base, theirs)
+    base = _renamed(base, new_names)
+    ours = _renamed(ours, new_names)
+    theirs = _renamed(theirs, new_names)
     favouring_ours = {}
     favouring_theirs = {}
     conflicts: list[Conflict] = []
@@ -106,6 +113,12 @@ def _merge_each_file(base: dict[str, str], ours: dict[str, str], theirs: dict[st
             favouring_theirs[name] = merged.favouring_theirs
         conflicts += [replace(conflict, file=name) for conflict in merged.conflicts]
     return Merged(joined(favouring_ours), joined(favouring_theirs), tuple(conflicts))
+
+
+def _renamed(texts: dict[str, str], new_names: dict[str, str]) -> dict[str, str]:
+    # A version that has both names keeps both documents.
+    free = {old: new for old, new in new_names.items() if new not in texts}
+    return {free.get(name, name): text for name, text in texts.items()}
 
 
 def _merge_file(base: str, ours: str, theirs: str) -> Merged:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drafthouse_tui.engine.session import (
@@ -14,6 +15,7 @@ from drafthouse_tui.engine.session import (
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.history import Step
+from drafthouse_tui.store.places import place_of_origin
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.keys import Action
@@ -61,7 +63,9 @@ class ApplyControls:
         # It is imported when it is opened, so that the launch does not wait for it.
         from drafthouse_tui.tui.dialogs.apply import ApplyDialog
 
-        dialog = ApplyDialog(step.state, document, self.session.reader.spec_label, left_out)
+        dialog = ApplyDialog(
+            step.state, document, self._name(self.session.reader.spec_label), left_out
+        )
         self.jobs.show_dialog(dialog, partial(self._carry_out, seen_version=step.version))
 
     async def _carry_out(self, choice: "ApplyChoice", seen_version: int) -> None:
@@ -103,13 +107,21 @@ class ApplyControls:
 
     async def _apply(self, left_out: Sequence[str], seen_version: int) -> None:
         applied = await self.session.apply(left_out, seen_version)
-        place = _place(self.session.manifest.spec_name, applied.documents)
+        place = _place(self._name(self.session.manifest.spec_name), applied.documents)
         written = f"Applied to {place}. To undo it: {self.app.key(Action.APPLY)}, then u."
         self.app.toast(" ".join([applied.why_unchanged or written, *applied.notes]))
 
     async def _undo(self) -> None:
         undone = await self.session.undo()
-        self.app.toast(undone.describe(_place(self.session.manifest.spec_name, undone.documents)))
+        place = _place(self._name(self.session.manifest.spec_name), undone.documents)
+        self.app.toast(undone.describe(place))
+
+    def _name(self, short_name: str) -> str:
+        """Return the design's whole path unless it is under the current folder."""
+        original = self.session.manifest.original
+        if Path(original.path).resolve().is_relative_to(Path.cwd()):
+            return short_name
+        return place_of_origin(original)
 
 
 def _place(design: str, documents: Sequence[str]) -> str:

@@ -16,7 +16,6 @@ from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
-from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.editor import editor_command, run_editor
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.diffs import HunkPiece
@@ -136,7 +135,7 @@ class RevisingControls:
         way_out = f"{self.app.key(Action.RECHECK)} takes in the design as it is now."
         if original.reference:
             return f"This review is of {original.reference}, and not of your files. {way_out}"
-        if has_documents(self.session.reader.state):
+        if self.session.reader.state.settings.has_documents:
             return f"A document of {name} is gone, or cannot be read just now. {way_out}"
         return f"{name} cannot be read as a spec just now. It may be gone, or have come on stdin."
 

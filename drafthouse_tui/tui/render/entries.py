@@ -11,7 +11,6 @@ from drafthouse_tui.debate.vocabulary import Headway, Priority, Role, Signal, St
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import count, one_line
-from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.folds import NOTES
 from drafthouse_tui.tui.render.details import brief_text, entry_details
 from drafthouse_tui.tui.render.rows import (
@@ -275,7 +274,7 @@ def _entry_piece(entry: Entry, step: Step) -> EntryPiece:
     if question := state.questions.get(entry.question_id or ""):
         return EntryPiece(entry, "", about=question.asked.about or None)
     point = state.points.get(entry.point_id or "")
-    names_documents = has_documents(state)
+    names_documents = state.settings.has_documents
     if point is None:
         is_notes = isinstance(entry.event, ev.Noted)
         return EntryPiece(entry, "", is_minor=is_notes, names_documents=names_documents)

@@ -17,7 +17,7 @@ from drafthouse_tui.protocol.parsing.scanner import Field, Key, Kind, Line, Scan
 from drafthouse_tui.spec.editing.edits import Edit
 from drafthouse_tui.spec.redline import partly_replaced
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.documents import has_documents, short_location
+from drafthouse_tui.tui.documents import short_location
 from drafthouse_tui.tui.render.entries import TurnHeading
 from drafthouse_tui.tui.render.rows import Piece
 from drafthouse_tui.tui.render.stream_pieces import (
@@ -47,7 +47,7 @@ class LiveReply:
         self.seat = turn.seat
         self.is_finished = False
         self._points = state.points
-        self._names_documents = has_documents(state)
+        self._names_documents = state.settings.has_documents
         self._heading = TurnHeading(
             turn.round, turn.role, call.actor, note=_purpose_words(call), name=call.name
         )

@@ -16,7 +16,7 @@ from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, Outcome, Role, Status
 from drafthouse_tui.text import count, one_line
-from drafthouse_tui.tui.documents import document_named_in, has_documents
+from drafthouse_tui.tui.documents import document_named_in
 from drafthouse_tui.tui.point_filter import PointFilter
 from drafthouse_tui.tui.render.details import brief_text, entry_details
 from drafthouse_tui.tui.render.entries import HEADWAY_TONES, INDENT, SHORT_PRIORITY, indent_at
@@ -208,7 +208,7 @@ class ThreadPiece(Piece):
 
     def _document_of(self, point: Point) -> str:
         """Return the name of the point's document, if the design has several."""
-        if not has_documents(self.state):
+        if not self.state.settings.has_documents:
             return ""
         return one_line(document_named_in(point.raised.location))
 
@@ -326,7 +326,9 @@ def _entry_rows(entry: Entry, state: State, width: int, palette: Palette) -> lis
         (speaker(role).capitalize(), palette.role(role) + palette.bold),
         (f" {describe(entry).verb}, round {entry.event.round}", palette.muted),
     )
-    details = entry_details(entry, width, palette, brief=True, names_documents=has_documents(state))
+    details = entry_details(
+        entry, width, palette, brief=True, names_documents=state.settings.has_documents
+    )
     return [[], *wrapped(byline, width), *details]
 
 

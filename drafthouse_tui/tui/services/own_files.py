@@ -1,5 +1,6 @@
 """Notices when the person's own files have changes that the review has not taken in."""
 
+import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,7 +49,15 @@ class OwnFileWatcher:
         taken_in, in_file = await self.session.reader.own_file_texts()
         # A file that is missing or blank, as it is midway through some saves, has nothing to offer.
         self.changed = [] if in_file is None else changed_documents(taken_in, in_file)
+        if in_file is None and self.session.reader.state.settings.author_revises:
+            self.changed = await asyncio.to_thread(self._deleted_documents)
         self.jobs.redraw_bars()
+
+    def _deleted_documents(self) -> list[str]:
+        """Return the documents that are gone while others are left, which makes a new draft."""
+        files = self.session.manifest.original.files
+        gone = [name for name, file in files.items() if not Path(file.path).exists()]
+        return gone if len(gone) < len(files) else []
 
     async def _watch(self, paths: list[Path]) -> None:
         async for _ in saves_of(*paths):

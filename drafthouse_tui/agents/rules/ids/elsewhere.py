@@ -33,6 +33,10 @@ _QUALIFIER_BEFORE = re.compile(
 _QUALIFIER_AFTER = re.compile(
     r"[*_ (]+(?:of|from|in)\s+(?!(?:th(?:e|is)\s+)?(?:spec|tasks)\b|\S+\.\w|parallel|order)"
 )
+_TASK_BOX = re.compile(r"[-*+] \[[ xX]\]")
+_OTHER_IDS = r"[A-Z\d ,/–-]*"
+_OPENS_A_CITATION = re.compile(rf"(?:\(|\bper ){_OTHER_IDS}$")
+_CLOSES_A_CITATION = re.compile(rf"{_OTHER_IDS}\)?\.?[ \t]*$", re.MULTILINE)
 _LEAD = 40
 # A longer one is read with its whole block, and so once for all the IDs in it.
 _LONGEST_SENTENCE = 1000
@@ -57,6 +61,8 @@ class Hints:
         sentence = prose.sentence_at(citation)
         if sentence.end - sentence.start > _LONGEST_SENTENCE:
             sentence = block
+        if _TASK_BOX.match(prose.text, block.start):
+            sentence = self._bare_citation(citation) or sentence
         stretches = [block, prose.introduction_at(start)]
         # A document's title gives the number of its own feature.
         if section.level > 1:
@@ -67,6 +73,13 @@ class Hints:
             or _QUALIFIER_AFTER.match(prose.text, citation.end)
             or self._casts_doubt(sentence)
         )
+
+    def _bare_citation(self, citation: Span) -> Span | None:
+        """Return a citation that only ends its task, whose other words say what is to be built."""
+        text = self._prose.text
+        opening = _OPENS_A_CITATION.search(text, max(0, citation.start - _LEAD), citation.start)
+        closing = _CLOSES_A_CITATION.match(text, citation.end)
+        return Span(opening.start(), closing.end()) if opening and closing else None
 
     def _search_for_feature(self, stretch: Span) -> bool:
         return bool(_OTHER_FEATURE.search(self._prose.source(stretch)))

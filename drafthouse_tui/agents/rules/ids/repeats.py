@@ -78,12 +78,15 @@ def _in_headings(prose: Prose) -> Iterable[list[_Definition]]:
         parent = document.sections[section.parent or 0]
         heading = section.heading
         match = REQUIREMENT_HEADING.match(heading) or _NAMED_REQUIREMENT.match(heading)
-        if not (match and _LIST_OF_REQUIREMENTS.fullmatch(parent.title)):
+        is_listed = _LIST_OF_REQUIREMENTS.fullmatch(parent.title)
+        if not match or not (is_listed or parent.level <= 1):
             continue
         start = document.text.find(match["id"], *document.span(section.start, section.body_start))
         if start >= 0:
             slot = Span(start, start + len(match["id"]))
-            series[parent.parent].append(_Definition(match["id"], slot, None))
+            series[parent.parent if is_listed else section.parent].append(
+                _Definition(match["id"], slot, None)
+            )
     return series.values()
 
 

@@ -1,5 +1,6 @@
 """Reads the documents of a design from the files and folders that were named."""
 
+import codecs
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from drafthouse_tui.engine.start.gathering.wording import size_in_words, some_of
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Original, OriginalFolder, described
 from drafthouse_tui.files.reading import is_blank
-from drafthouse_tui.spec.decode import decode_spec
+from drafthouse_tui.spec.decode import decode_spec, is_unicode
 from drafthouse_tui.spec.joined import joined
 from drafthouse_tui.text import count, one_line, well_formed
 
@@ -139,7 +140,7 @@ class Documents:
             if b"\0" in data:
                 reason = Reason.NOT_TEXT
             self._texts[name], self.files[name] = _decoded(
-                self._tree, entry.path, data, self._encoding, self._earlier.get(name)
+                self._tree, entry.path, data, self._encoding_of(name, data), self._earlier.get(name)
             )
         except InputError as error:
             if is_named:
@@ -148,6 +149,12 @@ class Documents:
                 raise InputError(f"{error} To go without it, move it out of the folder.") from None
             return reason
         return None
+
+    def _encoding_of(self, name: str, data: bytes) -> str | None:
+        """Return the encoding that the person named, unless only the file is in Unicode."""
+        if self._encoding is None or is_unicode(codecs.lookup(self._encoding).name):
+            return self._encoding
+        return decode_spec(data, name, earlier_encoding=self._encoding).encoding
 
     def _name(self, entry: Entry) -> str:
         return entry.path.relative_to(self._root).as_posix()

@@ -76,7 +76,7 @@ def _read_folder(tree: Tree, original: OriginalFolder) -> Design:
         documents = Documents(tree, root, [*named, *kept], earlier=original.files)
     if not documents.files:
         raise _nothing_left(tree, root)
-    order = _in_earlier_order(documents.files, original.files)
+    order = _in_earlier_order(documents.files, _under_present_names(original, documents))
     return documents.design(order, original.selected, _notes_on_changes(documents, original))
 
 
@@ -102,6 +102,17 @@ def _nothing_left(tree: Tree, path: Path) -> InputError:
         f"{path} is gone, or is empty. If it was moved, give 'drafthouse recheck' --to PATH. "
         "If it is in a commit, name that with --at REF."
     )
+
+
+def _under_present_names(original: OriginalFolder, documents: Documents) -> list[str]:
+    """Return the earlier documents' names. One that was only renamed keeps its place in them."""
+    added = {
+        file.sha256: name for name, file in documents.files.items() if name not in original.files
+    }
+    return [
+        name if name in documents.files else added.pop(file.sha256, name)
+        for name, file in original.files.items()
+    ]
 
 
 def _in_earlier_order(names: Collection[str], earlier: Collection[str]) -> list[str]:

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     IGNORED = "ignored by git"
     SECRET = "may hold secrets"
     NOT_TEXT = "not text"
+    BACKUP = "backup copy"
     DEPENDENCIES = "dependencies"
     OWN = "DraftHouse's own"
     HIDDEN = "hidden"
@@ -38,6 +39,7 @@ _REASONS_BY_KIND = {
 _MEANINGFUL_HIDDEN_FILES = (".openspec.yaml",)
 # Not "vendor" or "target", which can as well name a part of a design.
 _DEPENDENCY_FOLDERS = ("node_modules", "bower_components", "venv", "site-packages", "__pycache__")
+_BACKUP_ENDINGS = ("~", ".bak", ".orig", ".rej", ".swp")
 _LOCK_FILE_ENDINGS = (".lock", ".lockb", "-lock.json", "-lock.yaml", "shrinkwrap.json", "go.sum")
 # Some of these are stored as text, but none is read as text. Other binaries show by their bytes.
 _NOT_TEXT_ENDINGS = (
@@ -69,6 +71,8 @@ def reason_by_name(entry: Entry, folder: Path, own_home: Path) -> Reason | None:
         return Reason.DEPENDENCIES if name in _DEPENDENCY_FOLDERS else None
     if name.endswith(_LOCK_FILE_ENDINGS):
         return Reason.DEPENDENCIES
+    if name.endswith(_BACKUP_ENDINGS):
+        return Reason.BACKUP
     if name.endswith(_NOT_TEXT_ENDINGS):
         return Reason.NOT_TEXT
     return _REASONS_BY_KIND.get(entry.kind)

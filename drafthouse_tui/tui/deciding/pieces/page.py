@@ -16,7 +16,6 @@ from drafthouse_tui.tui.deciding.offers import Offer, offers_on, question_on, wh
 from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.deciding.pieces.sentence import Sentence
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm
-from drafthouse_tui.tui.documents import has_documents
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.render.details import entry_details, speech_rows
 from drafthouse_tui.tui.render.diffs import HunkPiece
@@ -184,7 +183,7 @@ def _statements(entries: Iterable[Entry], question: str, state: State) -> list[_
         elif isinstance(entry.event, ev.Raised):
             statements.append(_Statement(entry, body))
         else:
-            statements.append(_Statement(entry, names_documents=has_documents(state)))
+            statements.append(_Statement(entry, names_documents=state.settings.has_documents))
     return statements
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.blocks import BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, highlighted_row, styled, wrapped
@@ -40,10 +40,14 @@ def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
     pages = SpecPieces(document, spans)
     if not pages:
         return []
-    indexes = list(dict.fromkeys(pages.index_of(span.start) for span in spans))
+    starts: dict[int, int] = {}
+    for span in spans:
+        starts.setdefault(pages.index_of(span.start), span.start)
     pieces: list[Piece] = []
-    for index in indexes[:_PASSAGES_SHOWN]:
-        pieces.append(Caption(_place_words(pages, index), Tone.PRIMARY, bold=True, gap=True))
+    for index in list(starts)[:_PASSAGES_SHOWN]:
+        pieces.append(
+            Caption(_place_words(pages, index, starts[index]), Tone.PRIMARY, bold=True, gap=True)
+        )
         # An omission is marked on a heading, and what is worth reading is the text under that.
         if pages[index].block.kind is BlockKind.HEADING:
             index += 1
@@ -52,11 +56,13 @@ def passage_pieces(document: Document, spans: list[Span]) -> list[Piece]:
     return pieces
 
 
-def _place_words(pages: SpecPieces, index: int) -> str:
+def _place_words(pages: SpecPieces, index: int, quoted_at: int) -> str:
     """Return a piece's document, and its section and line within that."""
     file = pages.file_of(index)
     name = one_line(file.name) or "Spec"
     if pages.is_banner(index):
         return name
+    if file.document.syntax is Syntax.VERBATIM:
+        return f"{name}, line {file.document.line_at(quoted_at - file.offset) + 1}"
     line = file.document.line_at(pages.span(index).start - file.offset)
     return f"{name}  {file.document.section_at(line).heading}, line {line + 1}"
