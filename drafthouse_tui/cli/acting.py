@@ -7,7 +7,7 @@ from contextlib import closing
 
 from drafthouse_tui.cli.asking import can_ask, confirm_writes_elsewhere
 from drafthouse_tui.cli.output import next_command
-from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.outcome import outcome_of
 from drafthouse_tui.debate.rulings import with_question
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import next_turn
@@ -44,7 +44,7 @@ def decide(arguments: Namespace) -> int:
     if command := next_command(step.state, session.reader.id):
         print(f"Next: {command}")
     else:
-        print(f"The review is now {standing(step.state).outcome}.")
+        print(f"The review is now {outcome_of(step.state)}.")
     return 0
 
 

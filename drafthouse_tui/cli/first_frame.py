@@ -53,7 +53,7 @@ def _preview_of_design(request: StartReview) -> Preview | None:
         with suppress(InputError, OSError):
             if first := likely_first_document(path):
                 text = _preview_of(first, read_bytes(first), request.encoding or "utf-8").text
-                return _under_its_name(first.name, text)
+                return _under_its_name(first.relative_to(path).as_posix(), text)
         return _PANES_ONLY
     # A mistyped path is the commonest mistake, and is refused with no flash of the screen.
     data = read_bytes(path)

@@ -2,7 +2,7 @@
 
 import json
 
-from drafthouse_tui.debate.outcome import model_notice, standing
+from drafthouse_tui.debate.outcome import model_notice, outcome_of, standing
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import (
     budget_stop,
@@ -99,7 +99,7 @@ def next_command(state: State, review_id: str) -> str | None:
         return f"{resume} --budget USD" if budget_stop(state) else resume
     if state.needing_person:
         return open_on_screen
-    if standing(state).outcome is not Outcome.UNRESOLVED:
+    if outcome_of(state) is not Outcome.UNRESOLVED:
         return open_on_screen if state.to_confirm else None
     if waiting_for_author(state):
         return f"drafthouse recheck {review_id}"

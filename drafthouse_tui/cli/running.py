@@ -7,7 +7,7 @@ from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.cli.headless import run_headless
 from drafthouse_tui.cli.output import print_json, print_result
 from drafthouse_tui.config.files import Config, load_config
-from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.outcome import outcome_of
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
@@ -49,7 +49,7 @@ def run(request: LaunchRequest, arguments: Namespace) -> int:
         raise KeyboardInterrupt
     if isinstance(request, StartDemo):
         return 0
-    return _EXIT_CODES[standing(source.state).outcome]
+    return _EXIT_CODES[outcome_of(source.state)]
 
 
 def _print_estimate(request: StartReview, config: Config) -> None:

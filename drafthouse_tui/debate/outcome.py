@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.rulings import file_that_ruled
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn, waiting_for_author
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import (
     DEMO_ACTOR,
     RULES_ACTOR,
@@ -54,21 +54,38 @@ def standing(state: State) -> Standing:
 
 def bare_standing(state: State) -> Standing:
     """Return `standing` without its words on choices and rulings files, which a view may list."""
-    if turn := next_turn(state):
-        return Standing(Outcome.INCOMPLETE, _why_not_taken(state, turn))
-    broken_off = [failure for failure in state.failures if isinstance(failure, ev.TurnBrokenOff)]
-    if broken_off:
-        return Standing(Outcome.INCOMPLETE, failure_words(state, broken_off[-1]))
-    if blocking := _blocking(state):
-        return _blocked(state, blocking)
-    return Standing(Outcome.CLEAN, _why_clean(state))
+    outcome = outcome_of(state)
+    reasons = {
+        Outcome.INCOMPLETE: _why_incomplete,
+        Outcome.NEEDS_HUMAN: _why_it_needs_you,
+        Outcome.UNRESOLVED: _why_unresolved,
+        Outcome.CLEAN: _why_clean,
+    }
+    return Standing(outcome, reasons[outcome](state))
+
+
+def outcome_of(state: State) -> Outcome:
+    """Return the outcome alone, which is much quicker than putting its reason into words."""
+    if next_turn(state) or _broken_off(state):
+        return Outcome.INCOMPLETE
+    blocking = _blocking(state)
+    if any(point.status is Status.FLAGGED for point in blocking):
+        return Outcome.NEEDS_HUMAN
+    return Outcome.UNRESOLVED if blocking else Outcome.CLEAN
 
 
 def _blocking(state: State) -> list[Point]:
     return [point for point in state.unfinished if state.blocks(point)]
 
 
-def _why_not_taken(state: State, turn: Turn) -> str:
+def _broken_off(state: State) -> list[ev.TurnFailed]:
+    return [failure for failure in state.failures if isinstance(failure, ev.TurnBrokenOff)]
+
+
+def _why_incomplete(state: State) -> str:
+    turn = next_turn(state)
+    if turn is None:
+        return failure_words(state, _broken_off(state)[-1])
     which_turn = f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round}"
     if stop := budget_stop(state):
         return f"{which_turn} is on hold. {stop}"
@@ -77,13 +94,16 @@ def _why_not_taken(state: State, turn: Turn) -> str:
     return f"{which_turn} has not completed."
 
 
-def _blocked(state: State, blocking: list[Point]) -> Standing:
-    """Return the standing of a review in which no turn is due, and these points still block."""
-    if flagged := [point for point in blocking if point.status is Status.FLAGGED]:
-        reason = f"Waiting for your decision on {listed(flagged)}."
-        if minor := [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]:
-            reason += f" Also flagged, but not blocking: {listed(minor)}."
-        return Standing(Outcome.NEEDS_HUMAN, reason)
+def _why_it_needs_you(state: State) -> str:
+    flagged = [point for point in _blocking(state) if point.status is Status.FLAGGED]
+    reason = f"Waiting for your decision on {listed(flagged)}."
+    if minor := [point for point in state.waiting_for(Role.PERSON) if not state.blocks(point)]:
+        reason += f" Also flagged, but not blocking: {listed(minor)}."
+    return reason
+
+
+def _why_unresolved(state: State) -> str:
+    blocking = _blocking(state)
     if all(point.status.waits_for is Role.REVIEWER for point in blocking):
         cause = "The reviewer gave no verdict on"
     elif state.settings.author_revises:
@@ -92,7 +112,7 @@ def _blocked(state: State, blocking: list[Point]) -> Standing:
         cause = "The judge ended the debate as converged, which closes nothing. Still blocking:"
     else:
         cause = "No implementer turns are left for"
-    return Standing(Outcome.UNRESOLVED, f"{cause} {listed(blocking)}.{_unjudged_words(state)}")
+    return f"{cause} {listed(blocking)}.{_unjudged_words(state)}"
 
 
 def _unjudged_words(state: State) -> str:

@@ -12,7 +12,7 @@ from drafthouse_tui.agents.catalog import command_words
 from drafthouse_tui.agents.process import run_process
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.debate.events import Judged
-from drafthouse_tui.debate.outcome import standing
+from drafthouse_tui.debate.outcome import outcome_of, standing
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.errors import InputError
@@ -68,7 +68,7 @@ async def run_hook(command_line: str, alert: Alert, review_id: str, state: State
     variables = {
         "DRAFTHOUSE_EVENT": alert.occasion,
         "DRAFTHOUSE_REVIEW": review_id,
-        "DRAFTHOUSE_OUTCOME": standing(state).outcome,
+        "DRAFTHOUSE_OUTCOME": outcome_of(state),
     }
     placeholders = {"{message}": one_line(alert.message, _LONGEST_MESSAGE)}
     await run_own_command(command_line, stdin="", placeholders=placeholders, variables=variables)

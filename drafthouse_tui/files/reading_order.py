@@ -48,7 +48,10 @@ def likely_first_document(folder: Path) -> Path | None:
     for family in (OPENSPEC, KIRO, SPEC_KIT):
         if family.order[0] in paths:
             return paths[family.order[0]]
-    return paths[min(paths, key=PLAIN.place_of)] if paths else None
+    if paths:
+        return paths[min(paths, key=PLAIN.place_of)]
+    nested = {path.relative_to(folder).as_posix(): path for path in folder.glob("[!.]*/[!.]*.md")}
+    return nested[min(nested, key=PLAIN.place_of)] if nested else None
 
 
 def _natural_key(name: str) -> list[str | int]:

@@ -175,7 +175,8 @@ class Document:
         return [0, *accumulate([chunk.lines for chunk in self.chunks])]
 
     @cached_property
-    def _chunk_offsets(self) -> list[int]:
+    def chunk_offsets(self) -> list[int]:
+        """Return where each chunk starts, and lastly where the last one ends."""
         return [0, *accumulate([len(chunk.text) for chunk in self.chunks])]
 
     @property
@@ -188,7 +189,7 @@ class Document:
             return len(self.text)
         index = bisect_right(self._chunk_lines, line) - 1
         within = self.chunks[index].line_offsets[line - self._chunk_lines[index]]
-        return self._chunk_offsets[index] + within
+        return self.chunk_offsets[index] + within
 
     def span(self, start_line: int, end_line: int) -> Span:
         """Return the offsets of the lines from `start_line` up to `end_line`."""
@@ -203,8 +204,8 @@ class Document:
         offset = min(offset, len(self.text) - 1)
         if offset <= 0:
             return 0
-        index = bisect_right(self._chunk_offsets, offset) - 1
-        within = offset - self._chunk_offsets[index]
+        index = bisect_right(self.chunk_offsets, offset) - 1
+        within = offset - self.chunk_offsets[index]
         return self._chunk_lines[index] + bisect_right(self.chunks[index].line_offsets, within) - 1
 
     def rest_of_line(self, offset: int) -> str:
@@ -325,7 +326,7 @@ class Document:
     def own_texts(self) -> list[str]:
         """Return the text of each section, without that of its subsections."""
         starts = [0]
-        for offset, chunk in zip(self._chunk_offsets, self.chunks, strict=False):
+        for offset, chunk in zip(self.chunk_offsets, self.chunks, strict=False):
             for heading in chunk.headings:
                 starts.append(offset + chunk.line_offsets[heading.start])
         return [self.text[start:end] for start, end in pairwise([*starts, len(self.text)])]

@@ -13,7 +13,7 @@ ONLY_DOCUMENT = ""
 """The name of the one document in a text that is not joined."""
 
 _LEAST_SHARE_KEPT = 0.5
-_NAME_LINE = re.compile(rf"{NAME_LINE_START}(?<![^\n]{NAME_LINE_START})(.*)\n")
+_NAME_LINE = re.compile(rf"^{NAME_LINE_START}(.*)\n", re.MULTILINE)
 
 
 def is_joined(text: str) -> bool:
@@ -42,8 +42,15 @@ def parted(text: str) -> dict[str, str]:
 
 def named_texts(text: str) -> list[tuple[str, str]]:
     """Return each name in a joined text, with the text that follows it."""
-    _, *names_and_texts = _NAME_LINE.split(text)
-    return list(zip(names_and_texts[::2], names_and_texts[1::2], strict=True))
+    name_lines = []
+    # A search for one character is many times faster than one for a pattern.
+    start = text.find(NAME_LINE_START[0])
+    while start >= 0:
+        if match := _NAME_LINE.match(text, start):
+            name_lines.append(match)
+        start = text.find(NAME_LINE_START[0], start + 1)
+    ends = [*(following.start() for following in name_lines[1:]), len(text)]
+    return [(line[1], text[line.end() : end]) for line, end in zip(name_lines, ends, strict=True)]
 
 
 def renames(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.outcome import notice_headline, standing
+from drafthouse_tui.debate.outcome import notice_headline, outcome_of
 from drafthouse_tui.debate.turn_order import next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
 from drafthouse_tui.errors import InputError
@@ -147,7 +147,7 @@ class Record(RecordWriter):
             reference=self.manifest.original.reference,
             documents=tuple(self.manifest.original.files),
             started=self.manifest.created,
-            outcome=standing(state).outcome,
+            outcome=outcome_of(state),
             round=state.round,
             points=len(state.points),
             for_you=len(state.needing_person),

@@ -9,6 +9,7 @@ from drafthouse_tui.debate.outcome import (
     bare_standing,
     deferred_points,
     model_notice,
+    outcome_of,
     rulings_file_words,
 )
 from drafthouse_tui.debate.rulings import file_that_ruled
@@ -154,7 +155,7 @@ def result_of(state: State, *, has_stopped: bool, has_own_file: bool) -> Result:
     headline = "No result yet"
     reason = "The review has not stopped. This is how it stands so far."
     if has_stopped:
-        outcome = bare_standing(state).outcome
+        outcome = outcome_of(state)
         headline = _HEADLINES[outcome]
         reason = _reason(state)
     return Result(

@@ -63,7 +63,7 @@ class SpecPieces:
         self._chunks = document.chunks
         # Each has an item for where each chunk starts, and one more for where the last ends.
         self._first_pieces = [0, *accumulate(map(_piece_count, self._chunks))]
-        self._offsets = [0, *accumulate(len(chunk.text) for chunk in self._chunks)]
+        self._offsets = document.chunk_offsets
         self._files = document.files
         self._file_starts = [0, *(self.index_of(file.offset - 1) for file in self._files[1:])]
 

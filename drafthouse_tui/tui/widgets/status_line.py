@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from drafthouse_tui.debate.outcome import notice_headline, standing
+from drafthouse_tui.debate.outcome import notice_headline, outcome_of
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import CallPurpose, Outcome, Role
@@ -132,7 +132,7 @@ def window_title(status: ReviewStatus) -> str:
     elif _only_waits_for_author(state):
         situation = "waits for the author"
     else:
-        situation = OUTCOME_NAMES[standing(state).outcome]
+        situation = OUTCOME_NAMES[outcome_of(state)]
     return f"{situation} · {status.spec_label} · DraftHouse"
 
 
@@ -225,10 +225,11 @@ def _why_idle(status: ReviewStatus, palette: Palette) -> _Words:
         points = count(len(state.needing_person), "point")
         return _Words(f" ⚑ needs your decision on {points} ", palette.alert)
     if _only_waits_for_author(state):
-        points = count(len(waiting_for_author(state)), "point")
+        blocking = [point for point in waiting_for_author(state) if state.blocks(point)]
+        points = count(len(blocking), "point")
         return _Words(f"waiting for the author on {points}", palette.warning + palette.bold)
     if due is None:
-        outcome = standing(state).outcome
+        outcome = outcome_of(state)
         return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
     if not status.writable and not failure:
         text = f"following: {due.role} next" if status.runs_elsewhere else "incomplete"
@@ -357,11 +358,11 @@ def _growth(status: ReviewStatus, palette: Palette) -> _Words | None:
 
 def _only_waits_for_person(state: State) -> bool:
     has_stopped = bool(state.needing_person) and next_turn(state) is None
-    return has_stopped and standing(state).outcome is Outcome.NEEDS_HUMAN
+    return has_stopped and outcome_of(state) is Outcome.NEEDS_HUMAN
 
 
 def _only_waits_for_author(state: State) -> bool:
-    return bool(waiting_for_author(state)) and standing(state).outcome is Outcome.UNRESOLVED
+    return bool(waiting_for_author(state)) and outcome_of(state) is Outcome.UNRESOLVED
 
 
 def _badge(status: ReviewStatus, palette: Palette) -> Text:
