@@ -52,7 +52,7 @@ def judge_verdict(
     if point.status is Status.DISPUTED:
         return None
     if answer.stance is Stance.ACCEPTED:
-        return JudgedDraft(fault=_why_not_withdrawn(point, found))
+        return JudgedDraft(fault=_why_not_withdrawn(point, changes.in_own_sections()))
     what = "no section that its evidence names" if answer.evidence else "no section of its own"
     return JudgedDraft(fault=f"{point.id} is not resolved: {what} has changed. {_WAY_OUT}")
 
@@ -72,6 +72,8 @@ def _why_not_withdrawn(point: Point, found: JudgedDraft) -> str | None:
     """Return why a reviewer may not withdraw a point that no implementer has defended."""
     if point.ruled_fix or point.flagged_by_person or point.likely_ruling is Decision.FIX:
         return f"{point.id} cannot be withdrawn, since the person holds to it. {_WAY_OUT}"
+    if point.status is Status.FLAGGED:
+        return f"{point.id} cannot be withdrawn, since it waits for the person. {_WAY_OUT}"
     comments = [event for event in point.accepted_events if isinstance(event, ev.Comment)]
     if found.evidence or any(comment.seq > point.baseline_seq for comment in comments):
         return None
@@ -86,7 +88,7 @@ class _AuthorsChanges:
     ) -> None:
         self._point = point
         self._now = now
-        self._raised_on = document_at_seq(point.raised.seq)
+        self._raised_on = document_at_seq(min(point.raised.seq, point.baseline_seq))
         self._baseline = document_at_seq(point.baseline_seq)
         # What the implementer changed for other points, before any draft, is not the author's.
         seq = state.seq_before_edits_since(point)
@@ -180,7 +182,8 @@ def reconsider_revisions(
         cited = [claim.location for claim in fix.evidence]
         touched = [location for location in cited if has_changed(location, before, after)]
         baseline = document_at_seq(point.baseline_seq)
-        if not any(has_changed(location, baseline, after) for location in cited):
+        verdicts = {check_evidence(baseline, after, location) for location in cited}
+        if verdicts == {EvidenceVerdict.UNCHANGED}:
             reason = "The new draft has the old text again."
             draft.add(ev.Reopened(**draft.stamp(), id=point.id, reason=reason))
         elif touched and not still_stands(fix, after):

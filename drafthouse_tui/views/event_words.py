@@ -149,7 +149,10 @@ def _escalated(event: ev.Escalated) -> Wording:
 @event_words.register
 def _confirmation(event: ev.Confirmation) -> Wording:
     if event.headway:
-        return Wording(_HEADWAY_VERBS[event.headway], event.reason, diff=event.diff)
+        verb = _HEADWAY_VERBS[event.headway]
+        # A tally parts its entries with commas.
+        abbreviation = "not answered" if event.headway is Headway.CHANGED else ""
+        return Wording(verb, event.reason, diff=event.diff, abbreviation=abbreviation)
     verb = status_word(Status(event.verdict))
     return Wording(verb, event.reason, _facts(FactKind.DECIDES, event.decides))
 

@@ -1,11 +1,16 @@
 """With no implementer, points wait for the author, and `recheck` judges each new draft."""
 
+import asyncio
 import json
+from contextlib import closing
 
 import pytest
 
+from drafthouse_tui.audit.verify import verify
+from drafthouse_tui.engine.session import Mode, Session
 from tests.support.designs import DOCUMENTS, POINT, REPLIES, write_files
-from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point
+from tests.support.reviews import APPROVE, SPEC, answer, escalate, fix, git, point, wait_for
+from tests.support.screen import new_record
 
 REFUNDS = point("Refunds never happen", "HIGH", "§2", "handled later")
 BOUNDED = SPEC.replace("waits until the gateway answers", "waits at most 30 s")
@@ -307,3 +312,44 @@ def test_a_point_at_the_title_is_not_touched_by_an_edit_in_another_section(comme
     comments(point(location="Payments"))
     result = recheck(SPEC.replace("later", "by hand"), r2=CONTEST)
     assert result.events("confirmation")[0]["headway"] == "untouched"
+
+
+def test_a_change_elsewhere_does_not_let_a_point_be_withdrawn(comments, recheck):
+    comments()
+    result = recheck(SPEC.replace("later", "by hand"), r2=verdict("R1-01", "ACCEPTED", "§2"))
+    assert result.statuses == {"R1-01": "open"}
+
+
+def test_a_recheck_cannot_withdraw_a_point_that_waits_for_the_person(review, recheck):
+    review(r1=point(), i1=escalate())
+    assert recheck(BOUNDED, r2=answer("R1-01", "ACCEPTED")).statuses == {"R1-01": "flagged"}
+
+
+def test_renaming_the_section_that_answered_a_point_has_it_checked_again(comments, recheck):
+    comments()
+    draft = SPEC + "\n## Timeouts\n\nEvery wait ends after 30 s.\n"
+    recheck(draft, r2=verdict("R1-01", "RESOLVED", "Timeouts"))
+    renamed = draft.replace("Timeouts", "Time limits")
+    assert recheck(renamed, r3=verdict("R1-01", "RESOLVED", "Time limits")).outcome == "clean"
+
+
+def test_the_rules_can_sit_in_a_panel_that_rechecks(cli, spec, agent):
+    agent.says(r1=point(), r2=RESOLVE)
+    cli(spec, "--reviewer", "rules", "--reviewer", agent.name, "--implementer", "none")
+    spec.write_text(BOUNDED)
+    assert cli("recheck", "last").code == 0
+
+
+async def test_a_draft_that_lands_during_the_first_reading_can_resolve_its_points(spec, agent):
+    agent.says(r1=["<<WAIT go>>" + point(), RESOLVE])
+    with closing(
+        Session(new_record(spec, agent.name, author_revises=True), Mode.RUNNING)
+    ) as session:
+        running = asyncio.create_task(session.run())
+        await asyncio.to_thread(wait_for, lambda: agent.calls)
+        spec.write_text(BOUNDED)
+        await session.recheck()
+        agent.release("go")
+        await running
+    assert session.source.state.points["R1-01"].status == "resolved"
+    assert not verify(session.source.folder).problems

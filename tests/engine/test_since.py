@@ -209,3 +209,33 @@ def test_a_section_that_only_the_rules_checked_is_not_called_reviewed(review, cl
     project(longer.replace("later", "by hand"))
     carried(review)
     assert "reviewed before" not in agent.prompts("r1")[-1]
+
+
+def test_a_model_judges_a_carried_point_although_the_rules_sit_first(
+    review, cli, spec, agent, project
+):
+    review(*COMMENTS, r1=point())
+    project(BOUNDED)
+    agent.says(r1=[point(), APPROVE, answer("R1-01", "RESOLVED")])
+    panel = ("--reviewer", "rules", "--reviewer", agent.name)
+    assert cli(spec, *panel, *COMMENTS, "--since", "HEAD~1", "--json").outcome == "clean"
+
+
+def test_an_answer_in_another_section_is_checked_too(review, project):
+    review(*COMMENTS, r1=point())
+    project(SPEC + "\nEvery wait for the gateway ends after 30 s.\n")
+    resolved = "### R1-01: RESOLVED\nEVIDENCE: Notes\nIt ends.\n"
+    assert review(*COMMENTS, "--since", "HEAD~1", r1=[point(), APPROVE, resolved]).code == 0
+
+
+def test_the_points_of_two_documents_are_each_checked_against_their_own(cli, agent, folder):
+    git(folder, "init", "-q")
+    commit_all(folder, "Start")
+    for name, location, quote in (("design.md", "Storage", "kept"), ("tasks.md", "Tasks", "Build")):
+        agent.says(r1=point(f"About {name}", location=location, quote=quote))
+        cli(folder / name, "--reviewer", agent.name, *COMMENTS)
+        (folder / name).write_text((folder / name).read_text().replace(quote, "Changed"))
+    verdicts = answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
+    agent.says(r1=[APPROVE, APPROVE, APPROVE, verdicts])
+    result = cli(folder, "--reviewer", agent.name, *COMMENTS, "--since", "HEAD", "--json")
+    assert result.statuses == {"R1-01": "resolved", "R1-02": "resolved"}

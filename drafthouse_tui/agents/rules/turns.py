@@ -104,7 +104,9 @@ def _review(turn_input: TurnInput) -> Json:
         for check, findings in found.items()
         if findings and check not in already_raised
     ]
-    others_finished = all(point.status.finished or point.id in owed for point in points.values())
+    unfinished = [point for point in points.values() if not point.status.finished]
+    # With nothing to answer or to raise, only an approval counts as a review.
+    others_finished = not owed or all(point.id in owed for point in unfinished)
     closes_all = all(Stance(answer[fields.VERDICT.key]).closes for answer in answers)
     is_satisfied = others_finished and closes_all and not new_points
     return {

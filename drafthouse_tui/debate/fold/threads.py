@@ -10,7 +10,9 @@ from drafthouse_tui.debate.fold.places import change_text, point_marks, question
 from drafthouse_tui.debate.fold.taking_back import is_of_last_ruling, remember, restored
 from drafthouse_tui.debate.points import advance, new_point, objection
 from drafthouse_tui.debate.state import Entry, Point, Question, State
-from drafthouse_tui.debate.vocabulary import Role, Status
+from drafthouse_tui.debate.vocabulary import CallPurpose, Role, Status
+
+_TURN_CALLS = (CallPurpose.TURN, CallPurpose.REPAIR)
 
 
 class Folded(NamedTuple):
@@ -31,7 +33,7 @@ def apply_point_event(state: State, event: ev.AnyPointEvent) -> Folded:
     if isinstance(event, ev.TakenBack):
         return _take_back(state, event)
     before = state.points[event.id]
-    point = advance(before, event)
+    point = _as_of_the_text_seen(advance(before, event), event, state)
     newly_flagged = point.status is Status.FLAGGED and before.status is not Status.FLAGGED
     entry = Entry(
         id=_next_entry_id(point),
@@ -53,6 +55,17 @@ def apply_point_event(state: State, event: ev.AnyPointEvent) -> Folded:
     return Folded(state, entry)
 
 
+def _as_of_the_text_seen(point: Point, event: ev.BaseEvent, state: State) -> Point:
+    """Date a reviewer's word from before any draft that came in while it was writing."""
+    if not state.drafts or point.baseline_seq != event.seq or event.role is not Role.REVIEWER:
+        return point
+    turns = [call for call in state.calls if call.purpose in _TURN_CALLS]
+    own = [call for call in turns if same_speaker(call, event)]
+    if own and own[-1].seen_seq < state.drafts[-1].seq:
+        return replace(point, baseline_seq=own[-1].seen_seq)
+    return point
+
+
 def _take_back(state: State, event: ev.TakenBack) -> Folded:
     if not is_of_last_ruling(state, event):
         return warn(state, event, "only the last ruling can be taken back", event.id)
@@ -66,6 +79,7 @@ def _raise_point(state: State, event: ev.Raised) -> Folded:
     is_first_reading = event.role is Role.REVIEWER and (event.seat or 1) not in state.has_read
     entry = Entry(id=event.id, event=event, point_id=event.id, status=Status.OPEN)
     point = new_point(event, entry, from_first_pass=is_first_reading or event.round == 1)
+    point = _as_of_the_text_seen(point, event, state)
     round_name, dash, _ = event.id.partition("-")
     prefix = round_name + dash
     point_counts = state.point_counts | {prefix: state.point_counts.get(prefix, 0) + 1}

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 
 from drafthouse_tui.checks.drafts import has_changed, own_sections, still_stands
 from drafthouse_tui.checks.new_points import PointRaiser
 from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.state import Point
+from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.state import Point, Settings
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, RULES_ACTOR, Role, Status
 from drafthouse_tui.engine.start.inheritance import open_reviews
 from drafthouse_tui.files.original import Design
@@ -15,9 +17,12 @@ from drafthouse_tui.protocol.moves import NewPoint
 from drafthouse_tui.spec.document import Document, File
 from drafthouse_tui.spec.joined import ONLY_DOCUMENT, joined, parted
 from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.spec.splices import splices_between
 from drafthouse_tui.store.designs import history_of
 from drafthouse_tui.store.history import StepKind
 from drafthouse_tui.store.record import Record
+
+_MOST_WORDS_OF_A_TYPO = 4
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,12 @@ class CarriedPoint:
 
     point: Point
     review: str
+    is_of_the_whole: bool
+    """Its review was of the whole design, and not of one of the documents."""
     location: str
     """As the whole design knows it."""
-    earlier_text: str | None
-    """The design as the point last knew it, if its sections have changed since."""
+    earlier_texts: dict[str, str]
+    """The documents as the point last knew them, if what has changed since may answer it."""
 
 
 def earlier_reviews(design: Design, open_records: ExitStack) -> list[EarlierReview]:
@@ -124,11 +131,33 @@ def _replaces(later: EarlierReview, point: Point, review: EarlierReview, now: Do
 def _carried(point: Point, review: EarlierReview, now: Document) -> CarriedPoint:
     part = review.part_of(now)
     known = _text_known_to(point, review.record)
-    earlier_text = None
-    if _differs_at(point, known, part.document):
-        earlier_text = joined(parted(now.text) | {part.name: known.text})
+    earlier_texts = {}
+    if _differs_at(point, known, part.document) or _has_new_sentences(known, part.document):
+        earlier_texts = {part.name: known.text} if part.name else parted(known.text)
     location = part.qualified(point.raised.location)
-    return CarriedPoint(point, review.record.folder.name, location, earlier_text)
+    return CarriedPoint(point, review.record.folder.name, not part.name, location, earlier_texts)
+
+
+@lru_cache(maxsize=8)
+def _has_new_sentences(known: Document, present: Document) -> bool:
+    """Say whether more was written than a mended typo, so that it is worth a call to check."""
+    splices = splices_between(known.text, present.text)
+    return sum(len(splice.text.split()) for splice in splices) > _MOST_WORDS_OF_A_TYPO
+
+
+def text_to_begin_with(points: Sequence[CarriedPoint], now: Document) -> str | None:
+    """Return the design as these points knew it, or None if nothing in it needs checking."""
+    present = parted(now.text)
+    texts: dict[str, str] = {}
+    for carried in points:
+        for name, text in carried.earlier_texts.items():
+            texts.setdefault(name, text)
+    if not texts:
+        return None
+    # A document that no earlier review had is new to the points, unless they had only a part.
+    if all(carried.is_of_the_whole for carried in points if carried.earlier_texts):
+        return joined(texts)
+    return joined(present | texts)
 
 
 def _text_known_to(point: Point, record: Record) -> Document:
@@ -151,6 +180,7 @@ def commit_points(points: Sequence[CarriedPoint], record: Record) -> None:
         raised = point.raised
         draft.role = raised.role
         draft.actor = raised.actor
+        draft.seat = _seat_for(raised, draft.state.settings)
         point_id = draft.state.next_point_id(draft.round)
         again = NewPoint(
             title=raised.title,
@@ -163,12 +193,23 @@ def commit_points(points: Sequence[CarriedPoint], record: Record) -> None:
         raiser.raise_point(point_id, again, carried_from=f"{point.id} of review {carried.review}")
         is_open = draft.state.points[point_id].status is Status.OPEN
         if point.escalation and point.status is Status.FLAGGED and is_open:
-            draft.add(_asked_again(point.escalation, point_id, draft.state.seq + 1))
+            draft.add(_asked_again(point.escalation, draft.state.points[point_id], draft))
     draft.role = Role.ENGINE
     draft.actor = ENGINE_ACTOR
+    draft.seat = None
     record.commit(draft, StepKind.ACTION)
 
 
-def _asked_again(escalation: ev.Escalated, point_id: str, seq: int) -> ev.Escalated:
-    fields = {"id": point_id, "seq": seq, "round": 1, "seat": None, "decides": ()}
+def _seat_for(raised: ev.Raised, settings: Settings) -> int | None:
+    """Return the first seat that can judge a point, or None if that is the first of all."""
+    needs_rules = raised.actor == RULES_ACTOR
+    able = [
+        seat for seat in settings.seats if (settings.agent_of(seat) == RULES_ACTOR) == needs_rules
+    ]
+    return able[0] if able and able[0] > 1 else None
+
+
+def _asked_again(escalation: ev.Escalated, point: Point, draft: Draft) -> ev.Escalated:
+    seat = point.raised.seat if escalation.role is Role.REVIEWER else None
+    fields = {"id": point.id, "seq": draft.state.seq + 1, "round": 1, "seat": seat, "decides": ()}
     return escalation.model_copy(update=fields)

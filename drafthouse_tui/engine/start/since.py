@@ -10,6 +10,7 @@ from drafthouse_tui.engine.start.carrying import (
     commit_points,
     earlier_reviews,
     points_to_carry,
+    text_to_begin_with,
     turns_of_models,
 )
 from drafthouse_tui.engine.start.gathering import (
@@ -39,7 +40,7 @@ class Since:
     rest_was_reviewed: bool
     points: tuple[CarriedPoint, ...]
     earlier_text: str | None
-    """The text that those points were raised on, if any of their sections has changed since."""
+    """The text that those points were raised on, if what has changed since may answer one."""
     notes: list[str]
 
     def first_draft(self, design: Design) -> Design:
@@ -62,8 +63,7 @@ def look_back(design: Design, reference: str, *, fresh: bool) -> Since:
         reviews = [] if fresh else earlier_reviews(design, open_records)
         points = points_to_carry(reviews, now)
         rest_was_reviewed = _was_reviewed(now, focus, [review.record for review in reviews])
-    earlier_texts = [carried.earlier_text for carried in points if carried.earlier_text]
-    earlier_text = earlier_texts[0] if earlier_texts else None
+    earlier_text = text_to_begin_with(points, now)
     notes = [_note_on_focus(reference, focus, rest_was_reviewed=rest_was_reviewed)]
     if points:
         names = ", ".join(dict.fromkeys(carried.review for carried in points))
