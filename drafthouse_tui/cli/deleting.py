@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from drafthouse_tui.cli.asking import can_ask
+from drafthouse_tui.cli.asking import can_ask, says_yes
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.store.deleting import delete_review, prepare_to_delete
@@ -18,8 +18,7 @@ def delete(arguments: Namespace) -> int:
     if can_ask() and not arguments.yes:
         told = prepare_to_delete(folder)
         print(visible("\n".join(told)), file=sys.stderr)
-        print(f"Delete {review_id} for good? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.buffer.readline().strip().lower() not in (b"y", b"yes"):
+        if not says_yes(f"Delete {review_id} for good?"):
             raise InputError("Nothing was deleted.")
     news = [sentence for sentence in delete_review(folder) if sentence not in told]
     print(visible("\n".join([f"Deleted {review_id}.", *news])))

@@ -23,6 +23,11 @@ class _Origin(Frozen):
     commit: str = ""
     """The commit that `reference` named when it was last read."""
 
+    @property
+    def is_folder(self) -> bool:
+        """Tell whether `path` is a folder of documents, and not a lone file."""
+        return isinstance(self, OriginalFolder)
+
 
 class Original(_Origin):
     """Describes the person's file: where it is, and how its text was stored as bytes."""

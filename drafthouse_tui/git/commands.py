@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from drafthouse_tui.git.gitpython import IsolatedGit
 
 # Git has no exit code for this. Its words are always English, because it runs with LC_ALL=C.
+NO_FETCHING = ("protocol.allow=never",)
+"""The `settings` that keep a partial clone from fetching what it lacks, which would write to it."""
 _NO_ROOM = re.compile("No space left|Out of diskspace|quota exceeded|File too large")
 
 

@@ -7,12 +7,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from drafthouse_tui.errors import StorageError
-from drafthouse_tui.git.commands import run_git
+from drafthouse_tui.git.commands import NO_FETCHING, run_git
 
 # Walking to the first commit of a very large repository takes many seconds.
 _DEEPEST_LOOK = 2000
-# A partial clone would otherwise fetch each commit that it is asked about.
-_NO_FETCHING = ("protocol.allow=never",)
 _HOSTED = re.compile(r"(?:[\w+]+://)?(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+/|:|/)(?P<path>.*)")
 
 
@@ -50,6 +48,6 @@ def address(url: str, root: Path) -> str:
 def _ask(root: Path, *arguments: str, stdin: bytes = b"") -> str:
     """Return what git prints, or nothing if it cannot say, as before the first commit."""
     try:
-        return os.fsdecode(run_git(root, *arguments, stdin=stdin, settings=_NO_FETCHING))
+        return os.fsdecode(run_git(root, *arguments, stdin=stdin, settings=NO_FETCHING))
     except StorageError:
         return ""

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from drafthouse_tui.errors import InputError, StorageError
-from drafthouse_tui.git.commands import run_git
+from drafthouse_tui.git.commands import NO_FETCHING, run_git
 
-# To give a size, a partial clone would fetch the file, and so write to the repository.
-_NO_FETCHING = ("protocol.allow=never",)
 _NO_SIZE = b"-"
 
 
@@ -32,7 +30,7 @@ def list_commit(root: Path, commit: str, names: Iterable[str]) -> list[Listed]:
     literal_names = [f":(literal){name}" for name in names]
     arguments = ("-z", "--long", "-t", commit, "--", *literal_names)
     try:
-        rows = run_git(root, "ls-tree", *arguments, settings=_NO_FETCHING).split(b"\0")
+        rows = run_git(root, "ls-tree", *arguments, settings=NO_FETCHING).split(b"\0")
         return [_parse_row(root, row) for row in rows if row]
     # Git gives the size of a missing object as a word.
     except (StorageError, ValueError):

@@ -1,13 +1,12 @@
 """Reads the git repository that a spec lives in, and makes patches for it. It is never written."""
 
-import os
 import stat
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from drafthouse_tui.errors import StorageError
-from drafthouse_tui.files.repositories import enclosing_repository
+from drafthouse_tui.files.repositories import enclosing_repository, real_path
 from drafthouse_tui.git.commands import run_git
 
 # A commit's ID, author's time, parents and subject, with a NUL between them.
@@ -45,8 +44,7 @@ class TrackedFile:
         root = enclosing_repository(path)
         if root is None:
             return None
-        real_path = Path(os.path.realpath(path))
-        return cls(root, real_path.relative_to(root).as_posix())
+        return cls(root, real_path(path).relative_to(root).as_posix())
 
     def content_at(self, sha: str) -> bytes | None:
         """Return the file's bytes in a commit, or None if it is not there."""

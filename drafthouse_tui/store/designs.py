@@ -129,7 +129,7 @@ class _Search:
             else:
                 is_alike = review.kinship_with(self._prose, quickly=True) is Kinship.SAME
                 is_ours = is_alike and self._has_come_here(review)
-            if is_ours and _is_folder(review.manifest.original) == self._is_folder:
+            if is_ours and review.manifest.original.is_folder == self._design.original.is_folder:
                 found.append(review)
         return self._with_other_drafts(found)
 
@@ -146,7 +146,7 @@ class _Search:
 
     def of_documents(self) -> dict[str, list[StoredDesign]]:
         """Return the reviews of single files that are now documents of the design."""
-        if not self._is_folder:
+        if not self._design.original.is_folder:
             return {}
         texts = {name: Prose(text) for name, text in parted(self._design.text).items()}
         names_by_last_part: dict[str, list[str]] = {}
@@ -159,10 +159,6 @@ class _Search:
                 if is_alike and self._place / name in (review.place, self._place_here(review)):
                     found.setdefault(name, []).append(review)
         return found
-
-    @property
-    def _is_folder(self) -> bool:
-        return _is_folder(self._design.original)
 
     def _with_other_drafts(self, found: list[StoredDesign]) -> list[StoredDesign]:
         """Add the reviews that a chain of drafts at one path leads to, however far it has come."""
@@ -224,10 +220,6 @@ def _are_drafts_of_one(one: StoredDesign, other: StoredDesign) -> bool:
 def _has_same_bytes(one: Origin, other: Origin) -> bool:
     hashes = [file.sha256 for file in one.files.values()]
     return hashes == [file.sha256 for file in other.files.values()]
-
-
-def _is_folder(original: Origin) -> bool:
-    return isinstance(original, OriginalFolder)
 
 
 def _selected(original: Origin) -> set[str]:

@@ -26,4 +26,4 @@ def place_of(path: str, reference: str = "", *, is_folder: bool = False) -> str:
 
 def place_of_origin(original: "Origin") -> str:
     """Return where the design that was read from `original` lives."""
-    return place_of(original.path, original.reference, is_folder=original.name.endswith("/"))
+    return place_of(original.path, original.reference, is_folder=original.is_folder)

@@ -1,27 +1,25 @@
 """Tells which repository a design lives in, and knows that repository again in another clone."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from drafthouse_tui.config.manifest import Manifest, Project
-from drafthouse_tui.files.original import Origin, OriginalFolder
-from drafthouse_tui.files.repositories import enclosing_repository
+from drafthouse_tui.files.original import Origin
+from drafthouse_tui.files.repositories import enclosing_repository, real_path, repository_around
 from drafthouse_tui.git.identity import commits_among, landmark_commits, remotes_of
 
 
 def real_place(original: Origin) -> Path:
     """Return the path of a design's file or folder, with its links followed."""
-    return Path(os.path.realpath(original.path))
+    return real_path(original.path)
 
 
 def repository_of(original: Origin) -> Path | None:
     """Return the top of the repository that a design's path is in today."""
-    place = real_place(original)
-    # A folder may be the top itself.
-    return enclosing_repository(place / "any" if isinstance(original, OriginalFolder) else place)
+    path = Path(original.path)
+    return repository_around(path) if original.is_folder else enclosing_repository(path)
 
 
 def project_of(original: Origin) -> Project | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import home
-from drafthouse_tui.files.original import Original, OriginalFolder
+from drafthouse_tui.files.original import Original
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.spec.joined import parted
 from drafthouse_tui.spec.merging.carrying import with_documents
@@ -96,7 +96,7 @@ def exists(path: Path) -> bool:
 
 
 def _kind(record: Record) -> str:
-    return "folder" if isinstance(record.manifest.original, OriginalFolder) else "file"
+    return "folder" if record.manifest.original.is_folder else "file"
 
 
 def _revised(record: Record) -> Path:
@@ -108,7 +108,7 @@ def _check_is_the_design(record: Record, root: Path) -> None:
     kind = _kind(record)
     if not exists(root):
         raise InputError(f"There is no {kind} called {root}. Check the path.")
-    if root.is_dir() != (kind == "folder"):
+    if root.is_dir() != record.manifest.original.is_folder:
         raise InputError(f"This review is of a {kind}, and {root} is not one. Give --to a {kind}.")
     errors = []
     for name, original in record.manifest.original.files.items():

@@ -10,6 +10,7 @@ from drafthouse_tui.engine.start.gathering import gather
 from drafthouse_tui.engine.start.requests import OpenReview, StartReview
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder
+from drafthouse_tui.files.repositories import real_path
 from drafthouse_tui.store.catalog import all_reviews
 from drafthouse_tui.store.designs import reviews_of
 from drafthouse_tui.store.listing import ReviewRow, review_row
@@ -42,9 +43,9 @@ def are_same_files(one: Origin, other: Origin) -> bool:
     return _named_paths(one) == _named_paths(other)
 
 
-def _named_paths(original: Origin) -> set[str]:
+def _named_paths(original: Origin) -> set[Path]:
     names = original.selected if isinstance(original, OriginalFolder) else ("",)
-    return {os.path.realpath(Path(original.path, name)) for name in names}
+    return {real_path(Path(original.path, name)) for name in names}
 
 
 def note_on_other_copy(original: Origin) -> str:
@@ -79,10 +80,10 @@ def _review_stored_with(name: str, why_not: str) -> OpenFound | None:
         if not isinstance(row, ReviewRow) or not row.original:
             continue
         # A path that was reviewed at a ref is found with that ref before it, or without.
-        wanted = os.path.realpath(name.removeprefix(f"{row.reference}:"))
-        if wanted == os.path.realpath(row.original):
+        wanted = real_path(name.removeprefix(f"{row.reference}:"))
+        if wanted == real_path(row.original):
             note = f"{name} {why_not}. This is the latest review that was made of that path."
             return OpenFound(folder, note=note)
-        if wanted in (os.path.realpath(Path(row.original, each)) for each in row.documents):
+        if wanted in (real_path(Path(row.original, each)) for each in row.documents):
             return OpenFound(folder, note=f"{name} was reviewed as a part of {row.place}")
     return None

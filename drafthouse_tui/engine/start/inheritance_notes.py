@@ -24,7 +24,7 @@ def note_on_reviews(design: Design, history: History, rulings: int, settled: int
     others = [review for review in (*history.reviews, *of_documents) if review.place != here]
     places = list(dict.fromkeys(place_of_origin(review.manifest.original) for review in others))
     elsewhere = f" It was reviewed as {_some(places)}." if places else ""
-    kind = "design" if design.original.name.endswith("/") else "file"
+    kind = "design" if design.original.is_folder else "file"
     return (
         f"From earlier reviews of this {kind}: {count(rulings, 'ruling')} and "
         f"{count(settled, 'settled decision')}.{elsewhere} --fresh leaves them out."

@@ -11,14 +11,10 @@ from drafthouse_tui.engine.start.gathering.errors import (
     NotAtReferenceError,
     UnknownReferenceError,
 )
-from drafthouse_tui.engine.start.gathering.trees import (
-    CommitTree,
-    DiskTree,
-    Entry,
-    real_path,
-)
+from drafthouse_tui.engine.start.gathering.trees import CommitTree, DiskTree, Entry
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.reading import no_such_file
+from drafthouse_tui.files.repositories import real_path
 
 # No ref starts as a path does, and one can have a colon only in braces: main@{today 10:00}.
 _AT_REFERENCE = re.compile(r"(?![./])(?P<reference>(?:[^:{]|\{[^}]*\})+):(?P<path>.*)", re.DOTALL)

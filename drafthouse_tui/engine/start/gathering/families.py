@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from drafthouse_tui.engine.start.gathering.trees import Kind, Tree, repository_around
+from drafthouse_tui.engine.start.gathering.trees import Kind, Tree
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.reading_order import KEP, KIRO, OPENSPEC, PLAIN, SPEC_KIT, Family
+from drafthouse_tui.files.repositories import repository_around
 
 _TELLING_NAMES = (
     *("kep.yaml", "README.md"),

@@ -7,18 +7,12 @@ from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
 from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError, UnknownReferenceError
-from drafthouse_tui.engine.start.gathering.trees import (
-    CommitTree,
-    DiskTree,
-    Entry,
-    Kind,
-    Tree,
-    real_path,
-)
+from drafthouse_tui.engine.start.gathering.trees import CommitTree, DiskTree, Entry, Kind, Tree
 from drafthouse_tui.engine.start.gathering.wording import notes_on_left_out, some_of
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, Original, OriginalFolder
 from drafthouse_tui.files.reading import is_blank
+from drafthouse_tui.files.repositories import real_path
 from drafthouse_tui.text import well_formed
 
 
@@ -34,7 +28,7 @@ def gather_again(original: Origin, reference: str | None = None) -> Design:
         )
     if reference is None and not original.reference:
         return _read(DiskTree(), original)
-    path = real_path(Path(original.path))
+    path = real_path(original.path)
     folder = path.parent if isinstance(original, Original) else path
     reference = original.reference if reference is None else reference
     try:
@@ -65,7 +59,7 @@ def _read_file(tree: Tree, original: Original) -> Design:
 
 
 def _read_folder(tree: Tree, original: OriginalFolder) -> Design:
-    root = real_path(Path(original.path))
+    root = real_path(original.path)
     named = _find(tree, [root / name for name in original.selected])
     if not named or any(entry.path == root and entry.kind is not Kind.FOLDER for entry in named):
         raise _nothing_left(tree, root)

@@ -13,7 +13,7 @@ from drafthouse_tui.engine.start.gathering.errors import NoRepositoryError, Unkn
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.privacy import ignored_by_git
 from drafthouse_tui.files.reading import read_bytes
-from drafthouse_tui.files.repositories import enclosing_repository
+from drafthouse_tui.files.repositories import real_path, repository_around
 from drafthouse_tui.git.listing import list_commit
 from drafthouse_tui.git.objects import ObjectReader
 from drafthouse_tui.git.project import commit_of
@@ -206,16 +206,6 @@ def each_once(tree: Tree, entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         by_real_path.setdefault(tree.real(entry.path), entry)
     return list(by_real_path.values())
-
-
-def real_path(path: Path) -> Path:
-    """Return an absolute path with its links followed. Unlike `resolve`, it bears a loop."""
-    return Path(os.path.realpath(path))
-
-
-def repository_around(folder: Path) -> Path | None:
-    """Return the top of the repository that a folder is in, which may be the folder itself."""
-    return enclosing_repository(folder / "any file")
 
 
 def _kind_of(mode: int) -> Kind:

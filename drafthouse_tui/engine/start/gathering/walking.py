@@ -9,9 +9,10 @@ from drafthouse_tui.engine.start.gathering.leaving_out import (
     reason_by_sample,
 )
 from drafthouse_tui.engine.start.gathering.totals import WAY_OUT, check_sizes
-from drafthouse_tui.engine.start.gathering.trees import Entry, Kind, Tree, real_path
+from drafthouse_tui.engine.start.gathering.trees import Entry, Kind, Tree
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import home
+from drafthouse_tui.files.repositories import real_path
 
 MOST_ENTRIES = 10_000
 """Files and folders of any kind that are looked at."""
