@@ -227,3 +227,25 @@ def test_an_undo_follows_a_draft_that_added_and_removed_documents(
         assert (folder / "work.md").read_text() == AFTER["tasks.md"]
     assert (folder / "risks.md").read_text() == "# Risks\n\nFew.\n"
     assert cli("verify", "last").code == 0
+
+
+@pytest.mark.parametrize(
+    ("repositories", "run_in", "paths_start_at"),
+    [
+        ([".", "sending/specs"], ".", "."),
+        (["sending", "sending/specs"], ".", "sending"),
+        (["sending/specs"], ".", "."),
+        (["sending/specs"], "sending/specs", "sending"),
+        ([], "sending/specs", "sending"),
+    ],
+)
+def test_all_paths_in_a_patch_start_at_one_folder(
+    cli, agent, folder, tmp_path, monkeypatch, repositories, run_in, paths_start_at
+):
+    for repository in repositories:
+        git(tmp_path / repository, "init", "-q")
+    monkeypatch.chdir(tmp_path / run_in)
+    agent.says(**REPLIES)
+    cli("review", *(folder / name for name in BEFORE), "--reviewer", agent.name)
+    git_apply(tmp_path / paths_start_at)
+    assert texts_in(folder) == AFTER

@@ -9,6 +9,7 @@ from drafthouse_tui.engine.actions.committed_files import read_committed, requir
 from drafthouse_tui.engine.actions.file_changes import merged_into, note_on_new_encoding, to_write
 from drafthouse_tui.engine.actions.own_file import find_own_path, known_path, read_own_file
 from drafthouse_tui.engine.queries import find_point, spec_without
+from drafthouse_tui.files.repositories import real_path, repository_around
 from drafthouse_tui.git.checkouts import mode_at
 from drafthouse_tui.git.project import TrackedFile, patch_between
 from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, parted
@@ -49,8 +50,9 @@ class Plan:
         return [point for point in self.points if not point.has_confirmed_fix]
 
     def patch(self) -> bytes:
-        """Return the changes as one patch."""
-        return b"".join(_patch_of(change, self.commit) for change in self.writes)
+        """Return the changes as one patch, whose paths all start at the same folder."""
+        design = real_path(self.path)
+        return b"".join(_patch_of(change, design, self.commit) for change in self.writes)
 
 
 def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | None = None) -> Plan:
@@ -96,16 +98,21 @@ def plan_apply(record: Record, without: Sequence[str] = (), moved_to: Path | Non
     )
 
 
-def _patch_of(change: FileChange, commit: str | None) -> bytes:
-    """Return a patch whose path starts at the top of the repository, or else the current folder."""
+def _start_of_paths(design: Path, *, is_folder: bool) -> Path:
+    """Return the top of a design's repository, else the current folder, else the design's own."""
+    folder = design if is_folder else design.parent
+    if repository := repository_around(folder):
+        return repository
+    return Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
+
+
+def _patch_of(change: FileChange, design: Path, commit: str | None) -> bytes:
+    """Return the patch of one document of the design whose real path is `design`."""
     file = change.old
-    real = file.path.resolve()
+    start = _start_of_paths(design, is_folder=bool(file.name))
+    real = real_path(file.path)
+    # A link that leads out of reach can only go by its own name.
+    path = real if real.is_relative_to(start) else design / file.name
     tracked = TrackedFile.at(real)
-    if tracked:
-        name = tracked.name
-    elif real.is_relative_to(Path.cwd()):
-        name = real.relative_to(Path.cwd()).as_posix()
-    else:
-        name = file.name or real.name
     mode = mode_at(tracked, commit) if tracked and commit else real.stat().st_mode
-    return patch_between(name, file.data, change.new.data, mode)
+    return patch_between(path.relative_to(start).as_posix(), file.data, change.new.data, mode)
