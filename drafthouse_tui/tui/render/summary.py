@@ -332,20 +332,6 @@ def _entry_rows(entry: Entry, state: State, width: int, palette: Palette) -> lis
     return [[], *wrapped(byline, width), *details]
 
 
-def point_headline(point: Point, width: int, palette: Palette) -> list[Row]:
-    """Return a point's glyph, ID, priority, title and status, wrapped to the width."""
-    style = palette.status(point.status)
-    title_style = palette.plain if point.status.finished else palette.bold
-    text = styled(
-        (f"{point.id} ", style + palette.bold),
-        (f"{SHORT_PRIORITY[point.priority]} ", palette.priority(point.priority)),
-    )
-    text.append_text(with_code(one_line(point.title), palette, title_style))
-    if point.status is not Status.FLAGGED:
-        text.append(f" · {status_word(point.status)}", style)
-    return hanging(_glyph(point, palette), text, width)
-
-
 def summary_pieces(
     state: State, wanted: PointFilter, detail_of: Callable[[str], Detail]
 ) -> list[Piece]:
