@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from drafthouse_tui.checks.fixes import judge_claims
 from drafthouse_tui.debate import events as ev
@@ -46,13 +47,13 @@ def judge_verdict(
     cited = changes.among(answer.evidence)
     if answer.stance is Stance.CONTESTED:
         return _judge_contest(point, cited, changes)
-    found = cited if answer.evidence else changes.in_own_sections()
+    found = cited if answer.evidence else changes.in_own_sections
     if answer.stance is Stance.RESOLVED and found.evidence:
         return found
     if point.status is Status.DISPUTED:
         return None
     if answer.stance is Stance.ACCEPTED:
-        return JudgedDraft(fault=_why_not_withdrawn(point, changes.in_own_sections()))
+        return JudgedDraft(fault=_why_not_withdrawn(point, changes.in_own_sections))
     what = "no section that its evidence names" if answer.evidence else "no section of its own"
     return JudgedDraft(fault=f"{point.id} is not resolved: {what} has changed. {_WAY_OUT}")
 
@@ -62,7 +63,7 @@ def _judge_contest(
 ) -> JudgedDraft | None:
     if cited.evidence:
         return JudgedDraft(diff=cited.diff, headway=Headway.PARTLY_ANSWERED)
-    own = changes.in_own_sections()
+    own = changes.in_own_sections
     if own.evidence and changes.reach_its_words():
         return JudgedDraft(diff=own.diff, headway=Headway.CHANGED)
     return None if point.status is Status.DISPUTED else JudgedDraft(headway=Headway.UNTOUCHED)
@@ -108,6 +109,7 @@ class _AuthorsChanges:
         judged = judge_claims(changed, self._before, self._now, fixes_since=())
         return JudgedDraft(judged.evidence, judged.diff)
 
+    @cached_property
     def in_own_sections(self) -> JudgedDraft:
         """Return those of the point's own sections that have changed, with their diff."""
         raised = self._point.raised
@@ -126,12 +128,12 @@ class _AuthorsChanges:
         """
         before = self._before
         quoted = _quoted_sections(self._point.raised, before)
-        changed = sections_changed(before, self._now)
         is_wide = any(
             each.own_end < each.end for each in locate(before, self._point.raised.location)
         )
         if not quoted or not is_wide:
             return True
+        changed = sections_changed(before, self._now)
         return any(name_of(before, section) in changed for section in quoted)
 
 
@@ -153,7 +155,7 @@ def _quoted_sections(raised: ev.Raised, document: Document) -> list[Section]:
 
 def has_changed_for(point: Point, state: State, now: Document, at_seq: DocumentAtSeq) -> bool:
     """Say whether the author has changed a point's own sections since it was last judged."""
-    return bool(_AuthorsChanges(point, state, now, at_seq).in_own_sections().evidence)
+    return bool(_AuthorsChanges(point, state, now, at_seq).in_own_sections.evidence)
 
 
 def still_stands(fix: ev.FixAttempt, document: Document) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from drafthouse_tui.checks.drafts import has_changed, own_sections, still_stands
 from drafthouse_tui.checks.new_points import PointRaiser
@@ -36,6 +36,12 @@ class EarlierReview:
         """Return what it is a review of, in a version of the whole design."""
         file = design.file_named(self.document) if self.document else None
         return file or File(ONLY_DOCUMENT, design)
+
+    @cached_property
+    def unapplied_ids(self) -> set[str]:
+        """Return the IDs of the points that rest on a fix which only the review's copy has."""
+        state = self.record.state
+        return {point.id for point in state.resting_on(state.unapplied_points)}
 
 
 @dataclass(frozen=True)
@@ -103,8 +109,7 @@ def _is_left(point: Point, review: EarlierReview, now: Document) -> bool:
     """Say whether a point is unfinished, or was fixed only in a copy or on another branch."""
     if point.status is not Status.RESOLVED or point.last_fix is None:
         return not point.status.finished
-    state = review.record.state
-    if any(other.id == point.id for other in state.resting_on(state.unapplied_points)):
+    if point.id in review.unapplied_ids:
         return True
     present = review.part_of(now).document
     raised = point.raised
