@@ -14,8 +14,9 @@ from drafthouse_tui.protocol.moves import Answer, Stance
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.document import Document, Section
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
-from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.locations import locate, name_of, sections_on_offer
 from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.text import one_line
 
 DocumentAtSeq = Callable[[int], Document]
 
@@ -55,7 +56,11 @@ def judge_verdict(
     if answer.stance is Stance.ACCEPTED:
         return JudgedDraft(fault=_why_not_withdrawn(point, changes.in_own_sections))
     what = "no section that its evidence names" if answer.evidence else "no section of its own"
-    return JudgedDraft(fault=f"{point.id} is not resolved: {what} has changed. {_WAY_OUT}")
+    fault = f"{point.id} is not resolved: {what} has changed. {_WAY_OUT}"
+    if unknown := [claim for claim in answer.evidence if not locate(document, claim)]:
+        offer = sections_on_offer(document, unknown[0])
+        fault += f' "{one_line(unknown[0])}" is not a section of the spec. {offer}.'
+    return JudgedDraft(fault=fault)
 
 
 def _judge_contest(

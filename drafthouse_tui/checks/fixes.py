@@ -24,7 +24,7 @@ from drafthouse_tui.spec.document import Document, Section
 from drafthouse_tui.spec.editing.edits import AppliedEdit, EditError, apply_edits
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence, sections_changed
 from drafthouse_tui.spec.joined import ONLY_DOCUMENT
-from drafthouse_tui.spec.locations import locate
+from drafthouse_tui.spec.locations import locate, sections_on_offer
 
 _PROBLEMS = {
     EvidenceVerdict.UNCHANGED: "did not change (whitespace and renumbering do not count)",
@@ -81,7 +81,7 @@ class EditJudge:
         except EditError as error:
             return JudgedFix(fault=str(error))
         evidence = _evidence_of_edits(answer, self.document, after, edits)
-        if fault := _fault_in(evidence):
+        if fault := _fault_in(evidence, self.document):
             return JudgedFix(fault=fault, evidence=evidence)
         proven = JudgedFix(evidence=evidence, diff=unified_diff(self.document, after))
         point = self.state.points[answer.point_id]
@@ -155,7 +155,7 @@ def judge_claims(
     `baseline` is the spec when its point was last raised, contested or reopened.
     """
     evidence = _checked(claims, baseline, now)
-    if fault := _fault_in(evidence):
+    if fault := _fault_in(evidence, now):
         return JudgedFix(fault=fault, evidence=evidence)
     cited = [range(section.start, section.end) for section in _sections(now, claims)]
     # A section that has been deleted has no lines to narrow the search to.
@@ -180,7 +180,7 @@ def _evidence_of_edits(
     In a document where it cites none, those that its edits changed are checked.
     """
     evidence = _checked(answer.evidence, before, after)
-    if _fault_in(evidence) and answer.evidence:
+    if any(claim.verdict in _PROBLEMS for claim in evidence):
         return evidence
     proven_in = {_file_of(claim, before, after) for claim in answer.evidence}
     unproven: dict[str, AppliedEdit] = {}
@@ -232,7 +232,7 @@ def _replaces_any(fix: ev.FixAttempt, headings: Sequence[str]) -> bool:
     return any(heading in edit.old for heading in headings for edit in fix.edits)
 
 
-def _fault_in(evidence: tuple[ev.Evidence, ...]) -> str | None:
+def _fault_in(evidence: tuple[ev.Evidence, ...], document: Document) -> str | None:
     """Return why this evidence does not prove a fix, or None if it does."""
     if not evidence:
         return "it has no edit, and names no changed section as evidence"
@@ -240,4 +240,8 @@ def _fault_in(evidence: tuple[ev.Evidence, ...]) -> str | None:
     for claim in evidence:
         if claim.verdict in _PROBLEMS:
             problems.append(f'"{claim.location}" {_PROBLEMS[claim.verdict]}')
-    return "; ".join(problems) or None
+    fault = "; ".join(problems)
+    unknown = [claim for claim in evidence if claim.verdict is EvidenceVerdict.NOT_FOUND]
+    if unknown:
+        fault += f". {sections_on_offer(document, unknown[0].location)}"
+    return fault or None

@@ -165,6 +165,8 @@ class MoveIntake:
         if missing := self._raiser.raise_point(named.id, named.point):
             quote = one_line(missing[0], _LONGEST_EXCERPT)
             self.objections[point.title] = f'the quote "{quote}" is not in the spec'
+        elif objection := self._raiser.objection_to_location(named.point):
+            self.objections[point.title] = objection
         if point.flaw:
             problem = f'the point "{one_line(point.title, _LONGEST_EXCERPT)}": {point.flaw}'
             self.find_fault(Fault(problem), warning=f"{problem}, so it counts as {point.priority}")

@@ -12,7 +12,7 @@ from drafthouse_tui.debate.vocabulary import Decision, Priority, Status
 from drafthouse_tui.protocol.moves import NewPoint
 from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.locations import heading_offset, with_file_name
+from drafthouse_tui.spec.locations import heading_offset, locate, sections_on_offer, with_file_name
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.text import one_line
 
@@ -59,6 +59,17 @@ class PointRaiser:
         self._draft.add(raised)
         self._link_to_ruling(raised)
         return missing
+
+    def objection_to_location(self, point: NewPoint) -> str | None:
+        """Return why a point has no place, if it has no quote and its location means no section."""
+        document = self._document
+        if point.quotes or not point.location or locate(document, point.location):
+            return None
+        offer = sections_on_offer(document, point.location)
+        return (
+            f'"{one_line(point.location)}" is not a section of the spec. {offer}. '
+            "A point about all of it needs no location"
+        )
 
     def ask_person(
         self,

@@ -64,7 +64,7 @@ def evidence(arguments: Namespace) -> int:
     """Print whether each of some sections differs between two versions of a file."""
     # A saved copy such as design.rst.orig has lost the extension that tells its markup.
     syntax = Syntax.of(arguments.old.name)
-    if syntax is Syntax.MARKDOWN:
+    if syntax is Syntax.MARKDOWN or not arguments.old.suffix:
         syntax = Syntax.of(arguments.new.name)
     before = _read_version(arguments.old, syntax)
     after = _read_version(arguments.new, syntax)

@@ -16,6 +16,7 @@ from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.protocol.templating import bullets, fill
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.embedded import without_images
 from drafthouse_tui.text import fenced, one_line, quoted
 
 
@@ -140,12 +141,15 @@ def assemble(turn_input: TurnInput, parts: list[str], system_template: str = "sy
     for name, text in turn_input.context:
         background.append(fill("context", name=one_line(name), text=fenced(text)))
     spec = _spec_text(turn_input.document, one_line(turn_input.state.settings.spec_name))
+    shortened = without_images(spec)
+    if shortened != spec:
+        shortened += f"\n{fill('images')}"
     task = "\n\n".join(part.strip() for part in parts)
     return Prompt(
         system=fill(system_template),
-        background="".join(f"{part}\n" for part in background),
-        spec=f"{spec}\n",
-        task=f"{task}\n",
+        background="".join(f"{without_images(part)}\n" for part in background),
+        spec=f"{shortened}\n",
+        task=f"{without_images(task)}\n",
     )
 
 

@@ -9,34 +9,48 @@ from typing import NamedTuple
 
 from drafthouse_tui.text import split_lines
 
-_MARKDOWN = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
+Definitions = frozenset[tuple[str, str]]
+"""The label of each of Markdown's link definitions, in upper case, with its address."""
+NO_DEFINITIONS: Definitions = frozenset()
 
 
 class Syntax(StrEnum):
     """Names the markup languages that a spec can be written in."""
 
     MARKDOWN = "markdown"
+    MDX = "mdx"
     RST = "rst"
     ASCIIDOC = "asciidoc"
+    PLAIN = "plain"
+    """Text with no markup, such as an RFC."""
+    TEXT = "text"
+    """What a name such as `design.txt` says: any of the above, as only the text can tell."""
     VERBATIM = "verbatim"
     """Code or data beside the prose, such as `kep.yaml`. It has no sections."""
 
     @classmethod
     def of(cls, file_name: str) -> "Syntax":
         """Return the syntax that a file's suffix stands for. An unknown suffix means Markdown."""
-        suffix = PurePath(file_name).suffix.lower()
-        if suffix in (".rst", ".rest"):
-            return cls.RST
-        if suffix in (".adoc", ".asciidoc", ".asc"):
-            return cls.ASCIIDOC
-        return cls.MARKDOWN
+        return _BY_SUFFIX.get(PurePath(file_name).suffix.lower(), cls.MARKDOWN)
 
     @classmethod
     def among_several(cls, file_name: str) -> "Syntax":
         """Return the syntax of one of several documents. An unknown suffix means code or data."""
-        syntax = cls.of(file_name)
-        is_prose = syntax is not cls.MARKDOWN or PurePath(file_name).suffix.lower() in _MARKDOWN
-        return syntax if is_prose else cls.VERBATIM
+        return _BY_SUFFIX.get(PurePath(file_name).suffix.lower(), cls.VERBATIM)
+
+    @property
+    def is_markdown(self) -> bool:
+        """Say whether it is Markdown, in any dialect."""
+        return self in (Syntax.MARKDOWN, Syntax.MDX)
+
+
+_BY_SUFFIX = {
+    **dict.fromkeys((".md", ".markdown", ".mdc"), Syntax.MARKDOWN),
+    **dict.fromkeys((".rst", ".rest"), Syntax.RST),
+    **dict.fromkeys((".adoc", ".asciidoc", ".asc"), Syntax.ASCIIDOC),
+    **dict.fromkeys(("", ".txt"), Syntax.TEXT),
+    ".mdx": Syntax.MDX,
+}
 
 
 class BlockKind(Enum):
@@ -48,7 +62,7 @@ class BlockKind(Enum):
     CODE = auto()
     COMMENT = auto()
     METADATA = auto()
-    """Front matter, and directives with no prose of their own."""
+    """Front matter, link definitions, and directives with no prose of their own."""
 
 
 class Block(NamedTuple):
@@ -60,7 +74,10 @@ class Block(NamedTuple):
     end: int
     """One past the last line."""
     level: int = 0
-    """A heading's depth, from 1. The line that names one of several documents has 0."""
+    """A heading's depth, from 1. The line that names one of several documents has 0.
+
+    In AsciiDoc, where every item is a block, it is also how many lists an item's own lies within.
+    """
     title: str = ""
     """A heading's text as it reads."""
     ordinal: int | None = None
@@ -91,8 +108,7 @@ class Chunk:
     """How many lines `text` has."""
     blocks: tuple[Block, ...]
     """Their lines are counted from the start of the chunk."""
-    link_labels: frozenset[str] = frozenset()
-    """The labels of its link reference definitions, in upper case."""
+    definitions: Definitions = NO_DEFINITIONS
     ends_cleanly: bool = True
     """False if a fence or the like is still open, so that a heading after it is no heading."""
     heading_styles: tuple[str, ...] = ()

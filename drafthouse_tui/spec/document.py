@@ -9,19 +9,19 @@ from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from drafthouse_tui.spec.blocks import Block, Chunk, Syntax
+from drafthouse_tui.spec.blocks import Block, Chunk, Definitions, Syntax
 from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, named_texts
 from drafthouse_tui.spec.parsing.asciidoc import parse_asciidoc
-from drafthouse_tui.spec.parsing.markdown import parse_markdown
-from drafthouse_tui.spec.parsing.outline import (
-    PREAMBLE,
-    SECTION_NUMBER,
-    Outline,
-    outline_of,
-    split_number,
-)
+from drafthouse_tui.spec.parsing.dialects import dialect_of
+from drafthouse_tui.spec.parsing.markdown import parse_markdown, parse_mdx
+from drafthouse_tui.spec.parsing.numbers import SECTION_NUMBER, split_number
+from drafthouse_tui.spec.parsing.outline import PREAMBLE, Outline, outline_of
+from drafthouse_tui.spec.parsing.plain import parse_plain
 from drafthouse_tui.spec.parsing.rst import parse_rst
 from drafthouse_tui.spec.parsing.verbatim import name_chunk, parse_verbatim
+from drafthouse_tui.spec.reading.nodes import Reading
+from drafthouse_tui.spec.reading.read import read_block
+from drafthouse_tui.spec.spans import Span
 
 __all__ = [
     "PREAMBLE",
@@ -36,19 +36,14 @@ __all__ = [
 
 _PARSERS = {
     Syntax.MARKDOWN: parse_markdown,
+    Syntax.MDX: parse_mdx,
+    Syntax.PLAIN: parse_plain,
     Syntax.RST: parse_rst,
     Syntax.ASCIIDOC: parse_asciidoc,
     Syntax.VERBATIM: parse_verbatim,
 }
 _start_of = attrgetter("start")
 _line_of = attrgetter("line")
-
-
-class Span(NamedTuple):
-    """Marks a stretch of text by character offsets. `end` is one past the last character."""
-
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -112,9 +107,12 @@ class Document:
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text
         self.syntax = syntax
+        """What the file's name says. The next version of the text is read with this too."""
         self.is_joined = is_joined(text)
+        self.dialect = dialect_of(text) if syntax is Syntax.TEXT and not self.is_joined else syntax
+        """What it is read as."""
         self._files: list[File] = []
-        self.chunks = self._read_files() if self.is_joined else _PARSERS[syntax](text)
+        self.chunks = self._read_files() if self.is_joined else _PARSERS[self.dialect](text)
 
     # Files
 
@@ -253,9 +251,18 @@ class Document:
         return max(0, bisect_right(self.blocks, self.line_at(offset), key=_start_of) - 1)
 
     @cached_property
-    def link_labels(self) -> frozenset[str]:
-        """Return the labels of all link reference definitions, in upper case."""
-        return frozenset(label for chunk in self.chunks for label in chunk.link_labels)
+    def definitions(self) -> Definitions:
+        """Return its link definitions. Of two with the same label, the first counts."""
+        latest_first = [each for chunk in reversed(self.chunks) for each in chunk.definitions]
+        return frozenset(dict(latest_first).items())
+
+    def reading_of(self, block: Block) -> Reading:
+        """Return how one of its blocks reads. The offsets are counted from the block's start."""
+        start, end = self.span(block.start, block.end)
+        source = block.title if block.names_a_file else self.text[start:end]
+        document = self.file_at(block.start).document
+        syntax = Syntax.VERBATIM if block.names_a_file else document.dialect
+        return read_block(source, block, syntax, document.definitions)
 
     # Sections
 
@@ -276,7 +283,7 @@ class Document:
         """Return the tree of headings, whose indexes are those of `sections`."""
         levels = [heading.level for heading in self._headings]
         titles = [heading.title for heading in self._headings]
-        return outline_of(tuple(levels), tuple(titles))
+        return outline_of(tuple(levels), tuple(titles), self.dialect)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:

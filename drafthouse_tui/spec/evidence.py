@@ -9,7 +9,8 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.file_names import changed_files, file_versions, places_to_look
 from drafthouse_tui.spec.locations import locate, name_of
 from drafthouse_tui.spec.markers import ITEM_NUMBER
-from drafthouse_tui.spec.parsing.outline import TitlePath, split_number
+from drafthouse_tui.spec.parsing.numbers import split_number
+from drafthouse_tui.spec.parsing.outline import TitlePath
 
 _LIST_NUMBER = re.compile(rf"^([ \t]*){ITEM_NUMBER}(?=\s)", re.MULTILINE)
 
@@ -184,7 +185,7 @@ def _without_numbering(block: Block, source: str) -> str:
     if block.kind is BlockKind.HEADING:
         _, title = split_number(block.title)
         return "#" + title
-    # Outside Markdown, a list is read as prose.
+    # In plain text, a list is read as prose.
     is_numbered_prose = block.kind is BlockKind.PROSE and bool(_LIST_NUMBER.match(source))
     if block.kind is BlockKind.LIST_ITEM or is_numbered_prose:
         return _LIST_NUMBER.sub(r"\g<1>1.", source)

@@ -6,13 +6,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary, proxy
 
 from drafthouse_tui.spec.document import Document, File, Section
 from drafthouse_tui.spec.file_names import PATH_SEPARATOR, named_in, places_to_look
 from drafthouse_tui.spec.limits import MOST_HEADINGS
-from drafthouse_tui.spec.parsing.commonmark import plain_title
-from drafthouse_tui.spec.parsing.outline import PREAMBLE, SECTION_NUMBER, Outline
+from drafthouse_tui.spec.parsing.numbers import SECTION_NUMBER, in_figures, narrow, split_number
+from drafthouse_tui.spec.parsing.outline import PREAMBLE, Outline
+from drafthouse_tui.spec.reading.read import title_as_read
+from drafthouse_tui.text import one_line
 
 _Indexes = Sequence[int]
 """Sections by their index in the outline, in ascending order."""
@@ -26,6 +29,8 @@ _NUMBER_FIRST = re.compile(
     """,
     re.VERBOSE,
 )
+_MOST_SECTIONS_OFFERED = 30
+_LONGEST_NAME = 200
 _NTH = re.compile(r"(?P<name>.+) \[(?P<nth>[1-9]\d{0,5})\]$")
 _STARTS_WITH_A_PATH = re.compile(r"\S+\.[a-z]+(?: >|$)")
 _HEADING_MARKS = re.compile(r"^#+\s+")
@@ -105,6 +110,38 @@ def name_of(document: Document, section: Section) -> str:
     return file.qualified(_name_in(file.document.outline, max(0, index)))
 
 
+def sections_on_offer(document: Document, location: str) -> str:
+    """Return a sentence that names the sections, for someone whose `location` means none.
+
+    Of very many it names those that are most like the location.
+    """
+    file = file_named_in(document, location)
+    sections = [
+        section
+        for section in document.sections
+        if (section.level or section.own_end > section.body_start)
+        and (file is None or document.file_at(section.start).name == file.name)
+    ]
+    nearest = sections
+    if len(sections) > _MOST_SECTIONS_OFFERED:
+        wanted = _pairs_of_letters(location)
+        by_likeness = sorted(sections, key=lambda each: -_likeness(wanted, each.heading))
+        nearest = sorted(by_likeness[:_MOST_SECTIONS_OFFERED], key=lambda each: each.start)
+    names = ", ".join(f'"{one_line(name_of(document, each), _LONGEST_NAME)}"' for each in nearest)
+    if len(nearest) < len(sections):
+        return f"Of its {len(sections):,} sections, the nearest are {names}"
+    return f"Its sections are {names}" if len(sections) > 1 else f"Its only section is {names}"
+
+
+def _pairs_of_letters(name: str) -> set[tuple[str, str]]:
+    return set(pairwise(f" {_words(name)} "))
+
+
+def _likeness(wanted: set[tuple[str, str]], heading: str) -> float:
+    pairs = _pairs_of_letters(heading)
+    return len(wanted & pairs) / len(wanted | pairs)
+
+
 def _name_in(outline: Outline, index: int) -> str:
     finder = _finder_for(outline)
     headings = [outline.headings[ancestor] for ancestor in outline.lineage(index)]
@@ -128,6 +165,7 @@ class _Finder:
         self._by_heading: dict[str, list[int]] = defaultdict(list)
         self._by_words: dict[str, list[int]] = defaultdict(list)
         self._by_number: dict[str, list[int]] = defaultdict(list)
+        self._by_figures: dict[str, list[int]] = defaultdict(list)
         self._found_by_name: dict[str, _Indexes] = {}
         self._found_by_path: dict[str, _Indexes] = {}
         for index in range(1, len(outline.headings)):
@@ -138,6 +176,7 @@ class _Finder:
                     self._by_words[words].append(index)
             if number := outline.numbers[index]:
                 self._by_number[number].append(index)
+                self._by_figures[in_figures(number)].append(index)
 
     def find(self, location: str) -> _Indexes:
         """Return the sections that `location` can mean, as `locate` describes."""
@@ -168,19 +207,34 @@ class _Finder:
             twins = self._by_words.get(_words(name), self._by_heading[name])
             return [i for i in twins if name in (outline.headings[i], outline.titles[i])]
         bare = _HEADING_MARKS.sub("", name).strip(_WRAPPERS)
-        for spelling in (name, bare, bare.lstrip("§"), plain_title(name)):
+        for spelling in (name, bare, bare.lstrip("§")):
             if found := self._by_words.get(_words(spelling)):
                 return found
+        as_read = title_as_read(_HEADING_MARKS.sub("", name), outline.syntax)
+        if found := self._by_words.get(_words(as_read)):
+            return found
         if _words(bare) == _words(PREAMBLE):
             return [0]
-        numbered = _NUMBER_FIRST.match(bare)
-        if numbered is None or " > " in name:
+        if " > " in name:
             return []
-        return self._search_number(numbered["number"], numbered["title"])
+        if numbered := _NUMBER_FIRST.match(bare):
+            return self._search_number(narrow(numbered["number"]), numbered["title"])
+        bare = bare.lstrip("§ ")
+        number, title = split_number(bare)
+        return self._search_number(number, title) if number else self._by_number.get(bare, [])
+
+    def _numbered(self, number: str) -> _Indexes:
+        """Return the sections with a number, or else the outermost that write it another way."""
+        if number in self._by_number:
+            return self._by_number[number]
+        levels = self._outline.levels
+        alike = self._by_figures.get(in_figures(number), [])
+        outermost = min((levels[index] for index in alike), default=0)
+        return [index for index in alike if levels[index] == outermost]
 
     def _search_number(self, number: str, title: str | None) -> _Indexes:
         outline = self._outline
-        by_number = self._by_number.get(number, [])
+        by_number = self._numbered(number)
         if not title:
             return by_number
         # The title outranks the number, which an edit elsewhere may have moved.

@@ -7,7 +7,7 @@ quotation marks.
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from drafthouse_tui.spec.document import Span
@@ -50,7 +50,7 @@ def loose_matches(text: str, wanted: str, place: Span) -> Iterator[Span]:
     last_break = text.find("\n", place.end)
     window_end = len(text) if last_break < 0 else last_break + 1
     folded = _folded(text[window_start:window_end])
-    words = _Folded(wanted).text.strip()
+    words = _without_wrapping(wanted).text.strip()
     for match in exact_matches(folded.text, words, Span(0, len(folded.text))):
         start = window_start + folded.origin_of(match.start)
         end = window_start + folded.origin_of(match.end - 1) + 1
@@ -70,32 +70,46 @@ def _gap_to_fold() -> re.Pattern[str]:
     return re.compile(rf"(?=[\s\\])(?!{plain_space}){GAP.pattern}")
 
 
-class _Folded:
-    """Holds a text without the differences that a loose match ignores, and the way back."""
+def _in_place_of_gap(gap: re.Match[str]) -> str:
+    start, end = gap.span()
+    # Beside Chinese or Japanese, a wrap stands for no space, and a space is optional.
+    if is_spaceless(gap.string[start - 1 : start]) or is_spaceless(gap.string[end : end + 1]):
+        return ""
+    return " "
 
-    def __init__(self, original: str) -> None:
+
+class Folded:
+    """Holds a text without the differences that a match ignores, and the way back."""
+
+    def __init__(
+        self,
+        original: str,
+        differences: re.Pattern[str],
+        in_place_of: Callable[[re.Match[str]], str],
+    ) -> None:
         # Where each piece that is kept starts, in `text` and in the original.
         self._starts = array("q", [0])
         self._origins = array("q", [0])
         pieces = []
-        for gap in _gap_to_fold().finditer(original):
-            start, end = gap.span()
-            piece = original[self._origins[-1] : start]
-            # Beside Chinese or Japanese, a wrap stands for no space, and a space is optional.
-            if not (is_spaceless(piece[-1:]) or is_spaceless(original[end : end + 1])):
-                piece += " "
+        for difference in differences.finditer(original):
+            piece = original[self._origins[-1] : difference.start()] + in_place_of(difference)
             pieces.append(piece)
             self._starts.append(self._starts[-1] + len(piece))
-            self._origins.append(end)
+            self._origins.append(difference.end())
         pieces.append(original[self._origins[-1] :])
         self.text = straightened("".join(pieces))
 
     def origin_of(self, offset: int) -> int:
         """Return where this character of `text` stands in the original."""
         piece = bisect_right(self._starts, offset) - 1
-        return self._origins[piece] + offset - self._starts[piece]
+        origin = self._origins[piece] + offset - self._starts[piece]
+        # What stands in for a difference may be longer than that was.
+        is_last = piece + 1 == len(self._origins)
+        return origin if is_last else min(origin, self._origins[piece + 1] - 1)
 
 
-@lru_cache(maxsize=4)
-def _folded(text: str) -> _Folded:
-    return _Folded(text)
+def _without_wrapping(text: str) -> Folded:
+    return Folded(text, _gap_to_fold(), _in_place_of_gap)
+
+
+_folded = lru_cache(maxsize=4)(_without_wrapping)

@@ -3,29 +3,55 @@
 import re
 
 from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.embedded import with_images
 from drafthouse_tui.spec.locations import file_named_in, locate
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
+from drafthouse_tui.spec.reading.read import title_as_read
+from drafthouse_tui.spec.seen import find_as_seen
 
 _WRAPPERS = ('""', "“”", "''", "‘’", "«»", "``", "**", "__")
 _ELLIPSIS_OR_MARGIN = re.compile(r"^(?:\.\.\.|…|>)\s*|(?:\.\.\.|…)$")
 _MORE_THAN_MARKS = re.compile(r"[^\s\"'“”‘’.…*_`]")
 _MOST_LAYERS = 6
+_EMPHASIS_OR_CODE = "*_`~"
 
 
 def find_quote(document: Document, quote: str, location: str = "") -> Span | None:
     """Return where the quote stands, preferring the sections that `location` means.
 
-    Line wrapping and the style of quotation marks do not matter.
+    Line wrapping and the style of quotation marks do not matter. It may be quoted as it was typed,
+    or as it is seen on the page.
     """
     places = [document.span(section.start, section.end) for section in locate(document, location)]
     if document.is_joined and (file := file_named_in(document, location)):
         places.append(file.span)
     places.append(Span(0, len(document.text)))
-    for wanted in _unwrapped(quote.strip()):
-        for place in places:
+    layers = _unwrapped(with_images(quote, document.text).strip())
+    for place in places if layers else ():
+        for wanted in layers:
             if span := _best_match(document, wanted, place):
                 return span
+        if span := find_as_seen(document, _spellings(document, layers), place):
+            return _with_its_marks(document.text, span)
     return None
+
+
+def _spellings(document: Document, layers: list[str]) -> list[str]:
+    """Return the layers, and then the innermost as it reads, since it may have some markup too."""
+    dialects = dict.fromkeys(file.document.dialect for file in document.files)
+    as_read = [title_as_read(layers[-1], dialect) for dialect in dialects]
+    return list(dict.fromkeys([*layers, *as_read]))
+
+
+def _with_its_marks(text: str, span: Span) -> Span:
+    """Widen a span to take in the emphasis or code marks whose partners lie within it."""
+    start, end = span
+    marks = set(_EMPHASIS_OR_CODE) & set(text[start:end])
+    while start > 0 and text[start - 1] in marks:
+        start -= 1
+    while end < len(text) and text[end] in marks:
+        end += 1
+    return Span(start, end)
 
 
 def _best_match(document: Document, wanted: str, place: Span) -> Span | None:

@@ -17,6 +17,8 @@ from drafthouse_tui.files.original import Design, Origin, OriginalFolder
 from drafthouse_tui.files.review_files import JOINED_SPEC_FILE
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.git.repository import Repository
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.spec.likeness import Prose
 from drafthouse_tui.store.catalog import is_own, new_review_folder
 from drafthouse_tui.store.file_writes import recover
@@ -60,7 +62,7 @@ class Record(RecordWriter):
         original = design.original
         manifest = Manifest(
             created=_now(),
-            spec_file=_spec_file_for(original),
+            spec_file=_spec_file_for(original, design.text),
             original=original,
             setup=setup,
             project=project_of(original),
@@ -176,12 +178,20 @@ class Record(RecordWriter):
         self.journal.folder = folder
 
 
-def _spec_file_for(original: Origin) -> str:
+def _spec_file_for(original: Origin, text: str) -> str:
     """Return the name for the working copy. That of a single file tells its markup."""
     if isinstance(original, OriginalFolder):
         return JOINED_SPEC_FILE
     suffix = Path(original.path).suffix
+    if not suffix and _reads_better_as_text(text):
+        return "spec.txt"
     return f"spec{suffix}" if _PLAIN_SUFFIX.fullmatch(suffix) else "spec.md"
+
+
+def _reads_better_as_text(text: str) -> bool:
+    """Say whether a text with no suffix to go by, such as a piped RFC, is not Markdown."""
+    document = read_document(text, Syntax.TEXT)
+    return not document.dialect.is_markdown and len(document.outline.headings) > 1
 
 
 def _now() -> datetime:

@@ -5,10 +5,8 @@ import resource
 
 import pytest
 
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
-from drafthouse_tui.tui.render.rows import text_of
-from drafthouse_tui.tui.themes import Palette, load_theme
 from tests.support.child_process import start_drafthouse
+from tests.support.reading import drawn
 from tests.support.reviews import APPROVE, edit, fix, point
 
 MOST_BYTES = 600 << 20
@@ -67,5 +65,4 @@ def test_a_reply_past_a_limit_fails_its_turn_under_the_same_cap(spec, agent, rep
 def test_nesting_up_to_the_limit_loses_no_text(spec, review):
     spec.write_text("".join("  " * depth + f"- level {depth}\n" for depth in range(40)))
     assert review(r1=APPROVE).outcome == "clean"
-    rows = MarkdownRenderer(Palette(load_theme("dark"))).render(spec.read_text(), 200)
-    assert "level 39" in text_of(rows[-1])
+    assert "level 39" in drawn(spec.read_text(), width=200)[-1]

@@ -76,7 +76,7 @@ def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
             document = Document(text, syntax)
             whole = parsed_whole(text, syntax)
             assert document.blocks == whole.blocks, text
-            assert document.link_labels == whole.link_labels, text
+            assert document.definitions == whole.definitions, text
             assert document.lines == split_lines(text)
             own = [document.source(section.start, section.own_end) for section in document.sections]
             assert document.own_texts == own
@@ -86,7 +86,7 @@ def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
 def test_a_fix_builds_only_what_it_touches(monkeypatch, syntax):
     before = read_document(long_spec(300, syntax), syntax)
     sections = record_calls(monkeypatch, document_module, "Section")
-    folded = record_calls(monkeypatch, matching, "_Folded")
+    folded = record_calls(monkeypatch, matching, "Folded")
     assert find_quote(before, "are left open", "Part 7")
     assert heading_offset(before, "Part 7")
     after, _ = apply_edits(before, [Edit("are left open", "are made twice")], ["Part 7"])

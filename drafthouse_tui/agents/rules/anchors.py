@@ -10,15 +10,31 @@ from drafthouse_tui.spec.document import Document, Section
 
 LINK_LABEL = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){1,400})\]"
 """The words of an inline link, which may hold one level of brackets."""
-LINK_TO_ANCHOR = LINK_LABEL + r"\(#(?P<anchor>[^)\s]{1,2000}+)\)"
+LINK_TO_ANCHOR = LINK_LABEL + r"\(#(?P<anchor>(?:\\.|\([^()\s]*+\)|[^()\s\\]){1,2000}+)\)"
 """An inline link within a document."""
 
-# An HTML element's id or name, or an attribute such as {#intro}.
-_EXPLICIT_ANCHOR = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^\s"'>]+)|\{:?\s*#([\w:.-]+)""")
-_HEADING_ID = re.compile(r"\{#([\w:.-]+)\}")
-# Line numbers, footnotes and routes, which a site makes by itself.
-_GENERATED_ANCHOR = re.compile(r"L\d|fn|footnote|/")
+# An HTML element's id or name, an attribute such as {#intro}, or one of MyST's labels.
+_EXPLICIT_ANCHOR = re.compile(
+    r"""
+      \b(?:id|name) \s*=\s* ["']? ([^\s"'>]+)
+    | \{ (?: [^{}\n]{0,200}\s | : | /\* )? \\?\# ([^\s{}]{1,500})
+    | ^ [ \t>]*+ (?: \( ([^\n]{1,200}) \)= | :(?:name|label): [ ]+ (.{1,200}) )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_HEADING_ID = re.compile(r"\{#([^\s{}]+)\}")
+# Line numbers, footnotes, routes, and the IDs of Google Docs, Word and Notion.
+_GENERATED_ANCHOR = re.compile(
+    r"L\d|(?:user-content-)?fn|footnote|[/!+]|\w*[=:]|h\.\w{8}|_(?:Toc|Ref|[a-z\d]{10,12}$)|[\da-f-]{32}"
+)
+# mkdocstrings and Sphinx make an anchor for each name that they document.
+_GENERATES_ANCHORS = re.compile(r"^::: +\w+\.\w|\{auto\w+\}|\{eval-rst\}", re.MULTILINE)
+# In MyST a label on any page of the site can be linked to, as if it were on this one.
+_MYST = re.compile(r"^(?:\(\S+\)=$|[ \t]*(?:```+|:::+)\{[a-z])", re.MULTILINE)
+# MkDocs gives each tab an anchor, which may have that of its section in front.
+_TAB_TITLE = re.compile(r'^[ \t]*===[!+]{0,2} +"(.+)"', re.MULTILINE)
 _NOT_IN_A_SLUG = re.compile(r"[^\w\- ]")
+_BRACKET = re.compile(r"\\?([()])")
 _PUNCTUATION = re.compile(r"[\W_]")
 _DIGIT = re.compile(r"\d")
 _LINES_FROM_ANCHOR_TO_HEADING = 2
@@ -48,13 +64,16 @@ class Anchors:
             seen[slug] += 1
             self._sections[unique_slug] = section
             own_id = _HEADING_ID.search(document.lines[section.start])
-            self.slugs[section] = own_id[1] if own_id else unique_slug
+            self.slugs[section] = _BRACKET.sub(r"\\\1", own_id[1]) if own_id else unique_slug
         for section, slug in self.slugs.items():
             first_line = max(0, section.start - _LINES_FROM_ANCHOR_TO_HEADING)
             explicit = _explicit_anchors(document.source(first_line, section.body_start))
             for name in (loose(slug), *explicit, loose(section.title)):
                 self._sections.setdefault(name, section)
         self._elsewhere = {*_explicit_anchors(document.text), "top", ""}
+        self._tabs = tuple(filter(None, map(loose, _TAB_TITLE.findall(document.text))))
+        self._is_myst = bool(_MYST.search(document.text))
+        self._may_have_any = bool(_GENERATES_ANCHORS.search(document.text))
 
     def section(self, anchor: str) -> Section | None:
         """Return the section whose heading the anchor leads to."""
@@ -62,9 +81,11 @@ class Anchors:
 
     def is_dead(self, anchor: str) -> bool:
         """Return whether a link to this anchor surely leads nowhere."""
-        if _GENERATED_ANCHOR.match(anchor) or self.section(anchor):
+        if self._may_have_any or _GENERATED_ANCHOR.match(anchor) or self.section(anchor):
             return False
-        return loose(anchor) not in self._elsewhere
+        if loose(anchor) in self._elsewhere or loose(anchor).endswith(self._tabs):
+            return False
+        return not self._is_myst or self.nearest(anchor) is not None
 
     def nearest(self, anchor: str) -> str | None:
         """Return the heading's anchor that this one may be a misspelling of."""
@@ -88,4 +109,4 @@ def _digits_of(anchor: str) -> str:
 
 
 def _explicit_anchors(text: str) -> list[str]:
-    return [loose(html or attribute) for html, attribute in _EXPLICIT_ANCHOR.findall(text)]
+    return [loose("".join(names)) for names in _EXPLICIT_ANCHOR.findall(text)]

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from drafthouse_tui.agents.rules.anchors import LINK_TO_ANCHOR, Anchors
+from drafthouse_tui.agents.rules.anchors import LINK_TO_ANCHOR, Anchors, loose
 from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.document import Document, Section, Span, split_number
+from drafthouse_tui.spec.reading.read import title_as_read
 
 _ENTRY = re.compile(rf"(?P<indent>[ \t]*)(?P<bullet>[-*+]|\d+\.)[ \t]+{LINK_TO_ANCHOR}\s*")
+# An entry of any form, such as one with a remark or a page number after it.
+_LISTED_LINK = re.compile(r"[ \t]*(?:[-*+]|\d+\.)[ \t].{0,500}\]\(<?#")
 _TITLE = re.compile(r"\b(?:contents|toc)\b", re.IGNORECASE)
 _SQUARE_BRACKET = re.compile(r"[\[\]]")
 _LIST_NUMBER = re.compile(r"^(\s*)\d+\.")
@@ -45,7 +48,7 @@ def table_of_contents(prose: Prose) -> Contents | None:
 
     One that goes on after a gap cannot be rebuilt safely, and counts as none.
     """
-    if not prose.is_markdown:
+    if not prose.is_markdown or prose.includes_other_text:
         return None
     lines = prose.markup.split("\n")
     entries: list[re.Match[str]] = []
@@ -57,7 +60,8 @@ def table_of_contents(prose: Prose) -> Contents | None:
             above = prose.document.source(max(0, start - _NEARBY_LINES), start)
             if len(entries) > 1 and _TITLE.search(above):
                 below = lines[number : number + _NEARBY_LINES]
-                goes_on = any(_ENTRY.match(later) for later in below)
+                beside = [*lines[max(0, start - 1) : start], *below]
+                goes_on = any(_LISTED_LINK.match(other) for other in beside)
                 return None if goes_on else Contents(start, entries)
             entries = []
     return None
@@ -74,11 +78,16 @@ def _stale_contents(prose: Prose) -> Iterator[Finding]:
     listed: dict[Section, re.Match[str]] = {}
     for line, entry in enumerate(contents.entries, contents.start):
         anchor = entry["anchor"]
+        row = document.lines[line].rstrip("\n") + "\n"
+        # An anchor that is dead, or that a site has made, says less than its label may.
+        named = loose(title_as_read(row[slice(*entry.span("label"))], document.dialect))
+        section = anchors.section(anchor) or anchors.section(named)
         if anchors.is_dead(anchor):
             problems.append(f"it links to #{anchor}, which is no heading")
-            continue
-        section = anchors.section(anchor)
-        kept_rows.append(_Row(section, document.lines[line].rstrip("\n") + "\n"))
+            if section is None:
+                continue
+            row = row[: entry.start("anchor")] + anchors.slugs[section] + row[entry.end("anchor") :]
+        kept_rows.append(_Row(section, row))
         if section:
             listed[section] = entry
     new_rows = _rows_left_out(document, contents, anchors, listed)

@@ -13,7 +13,6 @@ from drafthouse_tui.agents.rules.design import DesignProse, path_from
 from drafthouse_tui.agents.rules.findings import Change, DesignCheck, Finding
 from drafthouse_tui.agents.rules.prose import Prose, span_of
 from drafthouse_tui.debate.vocabulary import Priority
-from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import File
 from drafthouse_tui.text import one_line
 
@@ -38,7 +37,9 @@ class _Targets:
     def anchors(self, path: str) -> Anchors | None:
         """Return the anchors of the document at this path, if it is one and is Markdown."""
         file = self._design.files.get(path)
-        if file is None or file.document.syntax is not Syntax.MARKDOWN:
+        if file is None or not file.document.dialect.is_markdown:
+            return None
+        if self._design.prose[file].includes_other_text:
             return None
         return self._anchors_of(file.document)
 

@@ -19,7 +19,7 @@ class Change(NamedTuple):
 
     def moved(self, characters: int) -> "Change":
         """Return the same change, this much further into the text."""
-        return Change(_moved(self.span, characters), self.text)
+        return Change(self.span.moved(characters), self.text)
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,10 @@ class Finding:
         """Return the same finding, this much further into the text."""
         return replace(
             self,
-            span=_moved(self.span, characters),
+            span=self.span.moved(characters),
             remedies=tuple(change and change.moved(characters) for change in self.remedies),
-            slot=self.slot and _moved(self.slot, characters),
+            slot=self.slot and self.slot.moved(characters),
         )
-
-
-def _moved(span: Span, characters: int) -> Span:
-    return Span(span.start + characters, span.end + characters)
 
 
 @dataclass(frozen=True, kw_only=True)

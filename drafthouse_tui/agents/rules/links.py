@@ -5,33 +5,36 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
-from drafthouse_tui.agents.rules.anchors import LINK_TO_ANCHOR, Anchors, loose
+from drafthouse_tui.agents.rules.anchors import Anchors, loose
 from drafthouse_tui.agents.rules.contents import table_of_contents
 from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
-from drafthouse_tui.agents.rules.prose import DOCUMENT_PATH, HIDDEN, Prose, span_of
+from drafthouse_tui.agents.rules.masks import HIDDEN
+from drafthouse_tui.agents.rules.prose import DOCUMENT_PATH, Prose, span_of
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, Span
+from drafthouse_tui.spec.parsing.numbers import in_figures
+from drafthouse_tui.spec.reading.nodes import Link
 from drafthouse_tui.text import one_line
 
 # Markdown. In these patterns "\0" is a character that `Prose` has blanked out.
 
-_INLINE_LINK = re.compile(rf"(?<![!\\]){LINK_TO_ANCHOR}")
 _REFERENCE_LINK = re.compile(
     r"(?<![\w\]\\)!\0])\[(?P<label>[^\[\]]{2,200})\]\[(?P<reference>[^\[\]^\0]{2,200})\](?![\[(])"
 )
-_ANCHOR_DEFINITION = re.compile(r"^ {0,3}\[([^\]\n]+)\]:[ \t]*#(\S+)", re.MULTILINE)
 _TWO_LETTERS = re.compile(r"[^\W\d]{2}")
-_USUAL_REFERENCE = re.compile(r"[#a-z\d._-]+")
+# With a dot between letters, it may be a name in code, which MkDocs finds on any page.
+_USUAL_REFERENCE = re.compile(r"(?!.*[a-z]\.[a-z_])[#a-z\d._-]+")
 
 # reStructuredText
 
-_RST_LINK = re.compile(r"(?<![`\w])`(?P<label>[^`<>]+)`_(?![\w_])")
 _RST_TARGET = re.compile(
     r"""
     ^[^\S\n]*\.\.[ ]_`?([^\n]+?)`?:(?:\s|$)      # .. _name:
     | _`([^`]+)`                                 # _`name`
     | `([^`<]++)<[^>]{1,2000}+>`_                # `name <address>`_
+    | (?::name:|contents::)[ ](.+)               # a directive
+    | \.\.[ ]\[\#?([^\]\n]{1,200})\]              # a footnote or a citation
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -57,6 +60,8 @@ _OTHER_DOCUMENT = re.compile(
     """,
     re.VERBOSE,
 )
+# As in "Section 4.4. of the protocol", where the stop ends no sentence.
+_GOES_ON_AFTER_STOP = re.compile(r"\.\s+(?:of|in)\s")
 _WORD = re.compile(r"[\w-]+")
 _POINTS_THE_READER = re.compile(r"\b(?:[Ss]ee(?: also)?|[Ii]n|[Pp]er)\s+$")
 _OPENS_AN_ASIDE = re.compile(r" ?\((?:see |cf\. )?$")
@@ -64,57 +69,55 @@ _OPENS_AN_ASIDE = re.compile(r" ?\((?:see |cf\. )?$")
 
 def _dead_references(prose: Prose) -> list[Finding]:
     found = list(_dead_section_numbers(prose))
-    if prose.is_markdown:
+    if prose.is_markdown and not prose.includes_other_text:
         anchors = Anchors(prose.document)
-        found += _dead_inline_links(prose, anchors)
-        found += _dead_reference_links(prose, anchors)
-    elif prose.document.syntax is Syntax.RST:
+        found += _dead_anchors(prose, anchors)
+        found += _undefined_labels(prose, anchors)
+    elif prose.document.dialect is Syntax.RST and not prose.includes_other_text:
         found += _dead_rst_links(prose)
     return sorted(found, key=lambda finding: finding.span)
 
 
-def _dead_link(
-    prose: Prose, link: re.Match[str], problem: str, nearest_anchor: str | None = None
-) -> Finding:
-    span = span_of(link)
-    label = prose.source(span_of(link, "label"))
-    repointed = Change(span, f"[{label}](#{nearest_anchor})") if nearest_anchor else None
-    unlinked = Change(span, label)
-    return Finding(span, problem, remedies=(repointed, unlinked), slot=span)
+def _dead_link(prose: Prose, link: Link, problem: str, nearest: str | None = None) -> Finding:
+    """Report a link. Repointing it changes its address alone, and leaves any title as it is."""
+    repointed = Change(link.address_span, f"#{nearest}") if link.address_span and nearest else None
+    unlinked = Change(link.span, prose.source(link.label))
+    return Finding(link.span, problem, remedies=(repointed, unlinked), slot=link.span)
 
 
-def _dead_inline_links(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
+def _dead_anchors(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
     contents = table_of_contents(prose)
-    for link in _INLINE_LINK.finditer(prose.markup):
-        anchor = link["anchor"]
-        # The table of contents has a check of its own.
-        in_contents = contents and prose.document.line_at(link.start()) in contents.lines
-        if in_contents or not anchors.is_dead(anchor):
+    for link in prose.links:
+        anchor = link.address.removeprefix("#")
+        if link.is_image or anchor == link.address or not anchors.is_dead(anchor):
             continue
-        problem = f"no heading has the anchor #{anchor}"
-        nearest = anchors.nearest(anchor)
+        # The table of contents has a check of its own.
+        if contents and prose.document.line_at(link.span.start) in contents.lines:
+            continue
+        problem = f"no heading has the anchor #{one_line(anchor)}"
+        nearest = anchors.nearest(anchor) if link.address_span else None
         if nearest:
             problem += f" (the nearest is #{nearest})"
         yield _dead_link(prose, link, problem, nearest)
 
 
-def _dead_reference_links(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
-    dead_anchors = {
-        _label_key(label): anchor
-        for label, anchor in _ANCHOR_DEFINITION.findall(prose.markup)
-        if anchors.is_dead(anchor)
-    }
-    for link in _REFERENCE_LINK.finditer(prose.text):
-        reference = link["reference"]
-        key = _label_key(reference)
-        if key in dead_anchors:
-            yield _dead_link(prose, link, f"no heading has the anchor #{dead_anchors[key]}")
-        elif key not in prose.document.link_labels and _reads_as_link(prose.document, link):
-            problem = f"the link label [{one_line(reference)}] is never defined"
-            yield _dead_link(prose, link, problem)
+def _undefined_labels(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
+    labels = {label for label, _ in prose.document.definitions}
+    for match in _REFERENCE_LINK.finditer(prose.text):
+        reference = match["reference"]
+        is_defined = not labels.isdisjoint(map(_label_key, (reference, match["label"])))
+        # MkDocs takes a heading's anchor for a label, and a name in code for its own.
+        is_anchor = not reference.startswith("#") and anchors.section(reference)
+        is_own_name = loose(prose.source(span_of(match, "label"))) == loose(reference)
+        is_found = is_defined or is_anchor or (is_own_name and HIDDEN in match["label"])
+        if not is_found and _reads_as_link(match):
+            link = Link(span_of(match), span_of(match, "label"), reference)
+            yield _dead_link(
+                prose, link, f"the link label [{one_line(reference)}] is never defined"
+            )
 
 
-def _reads_as_link(document: Document, link: re.Match[str]) -> bool:
+def _reads_as_link(link: re.Match[str]) -> bool:
     """Return whether two bracketed texts were meant as a link.
 
     "[row][column]", "[a-z][0-9]", "[sig-node][Serial]" and "[source node][target node]" were not.
@@ -125,37 +128,31 @@ def _reads_as_link(document: Document, link: re.Match[str]) -> bool:
     if not (has_words or reference.isdigit()):
         return False
     is_a_phrase = " " in label or HIDDEN in label
-    if not (is_a_phrase and _USUAL_REFERENCE.fullmatch(reference)):
-        return False
-    return _label_key(label) not in document.link_labels
+    return is_a_phrase and bool(_USUAL_REFERENCE.fullmatch(reference))
 
 
 def _label_key(label: str) -> str:
-    """Return a label as the Markdown parser spells it in `Document.link_labels`."""
+    """Return a label as the Markdown parser spells it in `Document.definitions`."""
     return " ".join(label.split()).lower().upper()
 
 
 def _dead_rst_links(prose: Prose) -> Iterator[Finding]:
     document = prose.document
-    if ".. include::" in document.text:
-        # The included file may define any target.
-        return
     known = {loose("".join(groups)) for groups in _RST_TARGET.findall(document.text)}
     known |= {loose(section.heading) for section in document.sections}
-    for link in _RST_LINK.finditer(document.text):
-        # A link's own backticks are blanked out like code, so only its underscore shows in prose.
-        in_prose = prose.markup[link.end() - 1] == "_"
-        label = link["label"]
-        if in_prose and loose(label) not in known:
-            yield _dead_link(prose, link, f'no heading or target is called "{one_line(label)}"')
+    for link in prose.links:
+        if not link.is_image and loose(link.address) not in known:
+            label = one_line(prose.source(link.label))
+            yield _dead_link(prose, link, f'no heading or target is called "{label}"')
 
 
 def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
-    numbers = {section.number for section in prose.document.sections if section.number}
+    numbers = {in_figures(number) for number in prose.document.outline.numbers if number}
     if len(numbers) < 2:
         return
     # Numbered clauses are cited in the same way as headings, and "4" exists if "4.1" does.
     numbers.update(_NUMBERED_CLAUSE.findall(prose.text))
+    numbers.update(prose.numbers_that_start_lines)
     for number in list(numbers):
         numbers.update(number.rsplit(".", levels)[0] for levels in range(1, _LEVELS_IMPLIED + 1))
     list_items = _numbered_list_items(prose.document)
@@ -185,7 +182,8 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
             context_start = first_hint_of_other_document(prose.block_at(reference.start))
         else:
             continue
-        if not _OTHER_DOCUMENT.search(prose.text, context_start, sentence.end):
+        goes_on = _GOES_ON_AFTER_STOP.match(prose.text, reference.end)
+        if not (goes_on or _OTHER_DOCUMENT.search(prose.text, context_start, sentence.end)):
             problem = f"there is no section {number}, in {prose.excerpt(sentence)}"
             deletion = _deletion_of_aside(prose, reference, lead)
             yield Finding(reference, problem, remedies=(None, deletion), slot=reference)

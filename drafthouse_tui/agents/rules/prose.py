@@ -1,4 +1,4 @@
-"""Blanks out all of a spec but its prose, so that no check fires on code, comments or addresses."""
+"""Gives the checks a spec's prose alone, so that none fires on code, comments or addresses."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,34 +7,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from drafthouse_tui.agents.rules.masks import masked, one_after_another
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Section, Span
 from drafthouse_tui.text import one_line
 
-HIDDEN = "\0"
-"""Stands in for each character that is blanked out."""
-
 DOCUMENT_PATH = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.(?:md|markdown|mdx|rst|adoc|txt|pdf)\b")
 """The name of a file of prose, with any folders before it."""
 
-_NOT_PROSE = (BlockKind.CODE, BlockKind.COMMENT, BlockKind.METADATA)
-_CODE_OR_COMMENT = re.compile(
-    r"""
-    (?<![`\\]) (`+)(?!`) (?:[^\n]|\n(?![ \t]*\n)){1,2000}? (?<!`)\1(?!`)   # within a paragraph
-    | <!-- .*? (?:-->|\Z)
-    | <(code|pre|kbd|tt)\b .{0,5000}? </\2>
-    | \$\$ .{1,5000}? \$\$
-    """,
-    re.DOTALL | re.VERBOSE,
-)
-_ADDRESS = re.compile(
-    r"""
-    (?<=\]\() [^)\n]*                # of an inline link
-    | \b[a-z]{2,12}://[^\s>)]+
-    | ^[ ]{0,3}\[[^\]\n^]+\]:.*      # a link's definition, but not a footnote
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 _BEFORE_A_SENTENCE = re.compile(
     r"""
     [.!?]["”')*_]*\s+ | [。！？]
@@ -60,8 +40,12 @@ _LONGEST_ABBREVIATION = 8
 _BRACKET = re.compile(r"[()\[\]]")
 _OPENER_OF = {")": "(", "]": "["}
 _ONLY_A_LIST_MARK = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)])?\s*")
+_NUMBER_FIRST = re.compile(r"^[ \t\f]*+([\dA-Z]\d?(?:\.\d+)*+)[.\s]", re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
-_ANY_BUT_NEWLINE = re.compile(r"[^\n]")
+# What brings in text from elsewhere, in which any anchor or label may be defined.
+_INCLUDE = re.compile(
+    r"\.\. include::|\{include\}|--8<--|\{[%!]-? ?include|from ['\"].*\.mdx?['\"]"
+)
 
 # How far a sentence is taken to reach on either side of a word. The checks read the whole sentence
 # for each finding, which would be quadratic in a text with no full stops.
@@ -86,17 +70,32 @@ class Prose:
         self.document = document
         self.whole = whole or document
         """The design that the document is a part of, which may be the document alone."""
-        self.markup = _CODE_OR_COMMENT.sub(_hide_match, _without_code_blocks(document))
+        chunks = [masked(each, document.dialect, document.definitions) for each in document.chunks]
+        markup, text, links = one_after_another(chunks)
+        # The last chunk may have been given a line break that the text lacks.
+        self.markup = markup[: len(document.text)]
         """The spec without code and comments. Links still have their addresses here."""
-        self.text = _ADDRESS.sub(_hide_match, self.markup)
+        self.text = text[: len(document.text)]
         """The prose alone."""
+        self.links = links
         self._breaks_by_block: dict[Span, _SentenceBreaks] = {}
         self._brackets_by_block: dict[Span, dict[int, int]] = {}
 
     @property
     def is_markdown(self) -> bool:
         """Return whether Markdown's rules for links apply to the spec."""
-        return self.document.syntax is Syntax.MARKDOWN
+        return self.document.dialect.is_markdown
+
+    @cached_property
+    def includes_other_text(self) -> bool:
+        """Return whether a site would put text into it that the checks cannot see."""
+        return bool(_INCLUDE.search(self.document.text))
+
+    @cached_property
+    def numbers_that_start_lines(self) -> set[str]:
+        """Return, for plain text, every number that may be that of a heading which was missed."""
+        is_plain = self.document.dialect is Syntax.PLAIN
+        return set(_NUMBER_FIRST.findall(self.document.text)) if is_plain else set()
 
     def source(self, span: Span) -> str:
         """Return this stretch as the author wrote it, with nothing blanked out."""
@@ -238,23 +237,3 @@ def _paired_brackets(text: str, block: Span) -> dict[int, int]:
         elif openers := unclosed[_OPENER_OF[bracket[0]]]:
             closers[openers.pop()] = bracket.start()
     return closers
-
-
-def _without_code_blocks(document: Document) -> str:
-    lines = list(document.lines)
-    for block in document.blocks:
-        hidden = [range(block.start + start, block.start + end) for start, end in block.nested_code]
-        if block.kind in _NOT_PROSE:
-            hidden = [range(block.start, block.end)]
-        for numbers in hidden:
-            for number in numbers:
-                lines[number] = _hide(lines[number])
-    return "".join(lines)
-
-
-def _hide_match(match: re.Match[str]) -> str:
-    return _hide(match[0])
-
-
-def _hide(text: str) -> str:
-    return _ANY_BUT_NEWLINE.sub(HIDDEN, text)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
-from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Section, Span
 
 # A block that a template left behind, in any emphasis.
@@ -20,11 +20,21 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CONTENTS_MARKER = re.compile(r"<!--\s*toc\b", re.IGNORECASE)
-# CommonMark allows a label 999 characters.
-_LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\]]{1,999}+\]:\s*[^#\s]", re.MULTILINE)
+# As in "Risks (optional)", "Optional: risks" and "Risks, if any", but not "Optional fields".
+_CALLED_OPTIONAL = re.compile(
+    r"""
+      (?: ^ | [(\[（【,:–—-] \s* ) (?: optional(?:ly)? | 可选|選填|选填|任意|省略可 )
+      \s* (?: $ | [)\]）】,;:：–—-] )
+    | \b (?:if|where|when|as) \s+ (?: any|applicable|needed|relevant|necessary|required ) \W* $
+    | \( \s* (?: include | only ) \s+ (?: only\s+ )? if \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_OWN_LABELS = re.compile(r"(?: {0,3}\[[^\]^]{1,999}+\]:[ \t]*+#\S*+\s*+)++")
 _VERSION_LIST = re.compile(r"change|history|release|version|revision", re.IGNORECASE)
 # `int` refuses a number with thousands of digits.
 _LONGEST_SECTION_NUMBER = 100
+_LEVELS_IMPLIED = (1, 2, 3)
 
 
 def _heading_span(document: Document, section: Section) -> Span:
@@ -41,6 +51,11 @@ def _empty_sections(prose: Prose) -> Iterator[Finding]:
 
 def _needs_text(document: Document, index: int) -> bool:
     section = document.sections[index]
+    if any(_CALLED_OPTIONAL.search(each.title) for each in document.lineage(section)):
+        return False
+    # In plain text, a line with nothing under it may only look like a heading.
+    if document.dialect is Syntax.PLAIN and not _blocks_under(document, section):
+        return False
     is_title = index == 1 and section.level == 1 and section.number is None
     has_subsections = section.own_end != section.end
     # Headings stacked with no line between them share the text below.
@@ -48,18 +63,26 @@ def _needs_text(document: Document, index: int) -> bool:
     return bool(section.heading) and not (is_title or has_subsections or leads_into_next)
 
 
+def _blocks_under(document: Document, section: Section) -> list[Block]:
+    """Return a section's blocks, without any that only gives its heading a label to link to."""
+    return [
+        block
+        for block in document.blocks_in(section.body_start, section.end)
+        if not _OWN_LABELS.fullmatch(document.source(block.start, block.end))
+    ]
+
+
 def _says_nothing(document: Document, section: Section) -> bool:
-    for block in document.blocks_in(section.body_start, section.end):
+    for block in _blocks_under(document, section):
         source = document.source(block.start, block.end)
         is_filler = block.kind is BlockKind.COMMENT or _PLACEHOLDER.fullmatch(source)
         if not is_filler or _CONTENTS_MARKER.match(source):
             return False
-    # A "References" section of link definitions renders as nothing, but is not unfinished.
-    return not _LINK_DEFINITION.search(document.source(section.body_start, section.end))
+    return True
 
 
 def _finding_of_empty(document: Document, section: Section) -> Finding:
-    blocks = document.blocks_in(section.body_start, section.end)
+    blocks = _blocks_under(document, section)
     placeholders = [
         block for block in blocks if _PLACEHOLDER.fullmatch(document.source(block.start, block.end))
     ]
@@ -117,9 +140,14 @@ class _Series:
 def _numbering(prose: Prose) -> Iterator[Finding]:
     document = prose.document
     used = {section.number for section in document.sections if section.number}
+    used |= prose.numbers_that_start_lines
+    # Section 2 is there if 2.1 is.
+    used |= {number.rsplit(".", levels)[0] for number in used for levels in _LEVELS_IMPLIED}
+    # In plain text, what repeats a number is likelier an item of a list.
+    may_repeat = document.dialect is Syntax.PLAIN
     for series in _series_in(document):
         if series.is_numbering:
-            for section, fault in _faults_in(series, used):
+            for section, fault in _faults_in(series, used, may_repeat=may_repeat):
                 yield Finding(_heading_span(document, section), f'"{section.heading}" {fault}')
 
 
@@ -128,12 +156,15 @@ def _series_in(document: Document) -> Iterator[_Series]:
     for section in document.sections:
         if section.number and len(section.number) <= _LONGEST_SECTION_NUMBER:
             stem, dot, last = section.number.rpartition(".")
-            groups[section.parent, stem + dot].append((int(last), section))
+            if last.isdecimal():
+                groups[section.parent, stem + dot].append((int(last), section))
     for (parent_index, prefix), members in groups.items():
         yield _Series(document.sections[parent_index or 0], prefix, members)
 
 
-def _faults_in(series: _Series, used: Set[str]) -> Iterator[tuple[Section, str]]:
+def _faults_in(
+    series: _Series, used: Set[str], *, may_repeat: bool
+) -> Iterator[tuple[Section, str]]:
     """Yield each section whose number repeats or skips, with the words that say so."""
     prefix = series.prefix
     first_number, first = series.members[0]
@@ -145,7 +176,7 @@ def _faults_in(series: _Series, used: Set[str]) -> Iterator[tuple[Section, str]]
         if starts_again:
             seen.clear()
         expected = f"{prefix}{previous + 1}"
-        if number in seen:
+        if number in seen and not may_repeat:
             yield section, f'repeats the number of "{seen[number].heading}"'
         elif number > previous + 1 and expected not in used:
             yield section, f"follows {prefix}{previous}, and there is no {expected}"

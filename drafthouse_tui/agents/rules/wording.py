@@ -44,7 +44,7 @@ _MAYBE_DOUBLED = re.compile(
     r"(?<![\w'’/.-])"
     r"(?P<first>the|an?|of|to|and|be|is|are|was|were|has|have|should|must|we|they|its|their|if"
     r"|when|than)"
-    r"(?:[ \t]+|[ \t]*\n[ \t]*)(?=(?P<second>\w+)(?![\w'’/-]|\.\w))",
+    r"(?:[^\S\n]*+\n[^\S\n]*+|[^\S\n]++)(?=(?P<second>\w+)(?![\w'’/-]|\.\w))",
     re.IGNORECASE,
 )
 _TAKES_AN_INFINITIVE = re.compile(
@@ -81,6 +81,12 @@ _UNMEASURABLE = re.compile(
     (?= \s* (?: [.;!|] | \n[ \t]*(?:\n|[-*+][ ]) | \Z ) )     # and the sentence says no more
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+# "..., which should be fast" expects something of a design, and requires nothing.
+_LEAD_OF_A_PREDICTION = re.compile(
+    r"\b(?:which|that|this|so(?: \w+){1,3}|therefore|thus|hence|probably|hopefully"
+    r"|in practice,? \w+)\s+$",
+    re.IGNORECASE,
 )
 _SHORT_SUBJECT = re.compile(r"(?:[\w*`'’-]+\s+){1,4}")
 
@@ -207,6 +213,8 @@ def _unmeasurable(prose: Prose) -> Iterator[Finding]:
         if may_have_measure or is_quoted or prose.in_heading(sentence.start):
             continue
         subject = prose.source(Span(sentence.start, match.start()))
+        if match[0].lower().startswith("should") and _LEAD_OF_A_PREDICTION.search(subject):
+            continue
         says_only_this = _SHORT_SUBJECT.fullmatch(subject)
         leads_an_item = _is_list_item(prose, paragraph) and not prose.ends_its_block(sentence)
         deletion = None

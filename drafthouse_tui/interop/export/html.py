@@ -1,16 +1,15 @@
 """Exports a review as one web page that needs nothing else: no script, font or request."""
 
-from html import escape
-
 from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
+from drafthouse_tui.interop.export.spec_html import SPEC_STYLE, spec_html, text_html
 from drafthouse_tui.spec.diff import Hunk, hunks_of
-from drafthouse_tui.spec.joined import parted
+from drafthouse_tui.spec.document import File
+from drafthouse_tui.spec.embedded import without_images
 from drafthouse_tui.spec.splices import Splice, splices_between
 from drafthouse_tui.store.labels import spec_label_of
 from drafthouse_tui.store.source import ReviewSource
-from drafthouse_tui.text import visible
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.terms import GLYPHS, status_word
 
@@ -45,12 +44,12 @@ def to_html(source: ReviewSource) -> str:
     """Return the page: the outcome, a table of points, each thread, and the revised spec."""
     state = source.state
     result = standing(state)
-    title = _text(f"Review of {spec_label_of(source)}")
+    title = text_html(f"Review of {spec_label_of(source)}")
     outcome = result.outcome.replace("_", " ")
     parts = [
         _HEAD,
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
-        f'<p><strong class="{result.outcome}">{outcome}</strong>. {_text(result.reason)}</p>',
+        f"<title>{title}</title><style>{_STYLE}{SPEC_STYLE}</style><h1>{title}</h1>",
+        f'<p><strong class="{result.outcome}">{outcome}</strong>. {text_html(result.reason)}</p>',
         *map(_muted, preface(source)),
         _table(state),
     ]
@@ -59,31 +58,36 @@ def to_html(source: ReviewSource) -> str:
         parts += [_point(point, state) for point in points]
     for heading, items in closing_lists(state):
         parts.append(f"<h2>{heading}</h2>{_list(items)}")
-    documents = parted(source.spec_at(source.steps[-1]))
-    for name, text in documents.items():
-        summary = _text(f"The revised {name or 'spec'}")
-        parts.append(f"<details><summary>{summary}</summary><pre>{_text(text)}</pre></details>")
+    parts += map(_revised, source.document_at(source.steps[-1]).files)
     parts.append("</html>\n")
     # With references for all but ASCII, it reads the same however it is saved or served.
     return "\n".join(parts).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _revised(file: File) -> str:
+    """Return one document as it reads, and under that as it was typed."""
+    summary = text_html(f"The revised {file.name or 'spec'}")
+    typed = text_html(without_images(file.document.text))
+    source = f"<details><summary>As typed</summary><pre>{typed}</pre></details>"
+    return f"<details><summary>{summary}</summary>{spec_html(file.document)}{source}</details>"
 
 
 def _table(state: State) -> str:
     rows = []
     for _, points in groups(state):
         for point in points:
-            link = f'<a href="#{_text(point.id)}">{_text(point.id)}</a>'
-            cells = (link, point.priority, _status(point), _text(point.title))
+            link = f'<a href="#{text_html(point.id)}">{text_html(point.id)}</a>'
+            cells = (link, point.priority, _status(point), text_html(point.title))
             rows.append("<tr><td>" + "<td>".join(cells))
     return f"<table>{''.join(rows)}</table>"
 
 
 def _point(point: Point, state: State) -> str:
-    title = _text(f"{point.id}: {point.title}")
+    title = text_html(f"{point.id}: {point.title}")
     heading = f"<h3>{title}</h3><p>{_status(point)} · {point.priority}</p>"
     notes = "".join(map(_muted, remarks(point, state)))
     thread = "".join(map(_entry, point.standing_thread))
-    return f'<article id="{_text(point.id)}">{heading}{notes}{thread}</article>'
+    return f'<article id="{text_html(point.id)}">{heading}{notes}{thread}</article>'
 
 
 def _status(point: Point) -> str:
@@ -92,9 +96,11 @@ def _status(point: Point) -> str:
 
 def _entry(entry: Entry) -> str:
     wording = describe(entry)
-    parts = [f'<strong>{_text(byline(entry))}</strong><p class="said">{_text(wording.body)}</p>']
+    parts = [
+        f'<strong>{text_html(byline(entry))}</strong><p class="said">{text_html(wording.body)}</p>'
+    ]
     for fact in wording.facts:
-        line = _text(f"{fact.label}: {fact.text}")
+        line = text_html(f"{fact.label}: {fact.text}")
         parts.append(f'<div class="muted">{line}</div>')
     parts += map(_hunk, hunks_of(wording.diff))
     return f"<section>{''.join(parts)}</section>"
@@ -105,17 +111,17 @@ def _hunk(hunk: Hunk) -> str:
     parts = []
     copied_to = 0
     for splice in splices_between(hunk.old, hunk.new):
-        parts.append(_text(hunk.old[copied_to : splice.start]))
+        parts.append(text_html(hunk.old[copied_to : splice.start]))
         parts.append(_change(hunk.old, splice))
         copied_to = splice.end
-    parts.append(_text(hunk.old[copied_to:]))
+    parts.append(text_html(hunk.old[copied_to:]))
     marked = "".join(parts).strip()
     return f"{_muted(hunk.section)}<pre>{marked}</pre>"
 
 
 def _change(old_text: str, splice: Splice) -> str:
-    removed = _text(old_text[splice.start : splice.end])
-    added = _text(splice.text)
+    removed = text_html(old_text[splice.start : splice.end])
+    added = text_html(splice.text)
     if splice.only_spaces(old_text):
         return added
     deletion = f"<del>{removed}</del>" if removed else ""
@@ -124,14 +130,9 @@ def _change(old_text: str, splice: Splice) -> str:
 
 
 def _list(items: list[str]) -> str:
-    rows = "".join(f"<li>{_text(item)}" for item in items)
+    rows = "".join(f"<li>{text_html(item)}" for item in items)
     return f"<ul>{rows}</ul>"
 
 
 def _muted(words: str) -> str:
-    return f'<p class="muted">{_text(words)}</p>'
-
-
-def _text(words: str) -> str:
-    """Return outside text in a form in which none of it is markup or a control character."""
-    return escape(visible(words))
+    return f'<p class="muted">{text_html(words)}</p>'

@@ -14,6 +14,7 @@ from drafthouse_tui.spec.editing.layout import Layout, LayoutError
 from drafthouse_tui.spec.editing.neighbours import with_neighbours_apart
 from drafthouse_tui.spec.editing.pasting import pasted
 from drafthouse_tui.spec.editing.rows import check_rows_and_items
+from drafthouse_tui.spec.embedded import with_images
 from drafthouse_tui.spec.file_names import names_meant
 from drafthouse_tui.spec.joined import NAME_LINE_START
 from drafthouse_tui.spec.locations import locate, name_of
@@ -23,6 +24,8 @@ from drafthouse_tui.text import one_line, visible
 
 _CONTEXT_CHARACTERS = 60
 _LONGEST_FIND_SHOWN = 60
+# Also one that was copied wrongly, or cut short.
+_ANY_STAND_IN = re.compile(r"(?<=,)LEFT-OUT[\w-]{0,30}")
 # A line of a block quote, which may itself be inside a list's item.
 _QUOTED_LINE = re.compile(r"^[-*+\d.) \t]*+>.*", re.MULTILINE)
 
@@ -129,8 +132,9 @@ def _landed(document: Document, splice: Splice) -> AppliedEdit:
 
 def splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Splice:
     """Return the change to the document that the edit stands for, or raise `EditError`."""
-    find = edit.find.replace("\r\n", "\n")
-    replacement = edit.replace.replace("\r\n", "\n")
+    find = with_images(edit.find.replace("\r\n", "\n"), document.text)
+    replacement = with_images(edit.replace.replace("\r\n", "\n"), document.text)
+    _refuse_unknown_images(replacement, document.text)
     if not find.strip():
         raise EditError(
             "the text to find is empty. To insert, find the words next to the place and repeat them"
@@ -250,4 +254,14 @@ def _refuse_control_characters(old: str, new: str) -> None:
             raise EditError(
                 f"the replacement has the control character U+{ord(character):04X}. "
                 "Leave it out, or spell it as an escape in plain characters"
+            )
+
+
+def _refuse_unknown_images(replacement: str, spec: str) -> None:
+    """Raise if the new text would put a stand-in into the file, in place of an image's data."""
+    for stand_in in _ANY_STAND_IN.findall(replacement):
+        if stand_in not in spec:
+            raise EditError(
+                f"{stand_in} stands for no image of the spec. Copy that word exactly, or leave "
+                "the image out of the edit"
             )

@@ -6,7 +6,7 @@ It knows which lines are only wrapped, and what holds each line in its quote, li
 import re
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
+from drafthouse_tui.spec.blocks import Block, BlockKind
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.markers import BULLET, FENCES, ITEM_NUMBER
 
@@ -38,6 +38,7 @@ _OPENS_BLOCK = re.compile(
 )
 # The line under a table's header, which has at least one bar and one dash.
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:> \t]++$")
+_OPENS_A_BODY = ("!!!", "???", "===", ".. ")
 _BAR = re.compile(r"(?<!\\)\|")
 _INDENTED_GREATER_THAN = re.compile(r"( {4}|\t)>.*")
 
@@ -112,6 +113,13 @@ class Layout:
         """Return whether the line is code, at the top level or inside an item or a quote."""
         return self._code_start(line) is not None
 
+    def is_held_by_indentation(self, line: int) -> bool:
+        """Return whether the line is code, or in the indented body of an admonition or the like."""
+        block = self.document.block_at(line)
+        if block is None or self.is_code(line):
+            return block is not None
+        return line > block.start and self.document.lines[block.start].startswith(_OPENS_A_BODY)
+
     def is_wrapped(self, line: int) -> bool:
         """Return whether the line only carries on the one above, so that the two could be one."""
         block = self.document.block_at(line)
@@ -181,7 +189,7 @@ class Layout:
     def _quote_and_rest(self, line: int) -> tuple[str, str]:
         """Split the line's lead. A `>` marks a quote only in Markdown, and outside code."""
         lead, words = self._line(line)
-        if self.document.syntax is not Syntax.MARKDOWN:
+        if not self.document.dialect.is_markdown:
             return "", lead.partition(">")[0]
         if self.is_code(line) and not words.startswith(FENCES):
             # Code that has no fence starts after its indentation.

@@ -7,7 +7,6 @@ that lies outside the match.
 
 from itertools import takewhile
 
-from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.editing.layout import HEADING, Layout, opens_item
 
@@ -19,7 +18,7 @@ def pasted(layout: Layout, span: Span, replacement: str) -> str:
     new = replacement.split("\n")
     rest_of_line = document.rest_of_line(span.end)
     touches_code = any(layout.is_code(line) for line in layout.lines_of(span))
-    if document.syntax is Syntax.MARKDOWN and not touches_code:
+    if document.dialect.is_markdown and not touches_code:
         new = _with_dropped_spaces(old, new, rest_of_line)
         new = _with_following_hard_break(old, new, rest_of_line)
     if len(old) == 1 and len(new) > 1:
@@ -82,7 +81,7 @@ def _with_margin(layout: Layout, span: Span, new: list[str], rest_of_line: str) 
     if quote and written and written[0].lstrip().startswith(">"):
         return new
     margin = quote
-    if layout.is_code(line) and not all(text.startswith(hang) for text in written):
+    if layout.is_held_by_indentation(line) and not all(text.startswith(hang) for text in written):
         margin += hang
     fitted = [margin + text if text else quote.rstrip() for text in inside]
     if inside == added and added[-1:] == [""] and rest_of_line:

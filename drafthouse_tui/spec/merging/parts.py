@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.comparing.pairs import Pair, longest_in_order, unique_pairs
 from drafthouse_tui.spec.merging.labels import LabelledLines
-from drafthouse_tui.spec.parsing.outline import TitlePath, split_number
+from drafthouse_tui.spec.parsing.numbers import split_number
+from drafthouse_tui.spec.parsing.outline import TitlePath
 
 _MARKED_HEADING = re.compile(r" {0,3}(?P<marks>#{1,6}|={1,6})[ \t]+(?P<title>\S.*)")
 _UNDERLINE = re.compile(r"([-=~^\"*+#])\1{2,}\s*$")

@@ -1,62 +1,42 @@
 """Reads any Markdown as blocks, with markdown-it. This defines what the blocks of a text are."""
 
-import re
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
-from drafthouse_tui.spec.limits import DEEPEST_NESTING
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
+from drafthouse_tui.spec.embedded import without_images
+from drafthouse_tui.spec.markers import FENCES
+from drafthouse_tui.spec.reading.read import title_as_read
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
-
-# Past its own limit the parser drops text without a word. A list takes two of its levels.
-NESTING = {"maxNesting": 2 * DEEPEST_NESTING + 10}
 
 # Parsed after a text, to see whether a heading that follows it is really a heading.
 _TRIAL_HEADING = "# end\n"
-_CODE_TOKENS = ("fence", "code_block")
+_CODE_TOKENS = ("fence", "code_block", "math_block", "mdx_module")
+_COMMENT_TOKENS = ("mdx_comment", "myst_line_comment")
+_METADATA_TOKENS = ("myst_target", "definition")
 _CODE_TAGS = ("<pre", "<script", "<style", "<textarea")
-_REFERENCE_LINK = re.compile(r"\[([^\[\]]*)\](?:\[[^\[\]]*\])")
-_HEADING_ID = re.compile(r"\s*\{#[\w:.-]+\}$")
-_INLINE_MARKUP = re.compile(r"[`*_\[<&\\~]")
-_FORMATTING_TAG = re.compile(r"<(!--|/?(a|b|br|code|em|i|img|span|strong|sub|sup)\b)")
+# The parser does not look inside these.
+_OPAQUE_TOKENS = ("colon_fence", "html_block")
 
 
-# Each parser is used once before it is shared. markdown-it lists its rules on first use, and a
-# second thread could see that half done.
-@cache
-def _block_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def parse_commonmark(text: str, syntax: Syntax = Syntax.MARKDOWN) -> Chunk:
+    """Return the blocks and link definitions of a text that ends with a line break."""
+    from drafthouse_tui.spec.reading.markdown.parsers import flavour_of, parser_for
 
-    parser = MarkdownIt("commonmark", NESTING).enable("table").disable("inline")
-    parser.parse(_TRIAL_HEADING)
-    return parser
-
-
-@cache
-def _inline_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark").enable("strikethrough")
-    parser.parseInline(_TRIAL_HEADING)
-    return parser
-
-
-def parse_commonmark(text: str) -> Chunk:
-    """Return the blocks and link labels of a text that ends with a line break."""
     lines = text.count("\n")
-    references: dict[str, object] = {}
-    tokens = _block_parser().parse(text + _TRIAL_HEADING, {"references": references})
-    blocks = _top_level_blocks(tokens, lines)
+    references: dict[str, Any] = {}
+    parser = parser_for(flavour_of(syntax))
+    tokens = parser.parse(text + _TRIAL_HEADING, {"references": references})
+    blocks = _top_level_blocks(tokens, lines, syntax)
     ends_cleanly = bool(blocks) and blocks[-1].start == lines
     if ends_cleanly:
         blocks.pop()
-    return Chunk(text, lines, tuple(blocks), frozenset(references), ends_cleanly)
+    definitions = [(label, without_images(each["href"])) for label, each in references.items()]
+    return Chunk(text, lines, tuple(blocks), frozenset(definitions), ends_cleanly)
 
 
-def _top_level_blocks(tokens: list["Token"], lines: int) -> list[Block]:
+def _top_level_blocks(tokens: list["Token"], lines: int, syntax: Syntax) -> list[Block]:
     """Return a block for each top-level token, except that a list gives one for each item."""
     blocks: list[Block] = []
     ordinal: int | None = None
@@ -75,40 +55,51 @@ def _top_level_blocks(tokens: list["Token"], lines: int) -> list[Block]:
                 ordinal += 1
         elif token.level == 0 and token.type == "heading_open":
             level = int(token.tag.removeprefix("h"))
-            title = plain_title(tokens[index + 1].content)
+            title = title_as_read(tokens[index + 1].content, syntax)
             blocks.append(Block(BlockKind.HEADING, start, end, level, title))
+        elif token.level == 0 and _continues_metadata(token, start, blocks):
+            blocks[-1] = blocks[-1]._replace(end=end)
         elif token.level == 0:
             blocks.append(Block(_kind_of(token), start, end))
-        elif token.type in _CODE_TOKENS:
+        if code := _code_within(token, start, end):
             outer = blocks[-1]
-            code = (start - outer.start, end - outer.start)
-            blocks[-1] = outer._replace(nested_code=(*outer.nested_code, code))
+            nested = [(first - outer.start, last - outer.start) for first, last in code]
+            blocks[-1] = outer._replace(nested_code=(*outer.nested_code, *nested))
     return blocks
+
+
+def _continues_metadata(token: "Token", start: int, above: list[Block]) -> bool:
+    if token.type not in _METADATA_TOKENS or not above:
+        return False
+    return above[-1].kind is BlockKind.METADATA and above[-1].end == start
+
+
+def _code_within(token: "Token", start: int, end: int) -> list[tuple[int, int]]:
+    """Return the lines of code that a token adds to a block which is not itself code."""
+    if token.type in _CODE_TOKENS:
+        return [(start, end)] if token.level > 0 else []
+    if token.type not in _OPAQUE_TOKENS or _kind_of(token) is not BlockKind.PROSE:
+        return []
+    first_line = start + 1 if token.type == "colon_fence" else start
+    lines = enumerate(token.content.split("\n"), first_line)
+    fences = [number for number, line in lines if line.lstrip().startswith(FENCES)]
+    pairs = zip(fences[::2], fences[1::2], strict=False)
+    return [(opening, closing + 1) for opening, closing in pairs]
 
 
 def _kind_of(token: "Token") -> BlockKind:
     if token.type in _CODE_TOKENS:
         return BlockKind.CODE
+    if token.type in _COMMENT_TOKENS:
+        return BlockKind.COMMENT
+    if token.type in _METADATA_TOKENS:
+        return BlockKind.METADATA
     if token.type == "html_block":
         content = token.content.strip().lower()
-        if content.startswith("<!--") and content.endswith("-->"):
+        # Between two comments there may be text.
+        is_comment = content.startswith("<!--") and content.endswith("-->")
+        if is_comment and content.count("-->") == 1:
             return BlockKind.COMMENT
         if content.startswith(_CODE_TAGS):
             return BlockKind.CODE
     return BlockKind.PROSE
-
-
-def plain_title(source: str) -> str:
-    """Return a heading as it reads: with no emphasis, code marks, link targets or anchors."""
-    title = _HEADING_ID.sub("", source) if source.endswith(("}", "}\n")) else source
-    if _INLINE_MARKUP.search(title):
-        [inline] = _inline_parser().parseInline(_REFERENCE_LINK.sub(r"\1", title))
-        title = "".join(_visible_text(token) for token in inline.children or [])
-    return " ".join(title.split())
-
-
-def _visible_text(token: "Token") -> str:
-    if token.type == "html_inline":
-        # `Vec<T>` is a title's own text, although it parses as a tag.
-        return "" if _FORMATTING_TAG.match(token.content) else token.content
-    return " " if token.type.endswith("break") else token.content

@@ -1,30 +1,16 @@
 """Holds the tree of a document's headings, apart from where in the text they stand."""
 
-import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
 
-from drafthouse_tui.spec.limits import MOST_HEADINGS
+from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.parsing.numbers import split_number
 
 PREAMBLE = "Preamble"
 """What the text before the first heading is called."""
 
-SECTION_NUMBER = r"\d{1,3}(?:\.\d+)+|[A-Z](?:\.\d+)+|\d{1,2}"
-"""A pattern for numbers such as 3.1, A.2 and 12. A year is not one."""
-
 TitlePath = tuple[str, ...]
 """The titles of a section's ancestors, outermost first, and then its own."""
-
-_NUMBERED = re.compile(
-    rf"""
-    (?P<sign> §\s* | [Ss]ection\s+ )?
-    (?P<number> {SECTION_NUMBER} )
-    (?P<stop> [.):]? )
-    (?: \s+[-–—:]?\s* | $ )
-    """,
-    re.VERBOSE,
-)
-_UNIT = re.compile(r"(m?s|x|seconds?|minutes?|hours?|days?)\b")
 
 
 class Outline:
@@ -35,7 +21,9 @@ class Outline:
     has a preamble of its own, which like that one has level 0 and no subsections.
     """
 
-    def __init__(self, levels: tuple[int, ...], headings: tuple[str, ...]) -> None:
+    def __init__(self, levels: tuple[int, ...], headings: tuple[str, ...], syntax: Syntax) -> None:
+        self.syntax = syntax
+        """The markup in which the headings were typed, and so may be cited."""
         self.levels = (0, *levels)
         self.headings = (PREAMBLE, *headings)
         numbered = [split_number(heading) for heading in self.headings]
@@ -89,22 +77,6 @@ class Outline:
 
 
 @lru_cache(maxsize=8)
-def outline_of(levels: tuple[int, ...], headings: tuple[str, ...]) -> Outline:
+def outline_of(levels: tuple[int, ...], headings: tuple[str, ...], syntax: Syntax) -> Outline:
     """Return the outline for these headings, which is the same object for recent versions."""
-    return Outline(levels, headings)
-
-
-@lru_cache(maxsize=MOST_HEADINGS)
-def split_number(heading: str) -> tuple[str | None, str]:
-    """Return a heading's section number, if it has one, and its title."""
-    match = _NUMBERED.match(heading)
-    if match is None:
-        return None, heading
-    number = match["number"]
-    title = heading[match.end() :]
-    # In "30 second timeout" and "1.5 s budget" the number is part of what the heading says.
-    is_marked_as_number = bool(match["sign"] or match["stop"])
-    may_be_quantity = "." not in number or bool(_UNIT.match(title))
-    if title[:1].islower() and may_be_quantity and not is_marked_as_number:
-        return None, heading
-    return number, title
+    return Outline(levels, headings, syntax)

@@ -1,10 +1,15 @@
-"""Reads reStructuredText as blocks: enough to find headings and to tell prose from code."""
+"""Cuts reStructuredText into blocks, by its indentation alone.
+
+docutils takes seconds over a long document, so it is given only the blocks that someone looks at.
+"""
 
 import re
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.parsing.chunks import CachingParser, HeadingStyles, parse_in_chunks
+from drafthouse_tui.spec.reading.read import title_as_read
+from drafthouse_tui.spec.reading.rst.table_lines import table_end
 from drafthouse_tui.text import split_lines
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
@@ -15,11 +20,9 @@ _BEFORE_HEADING = re.compile(rf"\n\n(?=({_PUNCTUATION})\1+\n|\S.*+\n({_PUNCTUATI
 _CODE_DIRECTIVE = re.compile(
     r"\.\.\s+(code|code-block|sourcecode|math|raw|parsed-literal|productionlist)::"
 )
-# A doctest or a table: where columns matter, text is treated as code.
-_LAID_OUT = re.compile(r"\s*(?:>>>|\+[-=]{2}|={2,} +={2})")
 # A directive, a footnote or a substitution.
-_DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+::|\[|\|)")
-_TITLE_MARKUP = re.compile(r"``|\*\*")
+_DIRECTIVE = re.compile(r"\.\.\s+([\w:.+-]+ ?::|\[|\|)")
+_ITEM = re.compile(r"(?:[-*+•]|\(?(?:(?P<figures>\d{1,9})|(?P<automatic>\#)|[a-zA-Z])[.)])(?:\s|$)")
 # An underline of this length makes a heading even if the title is longer.
 _LONG_UNDERLINE = 4
 
@@ -52,7 +55,7 @@ def _parse_chunk(text: str, styles: HeadingStyles) -> Chunk:
             if heading.style not in styles:
                 styles = (*styles, heading.style)
             level = styles.index(heading.style) + 1
-            title = _TITLE_MARKUP.sub("", heading.title)
+            title = title_as_read(heading.title, Syntax.RST)
             block = Block(BlockKind.HEADING, at, at + heading.height, level, title)
         else:
             block = _body_block(lines, at, previous=blocks[-1] if blocks else None)
@@ -75,35 +78,77 @@ def _heading_at(lines: list[str], at: int) -> _Heading | None:
 
 
 def _body_block(lines: list[str], at: int, previous: Block | None) -> Block:
-    """Return the block that starts at this line, which is not a heading."""
+    """Return the block that starts at this line, with all that is indented under it."""
     line = lines[at]
-    if previous is not None and _introduces_literal(lines, previous):
-        outer_indent = _indent(lines[previous.start])
-        if _indent(line) > outer_indent:
-            return Block(BlockKind.CODE, at, _indented_end(lines, at, outer_indent))
-    if line.lstrip().startswith(".. ") or line.strip() == "..":
-        return _explicit_markup(lines, at)
-    kind = BlockKind.CODE if _LAID_OUT.match(line) else BlockKind.PROSE
-    return Block(kind, at, _paragraph_end(lines, at))
+    follows_colons = previous is not None and _introduces_literal(lines[previous.end - 1])
+    is_literal = line.rstrip() == "::" or (follows_colons and _indent(line) > 0)
+    if is_literal or _CODE_DIRECTIVE.match(line):
+        return Block(BlockKind.CODE, at, _indented_end(lines, at, 0))
+    if end := None if _indent(line) else _laid_out_end(lines, at):
+        return Block(BlockKind.CODE, at, end)
+    if _indent(line) or _DIRECTIVE.match(line):
+        return _with_code(lines, Block(BlockKind.PROSE, at, _indented_end(lines, at, 0)))
+    if line.startswith((".. ", "..\n")):
+        kind = BlockKind.METADATA if line.startswith(".. _") else BlockKind.COMMENT
+        # Two dots with nothing directly under them end what is above, and hold nothing.
+        is_empty = line.strip() == ".." and _paragraph_end(lines, at) == at + 1
+        return Block(kind, at, at + 1 if is_empty else _indented_end(lines, at, 0))
+    return _with_code(lines, _item_at(lines, at, previous) or _paragraph_at(lines, at))
 
 
-def _introduces_literal(lines: list[str], block: Block) -> bool:
-    last = lines[block.end - 1].strip()
-    return block.kind is BlockKind.PROSE and last.endswith("::") and not last.startswith("..")
+def _item_at(lines: list[str], at: int, previous: Block | None) -> Block | None:
+    item = _ITEM.match(lines[at])
+    below = "".join(lines[at + 1 : at + 2])
+    # "A. Lovelace wrote" starts no item if its sentence goes on at the margin.
+    if item is None or (below[:1].strip() and not _ITEM.match(below)):
+        return None
+    ordinal = int(item["figures"]) if item["figures"] else None
+    if item["automatic"]:
+        ordinal = (previous.ordinal or 0) + 1 if previous else 1
+    return Block(BlockKind.LIST_ITEM, at, _indented_end(lines, at, 0), ordinal=ordinal)
 
 
-def _explicit_markup(lines: list[str], at: int) -> Block:
-    """Return the block for a line that starts with two dots."""
-    line = lines[at].lstrip()
-    if _CODE_DIRECTIVE.match(line):
-        kind = BlockKind.CODE
-    elif _DIRECTIVE.match(line):
-        return Block(BlockKind.PROSE, at, _paragraph_end(lines, at))
-    elif line.startswith(".. _"):
-        kind = BlockKind.METADATA
-    else:
-        kind = BlockKind.COMMENT
-    return Block(kind, at, _indented_end(lines, at, _indent(lines[at])))
+def _paragraph_at(lines: list[str], at: int) -> Block:
+    """Return a paragraph, or else terms or fields with the text that is indented under them."""
+    end = _paragraph_end(lines, at)
+    while _indent(lines[end - 1]) or lines[end - 1].startswith(":"):
+        body_end = _indented_end(lines, end - 1, 0)
+        if body_end == end:
+            break
+        end = _paragraph_end(lines, body_end - 1)
+    return Block(BlockKind.PROSE, at, end)
+
+
+def _with_code(lines: list[str], block: Block) -> Block:
+    """Return the block with the places of the literal text and the tables that it holds."""
+    code = []
+    at = block.start
+    while at < block.end:
+        line = lines[at]
+        start = at
+        end = _laid_out_end(lines, at) if _indent(line) else None
+        if _CODE_DIRECTIVE.match(line.lstrip()):
+            end = _indented_end(lines, at, _indent(line))
+        elif _introduces_literal(line):
+            mark = _ITEM.match(line.lstrip())
+            start = at + 1
+            end = _indented_end(lines, at, _indent(line) + (mark.end() if mark else 0))
+        end = min(end or start, block.end)
+        if end > start:
+            code.append((start - block.start, end - block.start))
+        at = max(end, at + 1)
+    return block._replace(nested_code=tuple(code)) if code else block
+
+
+def _laid_out_end(lines: list[str], at: int) -> int | None:
+    """Return the end of a doctest or a table. Where columns matter, text is treated as code."""
+    if lines[at].lstrip().startswith(">>>"):
+        return _paragraph_end(lines, at)
+    return table_end(lines, at)
+
+
+def _introduces_literal(line: str) -> bool:
+    return line.rstrip().endswith("::") and not line.lstrip().startswith("..")
 
 
 def _indent(line: str) -> int:

@@ -7,14 +7,19 @@ tests/spec/test_versions.py checks.
 
 import re
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
+from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.markers import BULLET, ITEM_NUMBER
 from drafthouse_tui.spec.parsing.chunks import CachingParser
-from drafthouse_tui.spec.parsing.commonmark import parse_commonmark, plain_title
+from drafthouse_tui.spec.parsing.commonmark import parse_commonmark
+from drafthouse_tui.spec.reading.read import title_as_read
 
 _BLANK = r"(?:[ \t]*+\n)"
+_OPENS_IN_A_DIALECT = r"!!!|\?\?\?|\$\$|%|\{/\*|\(.*\)=|(?:im|ex)port\s"
 # The rest of a line that opens no block: it starts with a word, emphasis, code or an inline link.
-_WORDS = r"(?:[^\s\d#>*+\-_=`~<\[|:]|[*_]{1,2}[^\W_]|`[^`\n]|\[[^\[\]\\\n]*+\]\().*+\n"
+_WORDS = (
+    rf"(?!{_OPENS_IN_A_DIALECT})"
+    + r"(?:[^\s\d#>*+\-_=`~<\[|:]|[*_]{1,2}[^\W_]|`[^`\n]|\[[^\[\]\\\n]*+\]\().*+\n"
+)
 _MORE_WORDS = rf"(?:[ \t]*+{_WORDS})"
 # After a blank line, this is the start of a line that cannot belong to the block above.
 _FRESH_START = rf"(?=\S)(?!(?:{BULLET}|{ITEM_NUMBER})\s)"
@@ -57,17 +62,19 @@ _KINDS = {
 _LEADING_BLANKS = re.compile(rf"{_BLANK}*+")
 _ITEM_START = re.compile(rf"{BULLET} |\d")
 _BEFORE_FRESH_START = re.compile(rf"\n{_BLANK}{_FRESH_START}")
+# What these open may hold empty lines, and nothing shows that it is still open.
+_MAY_SPAN_A_CUT = re.compile(r":::|<table|<TABLE|^(?:im|ex)port\s", re.MULTILINE)
 
 _parse_other = CachingParser(lambda text, _styles: parse_commonmark(text))
 
 
 def parse_blocks(text: str) -> Chunk:
-    """Return the blocks and link labels of a text that ends with a line break."""
+    """Return the blocks and link definitions of a text that ends with a line break."""
     if "\r" in text or "\0" in text:
         # markdown-it rewrites these two before it parses.
         return parse_commonmark(text)
     blocks: list[Block] = []
-    link_labels: set[str] = set()
+    addresses: dict[str, str] = {}
     ends_cleanly = True
     leading = _LEADING_BLANKS.match(text)
     at = leading.end() if leading else 0
@@ -79,12 +86,13 @@ def parse_blocks(text: str) -> Chunk:
         else:
             other = _other_blocks_at(text, at)
             blocks += [block.moved(line) for block in other.blocks]
-            link_labels |= other.link_labels
+            for label, address in other.definitions:
+                addresses.setdefault(label, address)
             ends_cleanly = other.ends_cleanly
             end = at + len(other.text)
         line += text.count("\n", at, end)
         at = end
-    return Chunk(text, line, tuple(blocks), frozenset(link_labels), ends_cleanly)
+    return Chunk(text, line, tuple(blocks), frozenset(addresses.items()), ends_cleanly)
 
 
 def _blocks_of(match: re.Match[str], line: int) -> list[Block]:
@@ -93,7 +101,7 @@ def _blocks_of(match: re.Match[str], line: int) -> list[Block]:
     if form in _KINDS:
         return [Block(_KINDS[form], line, line + match[form].count("\n"))]
     if form == "heading":
-        title = plain_title(match["title"].strip())
+        title = title_as_read(match["title"].strip(), Syntax.MARKDOWN)
         return [Block(BlockKind.HEADING, line, line + 1, len(match["hashes"]), title)]
     ordinal = int(match[form].partition(".")[0]) if form == "numbers" else None
     return _items_of(match[form], line, ordinal)
@@ -116,6 +124,8 @@ def _other_blocks_at(text: str, start: int) -> Chunk:
     """Parse with markdown-it from `start` to a place where the patterns can safely take over."""
     reach = start
     while cut := _BEFORE_FRESH_START.search(text, reach):
+        if _MAY_SPAN_A_CUT.search(text, start, cut.end()):
+            break
         chunk = _parse_other(text[start : cut.end()])
         if chunk.ends_cleanly:
             return chunk

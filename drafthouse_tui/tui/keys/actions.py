@@ -113,6 +113,8 @@ class Action(StrEnum):
     )
 
     SELECT = "select", Group.SPEC, "v", "Select a passage of the spec"
+    SOURCE = "source", Group.SPEC, "V", "Show the spec as it was typed, or as it reads"
+    OPEN_IMAGE = "open_image", Group.SPEC, "I", "Open an image that is in view"
     RAISE_POINT = "raise_point", Group.SPEC, "P", "Raise a point of your own"
     ASK = "ask", Group.SPEC, "A", "Ask the reviewer a question"
     EDIT = "edit", Group.SPEC, "E", "Edit the working copy in $EDITOR"

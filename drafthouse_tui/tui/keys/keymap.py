@@ -66,6 +66,8 @@ NEWER_ACTIONS = (
     Action.PREVIOUS_DOCUMENT,
     Action.DOCUMENTS,
     Action.RECHECK,
+    Action.SOURCE,
+    Action.OPEN_IMAGE,
 )
 _MODIFIERS = {"ctrl", "shift", "alt"}
 

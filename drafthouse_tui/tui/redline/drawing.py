@@ -13,7 +13,7 @@ from rich.text import Text
 
 from drafthouse_tui.spec.redline import Counterparts, counterparts
 from drafthouse_tui.spec.splices import splices_between
-from drafthouse_tui.tui.render.rows import Piece, Row, marked, styled, wrapped
+from drafthouse_tui.tui.render.rows import Piece, Row, styled, wrapped
 from drafthouse_tui.tui.render.spec import SpecPiece
 from drafthouse_tui.tui.themes import Palette
 
@@ -73,16 +73,20 @@ def _block_rows(change: BlockChange, width: int, palette: Palette) -> list[Row]:
 def _compared_rows(old: SpecPiece, new: SpecPiece, width: int, palette: Palette) -> list[Row]:
     if old.source.split() == new.source.split():
         return new.render(width, palette)
-    old_texts = _texts_of(old, width, palette)
-    new_texts = _texts_of(new, width, palette)
+    old_texts = _texts_of(replace(old, highlights=()), width, palette)
+    new_texts = _texts_of(replace(new, highlights=()), width, palette)
     old_words = [text.plain for text in old_texts]
     new_words = [text.plain for text in new_texts]
     if old_words == new_words or not new_words:
         # Only markup has changed, such as the address of a link. That shows only in the source.
-        sources = _compared(styled(old.source.rstrip()), styled(new.source.rstrip()), palette)
+        sources = _compared(styled(old.plain().rstrip()), styled(new.plain().rstrip()), palette)
         return wrapped(sources, width)
 
     lined_up = counterparts(old_words, new_words)
+    # Only the version that is on show has highlights.
+    highlighted = new_texts
+    if old.highlights or new.highlights:
+        highlighted = _texts_of(old if old.highlights else new, width, palette)
     texts = []
     for old_index, new_index in lined_up:
         if old_index is None:
@@ -91,7 +95,7 @@ def _compared_rows(old: SpecPiece, new: SpecPiece, width: int, palette: Palette)
         elif new_index is None:
             texts.append(_removed(old_texts[old_index], palette))
         elif old_words[old_index] == new_words[new_index]:
-            texts.append(marked(new_texts[new_index], old.highlights + new.highlights, palette))
+            texts.append(highlighted[old_index if old.highlights else new_index])
         else:
             texts.append(_compared(old_texts[old_index], new_texts[new_index], palette))
     # A removed row or item has a place of its own only in the old block.

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from drafthouse_tui.spec.blocks import BlockKind
+from drafthouse_tui.spec.blocks import BlockKind, Syntax
 from drafthouse_tui.spec.document import Document
-from drafthouse_tui.spec.joined import joined
+from drafthouse_tui.spec.joined import NAME_LINE_START, joined
 from drafthouse_tui.spec.redline import counterparts
 from drafthouse_tui.spec.splices import Splice, spliced
 from drafthouse_tui.tui.redline.drawing import BlockChange, RedlinePiece
@@ -73,13 +73,23 @@ class RedlinedPieces:
         end = self._pages.extent(stretch.last).end
         splices = [splice.moved(-start) for splice in stretch.splices]
         text = self._pages.lead(stretch.first) + spliced(document.text[start:end], splices)
-        # The text goes under the name of the document that it continues, to be read in its syntax.
         file = document.file_holding(start - 1)
-        other = Document(joined({file.name: text}), document.syntax)
-        pages = SpecPieces(other, colours_code=self._pages.colours_code)
-        first = 1 if document.is_joined else 0
+        if NAME_LINE_START in text:
+            # It goes under the name of the document that it continues, to be read in that syntax.
+            other = Document(joined({file.name: text}), document.syntax)
+        else:
+            other = Document(self._lead_of_literal(stretch.first) + text, file.document.dialect)
+        viewing = self._pages.viewing
+        pages = SpecPieces(other, colours_code=self._pages.colours_code, viewing=viewing)
+        first = 1 if other.is_joined else 0
         pieces = [pages[index] for index in range(first, len(pages))]
-        return [replace(piece, link_labels=file.document.link_labels) for piece in pieces]
+        return [replace(piece, definitions=file.document.definitions) for piece in pieces]
+
+    def _lead_of_literal(self, index: int) -> str:
+        """Return what makes indented reStructuredText code, if the paragraph above it did so."""
+        piece = self._pages[index]
+        is_code = piece.syntax is Syntax.RST and piece.block.kind is BlockKind.CODE
+        return "::\n\n" if is_code and piece.source[:1].isspace() else ""
 
 
 def _stretches_of(pages: SpecPieces, splices: Sequence[Splice]) -> list[_Stretch]:

@@ -1,9 +1,8 @@
-"""Turns a block of code into rows, coloured by Pygments where its language is known.
+"""Colours code with Pygments, where its language is known.
 
 Pygments is slow to load, so it is imported only when there is something to colour.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.tui.render.rows import Row, prefixed, styled, wrapped
+from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.themes import Palette
 
 if TYPE_CHECKING:
@@ -22,20 +21,8 @@ if TYPE_CHECKING:
 _LONGEST_COLOURED = 20_000
 
 
-def code_rows(
-    code: str, info: str, width: int, palette: Palette, mark: Callable[[Text], Text]
-) -> list[Row]:
-    """Return the code with a bar down its left side.
-
-    `info` is what follows the opening of a fence. Its first word names the language. `mark` is
-    given the coloured code, and returns what to draw.
-    """
-    bar = styled(("│ ", palette.faint))
-    text = mark(_coloured(code.rstrip("\n"), info, palette))
-    return prefixed(wrapped(text, width - bar.cell_len), bar, bar)
-
-
-def _coloured(code: str, info: str, palette: Palette) -> Text:
+def coloured(code: str, info: str, palette: Palette) -> Text:
+    """Return the code in the colours of the language that the first word of `info` names."""
     words = info.replace(",", " ").split()
     lexer = _lexer_for(words[0]) if words and len(code) <= _LONGEST_COLOURED else None
     if lexer is None:

@@ -17,10 +17,12 @@ from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.spec.editing.edits import AppliedEdit
 from drafthouse_tui.spec.joined import NAME_LINE_START
+from drafthouse_tui.spec.reading.read import read_speech
 from drafthouse_tui.spec.splices import shared_prefix
-from drafthouse_tui.text import count, one_line
+from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.tui.documents import short_location
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
+from drafthouse_tui.tui.render.blocks.layout import Layout
+from drafthouse_tui.tui.render.blocks.parts import Styler
 from drafthouse_tui.tui.render.rows import Row, hanging, shortened, styled, with_code, wrapped
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.views.entries import describe
@@ -116,7 +118,8 @@ def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
     """Return what an agent or the person wrote, rendered as Markdown."""
     if not text:
         return []
-    return MarkdownRenderer(palette, is_speech=True).render(text, width)
+    parts = Styler(palette).parts(read_speech(visible(text)).nodes)
+    return Layout(palette).rows(parts, width)
 
 
 def place_rows(location: str, width: int, palette: Palette, *, names_document: bool) -> list[Row]:

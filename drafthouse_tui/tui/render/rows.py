@@ -21,18 +21,8 @@ _LEAST_SHARE_KEPT = 0.75
 _LOOSE_ENDS = " ,;:("
 _UNBROKEN = re.compile(r"\S+")
 _SEAM = re.compile(r"[^\W_][-/_.:]")
-_WORD = re.compile(r"[^\W_]+")
-_BETWEEN_WORDS = r"[\W_]*"
 # A run of backticks is closed by the next run of the same length, as in Markdown.
 _CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)")
-_SOURCE_ONLY = re.compile(
-    r"""
-      ^\s*\d+[.)][ ]       # the number of a list item, which may be drawn as another
-    | \]\([^)]*\)          # the address in [text](address)
-    | (?<=\])\[[^\]]*\]    # the label in [text][label]
-    """,
-    re.VERBOSE,
-)
 
 
 class Piece:
@@ -119,21 +109,6 @@ def with_code(text: str, palette: Palette, style: Style | None = None) -> Text:
         parts.append((code, style + palette.code))
         done = span.end()
     return styled(*parts, (text[done:], style))
-
-
-def marked(text: Text, passages: Iterable[str], palette: Palette) -> Text:
-    """Highlight each passage in the text, in place, and return the text.
-
-    The passages are as they stand in the source, markup included, so only their words are looked
-    for.
-    """
-    for passage in passages:
-        words = _WORD.findall(_SOURCE_ONLY.sub("", passage))
-        pattern = _BETWEEN_WORDS.join(re.escape(word) for word in words)
-        match = re.search(pattern, text.plain)
-        if words and match:
-            text.stylize(palette.passage, *match.span())
-    return text
 
 
 def wrapped(text: Text, width: int, *, most: int | None = None) -> list[Row]:
@@ -253,10 +228,11 @@ def restyled(row: Row, start: int, end: int, style: Style) -> Row:
     return result
 
 
+def is_highlighted(row: Row, palette: Palette) -> bool:
+    """Return whether a row has any of a highlighted passage in it."""
+    return any(style and style + palette.passage == style for _, style, _ in row)
+
+
 def highlighted_row(rows: list[Row], palette: Palette) -> int:
     """Return the index of the first row that has a highlighted passage in it, or else 0."""
-    for index, row in enumerate(rows):
-        for _, style, _ in row:
-            if style and style + palette.passage == style:
-                return index
-    return 0
+    return next((index for index, row in enumerate(rows) if is_highlighted(row, palette)), 0)

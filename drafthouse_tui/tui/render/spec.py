@@ -1,48 +1,30 @@
 """Holds the piece that the Spec pane is made of: one block of the document, in any syntax."""
 
-import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from textwrap import dedent
 
 from rich.text import Text
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
-from drafthouse_tui.text import one_line, visible
-from drafthouse_tui.tui.render.code import code_rows
-from drafthouse_tui.tui.render.markdown import MarkdownRenderer
-from drafthouse_tui.tui.render.rows import (
-    Piece,
-    Row,
-    hanging,
-    one_row,
-    path_cut_to,
-    prefixed,
-    styled,
-    wrapped,
-)
+from drafthouse_tui.spec.blocks import Block, Definitions, Syntax
+from drafthouse_tui.spec.embedded import without_images
+from drafthouse_tui.spec.reading.nodes import Link, Reading
+from drafthouse_tui.spec.reading.read import read_as_typed, read_block
+from drafthouse_tui.spec.spans import Span
+from drafthouse_tui.text import one_line
+from drafthouse_tui.tui.render.blocks.layout import Layout
+from drafthouse_tui.tui.render.blocks.parts import Styler
+from drafthouse_tui.tui.render.rows import Piece, Row, one_row, path_cut_to, styled
 from drafthouse_tui.tui.themes import Palette
 
-_FRONT_MATTER_OPENINGS = ("---", "+++")
-# The first line, and a last one that closes YAML or TOML.
-_FRONT_MATTER_FENCES = re.compile(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z")
-_FRONT_MATTER_KEY = re.compile(r"^[\w \"'.-]+[:=]", re.MULTILINE)
 
-# The rest are for reStructuredText and AsciiDoc, which are shown almost as they are written.
-_ITEM_START = re.compile(
-    r"""
-    \s*
-    (?: [-*+•]+          # a bullet
-      | \d+\. | \#\.     # a number
-      | \.\.             # a directive
-      | [\w-]+:          # a label
-      | :[\w -]+:        # a field
-    )\s
-    """,
-    re.VERBOSE,
-)
-_INDENT_AND_BULLET = re.compile(r"^\s*(?:[-*+]\s+)?")
-_INLINE_CODE = re.compile(r"``(.+?)``")
+class BlockRows(list[Row]):
+    """Holds the rows of a block, and knows what more there is to see of it."""
+
+    def __init__(self, rows: Iterable[Row], layout: Layout, reading: Reading) -> None:
+        super().__init__(rows)
+        self.cells_out_of_sight = layout.cells_out_of_sight
+        self.hides_source = layout.hides_source
+        self.images: list[Link] = [link for link in reading.links if link.is_image]
 
 
 @dataclass(frozen=True)
@@ -53,23 +35,37 @@ class SpecPiece(Piece):
     block: Block
     """It has no line numbers, so that the same text is the same piece wherever it stands."""
     syntax: Syntax
-    link_labels: frozenset[str]
+    definitions: Definitions
     gap: bool
     """Whether an empty row comes first."""
-    highlights: tuple[str, ...] = ()
-    """Passages to highlight, as they stand in the source."""
+    highlights: tuple[Span, ...] = ()
+    """Where in `source` the passages to highlight are."""
     colours_code: bool = True
+    """It draws diagrams only then, since those too need a library that is slow to load."""
     language: str = ""
     """What to colour it as, if its whole document is code."""
+    shift: int | None = None
+    """How far it is scrolled sideways. With None, all of it is shown and wrapped."""
+    as_typed: bool = False
 
     @property
     def key(self) -> Hashable:
         """Return the source, so that a view stays on the same words in another version."""
         return self.source
 
+    @property
+    def reading(self) -> Reading:
+        """Return what is to be drawn."""
+        if self.as_typed and self.syntax is not Syntax.VERBATIM:
+            return read_as_typed(self.source)
+        reading = read_block(self.source, self.block, self.syntax, self.definitions)
+        if self.language:
+            return reading._replace(nodes=[reading.nodes[0]._replace(info=self.language)])
+        return reading
+
     def plain(self) -> str:
         """Return the source, markup included, for a search."""
-        return self.source
+        return without_images(self.source)
 
     def render(self, width: int, palette: Palette) -> list[Row]:
         """Return the block as rows, with its passages highlighted."""
@@ -79,79 +75,27 @@ class SpecPiece(Piece):
         self, substitute: Callable[[Text], Text] | None, width: int, palette: Palette
     ) -> list[Row]:
         """Return the block as rows, with a substitute for each of its paragraphs or cells."""
-        renderer = MarkdownRenderer(
-            palette,
-            self.link_labels,
-            self.highlights,
-            colours_code=self.colours_code,
-            substitute=substitute,
-        )
-        rows = self._body(renderer, width)
-        return [[], *rows] if self.gap else rows
-
-    def _body(self, renderer: MarkdownRenderer, width: int) -> list[Row]:
-        kind = self.block.kind
-        source = self.source.rstrip("\n")
+        gap: list[Row] = [[]] if self.gap else []
         if self.block.names_a_file:
-            return [_banner_row(self.block.title, renderer, width)]
-        if self.syntax is Syntax.VERBATIM:
-            language = self.language if self.colours_code else ""
-            return code_rows(source, language, width, renderer.palette, renderer.marked)
-        if kind is BlockKind.METADATA and source.startswith(_FRONT_MATTER_OPENINGS):
-            return _front_matter_rows(source, renderer, width)
-        if kind in (BlockKind.COMMENT, BlockKind.METADATA):
-            as_written = styled((source, renderer.palette.muted))
-            return wrapped(renderer.marked(as_written), width)
-        if self.syntax is Syntax.MARKDOWN:
-            # Indentation may be what makes a block code, so code keeps it.
-            markdown = source if kind is BlockKind.CODE else dedent(source)
-            return renderer.render(markdown, width, self.block.ordinal)
-        if kind is BlockKind.HEADING:
-            title = renderer.marked(styled(self.block.title))
-            return renderer.heading(title, self.block.level, width)
-        if kind is BlockKind.CODE:
-            return code_rows(dedent(source), "", width, renderer.palette, renderer.marked)
-        return [row for item in _reflowed(source) for row in _item_rows(item, renderer, width)]
+            return [*gap, self._banner_row(substitute, width, palette)]
+        reading = self.reading
+        parts = Styler(palette, self.highlights, self.colours_code, substitute).parts(reading.nodes)
+        layout = Layout(palette)
+        # A change must be seen without scrolling or unfolding anything.
+        if substitute is None and self.syntax is not Syntax.VERBATIM:
+            layout = Layout(palette, self.shift, draws_diagrams=self.colours_code)
+        return BlockRows(gap + layout.rows(parts, width), layout, reading)
 
-
-def _banner_row(name: str, renderer: MarkdownRenderer, width: int) -> Row:
-    """Return the row that starts one of several documents: its name, set into a double rule."""
-    palette = renderer.palette
-    label = f" {path_cut_to(one_line(name), width - len('══  ══'))} "
-    banner = styled(("══", palette.primary))
-    # The colours of a changed name could not be read on a solid block.
-    style = palette.bold if renderer.substitute else palette.reverse
-    banner.append_text(renderer.marked(styled((label, style))))
-    banner.append("═" * (width - banner.cell_len), palette.primary)
-    return one_row(banner, width)
-
-
-def _front_matter_rows(source: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
-    bar = styled(("┆ ", renderer.palette.faint))
-    text = styled(_FRONT_MATTER_FENCES.sub("", source))
-    text.highlight_regex(_FRONT_MATTER_KEY, renderer.palette.muted)
-    return prefixed(wrapped(renderer.marked(text), width - bar.cell_len), bar, bar)
-
-
-def _reflowed(source: str) -> list[str]:
-    """Join hard-wrapped lines again, one string to an item, so that they can wrap to the pane."""
-    items: list[str] = []
-    for line in source.split("\n"):
-        if items and not _ITEM_START.match(line):
-            items[-1] += " " + line.strip()
+    def _banner_row(
+        self, substitute: Callable[[Text], Text] | None, width: int, palette: Palette
+    ) -> Row:
+        """Return the row that starts one of several documents: its name, in a double rule."""
+        name = f" {path_cut_to(one_line(self.block.title), width - len('══  ══'))} "
+        banner = styled(("══", palette.primary))
+        if substitute:
+            # The colours of a changed name could not be read on a solid block.
+            banner.append_text(substitute(styled((name, palette.bold))))
         else:
-            items.append(line)
-    return items
-
-
-def _item_rows(item: str, renderer: MarkdownRenderer, width: int) -> list[Row]:
-    """Return a paragraph or a list item, wrapped to the right of its indentation and bullet."""
-    words = _INDENT_AND_BULLET.sub("", item)
-    lead = item.removesuffix(words)
-    # A deep indentation must leave half of the width for the words.
-    lead = lead[-width // 2 :]
-    text = styled()
-    for index, part in enumerate(_INLINE_CODE.split(words)):
-        is_code = index % 2 == 1
-        text.append(visible(part), renderer.palette.code if is_code else None)
-    return hanging(styled(lead), renderer.marked(text), width)
+            banner.append_text(styled((name, palette.reverse)))
+        banner.append("═" * (width - banner.cell_len), palette.primary)
+        return one_row(banner, width)

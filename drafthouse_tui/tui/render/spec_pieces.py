@@ -7,23 +7,30 @@ that a very long block is cut into several, so that a glimpse of it does not cos
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
+from drafthouse_tui.spec.blocks import NO_DEFINITIONS, Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.document import Document, File, Span
 from drafthouse_tui.text import split_lines
-from drafthouse_tui.tui.render.markdown import RULED_LEVELS
+from drafthouse_tui.tui.render.blocks.layout import RULED_LEVELS
 from drafthouse_tui.tui.render.spec import SpecPiece
 
 _MOST_LINES_UNSLICED = 150
+_MOST_LINES_READ_WHOLE = 1000
 _LINES_IN_A_SLICE = 50
 # No slice starts this near the end of its block, where it might hold only a closing fence.
 _LINES_KEPT_AT_END = 2
 
 _FENCE = re.compile(r" {0,3}(```|~~~)")
+# A later part of what starts so would be misread by itself: HTML, a comment, a directive, a
+# diagram, and the tables and delimited blocks of reStructuredText and AsciiDoc.
+_READ_WHOLE = re.compile(
+    r"\s*(?:[<\[{%]|\.\S|::|[!?]{3}|\$\$|[-+=|/*_][-=/*_]|```+\s*(?:mermaid|\{))"
+)
 _TABLE_RULE = re.compile(r"[\s:|-]*-[\s:|-]*$")
 _LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(
@@ -48,18 +55,37 @@ class _Slice(NamedTuple):
     """Whether an empty row belongs above it."""
     lead: str = ""
     """What it needs in front to be read as what it is: a fence's opening, or a table's header."""
+    as_typed: bool = False
+
+
+@dataclass
+class Viewing:
+    """Holds how the person has asked to see a spec, in a view where they can ask."""
+
+    as_typed: bool = False
+    typed_source: str | None = None
+    """The source of one piece that is shown as typed, since a search has found it there."""
+    shifts: dict[str, int] = field(default_factory=dict)
+    """How far blocks are scrolled sideways, by their source."""
 
 
 class SpecPieces:
     """Gives the pieces of a document by index, and maps between pieces and character offsets."""
 
     def __init__(
-        self, document: Document, highlighted: Sequence[Span] = (), *, colours_code: bool = True
+        self,
+        document: Document,
+        highlighted: Sequence[Span] = (),
+        *,
+        colours_code: bool = True,
+        viewing: Viewing | None = None,
     ) -> None:
         self.document = document
         self.highlighted = highlighted
         """The passages to highlight. They may be changed at any time, as may `colours_code`."""
         self.colours_code = colours_code
+        self.viewing = viewing
+        """Without one, nothing is folded or cut off at the side."""
         self._chunks = document.chunks
         # Each has an item for where each chunk starts, and one more for where the last ends.
         self._first_pieces = [0, *accumulate(map(_piece_count, self._chunks))]
@@ -77,20 +103,34 @@ class SpecPieces:
         source = piece_slice.lead + self.document.text[span.start : span.end]
         if piece_slice.block.names_a_file:
             source = piece_slice.block.title
-        is_code = file.document.syntax is Syntax.VERBATIM
+        syntax = file.document.dialect
+        is_code = syntax is Syntax.VERBATIM
         # A piece is told only what can change its look, so that its cached rows serve more often.
         may_have_links = "[" in source
-        may_have_code = is_code or "```" in source or "~~~" in source
+        may_have_code = not syntax.is_markdown or "```" in source or "~~~" in source
+        shift = None
+        as_typed = piece_slice.as_typed
+        if viewing := self.viewing:
+            shift = viewing.shifts.get(self.block_source(index), 0) if viewing.shifts else 0
+            as_typed = as_typed or viewing.as_typed or viewing.typed_source == source
         return SpecPiece(
             source=source,
             block=piece_slice.block._replace(start=0, end=0),
-            syntax=file.document.syntax,
-            link_labels=file.document.link_labels if may_have_links else frozenset(),
-            gap=self._has_gap(index),
-            highlights=self._highlights_in(span, piece_slice.block),
+            syntax=syntax,
+            definitions=file.document.definitions if may_have_links else NO_DEFINITIONS,
+            gap=self._has_gap(index) or (as_typed and index > 0 and piece_slice.gap),
+            highlights=self._highlights_in(span, len(piece_slice.lead)),
             colours_code=self.colours_code and may_have_code,
             language=PurePosixPath(file.name).suffix.removeprefix(".") if is_code else "",
+            shift=shift,
+            as_typed=as_typed,
         )
+
+    def block_source(self, index: int) -> str:
+        """Return the text of all of the block that a piece is, or is a slice of."""
+        chunk = self._chunks[self._chunk_of(index)]
+        block = self._slice(index).block
+        return chunk.text[chunk.line_offsets[block.start] : chunk.line_offsets[block.end]]
 
     def file_number(self, index: int) -> int:
         """Return the index of the document that a piece is in. A banner is in the one it names."""
@@ -152,23 +192,17 @@ class SpecPieces:
     def _has_gap(self, index: int) -> bool:
         if index == 0:
             return False
-        follows_ruled_heading = 0 < self._slice(index - 1).block.level <= RULED_LEVELS
+        above = self._slice(index - 1).block
+        follows_ruled_heading = above.kind is BlockKind.HEADING and 0 < above.level <= RULED_LEVELS
         return self._slice(index).gap and not follows_ruled_heading
 
-    def _highlights_in(self, span: Span, block: Block) -> tuple[str, ...]:
-        """Return the highlighted text within a span, a sentence at a time.
-
-        A passage may run over list items or paragraphs, and each of those is searched alone.
-        """
-        sentences = []
-        for passage in self.highlighted:
-            overlap = Span(max(span.start, passage.start), min(span.end, passage.end))
-            sentences += self._sentences_in(overlap, block)
-        texts = [self.document.text[start:end] for start, end in sentences]
-        if block.kind is BlockKind.PROSE:
-            source = self.document.text[span.start : span.end]
-            texts += [cell for text in texts for cell in _telling_cells(text, source)]
-        return tuple(texts)
+    def _highlights_in(self, span: Span, lead: int) -> tuple[Span, ...]:
+        """Return where the highlights lie in a piece that has this span, after a lead."""
+        overlaps = [
+            Span(max(span.start, passage.start), min(span.end, passage.end))
+            for passage in self.highlighted
+        ]
+        return tuple(each.moved(lead - span.start) for each in overlaps if each.start < each.end)
 
     def _sentences_in(self, span: Span, block: Block) -> list[Span]:
         text = self.document.text
@@ -180,14 +214,6 @@ class SpecPieces:
             if words:
                 sentences.append(Span(start, start + len(words)))
         return sentences
-
-
-def _telling_cells(row: str, table: str) -> list[str]:
-    """Return the cells of a quoted row that no other row has, since each cell is searched alone."""
-    if "|" not in row:
-        return []
-    cells = [cell.strip() for cell in row.split("|")]
-    return [cell for cell in cells if table.count(cell) == 1]
 
 
 def _piece_count(chunk: Chunk) -> int:
@@ -205,11 +231,14 @@ def _slices_of(chunk: Chunk) -> tuple[_Slice, ...]:
     slices: list[_Slice] = []
     for block in chunk.blocks:
         gap = not (slices and _continues_list(slices[-1].block, block, lines))
-        first, *later = pairwise([block.start, *_cuts_in(block), block.end])
-        slices.append(_Slice(offsets[block.start], offsets[first[1]], block, gap))
+        is_read_whole = bool(_READ_WHOLE.match(lines[block.start]))
+        cuts = _cuts_in(block, _MOST_LINES_READ_WHOLE if is_read_whole else _MOST_LINES_UNSLICED)
+        as_typed = is_read_whole and bool(cuts)
+        first, *later = pairwise([block.start, *cuts, block.end])
+        slices.append(_Slice(offsets[block.start], offsets[first[1]], block, gap, "", as_typed))
         for start, end in later:
-            lead = _lead_of(block, lines)
-            slices.append(_Slice(offsets[start], offsets[end], block, gap=False, lead=lead))
+            lead = "" if as_typed else _lead_of(block, lines)
+            slices.append(_Slice(offsets[start], offsets[end], block, False, lead, as_typed))
     return tuple(slices)
 
 
@@ -219,10 +248,10 @@ def _continues_list(previous: Block, block: Block, lines: list[str]) -> bool:
     return both_are_items and bool(lines[block.start - 1].strip())
 
 
-def _cuts_in(block: Block) -> list[int]:
+def _cuts_in(block: Block, most_lines: int) -> list[int]:
     """Return the line at which each slice but the first starts. Nested code is never cut."""
     length = block.end - block.start
-    if length <= _MOST_LINES_UNSLICED:
+    if length <= most_lines:
         return []
     cuts = []
     for line in range(_LINES_IN_A_SLICE, length - _LINES_KEPT_AT_END, _LINES_IN_A_SLICE):

@@ -15,7 +15,7 @@ from drafthouse_tui.tui.layout.pane_row import PaneRow
 from drafthouse_tui.tui.layout.widths import SIDE_BY_SIDE_FROM
 from drafthouse_tui.tui.preview import Preview
 from drafthouse_tui.tui.render.rows import Caption, styled
-from drafthouse_tui.tui.render.spec_pieces import SpecPieces
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces, Viewing
 from drafthouse_tui.tui.widgets.models.place import Place
 from drafthouse_tui.tui.widgets.virtual_view import VirtualView
 
@@ -41,7 +41,7 @@ class _SpecView(VirtualView):
         self._show(read_document(self._preview.text, self._preview.syntax))
 
     def _show(self, document: Document) -> None:
-        self.set_pieces(SpecPieces(document, colours_code=False))
+        self.set_pieces(SpecPieces(document, colours_code=False, viewing=Viewing()))
 
 
 class OpeningScreen(Screen[None]):

@@ -26,6 +26,7 @@ from drafthouse_tui.tui.controls.menus import MenuControls
 from drafthouse_tui.tui.controls.opinions import OpinionControls
 from drafthouse_tui.tui.controls.passages import PassageControls
 from drafthouse_tui.tui.controls.points import PointControls
+from drafthouse_tui.tui.controls.reading import ReadingControls
 from drafthouse_tui.tui.controls.revising import RevisingControls
 from drafthouse_tui.tui.controls.rulings import RulingControls
 from drafthouse_tui.tui.controls.run import RunControls
@@ -142,6 +143,7 @@ class ReviewScreen(Screen[Session | None]):
             self.result,
             ViewControls(app, panes, jobs, self._search),
             DocumentControls(app, session, panes, jobs),
+            ReadingControls(app, session, panes, jobs),
             WidthControls(app, panes),
             MenuControls(app, panes, jobs, selection, self.is_available, self.action_do),
         ]
@@ -252,6 +254,10 @@ class ReviewScreen(Screen[Session | None]):
     async def _list_documents(self) -> None:
         await self.action_do(Action.DOCUMENTS)
 
+    @on(SpecPane.SightsChanged)
+    def _update_hints(self) -> None:
+        self.hints.show(self._footer.current(self.result, is_playing=self._time.is_playing))
+
     @on(Panes.FollowingStopped)
     def _show_the_way_back(self) -> None:
         self.guide.refresh()
@@ -279,7 +285,7 @@ class ReviewScreen(Screen[Session | None]):
         self._trouble.show(self._trouble_text())
         self._offer.show(self._offer_text())
         self.result.update()
-        self.hints.show(self._footer.current(self.result, is_playing=self._time.is_playing))
+        self._update_hints()
 
     def _progress(self) -> ReviewStatus:
         reader = self.session.reader

@@ -44,7 +44,7 @@ class ReviewHints:
         elif passage := self.panes.spec.cursor:
             hints = self._for_passage(passage)
         else:
-            hints = [*self._for_getting_around(), *self._for_selection()]
+            hints = [*self._for_getting_around(), *self._for_selection(), *self._for_reading()]
             hints += self._if_available("take back", Action.TAKE_BACK)
             if result.has_stopped:
                 hints.append(hint("result", Action.RESULT))
@@ -98,6 +98,18 @@ class ReviewHints:
         elif self.panes.state.points:
             hints.append(hint("points", Action.NEXT_POINT, Action.PREVIOUS_POINT))
         return hints
+
+    def _for_reading(self) -> list[Hint]:
+        """Return the keys that show more of what the Spec pane has in view."""
+        spec = self.panes.spec
+        hints = []
+        if spec.sights.can_scroll_sideways:
+            hints.append(hint("sideways", Action.PREVIOUS_SENTENCE, Action.NEXT_SENTENCE))
+        if spec.viewing.as_typed:
+            hints.append(hint("as it reads", Action.SOURCE))
+        elif spec.sights.hides_source:
+            hints.append(hint("source", Action.SOURCE))
+        return hints + self._if_available("open image", Action.OPEN_IMAGE)
 
     def _for_selection(self) -> list[Hint]:
         hints = []

@@ -19,15 +19,15 @@ from drafthouse_tui.tui.render.spec_pieces import SpecPieces
 from drafthouse_tui.tui.widgets.canvas import BLANK_CELL
 from drafthouse_tui.tui.widgets.models.scrolling import Position
 from drafthouse_tui.tui.widgets.spec.cursor import carried_over
-from drafthouse_tui.tui.widgets.spec.documents_view import DocumentsView
 from drafthouse_tui.tui.widgets.spec.margin import MarginNote, SpecMargin
 from drafthouse_tui.tui.widgets.spec.overlay import NOTHING, Overlay
+from drafthouse_tui.tui.widgets.spec.reading_view import ReadingView
 from drafthouse_tui.views.terms import ARRIVING, GLYPHS, speaker
 
 _NO_GLYPH = Segment("  ")
 
 
-class SpecPane(DocumentsView):
+class SpecPane(ReadingView):
     """Shows the spec, with a glyph where each point sits and a bar beside what has changed.
 
     Either a point is selected, and its passages are highlighted, or the person has selected a
@@ -47,7 +47,7 @@ class SpecPane(DocumentsView):
 
     def on_mount(self) -> None:
         """Give the caption its colour again whenever the theme changes."""
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._update())
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
 
     @property
     def passage(self) -> Span | None:
@@ -72,21 +72,21 @@ class SpecPane(DocumentsView):
         """
         if self.pages is None:
             # Loading a lexer takes longer than all the rest of the first frame.
-            self.pages = SpecPieces(document, colours_code=False)
+            self.pages = SpecPieces(document, colours_code=False, viewing=self.viewing)
             if self._plain_seconds:
                 self.set_timer(self._plain_seconds, self._colour_code)
             else:
                 self.call_after_refresh(self._colour_code)
         elif self.pages.document.text != document.text:
             self._carry_cursor(self.pages.document, document)
-            self.pages = SpecPieces(document)
+            self.pages = SpecPieces(document, viewing=self.viewing)
             self.streaming = NOTHING
         self.recorded = recorded
         self.set_points(state, wanted)
         self._margin = SpecMargin(self.pages, state, wanted)
         if go_to_it and not self.cursor:
             self._to_reveal = self._piece_to_go_to(self.pages, state, recorded)
-        self._update()
+        self.redraw()
 
     def show_streaming(self, streaming: Overlay, go_to: int | None = None) -> None:
         """Lay what a reply proposes over the text, and scroll to the offset `go_to`."""
@@ -95,11 +95,11 @@ class SpecPane(DocumentsView):
         self.streaming = streaming
         if go_to is not None:
             self._to_reveal = self.pages.index_of(go_to)
-        self._update()
+        self.redraw()
 
     def prepare_step(self, document: Document, state: State, recorded: Overlay) -> Iterator[None]:
         """Render what going to a step would need, a piece at each step of the iterator."""
-        pages = SpecPieces(document, recorded.passages)
+        pages = SpecPieces(document, recorded.passages, viewing=self.viewing)
         pieces = RedlinedPieces(pages, recorded.changes, lead_on=False)
         index = self._piece_to_go_to(pages, state, recorded)
         if index is None:
@@ -116,11 +116,11 @@ class SpecPane(DocumentsView):
         place = place_of(self.state.marks, subject)
         if self.pages and place is not None:
             self._to_reveal = self.pages.index_of(place)
-        self._update()
+        self.redraw()
 
     def show_selection(self) -> None:
         """Highlight the passage that the person has just selected, and announce it."""
-        self._update()
+        self.redraw()
         self.post_message(self.SelectionChanged())
 
     def _piece_to_go_to(self, pages: SpecPieces, state: State, recorded: Overlay) -> int | None:
@@ -139,7 +139,7 @@ class SpecPane(DocumentsView):
     def _colour_code(self) -> None:
         if self.pages is not None and not self.pages.colours_code:
             self.pages.colours_code = True
-            self._update()
+            self.redraw()
 
     def _carry_cursor(self, old: Document, new: Document) -> None:
         if self.cursor:
@@ -149,7 +149,8 @@ class SpecPane(DocumentsView):
     def _selected_passages(self) -> list[Span]:
         return passages(self.state.marks, self.selected) if self.selected else []
 
-    def _update(self) -> None:
+    def redraw(self) -> None:
+        """Make the pieces again, with the highlights and the changes of this moment."""
         if self.pages is None:
             return
         # New highlights would make new pieces, and those would end the drag.
@@ -173,6 +174,8 @@ class SpecPane(DocumentsView):
             return styled(self._provenance(document, self.cursor))
         if self.streaming.caption:
             return styled((self.streaming.caption, self.palette.warning))
+        if self.viewing.as_typed and not self.recorded.caption:
+            return styled(("as typed", self.palette.muted))
         return styled((self.recorded.caption, self.palette.good))
 
     def _provenance(self, document: Document, span: Span) -> str:

@@ -3,6 +3,7 @@
 import re
 import sys
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -123,12 +124,22 @@ class TextView(VirtualView):
             self._search_texts = [searchable(self._pieces[index].plain()) for index in indexes]
         return self._search_texts
 
+    def _keeping_search_texts(self, fold_or_unfold: Callable[[], None]) -> None:
+        """Replace the pieces with others that have the same words, whose texts are still good."""
+        texts = self._search_texts
+        fold_or_unfold()
+        self._search_texts = texts
+
+    def _has_unseen_match(self, index: int) -> bool:
+        """Return whether a piece's text has more matches than its rows show."""
+        if self._pattern is None:
+            return False
+        in_text = self._pattern.findall(self._texts_to_search()[index])
+        return len(in_text) > len(matches_in(self._rows.of(index), self._pattern))
+
     def _go_to_hit(self, hit: Hit, pattern: re.Pattern[str]) -> None:
         self._hit = hit
-        # Unfolding replaces the pieces but not their words, so the texts are worth keeping.
-        texts = self._search_texts
-        self.unfold_piece(hit.piece)
-        self._search_texts = texts
+        self._keeping_search_texts(lambda: self.unfold_piece(hit.piece))
         row = 0
         # The rows may have fewer matches than the source, which also holds the links' addresses.
         if matches := matches_in(self._rows.of(hit.piece), pattern):

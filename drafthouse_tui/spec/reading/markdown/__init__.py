@@ -1,0 +1,1 @@
+"""Reads Markdown and its dialects, with markdown-it and its plugins."""
