@@ -35,6 +35,33 @@ def handle_{n}(request):
 A closing paragraph for part {n}, which says that retries are left to the caller.
 
 """  # noqa: E501
+RST_SECTION = """\
+Part {n}
+==========
+
+Part {n} sends each **request** to the ``gateway``, and keeps the answer until the client has read it, or
+for 30 seconds, whichever comes first. Nothing is written to disk on the way.
+
+- The first case of part {n}, in which the gateway answers at once
+
+  - and what follows from it
+
+- The second case, in which it never answers
+
+======  ============
+Field   Meaning
+======  ============
+``id``  Number {n}
+======  ============
+
+.. code-block:: python
+
+   def handle_{n}(request):
+       return request.id
+
+A closing paragraph for part {n}, which says that retries are left to the caller.
+
+"""  # noqa: E501
 LINES_A_SECTION = SECTION.count("\n")
 TOKENS_A_SECOND = 200
 
@@ -72,6 +99,11 @@ def generated_spec(lines: int, version: int = 0) -> str:
     if version == 0:
         return text
     return text.replace("each **request**", f"version {version} of each **request**", 5)
+
+
+def generated_rst(lines: int) -> str:
+    """Return the same kind of spec in reStructuredText."""
+    return "".join(RST_SECTION.format(n=n) for n in range(lines // RST_SECTION.count("\n")))
 
 
 def generated_documents(files: int, characters: int) -> dict[str, str]:

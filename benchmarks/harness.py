@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.generated import generated_documents, generated_spec
+from benchmarks.generated import generated_documents, generated_rst, generated_spec
 
 ROOT = Path(__file__).resolve().parents[1]
 APP = ("-m", "drafthouse_tui")
@@ -54,6 +54,13 @@ def spec_file(lines: int) -> Path:
     """Write a generated spec of this many lines, and return its path."""
     path = HOME / f"spec-{lines}.md"
     path.write_text(generated_spec(lines))
+    return path
+
+
+def rst_file(lines: int) -> Path:
+    """Write a generated spec in reStructuredText, and return its path."""
+    path = HOME / f"spec-{lines}.rst"
+    path.write_text(generated_rst(lines))
     return path
 
 

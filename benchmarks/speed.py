@@ -1,7 +1,8 @@
 """Measures the screen, as the real command in a real pty, each figure beside its baseline.
 
 Name measures to run only those: python -m benchmarks.speed launch scrub
-The last, `documents`, repeats those that depend on size for a design of 50 files and 1 MB.
+`documents` repeats those that depend on size for a design of 50 files and 1 MB, and `rst` repeats
+three of them for 20,000 lines of reStructuredText.
 """
 
 import os
@@ -25,6 +26,7 @@ from benchmarks.harness import (
     home_with_reviews,
     print_ratio,
     review_to_the_end,
+    rst_file,
     run_measures,
     spec_file,
 )
@@ -63,6 +65,7 @@ class Design(NamedTuple):
 
 
 LONG_SPEC = Design("20,000 lines", partial(spec_file, 20_000), spacing=2, fix_spacing=1)
+LONG_RST = Design("20,000 lines of rST", partial(rst_file, 20_000), spacing=1, fix_spacing=1)
 FIFTY_FILES = Design(
     "50 files and 1 MB", partial(design_folder, 50, 1_000_000), spacing=4, fix_spacing=9
 )
@@ -311,5 +314,12 @@ def documents() -> None:
         measure(FIFTY_FILES)
 
 
+def rst() -> None:
+    """Measure a long spec in reStructuredText, whose blocks docutils reads."""
+    print(f"With {LONG_RST.name}:")
+    for measure in (launch, scrub, jump):
+        measure(LONG_RST)
+
+
 if __name__ == "__main__":
-    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys, follow, documents)
+    run_measures(launch, reopen, home, scrub, jump, swap, tokens, keys, follow, documents, rst)

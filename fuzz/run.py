@@ -1,6 +1,6 @@
 """Fuzzes one target with atheris, which `pip install atheris` provides.
 
-    python -m fuzz.run replies|sections|workspace [SECONDS]
+    python -m fuzz.run replies|sections|reading|workspace [SECONDS]
 
 An input that fails is written to tests/fuzzed/, where the tests pick it up.
 """
@@ -19,8 +19,8 @@ with atheris.instrument_imports(include=["drafthouse_tui"]):
 ROOT = Path(__file__).resolve().parents[1]
 DEFAULT_SECONDS = 600
 # A seed file is cut into overlapping pieces, since short inputs are fuzzed faster.
-PIECE_LENGTH = 700
-PIECE_STEP = 500
+PIECE_LENGTH = 400
+PIECE_STEP = 250
 
 
 class Target(NamedTuple):
@@ -47,6 +47,9 @@ TARGETS = {
             "::\n\n  x\n\n.. note::\n\n== C\n\n----\n= D\n----\n"
         ),
         seed_files=("examples/payments.md", "docs/how-a-review-runs.md"),
+    ),
+    "reading": Target(
+        targets.reading, seed="a ... b\n*a* c b\n", seed_files=("fuzz/dialects.txt",)
     ),
     "workspace": Target(targets.workspace, seed=targets.WORKSPACE_SEED),
 }

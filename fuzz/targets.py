@@ -1,5 +1,8 @@
 """States what must hold for any input. `run.py` fuzzes these, and the tests replay its finds."""
 
+from drafthouse_tui.agents.rules.design import DesignProse
+from drafthouse_tui.agents.rules.turns import ALL_CHECKS
+from drafthouse_tui.interop.export.spec_html import spec_html
 from drafthouse_tui.interop.workspace.contents import Workspace
 from drafthouse_tui.interop.workspace.history import steps_of
 from drafthouse_tui.protocol.choices import read_choice
@@ -10,9 +13,15 @@ from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.spec.locations import locate, name_of
+from drafthouse_tui.spec.quotes import find_quote
+from drafthouse_tui.spec.reading.nodes import every_node
 from drafthouse_tui.text import unix_newlines
+from drafthouse_tui.tui.render.spec_pieces import SpecPieces, Viewing
+from drafthouse_tui.tui.themes import Palette, load_theme
 from drafthouse_tui.views.markdown import render_summary
 
+_PALETTE = Palette(load_theme("dark"))
+_PANE_WIDTH = 30
 _WORKSPACE_FILES = (
     "log",
     "before",
@@ -56,6 +65,35 @@ def sections(text: str) -> None:
             assert section.end <= len(document.lines)
             verdict = check_evidence(document, document, name_of(document, section))
             assert verdict is not EvidenceVerdict.CHANGED
+
+
+def reading(text: str) -> None:
+    """Check that any document is read in every syntax, with no word dropped or out of place.
+
+    The first line of the text is a quote to look for, and the rest is the document.
+    """
+    quote, _, text = text.replace("\r", "\n").replace("\0", "").partition("\n")
+    for syntax in (Syntax.MARKDOWN, Syntax.MDX, Syntax.RST, Syntax.ASCIIDOC, Syntax.PLAIN):
+        document = Document(text, syntax)
+        unread = list(text)
+        for block in document.blocks:
+            offset = document.span(block.start, block.end).start
+            found = document.reading_of(block)
+            runs = [run for node in every_node(found.nodes) for run in node.words]
+            for start, end in [*found.unseen, *((run.start, run.end) for run in runs)]:
+                assert 0 <= start <= end <= len(text) - offset
+                unread[offset + start : offset + end] = " " * (end - start)
+        assert document.is_joined or not any(map(str.isalnum, unread))
+        if span := find_quote(document, quote):
+            assert 0 <= span.start < span.end <= len(text)
+        pages = SpecPieces(document, [span] if span else [], viewing=Viewing())
+        for index in range(len(pages)):
+            pages[index].render(_PANE_WIDTH, _PALETTE)
+        spec_html(document)
+        design = DesignProse(document)
+        assert all(len(each.text) == len(each.document.text) for each in design.prose.values())
+        for check in ALL_CHECKS:
+            check.findings_in(design)
 
 
 def workspace(text: str) -> None:

@@ -6,6 +6,7 @@ from tests.support.reviews import ROOT
 
 def test_the_fuzz_targets_hold_for_their_seeds_and_for_all_that_was_found():
     cases = [(name, targets.WORKSPACE_SEED) for name in ("replies", "sections", "workspace")]
+    cases.append(("reading", (ROOT / "fuzz/dialects.txt").read_text()))
     for path in ROOT.glob("tests/fuzzed/*-*"):
         name = path.name.partition("-")[0]
         cases.append((name, path.read_bytes().decode(errors="replace")))

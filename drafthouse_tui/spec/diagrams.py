@@ -12,8 +12,8 @@ _MOST_ARROWS = 50
 _MOST_CHARACTERS = 4000
 _ARROW = re.compile(r"[-=.]{2,}[>xo]?|-[>x)]|&")
 _SPACINGS: tuple[dict[str, Any], ...] = (
-    {"gap": 4, "padding_x": 2},
-    {"gap": 2, "padding_x": 2, "max_label_width": 14},
+    {"gap": 2, "padding_x": 2},
+    {"gap": 1, "padding_x": 2, "max_label_width": 14},
 )
 _ONLY_STYLE = re.compile(
     r"\s*(?:%%|(?:style|classDef|class|linkStyle|click|rect|direction|flowchart|graph)\b|acc[TD])"

@@ -117,9 +117,9 @@ def test_new_contents_entries_follow_their_neighbours(cli, spec):
     assert "1. [A](#1-a)\n2. [B](#own)\n3. [C](#3-c)\n" in cli(spec, "--json").file("spec.md")
 
 
-def test_a_restructuredtext_table_is_left_alone():
-    tables = "+---------+\n| the the |\n+---------+\n\n=== =======\na   the the\n=== =======\n"
-    assert found(tables, Syntax.RST) == []
+def test_a_restructuredtext_table_is_read_cell_by_cell():
+    tables = "+---------+\n| the the |\n+---------+\n\n=== ===\nthe the\n=== ===\n"
+    assert found(tables, Syntax.RST) == [("Doubled word", '"the the"')]
 
 
 def test_restructuredtext():

@@ -31,6 +31,8 @@ LINES = [
     *("```", "```", "  ```", "~~~", "<!--", "-->", "<div>", "[a]: /url", "[link](url)", "> quote"),
     *("- item", "* item", "  - nested", "1. one", "7. seven", "    1. nested", "2) two", "-"),
     *("| a | b |", "|---|---|", "- a | b", ".. note::"),
+    *("!!! note", ":::tip", ":::", "<table>", "</table>", "[^1]: note", "(a)=", "% remark"),
+    *("{/*", "*/}", "export const a = {", "}", '=== "Tab"', "> [!NOTE]", "[a]: /other"),
 ]
 HEADINGS = {Syntax.MARKDOWN: "## {}\n", Syntax.RST: "{}\n--------\n", Syntax.ASCIIDOC: "== {}\n"}
 
@@ -63,7 +65,7 @@ def parsed_whole(text, syntax):
 @pytest.mark.parametrize("syntax", [Syntax.MARKDOWN, Syntax.RST, Syntax.ASCIIDOC])
 def test_a_version_made_from_shared_chunks_equals_a_whole_parse(syntax):
     generator = random.Random(11)
-    for _ in range(60):
+    for _ in range(200):
         pool = ["", "", *generator.sample(LINES, 12)]
         lines = generator.choices(pool, k=16)
         for _ in range(8):
@@ -96,7 +98,7 @@ def test_a_fix_builds_only_what_it_touches(monkeypatch, syntax):
     assert len(set(after.chunks) - set(before.chunks)) == 1
     assert after.outline is before.outline
     assert len(sections) < 30
-    assert max(len(text) for (text,) in folded) < 200
+    assert max(len(text) for text, *_ in folded) < 200
 
 
 def test_common_markdown_needs_no_full_parser(monkeypatch):

@@ -148,7 +148,9 @@ def _numbered(candidates: list[_Candidate]) -> dict[int, int]:
     """Return the level of each numbered line that is a heading and no item, by its offset."""
     whole = [each for each in candidates if each.number.isdecimal()]
     margin = min((each.indent for each in whole), default=0)
-    kept = _without_lists([each for each in whole if each.indent == margin or _is_surely_a_title(each)])
+    kept = _without_lists(
+        [each for each in whole if each.indent == margin or _is_surely_a_title(each)]
+    )
     section = 0
     whole_offsets = {each.offset for each in kept}
     for candidate in candidates:

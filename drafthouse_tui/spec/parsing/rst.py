@@ -9,7 +9,7 @@ from typing import NamedTuple
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
 from drafthouse_tui.spec.parsing.chunks import CachingParser, HeadingStyles, parse_in_chunks
 from drafthouse_tui.spec.reading.read import title_as_read
-from drafthouse_tui.spec.reading.rst.table_lines import table_end
+from drafthouse_tui.spec.reading.rst.table_lines import QUOTES_A_LITERAL, table_end
 from drafthouse_tui.text import split_lines
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
@@ -84,7 +84,9 @@ def _body_block(lines: list[str], at: int, previous: Block | None) -> Block:
     is_literal = line.rstrip() == "::" or (follows_colons and _indent(line) > 0)
     if is_literal or _CODE_DIRECTIVE.match(line):
         return Block(BlockKind.CODE, at, _indented_end(lines, at, 0))
-    if end := None if _indent(line) else _laid_out_end(lines, at):
+    if follows_colons and line.startswith(QUOTES_A_LITERAL):
+        return Block(BlockKind.CODE, at, _paragraph_end(lines, at))
+    if not _indent(line) and (end := _laid_out_end(lines, at)):
         return Block(BlockKind.CODE, at, end)
     if _indent(line) or _DIRECTIVE.match(line):
         return _with_code(lines, Block(BlockKind.PROSE, at, _indented_end(lines, at, 0)))

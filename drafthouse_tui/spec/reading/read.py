@@ -16,6 +16,7 @@ _MOST_KEPT = 2048
 _LONGEST_KEPT = 8192
 # A title with none of these reads the same in every markup, and so needs no parser.
 _MARKUP = re.compile(r"[`*_\[<&\\~{$|#+]")
+_WIDE_GAP = re.compile(" {3,}")
 # The first line, and a last one that closes YAML or TOML.
 _FRONT_MATTER_FENCES = re.compile(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z")
 
@@ -99,8 +100,11 @@ def _nodes_of(placer: Placer, block: Block, syntax: Syntax, definitions: Definit
     if block.kind is BlockKind.METADATA and text.startswith(("---", "+++")):
         fields = placer.text(_FRONT_MATTER_FENCES.sub("", text), Look.QUIET)
         return [Node(Kind.FRONT_MATTER, fields)]
+    if block.kind is BlockKind.METADATA and syntax is Syntax.PLAIN:
+        # The head or foot of a page is spread out to that page's width.
+        return [Node(Kind.PARAGRAPH, placer.text(_WIDE_GAP.sub("   ", text.strip()), MARK))]
     if block.kind is BlockKind.METADATA:
-        return [Node(Kind.PARAGRAPH, placer.text(dedent(text).strip("\f\n"), MARK))]
+        return [Node(Kind.PARAGRAPH, placer.text(dedent(text), MARK))]
     if block.kind is BlockKind.COMMENT:
         return [Node(Kind.COMMENT, placer.text(text.strip(), MARK))]
     if syntax is Syntax.VERBATIM:

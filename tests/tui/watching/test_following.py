@@ -51,7 +51,7 @@ async def test_a_quoted_row_of_a_long_table_is_brought_into_view(spec, agent, no
     agent.says(r1=point(location="Keys", quote="| key88 | yes |") + "<<WAIT never>>")
     async with on_screen(new_record(spec, agent.name)) as driver:
         await driver.sees("key88", driver.panes.spec)
-        assert driver.styled_as(driver.app.palette.passage) == "key88"
+        assert driver.styled_as(driver.app.palette.passage) == "key88 yes"
 
 
 async def test_the_newest_of_many_streaming_points_is_in_sight(spec, agent, no_pauses):

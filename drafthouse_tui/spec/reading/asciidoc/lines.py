@@ -146,11 +146,14 @@ def _end_of_run(lines: Sequence[str], at: int, pattern: re.Pattern[str]) -> int:
 
 
 def _delimited_end(lines: Sequence[str], at: int, marks: str) -> int:
+    """Return the end of a block. Prose that is not closed must not swallow the next section."""
+    holds_prose = bool(COMPOUND.fullmatch(marks))
     for number in range(at + 1, len(lines)):
         if lines[number].rstrip() == marks:
             return number + 1
-    # Prose that is never closed must not swallow the sections after it.
-    return at + 1 if COMPOUND.fullmatch(marks) else len(lines)
+        if holds_prose and not lines[number - 1] and HEADING.match(lines[number]):
+            break
+    return at + 1 if holds_prose else len(lines)
 
 
 def text_end(lines: Sequence[str], at: int, *, in_list: bool) -> int:

@@ -12,7 +12,7 @@ from drafthouse_tui.spec.reading.nodes import MARK, Kind, Look, Node, Run, parag
 from drafthouse_tui.spec.reading.reader import Reader
 from drafthouse_tui.spec.reading.rst import parser
 from drafthouse_tui.spec.reading.rst.inline import runs_of
-from drafthouse_tui.spec.reading.rst.table_lines import table_end
+from drafthouse_tui.spec.reading.rst.table_lines import QUOTES_A_LITERAL, table_end
 from drafthouse_tui.spec.reading.rst.tables import read_table
 
 # Lines that docutils could only take for a paragraph. They go straight to its inline parser.
@@ -33,7 +33,9 @@ class RstReader(Reader):
         if block.kind is BlockKind.HEADING:
             title = text.split("\n")[-2].strip()
             return [Node(Kind.HEADING, self.title(title), level=block.level)]
-        if block.kind is BlockKind.CODE and text[:1].isspace():
+        if block.kind is BlockKind.CODE and (
+            text[:1].isspace() or text.startswith(QUOTES_A_LITERAL)
+        ):
             return [self.code(dedent(text))]
         fields = list(_HEADER_FIELD.finditer(text))
         if len(fields) >= _FEWEST_HEADER_FIELDS and not _HEADER_FIELD.sub("", text).strip():

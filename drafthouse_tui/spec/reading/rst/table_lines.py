@@ -1,10 +1,13 @@
-"""Finds the lines that a table takes up. It needs no parser, and so imports none."""
+"""Finds lines that are laid out, as a table's are. It needs no parser, and so imports none."""
 
 import re
 from collections.abc import Sequence
 
 GRID_BORDER = re.compile(r"\+[-=][-=+]*\+[ \t]*$", re.MULTILINE)
 SIMPLE_BORDER = re.compile(r"=+(?: +=+)+[ \t]*$", re.MULTILINE)
+QUOTES_A_LITERAL = ("> ", ">> ", "$ ", "% ")
+"""After two colons, lines that start so are literal text without being indented."""
+
 # A border that nothing closes within this many lines is a stray one.
 _MOST_LINES = 1000
 

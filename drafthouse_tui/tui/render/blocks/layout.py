@@ -27,10 +27,10 @@ from drafthouse_tui.tui.themes import Palette
 
 RULED_LEVELS = 2
 """Headings down to this level have a line under them."""
-FOLDED = "▸ "
 
 _COLOURED_LEVELS = 3
 _NARROWEST_BLOCK = 4
+_MOST_ROWS_UNFOLDED = 2
 _INDENT = 2
 _DEEPEST_INDENT = 8
 # Nobody scrolls further than this, so a longer line is wrapped at it.
@@ -136,11 +136,11 @@ class Layout:
 
     def _comment(self, part: Part, width: int) -> list[Row]:
         rows = wrapped(part.text, width)
-        if self.shift is None or part.is_highlighted or len(rows) == 1:
+        if self.shift is None or part.is_highlighted or len(rows) <= _MOST_ROWS_UNFOLDED:
             return rows
         self.hides_source = True
         opening = " ".join(part.text.plain[: 2 * width].split())
-        line = styled((f"{FOLDED}{opening} …", self.palette.muted))
+        line = styled((f"▸ {opening} …", self.palette.muted))
         return wrapped(shortened(line, width), width)
 
     def _code(self, text: Text, width: int) -> list[Row]:
