@@ -1,6 +1,7 @@
 """Tells which markup a file is in when its name does not say, as with `design.txt`."""
 
 import re
+from functools import lru_cache
 
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.parsing.plain_headings import NUMBERED_LINE
@@ -26,12 +27,16 @@ _SIGNS = {
 _MARKDOWN_HEADING = re.compile(r"\n\n\#{1,6}[ ]\S")
 _SIGNS_A_HEADING = 4
 # The top of a long text tells enough.
-_CHARACTERS_READ = 100_000
+_CHARACTERS_READ = 50_000
 
 
 def dialect_of(text: str) -> Syntax:
     """Return the markup of which the text has the most signs. With none, it is plain text."""
-    top = "\n\n" + text[:_CHARACTERS_READ]
+    return _dialect_of_top("\n\n" + text[:_CHARACTERS_READ])
+
+
+@lru_cache(maxsize=4)
+def _dialect_of_top(top: str) -> Syntax:
     signs = {syntax: len(pattern.findall(top)) for syntax, pattern in _SIGNS.items()}
     signs[Syntax.MARKDOWN] += _SIGNS_A_HEADING * len(_MARKDOWN_HEADING.findall(top))
     likeliest = max(signs, key=signs.__getitem__)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from drafthouse_tui.spec.parsing.numbers import in_figures, split_number
@@ -20,7 +20,9 @@ _CANDIDATE = re.compile(
     rf"""
     \n [ \t\f]*+ \n \f?
     (?= (?P<overline> [ \t]*+ (?: ={{3,}} | -{{3,}} | \*{{3,}} ) [ \t]*+ \n )?
-        (?P<indent> [ \t\u3000]*+ ) (?P<title> \S.{{0,{_LONGEST_TITLE}}}+ ) \n
+        (?P<indent> [ \t\u3000]*+ )
+        (?= (?<![ \t]) | {NUMBERED_LINE} | .*+\n[ \t]*+[-=~*]{{3}} )
+        (?P<title> \S.{{0,{_LONGEST_TITLE}}}+ ) \n
         (?P<second> .*+ ) \n (?P<third> .*+ )
     )
     """,
@@ -50,7 +52,8 @@ class Heading(NamedTuple):
 class _Candidate(NamedTuple):
     """Holds a line that is set apart from what is above it, and the two lines below."""
 
-    offset: int
+    position: int
+    """Its place among the candidates."""
     overlines: int
     indent: int
     line: str
@@ -74,37 +77,43 @@ class _Candidate(NamedTuple):
 
 def headings_in(text: str) -> list[Heading]:
     """Return the headings of a text that ends with a line break, in order."""
-    candidates = list(_candidates_in(text))
+    above = "\n\n"
+    matches = list(_CANDIDATE.finditer(f"{above}{text}\n\n"))
+    shapes = _shapes_of(tuple([match.groups("") for match in matches]))
+    return [
+        Heading(text.rfind("\n", 0, matches[position].end() - len(above)) + 1, height, level)
+        for position, height, level in shapes
+    ]
+
+
+# Most fixes change none of the candidates.
+@lru_cache(maxsize=8)
+def _shapes_of(found: tuple[tuple[str, ...], ...]) -> list[tuple[int, int, int]]:
+    """Return the position, the height and the level of each candidate that is a heading."""
+    candidates = [
+        _Candidate(position, len(overline[:1]), len(indent), line.rstrip(), second, third)
+        for position, (overline, indent, line, second, third) in enumerate(found)
+        if any(map(str.isalnum, line))
+    ]
     levels = _numbered(_without_contents([each for each in candidates if _reads_as_title(each)]))
     # Among numbered sections, a short line that stands out is likelier a term than a heading.
     numbered_part = range(min(levels, default=0), max(levels, default=0))
-    underlined = {each.offset: level for each in candidates if (level := _underlined_level(each))}
-    headings = []
+    underlined = {each.position: level for each in candidates if (level := _underlined_level(each))}
+    shapes = []
     for candidate in candidates:
-        level = levels.get(candidate.offset) or underlined.get(candidate.offset)
-        if not (level or underlined or candidate.offset in numbered_part):
+        level = levels.get(candidate.position) or underlined.get(candidate.position)
+        if not (level or underlined or candidate.position in numbered_part):
             level = _TOP_LEVEL if _stands_out(candidate) else None
         if level:
             height = candidate.overlines + (2 if candidate.underline or _wraps(candidate) else 1)
-            headings.append(Heading(candidate.offset, height, level))
-    return headings
+            shapes.append((candidate.position, height, level))
+    return shapes
 
 
 def _without_contents(candidates: list[_Candidate]) -> list[_Candidate]:
     """Return only the last of each number and title. Any before it is in a table of contents."""
     by_words = {split_number(" ".join(each.line.split())): each for each in candidates}
     return sorted(by_words.values())
-
-
-def _candidates_in(text: str) -> Iterator[_Candidate]:
-    above = "\n\n"
-    for match in _CANDIDATE.finditer(f"{above}{text}\n\n"):
-        start = text.rfind("\n", 0, match.end() - len(above)) + 1
-        overlines = 1 if match["overline"] else 0
-        line = match["title"].rstrip()
-        if any(map(str.isalnum, line)):
-            indent = len(match["indent"])
-            yield _Candidate(start, overlines, indent, line, match["second"], match["third"])
 
 
 def _wraps(candidate: _Candidate) -> bool:
@@ -145,17 +154,17 @@ def _reads_as_title(candidate: _Candidate) -> bool:
 
 
 def _numbered(candidates: list[_Candidate]) -> dict[int, int]:
-    """Return the level of each numbered line that is a heading and no item, by its offset."""
+    """Return the level of each numbered line that is a heading and no item, by its position."""
     whole = [each for each in candidates if each.number.isdecimal()]
     margin = min((each.indent for each in whole), default=0)
     kept = _without_lists(
         [each for each in whole if each.indent == margin or _is_surely_a_title(each)]
     )
     section = 0
-    whole_offsets = {each.offset for each in kept}
+    whole_positions = {each.position for each in kept}
     for candidate in candidates:
         first, dot, _ = candidate.number.partition(".")
-        if candidate.offset in whole_offsets:
+        if candidate.position in whole_positions:
             section = int(first)
         # Within section 9, "1.2" is a version.
         elif not first.isdecimal() or (dot and int(first) >= section):
@@ -169,7 +178,7 @@ def _numbered(candidates: list[_Candidate]) -> dict[int, int]:
         if not number.isascii() or number.startswith("(") or (forms and number.isdecimal()):
             form = "".join(mark for mark in number if not mark.isnumeric()) + str(number.isascii())
             depth = forms.setdefault(form, len(forms))
-        levels[candidate.offset] = min(_TOP_LEVEL + depth, _DEEPEST_LEVEL)
+        levels[candidate.position] = min(_TOP_LEVEL + depth, _DEEPEST_LEVEL)
     return levels
 
 

@@ -21,6 +21,8 @@ _PARAGRAPH = re.compile(r"(?!\w+[.)]\s)(?:(?:[^\W_]|``\w|\*+\w).*+(?:\n|\Z))++(?
 _HEADER_FIELD = re.compile(r"^(?P<name>[A-Z][\w-]*:)(?P<value>.*(?:\n[ \t].*)*)$", re.MULTILINE)
 _FEWEST_HEADER_FIELDS = 3
 _DIRECTIVE = re.compile(r"\.\. +(?P<name>\S+?) ?::(?=\s|$)(?P<argument>.*)")
+_BULLET = re.compile(r"[-*+] ")
+_LATER_LINE_AT_MARGIN = re.compile(r"\n\S")
 _ENUMERATOR = re.compile(r"\(?(?:\w+|#)[.)]")
 _FOOTNOTE_LABEL = re.compile(r"\[[^\]]*\]")
 
@@ -49,6 +51,13 @@ class RstReader(Reader):
             return []
         if _PARAGRAPH.fullmatch(text):
             return [paragraph(self.words(text))]
+        # docutils builds its state machine anew for each parse, which the commonest blocks skip.
+        is_one_block = not _LATER_LINE_AT_MARGIN.search(text)
+        if is_one_block and _DIRECTIVE.match(text):
+            return [self._directive(text)]
+        body = dedent(f" {text[1:]}") if is_one_block and _BULLET.match(text) else ""
+        if _PARAGRAPH.fullmatch(body):
+            return [Node(Kind.ITEM, [self.bullet()], [paragraph(self.words(body))])]
         lines = text.split("\n")
         if table_end(lines, 0) == len(lines):
             return [read_table(self.placer, RstReader)]
@@ -94,12 +103,7 @@ class RstReader(Reader):
         """Read what starts with two dots, if the element is that."""
         match element:
             case parser.DirectiveNode():
-                first_line, _, content = element.rawsource.partition("\n")
-                opening = _DIRECTIVE.search(first_line)
-                if opening is None:
-                    return [self.as_typed(element.rawsource)]
-                directive = Directive.of(opening["name"], opening["argument"], dedent(content))
-                return [read_directive(self, directive)]
+                return [self._directive(element.rawsource)]
             case nodes.footnote() | nodes.citation():
                 label = self.placer.text(self.placer.upcoming(_FOOTNOTE_LABEL)[0], MARK)
                 body = [child for child in element.children if not isinstance(child, nodes.label)]
@@ -109,6 +113,14 @@ class RstReader(Reader):
             case nodes.target() | nodes.substitution_definition():
                 return [self.as_typed(element.rawsource)]
         return []
+
+    def _directive(self, text: str) -> Node:
+        first_line, _, content = text.partition("\n")
+        opening = _DIRECTIVE.search(first_line)
+        if opening is None:
+            return self.as_typed(text)
+        directive = Directive.of(opening["name"], opening["argument"], dedent(content))
+        return read_directive(self, directive)
 
     def _named_parts(self, element: nodes.Element) -> list[Node]:
         """Read a term, a field or an option with what is said of it, or a list of those."""
