@@ -16,6 +16,8 @@ _MOST_KEPT = 2048
 _LONGEST_KEPT = 8192
 # A title with none of these reads the same in every markup, and so needs no parser.
 _MARKUP = re.compile(r"[`*_\[<&\\~{$|#+]")
+# The parsers take quadratic time over marks that nothing closes. No sentence has so many.
+_TOO_MANY_MARKS = re.compile(r"^(?:[^\n*_`\[|]*+[*_`\[|]){600}", re.MULTILINE)
 _WIDE_GAP = re.compile(" {3,}")
 # The first line, and a last one that closes YAML or TOML.
 _FRONT_MATTER_FENCES = re.compile(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z")
@@ -42,6 +44,8 @@ def read_speech(text: str) -> Reading:
     from drafthouse_tui.spec.reading.markdown.blocks import MarkdownReader
     from drafthouse_tui.spec.reading.markdown.parsers import Flavour
 
+    if _TOO_MANY_MARKS.search(text):
+        return read_as_typed(text)
     placer = _placer_for(text)
     try:
         nodes = MarkdownReader(placer, Flavour.SPEECH).blocks(placer.source)
@@ -53,7 +57,7 @@ def read_speech(text: str) -> Reading:
 
 def title_as_read(typed: str, syntax: Syntax) -> str:
     """Return a heading as it reads: with no emphasis, code marks, link targets or anchors."""
-    if _MARKUP.search(typed):
+    if _MARKUP.search(typed) and not _TOO_MANY_MARKS.search(typed):
         return _title_without_markup(typed, syntax)
     return " ".join(typed.split())
 
@@ -109,6 +113,8 @@ def _nodes_of(placer: Placer, block: Block, syntax: Syntax, definitions: Definit
         return [Node(Kind.COMMENT, placer.text(text.strip(), MARK))]
     if syntax is Syntax.VERBATIM:
         return [Node(Kind.CODE, placer.text(text, Look.CODE))]
+    if _TOO_MANY_MARKS.search(text):
+        raise MisreadError(text)
     return _reader_for(syntax, placer, definitions).block(text, block)
 
 

@@ -163,3 +163,10 @@ for index in range(len(pages)):
 print(*[name for name in ("docutils", "mdit_py_plugins", "termaid") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == needed
+
+
+@pytest.mark.parametrize("syntax", [Syntax.MARKDOWN, Syntax.RST, Syntax.ASCIIDOC])
+@pytest.mark.parametrize("marks", ["*", "[^", "`"])
+def test_a_line_of_very_many_marks_is_shown_as_typed(syntax, marks):
+    text = f"*a* {marks * 5000}"
+    assert "".join(drawn(text + "\n", syntax)).replace(" ", "") == text.replace(" ", "")

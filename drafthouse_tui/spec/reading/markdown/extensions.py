@@ -30,6 +30,8 @@ _InlineRule = Callable[[StateInline, bool], bool]
 _ENDS_A_PARAGRAPH: "RuleOptionsType" = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 _HEADING = re.compile(r"#{1,6}[ \t]")
 _COLONS = re.compile(r":{3,}")
+_COLONS_AT_END = re.compile(r":::[ \t]*+$", re.MULTILINE)
+_END_OF_TABLE = re.compile(r"</(?i:table)")
 _TAB = re.compile(r'===[!+]{0,2} +"(?P<title>.*)"\s*$')
 _TAB_INDENT = 4
 _TABLE_TAG = re.compile(r"<(?P<slash>/?)table\b", re.IGNORECASE)
@@ -94,11 +96,17 @@ def _starts_with(state: StateBlock, line: int, marks: str | tuple[str, ...]) -> 
 
 
 def _closing_line(
-    state: StateBlock, start: int, end: int, closes: Callable[[str], object]
+    state: StateBlock, start: int, end: int, mark: re.Pattern[str], closes: Callable[[str], object]
 ) -> int | None:
-    """Return the line that closes what opens at `start`, if that is within the same section."""
+    """Return the line that closes what opens at `start`, if that is within the same section.
+
+    That line has `mark`, so that text with none is passed over quickly.
+    """
+    end = min(end, start + _MOST_LINES_ENCLOSED)
+    if start >= end or not mark.search(state.src, state.bMarks[start], state.eMarks[end - 1]):
+        return None
     in_fence = False
-    for number in range(start, min(end, start + _MOST_LINES_ENCLOSED)):
+    for number in range(start, end):
         line = _line(state, number)
         if line.startswith(FENCES):
             in_fence = not in_fence
@@ -134,7 +142,7 @@ def _only_if_closed(colon_fence: _BlockRule) -> _BlockRule:
         def closes(line: str) -> bool:
             return line.startswith(colons) and bool(_COLONS.fullmatch(line.rstrip()))
 
-        if name.strip() and _closing_line(state, start + 1, end, closes):
+        if name.strip() and _closing_line(state, start + 1, end, _COLONS_AT_END, closes):
             return colon_fence(state, start, end, silent)
         return _push_lines(state, "lone_colons", start, start + 1)
 
@@ -212,7 +220,7 @@ def _html_table(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
             depth += -1 if tag["slash"] else 1
         return depth <= 0
 
-    last = _closing_line(state, start, end, closes)
+    last = _closing_line(state, start, end, _END_OF_TABLE, closes)
     return last is not None and _push_lines(state, "html_block", start, last + 1)
 
 
