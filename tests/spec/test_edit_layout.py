@@ -5,6 +5,7 @@ import random
 import pytest
 
 from drafthouse_tui.spec.blocks import Syntax
+from drafthouse_tui.spec.editing.edits import EditError
 from tests.support.documents import TABLE, edited
 
 
@@ -263,3 +264,25 @@ def test_a_word_changed_in_a_flattened_copy_is_all_that_changes(margin):
         find = " ".join(words).translate(str.maketrans("“”’", '""\''))
         word = f"w{generator.randrange(10, 22)}"
         assert edited(text, find, find.replace(word, "new")) == text.replace(word, "new")
+
+
+GRID = "+------+------------+---+\n| size | is big     | x |\n+------+------------+---+\n"
+SIMPLE = "====  ==========  ===\nsize  is big      x\n====  ==========  ===\n"
+
+
+@pytest.mark.parametrize("table", [GRID, SIMPLE])
+@pytest.mark.parametrize("words", ["4", "under 4"])
+def test_a_changed_cell_of_a_restructuredtext_table_keeps_its_width(table, words):
+    assert edited(table, "big", words, Syntax.RST) == table.replace("big    ", words.ljust(7))
+
+
+@pytest.mark.parametrize("table", [GRID, SIMPLE])
+def test_words_that_do_not_fit_their_column_are_refused(table):
+    with pytest.raises(EditError, match="does not fit the columns"):
+        edited(table, "big", "never above 4 MB", Syntax.RST)
+
+
+def test_lines_that_are_added_to_an_admonition_stay_in_it():
+    text = "!!! note\n\n    It waits. Then it stops.\n"
+    after = edited(text, "It waits.", "It waits\nfor 5 s.")
+    assert after == "!!! note\n\n    It waits\n    for 5 s. Then it stops.\n"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.document import Document, File, Span, read_document
 from drafthouse_tui.spec.editing.carrying import carried
+from drafthouse_tui.spec.editing.columns import with_columns_in_line
 from drafthouse_tui.spec.editing.layout import Layout, LayoutError
 from drafthouse_tui.spec.editing.neighbours import with_neighbours_apart
 from drafthouse_tui.spec.editing.pasting import pasted
@@ -171,7 +172,7 @@ def _laid_out(document: Document, span: Span, find: str, replacement: str) -> Sp
         text = carried(layout, span, find, replacement)
     splice = with_neighbours_apart(layout, Splice(span.start, span.end, text))
     check_rows_and_items(layout, splice)
-    return splice
+    return with_columns_in_line(document, splice)
 
 
 class _Scopes(NamedTuple):

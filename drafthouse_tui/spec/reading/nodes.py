@@ -106,6 +106,8 @@ class Link(NamedTuple):
     address_span: Span | None = None
     """Where the address is typed, if that is within the link itself."""
     is_image: bool = False
+    description: str = ""
+    """What an image says that it shows."""
 
     def moved(self, characters: int) -> "Link":
         """Return the same link, this much further into the text."""

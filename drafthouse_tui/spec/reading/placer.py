@@ -100,7 +100,7 @@ class Placer:
         words = " · ".join(part for part in (" ".join(description.split()), place) if part)
         run = self.standing_for(typed, f"[image: {words}]" if words else "[image]", MARK)
         span = Span(run.start, run.end)
-        self.links.append(Link(span, span, address, is_image=True))
+        self.links.append(Link(span, span, address, is_image=True, description=description))
         return run
 
     def upcoming(self, pattern: re.Pattern[str]) -> re.Match[str]:

@@ -54,7 +54,10 @@ class ReadingControls:
         async def open_chosen(number: str) -> None:
             await self._open(images[int(number)])
 
-        items = [Item(str(number), _name_of(image)) for number, image in enumerate(images)]
+        items = [
+            Item(str(number), _name_of(image), one_line(f"{image.description} {image.document}"))
+            for number, image in enumerate(images)
+        ]
         self.jobs.show_dialog(Menu("Open an image", items), open_chosen)
 
     async def _open(self, image: Image) -> None:

@@ -77,8 +77,9 @@ def _compared_rows(old: SpecPiece, new: SpecPiece, width: int, palette: Palette)
     new_texts = _texts_of(replace(new, highlights=()), width, palette)
     old_words = [text.plain for text in old_texts]
     new_words = [text.plain for text in new_texts]
-    if old_words == new_words or not new_words:
-        # Only markup has changed, such as the address of a link. That shows only in the source.
+    are_read_alike = old.reading.is_understood == new.reading.is_understood
+    if old_words == new_words or not new_words or not are_read_alike:
+        # Markup has changed, such as the address of a link. That shows only in the source.
         sources = _compared(styled(old.plain().rstrip()), styled(new.plain().rstrip()), palette)
         return wrapped(sources, width)
 

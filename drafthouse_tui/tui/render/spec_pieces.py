@@ -63,8 +63,10 @@ class Viewing:
     """Holds how the person has asked to see a spec, in a view where they can ask."""
 
     as_typed: bool = False
-    typed_source: str | None = None
-    """The source of one piece that is shown as typed, since a search has found it there."""
+    found_in: str | None = None
+    """The source of a piece in which a search has a match out of sight. All of it is shown."""
+    found_in_markup: bool = False
+    """Whether that piece must also be shown as typed."""
     shifts: dict[str, int] = field(default_factory=dict)
     """How far blocks are scrolled sideways, by their source."""
 
@@ -112,7 +114,10 @@ class SpecPieces:
         as_typed = piece_slice.as_typed
         if viewing := self.viewing:
             shift = viewing.shifts.get(self.block_source(index), 0) if viewing.shifts else 0
-            as_typed = as_typed or viewing.as_typed or viewing.typed_source == source
+            as_typed = as_typed or viewing.as_typed
+            if viewing.found_in == source:
+                shift = None
+                as_typed = as_typed or viewing.found_in_markup
         return SpecPiece(
             source=source,
             block=piece_slice.block._replace(start=0, end=0),

@@ -33,6 +33,8 @@ MARKDOWN = [
         "<details>\n<summary>Why <b>five</b></summary>\n\nIt *stops*.\n\n</details>",
         ["▾ Why five", "It stops."],
     ),
+    ('``` title="Two words"\nx\n```', ['title="Two words"', "│ x"]),
+    ('<ol start="4"><li>Four<li>Five</ol>', ["4. Four", "5. Five"]),
     ("A Vec<T> of 2<sup>10</sup>.", ["A Vec<T> of 2^10."]),
     ("| a |\n|---|\n| one | surplus |", ["| a |", "|---|", "| one | surplus |"]),
     ('!!! warning "Limits"\n\n    The *cap*.', ["▎ Warning: Limits", "▎ The cap."]),
@@ -91,6 +93,8 @@ ASCIIDOC = [
     ),
     ("Use `x`, *y*, _z_ and https://example.com[the site].", ["Use x, y, z and the site."]),
     ("It is a*b*c in snake_case_names.", ["It is a*b*c in snake_case_names."]),
+    ("[start=5]\n. Five\n. Six", ["5. Five", "6. Six"]),
+    ("ifdef::pro[]\nPro only.\nendif::[]", ["ifdef::pro[]", "Pro only.", "endif::[]"]),
     ("NOTE: It is never retried.", ["▎ Note", "▎ It is never retried."]),
     ("[WARNING]\n====\nMind the *cap*.\n====", ["▎ Warning", "▎ Mind the cap."]),
     (".Limits\n|===\n|Step |Limit\n\n|Scan\n|5 s\n|===", ["Limits", "Step Limit", "Scan 5 s"]),
@@ -170,3 +174,13 @@ print(*[name for name in ("docutils", "mdit_py_plugins", "termaid") if name in s
 def test_a_line_of_very_many_marks_is_shown_as_typed(syntax, marks):
     text = f"*a* {marks * 5000}"
     assert "".join(drawn(text + "\n", syntax)).replace(" ", "") == text.replace(" ", "")
+
+
+def test_japanese_is_broken_between_characters_and_not_within_a_latin_word():
+    text = "これは実行するcleanターゲットです。「次」に進む。\n"
+    assert drawn(text, width=16) == [
+        "これは実行する",
+        "cleanターゲット",
+        "です。「次」に進",
+        "む。",
+    ]

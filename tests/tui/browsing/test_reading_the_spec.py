@@ -60,6 +60,7 @@ async def test_a_quote_or_a_match_that_is_out_of_sight_is_brought_into_it(spec, 
         assert words not in driver.spec_words()
         await driver.press("/", *words)
         assert words in driver.spec_words()
+        assert "|---|" not in driver.spec_words()
 
 
 async def test_a_diagram_is_drawn_and_its_source_is_a_key_away(spec, agent):
@@ -95,6 +96,7 @@ def test_each_kind_of_diagram(source):
     [
         "erDiagram\n  HUB ||--o{ PARCEL : holds",
         "flowchart TD\n" + "".join(f"  A{n} --> A{n + 1}\n" for n in range(80)),
+        "flowchart LR\n  A --> C\n  A --> D\n  B --> D",
         "sequenceDiagram\n  A->>B: hello\n  this line means nothing",
     ],
 )

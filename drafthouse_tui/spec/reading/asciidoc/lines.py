@@ -29,6 +29,7 @@ _DELIMITER = re.compile(
 _ATTRIBUTES = re.compile(r"\[(?![ \[]).*\]\s*$|\[\[[^\[\]]+\]\]\s*$|\[\]\s*$")
 _BLOCK_TITLE = re.compile(r"\.[^\s.]")
 _SETTING = re.compile(r":[\w!-]+:(?:\s|$)|(?:ifn?def|ifeval|endif|include|toc)::.*\]\s*$")
+_START = re.compile(r"\bstart=\"?(\d{1,9})")
 _FIGURES = re.compile(r"\d+")
 
 
@@ -69,7 +70,8 @@ def extents_of(lines: Sequence[str]) -> Iterator[Extent]:
         if item is None or extent.start < extent.body:
             counts.clear()
         if item:
-            extent = _counted(extent, item, counts)
+            start = _START.search("".join(lines[extent.start : extent.body]))
+            extent = _counted(extent, item, counts, first=int(start[1]) if start else 1)
         yield extent
         at = extent.end
 
@@ -83,12 +85,12 @@ def delimiter_of(line: str) -> str:
     return delimiter["marks"] if is_alone or line.startswith("```") else ""
 
 
-def _counted(extent: Extent, item: re.Match[str], counts: dict[str, int]) -> Extent:
+def _counted(extent: Extent, item: re.Match[str], counts: dict[str, int], first: int) -> Extent:
     """Give an item its depth and number. A mark that is new to the list opens a list within it."""
     mark = _FIGURES.sub("1", item["mark"] or item["colons"])
     if mark[0].isalpha():
         mark = "a."
-    counts[mark] = counts.get(mark, 0) + 1
+    counts[mark] = counts[mark] + 1 if mark in counts else first
     depth = list(counts).index(mark)
     for inner in list(counts)[depth + 1 :]:
         del counts[inner]
@@ -160,7 +162,12 @@ def text_end(lines: Sequence[str], at: int, *, in_list: bool) -> int:
     """Return the first line from `at` on that is no more of the same paragraph."""
     for number in range(at, len(lines)):
         line = lines[number]
-        if not line.strip() or delimiter_of(line) or _ATTRIBUTES.match(line):
+        if (
+            not line.strip()
+            or delimiter_of(line)
+            or _ATTRIBUTES.match(line)
+            or _SETTING.match(line)
+        ):
             return number
         if in_list and (line.strip() == "+" or ITEM.match(line)):
             return number

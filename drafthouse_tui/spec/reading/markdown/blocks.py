@@ -25,6 +25,8 @@ _DIRECTIVE = re.compile(r"\s*(?P<name>\{[\w:.+-]+\})(?P<argument>.*)")
 # As in ":::tip Title", ":::tip[Title]" and Pandoc's "::: {.tip}".
 _CONTAINER = re.compile(r"\s*(?P<name>[^\s\[]*)(?:\[(?P<enclosed>.*)\]\s*$|(?P<title>.*))")
 _ADMONITION_INFO = re.compile(r'\s*(?P<name>\S*)\s*(?:"(?P<quoted>.*)"\s*$|(?P<title>.*))')
+# Anything else after a fence, such as title="a b", is shown above the code.
+_LANGUAGE = re.compile(r"[\w+#.,-]+(?!\S)")
 _ALERT_MARK = re.compile(r"(?<=\[!)\w+")
 _RAW_TAGS = ("<script", "<style", "<textarea", "<?", "<![")
 _EMPTY_LINE = re.compile(r"\n[ \t]*\n")
@@ -187,7 +189,10 @@ class MarkdownReader(Reader):
             title = container["enclosed"] or container["title"] or ""
             directive = Directive(container["name"], title.strip(), "", token.content)
             return read_directive(self, directive, holds_prose=True)
-        language, _, remarks = token.info.strip().partition(" ")
+        remarks = token.info.strip()
+        named = _LANGUAGE.match(remarks)
+        language = named[0] if named else ""
+        remarks = remarks.removeprefix(language)
         self.placer.skip(language)
         caption = [self.as_typed(remarks.strip())] if remarks else []
         return Node(Kind.GROUP, children=[*caption, self.code(token.content, language)])

@@ -31,6 +31,7 @@ _ENDS_A_PARAGRAPH: "RuleOptionsType" = {"alt": ["paragraph", "reference", "block
 _HEADING = re.compile(r"#{1,6}[ \t]")
 _COLONS = re.compile(r":{3,}")
 _COLONS_AT_END = re.compile(r":::[ \t]*+$", re.MULTILINE)
+_END_OF_MATHS = re.compile(r"\$\$[ \t]*+$", re.MULTILINE)
 _END_OF_TABLE = re.compile(r"</(?i:table)")
 _TAB = re.compile(r'===[!+]{0,2} +"(?P<title>.*)"\s*$')
 _TAB_INDENT = 4
@@ -95,6 +96,11 @@ def _starts_with(state: StateBlock, line: int, marks: str | tuple[str, ...]) -> 
     return state.src.startswith(marks, start) and not state.is_code_block(line)
 
 
+def _has_near(state: StateBlock, start: int, end: int, mark: re.Pattern[str]) -> bool:
+    last = min(end, start + _MOST_LINES_ENCLOSED) - 1
+    return start <= last and bool(mark.search(state.src, state.bMarks[start], state.eMarks[last]))
+
+
 def _closing_line(
     state: StateBlock, start: int, end: int, mark: re.Pattern[str], closes: Callable[[str], object]
 ) -> int | None:
@@ -102,11 +108,10 @@ def _closing_line(
 
     That line has `mark`, so that text with none is passed over quickly.
     """
-    end = min(end, start + _MOST_LINES_ENCLOSED)
-    if start >= end or not mark.search(state.src, state.bMarks[start], state.eMarks[end - 1]):
+    if not _has_near(state, start, end, mark):
         return None
     in_fence = False
-    for number in range(start, end):
+    for number in range(start, min(end, start + _MOST_LINES_ENCLOSED)):
         line = _line(state, number)
         if line.startswith(FENCES):
             in_fence = not in_fence
@@ -153,10 +158,10 @@ def _able_to_look_ahead(math_block: _BlockRule) -> _BlockRule:
     """Let maths follow a line of text directly. The plugin's rule cannot be asked in advance."""
 
     def rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        if not _starts_with(state, start, "$$") or not _has_near(state, start, end, _END_OF_MATHS):
+            return False
         if not silent:
             return math_block(state, start, end, silent)
-        if not _starts_with(state, start, "$$"):
-            return False
         line = state.line
         is_maths = math_block(state, start, end, silent)
         if is_maths:

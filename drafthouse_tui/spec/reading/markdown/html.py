@@ -38,6 +38,7 @@ _ENDS = {
     "p": ("p",),
 }
 _DEEPEST = 40
+_START = re.compile(r"\d{1,9}")
 _SPAN = re.compile(r"[1-9]\d?")
 
 
@@ -143,7 +144,9 @@ class HtmlReader:
 
     def _item_mark(self) -> str:
         parent = self._open[-1]
-        return f"{len(parent.nodes) + 1}." if parent.tag.name == "ol" else "•"
+        start = parent.tag.attributes.get("start", "")
+        first = int(start) if _START.fullmatch(start) else 1
+        return f"{first + len(parent.nodes)}." if parent.tag.name == "ol" else "•"
 
 
 def _is_component(tag: Tag) -> bool:

@@ -12,6 +12,7 @@ from drafthouse_tui.spec.diagrams import diagrams_of
 from drafthouse_tui.spec.reading.nodes import Kind
 from drafthouse_tui.tui.render.blocks.parts import Part
 from drafthouse_tui.tui.render.blocks.sideways import cropped, width_of
+from drafthouse_tui.tui.render.blocks.spaceless import broken_between_characters
 from drafthouse_tui.tui.render.blocks.tables import TableLayout
 from drafthouse_tui.tui.render.rows import (
     Row,
@@ -69,7 +70,7 @@ class Layout:
     def _part(self, part: Part, width: int) -> list[Row]:
         match part.node.kind:
             case Kind.PARAGRAPH:
-                return wrapped(part.text, width)
+                return wrapped(broken_between_characters(part.text, width), width)
             case Kind.HEADING:
                 return self._heading(part.text, part.node.level, width)
             case Kind.GROUP | Kind.LIST:
@@ -138,9 +139,11 @@ class Layout:
         rows = wrapped(part.text, width)
         if self.shift is None or part.is_highlighted or len(rows) <= _MOST_ROWS_UNFOLDED:
             return rows
+        words = " ".join(part.text.plain.split())
+        if cell_len(words) <= width:
+            return wrapped(styled((words, self.palette.muted)), width)
         self.hides_source = True
-        opening = " ".join(part.text.plain[: 2 * width].split())
-        line = styled((f"▸ {opening} …", self.palette.muted))
+        line = styled((f"▸ {words[: 2 * width]}", self.palette.muted))
         return wrapped(shortened(line, width), width)
 
     def _code(self, text: Text, width: int) -> list[Row]:
@@ -186,8 +189,11 @@ class Layout:
         out_of_sight = max(0, width_of(rows) - width)
         shift = min(self.shift, out_of_sight)
         shown = [cropped(row, shift, width, self.palette) for row in rows]
-        has_highlight = partial(is_highlighted, palette=self.palette)
-        if not shift and any(map(has_highlight, rows)) and not any(map(has_highlight, shown)):
+        if self._highlighted_in(shown) != self._highlighted_in(rows):
             return None
         self.cells_out_of_sight = max(self.cells_out_of_sight, out_of_sight)
         return shown
+
+    def _highlighted_in(self, rows: list[Row]) -> list[str]:
+        segments = [segment for row in rows for segment in row]
+        return [each.text for each in segments if is_highlighted([each], self.palette)]

@@ -27,6 +27,7 @@ class Image(NamedTuple):
     """Describes an image of the spec."""
 
     address: str
+    description: str
     document: str
     """The name of the document that has it, if there are several."""
 
@@ -51,7 +52,7 @@ class ReadingView(DocumentsView):
             start, end = self.pages.span(index)
             if self.cursor is None or (self.cursor.start < end and start < self.cursor.end):
                 name = self.pages.file_of(index).name
-                found += [Image(link.address, name) for link in rows.images]
+                found += [Image(link.address, link.description, name) for link in rows.images]
         return list(dict.fromkeys(found))
 
     def redraw(self) -> None:
@@ -105,16 +106,18 @@ class ReadingView(DocumentsView):
 
     def search(self, query: str, by: int = 0) -> tuple[int, int]:
         """Search the spec. A piece that an earlier match had opened is closed again."""
-        if self.viewing.typed_source is not None:
-            self.viewing.typed_source = None
+        if self.viewing.found_in is not None:
+            self.viewing.found_in = None
             self._keeping_search_texts(self.redraw)
         return super().search(query, by)
 
     def unfold_piece(self, index: int) -> None:
-        """Show a piece as typed if it has a match that is folded, cut off or in an address."""
-        if self.pages and self._has_unseen_match(index):
-            self.viewing.typed_source = self.pages[index].source
-            self.redraw()
+        """Show all of a piece that has a match out of sight, and if need be show it as typed."""
+        for as_typed in (False, True):
+            if self.pages and self._has_unseen_match(index):
+                self.viewing.found_in = self.pages[index].source
+                self.viewing.found_in_markup = as_typed
+                self._keeping_search_texts(self.redraw)
 
     def watch_has_focus(self, has_focus: bool) -> None:
         """Offer the keys that scroll sideways only while this pane has the keys."""
