@@ -16,14 +16,15 @@ STAND_IN = re.compile(r"LEFT-OUT-(?P<kilobytes>\d+)KB-[0-9a-f]{8}")
 
 _DATA = re.compile(
     r"""
-    data: [\w.+-]{1,40}/[\w.+-]{1,80} (?: ;[\w-]{1,40} (?:=[\w.-]{1,40})? ){0,4} ,
+    data: (?: [\w.+-]{1,40}/[\w.+-]{1,80} )? (?: ;[\w-]{1,40} (?:=[\w.-]{1,40})? ){0,4} ,
     (?:
-        (?<=base64,) (?P<base64>
-            [A-Za-z0-9+/]{60,}+
-            (?: \n[ \t]*+ [A-Za-z0-9+/]{60,}+ )*+     # some tools wrap it
+        (?<=base64,) \s{0,20}+ (?P<base64>
+            [A-Za-z0-9+/%]{60,}+
+            (?: \n[ \t]*+ [A-Za-z0-9+/%]{60,}+ )*+     # some tools wrap it
             ={0,2}
         )
       | (?P<escaped> %[^\s"<>()]{200,}+ )
+      | (?P<drawing> <svg (?: [^\n<d]++ | d(?!ata:) | <(?!/svg>) )*+ </svg> )
     )
     """,
     re.VERBOSE,
@@ -71,7 +72,7 @@ def with_images(text: str, spec: str) -> str:
 
 def _data_in(text: str) -> Iterator[Span]:
     for match in _DATA.finditer(text):
-        start, end = match.span("base64" if match["base64"] else "escaped")
+        start, end = match.span(match.lastgroup or 0)
         if end - start >= _SHORTEST_LEFT_OUT:
             yield Span(start, end)
 

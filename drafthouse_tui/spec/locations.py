@@ -31,6 +31,7 @@ _NUMBER_FIRST = re.compile(
 )
 _MOST_SECTIONS_OFFERED = 30
 _LONGEST_NAME = 200
+_EMOJI_FIRST = re.compile(r"[^\w\x00-\x7f]+\s*(?=\w)")
 _NTH = re.compile(r"(?P<name>.+) \[(?P<nth>[1-9]\d{0,5})\]$")
 _STARTS_WITH_A_PATH = re.compile(r"\S+\.[a-z]+(?: >|$)")
 _HEADING_MARKS = re.compile(r"^#+\s+")
@@ -166,6 +167,7 @@ class _Finder:
         self._by_words: dict[str, list[int]] = defaultdict(list)
         self._by_number: dict[str, list[int]] = defaultdict(list)
         self._by_figures: dict[str, list[int]] = defaultdict(list)
+        self._after_an_emoji: dict[str, list[int]] = defaultdict(list)
         self._found_by_name: dict[str, _Indexes] = {}
         self._found_by_path: dict[str, _Indexes] = {}
         for index in range(1, len(outline.headings)):
@@ -174,6 +176,8 @@ class _Finder:
             for words in {_words(heading), _words(outline.titles[index])}:
                 if words:
                     self._by_words[words].append(index)
+            if emoji := _EMOJI_FIRST.match(heading):
+                self._after_an_emoji[_words(heading[emoji.end() :])].append(index)
             if number := outline.numbers[index]:
                 self._by_number[number].append(index)
                 self._by_figures[in_figures(number)].append(index)
@@ -221,7 +225,9 @@ class _Finder:
             return self._search_number(narrow(numbered["number"]), numbered["title"])
         bare = bare.lstrip("§ ")
         number, title = split_number(bare)
-        return self._search_number(number, title) if number else self._by_number.get(bare, [])
+        if number:
+            return self._search_number(number, title)
+        return self._by_number.get(bare) or self._after_an_emoji.get(_words(bare), [])
 
     def _numbered(self, number: str) -> _Indexes:
         """Return the sections with a number, or else the outermost that write it another way."""

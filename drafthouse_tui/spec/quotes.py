@@ -8,11 +8,13 @@ from drafthouse_tui.spec.locations import file_named_in, locate
 from drafthouse_tui.spec.matching import exact_matches, is_whole_words, loose_matches
 from drafthouse_tui.spec.reading.read import title_as_read
 from drafthouse_tui.spec.seen import find_as_seen
+from drafthouse_tui.spec.word_boundaries import splits_word
 
 _WRAPPERS = ('""', "“”", "''", "‘’", "«»", "``", "**", "__")
 _ELLIPSIS_OR_MARGIN = re.compile(r"^(?:\.\.\.|…|>)\s*|(?:\.\.\.|…)$")
 _MORE_THAN_MARKS = re.compile(r"[^\s\"'“”‘’.…*_`]")
 _MOST_LAYERS = 6
+_SHORTEST_CUT_SHORT = 60
 _EMPHASIS_OR_CODE = "*_`~"
 
 
@@ -55,21 +57,28 @@ def _with_its_marks(text: str, span: Span) -> Span:
 
 
 def _best_match(document: Document, wanted: str, place: Span) -> Span | None:
-    """Return the first match of whole words, or else the first match.
-
-    A quote changes nothing, so one that is cut off inside a word still counts.
-    """
+    """Return the first match of whole words, or else the first that is only cut short."""
     text = document.text
-    cut_off = None
+    cut_short = None
     for matches in (exact_matches, loose_matches):
         for span in matches(text, wanted, place):
             if not document.file_holding(span.start).holds(span):
                 continue
             if is_whole_words(text, span):
                 return span
-            if cut_off is None:
-                cut_off = span
-    return cut_off
+            if cut_short is None and _is_only_cut_short(text, span):
+                cut_short = span
+    return cut_short
+
+
+def _is_only_cut_short(text: str, span: Span) -> bool:
+    """Say whether a long quote ends among the letters of a word, as at a limit on its length.
+
+    "safe" for "unsafe", "100" for "1000" and "can" for "can't" are changed words.
+    """
+    is_long = span.end - span.start >= _SHORTEST_CUT_SHORT
+    ends_among_letters = text[span.end - 1 : span.end + 1].isalpha()
+    return is_long and ends_among_letters and not splits_word(text, span.start)
 
 
 def _unwrapped(quote: str) -> list[str]:

@@ -21,7 +21,11 @@ _NOT_OF_A_WORD = re.compile(r"[\W_]+")
 # It is drawn in its place, but may be typed at the end of the document.
 _IMAGE_PATH = re.compile(r"· \S{1,500}\]")
 _DASHES = "-‐‑‒–—―−"
-_SPACES_AND_BARS = r"[\s|│▎┆]"
+# One bar parts two cells, but two are an operator.
+_SPACES_AND_BARS = r"(?:[\s│▎┆]|(?<!\|)\|(?!\|))"
+_QUOTATION_MARKS = "「」『』«»„"
+# Beside Chinese or Japanese punctuation, Markdown leaves the stars of strong text as they are.
+_UNSEEN = ("\u200b", "\u00ad", "\ufeff", "**")
 # An ellipsis stands for a few sentences at most.
 _LONGEST_OMISSION = 1500
 _MOST_PARTS = 8
@@ -90,7 +94,7 @@ def _differences() -> re.Pattern[str]:
     plain_space = rf"(?<![{SPACELESS}]) [A-Za-z0-9]"
     return re.compile(
         rf"(?!{plain_space})(?:{_SPACES_AND_BARS}*+[{_DASHES}]++\s*+|{_SPACES_AND_BARS}++)"
-        r"|[…\u200b\u00ad\ufeff]"
+        rf"|[…{_QUOTATION_MARKS}]|{'|'.join(map(re.escape, _UNSEEN))}"
     )
 
 
@@ -100,10 +104,14 @@ def _in_place_of(difference: re.Match[str]) -> str:
         return "-"
     if typed == "…":
         return "..."
+    if typed in _QUOTATION_MARKS:
+        return '"'
     start, end = difference.span()
-    neighbours = (difference.string[start - 1 : start], difference.string[end : end + 1])
-    is_invisible = typed in "\u200b\u00ad\ufeff"
-    return "" if is_invisible or any(map(is_spaceless, neighbours)) else " "
+    before = difference.string[start - 1 : start]
+    after = difference.string[end : end + 1]
+    # Where a footnote's mark is left out, a space may remain before the stop.
+    is_needless = is_spaceless(before) or is_spaceless(after) or after in (".", ",", ";", ":")
+    return "" if typed in _UNSEEN or is_needless else " "
 
 
 class _Page:

@@ -35,6 +35,11 @@ def findings(name, text):
             "# T\n\n## Stories (Optional)\n\n### Story 1\n\n## Risks, if any\n\n## B\n\nText.",
         ),
         ("a.md", "The sum is $TBD + the the$.\n\n$$\nTODO: x\n$$\n\n![TODO: hubs](hubs.png)"),
+        ("a.md", "See [TODO](TODO.md) and [TBD].\n\n[TBD]: https://example.com"),
+        ("a.md", '[A](#limits) [B](#caps)\n\n<h2 align="center">Limits</h2>\n\n> ## Caps'),
+        ("a.md", "# T\n\n## Notes (optional section)\n\n## 其他（可選）\n\n## B\n\nText."),
+        ("a.mdx", "See [it](#caps).\n\n## Limits [#caps]\n\nText."),
+        ("a.rst", "See `a: b`_.\n\n.. _`a: b`: https://example.com"),
         ("a.mdx", "export const owners = ['ops', TBD]\n\n{/* TODO: the the chart */}\n\nText."),
         ("a.mdx", '<Card title="TODO: the the">\n  Text. {/* TBD */}\n</Card>'),
         ("a.rst", ".. contents:: Index\n\nSee `index`_ and ``TODO: x``.\n\n.. TODO: later"),
@@ -93,3 +98,28 @@ def test_an_entry_of_the_contents_with_a_dead_link_is_repointed_and_keeps_its_wo
     [finding] = findings("a.md", f"## Contents\n\n{contents}\n## A\n\nX.\n\n## `Bee` hive\n\nY.")
     assert finding.problem == "it links to #-hive, which is no heading"
     assert finding.remedies[0].text == contents.replace("#-hive", "#bee-hive")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.adoc", "See link:guide.html[TODO: the guide]."),
+        ("a.adoc", "It is capped.footnote:[TODO: check the figure] They back off"),
+        ("a.adoc", "[NOTE]\nTODO: fill this in later\n\nNext."),
+        ("a.md", "Read [TODO: write the guide][g] first.\n\n[g]: https://example.com"),
+        ("a.md", "**Draft only. TODO: fix this later.**"),
+        ("a.md", "!!! note\n\n    TODO: fill this in later"),
+        ("a.rst", ".. note:: TODO: fill this in later"),
+    ],
+)
+def test_no_deletion_is_offered_that_would_damage_the_markup(name, text):
+    [finding] = findings(name, text)
+    assert finding.remedies == (None,)
+
+
+def test_a_doubled_word_is_taken_out_of_a_table_that_stays_one(cli, tmp_path):
+    table = "+---------------+---+\n| {} | b |\n+---------------+---+\n"
+    (tmp_path / "a.rst").write_text(table.format("the the thing"))
+    result = cli("review", "a.rst", "--reviewer", "rules", "--json")
+    assert result.statuses == {"R1-01": "resolved"}
+    assert result.file("spec.rst").strip() == table.format("the thing    ").strip()

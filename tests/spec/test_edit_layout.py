@@ -286,3 +286,9 @@ def test_lines_that_are_added_to_an_admonition_stay_in_it():
     text = "!!! note\n\n    It waits. Then it stops.\n"
     after = edited(text, "It waits.", "It waits\nfor 5 s.")
     assert after == "!!! note\n\n    It waits\n    for 5 s. Then it stops.\n"
+
+
+def test_a_longer_title_gets_a_longer_underline():
+    assert edited("Caps\n====\n\nText.\n", "Caps", "Hard caps", Syntax.RST).startswith(
+        "Hard caps\n=========\n\n"
+    )

@@ -13,11 +13,16 @@ LINK_LABEL = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\]){1,400})\]"
 LINK_TO_ANCHOR = LINK_LABEL + r"\(#(?P<anchor>(?:\\.|\([^()\s]*+\)|[^()\s\\]){1,2000}+)\)"
 """An inline link within a document."""
 
-# An HTML element's id or name, an attribute such as {#intro}, or one of MyST's labels.
+# An HTML element's id or name, an attribute such as {#intro}, one of MyST's labels, or a heading
+# that is no section, since it is in HTML or within a quote or an admonition.
 _EXPLICIT_ANCHOR = re.compile(
     r"""
       \b(?:id|name) \s*=\s* ["']? ([^\s"'>]+)
     | \{ (?: [^{}\n]{0,200}\s | : | /\* )? \\?\# ([^\s{}]{1,500})
+    | \[\#([\w-]{1,200})\]$ | \$\$ [ ]* \( ([^()\n]{1,200}) \)
+    | (?<=<h[1-6]>) (?= (.{1,500}?) </h[1-6]> )
+    | <h[1-6][ ] (?= [^<>]{0,500}> (.{1,500}?) </h[1-6]> )
+    | ^ [ \t>]++ \#{1,6} [ ] ([^{<\n]{1,500})
     | ^ [ \t>]*+ (?: \( ([^\n]{1,200}) \)= | :(?:name|label): [ ]+ (.{1,200}) )
     """,
     re.MULTILINE | re.VERBOSE,
@@ -35,6 +40,7 @@ _MYST = re.compile(r"^(?:\(\S+\)=$|[ \t]*(?:```+|:::+)\{[a-z])", re.MULTILINE)
 _TAB_TITLE = re.compile(r'^[ \t]*===[!+]{0,2} +"(.+)"', re.MULTILINE)
 _NOT_IN_A_SLUG = re.compile(r"[^\w\- ]")
 _BRACKET = re.compile(r"\\?([()])")
+_TAG = re.compile(r"<[^<>]*>")
 _PUNCTUATION = re.compile(r"[\W_]")
 _DIGIT = re.compile(r"\d")
 _LINES_FROM_ANCHOR_TO_HEADING = 2
@@ -109,4 +115,4 @@ def _digits_of(anchor: str) -> str:
 
 
 def _explicit_anchors(text: str) -> list[str]:
-    return [loose("".join(names)) for names in _EXPLICIT_ANCHOR.findall(text)]
+    return [loose(_TAG.sub("", "".join(names))) for names in _EXPLICIT_ANCHOR.findall(text)]

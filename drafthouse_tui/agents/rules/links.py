@@ -30,7 +30,7 @@ _USUAL_REFERENCE = re.compile(r"(?!.*[a-z]\.[a-z_])[#a-z\d._-]+")
 
 _RST_TARGET = re.compile(
     r"""
-    ^[^\S\n]*\.\.[ ]_`?([^\n]+?)`?:(?:\s|$)      # .. _name:
+    \.\.[ ]_ (?!`) ([^\n]{1,500}?) :(?:\s|$)     # .. _name:
     | _`([^`]+)`                                 # _`name`
     | `([^`<]++)<[^>]{1,2000}+>`_                # `name <address>`_
     | (?::name:|contents::)[ ](.+)               # a directive
@@ -147,10 +147,11 @@ def _dead_rst_links(prose: Prose) -> Iterator[Finding]:
 
 
 def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
-    numbers = {in_figures(number) for number in prose.document.outline.numbers if number}
+    numbers = set(filter(None, prose.document.outline.numbers))
     if len(numbers) < 2:
         return
     # Numbered clauses are cited in the same way as headings, and "4" exists if "4.1" does.
+    numbers.update([in_figures(number) for number in numbers])
     numbers.update(_NUMBERED_CLAUSE.findall(prose.text))
     numbers.update(prose.numbers_that_start_lines)
     for number in list(numbers):

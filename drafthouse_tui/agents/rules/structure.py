@@ -26,6 +26,7 @@ _CALLED_OPTIONAL = re.compile(
       (?: ^ | [(\[（【,:–—-] \s* ) (?: optional(?:ly)? | 可选|選填|选填|任意|省略可 )
       \s* (?: $ | [)\]）】,;:：–—-] )
     | \b (?:if|where|when|as) \s+ (?: any|applicable|needed|relevant|necessary|required ) \W* $
+    | [(\[（【] [^()]{0,40} (?: \boptional\b | 可选 | 可選 | 任意 | オプション )
     | \( \s* (?: include | only ) \s+ (?: only\s+ )? if \b
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -181,6 +181,9 @@ def _answer_point(point: Point, design: DesignProse) -> tuple[Json, DesignProse]
         return _answer(point, Stance.ESCALATED, reason), design
     document = design.document
     findings = check.findings_in(design)
+    if not findings and point.ruled_fix:
+        question = "The check finds nothing to mend now. Can this point be dismissed?"
+        return _answer(point, Stance.ESCALATED, question), design
     if not findings:
         reason = "The check no longer finds this in the current text."
         return _answer(point, Stance.REJECTED, reason), design

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from drafthouse_tui.agents.rules.deleting import deletion_of
 from drafthouse_tui.agents.rules.findings import Change, DocumentCheck, Finding
 from drafthouse_tui.agents.rules.prose import (
     Prose,
@@ -94,6 +95,9 @@ _SHORT_SUBJECT = re.compile(r"(?:[\w*`'’-]+\s+){1,4}")
 def _notes(prose: Prose) -> Iterator[Finding]:
     markers = [span_of(match) for match in prose.matches(_MARKER)]
     markers = [marker for marker in markers if not prose.in_heading(marker.start)]
+    # A link that is called just "TODO" leads to a list of that name.
+    labels = {link.label for link in prose.links}
+    markers = [marker for marker in markers if marker not in labels]
     terms = {prose.source(marker) for marker in markers if _is_a_term(prose, marker)}
     if _OTHER_TASK_STATES.search(prose.text):
         terms.add("TODO")
@@ -113,7 +117,7 @@ def _finding_of_note(prose: Prose, marker: Span, note: Span | None, *, removable
         quote = note
     else:
         quote = prose.sentence_at(marker)
-    deletion = Change(prose.removal(note), "") if note and removable else None
+    deletion = deletion_of(prose, note) if note and removable else None
     return Finding(quote, prose.excerpt(quote), remedies=(deletion,), slot=note or marker)
 
 
@@ -219,7 +223,7 @@ def _unmeasurable(prose: Prose) -> Iterator[Finding]:
         leads_an_item = _is_list_item(prose, paragraph) and not prose.ends_its_block(sentence)
         deletion = None
         if says_only_this and not leads_an_item:
-            deletion = Change(prose.removal(sentence), "")
+            deletion = deletion_of(prose, sentence)
         yield Finding(sentence, prose.excerpt(sentence), remedies=(deletion,), slot=sentence)
 
 

@@ -12,6 +12,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.models import Usage
 from drafthouse_tui.protocol.moves import ReplyFormat
+from drafthouse_tui.spec.embedded import without_images
 from drafthouse_tui.text import count, dollars, short_count
 
 # What a call takes in beside the spec, and gives out: the extremes that benchmarks/quality
@@ -89,7 +90,7 @@ def estimate_review(setup: Setup, spec: str, turns_taken: int = 0) -> Estimate:
     accounts = _accounts(setup)
     reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
     documents = [document for _, document in setup.context]
-    spec_tokens = prices.rough_tokens("".join([spec, setup.brief, *documents]))
+    spec_tokens = prices.rough_tokens(without_images("".join([spec, setup.brief, *documents])))
     return Estimate(
         accounts=accounts,
         source=setup.source if reads_code else None,

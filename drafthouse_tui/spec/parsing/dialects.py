@@ -9,7 +9,7 @@ from drafthouse_tui.spec.parsing.plain_headings import NUMBERED_LINE
 _SIGNS = {
     Syntax.MARKDOWN: re.compile(
         r"""
-          \n (?: \#{1,6}[ ]\S | ``` | \|[ :]*--- )
+          \n (?: \#{2,6}[ ]\S | \#[ ][^\sa-z] | ``` | \|[ :]*--- )
         | \]\(\S | \*\*\w[^*\n]{1,80}\*\* | [ ]`\w[^`'\n]{0,80}`(?![`_])
         """,
         re.VERBOSE,
@@ -21,10 +21,11 @@ _SIGNS = {
     Syntax.ASCIIDOC: re.compile(
         r"\n (?: \n={1,4}[ ]\w | \[(?:source|verse|NOTE) | \|=== | \+\n ) | ::\n\t", re.VERBOSE
     ),
-    Syntax.PLAIN: re.compile(rf"\n\n(?={NUMBERED_LINE}.{{1,70}}\n\n)|\[Page \d+\]\n"),
+    Syntax.PLAIN: re.compile(rf"\n\n(?={NUMBERED_LINE}.{{1,70}}\n(?![ \t]*\d))|\[Page \d+\]\n"),
 }
 # A heading with its marks says much more than a line that starts with a number, as items do too.
-_MARKDOWN_HEADING = re.compile(r"\n\n\#{1,6}[ ]\S")
+# One mark with text directly under it may be a comment in a file of settings.
+_MARKDOWN_HEADING = re.compile(r"\n\n(?=\#{2,6}[ ]\S|\#[ ]\S.*+\n\n)")
 _SIGNS_A_HEADING = 4
 # The top of a long text tells enough.
 _CHARACTERS_READ = 50_000

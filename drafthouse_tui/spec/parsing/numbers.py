@@ -72,10 +72,10 @@ def narrow(number: str) -> str:
 
 
 def in_figures(number: str) -> str:
-    """Return a section's number as "§" would cite it: "12" for "第十二章"."""
+    """Return a section's number as "§" would cite it: "12" for "第十二章" or "12.0"."""
     value = None if number[:1].isascii() and number[:1].isalnum() else _VALUE.search(number)
     if value is None:
-        return number
+        return number.removesuffix(".0")
     if value[0][0].isdecimal():
         return value[0]
     tens, ten, units = value[0].rpartition(_TEN)

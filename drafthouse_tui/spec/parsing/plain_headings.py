@@ -15,10 +15,13 @@ NUMBERED_LINE = (
 
 _LONGEST_TITLE = 80
 _NARROWEST_PAGE = 65
-# Every heading has an empty line above it, or the start of the text.
+# A line with a number like these may be a heading without an empty line above it.
+_TELLING_NUMBER = (
+    r"\d{1,2}(?:\.\d{1,2})++\.?[ ]++[^\W\da-z]|[第（]?[一二三四五六七八九十\d]{1,3}[、章节節）]"
+)
 _CANDIDATE = re.compile(
     rf"""
-    \n [ \t\f]*+ \n \f?
+    (?: \n [ \t\f]*+ \n \f? | \n (?= {_TELLING_NUMBER} ) (?<= (?P<end_above> . ) \n ) )
     (?= (?P<overline> [ \t]*+ (?: ={{3,}} | -{{3,}} | \*{{3,}} ) [ \t]*+ \n )?
         (?P<indent> [ \t\u3000]*+ )
         (?= (?<![ \t]) | {NUMBERED_LINE} | .*+\n[ \t]*+[-=~*]{{3}} )
@@ -35,6 +38,9 @@ _DEEPEST_LEVEL = 6
 # The end of a sentence, of an entry in the contents or of a page's footer, or a gap as in a table.
 _NOT_IN_A_TITLE = re.compile(r"[,;，；、]$|\.[ ]?\.[ ]?\.[ .]*\d+$|\S[ ]{4}|\[Page \w+\]|[|。{]")
 _ENDS_A_SENTENCE = (".", ":", "!", "：")
+_FIGURES = re.compile(r"\d+")
+_NUMERALS = re.compile("[一二三四五六七八九十]+")
+_ROMAN_NUMBER = re.compile(r"[IVX]{1,4}\.[ ]+[A-Z]")
 _CAPITALS = re.compile(r"[A-Z][A-Z][A-Z\d /&'’,()-]{2,58}")
 _MOST_WORDS_UNNUMBERED = 7
 _MOST_WORDS_WITH_A_STOP = 4
@@ -54,6 +60,8 @@ class _Candidate(NamedTuple):
 
     position: int
     """Its place among the candidates."""
+    end_above: str
+    """The last character of the line above, which is empty for most."""
     overlines: int
     indent: int
     line: str
@@ -91,11 +99,11 @@ def headings_in(text: str) -> list[Heading]:
 def _shapes_of(found: tuple[tuple[str, ...], ...]) -> list[tuple[int, int, int]]:
     """Return the position, the height and the level of each candidate that is a heading."""
     candidates = [
-        _Candidate(position, len(overline[:1]), len(indent), line.rstrip(), second, third)
-        for position, (overline, indent, line, second, third) in enumerate(found)
+        _Candidate(position, above, len(overline[:1]), len(indent), line.rstrip(), second, third)
+        for position, (above, overline, indent, line, second, third) in enumerate(found)
         if any(map(str.isalnum, line))
     ]
-    levels = _numbered(_without_contents([each for each in candidates if _reads_as_title(each)]))
+    levels = _numbered(_without_contents(_numbered_titles(candidates)))
     # Among numbered sections, a short line that stands out is likelier a term than a heading.
     numbered_part = range(min(levels, default=0), max(levels, default=0))
     underlined = {each.position: level for each in candidates if (level := _underlined_level(each))}
@@ -108,6 +116,23 @@ def _shapes_of(found: tuple[tuple[str, ...], ...]) -> list[tuple[int, int, int]]
             height = candidate.overlines + (2 if candidate.underline or _wraps(candidate) else 1)
             shapes.append((candidate.position, height, level))
     return shapes
+
+
+def _numbered_titles(candidates: list[_Candidate]) -> list[_Candidate]:
+    """Return the numbered lines that could be headings, by their words and their neighbours."""
+    titles: list[_Candidate] = []
+    under_previous = ""
+    for candidate in candidates:
+        follows_candidate = candidate.line == under_previous
+        follows_title = bool(titles) and titles[-1].position == candidate.position - 1
+        if follows_candidate:
+            is_set_apart = follows_title
+        else:
+            is_set_apart = candidate.end_above in ".!?" or not candidate.line.isascii()
+        if is_set_apart and _reads_as_title(candidate):
+            titles.append(candidate)
+        under_previous = candidate.second.rstrip()
+    return titles
 
 
 def _without_contents(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -138,18 +163,14 @@ def _reads_as_title(candidate: _Candidate) -> bool:
         return False
     stands_alone = not candidate.second.strip() or _wraps(candidate)
     if title.endswith(_ENDS_A_SENTENCE):
-        return (
-            stands_alone
-            and len(title.split()) <= _MOST_WORDS_WITH_A_STOP
-            and "." in candidate.number
-        )
+        return stands_alone and len(title.split()) <= _MOST_WORDS_WITH_A_STOP
     if stands_alone:
         return True
     # With text directly below, it must not be the first line of a paragraph or of a list.
     below = candidate.second.strip()
     is_short = len(title.split()) <= _MOST_WORDS_UNNUMBERED
     next_number = split_number(below)[0]
-    is_list = bool(next_number) and not str(next_number).startswith(f"{candidate.number}.")
+    is_list = next_number is not None and _form_of(next_number) == _form_of(number)
     return is_short and not (below[0].islower() or is_list)
 
 
@@ -176,10 +197,14 @@ def _numbered(candidates: list[_Candidate]) -> dict[int, int]:
         number = candidate.number
         depth = number.count(".")
         if not number.isascii() or number.startswith("(") or (forms and number.isdecimal()):
-            form = "".join(mark for mark in number if not mark.isnumeric()) + str(number.isascii())
-            depth = forms.setdefault(form, len(forms))
+            depth = forms.setdefault(_form_of(number), len(forms))
         levels[candidate.position] = min(_TOP_LEVEL + depth, _DEEPEST_LEVEL)
     return levels
+
+
+def _form_of(number: str) -> str:
+    """Return what the numbers of one depth have in common, such as "1.1" or "(一)"."""
+    return _NUMERALS.sub("一", _FIGURES.sub("1", number))
 
 
 def _is_surely_a_title(candidate: _Candidate) -> bool:
@@ -199,6 +224,10 @@ def _without_lists(candidates: list[_Candidate]) -> list[_Candidate]:
         has_no_text = _number_of(candidate.following) == str(number + 1)
         if candidate.underline or candidate.line[0].isalpha():
             is_item = False
+        elif candidate.line.endswith(_ENDS_A_SENTENCE):
+            # It reads like an item, and so counts only where it fills a gap between sections.
+            is_item = not kept or number != section + 1 or still_to_come[number] > 0
+            is_item = is_item or number == next_item
         elif number == next_item:
             is_item = number != section + 1 or still_to_come[number] > 0 or not kept
         else:
@@ -227,6 +256,10 @@ def _stands_out(candidate: _Candidate) -> bool:
         return False
     if _NOT_IN_A_TITLE.search(line) or line.endswith(_ENDS_A_SENTENCE) or ":" in line:
         return False
+    if _ROMAN_NUMBER.match(line):
+        return len(line.split()) <= _MOST_WORDS_UNNUMBERED and not _ROMAN_NUMBER.match(
+            candidate.following
+        )
     if _CAPITALS.fullmatch(line):
         return not (candidate.second.isupper() or candidate.second[:1].islower())
     # As with an RFC's "Abstract", the text under it is indented.

@@ -17,7 +17,10 @@ _LONGEST_KEPT = 8192
 # A title with none of these reads the same in every markup, and so needs no parser.
 _MARKUP = re.compile(r"[`*_\[<&\\~{$|#+]")
 # The parsers take quadratic time over marks that nothing closes. No sentence has so many.
-_TOO_MANY_MARKS = re.compile(r"^(?:[^\n*_`\[|]*+[*_`\[|]){600}", re.MULTILINE)
+_TOO_MANY_MARKS = re.compile(
+    r"^(?: (?: [^\n*_`\[|]++ | \[[^\n*`\[\]]{0,200}+\] )*+ [*_`\[|] ){600}",
+    re.MULTILINE | re.VERBOSE,
+)
 _WIDE_GAP = re.compile(" {3,}")
 # The first line, and a last one that closes YAML or TOML.
 _FRONT_MATTER_FENCES = re.compile(r"\A.*\n|\n(?:---|\.\.\.|\+\+\+)\s*\Z")

@@ -35,7 +35,12 @@ def read_role(placer: Placer, typed: str, name: str, look: Look) -> list[Run]:
         placer.skip(parts["before"])
     if name in _SIGNS:
         runs.append(placer.added(_SIGNS[name], look | Look.ASIDE))
-    runs += placer.prose(label if name in _LITERAL else label.lstrip("~!"), look)
+    shown = label if name in _LITERAL else label.lstrip("~!")
+    if label.startswith("~") and shown != label:
+        # Sphinx then shows only the last part of a dotted name.
+        path, dot, shown = shown.rpartition(".")
+        runs += placer.prose(path + dot, look | Look.ASIDE)
+    runs += placer.prose(shown, look)
     placer.skip(content.removeprefix(label) + parts["after"])
     return runs
 

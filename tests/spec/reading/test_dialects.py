@@ -18,6 +18,9 @@ def lines_of(text, syntax=Syntax.MARKDOWN):
 MARKDOWN = [
     ("Delay is $d = b*2^i + j*k$.", ["Delay is $d = b*2^i + j*k$."]),
     ("Delay is b*2^i + j*k, or 2**n + 3**m.", ["Delay is b*2^i + j*k, or 2**n + 3**m."]),
+    ("Use *args and w*h*4.", ["Use *args and w*h*4."]),
+    ("Match src/*.md and lib/*.txt.", ["Match src/*.md and lib/*.txt."]),
+    ("Two *hub*s and *one*.", ["Two hubs and one."]),
     ("It costs $5 or *maybe* $6.", ["It costs $5 or maybe $6."]),
     ("So:\n$$\nw = a\n- c\n$$", ["So:", "│ $$", "│ w = a", "│ - c", "│ $$"]),
     (
@@ -95,6 +98,7 @@ ASCIIDOC = [
     ("It is a*b*c in snake_case_names.", ["It is a*b*c in snake_case_names."]),
     ("[start=5]\n. Five\n. Six", ["5. Five", "6. Six"]),
     ("ifdef::pro[]\nPro only.\nendif::[]", ["ifdef::pro[]", "Pro only.", "endif::[]"]),
+    ("[Draft]\nIt is so.", ["[Draft]", "It is so."]),
     ("NOTE: It is never retried.", ["▎ Note", "▎ It is never retried."]),
     ("[WARNING]\n====\nMind the *cap*.\n====", ["▎ Warning", "▎ Mind the cap."]),
     (".Limits\n|===\n|Step |Limit\n\n|Scan\n|5 s\n|===", ["Limits", "Step Limit", "Scan 5 s"]),

@@ -2,6 +2,7 @@
 
 import base64
 import random
+import re
 
 import pytest
 
@@ -10,7 +11,7 @@ from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.editing.edits import Edit, EditError, apply_edits
 from drafthouse_tui.spec.embedded import STAND_IN, with_images, without_images
 from tests.support.reading import drawn
-from tests.support.reviews import answer, fix, point
+from tests.support.reviews import APPROVE, answer, fix, point
 
 DATA = base64.b64encode(random.Random(1).randbytes(450_000)).decode()
 ADDRESS = f"data:image/png;base64,{DATA}"
@@ -45,8 +46,11 @@ def test_a_review_pays_for_no_image_and_loses_none(spec, review, agent, cli):
         f".. image:: {ADDRESS}\n",
         "![](data:image/png;base64," + "\n".join([DATA[:76]] * 20) + ")\n",
         "![](data:image/svg+xml,%3Csvg" + "%20a" * 200 + ")\n",
+        f".. image:: data:image/png;base64,\n   {DATA}\n",
+        f"![](data:;base64,{DATA.replace('+', '%2B')})\n",
+        f"<img src='data:image/svg+xml;utf8,<svg>{'<path d=1/>' * 50}</svg>'>\n",
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_every_way_to_embed_one(text):
     assert len(without_images(text)) < 90
@@ -65,3 +69,10 @@ def test_it_is_drawn_as_its_size():
     first, *rest = drawn(text, width=80)
     assert first == "[image: embedded, 586 KB]"
     assert len(rest) == 2
+
+
+def test_the_estimate_leaves_it_out(spec, agent, cli):
+    spec.write_text(SPEC)
+    agent.says(r1=APPROVE)
+    result = cli("review", spec, "--reviewer", agent.name)
+    assert re.search(r"about \d(\.\d)?k tokens a call", result.out + result.err)

@@ -129,3 +129,37 @@ def test_a_quote_that_is_nowhere_costs_few_readings(monkeypatch):
     assert len(read) <= 16
     span = find_quote(document, "The hub 987 waits")
     assert text[span.start : span.end] == "The *hub* 987 waits"
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("The call is unsafe to retry.", "safe to retry"),
+        ("Wait 15 s before a retry.", "5 s before a retry"),
+        ("The limit is 1000 rows.", "The limit is 100"),
+        ("Clients can't retry.", "Clients can"),
+        ("Use a || b here.", "Use a b here"),
+        ("It has 10<sup>6</sup> bytes.", "106 bytes"),
+        ("A List<Row> of rows.", "List of rows"),
+    ],
+)
+def test_part_of_a_word_is_another_word(text, quote):
+    assert quoted(quote, "", text + "\n") is None
+
+
+@pytest.mark.parametrize(
+    ("syntax", "text", "quote"),
+    [
+        (Syntax.MARKDOWN, "**注意：**客户端必须重试。", "注意：客户端必须重试"),
+        (Syntax.MARKDOWN, "它「必须重试」三次。", "它“必须重试”三次"),
+        (Syntax.RST, "Clients must retry [1]_.", "Clients must retry."),
+        (Syntax.RST, "Each :class:`~relay.Hub` retries.", "Each Hub retries."),
+        (
+            Syntax.MARKDOWN,
+            f"{'It waits, ' * 6}until the gateway answers.",
+            f"{'It waits, ' * 6}unt",
+        ),
+    ],
+)
+def test_other_ways_to_see_the_same(syntax, text, quote):
+    assert quoted(quote, "", text + "\n", syntax)[:2] in text[:4]

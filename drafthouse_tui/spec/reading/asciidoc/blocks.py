@@ -28,6 +28,8 @@ _CODE_STYLE = re.compile(
 )
 # What follows the style names who is quoted, which a reader sees.
 _QUOTE_STYLE = re.compile(r"\[(?:quote|verse)\b(?:,\s*(?P<credit>.*))?\]")
+# Styles are in small letters, so "[Draft]" was meant to be read.
+_ONLY_WORDS = re.compile(r"\[[A-Z][^=\]]*\]")
 _CODE_DELIMITERS = ("----", "....", "++++", "```", ",", ":", "!")
 _RULES = ("'''", "---", "***", "<<<")
 
@@ -100,6 +102,8 @@ class AsciiDocReader(Reader):
         if quote and quote["credit"]:
             self.placer.skip(line[: quote.start("credit")])
             return self.words(quote["credit"])
+        if _ONLY_WORDS.fullmatch(line):
+            return self.placer.text(line)
         self.placer.skip(line)
         return []
 

@@ -17,8 +17,9 @@ from drafthouse_tui.spec.reading.nodes import MARK, Kind, Look, Node, Run, parag
 from drafthouse_tui.spec.reading.placer import Placer
 from drafthouse_tui.spec.reading.reader import Reader
 
-# As in {#intro}, {: #intro .wide}, Google Docs' {#goals-&-scope} and MDX's {/* #intro */}.
-_HEADING_ID = re.compile(r"\\?\{(?::?[ ]?[#.][^{}]*|/\*[ ]?#[^{}]*)\}$")
+# As in {#intro}, {: #intro .wide}, Google Docs' {#goals-&-scope}, and MDX's {/* #intro */}
+# or [#intro].
+_HEADING_ID = re.compile(r"\\?\{(?::?[ ]?[#.][^{}]*|/\*[ ]?#[^{}]*)\}$| \[#[a-z][\w-]*\]$")
 # In a title, two bracketed texts are a link even if the definition is yet to come.
 _REFERENCE_IN_TITLE = re.compile(r"\]\[([^\[\]]+)\]")
 _DIRECTIVE = re.compile(r"\s*(?P<name>\{[\w:.+-]+\})(?P<argument>.*)")

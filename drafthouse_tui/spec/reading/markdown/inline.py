@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from drafthouse_tui.spec.reading.markdown.tags import Tag, tag_of
+from drafthouse_tui.spec.reading.markdown.tags import tag_of
 from drafthouse_tui.spec.reading.nodes import MARK, Link, Look, Run
 from drafthouse_tui.spec.reading.placer import Placer
 from drafthouse_tui.spec.reading.roles import read_role
@@ -24,6 +24,9 @@ _LOOKS = {
 _SIGNS = {"sup": "^", "sub": "_"}
 _ENDS_AN_OPERAND = re.compile(r"[A-Za-z0-9)]")
 _STARTS_AN_OPERAND = re.compile(r"[A-Za-z0-9(]")
+_SUFFIX = re.compile(r"\.\w")
+# A lone "s" or the like may end a word, as in "*hub*s".
+_STARTS_A_FACTOR = re.compile(r"\d|[A-Za-z]\w*\*|[a-rt-zA-Z]\b|\.[a-z]{1,4}\b")
 # What follows the label of an inline link, up to the end of its address.
 _INLINE_TAIL = re.compile(r"\]\(\s*+(?:<(?P<enclosed>[^<>\n]*)>|(?P<bare>\S+?)(?=\s|\)\Z))")
 
@@ -89,9 +92,16 @@ class InlineReader:
         if self._is_speech and "_" in markup:
             # In speech `__init__` is far likelier a name than emphasis.
             return True
+        if markup == "*" and self._is_pattern_or_product(opener, closer):
+            return True
         if "*" not in markup or not _ENDS_AN_OPERAND.match(self._text_at(opener - 1)[-1:]):
             return False
         return markup == "*" or bool(_STARTS_AN_OPERAND.match(self._text_beyond(closer)))
+
+    def _is_pattern_or_product(self, opener: int, closer: int) -> bool:
+        """Say whether two stars are like those of `src/*.md, lib/*.txt` or `*args, w*h`."""
+        starts_a_suffix = _SUFFIX.match(self._text_beyond(opener))
+        return bool(starts_a_suffix or _STARTS_A_FACTOR.match(self._text_beyond(closer)))
 
     def _text_at(self, index: int) -> str:
         """Return the text that ends at a token. Two asterisks leave an empty text beside them."""
@@ -113,7 +123,9 @@ class InlineReader:
         if tag := self._tags.get(index):
             self._placer.skip(token.content)
             sign = _SIGNS.get(tag.name)
-            return [self._placer.added(sign, look | Look.ASIDE)] if sign else []
+            # Only before letters, as in 1<sup>st</sup>, may a quote leave it out.
+            aside = Look.ASIDE if self._text_beyond(index)[:1].isalpha() else Look.PLAIN
+            return [self._placer.added(sign, look | aside)] if sign else []
         if token.type == "link_open" and token.markup != "autolink":
             self._openings[index] = self._placer.skip("[")
         return []
@@ -160,7 +172,7 @@ class InlineReader:
             case "math_inline" | "math_inline_double":
                 return placer.prose(token.markup + token.content + token.markup, look | Look.CODE)
             case "html_inline":
-                return self._lone_tag(token.content, self._tags.get(index), look)
+                return self._lone_tag(index, look)
             case _:
                 return self._other_leaf(token, look)
 
@@ -185,8 +197,10 @@ class InlineReader:
         neighbours = [self._tags.get(index - 1), self._tags.get(index + 1)]
         return any(tag and tag.name not in (*_LOOKS, "br", "img") for tag in neighbours)
 
-    def _lone_tag(self, typed: str, tag: Tag | None, look: Look) -> list[Run]:
+    def _lone_tag(self, index: int, look: Look) -> list[Run]:
         placer = self._placer
+        typed = self._tokens[index].content
+        tag = self._tags.get(index)
         if tag and tag.name.lower() == "br":
             return [placer.standing_for(typed, "\n", look)]
         if tag and tag.name == "img" and "src" in tag.attributes:
@@ -194,4 +208,7 @@ class InlineReader:
         if tag and tag.name == "a" and tag.attributes.keys() & {"id", "name"}:
             placer.skip(typed)
             return []
-        return placer.text(typed, MARK)
+        # In `List<Row>` it is part of a name.
+        follows_word = self._text_at(index - 1)[-1:].isalnum()
+        is_of_a_name = tag and follows_word and not tag.closes
+        return placer.text(typed, Look.QUIET if is_of_a_name else MARK)
