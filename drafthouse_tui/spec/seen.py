@@ -19,7 +19,7 @@ _ELLIPSIS = re.compile(r"[\[(]?(?:\.{3}|…+|\.[ ]\.[ ]\.)[\])]?")
 _HAS_A_WORD = re.compile(r"[^\W_]")
 _NOT_OF_A_WORD = re.compile(r"[\W_]+")
 # It is drawn in its place, but may be typed at the end of the document.
-_IMAGE_PATH = re.compile(r"· \S{1,500}\]")
+_IMAGE_PATH = re.compile(r"\[image: |· \S{1,500}\]")
 _DASHES = "-‐‑‒–—―−"
 # One bar parts two cells, but two are an operator.
 _SPACES_AND_BARS = r"(?:[\s│▎┆]|(?<!\|)\|(?!\|))"

@@ -40,6 +40,8 @@ def findings(name, text):
         ("a.md", "# T\n\n## Notes (optional section)\n\n## 其他（可選）\n\n## B\n\nText."),
         ("a.mdx", "See [it](#caps).\n\n## Limits [#caps]\n\nText."),
         ("a.rst", "See `a: b`_.\n\n.. _`a: b`: https://example.com"),
+        ("a.md", "Use [a class method][classmethod] with [the client][relay.client]."),
+        ("a.md", "# T\n\n:::{example}\n## A\n\n## B\n\nText.\n:::"),
         ("a.mdx", "export const owners = ['ops', TBD]\n\n{/* TODO: the the chart */}\n\nText."),
         ("a.mdx", '<Card title="TODO: the the">\n  Text. {/* TBD */}\n</Card>'),
         ("a.rst", ".. contents:: Index\n\nSee `index`_ and ``TODO: x``.\n\n.. TODO: later"),

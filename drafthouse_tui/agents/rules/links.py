@@ -23,8 +23,9 @@ _REFERENCE_LINK = re.compile(
     r"(?<![\w\]\\)!\0])\[(?P<label>[^\[\]]{2,200})\]\[(?P<reference>[^\[\]^\0]{2,200})\](?![\[(])"
 )
 _TWO_LETTERS = re.compile(r"[^\W\d]{2}")
-# With a dot between letters, it may be a name in code, which MkDocs finds on any page.
-_USUAL_REFERENCE = re.compile(r"(?!.*[a-z]\.[a-z_])[#a-z\d._-]+")
+_USUAL_REFERENCE = re.compile(r"[#a-z\d._-]+")
+# A page with such a label is one of MkDocs, which finds names in code on any page of any site.
+_NAME_IN_CODE = re.compile(r"\]\[[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)++\]")
 
 # reStructuredText
 
@@ -102,6 +103,8 @@ def _dead_anchors(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
 
 
 def _undefined_labels(prose: Prose, anchors: Anchors) -> Iterator[Finding]:
+    if _NAME_IN_CODE.search(prose.text):
+        return
     labels = {label for label, _ in prose.document.definitions}
     for match in _REFERENCE_LINK.finditer(prose.text):
         reference = match["reference"]

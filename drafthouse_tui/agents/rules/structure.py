@@ -32,6 +32,8 @@ _CALLED_OPTIONAL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OWN_LABELS = re.compile(r"(?: {0,3}\[[^\]^]{1,999}+\]:[ \t]*+#\S*+\s*+)++")
+# A heading within one is likelier an example than a section.
+_OPENS_A_DIRECTIVE = re.compile(r":{3,}[ ]*\S*[a-z]")
 _VERSION_LIST = re.compile(r"change|history|release|version|revision", re.IGNORECASE)
 # `int` refuses a number with thousands of digits.
 _LONGEST_SECTION_NUMBER = 100
@@ -56,6 +58,8 @@ def _needs_text(document: Document, index: int) -> bool:
         return False
     # In plain text, a line with nothing under it may only look like a heading.
     if document.dialect is Syntax.PLAIN and not _blocks_under(document, section):
+        return False
+    if section.start > 0 and _OPENS_A_DIRECTIVE.match(document.lines[section.start - 1]):
         return False
     is_title = index == 1 and section.level == 1 and section.number is None
     has_subsections = section.own_end != section.end
