@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from unicodedata import east_asian_width
 
 _ABBREVIATIONS = ("e.g", "i.e", "vs", "cf", "approx", "incl", "fig", "sec", "u.s")
 _NOT_AFTER_AN_ABBREVIATION = "".join(rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS)
@@ -49,6 +50,11 @@ def one_line(text: str, limit: int | None = None) -> str:
     if limit is None or len(line) <= limit:
         return line
     return line[: limit - 1].rstrip() + "…"
+
+
+def columns_of(text: str) -> int:
+    """Return how many columns a line takes in an editor, where a Chinese character takes two."""
+    return len(text) + sum(1 for character in text if east_asian_width(character) in "WF")
 
 
 def unix_newlines(text: str) -> str:

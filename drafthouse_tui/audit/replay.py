@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from drafthouse_tui.audit.first_reading import was_changed_as_first_read
+from drafthouse_tui.audit.first_release import counted_in_first_release
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.fold import apply_event, empty_state
 from drafthouse_tui.spec.blocks import Syntax
@@ -77,7 +77,7 @@ class Replay:
             verdict = check_evidence(old, new, claim.location)
             if verdict is EvidenceVerdict.CHANGED:
                 continue
-            if not was_changed_as_first_read(old, new, claim.location):
+            if not counted_in_first_release(old, new, claim.location):
                 yield f'{fix.id} has "{claim.location}" on record as changed, but it is {verdict}'
 
     def _blob_at_seq(self, seq: int, default: str) -> str:

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from drafthouse_tui.spec.blocks import Block, Chunk, Definitions, Syntax
 from drafthouse_tui.spec.joined import ONLY_DOCUMENT, is_joined, named_texts
 from drafthouse_tui.spec.parsing.asciidoc import parse_asciidoc
-from drafthouse_tui.spec.parsing.dialects import dialect_of
+from drafthouse_tui.spec.parsing.guessing import guessed_syntax
 from drafthouse_tui.spec.parsing.markdown import parse_markdown, parse_mdx
 from drafthouse_tui.spec.parsing.numbers import SECTION_NUMBER, split_number
 from drafthouse_tui.spec.parsing.outline import PREAMBLE, Outline, outline_of
@@ -109,10 +109,12 @@ class Document:
         self.syntax = syntax
         """What the file's name says. The next version of the text is read with this too."""
         self.is_joined = is_joined(text)
-        self.dialect = dialect_of(text) if syntax is Syntax.TEXT and not self.is_joined else syntax
+        self.read_as = (
+            guessed_syntax(text) if syntax is Syntax.TEXT and not self.is_joined else syntax
+        )
         """What it is read as."""
         self._files: list[File] = []
-        self.chunks = self._read_files() if self.is_joined else _PARSERS[self.dialect](text)
+        self.chunks = self._read_files() if self.is_joined else _PARSERS[self.read_as](text)
 
     # Files
 
@@ -261,7 +263,7 @@ class Document:
         start, end = self.span(block.start, block.end)
         source = block.title if block.names_a_file else self.text[start:end]
         document = self.file_at(block.start).document
-        syntax = Syntax.VERBATIM if block.names_a_file else document.dialect
+        syntax = Syntax.VERBATIM if block.names_a_file else document.read_as
         return read_block(source, block, syntax, document.definitions)
 
     # Sections
@@ -283,7 +285,7 @@ class Document:
         """Return the tree of headings, whose indexes are those of `sections`."""
         levels = [heading.level for heading in self._headings]
         titles = [heading.title for heading in self._headings]
-        return outline_of(tuple(levels), tuple(titles), self.dialect)
+        return outline_of(tuple(levels), tuple(titles), self.read_as)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:

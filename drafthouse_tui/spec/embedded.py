@@ -2,7 +2,7 @@
 
 An export from Google Docs holds each picture as a `data:` address of hundreds of kilobytes, which
 tells a model nothing and is paid for by the token. A stand-in is made from the data alone, so the
-same image has the same one in every prompt and in every version.
+same image has the same one in every version.
 """
 
 import re
@@ -20,7 +20,7 @@ _DATA = re.compile(
     (?:
         (?<=base64,) \s{0,20}+ (?P<base64>
             [A-Za-z0-9+/%]{60,}+
-            (?: \n[ \t]*+ [A-Za-z0-9+/%]{60,}+ )*+     # some tools wrap it
+            (?: \n[ \t>]*+ [A-Za-z0-9+/%]{60,}+ )*+     # some tools wrap it
             ={0,2}
         )
       | (?P<escaped> %[^\s"<>()]{200,}+ )

@@ -65,17 +65,28 @@ def sections_changed(before: Document, after: Document) -> list[str]:
     return locations
 
 
+def _read_alike(before: Document, after: Document) -> tuple[Document, Document]:
+    """Return two versions in one markup. Another guess at it must not pass for a change."""
+    if before.read_as is after.read_as or Syntax.TEXT not in (before.syntax, after.syntax):
+        return before, after
+    syntax = max(before, after, key=lambda version: len(version.outline.headings)).read_as
+    return Document(before.text, syntax), Document(after.text, syntax)
+
+
 def _verdict_in_file(before: Document, after: Document, location: str) -> EvidenceVerdict:
+    before, after = _read_alike(before, after)
     return _verdict(_Comparison(before, after), _Comparison(after, before), location)
 
 
 def _verdict_on_whole(before: Document, after: Document) -> EvidenceVerdict:
+    before, after = _read_alike(before, after)
     old = _content_of(before, 0, before.line_count)
     new = _content_of(after, 0, after.line_count)
     return EvidenceVerdict.UNCHANGED if old == new else EvidenceVerdict.CHANGED
 
 
 def _sections_changed_in_file(before: Document, after: Document) -> list[str]:
+    before, after = _read_alike(before, after)
     names = [*_names_of_changed(after, before), *_names_of_changed(before, after)]
     old = _Comparison(before, after)
     new = _Comparison(after, before)

@@ -40,8 +40,8 @@ def find_quote(document: Document, quote: str, location: str = "") -> Span | Non
 
 def _spellings(document: Document, layers: list[str]) -> list[str]:
     """Return the layers, and then the innermost as it reads, since it may have some markup too."""
-    dialects = dict.fromkeys(file.document.dialect for file in document.files)
-    as_read = [title_as_read(layers[-1], dialect) for dialect in dialects]
+    syntaxes = dict.fromkeys(file.document.read_as for file in document.files)
+    as_read = [title_as_read(layers[-1], syntax) for syntax in syntaxes]
     return list(dict.fromkeys([*layers, *as_read]))
 
 

@@ -18,14 +18,16 @@ from drafthouse_tui.spec.word_boundaries import SPACELESS, is_spaceless
 _ELLIPSIS = re.compile(r"[\[(]?(?:\.{3}|…+|\.[ ]\.[ ]\.)[\])]?")
 _HAS_A_WORD = re.compile(r"[^\W_]")
 _NOT_OF_A_WORD = re.compile(r"[\W_]+")
-# It is drawn in its place, but may be typed at the end of the document.
+# What is drawn of an image may be typed elsewhere, or not at all.
 _IMAGE_PATH = re.compile(r"\[image: |· \S{1,500}\]")
 _DASHES = "-‐‑‒–—―−"
 # One bar parts two cells, but two are an operator.
 _SPACES_AND_BARS = r"(?:[\s│▎┆]|(?<!\|)\|(?!\|))"
 _QUOTATION_MARKS = "「」『』«»„"
+_INVISIBLE = "\u200b\u00ad\ufeff"
 # Beside Chinese or Japanese punctuation, Markdown leaves the stars of strong text as they are.
-_UNSEEN = ("\u200b", "\u00ad", "\ufeff", "**")
+_STARS_LEFT_OVER = r"\*\*(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])\*\*"
+_BULLET = re.compile(rf"^\s*[{_DASHES}]\s")
 # An ellipsis stands for a few sentences at most.
 _LONGEST_OMISSION = 1500
 _MOST_PARTS = 8
@@ -77,11 +79,7 @@ def _ways_to_read(quote: str) -> Iterator[list[str]]:
 
 
 def _comparable(words: str) -> str:
-    text = _folded(words).text.strip()
-    # A dash that stands alone at an end is a bullet, or belongs to what was left out.
-    if words.lstrip().startswith(tuple(f"{dash} " for dash in _DASHES)):
-        text = text.removeprefix("-")
-    return text
+    return _folded(_BULLET.sub("", words)).text.strip()
 
 
 def _folded(text: str) -> Folded:
@@ -92,10 +90,10 @@ def _folded(text: str) -> Folded:
 def _differences() -> re.Pattern[str]:
     """Return a pattern for whatever two people may type differently, having seen the same."""
     plain_space = rf"(?<![{SPACELESS}]) [A-Za-z0-9]"
-    return re.compile(
-        rf"(?!{plain_space})(?:{_SPACES_AND_BARS}*+[{_DASHES}]++\s*+|{_SPACES_AND_BARS}++)"
-        rf"|[…{_QUOTATION_MARKS}]|{'|'.join(map(re.escape, _UNSEEN))}"
-    )
+    # In "rm --force" the space matters, and in "a - b" neither does.
+    dash = rf"{_SPACES_AND_BARS}++[{_DASHES}]++\s++|[{_DASHES}]++"
+    marks = rf"[…{_QUOTATION_MARKS}{_INVISIBLE}]|{_STARS_LEFT_OVER}"
+    return re.compile(rf"(?!{plain_space})(?:{dash}|{_SPACES_AND_BARS}++|{marks})")
 
 
 def _in_place_of(difference: re.Match[str]) -> str:
@@ -111,7 +109,7 @@ def _in_place_of(difference: re.Match[str]) -> str:
     after = difference.string[end : end + 1]
     # Where a footnote's mark is left out, a space may remain before the stop.
     is_needless = is_spaceless(before) or is_spaceless(after) or after in (".", ",", ";", ":")
-    return "" if typed in _UNSEEN or is_needless else " "
+    return "" if typed in (*_INVISIBLE, "**") or is_needless else " "
 
 
 class _Page:
@@ -184,7 +182,7 @@ def _pages_of(document: Document, blocks: tuple[Block, ...]) -> list[_Page]:
     for block in blocks:
         offset = document.span(block.start, block.end).start
         for node in every_node(document.reading_of(block).nodes):
-            runs += [Run(*run[:2], run.start + offset, run.end + offset) for run in node.words]
+            runs += [run.moved(offset) for run in node.words]
             runs.append(Run(" ", Look.PLAIN, offset, offset))
     start, end = document.span(blocks[0].start, blocks[-1].end)
     return [

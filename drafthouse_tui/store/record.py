@@ -191,7 +191,7 @@ def _spec_file_for(original: Origin, text: str) -> str:
 def _reads_better_as_text(text: str) -> bool:
     """Say whether a text with no suffix to go by, such as a piped RFC, is not Markdown."""
     document = read_document(text, Syntax.TEXT)
-    return not document.dialect.is_markdown and len(document.outline.headings) > 1
+    return not document.read_as.is_markdown and len(document.outline.headings) > 1
 
 
 def _now() -> datetime:

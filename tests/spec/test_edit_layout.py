@@ -292,3 +292,7 @@ def test_a_longer_title_gets_a_longer_underline():
     assert edited("Caps\n====\n\nText.\n", "Caps", "Hard caps", Syntax.RST).startswith(
         "Hard caps\n=========\n\n"
     )
+
+
+def test_a_chinese_character_takes_two_columns_of_a_table():
+    assert edited(GRID, "big", "很大", Syntax.RST) == GRID.replace("big ", "很大")

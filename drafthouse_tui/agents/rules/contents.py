@@ -80,7 +80,7 @@ def _stale_contents(prose: Prose) -> Iterator[Finding]:
         anchor = entry["anchor"]
         row = document.lines[line].rstrip("\n") + "\n"
         # An anchor that is dead, or that a site has made, says less than its label may.
-        named = loose(title_as_read(row[slice(*entry.span("label"))], document.dialect))
+        named = loose(title_as_read(row[slice(*entry.span("label"))], document.read_as))
         section = anchors.section(anchor) or anchors.section(named)
         if anchors.is_dead(anchor):
             problems.append(f"it links to #{anchor}, which is no heading")

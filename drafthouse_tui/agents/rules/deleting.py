@@ -31,7 +31,7 @@ def deletion_of(prose: Prose, words: Span) -> Change | None:
     )
     if not _WORD.search(rest) and block.kind is not BlockKind.CODE:
         return Change(removal, "")
-    after = read_block(rest, block, document.dialect, document.definitions)
+    after = read_block(rest, block, document.read_as, document.definitions)
     expected = _characters_of(before, without=removal.moved(-start))
     if _characters_of(after, without=Span(0, 0)) != expected or _empties(after) > _empties(before):
         return None

@@ -37,7 +37,7 @@ class _Targets:
     def anchors(self, path: str) -> Anchors | None:
         """Return the anchors of the document at this path, if it is one and is Markdown."""
         file = self._design.files.get(path)
-        if file is None or not file.document.dialect.is_markdown:
+        if file is None or not file.document.read_as.is_markdown:
             return None
         if self._design.prose[file].includes_other_text:
             return None

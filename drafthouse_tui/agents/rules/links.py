@@ -74,7 +74,7 @@ def _dead_references(prose: Prose) -> list[Finding]:
         anchors = Anchors(prose.document)
         found += _dead_anchors(prose, anchors)
         found += _undefined_labels(prose, anchors)
-    elif prose.document.dialect is Syntax.RST and not prose.includes_other_text:
+    elif prose.document.read_as is Syntax.RST and not prose.includes_other_text:
         found += _dead_rst_links(prose)
     return sorted(found, key=lambda finding: finding.span)
 

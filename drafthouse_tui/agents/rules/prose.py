@@ -70,7 +70,7 @@ class Prose:
         self.document = document
         self.whole = whole or document
         """The design that the document is a part of, which may be the document alone."""
-        chunks = [masked(each, document.dialect, document.definitions) for each in document.chunks]
+        chunks = [masked(each, document.read_as, document.definitions) for each in document.chunks]
         markup, text, links = one_after_another(chunks)
         # The last chunk may have been given a line break that the text lacks.
         self.markup = markup[: len(document.text)]
@@ -84,7 +84,7 @@ class Prose:
     @property
     def is_markdown(self) -> bool:
         """Return whether Markdown's rules for links apply to the spec."""
-        return self.document.dialect.is_markdown
+        return self.document.read_as.is_markdown
 
     @cached_property
     def includes_other_text(self) -> bool:
@@ -94,7 +94,7 @@ class Prose:
     @cached_property
     def numbers_that_start_lines(self) -> set[str]:
         """Return, for plain text, every number that may be that of a heading which was missed."""
-        is_plain = self.document.dialect is Syntax.PLAIN
+        is_plain = self.document.read_as is Syntax.PLAIN
         return set(_NUMBER_FIRST.findall(self.document.text)) if is_plain else set()
 
     def source(self, span: Span) -> str:

@@ -57,7 +57,7 @@ def _needs_text(document: Document, index: int) -> bool:
     if any(_CALLED_OPTIONAL.search(each.title) for each in document.lineage(section)):
         return False
     # In plain text, a line with nothing under it may only look like a heading.
-    if document.dialect is Syntax.PLAIN and not _blocks_under(document, section):
+    if document.read_as is Syntax.PLAIN and not _blocks_under(document, section):
         return False
     if section.start > 0 and _OPENS_A_DIRECTIVE.match(document.lines[section.start - 1]):
         return False
@@ -149,7 +149,7 @@ def _numbering(prose: Prose) -> Iterator[Finding]:
     # Section 2 is there if 2.1 is.
     used |= {number.rsplit(".", levels)[0] for number in used for levels in _LEVELS_IMPLIED}
     # In plain text, what repeats a number is likelier an item of a list.
-    may_repeat = document.dialect is Syntax.PLAIN
+    may_repeat = document.read_as is Syntax.PLAIN
     for series in _series_in(document):
         if series.is_numbering:
             for section, fault in _faults_in(series, used, may_repeat=may_repeat):

@@ -83,7 +83,8 @@ class _Writer:
                 attribute = ' class="head"' if node.kind is Kind.HEADER_ROW else ""
                 return f"<tr{attribute}>{inside}</tr>"
             case Kind.CELL:
-                return f'<td class="right">{inside}</td>' if node.info else f"<td>{inside}</td>"
+                attribute = ' class="right"' if node.info == "right" else ""
+                return f"<td{attribute}>{inside}</td>"
         return inside
 
     def _run(self, run: Run) -> str:

@@ -8,6 +8,7 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.editing.layout import LayoutError
 from drafthouse_tui.spec.reading.nodes import Kind, every_node
 from drafthouse_tui.spec.splices import Splice, spliced
+from drafthouse_tui.text import columns_of
 
 # The rest of a cell's words, and the spaces between them and the next bar or column.
 _REST_OF_CELL = re.compile(r"(?P<words>.*?)(?P<spaces> +(?=\|)|  +(?=\S))")
@@ -23,7 +24,7 @@ def with_columns_in_line(document: Document, splice: Splice) -> Splice:
     Raise `LayoutError` if it would still leave a table unreadable.
     """
     line = document.line_at(splice.start)
-    block = document.block_at(line) if document.dialect is Syntax.RST else None
+    block = document.block_at(line) if document.read_as is Syntax.RST else None
     if block and block.kind is BlockKind.HEADING:
         return _with_adornments(document, block, splice)
     if block is None or not _has_table(document, block):
@@ -51,8 +52,9 @@ def _padded(document: Document, splice: Splice) -> Splice:
     rest = _REST_OF_CELL.match(document.rest_of_line(change_end))
     if rest is None or "\n" in old[head : len(old) - tail] + changed[head:]:
         return splice
-    spaces = len(rest["spaces"]) + len(old) - len(splice.text)
-    if spaces < 1 or len(old) == len(splice.text):
+    growth = columns_of(splice.text) - columns_of(old)
+    spaces = len(rest["spaces"]) - growth
+    if spaces < 1 or growth == 0:
         return splice
     cell_end = change_end + rest.end()
     later = document.text[cell_end : splice.end]
@@ -67,9 +69,9 @@ def _with_adornments(document: Document, heading: Block, splice: Splice) -> Spli
     new = spliced(document.text[start:end], [splice.moved(-start)]).split("\n")
     title = heading.end - heading.start - 2
     keeps_adornments = len(new) == len(old) and new[title + 1] == old[title + 1]
-    if splice.end > end or not keeps_adornments or len(new[title]) <= len(new[title + 1]):
+    if splice.end > end or not keeps_adornments or columns_of(new[title]) <= len(old[title + 1]):
         return splice
-    adornment = old[title + 1][0] * len(new[title])
+    adornment = old[title + 1][0] * columns_of(new[title])
     new[title + 1] = adornment
     new[:title] = [adornment] * title
     return Splice(start, end, "\n".join(new))

@@ -15,7 +15,7 @@ from drafthouse_tui.spec.editing.layout import Layout, LayoutError
 from drafthouse_tui.spec.editing.neighbours import with_neighbours_apart
 from drafthouse_tui.spec.editing.pasting import pasted
 from drafthouse_tui.spec.editing.rows import check_rows_and_items
-from drafthouse_tui.spec.embedded import with_images
+from drafthouse_tui.spec.embedded import with_images, without_images
 from drafthouse_tui.spec.file_names import names_meant
 from drafthouse_tui.spec.joined import NAME_LINE_START
 from drafthouse_tui.spec.locations import locate, name_of
@@ -26,7 +26,7 @@ from drafthouse_tui.text import one_line, visible
 _CONTEXT_CHARACTERS = 60
 _LONGEST_FIND_SHOWN = 60
 # Also one that was copied wrongly, or cut short.
-_ANY_STAND_IN = re.compile(r"(?<=,)LEFT-OUT[\w-]{0,30}")
+_ANY_STAND_IN = re.compile(r"LEFT-OUT-\d[\w-]{0,30}|(?<=,)LEFT-OUT[\w-]{0,30}")
 # A line of a block quote, which may itself be inside a list's item.
 _QUOTED_LINE = re.compile(r"^[-*+\d.) \t]*+>.*", re.MULTILINE)
 
@@ -135,7 +135,6 @@ def splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spli
     """Return the change to the document that the edit stands for, or raise `EditError`."""
     find = with_images(edit.find.replace("\r\n", "\n"), document.text)
     replacement = with_images(edit.replace.replace("\r\n", "\n"), document.text)
-    _refuse_unknown_images(replacement, document.text)
     if not find.strip():
         raise EditError(
             "the text to find is empty. To insert, find the words next to the place and repeat them"
@@ -148,6 +147,7 @@ def splice_for(document: Document, edit: Edit, locations: Sequence[str]) -> Spli
         splice = _laid_out(file.document, in_file, find, replacement)
     except LayoutError as error:
         raise EditError(str(error)) from None
+    _refuse_stray_images(edit.replace, document.text, splice.moved(file.offset))
     if document.is_joined:
         splice = _keeping_file_apart(file, splice)
     return splice.moved(file.offset)
@@ -258,11 +258,13 @@ def _refuse_control_characters(old: str, new: str) -> None:
             )
 
 
-def _refuse_unknown_images(replacement: str, spec: str) -> None:
-    """Raise if the new text would put a stand-in into the file, in place of an image's data."""
-    for stand_in in _ANY_STAND_IN.findall(replacement):
-        if stand_in not in spec:
+def _refuse_stray_images(replacement: str, spec: str, splice: Splice) -> None:
+    """Raise if the edit would leave a stand-in in the file, or an image's data among its words."""
+    stand_ins = [word for word in _ANY_STAND_IN.findall(replacement) if word not in spec]
+    shortened = without_images(spliced(spec, [splice])) if stand_ins else ""
+    for stand_in in stand_ins:
+        if with_images(stand_in, spec) in shortened:
             raise EditError(
-                f"{stand_in} stands for no image of the spec. Copy that word exactly, or leave "
-                "the image out of the edit"
+                f"{stand_in} stands for no image there. Copy that word exactly, with the address "
+                "around it, or leave the image out of the edit"
             )

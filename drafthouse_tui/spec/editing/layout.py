@@ -189,7 +189,7 @@ class Layout:
     def _quote_and_rest(self, line: int) -> tuple[str, str]:
         """Split the line's lead. A `>` marks a quote only in Markdown, and outside code."""
         lead, words = self._line(line)
-        if not self.document.dialect.is_markdown:
+        if not self.document.read_as.is_markdown:
             return "", lead.partition(">")[0]
         if self.is_code(line) and not words.startswith(FENCES):
             # Code that has no fence starts after its indentation.

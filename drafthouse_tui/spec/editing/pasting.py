@@ -18,7 +18,7 @@ def pasted(layout: Layout, span: Span, replacement: str) -> str:
     new = replacement.split("\n")
     rest_of_line = document.rest_of_line(span.end)
     touches_code = any(layout.is_code(line) for line in layout.lines_of(span))
-    if document.dialect.is_markdown and not touches_code:
+    if document.read_as.is_markdown and not touches_code:
         new = _with_dropped_spaces(old, new, rest_of_line)
         new = _with_following_hard_break(old, new, rest_of_line)
     if len(old) == 1 and len(new) > 1:

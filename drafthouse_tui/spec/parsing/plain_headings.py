@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from drafthouse_tui.spec.parsing.numbers import in_figures, split_number
 
-NUMBERED_LINE = (
+# How a line with a section number may start.
+_NUMBERED_LINE = (
     r"(?:\d{1,2}[.．、\s]|[A-Z]\.\d|(?i:appendix|annex|section|chapter)\s"
     r"|[第（(一二三四五六七八九十附付§])"
 )
-"""A pattern for how a line with a section number may start."""
 
 _LONGEST_TITLE = 80
 _NARROWEST_PAGE = 65
@@ -24,7 +24,7 @@ _CANDIDATE = re.compile(
     (?: \n [ \t\f]*+ \n \f? | \n (?= {_TELLING_NUMBER} ) (?<= (?P<end_above> . ) \n ) )
     (?= (?P<overline> [ \t]*+ (?: ={{3,}} | -{{3,}} | \*{{3,}} ) [ \t]*+ \n )?
         (?P<indent> [ \t\u3000]*+ )
-        (?= (?<![ \t]) | {NUMBERED_LINE} | .*+\n[ \t]*+[-=~*]{{3}} )
+        (?= (?<![ \t]) | {_NUMBERED_LINE} | .*+\n[ \t]*+[-=~*]{{3}} )
         (?P<title> \S.{{0,{_LONGEST_TITLE}}}+ ) \n
         (?P<second> .*+ ) \n (?P<third> .*+ )
     )

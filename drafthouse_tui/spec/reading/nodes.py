@@ -44,6 +44,10 @@ class Run(NamedTuple):
     start: int
     end: int
 
+    def moved(self, characters: int) -> "Run":
+        """Return the same run, this much further into the source."""
+        return Run(self.text, self.look, self.start + characters, self.end + characters)
+
     def place_of(self, first: int, last: int) -> Span:
         """Return where the characters from `first` up to `last` stand in the source."""
         if self.end - self.start == len(self.text):
@@ -65,7 +69,7 @@ class Kind(Enum):
     """Markup that only closes or wraps other blocks, such as `</details>`."""
     GROUP = auto()
     """Its children, with no empty row between them."""
-    LIST = auto()
+    SPACED_GROUP = auto()
     """Its children, with an empty row between them."""
     ITEM = auto()
     """Its children, beside the bullet, number or name in `words`. `level` indents it."""

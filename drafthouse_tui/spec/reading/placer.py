@@ -26,7 +26,7 @@ class MisreadError(Exception):
 class Placer:
     """Moves through the source of one block, and gives out runs that know their places."""
 
-    def __init__(self, source: str, origin_of: Callable[[int], int] = int) -> None:
+    def __init__(self, source: str, origin_of: Callable[[int], int]) -> None:
         """Start at the top. `origin_of` turns an offset in `source` into one in the block."""
         self.source = source
         self.cursor = 0

@@ -2,11 +2,11 @@
 
 import re
 from textwrap import dedent
-from unicodedata import east_asian_width
 
 from drafthouse_tui.spec.blocks import Block, BlockKind
 from drafthouse_tui.spec.reading.nodes import Kind, Look, Node, Run, paragraph
 from drafthouse_tui.spec.reading.reader import Reader
+from drafthouse_tui.text import columns_of
 
 ITEM_MARK = re.compile(
     r"[ \t]*+(?P<mark>[-*+•・]|o(?=  )|\(?(?:\d{1,2}|[a-z])\)|(?:\d{1,2}|[a-z])\.)[ \t]+(?=\S)"
@@ -72,8 +72,7 @@ def is_wrapped(above: str, line: str) -> bool:
     """Return whether a line seems to go on from the one above, only because that was full."""
     first_word = line.split(maxsplit=1)[:1]
     joined = " ".join([above.rstrip(), *first_word])[: _NARROWEST_WRAPPING + 1]
-    wide = sum(1 for character in joined if east_asian_width(character) in "WF")
-    return len(joined) + wide > _NARROWEST_WRAPPING
+    return columns_of(joined) > _NARROWEST_WRAPPING
 
 
 def _starts_item(line: str, above: list[str]) -> bool:

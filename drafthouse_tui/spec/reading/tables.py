@@ -16,16 +16,15 @@ class TableBuilder:
         self._cells: list[Node] = []
         self._covered: set[tuple[int, int]] = set()
 
-    @property
-    def column(self) -> int:
-        """Return the column that the next cell goes in."""
+    def skip_to_free_column(self) -> int:
+        """Fill the columns that a spanning cell covers, and return the one for the next cell."""
         while (len(self._rows), len(self._cells)) in self._covered:
             self._cells.append(_EMPTY_CELL)
         return len(self._cells)
 
     def add_cell(self, content: Sequence[Node], columns: int = 1, rows: int = 1) -> None:
         """Add a cell to the present row."""
-        first_column = self.column
+        first_column = self.skip_to_free_column()
         for down in range(min(rows, _WIDEST_SPAN)):
             for across in range(min(columns, _WIDEST_SPAN)):
                 self._covered.add((len(self._rows) + down, first_column + across))

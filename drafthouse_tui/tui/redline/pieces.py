@@ -78,7 +78,7 @@ class RedlinedPieces:
             # It goes under the name of the document that it continues, to be read in that syntax.
             other = Document(joined({file.name: text}), document.syntax)
         else:
-            other = Document(self._lead_of_literal(stretch.first) + text, file.document.dialect)
+            other = Document(self._lead_of_literal(stretch.first) + text, file.document.read_as)
         viewing = self._pages.viewing
         pages = SpecPieces(other, colours_code=self._pages.colours_code, viewing=viewing)
         first = 1 if other.is_joined else 0

@@ -21,7 +21,7 @@ from drafthouse_tui.spec.reading.read import read_speech
 from drafthouse_tui.spec.splices import shared_prefix
 from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.tui.documents import short_location
-from drafthouse_tui.tui.render.blocks.layout import Layout
+from drafthouse_tui.tui.render.blocks.layout import BlockLayout
 from drafthouse_tui.tui.render.blocks.parts import Styler
 from drafthouse_tui.tui.render.rows import Row, hanging, shortened, styled, with_code, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -119,7 +119,7 @@ def speech_rows(text: str, width: int, palette: Palette) -> list[Row]:
     if not text:
         return []
     parts = Styler(palette).parts(read_speech(visible(text)).nodes)
-    return Layout(palette).rows(parts, width)
+    return BlockLayout(palette).rows(parts, width)
 
 
 def place_rows(location: str, width: int, palette: Palette, *, names_document: bool) -> list[Row]:

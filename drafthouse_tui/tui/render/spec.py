@@ -11,7 +11,7 @@ from drafthouse_tui.spec.reading.nodes import Link, Reading
 from drafthouse_tui.spec.reading.read import read_as_typed, read_block
 from drafthouse_tui.spec.spans import Span
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.render.blocks.layout import Layout
+from drafthouse_tui.tui.render.blocks.layout import BlockLayout
 from drafthouse_tui.tui.render.blocks.parts import Styler
 from drafthouse_tui.tui.render.rows import Piece, Row, one_row, path_cut_to, styled
 from drafthouse_tui.tui.themes import Palette
@@ -20,7 +20,7 @@ from drafthouse_tui.tui.themes import Palette
 class BlockRows(list[Row]):
     """Holds the rows of a block, and knows what more there is to see of it."""
 
-    def __init__(self, rows: Iterable[Row], layout: Layout, reading: Reading) -> None:
+    def __init__(self, rows: Iterable[Row], layout: BlockLayout, reading: Reading) -> None:
         super().__init__(rows)
         self.cells_out_of_sight = layout.cells_out_of_sight
         self.hides_source = layout.hides_source
@@ -41,7 +41,7 @@ class SpecPiece(Piece):
     highlights: tuple[Span, ...] = ()
     """Where in `source` the passages to highlight are."""
     colours_code: bool = True
-    """It draws diagrams only then, since those too need a library that is slow to load."""
+    """Whether to colour code and draw diagrams, both of which need a library that loads slowly."""
     language: str = ""
     """What to colour it as, if its whole document is code."""
     shift: int | None = None
@@ -80,10 +80,10 @@ class SpecPiece(Piece):
             return [*gap, self._banner_row(substitute, width, palette)]
         reading = self.reading
         parts = Styler(palette, self.highlights, self.colours_code, substitute).parts(reading.nodes)
-        layout = Layout(palette)
+        layout = BlockLayout(palette)
         # A change must be seen without scrolling or unfolding anything.
         if substitute is None and self.syntax is not Syntax.VERBATIM:
-            layout = Layout(palette, self.shift, draws_diagrams=self.colours_code)
+            layout = BlockLayout(palette, self.shift, draws_diagrams=self.colours_code)
         return BlockRows(gap + layout.rows(parts, width), layout, reading)
 
     def _banner_row(

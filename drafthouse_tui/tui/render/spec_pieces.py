@@ -105,7 +105,7 @@ class SpecPieces:
         source = piece_slice.lead + self.document.text[span.start : span.end]
         if piece_slice.block.names_a_file:
             source = piece_slice.block.title
-        syntax = file.document.dialect
+        syntax = file.document.read_as
         is_code = syntax is Syntax.VERBATIM
         # A piece is told only what can change its look, so that its cached rows serve more often.
         may_have_links = "[" in source

@@ -76,3 +76,12 @@ def test_the_estimate_leaves_it_out(spec, agent, cli):
     agent.says(r1=APPROVE)
     result = cli("review", spec, "--reviewer", agent.name)
     assert re.search(r"about \d(\.\d)?k tokens a call", result.out + result.err)
+
+
+@pytest.mark.parametrize(
+    "words", ["The picture {} shows it.", "![](data:image/png;base64, LEFT-OUT-3KB-deadbeef)"]
+)
+def test_neither_data_nor_a_stand_in_ends_up_among_the_words(words):
+    edit = Edit("So it goes.", words.format(STAND_IN.search(without_images(SPEC))[0]))
+    with pytest.raises(EditError, match="stands for no image"):
+        apply_edits(Document(SPEC, Syntax.MARKDOWN), [edit])

@@ -4,6 +4,7 @@ import pytest
 
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document
+from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 from drafthouse_tui.spec.locations import locate, sections_on_offer
 from tests.support.reviews import answer, fix, point
 
@@ -94,6 +95,8 @@ def test_an_rfc_has_its_sections_and_neither_its_contents_nor_its_lists():
         ("I. Goals\n\nShip.\n\nII. Design\n\nHubs.\n", ["I. Goals", "II. Design"]),
         ("一、概述\n（一）背景\n正文\n二、设计\n正文\n", ["一、概述", "（一）背景", "二、设计"]),
         ("1. Setup\n\n# the port\nport = 1\n\n# the host\nhost = a\n", ["1. Setup"]),
+        ("# Design\nText.\n\n1. Do this\n\nSo.\n\n2. Do that\n\nSo.\n", ["Design"]),
+        ("Relay\n=====\n\nUse `a`.\n\nCaps\n~~~~\n\nUse `b`.\n", ["Relay", "Caps"]),
         ("12 January 2030\n\nText.\n\n30 days is the limit\n", []),
         ("GOALS\n\nShip.\n\nOPEN QUESTIONS\nNone.\n", ["GOALS", "OPEN QUESTIONS"]),
         ("Relay\n=====\n\nShip.\n\nLimits\n------\nNone.\n", ["Relay", "Limits"]),
@@ -175,3 +178,13 @@ def test_of_very_many_sections_the_nearest_are_offered():
         sections_on_offer(Document("Text.\n", Syntax.TEXT), "§1")
         == 'Its only section is "Preamble"'
     )
+
+
+def test_a_fix_that_brings_in_markup_changes_no_other_section():
+    text = "1. Goals\n\nWe use foo here.\n\n2. Design\n\nIt is bar.\n"
+    before = Document(text, Syntax.TEXT)
+    assert headings(text.replace("foo", "`foo` and **`baz`**")) == ["1. Goals", "2. Design"]
+    # Even if it tips the guess, both versions are read alike.
+    after = Document(text.replace("foo here.", "foo.\n\n## A\n\n## B\n\n## C\n\nD."), Syntax.TEXT)
+    assert after.read_as is not before.read_as
+    assert check_evidence(before, after, "2. Design") is not EvidenceVerdict.CHANGED

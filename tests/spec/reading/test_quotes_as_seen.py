@@ -138,6 +138,8 @@ def test_a_quote_that_is_nowhere_costs_few_readings(monkeypatch):
         ("Wait 15 s before a retry.", "5 s before a retry"),
         ("The limit is 1000 rows.", "The limit is 100"),
         ("Clients can't retry.", "Clients can"),
+        ("Compute `2**8` bytes.", "Compute 28 bytes"),
+        ("Run `rm --force` now.", "Run rm-force now"),
         ("Use a || b here.", "Use a b here"),
         ("It has 10<sup>6</sup> bytes.", "106 bytes"),
         ("A List<Row> of rows.", "List of rows"),

@@ -88,7 +88,7 @@ class AsciiDocReader(Reader):
         if delimiter.startswith(("=", "*", "_")) or _QUOTE_STYLE.search(attributes):
             return Node(Kind.CALLOUT, label, body)
         title = [Node(Kind.TERM, label)] if label else []
-        return Node(Kind.GROUP, children=[*title, Node(Kind.LIST, children=body)])
+        return Node(Kind.GROUP, children=[*title, Node(Kind.SPACED_GROUP, children=body)])
 
     def _line_above(self, line: str) -> list[Run]:
         """Return what is seen of a block's title, or of a line of its attributes."""

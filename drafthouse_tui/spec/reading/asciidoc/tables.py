@@ -35,11 +35,11 @@ def read_table(reader: Reader, text: str, attributes: str) -> Node:
     for start, end in zip(starts, ends, strict=False):
         reader.placer.skip(start[0])
         content = text[start.end() : end].strip()
-        style = start["style"] or styles[builder.column % len(styles)]
+        style = start["style"] or styles[builder.skip_to_free_column() % len(styles)]
         nodes = reader.blocks(content) if "a" in style else _paragraphs(reader, content)
         for _ in range(int(start["copies"] or 1)):
             builder.add_cell(nodes, int(start["columns"] or 1), int(start["rows"] or 1))
-        if builder.column >= len(styles):
+        if builder.skip_to_free_column() >= len(styles):
             builder.end_row(is_header=is_header)
             is_header = False
     return builder.table()

@@ -158,4 +158,4 @@ class RstReader(Reader):
             self.list_depth -= 1
             number += 1
         is_loose = any(len(item.children) > 1 for item in items)
-        return Node(Kind.LIST if is_loose else Kind.GROUP, children=items)
+        return Node(Kind.SPACED_GROUP if is_loose else Kind.GROUP, children=items)

@@ -89,7 +89,7 @@ class _Cells:
 
     def finish(self) -> None:
         """Raise `MisreadError` if the table has a word that no cell had."""
-        Placer("".join(self._untaken)).finish()
+        Placer("".join(self._untaken), lambda offset: offset).finish()
 
     def _take(self, text: str, line: int) -> Span:
         untaken = self._untaken[line] if line < len(self._untaken) else ""

@@ -42,7 +42,7 @@ _TIPS = ("tip", "hint", "success")
 
 
 @dataclass
-class Layout:
+class BlockLayout:
     """Sets one block, and notes what it has kept out of sight."""
 
     palette: Palette
@@ -73,7 +73,7 @@ class Layout:
                 return wrapped(broken_between_characters(part.text, width), width)
             case Kind.HEADING:
                 return self._heading(part.text, part.node.level, width)
-            case Kind.GROUP | Kind.LIST:
+            case Kind.GROUP | Kind.SPACED_GROUP:
                 return self.rows(part.children, width, tight=part.node.kind is Kind.GROUP)
             case Kind.ITEM | Kind.TERM:
                 return self._item(part, width)

@@ -16,7 +16,7 @@ from drafthouse_tui.spec.locations import locate
 _MARKED_TITLE = re.compile(r"^[=#]{1,6}[ \t]+\S", re.MULTILINE)
 
 
-def was_changed_as_first_read(before: Document, after: Document, location: str) -> bool:
+def counted_in_first_release(before: Document, after: Document, location: str) -> bool:
     """Return whether the section that `location` then meant differs between two versions."""
     changed = {new.name: (old.document, new.document) for old, new in changed_files(before, after)}
     names = [file.name for file in after.files]

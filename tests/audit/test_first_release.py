@@ -2,7 +2,7 @@
 
 import pytest
 
-from drafthouse_tui.audit.first_reading import was_changed_as_first_read
+from drafthouse_tui.audit.first_release import counted_in_first_release
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document
 from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
@@ -27,7 +27,7 @@ def versions(name, text):
 )
 def test_what_was_proven_then(name, text, location):
     assert check_evidence(*versions(name, text), location) is not EvidenceVerdict.CHANGED
-    assert was_changed_as_first_read(*versions(name, text), location)
+    assert counted_in_first_release(*versions(name, text), location)
 
 
 @pytest.mark.parametrize(
@@ -40,4 +40,4 @@ def test_what_was_proven_then(name, text, location):
     ],
 )
 def test_what_never_was(name, text, location):
-    assert not was_changed_as_first_read(*versions(name, text), location)
+    assert not counted_in_first_release(*versions(name, text), location)
