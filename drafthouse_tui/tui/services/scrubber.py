@@ -1,6 +1,7 @@
 """Keeps the panes on the step that the person has chosen."""
 
 import asyncio
+import gc
 from contextlib import suppress
 
 from textual.cache import LRUCache
@@ -167,3 +168,5 @@ class Scrubber:
                 await asyncio.sleep(0)
                 if self.scrubbed_to != index:
                     return
+            # Parsing leaves much garbage, which would otherwise be collected during the next key.
+            gc.collect(generation=1)
