@@ -168,5 +168,14 @@ class Scrubber:
                 await asyncio.sleep(0)
                 if self.scrubbed_to != index:
                     return
-            # Parsing leaves much garbage, which would otherwise be collected during the next key.
-            gc.collect(generation=1)
+            _collect_garbage_early()
+
+
+def _collect_garbage_early() -> None:
+    """Do now the collection that is next due, which would otherwise fall within the next key.
+
+    An older generation is left for its turn. Collecting it sooner would make long-lived garbage of
+    all that is still on screen.
+    """
+    is_older_due = gc.get_count()[1] > gc.get_threshold()[1]
+    gc.collect(generation=1 if is_older_due else 0)
