@@ -6,9 +6,9 @@ same image has the same one in every version.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
+from drafthouse_tui.spec.rewritten import Rewritten
 from drafthouse_tui.spec.spans import Span
 from drafthouse_tui.text import sha256
 
@@ -35,30 +35,15 @@ _DIGEST_LENGTH = 8
 _KILOBYTE = 1024
 
 
-class Shortened:
-    """Holds a text with a stand-in for each image's data, and the way back to its offsets."""
-
-    def __init__(self, original: str) -> None:
-        # Where each stretch after a stand-in starts, in `text` and in the original.
-        self._starts = [0]
-        self._origins = [0]
-        pieces = []
-        for start, end in _data_in(original):
-            pieces.append(original[self._origins[-1] : start] + _stand_in_for(original[start:end]))
-            self._starts.append(self._starts[-1] + len(pieces[-1]))
-            self._origins.append(end)
-        pieces.append(original[self._origins[-1] :])
-        self.text = "".join(pieces)
-
-    def origin_of(self, offset: int) -> int:
-        """Return where this offset of `text` stands in the original."""
-        stretch = bisect_right(self._starts, offset) - 1
-        return self._origins[stretch] + offset - self._starts[stretch]
+def shortened(text: str) -> Rewritten:
+    """Return the text with a stand-in for each image's data, and the way back to its offsets."""
+    stand_ins = [(start, end, _stand_in_for(text[start:end])) for start, end in _data_in(text)]
+    return Rewritten(text, stand_ins)
 
 
 def without_images(text: str) -> str:
     """Return the text with a stand-in for the data of each embedded image."""
-    return Shortened(text).text
+    return shortened(text).text
 
 
 def with_images(text: str, spec: str) -> str:

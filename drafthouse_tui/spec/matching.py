@@ -5,12 +5,11 @@ quotation marks.
 """
 
 import re
-from array import array
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from drafthouse_tui.spec.document import Span
+from drafthouse_tui.spec.rewritten import Rewritten
 from drafthouse_tui.spec.word_boundaries import SPACELESS, is_spaceless, splits_word
 
 GAP = re.compile(r"(?:\\?\n[\s>]*+|[^\S\n])++")
@@ -70,7 +69,8 @@ def _gap_to_fold() -> re.Pattern[str]:
     return re.compile(rf"(?=[\s\\])(?!{plain_space}){GAP.pattern}")
 
 
-def _in_place_of_gap(gap: re.Match[str]) -> str:
+def in_place_of_gap(gap: re.Match[str]) -> str:
+    """Return the one space, or none, that a gap between words is compared as."""
     start, end = gap.span()
     # Beside Chinese or Japanese, a wrap stands for no space, and a space is optional.
     if is_spaceless(gap.string[start - 1 : start]) or is_spaceless(gap.string[end : end + 1]):
@@ -78,7 +78,7 @@ def _in_place_of_gap(gap: re.Match[str]) -> str:
     return " "
 
 
-class Folded:
+class Folded(Rewritten):
     """Holds a text without the differences that a match ignores, and the way back."""
 
     def __init__(
@@ -87,29 +87,13 @@ class Folded:
         differences: re.Pattern[str],
         in_place_of: Callable[[re.Match[str]], str],
     ) -> None:
-        # Where each piece that is kept starts, in `text` and in the original.
-        self._starts = array("q", [0])
-        self._origins = array("q", [0])
-        pieces = []
-        for difference in differences.finditer(original):
-            piece = original[self._origins[-1] : difference.start()] + in_place_of(difference)
-            pieces.append(piece)
-            self._starts.append(self._starts[-1] + len(piece))
-            self._origins.append(difference.end())
-        pieces.append(original[self._origins[-1] :])
-        self.text = straightened("".join(pieces))
-
-    def origin_of(self, offset: int) -> int:
-        """Return where this character of `text` stands in the original."""
-        piece = bisect_right(self._starts, offset) - 1
-        origin = self._origins[piece] + offset - self._starts[piece]
-        # What stands in for a difference may be longer than that was.
-        is_last = piece + 1 == len(self._origins)
-        return origin if is_last else min(origin, self._origins[piece + 1] - 1)
+        found = differences.finditer(original)
+        super().__init__(original, ((*each.span(), in_place_of(each)) for each in found))
+        self.text = straightened(self.text)
 
 
 def _without_wrapping(text: str) -> Folded:
-    return Folded(text, _gap_to_fold(), _in_place_of_gap)
+    return Folded(text, _gap_to_fold(), in_place_of_gap)
 
 
 _folded = lru_cache(maxsize=4)(_without_wrapping)

@@ -11,9 +11,9 @@ from weakref import WeakKeyDictionary
 from drafthouse_tui.spec.blocks import Block, Chunk
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.spec.embedded import without_images
-from drafthouse_tui.spec.matching import Folded, exact_matches, is_whole_words
+from drafthouse_tui.spec.matching import Folded, exact_matches, in_place_of_gap, is_whole_words
 from drafthouse_tui.spec.reading.nodes import Look, Run, every_node, text_of
-from drafthouse_tui.spec.word_boundaries import SPACELESS, is_spaceless
+from drafthouse_tui.spec.word_boundaries import SPACELESS
 
 _ELLIPSIS = re.compile(r"[\[(]?(?:\.{3}|…+|\.[ ]\.[ ]\.)[\])]?")
 _HAS_A_WORD = re.compile(r"[^\W_]")
@@ -104,12 +104,9 @@ def _in_place_of(difference: re.Match[str]) -> str:
         return "..."
     if typed in _QUOTATION_MARKS:
         return '"'
-    start, end = difference.span()
-    before = difference.string[start - 1 : start]
-    after = difference.string[end : end + 1]
     # Where a footnote's mark is left out, a space may remain before the stop.
-    is_needless = is_spaceless(before) or is_spaceless(after) or after in (".", ",", ";", ":")
-    return "" if typed in (*_INVISIBLE, "**") or is_needless else " "
+    is_before_a_stop = difference.string.startswith((".", ",", ";", ":"), difference.end())
+    return "" if typed in (*_INVISIBLE, "**") or is_before_a_stop else in_place_of_gap(difference)
 
 
 class _Page:

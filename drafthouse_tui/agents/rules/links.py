@@ -13,7 +13,7 @@ from drafthouse_tui.agents.rules.prose import DOCUMENT_PATH, Prose, span_of
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, Span
-from drafthouse_tui.spec.parsing.numbers import in_figures
+from drafthouse_tui.spec.parsing.numbers import in_figures, with_implied
 from drafthouse_tui.spec.reading.nodes import Link
 from drafthouse_tui.text import one_line
 
@@ -46,7 +46,6 @@ _SECTION_REFERENCE = re.compile(
     r"(?<!§)(?:§\s?|\b[Ss]ection\s)(?P<number>\d{1,2}(?:\.\d+)*)(?!\w|\.\w)"
 )
 _NUMBERED_CLAUSE = re.compile(r"^(?:[^\S\n]|[>*_-])*+§?(\d+(?:\.\d+)+)", re.MULTILINE)
-_LEVELS_IMPLIED = 3
 # Anything near a section number that suggests it belongs to another document.
 _OTHER_DOCUMENT = re.compile(
     r"""
@@ -153,12 +152,11 @@ def _dead_section_numbers(prose: Prose) -> Iterator[Finding]:
     numbers = set(filter(None, prose.document.outline.numbers))
     if len(numbers) < 2:
         return
-    # Numbered clauses are cited in the same way as headings, and "4" exists if "4.1" does.
+    # Numbered clauses are cited in the same way as headings.
     numbers.update([in_figures(number) for number in numbers])
     numbers.update(_NUMBERED_CLAUSE.findall(prose.text))
     numbers.update(prose.numbers_that_start_lines)
-    for number in list(numbers):
-        numbers.update(number.rsplit(".", levels)[0] for levels in range(1, _LEVELS_IMPLIED + 1))
+    numbers = with_implied(numbers)
     list_items = _numbered_list_items(prose.document)
 
     @cache

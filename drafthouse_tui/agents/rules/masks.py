@@ -72,18 +72,23 @@ def _masked_block(source: str, block: Block, syntax: Syntax, definitions: Defini
         cells = _short_cells(source, read_block(source, block, syntax))
         return Masked(cells, cells)
     if is_code or block.kind in (BlockKind.COMMENT, BlockKind.METADATA):
-        return Masked(_hide(source), _hide(source))
+        return _all_hidden(source)
     markup = _without_nested_code(source, block)
     if not _MAY_HOLD_MORE.search(source):
         return Masked(markup, markup)
     reading = read_block(source, block, syntax, definitions)
     if not reading.is_understood:
-        return Masked(_hide(source), _hide(source))
+        return _all_hidden(source)
     markup = _without(markup, _code_in(reading.nodes, source))
     not_prose = [*reading.unseen, *_quiet_in(reading.nodes)]
     text = _without(markup, [span for span in not_prose if not _BARE_TAG.fullmatch(source, *span)])
     text = _BARE_ADDRESS.sub(lambda address: _hide(address[0]), text)
     return Masked(markup, text, tuple(reading.links))
+
+
+def _all_hidden(source: str) -> Masked:
+    hidden = _hide(source)
+    return Masked(hidden, hidden)
 
 
 def _without_nested_code(source: str, block: Block) -> str:

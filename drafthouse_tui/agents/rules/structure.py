@@ -11,6 +11,7 @@ from drafthouse_tui.agents.rules.prose import Prose
 from drafthouse_tui.debate.vocabulary import Priority
 from drafthouse_tui.spec.blocks import Block, BlockKind, Syntax
 from drafthouse_tui.spec.document import Document, Section, Span
+from drafthouse_tui.spec.parsing.numbers import with_implied
 
 # A block that a template left behind, in any emphasis.
 _PLACEHOLDER = re.compile(
@@ -37,7 +38,6 @@ _OPENS_A_DIRECTIVE = re.compile(r":{3,}[ ]*\S*[a-z]")
 _VERSION_LIST = re.compile(r"change|history|release|version|revision", re.IGNORECASE)
 # `int` refuses a number with thousands of digits.
 _LONGEST_SECTION_NUMBER = 100
-_LEVELS_IMPLIED = (1, 2, 3)
 
 
 def _heading_span(document: Document, section: Section) -> Span:
@@ -145,9 +145,7 @@ class _Series:
 def _numbering(prose: Prose) -> Iterator[Finding]:
     document = prose.document
     used = {section.number for section in document.sections if section.number}
-    used |= prose.numbers_that_start_lines
-    # Section 2 is there if 2.1 is.
-    used |= {number.rsplit(".", levels)[0] for number in used for levels in _LEVELS_IMPLIED}
+    used = with_implied(used | prose.numbers_that_start_lines)
     # In plain text, what repeats a number is likelier an item of a list.
     may_repeat = document.read_as is Syntax.PLAIN
     for series in _series_in(document):

@@ -115,10 +115,12 @@ class Layout:
 
     def is_held_by_indentation(self, line: int) -> bool:
         """Return whether the line is code, or in the indented body of an admonition or the like."""
+        if self.is_code(line):
+            return True
         block = self.document.block_at(line)
-        if block is None or self.is_code(line):
-            return block is not None
-        return line > block.start and self.document.lines[block.start].startswith(_OPENS_A_BODY)
+        if block is None or line == block.start:
+            return False
+        return self.document.lines[block.start].startswith(_OPENS_A_BODY)
 
     def is_wrapped(self, line: int) -> bool:
         """Return whether the line only carries on the one above, so that the two could be one."""

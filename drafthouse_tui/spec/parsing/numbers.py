@@ -1,6 +1,7 @@
 """Tells a heading's number from its title."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize, numeric
 
@@ -45,6 +46,7 @@ _CHINESE_OR_JAPANESE = re.compile(
 )
 _VALUE = re.compile(rf"\d+(?:\.\d+)*|{_NUMERALS}")
 _TEN = "十"
+_LEVELS_IMPLIED = 3
 
 
 @lru_cache(maxsize=MOST_HEADINGS)
@@ -83,3 +85,9 @@ def in_figures(number: str) -> str:
     if ten:
         total += 10 * numeric(tens[:1] or "一")
     return str(int(total))
+
+
+def with_implied(numbers: Iterable[str]) -> set[str]:
+    """Return these section numbers and those that they imply: "4" exists if "4.1" does."""
+    levels = range(_LEVELS_IMPLIED + 1)
+    return {number.rsplit(".", dropped)[0] for number in numbers for dropped in levels}

@@ -8,11 +8,10 @@ from drafthouse_tui.spec.reading.nodes import Kind, Look, Node, Run, paragraph
 from drafthouse_tui.spec.reading.reader import Reader
 from drafthouse_tui.text import columns_of
 
-ITEM_MARK = re.compile(
+# What starts an item of a list, with the spaces around it.
+_ITEM_MARK = re.compile(
     r"[ \t]*+(?P<mark>[-*+•・]|o(?=  )|\(?(?:\d{1,2}|[a-z])\)|(?:\d{1,2}|[a-z])\.)[ \t]+(?=\S)"
 )
-"""What starts an item of a list, with the spaces around it."""
-
 _ADORNMENT = re.compile(r"^[ \t]*([-=~*])\1+[ \t]*$", re.MULTILINE)
 _ENDS_MID_WORD = re.compile(r"\w[-/]$")
 # A line that had room for the next word within this many columns was broken on purpose.
@@ -42,16 +41,16 @@ class PlainReader(Reader):
             stretches[-1].append(line)
         return [Node(Kind.GROUP, children=[self._item(lines) for lines in stretches])]
 
-    def words(self, text: str, look: Look = Look.PLAIN) -> list[Run]:
+    def words(self, text: str) -> list[Run]:
         """Read some lines, with a break only where the author seems to have meant one."""
         runs: list[Run] = []
         above = ""
         for line in text.split("\n"):
-            if above and not is_wrapped(above, line):
-                runs.append(self.placer.added("\n", look))
+            if above and not _is_wrapped(above, line):
+                runs.append(self.placer.added("\n", Look.PLAIN))
             elif above and not _ENDS_MID_WORD.search(above[-2:]):
-                runs.append(self.placer.added(" ", look | Look.WRAP))
-            runs += self.placer.text(line.strip(), look)
+                runs.append(self.placer.added(" ", Look.WRAP))
+            runs += self.placer.text(line.strip())
             above = line.rstrip()
         return runs
 
@@ -61,14 +60,14 @@ class PlainReader(Reader):
         indent = min(len(line) - len(line.lstrip()) for line in lines)
         level = max(0, min(indent // _COLUMNS_A_LEVEL - 1, _DEEPEST_LEVEL))
         mark = []
-        if item := ITEM_MARK.match(first):
+        if item := _ITEM_MARK.match(first):
             mark = self.placer.text(item["mark"], Look.ASIDE)
             first = " " * item.end() + first[item.end() :]
         body = paragraph(self.words("\n".join([first, *later])))
         return Node(Kind.ITEM, mark, [body], level=level)
 
 
-def is_wrapped(above: str, line: str) -> bool:
+def _is_wrapped(above: str, line: str) -> bool:
     """Return whether a line seems to go on from the one above, only because that was full."""
     first_word = line.split(maxsplit=1)[:1]
     joined = " ".join([above.rstrip(), *first_word])[: _NARROWEST_WRAPPING + 1]
@@ -76,7 +75,7 @@ def is_wrapped(above: str, line: str) -> bool:
 
 
 def _starts_item(line: str, above: list[str]) -> bool:
-    if not ITEM_MARK.match(line):
+    if not _ITEM_MARK.match(line):
         return False
-    follows_item = bool(ITEM_MARK.match(above[0]))
-    return follows_item or above[-1].rstrip().endswith(":") or not is_wrapped(above[-1], line)
+    follows_item = bool(_ITEM_MARK.match(above[0]))
+    return follows_item or above[-1].rstrip().endswith(":") or not _is_wrapped(above[-1], line)

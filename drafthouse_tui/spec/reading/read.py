@@ -5,7 +5,7 @@ from functools import lru_cache
 from textwrap import dedent
 
 from drafthouse_tui.spec.blocks import NO_DEFINITIONS, Block, BlockKind, Definitions, Syntax
-from drafthouse_tui.spec.embedded import Shortened
+from drafthouse_tui.spec.embedded import shortened
 from drafthouse_tui.spec.reading.nodes import MARK, Kind, Look, Node, Reading, every_node, text_of
 from drafthouse_tui.spec.reading.placer import MisreadError, Placer
 from drafthouse_tui.spec.reading.plain import PlainReader
@@ -141,5 +141,5 @@ def _reader_for(
 
 
 def _placer_for(source: str) -> Placer:
-    shortened = Shortened(source)
-    return Placer(shortened.text, shortened.origin_of)
+    rewritten = shortened(source)
+    return Placer(rewritten.text, rewritten.origin_of)

@@ -29,7 +29,7 @@ class Reader(ABC):
         """Read text that may hold paragraphs, lists and so on. It has no margin."""
 
     @abstractmethod
-    def words(self, text: str, look: Look = Look.PLAIN) -> list[Run]:
+    def words(self, text: str) -> list[Run]:
         """Read the text of one paragraph."""
 
     def first_number(self, typed: int) -> int:

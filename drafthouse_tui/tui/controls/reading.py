@@ -40,7 +40,6 @@ class ReadingControls:
     def _toggle_source(self) -> None:
         self.panes.bring_into_view(self.panes.spec)
         self.panes.spec.toggle_source()
-        self.panes.spec.post_message(self.panes.spec.SightsChanged())
 
     async def _choose_image(self) -> None:
         images = self.panes.spec.images

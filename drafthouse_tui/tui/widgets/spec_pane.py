@@ -236,12 +236,6 @@ class SpecPane(ReadingView):
         start, end = self.pages.extent(index)
         return any(start <= offset < end for offset in self.streaming.new_points)
 
-    def _cursor_touches(self, index: int) -> bool:
-        if not (self.cursor and self.pages):
-            return False
-        start, end = self.pages.span(index)
-        return self.cursor.start < end and start < self.cursor.end
-
     def _glyph_of(self, owner: Point | Question) -> Segment:
         palette = self.palette
         if isinstance(owner, Question):

@@ -61,9 +61,9 @@ class AsciiDocReader(Reader):
             previous_end = extent.end
         return [Node(Kind.GROUP, children=group) for group in groups]
 
-    def words(self, text: str, look: Look = Look.PLAIN) -> list[Run]:
+    def words(self, text: str) -> list[Run]:
         """Read the text of one paragraph."""
-        return runs_of(self.placer, text, look)
+        return runs_of(self.placer, text, Look.PLAIN)
 
     def _heading(self, lines: Sequence[str], level: int) -> Node:
         marked = HEADING.match(lines[0])

@@ -68,9 +68,9 @@ class MarkdownReader(Reader):
         self.placer.skip(heading_id[0])
         return runs
 
-    def words(self, text: str, look: Look = Look.PLAIN) -> list[Run]:
+    def words(self, text: str) -> list[Run]:
         """Read the text of one paragraph."""
-        return self._words_in(self._flavour, text, look)
+        return self._words_in(self._flavour, text)
 
     def _words_in(self, flavour: Flavour, text: str, look: Look = Look.PLAIN) -> list[Run]:
         parser = parser_for(flavour)

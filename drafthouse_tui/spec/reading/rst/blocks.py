@@ -63,9 +63,9 @@ class RstReader(Reader):
             return [read_table(self.placer, RstReader)]
         return self._nodes(parser.parse_blocks(text).children)
 
-    def words(self, text: str, look: Look = Look.PLAIN) -> list[Run]:
+    def words(self, text: str) -> list[Run]:
         """Read the text of one paragraph."""
-        return runs_of(self.placer, parser.parse_words(text), look)
+        return runs_of(self.placer, parser.parse_words(text), Look.PLAIN)
 
     def _header_field(self, field: re.Match[str]) -> Node:
         name = self.placer.text(field["name"], Look.STRONG)

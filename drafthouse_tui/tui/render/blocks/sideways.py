@@ -5,8 +5,8 @@ from rich.segment import Segment
 from drafthouse_tui.tui.render.rows import Row
 from drafthouse_tui.tui.themes import Palette
 
-MORE_LEFT = "‹"
-MORE_RIGHT = "›"
+_MORE_LEFT = "‹"
+_MORE_RIGHT = "›"
 
 
 def width_of(rows: list[Row]) -> int:
@@ -20,8 +20,8 @@ def cropped(row: Row, shift: int, width: int, palette: Palette) -> Row:
     if length <= width and not shift:
         return row
     style = palette.primary + palette.bold
-    left = [Segment(MORE_LEFT, style)] if shift and length else []
-    right = [Segment(MORE_RIGHT, style)] if length > shift + width else []
+    left = [Segment(_MORE_LEFT, style)] if shift and length else []
+    right = [Segment(_MORE_RIGHT, style)] if length > shift + width else []
     start = shift + len(left)
     end = min(length, shift + width - len(right))
     if start >= end:

@@ -119,6 +119,12 @@ class PassageView(TextView):
         self.cursor = span if span.start < span.end else None
         self.show_selection()
 
+    def _cursor_touches(self, index: int) -> bool:
+        if not (self.cursor and self.pages):
+            return False
+        start, end = self.pages.span(index)
+        return self.cursor.start < end and start < self.cursor.end
+
     def _as_drawn(self, spot: Spot) -> tuple[str, int]:
         """Return the text of a spot's piece as it is on screen, and the spot's offset in that."""
         index, row = spot.position

@@ -49,8 +49,7 @@ class ReadingView(DocumentsView):
         found = []
         for index, rows in self._blocks_in_view():
             assert self.pages, "there are rows"
-            start, end = self.pages.span(index)
-            if self.cursor is None or (self.cursor.start < end and start < self.cursor.end):
+            if self.cursor is None or self._cursor_touches(index):
                 name = self.pages.file_of(index).name
                 found += [Image(link.address, link.description, name) for link in rows.images]
         return list(dict.fromkeys(found))
@@ -63,6 +62,7 @@ class ReadingView(DocumentsView):
         """Show the spec as it was typed, or else as it reads again."""
         self.viewing.as_typed = not self.viewing.as_typed
         self.redraw()
+        self.post_message(self.SightsChanged())
 
     def scroll_sideways(self, cells: int) -> None:
         """Scroll each wide table, diagram or block of code in view to the right, or the left."""
