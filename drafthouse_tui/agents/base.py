@@ -1,6 +1,6 @@
 """Defines what every backend is given, and what it gives back."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -44,6 +44,12 @@ class AgentSpec(Frozen):
     """Its `[agents.NAME]` table, unless flags changed it. A resume reads the table again."""
     model: str = ""
     effort: str | None = None
+    max_tokens: int | None = None
+    """The most that one request may give out, its thinking included."""
+    context_window: int | None = None
+    """The size of context to ask an Ollama for."""
+    source: bool | str | None = None
+    """Whether it may read the review's code, or else the folder of code that it alone may read."""
     base_url: str | None = None
     key_variable: str | None = None
     command: tuple[str, ...] = ()
@@ -74,7 +80,9 @@ class Request:
     schema: "Schema | None" = None
     """What the reply must match, in the JSON reply form."""
     toolbox: "Toolbox | None" = None
-    """What the agent may call, in the tools reply form."""
+    """What the agent may call, to make its moves or to read the code."""
+    on_life: Callable[[], None] = lambda: None
+    """Restarts the idle timeout. It is for bytes that arrive and come to no event."""
 
 
 @dataclass(frozen=True)

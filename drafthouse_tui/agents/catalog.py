@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, PositiveFloat
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt
 
+from drafthouse_tui.agents.addresses import is_loopback
 from drafthouse_tui.agents.base import IDLE_SECONDS, AgentSpec, Price
 from drafthouse_tui.agents.registry import (
     ANY_SERVER,
@@ -24,13 +25,14 @@ from drafthouse_tui.agents.registry import (
 )
 from drafthouse_tui.agents.secrets import variable_within
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.home import config_path
+from drafthouse_tui.files.paths import path_from, source_folder
 from drafthouse_tui.models import Frozen
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.text import well_formed
 
 _EXAMPLE_URL = "http://127.0.0.1:8080/v1"
 _ENDS_IN_PORT = r":\d+/?$"
-_LOOPBACK_HOST = r"localhost|127(\.\d+){3}|::1"
 
 
 class AgentSettings(Frozen):
@@ -41,6 +43,9 @@ class AgentSettings(Frozen):
     backend: str
     model: str | None = None
     effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
+    max_tokens: PositiveInt | None = None
+    context_window: PositiveInt | None = None
+    source: bool | str | None = None
     base_url: str | None = None
     key_variable: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     command: str | None = None
@@ -165,6 +170,9 @@ def _agent_from(
         label=f"{backend}:{detail}" if detail else backend,
         model=model,
         effort=settings.effort,
+        max_tokens=settings.max_tokens,
+        context_window=settings.context_window,
+        source=_source_of(settings),
         base_url=url,
         key_variable=settings.key_variable,
         command=command,
@@ -187,6 +195,15 @@ def _checked_declaration(settings: AgentSettings) -> Declaration:
     return declaration
 
 
+def _source_of(settings: AgentSettings) -> bool | str | None:
+    """Return their `source`, with a folder's path made absolute. It starts from the config's."""
+    if settings.source and settings.prefix:
+        raise InputError("Behind a prefix an agent cannot read the code. Leave its source out.")
+    if not isinstance(settings.source, str):
+        return settings.source
+    return source_folder(path_from(config_path().parent, settings.source))
+
+
 def _reply_format(
     declaration: Declaration, asked: str | None, url: str | None, has_prefix: bool
 ) -> ReplyFormat:
@@ -195,7 +212,7 @@ def _reply_format(
     if asked:
         return ReplyFormat(asked)
     # Behind a prefix it runs somewhere else, and cannot reach our tools.
-    if declaration.reads_code and not has_prefix:
+    if declaration.moves_by_tools and not has_prefix:
         return ReplyFormat.TOOLS
     return ReplyFormat.JSON if _is_local_server(declaration, url) else ReplyFormat.MARKDOWN
 
@@ -210,8 +227,7 @@ def _is_local_server(declaration: Declaration, url: str | None) -> bool:
         return False
     if declaration.local_server:
         return True
-    host = urlsplit(url or "").hostname or ""
-    return re.fullmatch(_LOOPBACK_HOST, host) is not None
+    return is_loopback(url or "")
 
 
 def command_words(command_line: str | None, what: str) -> tuple[str, ...]:

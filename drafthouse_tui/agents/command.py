@@ -50,6 +50,7 @@ class CommandBackend(Backend):
             directory=agent.directory,
             variables=variables,
             prefix=agent.prefix,
+            on_life=request.on_life,
         )
         async with aclosing(output):
             async for item in output:

@@ -6,7 +6,7 @@ import os
 import shlex
 import shutil
 import signal
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,7 +49,8 @@ class Exited:
 class _Child(asyncio.SubprocessProtocol):
     """Collects a running process's output. In `stdout`, None marks the end."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_life: Callable[[], None]) -> None:
+        self._on_life = on_life
         self.stdout: asyncio.Queue[bytes | None] = asyncio.Queue()
         self.stderr = b""
         self.exited = asyncio.Event()
@@ -58,6 +59,7 @@ class _Child(asyncio.SubprocessProtocol):
         self.transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._on_life()
         if fd == _STDOUT:
             self.stdout.put_nowait(data)
         else:
@@ -117,7 +119,10 @@ def _with_prefix(
 
 @asynccontextmanager
 async def _running(
-    command: Sequence[str], directory: str | None, environment: Mapping[str, str]
+    command: Sequence[str],
+    directory: str | None,
+    environment: Mapping[str, str],
+    on_life: Callable[[], None],
 ) -> AsyncIterator[_Child]:
     """Start a child in a process group of its own.
 
@@ -126,7 +131,7 @@ async def _running(
     with watchdog() as report_group:
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
-                _Child,
+                lambda: _Child(on_life),
                 *command,
                 cwd=directory,
                 env=environment,
@@ -151,17 +156,19 @@ async def run_process(
     variables: Mapping[str, str | None],
     private_variables: Mapping[str, str | None] | None = None,
     prefix: Sequence[str] = (),
+    on_life: Callable[[], None] = lambda: None,
 ) -> AsyncGenerator[str | Exited, None]:
     """Run a command, and yield its stdout as it arrives, and then its exit.
 
     However this ends, the child's whole process group ends with it. A variable set to None is
     removed. Private ones are never put on a command line, where others could read them.
+    `on_life` is called for any output, that on stderr too.
     """
     merged = {**os.environ, **variables, **(private_variables or {})}
     environment = {name: value for name, value in merged.items() if value is not None}
     if prefix:
         command = _with_prefix(prefix, command, variables)
-    async with _running(command, directory, environment) as child:
+    async with _running(command, directory, environment, on_life) as child:
         transport = child.transport
         pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(_STDIN))
         pipe.write(stdin.encode())

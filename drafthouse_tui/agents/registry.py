@@ -50,6 +50,9 @@ class Setting(StrEnum):
 
     MODEL = "model"
     EFFORT = "effort"
+    MAX_TOKENS = "max_tokens"
+    CONTEXT_WINDOW = "context_window"
+    SOURCE = "source"
     BASE_URL = "base_url"
     KEY_VARIABLE = "key_variable"
     COMMAND = "command"
@@ -74,7 +77,7 @@ class Declaration:
     kind: Kind = Kind.PLUGIN
     location: str = ""
     """Its class, as MODULE:CLASS within this package."""
-    settings: frozenset[Setting] = frozenset(Setting)
+    settings: frozenset[Setting] = frozenset(Setting) - {Setting.SOURCE, Setting.CONTEXT_WINDOW}
     """Those that it takes. Any other is refused."""
     key_variables: tuple[str, ...] = ()
     """Where its key is looked for, in this order, unless the config names a variable."""
@@ -113,9 +116,19 @@ class Declaration:
         return self.kind not in (Kind.RULES, Kind.SCRIPT)
 
     @property
-    def reads_code(self) -> bool:
-        """Return whether it can use DraftHouse's tools, to make its moves and to read the code."""
+    def moves_by_tools(self) -> bool:
+        """Return whether it makes its moves with DraftHouse's tools, unless told otherwise."""
         return self.kind is Kind.AGENT_CLI
+
+    @property
+    def takes_tools(self) -> bool:
+        """Return whether it can be given the tools that read the code."""
+        return Setting.SOURCE in self.settings or self.kind is Kind.MCP_CLIENT
+
+    @property
+    def is_api(self) -> bool:
+        """Return whether DraftHouse makes each request to the model, and runs its tool calls."""
+        return self.kind in (Kind.VENDOR_API, Kind.SELF_HOSTED)
 
     @property
     def can_be_named(self) -> bool:
@@ -139,8 +152,10 @@ class Declaration:
         return self.name
 
 
-_HTTP_SETTINGS = frozenset({Setting.MODEL, Setting.EFFORT, Setting.BASE_URL, Setting.KEY_VARIABLE})
-_CLI_SETTINGS = frozenset({Setting.MODEL, Setting.EFFORT, Setting.KEY_VARIABLE, Setting.PREFIX})
+_MODEL_SETTINGS = frozenset({Setting.MODEL, Setting.EFFORT, Setting.KEY_VARIABLE, Setting.SOURCE})
+_HTTP_SETTINGS = _MODEL_SETTINGS | {Setting.BASE_URL, Setting.MAX_TOKENS}
+_SELF_HOSTED_SETTINGS = _HTTP_SETTINGS | {Setting.CONTEXT_WINDOW}
+_CLI_SETTINGS = _MODEL_SETTINGS | {Setting.PREFIX}
 
 _ANTHROPIC_MODEL = "claude-opus-5-5"
 _OPENAI_MODEL = "gpt-6.3-astra"
@@ -162,9 +177,9 @@ _ROWS = (
         name="claude",
         kind=Kind.AGENT_CLI,
         location="clis.claude:ClaudeBackend",
-        settings=_CLI_SETTINGS,
+        settings=_CLI_SETTINGS | {Setting.MAX_TOKENS},
         key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
-        likely_model=_ANTHROPIC_MODEL,
+        likely_model="claude-opus-5-6",
         price_provider="anthropic",
         reports_cost=True,
     ),
@@ -192,7 +207,7 @@ _ROWS = (
         kind=Kind.VENDOR_API,
         location="api.anthropic:AnthropicBackend",
         settings=_HTTP_SETTINGS,
-        key_variables=("ANTHROPIC_API_KEY",),
+        key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
         default_model=_ANTHROPIC_MODEL,
         model_pattern=r"claude-[\w.-]+",
         price_provider="anthropic",
@@ -223,14 +238,14 @@ _ROWS = (
         name=ANY_SERVER,
         kind=Kind.SELF_HOSTED,
         location="api.compat:CompatBackend",
-        settings=_HTTP_SETTINGS,
+        settings=_SELF_HOSTED_SETTINGS,
         key_variables=(_SELF_HOSTED_KEY,),
     ),
     Declaration(
         name="ollama",
         kind=Kind.SELF_HOSTED,
         location="api.compat:CompatBackend",
-        settings=_HTTP_SETTINGS - {Setting.EFFORT},
+        settings=_SELF_HOSTED_SETTINGS,
         key_variables=(_SELF_HOSTED_KEY,),
         local_server=LocalServer(host_variable="OLLAMA_HOST", port=11434, paid_suffix="cloud"),
     ),

@@ -5,10 +5,9 @@ Callers never see a backend. A stream passes through `_within_limits`, `_with_re
 """
 
 import asyncio
-import math
-import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 from drafthouse_tui.agents.base import (
     Activity,
@@ -24,6 +23,7 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.registry import open_backend
 from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.timer import CallTimer
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.text import one_line
@@ -150,19 +150,9 @@ async def _within_limits(
     """Stream one attempt, and fail it if it is too slow, too long, or stops without an `End`."""
     ended = False
     characters = 0
-    deadline = time.monotonic() + (agent.timeout or math.inf)
-    async with aclosing(backend.stream(request)) as events:
-        while True:
-            seconds_left = deadline - time.monotonic()
-            try:
-                if seconds_left <= 0:
-                    raise TimeoutError
-                async with asyncio.timeout(min(agent.idle_timeout, seconds_left)):
-                    event = await anext(events)
-            except StopAsyncIteration:
-                break
-            except TimeoutError:
-                raise _timeout_failure(agent, idle=agent.idle_timeout < seconds_left) from None
+    timer = CallTimer(agent)
+    async with aclosing(backend.stream(replace(request, on_life=timer.restart))) as events:
+        while event := await timer.next_of(events):
             if isinstance(event, End):
                 ended = True
             elif isinstance(event, Text):
@@ -177,15 +167,3 @@ async def _within_limits(
         raise AgentFailure(
             FailureKind.CUT_OFF, "The stream closed before the reply was finished.", transient=True
         )
-
-
-def _timeout_failure(agent: AgentSpec, *, idle: bool) -> AgentFailure:
-    if idle:
-        cause = f"The agent sent nothing for {agent.idle_timeout:g} s."
-        setting = "idle_timeout"
-    else:
-        cause = f"The call took more than {agent.timeout:g} s."
-        setting = "timeout"
-    return AgentFailure(
-        FailureKind.TIMEOUT, f"{cause} Try again, or raise {setting} in the config."
-    )

@@ -25,8 +25,8 @@ from drafthouse_tui.models import Frozen
 
 PROJECT_FILE = ".drafthouse.toml"
 
-# A setting's name that suggests a secret. "keys", "keymap" and "keybindings" do not.
-_NAMES_A_SECRET = r"key(?!map|s$|bind)|token|secret"
+# A setting's name that suggests a secret. "keys", "keymap" and "max_tokens" do not.
+_NAMES_A_SECRET = r"key(?!map|s$|bind)|(?<!max_)token(?!s)|secret"
 
 
 class ProjectConfig(Frozen):
@@ -172,6 +172,8 @@ def _problem(error: ErrorDetails) -> str:
         )
     if place[0] == "reviewer":
         return "'reviewer' must be an agent's name, or a list of them."
+    if place[0] == "agents" and place[2:3] == ["source"]:
+        return f"'agents.{place[1]}.source' must be true, false or a folder's path."
     if place[0] == "source":
         return "'source' must be a folder's path, or false."
     return f"'{name}': {error['msg']}."

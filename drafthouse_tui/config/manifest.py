@@ -12,6 +12,7 @@ from drafthouse_tui.debate.vocabulary import FIRST_FORMAT, LATEST_FORMAT, Patter
 from drafthouse_tui.errors import InputError, StorageError
 from drafthouse_tui.files.original import Origin
 from drafthouse_tui.models import Frozen
+from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.spec.likeness import Fingerprint
 
 
@@ -48,6 +49,7 @@ class _SetupFields(TypedDict, total=False):
     brief: str
     context: tuple[tuple[str, str], ...]
     source: str | None
+    source_by_flag: bool
     fresh: bool
     focus: tuple[str, ...]
     rest_was_reviewed: bool
@@ -79,7 +81,9 @@ class Setup(Frozen):
     context: tuple[tuple[str, str], ...] = ()
     """Related documents: their names, and their texts as they were when given."""
     source: str | None = None
-    """The folder of code that agent CLIs may read."""
+    """The folder of code that the spec is about. `source_for` says who may read it."""
+    source_by_flag: bool = False
+    """--source named that folder, or none, and so speaks for every agent."""
     fresh: bool = False
     """It inherits nothing, and no later review looks past it."""
     focus: tuple[str, ...] = ()
@@ -100,6 +104,23 @@ class Setup(Frozen):
         """
         backend = self.agent_for(Role.REVIEWER, seat).backend
         return self.thorough and declaration_of(backend).calls_model
+
+    def source_for(self, agent: AgentSpec) -> str | None:
+        """Return the folder of code that this agent may read, or None.
+
+        A coding agent reads the review's code unasked, as it does when the person runs it. Any
+        other is sent code only by --source, or by its own table in the person's config.
+        """
+        takes_tools = declaration_of(agent.backend).takes_tools and not agent.prefix
+        if not takes_tools or agent.source is False:
+            return None
+        if self.source_by_flag:
+            return self.source
+        if isinstance(agent.source, str):
+            return agent.source
+        if agent.source or agent.reply_format is ReplyFormat.TOOLS:
+            return self.source
+        return None
 
     @property
     def agents(self) -> list[AgentSpec]:

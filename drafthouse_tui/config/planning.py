@@ -6,7 +6,6 @@ starts from its stored `Setup`, and only flags are laid over that.
 """
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,6 +31,7 @@ from drafthouse_tui.debate.vocabulary import NO_IMPLEMENTER, RULES_ACTOR, Priori
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.original import read_original
+from drafthouse_tui.files.paths import path_from, source_folder
 from drafthouse_tui.text import one_line, well_formed
 
 _LONGEST_VALUE_SHOWN = 60
@@ -170,6 +170,8 @@ def _with_refreshed_agents(stored: Setup, catalog: AgentCatalog) -> Setup:
 def _with_flags(setup: Setup, flags: Flags, notes: list[str]) -> Setup:
     """Lay the last layer over the set-up."""
     setup = _overlaid(setup, flags, Path.cwd(), notes)
+    if flags.source is not None:
+        setup = setup.changed(source_by_flag=True)
     if not flags.thorough:
         return setup
     if not any_has_model(setup.reviewers):
@@ -193,12 +195,12 @@ def _overlaid(setup: Setup, layer: Flags | ProjectConfig, folder: Path, notes: l
     if layer.brief is not None:
         setup = setup.changed(brief=well_formed(layer.brief).strip())
     if layer.context is not None:
-        documents = [_context_document(_path(folder, name), notes) for name in layer.context]
+        documents = [_context_document(path_from(folder, name), notes) for name in layer.context]
         setup = setup.changed(context=tuple(documents))
     if layer.source is False:
         setup = setup.changed(source=None)
     elif layer.source is not None:
-        setup = setup.changed(source=_source_folder(_path(folder, layer.source)))
+        setup = setup.changed(source=source_folder(path_from(folder, layer.source)))
     return setup
 
 
@@ -209,22 +211,6 @@ def _context_document(path: Path, notes: list[str]) -> tuple[str, str]:
     if note := original.encoding_note(name):
         notes.append(f"{note} If that is wrong, save it as UTF-8.")
     return name, text
-
-
-def _path(folder: Path, name: str) -> Path:
-    # `expanduser` raises RuntimeError for a user who does not exist.
-    with suppress(RuntimeError):
-        if "\0" not in name:
-            return folder / Path(name).expanduser()
-    raise InputError(f"'{name}' is not a path. Check the setting.")
-
-
-def _source_folder(path: Path) -> str:
-    if not os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
-        raise InputError(
-            f"The source {path} is not a folder. Name the code's folder, or use --source none."
-        )
-    return str(path.resolve())
 
 
 def _project_layer(repository: Path, own: Setup) -> tuple[ProjectConfig, list[str]]:
@@ -264,10 +250,10 @@ def _excesses(project: ProjectConfig, repository: Path, own: Setup) -> dict[str,
     if project.budget and own.budget_usd and project.budget > own.budget_usd:
         reasons["budget"] = cannot_raise
     code = Source(repository)
-    if not all(code.offers(_path(repository, name)) for name in project.context or []):
+    if not all(code.offers(path_from(repository, name)) for name in project.context or []):
         reasons["context"] = not_offered
     if project.source:
-        folder = _path(repository, project.source)
+        folder = path_from(repository, project.source)
         if not code.offers(folder):
             reasons["source"] = not_offered
         elif not (own.source and Path(os.path.realpath(folder)).is_relative_to(own.source)):

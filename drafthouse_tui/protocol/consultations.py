@@ -37,7 +37,7 @@ class Consultation:
         """Return the whole prompt, for an agent that replies in this form."""
         parts = list(self.parts)
         if self.reads_code:
-            parts += source_instructions(turn_input, reply_format)
+            parts += source_instructions(turn_input)
         as_json = reply_format is ReplyFormat.JSON
         parts.append(choice_instructions(self.choices, as_json=as_json))
         if self.may_propose:

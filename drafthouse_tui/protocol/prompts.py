@@ -32,7 +32,7 @@ class TurnInput:
     context: tuple[tuple[str, str], ...] = ()
     """Related documents: their names and texts."""
     has_source: bool = False
-    """The review has code that an agent with tools may read."""
+    """The agent has tools with which to read the code that the spec is about."""
     lenses: tuple[tuple[str, str], ...] = ()
     """What this reviewer is to look for above all: each lens's name and text."""
     focus: tuple[str, ...] = ()
@@ -103,7 +103,7 @@ def build_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
         parts.append(fill("draft_changes", diff=fenced(diff, "diff") if diff else "Nothing."))
     if turn.final_check:
         parts.append(fill("final_check"))
-    parts += source_instructions(turn_input, reply_format)
+    parts += source_instructions(turn_input)
     parts += debate_so_far(turn_input.state, turn)
     parts.append(_reply_instructions(turn_input, reply_format, task_name))
     if turn.checks_draft and turn.owed:
@@ -120,7 +120,7 @@ def reading_prompt(turn_input: TurnInput, reply_format: ReplyFormat) -> Prompt:
     It has none of the debate's rules, which make a reader hold back.
     """
     parts = [fill("reading"), *_lenses_and_focus(turn_input)]
-    parts += source_instructions(turn_input, reply_format)
+    parts += source_instructions(turn_input)
     if reply_format is ReplyFormat.JSON:
         parts.append(fill("format_json_reading", max_notes=turn_input.bounds.notes))
     return assemble(turn_input, parts, system_template="system_reader")
@@ -181,10 +181,9 @@ def _on_several_documents(turn_input: TurnInput, reply_format: ReplyFormat) -> l
     return [fill(f"several_{turn_input.turn.role}", how_to_name=how_to_name)]
 
 
-def source_instructions(turn_input: TurnInput, reply_format: ReplyFormat) -> list[str]:
-    """Return the part that tells of the code, if there is some and the agent has tools for it."""
-    can_read_code = turn_input.has_source and reply_format is ReplyFormat.TOOLS
-    return [fill("source")] if can_read_code else []
+def source_instructions(turn_input: TurnInput) -> list[str]:
+    """Return the part that tells of the code, if the agent may read some."""
+    return [fill("source")] if turn_input.has_source else []
 
 
 def _first_pass_steps(turn_input: TurnInput) -> str:

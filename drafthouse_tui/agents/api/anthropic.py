@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class AnthropicBackend(http.VendorBackend):
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
         """Make one request, and yield its reply. Retries and time limits are the router's."""
-        await http.import_on_thread("anthropic", "anthropic.resources.messages")
+        await import_on_thread("anthropic", "anthropic.resources.messages")
         import anthropic
         import httpx2
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http, ollama
 from drafthouse_tui.agents.api.chat_completions import stream_chat
 from drafthouse_tui.agents.base import (
@@ -33,7 +34,7 @@ class CompatBackend(Backend):
             payer = "nobody"
         else:
             payer = "whoever runs that server"
-        return Account(http.host_of(self.spec.base_url or ""), payer)
+        return Account(host_of(self.spec.base_url or ""), payer)
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
         """Yield one reply. An Ollama is called through its own API, whatever the agent's name."""

@@ -16,6 +16,7 @@ from drafthouse_tui.agents.base import (
     Text,
     Thinking,
 )
+from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.agents.prices import rough_tokens
 from drafthouse_tui.models import FailureKind, Usage
 
@@ -142,7 +143,7 @@ class GeminiBackend(http.VendorBackend):
     @asynccontextmanager
     async def _client(self) -> AsyncIterator["AsyncClient"]:
         """Open a client whose errors come out as `AgentFailure`."""
-        await http.import_on_thread("google.genai")
+        await import_on_thread("google.genai")
         import httpx2
         from google.genai import Client, errors
 

@@ -1,14 +1,12 @@
 """Holds what the HTTP backends share: keys, slow imports, and the meaning of a server's errors."""
 
-import asyncio
 import os
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
-from importlib import import_module
-from urllib.parse import urlsplit
 
+from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.base import Account, AgentFailure, AgentSpec, Backend
 from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.errors import InputError
@@ -97,21 +95,6 @@ def require_configured_key(agent: AgentSpec) -> None:
         raise InputError(
             f"The config says that {agent.label} uses the key in {agent.key_variable}. Set it."
         )
-
-
-def host_of(url: str) -> str:
-    """Return a URL's host and port, without any password, to show to a person."""
-    try:
-        host = urlsplit(url).netloc.rpartition("@")[2]
-    except ValueError:
-        host = ""
-    return host or "an address that is no URL"
-
-
-async def import_on_thread(*modules: str) -> None:
-    """Import modules while the screen goes on answering keys. An SDK takes seconds to import."""
-    for module in modules:
-        await asyncio.to_thread(import_module, module)
 
 
 def status_failure(

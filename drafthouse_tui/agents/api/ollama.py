@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Server:
 
     async def is_ollama(self) -> bool:
         """Ask whether the server is an Ollama. Raises `AgentFailure` if nothing answers."""
-        await http.import_on_thread("httpx2")
+        await import_on_thread("httpx2")
         import httpx2
 
         try:

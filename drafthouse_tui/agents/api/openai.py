@@ -5,8 +5,10 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
+from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.models import Usage
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ async def openai_client(
     key: str, key_variable: str, base_url: str | None
 ) -> AsyncIterator["AsyncOpenAI"]:
     """Open a client whose errors come out as `AgentFailure`. The router does the retrying."""
-    await http.import_on_thread("openai", "openai.resources.responses", "openai.resources.chat")
+    await import_on_thread("openai", "openai.resources.responses", "openai.resources.chat")
     import openai
 
     async with openai.AsyncOpenAI(
@@ -38,7 +40,7 @@ async def openai_client(
                 error.status_code, error.body, key_variable, error.response.headers
             ) from error
         except openai.APIConnectionError as error:
-            raise http.connection_failure(http.host_of(str(client.base_url))) from error
+            raise http.connection_failure(host_of(str(client.base_url))) from error
         except openai.APIError as error:
             body = error.body or error.message
             raise http.status_failure(http.IN_STREAM, body, key_variable) from error

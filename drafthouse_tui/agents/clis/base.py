@@ -7,12 +7,13 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, aclosing, contextmanager
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
+from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import (
     Account,
@@ -25,6 +26,7 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.process import Exited, require_program, run_process
 from drafthouse_tui.agents.registry import declaration_of
+from drafthouse_tui.agents.workspace import own_folder, served_tools
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 
@@ -32,8 +34,6 @@ Json = dict[str, Any]
 Variables = Mapping[str, str | None]
 """Changes to the environment. None removes a variable."""
 
-SERVER_NAME = "review"
-"""What a CLI calls the MCP server that has our tools."""
 _LOGIN_CHECK_SECONDS = 20
 _LONGEST_LINE = 64_000_000
 
@@ -114,7 +114,7 @@ class AgentCli(Backend):
     def destination(self) -> str:
         """Return the vendor's name, or the host of the server that stands in for it."""
         url = os.environ.get(self.URL_VARIABLE)
-        return http.host_of(url) if url else self.VENDOR
+        return host_of(url) if url else self.VENDOR
 
     def account(self) -> Account:
         """Name where the CLI sends the spec, and who pays. This may run the CLI to find out."""
@@ -179,14 +179,8 @@ class AgentCli(Backend):
         login = await asyncio.to_thread(lambda: self.login)
         prefix = self.spec.prefix
         async with AsyncExitStack() as stack:
-            folder = stack.enter_context(_own_folder(request.workspace))
-            tools = None
-            if request.toolbox:
-                request.toolbox.clear()
-                await http.import_on_thread("drafthouse_tui.agents.tools.server")
-                from drafthouse_tui.agents.tools.server import serve_tools
-
-                tools = await stack.enter_async_context(serve_tools(request.toolbox))
+            folder = stack.enter_context(own_folder(request.workspace))
+            tools = await stack.enter_async_context(served_tools(request.toolbox))
             # Behind a prefix the CLI runs somewhere else, and cannot see the folder.
             shared_folder = None if prefix else folder
             launch = self.launch(request, shared_folder, tools)
@@ -198,6 +192,7 @@ class AgentCli(Backend):
                 variables=launch.variables,
                 private_variables=login.variables,
                 prefix=prefix,
+                on_life=request.on_life,
             )
             items = await stack.enter_async_context(aclosing(_json_lines(output)))
             async for item in items:
@@ -228,22 +223,6 @@ class AgentCli(Backend):
                 FailureKind.CUT_OFF, f"{self.PROGRAM} ended with no result. Try again."
             )
         return AgentFailure(FailureKind.PROCESS, ending.describe(self.PROGRAM))
-
-
-@contextmanager
-def _own_folder(folder: Path) -> Iterator[Path]:
-    """Make a folder for one run, and remove it afterwards.
-
-    It is empty, so that no project can supply settings, hooks or servers. The `.git` ends a search
-    of its parents.
-    """
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        folder.mkdir(mode=0o700, parents=True)
-        (folder / "run" / ".git").mkdir(parents=True)
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 async def _json_lines(

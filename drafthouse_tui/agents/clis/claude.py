@@ -19,7 +19,6 @@ from drafthouse_tui.agents.base import (
     Thinking,
 )
 from drafthouse_tui.agents.clis.base import (
-    SERVER_NAME,
     AgentCli,
     Json,
     Launch,
@@ -27,6 +26,7 @@ from drafthouse_tui.agents.clis.base import (
     error_within,
 )
 from drafthouse_tui.agents.process import Exited
+from drafthouse_tui.agents.workspace import SERVER_NAME
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
 
+from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import (
     Activity,
@@ -22,8 +23,9 @@ from drafthouse_tui.agents.base import (
     Text,
     Thinking,
 )
-from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
+from drafthouse_tui.agents.clis.base import AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited
+from drafthouse_tui.agents.workspace import SERVER_NAME
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 
@@ -130,7 +132,7 @@ class CodexBackend(AgentCli):
         """Return the server or the provider that Codex's own config chooses, or else OpenAI."""
         provider = self._own_provider or {"base_url": self._config.get("openai_base_url")}
         if url := provider.get("base_url"):
-            return http.host_of(url)
+            return host_of(url)
         return provider.get("name") or super().destination()
 
     def own_login(self) -> str | None:

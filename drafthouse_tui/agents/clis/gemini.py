@@ -9,8 +9,9 @@ from pathlib import Path
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text
-from drafthouse_tui.agents.clis.base import SERVER_NAME, AgentCli, Json, Launch, Login, error_within
+from drafthouse_tui.agents.clis.base import AgentCli, Json, Launch, Login, error_within
 from drafthouse_tui.agents.process import Exited
+from drafthouse_tui.agents.workspace import SERVER_NAME
 from drafthouse_tui.models import FailureKind, Usage
 
 # Plan mode is not read-only when headless. A policy is: it leaves no tool but ours.

@@ -173,9 +173,9 @@ class Caller:
     def _toolbox(self, plan: CallPlan) -> "Toolbox | None":
         """Return the call's tools, or None if the agent takes none, or there are none to give."""
         setup = self.review.setup
-        moves = plan.move_tools
-        code_folder = setup.source if plan.reads_code else None
-        if plan.agent.reply_format is not ReplyFormat.TOOLS or not (moves or code_folder):
+        moves = plan.move_tools if plan.agent.reply_format is ReplyFormat.TOOLS else None
+        code_folder = setup.source_for(plan.agent) if plan.reads_code else None
+        if not (moves or code_folder):
             return None
         # Most agents take no tools, so a launch need not import them.
         from drafthouse_tui.agents.tools.source import Source

@@ -17,6 +17,13 @@ _WIRE_FORMATS = {
     "completions": wire_formats.chat_completions,
     "chat": wire_formats.ollama_chat,
 }
+_PING_SECONDS = 0.1
+# What each vendor sends while its model thinks unseen. The others send an empty line.
+_PINGS = {
+    wire_formats.anthropic_messages: b'event: ping\ndata: {"type": "ping"}\n\n',
+    wire_formats.openai_responses: b'event: keepalive\ndata: {"type": "keepalive"}\n\n',
+    wire_formats.chat_completions: b": PROCESSING\n\n",
+}
 
 
 @dataclass
@@ -38,6 +45,8 @@ class Reply:
     thought: str = ""
     counted: bool = True
     """Chat Completions only: whether it reports usage."""
+    pondering: float = 0
+    """For how many seconds it sends nothing but signs of life, after its first frame."""
 
 
 def calling(name, text="", **arguments):
@@ -126,14 +135,14 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(reply)
         wire_format = _WIRE_FORMATS.get(path.rpartition("/")[2], wire_formats.gemini_content)
         with suppress(ConnectionError):
-            self._stream(wire_format, reply)
+            self._stream(wire_format, reply, body)
         return None
 
-    def _stream(self, wire_format, reply):
+    def _stream(self, wire_format, reply, body):
         self._start(200, "text/event-stream")
         starts = range(0, len(reply.text), _CHUNK_LENGTH)
         chunks = [reply.text[start : start + _CHUNK_LENGTH] for start in starts]
-        for frame in wire_format(chunks, reply):
+        for number, frame in enumerate(wire_format(chunks, reply, body)):
             data = json.dumps(frame, ensure_ascii=False)
             if wire_format is wire_formats.ollama_chat:
                 text = f"{data}\n"
@@ -142,8 +151,15 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 text = f"data: {data}\n\n"
             self.wfile.write(text.encode())
+            if number == 0:
+                self._ponder(wire_format, reply.pondering)
         if reply.ending == "hang":
             self._wait_for_hang_up()
+
+    def _ponder(self, wire_format, seconds):
+        until = time.monotonic() + seconds
+        while time.monotonic() < until and not self.server.closing.wait(_PING_SECONDS):
+            self.wfile.write(_PINGS.get(wire_format, b"\n"))
 
     def _wait_for_hang_up(self):
         self.connection.settimeout(0.05)

@@ -14,11 +14,29 @@ def _new_id():
     return uuid.uuid4().hex[:12]
 
 
-def _tool_name(name, prefix):
-    return name[1:] if name.startswith("!") else prefix + name
+def offered_tools(body):
+    """Return the names of the tools that a request offers, in any vendor's format."""
+    names = []
+    for tool in body.get("tools", []):
+        functions = tool.get("functionDeclarations") or [tool.get("function", tool)]
+        names += [function.get("name", "") for function in functions]
+    return names
 
 
-def anthropic_messages(chunks, reply):
+def _tool_name(name, body, usual_prefix=""):
+    """Return a tool's name as this client knows it. Each CLI puts its own prefix before ours."""
+    if name.startswith("!"):
+        return name[1:]
+    matching = (tool for tool in offered_tools(body) if tool == name or tool.endswith(f"_{name}"))
+    return next(matching, usual_prefix + name)
+
+
+def _arguments_text(arguments):
+    """Return a call's arguments as JSON. Those under "raw" are sent as they are, even if broken."""
+    return arguments.get("raw") or json.dumps(arguments)
+
+
+def anthropic_messages(chunks, reply, body):
     """Yield the events of Anthropic's Messages API."""
     usage = {
         "input_tokens": 10,
@@ -46,10 +64,10 @@ def anthropic_messages(chunks, reply):
         use = {
             "type": "tool_use",
             "id": f"toolu_{_new_id()}",
-            "name": _tool_name(name, "mcp__review__"),
+            "name": _tool_name(name, body),
             "input": {},
         }
-        blocks.append((use, "input_json_delta", "partial_json", [json.dumps(arguments)]))
+        blocks.append((use, "input_json_delta", "partial_json", [_arguments_text(arguments)]))
     for index, (block, kind, key, parts) in enumerate(blocks):
         yield {"type": "content_block_start", "index": index, "content_block": block}
         for part in parts:
@@ -70,7 +88,7 @@ def anthropic_messages(chunks, reply):
         yield {"type": "message_stop"}
 
 
-def openai_responses(chunks, reply):
+def openai_responses(chunks, reply, body):
     """Yield the events of OpenAI's Responses API, which Codex uses too."""
     usage = {
         "input_tokens": 100,
@@ -99,18 +117,7 @@ def openai_responses(chunks, reply):
             "item": message | {"content": [{"type": "output_text", "text": reply.text}]},
         }
     for name, arguments in reply.calls:
-        # Codex calls every tool from a script.
-        tool = _tool_name(name, "mcp__review__")
-        tool_input = json.dumps(arguments.get("raw", arguments))
-        script = f"text(await tools.{tool}({tool_input}))"
-        call = {
-            "type": "custom_tool_call",
-            "id": f"ctc_{_new_id()}",
-            "call_id": f"call_{_new_id()}",
-            "name": "exec",
-            "input": script,
-        }
-        yield {"type": "response.output_item.done", "item": call}
+        yield {"type": "response.output_item.done", "item": _responses_call(name, arguments, body)}
     if reply.ending == "stop":
         yield {"type": "response.completed", "response": response}
     elif reply.ending in ("length", "refusal"):
@@ -122,20 +129,40 @@ def openai_responses(chunks, reply):
         yield {"type": "response.failed", "response": response | details}
 
 
+def _responses_call(name, arguments, body):
+    ids = {"id": f"fc_{_new_id()}", "call_id": f"call_{_new_id()}"}
+    if "read_source" in offered_tools(body):
+        function = {"name": _tool_name(name, body), "arguments": _arguments_text(arguments)}
+        return {"type": "function_call", **ids, **function}
+    # Codex calls every tool from a script.
+    tool = _tool_name(name, body, "mcp__review__")
+    tool_input = json.dumps(arguments.get("raw", arguments))
+    script = f"text(await tools.{tool}({tool_input}))"
+    return {"type": "custom_tool_call", **ids, "name": "exec", "input": script}
+
+
 def _chat_frame(delta, finish_reason=None):
     return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
 
 
-def chat_completions(chunks, reply):
+def chat_completions(chunks, reply, body):
     """Yield the chunks of the Chat Completions API, which `compat` uses."""
     if reply.thought:
         yield _chat_frame({"reasoning_content": reply.thought})
     for chunk in chunks:
         yield _chat_frame({"content": chunk})
+    for index, (name, arguments) in enumerate(reply.calls):
+        function = {"name": _tool_name(name, body), "arguments": ""}
+        call = {"index": index, "id": f"call_{_new_id()}", "type": "function", "function": function}
+        yield _chat_frame({"tool_calls": [call]})
+        for character in _arguments_text(arguments):
+            part = {"index": index, "function": {"arguments": character}}
+            yield _chat_frame({"tool_calls": [part]})
     if reply.ending == "error":
         yield {"error": {"message": "Overloaded"}}
     elif reply.ending not in _UNFINISHED:
-        yield _chat_frame({}, reply.ending.replace("refusal", "content_filter"))
+        reasons = {"stop": "tool_calls" if reply.calls else "stop", "refusal": "content_filter"}
+        yield _chat_frame({}, reasons.get(reply.ending, reply.ending))
         usage = {
             "prompt_tokens": 100,
             "completion_tokens": 7,
@@ -144,14 +171,14 @@ def chat_completions(chunks, reply):
         yield {"choices": [], "usage": usage if reply.counted else None}
 
 
-def gemini_content(chunks, reply):
+def gemini_content(chunks, reply, body):
     """Yield the chunks of Google's `streamGenerateContent`."""
     parts = []
     if reply.thought:
         parts.append({"text": reply.thought, "thought": True})
     parts += [{"text": chunk} for chunk in chunks]
     parts += [
-        {"functionCall": {"name": _tool_name(name, "mcp_review_"), "args": arguments}}
+        {"functionCall": {"name": _tool_name(name, body), "args": arguments}}
         for name, arguments in reply.calls
     ]
     for part in parts:
@@ -170,11 +197,14 @@ def gemini_content(chunks, reply):
         yield {"candidates": [last], "usageMetadata": counts | {"totalTokenCount": 107}}
 
 
-def ollama_chat(chunks, reply):
+def ollama_chat(chunks, reply, body):
     """Yield the lines of Ollama's own `/api/chat`."""
     yield {"message": {"thinking": reply.thought}, "done": False}
     for chunk in chunks:
         yield {"message": {"content": chunk}, "done": False}
+    for name, arguments in reply.calls:
+        call = {"function": {"name": _tool_name(name, body), "arguments": arguments}}
+        yield {"message": {"content": "", "tool_calls": [call]}, "done": False}
     if reply.ending == "error":
         yield {"error": "Overloaded"}
     elif reply.ending not in _UNFINISHED:

@@ -1,0 +1,57 @@
+"""Says where a request to an address really goes: to which host, and through which proxy."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from drafthouse_tui.errors import InputError
+
+
+def host_of(url: str) -> str:
+    """Return a URL's host and port, without any password, to show to a person."""
+    try:
+        host = urlsplit(url).netloc.rpartition("@")[2]
+    except ValueError:
+        host = ""
+    return host or "an address that is no URL"
+
+
+def is_loopback(url: str) -> bool:
+    """Return whether a URL names this very machine."""
+    try:
+        host = (urlsplit(url).hostname or "").removesuffix(".")
+        if host == "localhost" or host.endswith(".localhost"):
+            return True
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    # People set OLLAMA_HOST to 0.0.0.0 for the server, and a client that dials it gets loopback.
+    return address.is_loopback or address.is_unspecified
+
+
+def proxy_for(url: str) -> str | None:
+    """Return the URL of the proxy that the person has set for this address, or None.
+
+    A loopback address never has one: the spec would leave the machine, to reach a server on it.
+    """
+    if is_loopback(url):
+        return None
+    # It is slow to import, and a review with no API has no use for it.
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies = getproxies()
+    proxy = proxies.get(url.partition(":")[0].lower()) or proxies.get("all")
+    if not proxy or proxy_bypass(host_of(url)):
+        return None
+    if "://" not in proxy:
+        return f"http://{proxy}"
+    if not proxy.lower().startswith(("http://", "https://", "socks5://", "socks5h://")):
+        raise InputError(
+            f"The proxy at {host_of(proxy)} is of a kind that cannot be used. In HTTPS_PROXY, "
+            "HTTP_PROXY or ALL_PROXY, its address must start with http://, https:// or socks5://."
+        )
+    return proxy
+
+
+def through_proxy(destination: str, proxy: str | None) -> str:
+    """Add the proxy, if there is one, to the words that finish "The spec goes to ..."."""
+    return f"{destination} by way of the proxy at {host_of(proxy)}" if proxy else destination
