@@ -85,7 +85,7 @@ def text_of(events):
 @pytest.mark.parametrize(
     ("status", "kind", "most_requests"),
     [
-        (401, "auth", 2),
+        (401, "auth", 4),
         (429, "rate_limit", 4),
         (500, "server", 4),
         (404, "bad_request", 2),
@@ -95,7 +95,7 @@ def text_of(events):
 def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     seats, server, backend, status, kind, most_requests
 ):
-    """A CLI makes requests of its own before it reports: Claude Code drops options after a 400."""
+    """A CLI is left to retry before it reports, and Claude Code drops options after a 400."""
     result = seats.review(backend, Reply(f"Because of {KEY}", status=status))
     assert failure(result) == kind, result.err
     if backend in APIS and kind in ("auth", "bad_request"):
