@@ -19,6 +19,7 @@ from drafthouse_tui.protocol.json_form.field_types import (
 from drafthouse_tui.protocol.parsing.decoration import bare, unwrapped
 from drafthouse_tui.protocol.parsing.scanner import Kind, field_pattern, field_value, scan
 from drafthouse_tui.protocol.parsing.values import says_something
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.text import well_formed
 
 _PROPOSAL = field_pattern("proposal")
@@ -58,8 +59,9 @@ def answer_schema(*, may_propose: bool) -> Schema:
     return strict_object_of(schema["properties"] | proposing)
 
 
-def read_answer(reply: str, *, may_propose: bool) -> GivenAnswer | None:
+def read_answer(reply: str, *, may_propose: bool, spec: str = "") -> GivenAnswer | None:
     """Return the answer in a reply, or None if it has no words that could be one."""
+    reply = without_reasoning(reply, spec)
     parts = _read_json(reply) if looks_like_json(reply) else _read_prose(well_formed(reply))
     outcome = only_choice(parts.outcomes, Reception) or Reception.ANSWER
     text = "\n".join(parts.lines).strip()
@@ -93,8 +95,6 @@ def _read_prose(reply: str) -> _Parts:
     for line in scan(reply).lines:
         continues_proposal = in_proposal
         in_proposal = False
-        if line.kind is Kind.THOUGHT:
-            continue
         outcome = None if line.kind is Kind.LITERAL else outcome_in(line.text)
         if outcome is not None:
             parts.outcomes.append(outcome)

@@ -8,6 +8,7 @@ from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_repl
 from drafthouse_tui.protocol.moves import Answer, Move, NewPoint
 from drafthouse_tui.protocol.parsing.parser import MarkdownReplyParser
 from drafthouse_tui.protocol.parsing.scanner import OPENING_OF_FIND
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.spec.editing.edits import Edit
 
 _START_OF_FIND = re.compile(OPENING_OF_FIND)
@@ -34,7 +35,10 @@ class ArrivingReply:
 
     def __init__(self) -> None:
         self._chunks: list[str] = []
-        self._chunks_parsed = 0
+        self._start_parsing()
+
+    def _start_parsing(self) -> None:
+        self._parsed = ""
         self._parser = MarkdownReplyParser()
         self._whole_moves: list[Move] = []
 
@@ -44,11 +48,14 @@ class ArrivingReply:
 
     def so_far(self) -> MovesSoFar:
         """Return the moves that have been begun."""
-        text = "".join(self._chunks)
+        text = without_reasoning("".join(self._chunks))
         if looks_like_json(text):
             return _json_so_far(text)
-        self._whole_moves += self._parser.feed("".join(self._chunks[self._chunks_parsed :]))
-        self._chunks_parsed = len(self._chunks)
+        if not text.startswith(self._parsed):
+            # What was taken for the reply has turned out to be reasoning.
+            self._start_parsing()
+        self._whole_moves += self._parser.feed(text.removeprefix(self._parsed))
+        self._parsed = text
         moves = self._whole_moves + self._parser.open_moves
         return MovesSoFar.of(moves, edit_begun_in(self._parser.open_edit))
 

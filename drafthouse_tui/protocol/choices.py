@@ -8,6 +8,7 @@ from typing import TypeVar
 from drafthouse_tui.protocol.json_form.decoding import decode_object, looks_like_json
 from drafthouse_tui.protocol.json_form.field_types import Schema, choice_of, strict_object_of
 from drafthouse_tui.protocol.parsing.scanner import Kind, scan
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.text import well_formed
 
 _OUTCOME_LINE = re.compile(
@@ -52,11 +53,12 @@ def choice_schema(choices: Iterable[str]) -> Schema:
     return strict_object_of({"reason": reason, "outcome": outcome})
 
 
-def read_choice(reply: str, choices: Iterable[str]) -> Chosen | None:
+def read_choice(reply: str, choices: Iterable[str], spec: str = "") -> Chosen | None:
     """Return what was chosen, if the reply gives a reason and exactly one of the choices.
 
     A hedge, or two outcomes that differ, is no choice.
     """
+    reply = without_reasoning(reply, spec)
     outcomes, reason = _read_json(reply) if looks_like_json(reply) else _read_prose(reply)
     reason = well_formed(reason).strip()
     choice = only_choice(outcomes, choices)
@@ -90,8 +92,6 @@ def _read_prose(reply: str) -> tuple[list[str], str]:
     outcomes = []
     other_lines = []
     for line in scan(reply).lines:
-        if line.kind is Kind.THOUGHT:
-            continue
         if line.kind is not Kind.LITERAL and (outcome := outcome_in(line.text)) is not None:
             outcomes.append(outcome)
         else:

@@ -14,10 +14,11 @@ from drafthouse_tui.protocol.parsing.notes import split_notes
 from drafthouse_tui.protocol.parsing.parser import parse_scanned_reply
 from drafthouse_tui.protocol.parsing.scanner import Kind, scan
 from drafthouse_tui.protocol.parsing.unread_points import json_points_in, questions_in
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.spec.editing.edits import Edit
 
 _MOST_JSON_OBJECTS = 20
-_NOT_PROSE = (Kind.FIND, Kind.REPLACE, Kind.THOUGHT, Kind.LITERAL, Kind.FIELD)
+_NOT_PROSE = (Kind.FIND, Kind.REPLACE, Kind.LITERAL, Kind.FIELD)
 _JSON_IN_PROSE = "JSON stands among other text, so it was not read. Reply in one form only"
 _LEAST_CAUTIOUS_FIRST = (Signal.APPROVED, Signal.CONTINUE, Signal.DECISION_NEEDED)
 _PARAGRAPH_BREAK = "\n\n"
@@ -31,7 +32,7 @@ def read_reply(text: str, spec: str = "") -> list[Move]:
     """
     moves: list[Move] = []
     signals: list[SendSignal] = []
-    for move in _without_quotations(_moves_in(text), spec):
+    for move in _without_quotations(_moves_in(without_reasoning(text, spec)), spec):
         if isinstance(move, SendSignal):
             signals.append(move)
             continue
@@ -43,12 +44,13 @@ def read_reply(text: str, spec: str = "") -> list[Move]:
     return [*moves, most_cautious(signals)] if signals else moves
 
 
-def read_notes(reply: str) -> str | None:
+def read_notes(reply: str, spec: str = "") -> str | None:
     """Return the notes of a free reading that had a call of its own, or None for an empty reply."""
+    reply = without_reasoning(reply, spec)
     data = decode_object(reply) if looks_like_json(reply) else None
     if data is not None and list(data) == [NOTES_KEY]:
         return notes_as_text(data[NOTES_KEY]) or "None."
-    lines = [line.text for line in scan(reply).lines if line.kind is not Kind.THOUGHT]
+    lines = [line.text for line in scan(reply).lines]
     return "\n".join(lines).strip() or None
 
 

@@ -4,7 +4,7 @@ It runs on the git thread, so no action of the person can come between a check a
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.audit.ledger import Decided, Stage
@@ -19,6 +19,7 @@ from drafthouse_tui.engine.run.call import Call, fail_turn, turn_draft
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.moves import Move
 from drafthouse_tui.protocol.prompts import TurnInput
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.protocol.repair import join_repair, start_over
 from drafthouse_tui.protocol.replies import read_reply, unreadable_problems
 from drafthouse_tui.store.history import Step, StepKind
@@ -33,6 +34,7 @@ class FaultyReply:
     """Describes a first reply that needs the repair call."""
 
     call: Call
+    """Its reply is what the repair call quotes back, so it has no reasoning."""
     moves: list[Move]
     faults: list[Fault]
     is_unusable: bool = False
@@ -123,7 +125,8 @@ class TurnCommitter:
         return self._complete(call, draft, record, [decision])
 
     def _ask_for_repair(self, reply: FaultyReply, record: Record) -> Step | None:
-        self.faulty = reply
+        said = replace(reply.call, chunks=[_words_of(reply.call)], toolbox=None)
+        self.faulty = replace(reply, call=said)
         if reply.call.on_record:
             return None
         result = CallResult.UNREADABLE if reply.is_unusable else CallResult.FAULTY
@@ -158,6 +161,10 @@ class TurnCommitter:
             draft.add(ev.Linked(**stamp, id=point_id, same_as=same_as, reason=link.reason))
 
 
+def _words_of(call: Call) -> str:
+    return without_reasoning(call.reply, call.plan.turn_input.document.text)
+
+
 def _checked(call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
     """Return a draft with the call and the events of its moves, and what is wrong with those."""
     draft = turn_draft(call, CallResult.USED, record)
@@ -180,7 +187,7 @@ def _why_still_unreadable(
 
 
 def _unreadable_failure(call: Call, fault: Fault) -> AgentFailure:
-    beginning = one_line(call.reply, _LONGEST_QUOTE)
+    beginning = one_line(_words_of(call), _LONGEST_QUOTE)
     quote = f'It began: "{beginning}"' if beginning else "It was empty."
     message = f"The reply could not be read, even after a repair call: {fault}. {quote}"
     return AgentFailure(FailureKind.UNREADABLE, message)

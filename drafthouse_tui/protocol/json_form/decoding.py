@@ -9,8 +9,8 @@ from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol.json_form import fields
 from drafthouse_tui.protocol.json_form.field_types import JsonObject, as_list, as_text
 
-# What may come before the object: a byte order mark, a model's reasoning, and a fence.
-_PREAMBLE = re.compile(r"\ufeff?\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?\s*)?(?=\{)", re.DOTALL)
+# What may come before the object: a byte order mark, and a fence.
+_PREAMBLE = re.compile(r"\ufeff?\s*(?:```(?:json)?\s*)?(?=\{)")
 _START_OF_OBJECT = re.compile(r'\{\s*("|\}|$)')
 _CHARACTERS_SNIFFED = 200
 # A fence's closing line with the blank lines around it. The group ends the line of text before it.
@@ -39,7 +39,7 @@ def looks_like_json(reply: str) -> bool:
 
 
 def start_of_json(reply: str) -> int:
-    """Return the offset of the opening brace, past any reasoning or fence, or else 0."""
+    """Return the offset of the opening brace, past any fence, or else 0."""
     preamble = _PREAMBLE.match(reply)
     return preamble.end() if preamble else 0
 

@@ -68,7 +68,7 @@ def _start_of_notes(lines: Sequence[Line]) -> int | None:
     for number, line in enumerate(lines):
         if _has_title(line, _NOTES_TITLE) and not _heads_a_point(lines, number):
             return number
-        if line.kind is not Kind.THOUGHT and _belongs_to_a_move(line):
+        if _belongs_to_a_move(line):
             break
     return None
 

@@ -140,7 +140,7 @@ class _LineReader:
             return
         if line.edits and self._last_fix and not self._block.is_move:
             self._loose_moves.append(replace(self._last_fix, flaw=_STRAYED_EDIT))
-        if self._continues_quote(line) or self._continues_memo(line) or line.kind is Kind.THOUGHT:
+        if self._continues_quote(line) or self._continues_memo(line):
             return
         if line.kind is Kind.FIELD and self._take_fields(line):
             return

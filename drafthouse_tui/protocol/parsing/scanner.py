@@ -85,7 +85,6 @@ class Kind(Enum):
     FENCE = auto()
     FIND = auto()
     REPLACE = auto()
-    THOUGHT = auto()
 
 
 class Key(StrEnum):
@@ -154,7 +153,6 @@ class Scanner:
         self._fence_holds_only_edits = False
         self._fenced_edits: list[Edit] = []
         self._edit: _OpenEdit | None = None
-        self._thinking = False
         self._started = False
 
     @property
@@ -163,8 +161,6 @@ class Scanner:
         text = "".join(self._partial)
         if self._edit:
             return Line(self._edit.kind, text)
-        if self._thinking:
-            return Line(Kind.THOUGHT, text)
         if self._fence:
             return Line(Kind.LITERAL, text)
         return _plain_line(text)
@@ -200,21 +196,9 @@ class Scanner:
         return self.feed("\n") if self._partial else []
 
     def _read(self, text: str) -> Line:
-        if self._started:
-            return self._read_answer(text)
-        text = text.removeprefix("\ufeff")
-        # Some local models write their reasoning into the reply, ahead of the answer.
-        if self._thinking or text.lstrip().startswith("<think>"):
-            self._thinking = "</think>" not in text
-            if self._thinking:
-                return Line(Kind.THOUGHT, text)
-            text = text.partition("</think>")[2].strip()
-            if not text:
-                return Line(Kind.THOUGHT, "")
-        self._started = bool(text.strip())
-        return self._read_answer(text)
-
-    def _read_answer(self, text: str) -> Line:
+        if not self._started:
+            text = text.removeprefix("\ufeff")
+            self._started = bool(text.strip())
         may_start_edit = not self._fence or self._fence_holds_only_edits
         if self._edit is None and may_start_edit and _START_OF_EDIT.match(text):
             self._edit = _OpenEdit()
@@ -326,7 +310,7 @@ def _whole_edits(text: str) -> list[Edit]:
 
 
 def _plain_line(text: str) -> Line:
-    """Label a line that is in no fence, edit or thought."""
+    """Label a line that is in no fence or edit."""
     if not text.strip():
         return Line(Kind.BLANK, "")
     if text.lstrip().startswith(">") or _CODE_INDENT.match(text):

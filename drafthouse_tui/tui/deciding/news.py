@@ -51,7 +51,9 @@ def _words_in(reply: str) -> str:
     # A review that is only looked at never loads what reads replies.
     from drafthouse_tui.protocol.answers import read_answer
     from drafthouse_tui.protocol.json_form import looks_like_json, preview_json_reply
+    from drafthouse_tui.protocol.reasoning import without_reasoning
 
+    reply = without_reasoning(reply)
     if looks_like_json(reply):
         preview = preview_json_reply(reply)
         return preview if isinstance(preview, str) else ""

@@ -14,6 +14,7 @@ from drafthouse_tui.protocol.parsing import values
 from drafthouse_tui.protocol.parsing.headlines import read_headline
 from drafthouse_tui.protocol.parsing.notes import opens_points
 from drafthouse_tui.protocol.parsing.scanner import Field, Key, Kind, Line, Scanner
+from drafthouse_tui.protocol.reasoning import part_reasoning
 from drafthouse_tui.spec.editing.edits import Edit
 from drafthouse_tui.spec.redline import partly_replaced
 from drafthouse_tui.text import one_line
@@ -26,11 +27,10 @@ from drafthouse_tui.tui.render.stream_pieces import (
     StreamLine,
     StreamPiece,
 )
+from drafthouse_tui.tui.render.thoughts import thought_pieces
 from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.views.terms import status_word
 
-# This much of the start of a reply is enough to tell JSON from Markdown.
-_OPENING_LENGTH = 4000
 # Only the end of a line this long is shown while it grows, so that it cannot slow every repaint.
 _LONGEST_GROWING_LINE = 4000
 _LONGEST_ACTIVITY = 300
@@ -51,14 +51,26 @@ class LiveReply:
         self._heading = TurnHeading(
             turn.round, turn.role, call.actor, note=_purpose_words(call), name=call.name
         )
-        self._restart_notice: list[StreamPiece] = []
         self._start_over()
 
     def _start_over(self) -> None:
-        self._scanner = Scanner()
         self._chunks: list[str] = []
-        self._opening = ""
+        self._reasoning = ""
+        """What the model has thought within its text, between tags."""
         self._thought = ""
+        """What it has thought apart from its text, since it last did anything else."""
+        self._lead_up: list[StreamPiece] = []
+        """What it thought and did before its text began."""
+        self._asides: list[StreamPiece] = []
+        """What it has thought and done since. These stand among the pieces of the text too."""
+        self._forget_text()
+
+    def _forget_text(self) -> None:
+        """Drop the pieces of the text, and keep what the model thought and did among them."""
+        self._lead_up += self._asides
+        self._asides = []
+        self._text = ""
+        self._scanner = Scanner()
         self._earlier: list[StreamPiece] = []
         self._latest: list[StreamPiece] = []
         """The pieces from the last heading on. A later line can still change them."""
@@ -67,44 +79,62 @@ class LiveReply:
         """Take in the next thing that the agent has streamed."""
         match event:
             case Text(text):
-                self._add_text(text)
+                if text.strip():
+                    self._end_thought()
+                self._chunks.append(text)
             case Thinking(text):
-                self._thought = (self._thought + text)[-_LONGEST_GROWING_LINE:]
+                self._thought += text
             case Activity(text):
                 self._end_thought()
                 activity = one_line(text, _LONGEST_ACTIVITY)
-                self._latest.append(StreamLine(f"› {activity}", Tone.MUTED))
+                self._add_asides([StreamLine(f"› {activity}", Tone.MUTED)])
+            case Reset(""):
+                # The call goes on, and only what it has written so far is void.
+                self._read_new_text()
+                self._lead_up += thought_pieces(self._reasoning)
+                self._chunks = []
+                self._forget_text()
             case Reset(reason):
                 self._start_over()
-                self._restart_notice = [StreamLine(f"↻ {reason}", Tone.MUTED)]
+                self._lead_up = [StreamLine(f"↻ {reason}", Tone.MUTED)]
 
     def pieces(self) -> list[Piece]:
         """Return the heading and the reply so far, with a cursor at its end until it finishes."""
-        is_json = looks_like_json(self._opening)
-        lines = self._json_pieces() if is_json else self._markdown_pieces()
-        lines = [*self._restart_notice, *lines, *self._thought_pieces()] or [StreamLine("")]
+        self._read_new_text()
+        lines = self._lead_up + thought_pieces(self._reasoning)
+        if looks_like_json(self._text):
+            lines += self._asides + self._json_pieces()
+        else:
+            lines += self._markdown_pieces()
+        lines += thought_pieces(self._thought)
+        lines = lines or [StreamLine("")]
         lines[-1] = replace(lines[-1], cursor=not self.is_finished)
         return [self._heading, *lines]
 
-    def _add_text(self, text: str) -> None:
-        if text.strip():
-            self._end_thought()
-        self._chunks.append(text)
-        if len(self._opening) < _OPENING_LENGTH:
-            self._opening = (self._opening + text)[:_OPENING_LENGTH]
-        for line in self._scanner.feed(text):
+    def _read_new_text(self) -> None:
+        self._reasoning, text = part_reasoning("".join(self._chunks))
+        if not text.startswith(self._text):
+            # What was taken for the reply has turned out to be reasoning.
+            self._forget_text()
+        for line in self._scanner.feed(text.removeprefix(self._text)):
             if line.kind is Kind.HEADING:
                 self._earlier += self._latest
                 self._latest = []
             self._add_line(line, self._latest)
+        self._text = text
 
     def _end_thought(self) -> None:
-        self._latest += self._thought_pieces()
-        self._thought = ""
+        if self._thought:
+            self._add_asides(thought_pieces(self._thought))
+            self._thought = ""
 
-    def _thought_pieces(self) -> list[StreamPiece]:
-        thought = self._thought.strip()
-        return [StreamLine(thought, Tone.MUTED, italic=True)] if thought else []
+    def _add_asides(self, pieces: list[StreamPiece]) -> None:
+        self._read_new_text()
+        if self._text.strip() or self._reasoning:
+            self._asides += pieces
+            self._latest += pieces
+        else:
+            self._lead_up += pieces
 
     def _markdown_pieces(self) -> list[StreamPiece]:
         latest = list(self._latest)
@@ -129,8 +159,6 @@ class LiveReply:
                 move.append(StreamLine(line.text))
             case Kind.LITERAL if line.text.strip():
                 move.append(StreamLine(line.text, Tone.CODE))
-            case Kind.THOUGHT if line.text.strip():
-                move.append(StreamLine(line.text, Tone.MUTED, italic=True))
 
     def _heading_of(self, line: str) -> StreamHeading:
         headline = read_headline(line)
@@ -146,7 +174,7 @@ class LiveReply:
 
     def _json_pieces(self) -> list[StreamPiece]:
         """Show unfinished JSON as the moves that it holds so far, or as its one answer."""
-        preview = preview_json_reply("".join(self._chunks))
+        preview = preview_json_reply(self._text)
         if isinstance(preview, str):
             return [StreamLine(preview)]
         pieces = []

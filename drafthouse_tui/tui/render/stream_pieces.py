@@ -85,6 +85,20 @@ class StreamLine(StreamPiece):
 
 
 @dataclass(frozen=True)
+class StreamThought(StreamPiece):
+    """Shows one paragraph of a model's reasoning, or a heading within it."""
+
+    is_heading: bool = False
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the words muted, so that they cannot be taken for the reply."""
+        style = palette.muted + Style(italic=True, bold=self.is_heading or None)
+        words = self._with_cursor(with_code(self.text, palette, style), palette)
+        rows = hanging(styled(" " * indent_at(width)), words, width)
+        return [[], *rows] if self.is_heading else rows
+
+
+@dataclass(frozen=True)
 class StreamEdit(StreamPiece):
     """Shows briefly how an edit differs from the text that it replaces, which is `old`."""
 

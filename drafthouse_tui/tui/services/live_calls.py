@@ -4,6 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.progress import (
     CallStarted,
     Committed,
@@ -100,8 +101,21 @@ class LiveCalls:
             meter.usage = streamed.event
         else:
             meter.last_heard = time.monotonic()
+            meter.busy_with = _busy_with(streamed.event, meter.busy_with)
             self.panes.debate.add_to_reply(streamed.key, streamed.event)
 
     def _end_call(self, key: str, *, held: bool = False) -> None:
         self.meters.pop(key, None)
         self.panes.debate.end_reply(key, held=held)
+
+
+def _busy_with(event: Text | Thinking | Activity | Reset, until_now: str) -> str:
+    """Return what an agent is doing other than writing. A mere sign of life changes nothing."""
+    match event:
+        case Thinking(text) if text:
+            return "thinking"
+        case Activity(text) if text:
+            return text
+        case Text(text) | Reset(text) if text.strip():
+            return ""
+    return until_now

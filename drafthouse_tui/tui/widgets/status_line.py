@@ -33,6 +33,7 @@ QUIET_SECONDS = 10
 _GAP = "   "
 _LONGEST_SPEC_NAME = 40
 _LONGEST_FOLDER = 24
+_LONGEST_ACTIVITY = 36
 _BAR_CELLS = 12
 _ONE_PERCENT = 0.01
 _CONTEXT_NEARLY_FULL = 0.8
@@ -259,12 +260,13 @@ def _turn_under_way(status: ReviewStatus, turn: Turn, palette: Palette) -> _Word
         writer = meters[0].name if meters else turn.role
     started = min((meter.started for meter in meters), default=now)
     elapsed = _duration(now - started)
-    doing = _doing(status.headway, turn, {meter.purpose for meter in meters})
+    doing = _doing(status.headway, turn, meters)
     return _Words(f"{writer} {doing} · {elapsed}{afterwards}", palette.role(turn.role))
 
 
-def _doing(headway: Headway, turn: Turn, purposes: set[CallPurpose]) -> str:
+def _doing(headway: Headway, turn: Turn, meters: list[Meter]) -> str:
     """Say how far a turn has got. A reviewer gives its verdicts before it raises anything new."""
+    purposes = {meter.purpose for meter in meters}
     if purposes == {CallPurpose.REPAIR}:
         return "repairing its reply"
     if purposes == {CallPurpose.READING}:
@@ -274,7 +276,10 @@ def _doing(headway: Headway, turn: Turn, purposes: set[CallPurpose]) -> str:
     if headway.answered:
         verb = "checking" if turn.role is Role.REVIEWER else "answering"
         return f"{verb} {headway.answered} of {headway.owed}"
-    return "writing"
+    activities = {meter.busy_with for meter in meters}
+    if not activities or "" in activities:
+        return "writing"
+    return one_line(activities.pop(), _LONGEST_ACTIVITY) if len(activities) == 1 else "working"
 
 
 def _progress_bar(status: ReviewStatus, palette: Palette) -> _Words | None:

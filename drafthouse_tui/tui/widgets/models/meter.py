@@ -20,6 +20,8 @@ class Meter:
     context_share: float | None = None
     """Roughly how much of the model's context the prompt takes."""
     usage: Usage | None = None
+    busy_with: str = ""
+    """What the agent last did, such as "thinking", unless that was to write its reply."""
     started: float = field(default_factory=time.monotonic)
     last_heard: float = field(default_factory=time.monotonic)
 
