@@ -157,6 +157,7 @@ def server():
     """Run a model server on the loopback address for the length of the test."""
     with ModelServer() as running:
         yield running
+    assert not running.complaints, "the vendor would have refused a request"
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 """Defines what every backend is given, and what it gives back."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, NonNegativeFloat, PositiveInt
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from drafthouse_tui.agents.tools.toolbox import Toolbox
     from drafthouse_tui.protocol.json_form import Schema
     from drafthouse_tui.protocol.prompts import Prompt, TurnInput
+    from drafthouse_tui.protocol.tools import Tool
 
 IDLE_SECONDS = 600.0
 
@@ -64,6 +66,59 @@ class AgentSpec(Frozen):
     """Overrides the price list."""
 
 
+class SpecReuse(Enum):
+    """Says when another request is expected to start with the same spec."""
+
+    NONE = auto()
+    NEXT_TURN = auto()
+    AT_ONCE = auto()
+    """Another member of a panel is sent it at the same time."""
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """Says which parts of a prompt will be sent again. Caching any other only costs more."""
+
+    spec: SpecReuse = SpecReuse.NONE
+    background: bool = False
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    """Holds one call of a tool, by a model behind an API."""
+
+    id: str
+    name: str
+    arguments: object
+    """A JSON object, unless the model got it wrong."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """Holds what a model is told of one of its calls."""
+
+    call: ToolCall
+    text: str
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """Holds one earlier step of a call: a message that called tools, and their results."""
+
+    message: Any
+    results: tuple[ToolResult, ...]
+
+
+class ToolUse(Enum):
+    """Says whether a model behind an API may go on calling its tools."""
+
+    OPEN = auto()
+    LAST = auto()
+    """It has been asked to reply now."""
+    FORBIDDEN = auto()
+    """It did not, and so is made to."""
+
+
 @dataclass(frozen=True)
 class Request:
     """Holds all that a backend is given for one call."""
@@ -75,14 +130,28 @@ class Request:
     """A folder that nobody else has written to, for the backend to make, use and remove."""
     cache_key: str
     """The same for every request of one review."""
-    shares_spec: bool = False
-    """Whether the other seat is sent the same spec. If not, caching it only costs more."""
+    reuse: Reuse = Reuse()
     schema: "Schema | None" = None
     """What the reply must match, in the JSON reply form."""
     toolbox: "Toolbox | None" = None
     """What the agent may call, to make its moves or to read the code."""
     on_life: Callable[[], None] = lambda: None
     """Restarts the idle timeout. It is for bytes that arrive and come to no event."""
+    dollars_left: Callable[[], float | None] = lambda: None
+    """Gives what is left of the budget, less all calls under way, or None if there is none."""
+    exchanges: tuple[Exchange, ...] = ()
+    """What an API has asked of the tools so far in this call, and been told."""
+    tool_use: ToolUse = ToolUse.OPEN
+
+    @property
+    def tools(self) -> Mapping[str, "Tool"]:
+        """Return the tools of the call, by name."""
+        return self.toolbox.tools if self.toolbox else {}
+
+    @property
+    def may_call_tools(self) -> bool:
+        """Return whether the reply to this request may be a call of a tool."""
+        return bool(self.tools) and self.tool_use is not ToolUse.FORBIDDEN
 
 
 @dataclass(frozen=True)
@@ -114,11 +183,21 @@ class Reset:
     """Says that the text so far is void, and that the reply starts again."""
 
     reason: str
+    """Empty if nothing went wrong, so that the person need not be told."""
 
 
 @dataclass(frozen=True)
 class End:
     """Says that the agent finished of its own accord. A stream without this was cut off."""
+
+
+@dataclass(frozen=True)
+class ToolsCalled(End):
+    """Ends a request to an API, but not the call: the model waits for the results of its tools."""
+
+    message: Any
+    """All that the model said, in the form in which its API wants it back."""
+    calls: tuple[ToolCall, ...]
 
 
 StreamEvent = Text | Thinking | Activity | Reset | Usage | End

@@ -30,13 +30,20 @@ class CallCost:
         self._reported = usage
         self._bytes_since_report = 0
 
+    def next_request(self) -> None:
+        """Note that an API's request has ended in tool calls, so that another one follows."""
+        self._input_counted = False
+        self._bytes_since_report = 0
+
     def abandon_attempt(self, tool_calls_so_far: int) -> None:
         """Add an estimate for the part of a broken attempt that the server did not count.
 
         Most servers count only at the end, but bill for a stream that never gets there.
         """
-        # Each tool call ended one request, and any text since then began another.
-        requests = tool_calls_so_far - self._earlier_tool_calls
+        # A CLI's tool call ended a request that it has yet to report. Any text began another.
+        requests = 0
+        if not declaration_of(self._agent.backend).is_api:
+            requests = tool_calls_so_far - self._earlier_tool_calls
         if self._bytes_since_report:
             requests += 1
         sent = 0 if self._input_counted else requests * self.prompt_tokens

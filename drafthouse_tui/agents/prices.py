@@ -70,6 +70,8 @@ def has_price(agent: AgentSpec) -> bool:
 
 def context_window(agent: AgentSpec) -> int | None:
     """Return how many tokens its model can read at once, or None if that is unknown."""
+    if agent.context_window:
+        return agent.context_window
     if agent.price and agent.price.context_window:
         return agent.price.context_window
     listed = _listed(agent.backend, agent.model, Usage())

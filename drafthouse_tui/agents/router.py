@@ -1,13 +1,14 @@
 """Streams an agent's reply, with time limits and retries, and with every key taken out.
 
-Callers never see a backend. A stream passes through `_within_limits`, `_with_retries` and
-`_redacted`, in that order.
+Callers never see a backend. A stream passes through `_within_limits`, `_with_retries`, the
+`ToolLoop` if an API has tools, and `_redacted`, in that order.
 """
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
+from functools import partial
 
 from drafthouse_tui.agents.base import (
     Activity,
@@ -21,9 +22,10 @@ from drafthouse_tui.agents.base import (
     Text,
     Thinking,
 )
-from drafthouse_tui.agents.registry import open_backend
+from drafthouse_tui.agents.registry import declaration_of, open_backend
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.timer import CallTimer
+from drafthouse_tui.agents.tool_loop import ToolLoop
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 from drafthouse_tui.text import one_line
@@ -31,6 +33,9 @@ from drafthouse_tui.text import one_line
 MAX_REPLY_CHARACTERS = 4_000_000
 BACKOFF_SECONDS = (1.0, 4.0)
 """The wait before each retry, where the server names no time."""
+# A dropped connection mends at once, but an overload or a rate limit takes most of a minute.
+_FAILURES_OF_A_BUSY_SERVER = (FailureKind.RATE_LIMIT, FailureKind.SERVER)
+_PATIENCE_WITH_A_BUSY_SERVER = 10
 _LONGEST_WAIT_SECONDS = 120
 _CLOSE_SECONDS = 5
 _LONGEST_FAILURE_MESSAGE = 2500
@@ -55,8 +60,12 @@ class Router:
         try:
             if agent not in self._backends:
                 self._backends[agent] = open_backend(agent)
-            attempts = _with_retries(self._backends[agent], agent, request)
-            async with aclosing(_redacted(attempts, self._key_variables)) as events:
+            send = partial(_with_retries, self._backends[agent], agent)
+            if request.toolbox and declaration_of(agent.backend).is_api:
+                reply = ToolLoop(agent, request, request.toolbox, send).stream()
+            else:
+                reply = send(request)
+            async with aclosing(_redacted(reply, self._key_variables)) as events:
                 async for event in events:
                     yield event
         except Exception as error:
@@ -111,14 +120,15 @@ async def _redacted(
 
 
 async def _with_retries(
-    backend: Backend, agent: AgentSpec, request: Request
+    backend: Backend, agent: AgentSpec, request: Request, seconds_used: float = 0
 ) -> AsyncGenerator[StreamEvent, None]:
     """Stream one attempt after another, with a `Reset` between, while failures are transient."""
     total: Usage | None = None
     for backoff in (*BACKOFF_SECONDS, None):
         earlier = total
         try:
-            async with aclosing(_within_limits(backend, agent, request)) as events:
+            timer = CallTimer(agent, seconds_used)
+            async with aclosing(_within_limits(backend, request, timer)) as events:
                 async for event in events:
                     if isinstance(event, Usage):
                         total = earlier + event if earlier else event
@@ -135,6 +145,8 @@ async def _with_retries(
 
 def _wait_before_retry(failure: AgentFailure, backoff: float | None) -> float:
     """Return the seconds to wait, or raise a final failure. The last attempt has no `backoff`."""
+    if backoff is not None and failure.kind in _FAILURES_OF_A_BUSY_SERVER:
+        backoff *= _PATIENCE_WITH_A_BUSY_SERVER
     wait = backoff if failure.retry_after is None else failure.retry_after
     if wait is not None and wait > _LONGEST_WAIT_SECONDS:
         message = f"{failure} It asks for a wait of {wait / 60:.0f} minutes."
@@ -145,12 +157,11 @@ def _wait_before_retry(failure: AgentFailure, backoff: float | None) -> float:
 
 
 async def _within_limits(
-    backend: Backend, agent: AgentSpec, request: Request
+    backend: Backend, request: Request, timer: CallTimer
 ) -> AsyncGenerator[StreamEvent, None]:
     """Stream one attempt, and fail it if it is too slow, too long, or stops without an `End`."""
     ended = False
     characters = 0
-    timer = CallTimer(agent)
     async with aclosing(backend.stream(replace(request, on_life=timer.restart))) as events:
         while event := await timer.next_of(events):
             if isinstance(event, End):

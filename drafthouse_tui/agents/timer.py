@@ -11,10 +11,11 @@ from drafthouse_tui.models import FailureKind
 class CallTimer:
     """Times one attempt at a call, from the moment that it is made."""
 
-    def __init__(self, agent: AgentSpec) -> None:
+    def __init__(self, agent: AgentSpec, seconds_used: float) -> None:
+        """Start the clock. `seconds_used` is what the call's earlier steps with tools took."""
         self._agent = agent
         self._now = asyncio.get_running_loop().time
-        self._deadline = self._now() + (agent.timeout or math.inf)
+        self._deadline = self._now() + (agent.timeout or math.inf) - seconds_used
         self._waiting: asyncio.Timeout | None = None
 
     async def next_of(self, events: AsyncIterator[StreamEvent]) -> StreamEvent | None:

@@ -253,8 +253,8 @@ def _add_background_flags(command: ArgumentParser) -> None:
         "--source",
         type=_text_or_none,
         metavar="DIR",
-        help="a folder of code that claude, codex and gemini-cli may read, or 'none' "
-        "(default: the git repository that the spec is in)",
+        help="a folder of code that the agents may read, and so send to their models, or 'none' "
+        "(default: coding agents read the spec's git repository, and APIs read nothing)",
     )
 
 

@@ -67,7 +67,7 @@ def _show_progress(progress: ProgressEvent) -> None:
             _say(f"Round {turn.round}{final}: {progress.name} ({progress.actor}) {doing}")
         case Streamed(event=Activity(text=text)) if text:
             _say(f"· {text}", _INDENT)
-        case Streamed(event=Reset(reason=reason)):
+        case Streamed(event=Reset(reason=reason)) if reason:
             _say(f"! {reason}", _INDENT)
         case Committed(step=step):
             for line in _step_lines(step):

@@ -22,6 +22,15 @@ class Review(Reader):
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self._record = record
+        self.costs_under_way: dict[object, float] = {}
+        """The dollars that each call has cost so far, until it ends and goes on record."""
+
+    def dollars_left(self) -> float | None:
+        """Return what is left of the budget at this moment, or None if there is no budget."""
+        budget = self.state.settings.budget_usd
+        if budget is None:
+            return None
+        return budget - self.state.known_cost - sum(self.costs_under_way.values())
 
     @property
     def manifest(self) -> Manifest:

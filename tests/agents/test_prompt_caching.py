@@ -97,7 +97,9 @@ def test_gemini_does_without_a_cache(seats, server, spec, why):
 
 
 @pytest.mark.parametrize("noticed", [True, False])
-def test_gemini_remakes_a_cache_that_has_expired(seats, server, spec, monkeypatch, noticed):
+def test_gemini_does_without_an_expired_cache_that_nobody_else_would_read(
+    seats, server, spec, monkeypatch, noticed
+):
     spec.write_text(LONG_SPEC)
     if noticed:
         monkeypatch.setattr(gemini, "CACHE_SECONDS", 0)
@@ -108,7 +110,8 @@ def test_gemini_remakes_a_cache_that_has_expired(seats, server, spec, monkeypatc
 
     result = seats.review("gemini", expire_and_reply, *CLEAN_REVIEW[1:])
     assert result.outcome == "clean"
-    assert cache_actions(server).count("create") == 3
+    assert cache_actions(server).count("create") == 2
+    assert "word word" in server.sent(-2)
     assert len(server.requests) == (3 if noticed else 4)
 
 

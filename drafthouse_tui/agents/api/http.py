@@ -1,14 +1,13 @@
-"""Holds what the HTTP backends share: keys, slow imports, and the meaning of a server's errors."""
+"""Reads keys, and says what a server's errors and its reasons for stopping mean."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
-from drafthouse_tui.agents.addresses import host_of
-from drafthouse_tui.agents.base import Account, AgentFailure, AgentSpec, Backend
-from drafthouse_tui.agents.registry import declaration_of
+from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 
@@ -28,13 +27,36 @@ _TOO_LONG_MESSAGES = (
 )
 _BAD_KEY_MESSAGE = "api key not valid"
 _NO_CREDIT_MESSAGE = "credit balance is too low"
+_DAILY_QUOTA = "daily_quota"
 # These codes say more than the status that they come with.
 _STATUS_OF_CODE = {
     "rate_limit_error": HTTPStatus.TOO_MANY_REQUESTS,
     "rate_limit_exceeded": HTTPStatus.TOO_MANY_REQUESTS,
     "insufficient_quota": HTTPStatus.PAYMENT_REQUIRED,
     "billing_error": HTTPStatus.PAYMENT_REQUIRED,
+    _DAILY_QUOTA: HTTPStatus.PAYMENT_REQUIRED,
+    "authentication_error": HTTPStatus.UNAUTHORIZED,
 }
+# Inside a stream there is no status to say that asking again would get the same answer.
+_LASTING_CODES = ("invalid_request_error", "data_residency_mismatch")
+_POLICY_CODES = ("invalid_prompt", "bio_policy", "misalignment_policy_violation", "content_filter")
+_SPEND_LIMIT_ENDING = "spend_limit_reached"
+_FAULTS_OF_A_REQUEST = (
+    HTTPStatus.BAD_REQUEST,
+    HTTPStatus.PAYMENT_REQUIRED,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+)
+_LASTING_ADVICE = {
+    FailureKind.CONTEXT_TOO_LONG: _NEVER_CUT,
+    FailureKind.AUTH: "Check {credentials}.",
+    FailureKind.QUOTA: "Resume once there is credit or quota again, or resume with another agent.",
+    FailureKind.REFUSED: "Use another agent.",
+    FailureKind.BAD_REQUEST: (
+        "Check the agent's model (AGENT:MODEL, or model in the config), and its address."
+    ),
+}
+_WAIT_IN_WORDS = re.compile(r"(?:again|retry) in (?:(\d+)m(?!s))? ?(\d+(?:\.\d+)?) ?(ms|s)", re.I)
 _REDIRECTS_AND_CLIENT_ERRORS = range(300, 500)
 
 # The vendors' words for why a reply stopped.
@@ -48,37 +70,14 @@ _STOPPED_BY_REFUSAL = (
     "blocklist",
     "spii",
 )
-_STOPPED_BY_FULL_CONTEXT = "model_context_window_exceeded"
+_STOPPED_BY_FULL_CONTEXT = ("model_context_window_exceeded", "model_length")
 
 
-class VendorBackend(Backend):
-    """Finds the key and the address for a vendor's API.
+class Rejection(AgentFailure):
+    """Ends a request that the server turned away for something in it, before any work was done."""
 
-    The key is passed explicitly, so that no SDK falls back on a login meant for something else.
-    """
-
-    VENDOR: str
-    """Its name, as a person is told where the spec goes."""
-    URL_VARIABLE: str
-    """The variable that points the vendor's own tools at another server."""
-
-    def __init__(self, spec: AgentSpec) -> None:
-        super().__init__(spec)
-        usual = declaration_of(spec.backend).key_variables
-        candidates = (spec.key_variable,) if spec.key_variable else usual
-        self.key_variable = next((name for name in candidates if read_key(name)), candidates[0])
-        self.key = read_key(self.key_variable)
-        self.base_url = spec.base_url or os.environ.get(self.URL_VARIABLE) or None
-        if not self.key:
-            raise InputError(
-                f"The {spec.backend} agent needs a key. Set {self.key_variable}, "
-                "or choose another agent ('drafthouse doctor' lists them)."
-            )
-
-    def account(self) -> Account:
-        """Name the vendor, or the server that stands in for it, and the key's variable."""
-        destination = host_of(self.base_url) if self.base_url else self.VENDOR
-        return Account(destination, f"the key in {self.key_variable}")
+    complaint = ""
+    """The status, the parameter that the server blames, and its words."""
 
 
 def read_key(variable: str) -> str:
@@ -110,36 +109,62 @@ def status_failure(
         said = f'The server gave up: "{reason}".'
     else:
         said = f'The server answered {status}: "{reason}".'
-    kind = _kind_of(status, [str(error.get("code")), str(error.get("type"))], reason)
-    lasting_advice = {
-        FailureKind.CONTEXT_TOO_LONG: _NEVER_CUT,
-        FailureKind.AUTH: f"Check {credentials}.",
-        FailureKind.QUOTA: "Add credit and resume, or resume with another agent.",
-        FailureKind.BAD_REQUEST: (
-            "Check the agent's model (AGENT:MODEL, or model in the config), and its address."
-        ),
-    }
-    if kind in lasting_advice:
-        return AgentFailure(kind, f"{said} {lasting_advice[kind]}")
-    return AgentFailure(
-        kind,
-        f"{said} Resume later, or with another agent.",
-        transient=True,
-        retry_after=_retry_after(headers or {}, error),
-    )
+    headers = headers or {}
+    kind = _kind_of(status, _codes_in(error), reason)
+    if kind not in _LASTING_ADVICE:
+        return AgentFailure(
+            kind,
+            f"{said} Resume later, or with another agent.",
+            transient=headers.get("x-should-retry") != "false",
+            retry_after=_retry_after(headers, error),
+        )
+    message = f"{said} {_LASTING_ADVICE[kind].format(credentials=credentials)}"
+    if status not in _FAULTS_OF_A_REQUEST:
+        return AgentFailure(kind, message)
+    rejection = Rejection(kind, message)
+    rejection.complaint = f"{status} {error.get('param') or ''} {reason}"
+    return rejection
+
+
+def _codes_in(error: Mapping[str, object]) -> list[str]:
+    """Return every code that an error gives for its cause, the most exact first."""
+    codes = [error.get("code"), error.get("type")]
+    details = error.get("details")
+    if isinstance(details, dict):
+        codes.insert(0, details.get("error_code"))
+    # Google names the quota that was hit, and suggests a wait of seconds even for a day's.
+    if isinstance(details, list) and "PerDay" in str(details):
+        codes.insert(0, _DAILY_QUOTA)
+    return [str(code) for code in codes if code]
 
 
 def _error_fields(body: object) -> Mapping[str, object]:
     """Find the error in a body, which may wrap it, be it, or be only its message."""
     error = body.get("error", body) if isinstance(body, dict) else body
+    if isinstance(error, dict) and "message" not in error:
+        # Servers built on FastAPI say it all under "detail".
+        return error | {"message": error.get("detail")}
     return error if isinstance(error, dict) else {"message": error}
 
 
-def _kind_of(status: int, codes: Sequence[str], reason: str) -> FailureKind:
+def _status_meant(status: int, codes: Sequence[str]) -> int:
     for code in codes:
+        if code.endswith(_SPEND_LIMIT_ENDING):
+            return HTTPStatus.PAYMENT_REQUIRED
         if code in _STATUS_OF_CODE:
-            status = _STATUS_OF_CODE[code]
-            break
+            return _STATUS_OF_CODE[code]
+        if status == IN_STREAM and code in _LASTING_CODES:
+            return HTTPStatus.BAD_REQUEST
+        # A gateway that has already begun its stream gives the status as the code.
+        if status == IN_STREAM and re.fullmatch(r"[45]\d\d", code):
+            return int(code)
+    return status
+
+
+def _kind_of(status: int, codes: Sequence[str], reason: str) -> FailureKind:
+    if any(code in _POLICY_CODES for code in codes):
+        return FailureKind.REFUSED
+    status = _status_meant(status, codes)
     complaint = reason.lower() if status == HTTPStatus.BAD_REQUEST else ""
     if (
         status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
@@ -170,8 +195,18 @@ def _retry_after(headers: Mapping[str, str], error: Mapping[str, object]) -> flo
     try:
         wait = parsedate_to_datetime(seconds_or_date) - datetime.now(UTC)
     except (ValueError, TypeError):
-        return None
+        return _wait_in_words(str(error.get("message")))
     return max(0.0, wait.total_seconds())
+
+
+def _wait_in_words(message: str) -> float | None:
+    """Return the seconds in "try again in 1m11.5s" and the like. A stream has no headers left."""
+    found = _WAIT_IN_WORDS.search(message)
+    if found is None:
+        return None
+    minutes, number, unit = found.groups()
+    seconds = float(number) / 1000 if unit.lower() == "ms" else float(number)
+    return int(minutes or 0) * 60 + seconds
 
 
 def _delays_in_body(error: Mapping[str, object]) -> list[str]:
@@ -186,28 +221,23 @@ def _is_number(text: str) -> bool:
     return text.replace(".", "", 1).isdecimal()
 
 
-def connection_failure(address: str) -> AgentFailure:
-    """Return the failure for a server that could not be reached. It is worth another attempt."""
-    message = (
-        f"The connection to {address} failed or timed out. "
-        "Check that the server is up, then try again."
-    )
-    return AgentFailure(FailureKind.CONNECTION, message, transient=True)
+def stop_failure(reason: str, detail: str = "") -> AgentFailure:
+    """Return the failure for a reply that ended for any reason but being finished.
 
-
-def stop_failure(reason: str) -> AgentFailure:
-    """Return the failure for a reply that ended for any reason but being finished."""
+    `detail` is whatever else the server said of it.
+    """
     word = reason.lower()
+    said = f"{reason}: {detail.strip()[:_LONGEST_REASON]}" if detail else reason
     if word in _STOPPED_AT_LIMIT:
         message = (
-            "The reply hit the model's output limit, so none of it counts. "
-            "Try again, or use another model."
+            "The reply, with any thinking, hit the output limit, so none of it counts. In the "
+            "agent's config, raise max_tokens if it takes that, or lower effort. Then resume."
         )
         return AgentFailure(FailureKind.OUTPUT_LIMIT, message)
     if word in _STOPPED_BY_REFUSAL:
-        message = f"The model declined to answer ({reason}). Use another agent."
+        message = f"The model declined to answer ({said}). Use another agent."
         return AgentFailure(FailureKind.REFUSED, message)
-    if word == _STOPPED_BY_FULL_CONTEXT:
+    if word in _STOPPED_BY_FULL_CONTEXT:
         message = f"The model ran out of context. {_NEVER_CUT}"
         return AgentFailure(FailureKind.CONTEXT_TOO_LONG, message)
-    return AgentFailure(FailureKind.CUT_OFF, f"The model stopped early ({reason}). Try again.")
+    return AgentFailure(FailureKind.CUT_OFF, f"The model stopped early ({said}). Try again.")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from drafthouse_tui.agents.base import AgentFailure, AgentSpec
+from drafthouse_tui.agents.base import AgentFailure, AgentSpec, Reuse
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.events import CallEnded, TurnFailed
 from drafthouse_tui.debate.state import State
@@ -52,8 +52,7 @@ class CallPlan:
     move_tools: MoveTools | None = None
     reads_code: bool = True
     """Whether it is offered the tools that read the code, if the review shares any."""
-    shares_spec: bool = False
-    """Whether the next call is likely to start with the same spec, so that a cache pays."""
+    reuse: Reuse = field(default_factory=Reuse)
 
 
 @dataclass

@@ -15,7 +15,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drafthouse_tui.agents import prices
-from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, Reset, Text, Thinking
+from drafthouse_tui.agents.base import (
+    Activity,
+    AgentFailure,
+    End,
+    Request,
+    Reset,
+    Text,
+    Thinking,
+    ToolsCalled,
+)
 from drafthouse_tui.agents.call_cost import CallCost
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.agents.secrets import Redactor
@@ -132,6 +141,7 @@ class Caller:
             call.failure = AgentFailure(FailureKind.INTERRUPTED, message)
             raise
         finally:
+            self.review.costs_under_way.pop(cost, None)
             call.seconds = time.monotonic() - started
             if call.failure:
                 cost.abandon_attempt(call.tool_calls)
@@ -148,10 +158,14 @@ class Caller:
                     cost.count_output(event.text)
                 elif isinstance(event, Reset):
                     call.chunks.clear()
-                    cost.abandon_attempt(call.tool_calls)
+                    if event.reason:
+                        cost.abandon_attempt(call.tool_calls)
                 elif isinstance(event, Usage):
                     cost.report(event)
                     event = cost.total(replied=False)
+                    self.review.costs_under_way[cost] = event.cost_usd or 0
+                elif isinstance(event, ToolsCalled):
+                    cost.next_request()
                 if not isinstance(event, End):
                     self.emit(Streamed(self.key, event))
 
@@ -165,9 +179,10 @@ class Caller:
             turn_input=plan.turn_input,
             workspace=home() / "work" / folder,
             cache_key=sha256(review_id)[:_CACHE_KEY_LENGTH],
-            shares_spec=plan.shares_spec,
+            reuse=plan.reuse,
             schema=plan.make_schema() if takes_schema else None,
             toolbox=call.toolbox,
+            dollars_left=self.review.dollars_left,
         )
 
     def _toolbox(self, plan: CallPlan) -> "Toolbox | None":

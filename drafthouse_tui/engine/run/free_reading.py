@@ -8,6 +8,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult
 from drafthouse_tui.engine.run.call import Call, CallPlan, fail_turn, turn_draft
 from drafthouse_tui.engine.run.caller import Caller
+from drafthouse_tui.engine.run.reuse import reuse_by_peers
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.json_form import notes_schema
 from drafthouse_tui.protocol.prompts import TurnInput, reading_prompt
@@ -30,6 +31,7 @@ async def read_freely(caller: Caller, turn_input: TurnInput, cause: int) -> bool
         turn_input=replace(turn_input, is_consultation=True),
         cause=cause,
         make_schema=partial(notes_schema, turn_input.bounds),
+        reuse=reuse_by_peers(caller.review.setup, turn_input.state, turn),
     )
     step = await caller.call(plan, on_reply=_commit_notes, on_failure=fail_turn)
     return step is not None and step.kind is not StepKind.FAILURE

@@ -78,7 +78,7 @@ class Runner:
 
     async def run(self) -> None:
         """Work until nothing is due, a turn fails, the budget is spent, or the person pauses."""
-        # One for each seat, since a backend keeps what it has cached from one call to the next.
+        # They last for the run, since a backend keeps what it has cached from one call to the next.
         routers: dict[str, Router] = {}
         ending = "It was interrupted."
         beginning = f"The loop is {self.mode.name.lower()}."

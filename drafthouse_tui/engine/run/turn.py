@@ -20,9 +20,10 @@ from drafthouse_tui.engine.run.call import (
 )
 from drafthouse_tui.engine.run.caller import Caller
 from drafthouse_tui.engine.run.free_reading import read_freely
+from drafthouse_tui.engine.run.reuse import reuse_of_turn
 from drafthouse_tui.engine.run.turn_commits import FaultyReply, TurnCommitter
 from drafthouse_tui.protocol.json_form import TIGHT, reply_schema
-from drafthouse_tui.protocol.moves import Move
+from drafthouse_tui.protocol.moves import Move, ReplyFormat
 from drafthouse_tui.protocol.prompts import Prompt, TurnInput, build_prompt, repair_prompt
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
@@ -122,8 +123,10 @@ class TurnTaker:
     def _plan(
         self, purpose: CallPurpose, prompt: Prompt, cause: int, owed: Sequence[str]
     ) -> CallPlan:
-        agents = self._review.setup.agents
-        models = {(agent.backend, agent.model, agent.base_url) for agent in agents}
+        # Many servers cannot hold a model to a schema while it has tools, and a repair needs that.
+        needs_schema = (
+            purpose is CallPurpose.REPAIR and self._agent.reply_format is ReplyFormat.JSON
+        )
         make_schema = partial(
             reply_schema,
             self._turn,
@@ -139,7 +142,8 @@ class TurnTaker:
             cause=cause,
             make_schema=make_schema,
             move_tools=MoveTools(self._objections, owed),
-            shares_spec=len(models) == 1 and not self._turn.final_check,
+            reads_code=not needs_schema,
+            reuse=reuse_of_turn(self._review.setup, self._input.state, self._turn),
         )
 
     async def _objections(self, moves: Sequence[Move]) -> Mapping[str, str]:

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
+from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.agents.router import Router
 from drafthouse_tui.debate.strategies import (
     Advise,
@@ -21,6 +22,8 @@ from drafthouse_tui.engine.run.consultations import Consultations
 from drafthouse_tui.engine.run.turn import TurnTaker, turn_input_for
 from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.store.record import Record
+
+_ALL_APIS = "apis"
 
 
 def turn_inputs_for(work: Work, record: Record) -> list[TurnInput]:
@@ -67,15 +70,22 @@ class DueWork:
     def _consulted(self) -> Role:
         return Role.SUPERVISOR if isinstance(self.work, AskSupervisor) else Role.JUDGE
 
+    def _router_for(self, turn: Turn, routers: dict[str, Router]) -> Router:
+        """Return the seat's own router, or for an API the one whose caches all seats share."""
+        setup = self.review.setup
+        backend = setup.agent_for(turn.role, turn.seat).backend
+        key = _ALL_APIS if declaration_of(backend).is_api else key_of(turn)
+        if key not in routers:
+            routers[key] = Router(setup.key_variables)
+        return routers[key]
+
     async def _take_turns(self, routers: dict[str, Router]) -> bool:
         """Take one turn, or a panel's at the same time. Return whether all of them completed."""
         in_panel = len(self.turn_inputs) > 1
         takers = []
         for turn_input in self.turn_inputs:
-            key = key_of(turn_input.turn)
-            if key not in routers:
-                routers[key] = Router(self.review.setup.key_variables)
-            caller = Caller(self.review, routers[key], self.emit, key)
+            turn = turn_input.turn
+            caller = Caller(self.review, self._router_for(turn, routers), self.emit, key_of(turn))
             takers.append(TurnTaker(caller, turn_input, self.strategies, in_panel=in_panel))
         if not in_panel:
             return await takers[0].take(self.cause)

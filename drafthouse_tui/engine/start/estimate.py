@@ -1,7 +1,7 @@
 """Tells a person, before a review runs, where the spec goes, who pays, and about how much."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import Account, AgentSpec
@@ -24,8 +24,9 @@ _SHORTEST_FREE_READING = Usage(input_tokens=100, output_tokens=2600)
 _LONGEST_FREE_READING = Usage(input_tokens=4200, output_tokens=4100)
 _LONGEST_ANSWERS = Usage(input_tokens=4500, output_tokens=2400)
 _LONGEST_CHECK = Usage(input_tokens=7600, output_tokens=800)
-# A guess: a model's hidden reasoning is billed, and was not measured.
-_REASONING = Usage(output_tokens=5000)
+# Guesses: a model's reasoning is billed, and was not measured.
+_REASONING_TOKENS = 5000
+_REASONING_TOKENS_BY_EFFORT = {"high": 15_000, "xhigh": 40_000, "max": 60_000}
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,9 @@ class Estimate:
     """Holds what a review will send, to whom, and at about what cost."""
 
     accounts: dict[AgentSpec, Account]
-    source: str | None
-    """The folder of code that an agent may read."""
+    sources: dict[AgentSpec, str]
+    """The folder of code that each agent may read, for those that have one."""
+    source_was_named: bool
     context: tuple[str, ...]
     """The names of the documents that are sent with the spec."""
     cost: str | None
@@ -46,15 +48,30 @@ class Estimate:
         lines = [
             f"{agent.label}: {account_words(account)}" for agent, account in self.accounts.items()
         ]
-        if self.source:
-            lines.append(
-                f"Agent CLIs may read the code in {self.source} (--source none stops that)."
-            )
+        lines += self._source_lines()
         if self.context and self.accounts:
             lines.append(f"Sent with the spec: {', '.join(self.context)}.")
         if self.cost:
             lines.append(self.cost)
         return lines
+
+    def _source_lines(self) -> list[str]:
+        """Say who may read which code, and who may not although --source named some."""
+        lines = []
+        for folder in dict.fromkeys(self.sources.values()):
+            readers = [agent for agent, source in self.sources.items() if source == folder]
+            lines.append(
+                f"{_labels(readers)} may read the code in {folder}. "
+                "What is read goes where the spec goes (--source none stops that)."
+            )
+        others = [agent for agent in self.accounts if agent not in self.sources]
+        if self.source_was_named and others:
+            lines.append(f"{_labels(others)} will not be given the code.")
+        return lines
+
+
+def _labels(agents: Sequence[AgentSpec]) -> str:
+    return " and ".join(dict.fromkeys(agent.label for agent in agents))
 
 
 def account_words(account: Account) -> str:
@@ -88,12 +105,13 @@ def estimate_review(setup: Setup, spec: str, turns_taken: int = 0) -> Estimate:
     Raises `InputError` if an agent cannot work, or if the budget cannot be enforced.
     """
     accounts = _accounts(setup)
-    reads_code = any(agent.reply_format is ReplyFormat.TOOLS for agent in accounts)
+    sources = {agent: setup.source_for(agent) for agent in accounts}
     documents = [document for _, document in setup.context]
     spec_tokens = prices.rough_tokens(without_images("".join([spec, setup.brief, *documents])))
     return Estimate(
         accounts=accounts,
-        source=setup.source if reads_code else None,
+        sources={agent: folder for agent, folder in sources.items() if folder},
+        source_was_named=setup.source_by_flag and setup.source is not None,
         context=tuple(name for name, _ in setup.context),
         cost=estimate_words(setup, spec_tokens, turns_taken) if accounts else None,
     )
@@ -127,7 +145,7 @@ def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     most = _most_calls(setup, rounds)
     spec_alone = Usage(input_tokens=spec_tokens)
     low = _cost(fewest, spec_alone)
-    high = _cost(most, spec_alone + _REASONING)
+    high = _cost([_with_reasoning(calls) for calls in most], spec_alone)
     size = _size_words(setup, spec_tokens, rounds)
     if low is None or high is None:
         return f"Estimate: {size}; the price is not known in advance."
@@ -137,9 +155,19 @@ def estimate_words(setup: Setup, spec_tokens: int, turns_taken: int = 0) -> str:
     if guessed := _guessed_models(most):
         words += f", if the model is {' and '.join(guessed)}"
     words += f" ({size})."
-    if any(agent.reply_format is ReplyFormat.TOOLS for agent in setup.agents):
+    if any(_calls_tools(setup, agent) for agent in setup.agents):
         words += " Tool calls add to it."
     return words
+
+
+def _calls_tools(setup: Setup, agent: AgentSpec) -> bool:
+    return agent.reply_format is ReplyFormat.TOOLS or setup.source_for(agent) is not None
+
+
+def _with_reasoning(calls: _Calls) -> _Calls:
+    agent = calls.agent
+    tokens = _REASONING_TOKENS_BY_EFFORT.get(agent.effort or "", _REASONING_TOKENS)
+    return replace(calls, usage=calls.usage + Usage(output_tokens=tokens))
 
 
 def _size_words(setup: Setup, spec_tokens: int, rounds: int) -> str:

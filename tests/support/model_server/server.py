@@ -1,15 +1,18 @@
 """Serves queued replies on the loopback address, in the format of the vendor that is called."""
 
 import json
+import re
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.model_server import wire_formats
+from tests.support.model_server import vendor_rules, wire_formats
+from tests.support.model_server.models import as_asked
 
 _CHUNK_LENGTH = 7
+_OUR_CLIENTS = re.compile(r"^Async(Anthropic|OpenAI)/Python|gl-python|^python-httpx")
 # By the last part of a request's path. Gemini's ends in the model's name, so it is the default.
 _WIRE_FORMATS = {
     "messages": wire_formats.anthropic_messages,
@@ -47,6 +50,12 @@ class Reply:
     """Chat Completions only: whether it reports usage."""
     pondering: float = 0
     """For how many seconds it sends nothing but signs of life, after its first frame."""
+    needs_tokens: int = 0
+    """How much room its thinking takes. With less, it ends at the limit with no text."""
+    details: object = None
+    """The `details` of an error, or those of Anthropic's refusal."""
+    frames: tuple = ()
+    """What to stream instead, for a server with a dialect of its own. Bytes go as they are."""
 
 
 def calling(name, text="", **arguments):
@@ -59,6 +68,9 @@ class ModelServer(ThreadingHTTPServer):
 
     `caches` holds Gemini's live caches, `caches_ever` the deleted ones too, and `cache_log` each
     creation and deletion. `hung_up` is set when a client leaves a reply that hangs.
+
+    It refuses a request of DraftHouse's own that the vendor would, and notes why in `complaints`.
+    It also refuses any whose body has a key of `refusals` in it, with the reply under that key.
     """
 
     def __init__(self):
@@ -66,7 +78,10 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies = []
         self.requests = []
+        self.complaints = []
+        self.refusals = {}
         self.is_ollama = False
+        self.ollama_model = {"name": "tiny:1b"}
         self.caches = {}
         self.caches_ever = {}
         self.cache_log = []
@@ -105,7 +120,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         if self.server.is_ollama and self.path in ("/api/ps", "/api/tags"):
-            self._json({"models": [{"name": "tiny:1b"}]})
+            self._json({"models": [self.server.ollama_model]})
         else:
             self._json({}, 404)
 
@@ -128,29 +143,37 @@ class _Handler(BaseHTTPRequestHandler):
         )
         if "cachedContent" in body and body["cachedContent"] not in server.caches:
             return self._refuse(Reply("CachedContent not found (or permission denied)", status=403))
+        wire_format = _WIRE_FORMATS.get(path.rpartition("/")[2], wire_formats.gemini_content)
+        is_ours = _OUR_CLIENTS.search(self.headers.get("user-agent", "")) is not None
+        if is_ours and (refusal := self._refusal_of(body, wire_format)):
+            return self._refuse(refusal)
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         if callable(reply):
             reply = reply()
         if reply.status != 200:
             return self._refuse(reply)
-        wire_format = _WIRE_FORMATS.get(path.rpartition("/")[2], wire_formats.gemini_content)
+        if is_ours:
+            reply = as_asked(reply, body)
         with suppress(ConnectionError):
             self._stream(wire_format, reply, body)
+        return None
+
+    def _refusal_of(self, body, wire_format):
+        rules = getattr(vendor_rules, wire_format.__name__)
+        if complaint := next(filter(None, rules(body)), None):
+            self.server.complaints.append(complaint)
+            return Reply(complaint, status=400)
+        for words, refusal in self.server.refusals.items():
+            if words in json.dumps(body):
+                return refusal
         return None
 
     def _stream(self, wire_format, reply, body):
         self._start(200, "text/event-stream")
         starts = range(0, len(reply.text), _CHUNK_LENGTH)
         chunks = [reply.text[start : start + _CHUNK_LENGTH] for start in starts]
-        for number, frame in enumerate(wire_format(chunks, reply, body)):
-            data = json.dumps(frame, ensure_ascii=False)
-            if wire_format is wire_formats.ollama_chat:
-                text = f"{data}\n"
-            elif "type" in frame:
-                text = f"event: {frame['type']}\ndata: {data}\n\n"
-            else:
-                text = f"data: {data}\n\n"
-            self.wfile.write(text.encode())
+        for number, frame in enumerate(reply.frames or wire_format(chunks, reply, body)):
+            self.wfile.write(_encoded(frame, wire_format))
             if number == 0:
                 self._ponder(wire_format, reply.pondering)
         if reply.ending == "hang":
@@ -187,6 +210,8 @@ class _Handler(BaseHTTPRequestHandler):
             "code": code,
             "param": reply.param,
         }
+        if reply.details:
+            error["details"] = reply.details
         self._json({"type": "error", "error": error}, reply.status, reply.headers)
 
     def _json(self, value, status=200, headers=None):
@@ -198,3 +223,14 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"content-type": content_type, **(headers or {})}.items():
             self.send_header(name, value)
         self.end_headers()
+
+
+def _encoded(frame, wire_format):
+    if isinstance(frame, bytes):
+        return frame
+    data = json.dumps(frame, ensure_ascii=False)
+    if wire_format is wire_formats.ollama_chat:
+        return f"{data}\n".encode()
+    if "type" in frame:
+        return f"event: {frame['type']}\ndata: {data}\n\n".encode()
+    return f"data: {data}\n\n".encode()

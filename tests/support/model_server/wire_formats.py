@@ -6,6 +6,8 @@ Every format reports 100 tokens in and 7 out. All but Ollama's say that 60 were 
 import json
 import uuid
 
+from tests.support.model_server.vendor_rules import SIGNATURE
+
 # The endings after which a stream has no last frame.
 _UNFINISHED = ("cut", "hang")
 
@@ -56,7 +58,7 @@ def anthropic_messages(chunks, reply, body):
     # Each is a block, the type of its deltas, the key of a delta's text, and those texts.
     blocks = []
     if reply.thought:
-        thinking = {"type": "thinking", "thinking": "", "signature": "s"}
+        thinking = {"type": "thinking", "thinking": "", "signature": ""}
         blocks.append((thinking, "thinking_delta", "thinking", [reply.thought]))
     if chunks:
         blocks.append(({"type": "text", "text": ""}, "text_delta", "text", chunks))
@@ -73,6 +75,9 @@ def anthropic_messages(chunks, reply, body):
         for part in parts:
             delta = {"type": kind, key: part}
             yield {"type": "content_block_delta", "index": index, "delta": delta}
+        if block["type"] == "thinking":
+            delta = {"type": "signature_delta", "signature": SIGNATURE}
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
         if reply.ending not in ("cut", "hang", "error"):
             yield {"type": "content_block_stop", "index": index}
     if reply.ending == "error":
@@ -82,7 +87,7 @@ def anthropic_messages(chunks, reply, body):
         reason = reasons.get(reply.ending, "refusal")
         yield {
             "type": "message_delta",
-            "delta": {"stop_reason": reason},
+            "delta": {"stop_reason": reason, "stop_details": reply.details},
             "usage": {"output_tokens": 7},
         }
         yield {"type": "message_stop"}
@@ -105,16 +110,17 @@ def openai_responses(chunks, reply, body):
     }
     yield {"type": "response.created", "response": response | {"status": "in_progress"}}
     if reply.thought:
-        yield {"type": "response.reasoning_summary_text.delta", "delta": reply.thought}
+        yield from _responses_reasoning(reply.thought)
     message = {"type": "message", "id": f"msg_{_new_id()}", "role": "assistant", "content": []}
     if chunks:
         yield {"type": "response.output_item.added", "item": message}
         for chunk in chunks:
             yield {"type": "response.output_text.delta", "item_id": message["id"], "delta": chunk}
     if chunks and reply.ending == "stop":
+        whole = {"type": "output_text", "text": reply.text, "annotations": []}
         yield {
             "type": "response.output_item.done",
-            "item": message | {"content": [{"type": "output_text", "text": reply.text}]},
+            "item": message | {"status": "completed", "content": [whole]},
         }
     for name, arguments in reply.calls:
         yield {"type": "response.output_item.done", "item": _responses_call(name, arguments, body)}
@@ -125,8 +131,18 @@ def openai_responses(chunks, reply, body):
         details = {"status": "incomplete", "incomplete_details": {"reason": reason}}
         yield {"type": "response.incomplete", "response": response | details}
     elif reply.ending == "error":
-        details = {"status": "failed", "error": {"code": "server_error", "message": "Overloaded"}}
+        error = {"code": reply.code or "server_error", "message": reply.details or "Overloaded"}
+        details = {"status": "failed", "error": error}
         yield {"type": "response.failed", "response": response | details}
+
+
+def _responses_reasoning(thought):
+    item = {"type": "reasoning", "id": f"rs_{_new_id()}", "summary": []}
+    place = {"item_id": item["id"], "summary_index": 0}
+    yield {"type": "response.output_item.added", "item": item}
+    yield {"type": "response.reasoning_summary_text.delta", "delta": thought, **place}
+    whole = {"summary": [{"type": "summary_text", "text": thought}], "encrypted_content": SIGNATURE}
+    yield {"type": "response.output_item.done", "item": item | whole}
 
 
 def _responses_call(name, arguments, body):
@@ -178,7 +194,10 @@ def gemini_content(chunks, reply, body):
         parts.append({"text": reply.thought, "thought": True})
     parts += [{"text": chunk} for chunk in chunks]
     parts += [
-        {"functionCall": {"name": _tool_name(name, body), "args": arguments}}
+        {
+            "functionCall": {"name": _tool_name(name, body), "args": arguments},
+            "thoughtSignature": SIGNATURE,
+        }
         for name, arguments in reply.calls
     ]
     for part in parts:
