@@ -127,10 +127,10 @@ def _kind_to_take_url(chosen: Sequence[AgentSettings]) -> Kind:
 
 
 def _settings_from_name(name: str, *, has_base_url: bool) -> AgentSettings:
-    """Read a name that is not in the config: BACKEND, BACKEND:MODEL, command:CMDLINE or a model."""
+    """Read a name that is not in the config: BACKEND, BACKEND:MODEL, BACKEND:CMDLINE or a model."""
     name = well_formed(name).strip()
     backend, _, rest = name.partition(":")
-    if declaration_of(backend).kind is Kind.PROGRAM:
+    if declaration_of(backend).needs_command:
         return AgentSettings(backend=backend, command=rest)
     if is_backend(backend):
         return AgentSettings(backend=backend, model=rest.strip() or None)
@@ -160,7 +160,7 @@ def _agent_from(
         raise InputError(f"The {backend} agent needs a model: {backend}:MODEL.")
     command = command_words(settings.command, "command")
     prefix = command_words(settings.prefix, "prefix")
-    if declaration.kind is Kind.PROGRAM and not command:
+    if declaration.needs_command and not command:
         raise InputError(f"The {backend} agent needs a program: '{backend}:PROGRAM ARGUMENTS'.")
     url = _server_url(declaration, settings.base_url if base_url is None else base_url)
     asked_format = settings.reply_format if reply_format is None else reply_format

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import signal
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -39,7 +39,7 @@ class Exited:
 
     def describe(self, program: str) -> str:
         """Return a sentence on how the program failed, for an error message."""
-        if self.code > 0:
+        if self.code >= 0:
             ending = f"{program} exited with code {self.code}"
         else:
             ending = f"{program} was ended by signal {-self.code}"
@@ -117,17 +117,61 @@ def _with_prefix(
     return [*prefix, *command]
 
 
+class Process:
+    """Writes to a running child, and reads from it."""
+
+    def __init__(self, child: _Child) -> None:
+        self._child = child
+        self._stdin = cast(asyncio.WriteTransport, child.transport.get_pipe_transport(_STDIN))
+
+    def write(self, text: str) -> None:
+        """Send text to its stdin, unless that is closed. This never waits."""
+        if not self._stdin.is_closing():
+            self._stdin.write(text.encode())
+
+    def close_input(self) -> None:
+        """Close its stdin, once all that was written has been sent."""
+        self._stdin.write_eof()
+
+    async def let_go(self) -> None:
+        """Close its stdin, and give it a moment to end by itself."""
+        self.close_input()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._child.exited.wait(), _GRACE_SECONDS)
+
+    async def output(self) -> AsyncGenerator[str | Exited, None]:
+        """Yield its stdout as it arrives, and then its exit."""
+        child = self._child
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        while (data := await child.stdout.get()) is not None:
+            if text := decoder.decode(data):
+                yield text
+        if text := decoder.decode(b"", final=True):
+            yield text
+        stderr_tail = child.stderr.decode(errors="replace").strip()
+        yield Exited(child.transport.get_returncode() or 0, stderr_tail)
+
+
 @asynccontextmanager
-async def _running(
+async def start_process(
     command: Sequence[str],
+    *,
     directory: str | None,
-    environment: Mapping[str, str],
-    on_life: Callable[[], None],
-) -> AsyncIterator[_Child]:
+    variables: Mapping[str, str | None],
+    private_variables: Mapping[str, str | None] | None = None,
+    prefix: Sequence[str] = (),
+    on_life: Callable[[], None] = lambda: None,
+) -> AsyncIterator[Process]:
     """Start a child in a process group of its own.
 
-    The group ends with the block, or with DraftHouse if that is killed.
+    The group ends with the block, or with DraftHouse if that is killed. A variable set to None is
+    removed. Private ones are never put on a command line, where others could read them.
+    `on_life` is called for any output, that on stderr too.
     """
+    merged = {**os.environ, **variables, **(private_variables or {})}
+    environment = {name: value for name, value in merged.items() if value is not None}
+    if prefix:
+        command = _with_prefix(prefix, command, variables)
     with watchdog() as report_group:
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
@@ -143,7 +187,7 @@ async def _running(
                 FailureKind.PROCESS, f"{command[0]} could not start: {error.strerror}."
             ) from error
         try:
-            yield child
+            yield Process(child)
         finally:
             await child.end()
 
@@ -158,26 +202,21 @@ async def run_process(
     prefix: Sequence[str] = (),
     on_life: Callable[[], None] = lambda: None,
 ) -> AsyncGenerator[str | Exited, None]:
-    """Run a command, and yield its stdout as it arrives, and then its exit.
+    """Run a command on one input, and yield its stdout as it arrives, and then its exit.
 
-    However this ends, the child's whole process group ends with it. A variable set to None is
-    removed. Private ones are never put on a command line, where others could read them.
-    `on_life` is called for any output, that on stderr too.
+    The other arguments are those of `start_process`. However this ends, the child's whole process
+    group ends with it.
     """
-    merged = {**os.environ, **variables, **(private_variables or {})}
-    environment = {name: value for name, value in merged.items() if value is not None}
-    if prefix:
-        command = _with_prefix(prefix, command, variables)
-    async with _running(command, directory, environment, on_life) as child:
-        transport = child.transport
-        pipe = cast(asyncio.WriteTransport, transport.get_pipe_transport(_STDIN))
-        pipe.write(stdin.encode())
-        pipe.write_eof()
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        while (data := await child.stdout.get()) is not None:
-            if text := decoder.decode(data):
-                yield text
-        if text := decoder.decode(b"", final=True):
-            yield text
-        stderr_tail = child.stderr.decode(errors="replace").strip()
-        yield Exited(transport.get_returncode() or 0, stderr_tail)
+    async with start_process(
+        command,
+        directory=directory,
+        variables=variables,
+        private_variables=private_variables,
+        prefix=prefix,
+        on_life=on_life,
+    ) as process:
+        process.write(stdin)
+        process.close_input()
+        async with aclosing(process.output()) as output:
+            async for item in output:
+                yield item

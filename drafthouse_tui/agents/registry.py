@@ -41,6 +41,8 @@ class Kind(Enum):
     """A server that the person chooses. They must name its model too."""
     PROGRAM = auto()
     """Any program, named as BACKEND:CMDLINE."""
+    ACP_PROGRAM = auto()
+    """Any coding agent that speaks the Agent Client Protocol, named as BACKEND:CMDLINE."""
     PLUGIN = auto()
     """A backend of another package, of which nothing more is known."""
 
@@ -118,7 +120,12 @@ class Declaration:
     @property
     def moves_by_tools(self) -> bool:
         """Return whether it makes its moves with DraftHouse's tools, unless told otherwise."""
-        return self.kind is Kind.AGENT_CLI
+        return self.kind in (Kind.AGENT_CLI, Kind.ACP_PROGRAM)
+
+    @property
+    def needs_command(self) -> bool:
+        """Return whether the person must give the command line that starts it."""
+        return self.kind in (Kind.PROGRAM, Kind.ACP_PROGRAM)
 
     @property
     def takes_tools(self) -> bool:
@@ -143,7 +150,7 @@ class Declaration:
     @property
     def usage(self) -> str:
         """Return the least that a person must type to use it, such as "ollama:MODEL"."""
-        if self.kind is Kind.PROGRAM:
+        if self.needs_command:
             return f"{self.name}:CMDLINE"
         if self.needs_base_url:
             return f"{self.name}:MODEL with --base-url"
@@ -156,6 +163,7 @@ _MODEL_SETTINGS = frozenset({Setting.MODEL, Setting.EFFORT, Setting.KEY_VARIABLE
 _HTTP_SETTINGS = _MODEL_SETTINGS | {Setting.BASE_URL, Setting.MAX_TOKENS}
 _SELF_HOSTED_SETTINGS = _HTTP_SETTINGS | {Setting.CONTEXT_WINDOW}
 _CLI_SETTINGS = _MODEL_SETTINGS | {Setting.PREFIX}
+_ACP_SETTINGS = _MODEL_SETTINGS - {Setting.KEY_VARIABLE}
 
 _ANTHROPIC_MODEL = "claude-opus-5-5"
 _OPENAI_MODEL = "gpt-6.3-astra"
@@ -203,6 +211,13 @@ _ROWS = (
         price_provider="google",
     ),
     Declaration(
+        name="opencode",
+        kind=Kind.AGENT_CLI,
+        location="acp.opencode.backend:OpenCodeBackend",
+        settings=_ACP_SETTINGS,
+        reports_cost=True,
+    ),
+    Declaration(
         name="anthropic",
         kind=Kind.VENDOR_API,
         location="api.anthropic:AnthropicBackend",
@@ -248,6 +263,12 @@ _ROWS = (
         settings=_SELF_HOSTED_SETTINGS,
         key_variables=(_SELF_HOSTED_KEY,),
         local_server=LocalServer(host_variable="OLLAMA_HOST", port=11434, paid_suffix="cloud"),
+    ),
+    Declaration(
+        name="acp",
+        kind=Kind.ACP_PROGRAM,
+        location="acp.command:AcpCommandBackend",
+        settings=_ACP_SETTINGS | {Setting.COMMAND, Setting.PREFIX},
     ),
     Declaration(
         name="command",

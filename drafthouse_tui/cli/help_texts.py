@@ -30,11 +30,13 @@ an AGENT is one of:
   claude[:MODEL]      Claude Code, with the login that it already has
   codex[:MODEL]       the Codex CLI, with its login
   gemini-cli[:MODEL]  the Gemini CLI, with its login
+  opencode[:MODEL]    OpenCode, with its login; a MODEL is PROVIDER/MODEL
   anthropic[:MODEL]   the Anthropic API; needs ANTHROPIC_API_KEY
   openai[:MODEL]      the OpenAI API; needs OPENAI_API_KEY
   gemini[:MODEL]      the Gemini API; needs GEMINI_API_KEY
   ollama:MODEL        a model in your local Ollama
   compat:MODEL        any OpenAI-compatible server; needs --base-url
+  'acp:CMDLINE'       any Agent Client Protocol agent; it is not confined
   'command:CMDLINE'   any program that reads a prompt and prints a reply
   NAME                an agent that your config file defines
 Run 'drafthouse doctor' to see which of them are ready on this machine.

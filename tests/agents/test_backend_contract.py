@@ -8,12 +8,12 @@ import pytest
 from drafthouse_tui.agents.base import Activity, Text
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
-from tests.support.agents import APIS, CLIS, KEY, MODELS, failure
+from tests.support.agents import ACP_AGENTS, APIS, CLIS, KEY, MODELS, failure
 from tests.support.model_server import Reply
 from tests.support.reviews import APPROVE, SPEC, answer, fix, git, point, processes_under, wait_for
 from tests.support.screen import new_record
 
-pytestmark = pytest.mark.parametrize("backend", [*APIS, *CLIS])
+pytestmark = pytest.mark.parametrize("backend", [*APIS, *CLIS, *ACP_AGENTS])
 
 TOO_LONG = {
     "anthropic": Reply("prompt is too long: 250000 tokens > 200000 maximum", status=400),
@@ -100,6 +100,8 @@ def test_a_status_code_gives_a_typed_failure_soon_and_never_the_key(
     assert failure(result) == kind, result.err
     if backend in APIS and kind in ("auth", "bad_request"):
         most_requests = 1
+    if backend == "opencode" and kind in ("rate_limit", "server"):
+        most_requests = 6
     assert len(server.requests) <= most_requests
     assert KEY not in result.out + result.err + git(result.folder, "log", "--patch")
     if backend in APIS:
@@ -131,7 +133,7 @@ def test_text_from_a_cut_stream_is_dropped_when_it_starts_again(seats, backend):
 def test_silence_times_out(seats, server, backend):
     # A first call loads the SDK, so that the silence which is timed is the server's.
     seats.review(backend, APPROVE)
-    seconds = 3 if backend in APIS else 20
+    seconds = 3 if backend in (*APIS, "acp") else 20
     seats.configure(f"idle_timeout = {seconds}")
     assert failure(seats.review(backend, Reply("One line\n", "hang"))) == "timeout"
     assert len(server.requests) == 2

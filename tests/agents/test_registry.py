@@ -55,7 +55,8 @@ def test_names_keys_and_errors_follow_from_a_backends_row(monkeypatch):
         AgentCatalog().resolve(["nobody"])
 
 
-def test_planning_a_review_with_a_command_imports_no_sdk_and_no_price_list(spec):
+@pytest.mark.parametrize("reviewer", ["command:cat", "acp:cat"])
+def test_planning_a_review_with_a_command_imports_no_sdk_and_no_price_list(spec, reviewer):
     script = f"""
 import sys
 from pathlib import Path
@@ -63,12 +64,12 @@ from drafthouse_tui.config.files import load_config
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.engine.start import requests, starting
 
-request = requests.StartReview(Path({str(spec)!r}), Flags(reviewer=["command:cat"]))
+request = requests.StartReview(Path({str(spec)!r}), Flags(reviewer=[{reviewer!r}]))
 starting.plan(request, load_config())
 print(*sys.modules)
 """
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"anthropic", "openai", "google", "httpx2", "genai_prices", "jsonschema", "mcp"}
+    heavy = {"acp", "anthropic", "openai", "google", "httpx2", "genai_prices", "jsonschema", "mcp"}
     assert heavy.isdisjoint(imported)
     assert "drafthouse_tui.agents.tools.toolbox" not in imported
 

@@ -3,13 +3,14 @@
 import json
 import os
 import socket
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from tests.support.model_server import ModelServer
+from tests.support.acp_agents import model_agent_command
+from tests.support.model_server import ModelServer, Reply
 from tests.support.reviews import Cli
 
 KEY = "dummy-key-0123456789"
@@ -32,11 +33,14 @@ VENDORS = {
 APIS = [*VENDORS, "compat", "ollama"]
 _CLI_NAMES = ("claude", "codex", "gemini-cli")
 CLIS = [pytest.param(name, marks=pytest.mark.agent_cli) for name in _CLI_NAMES]
+ACP_AGENTS = ["acp", pytest.param("opencode", marks=pytest.mark.agent_cli)]
 CLI_PATH = os.environ.get("DRAFTHOUSE_TEST_CLI_PATH")
 MODELS = {
     **dict.fromkeys(["anthropic", "claude"], "claude-opus-5-5"),
     **dict.fromkeys(["openai", "codex"], "gpt-6.3-astra"),
     **dict.fromkeys(["gemini", "gemini-cli"], "gemini-3.8-flash"),
+    "opencode": "loopback/some-model",
+    "acp": "some-model",
 }
 _NO_TRAFFIC_VARIABLES = (
     "DISABLE_TELEMETRY",
@@ -66,6 +70,31 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     return path
+
+
+def opencode_provider(url, model="some-model"):
+    """Return a provider for OpenCode's config that has one model, at this server."""
+    details = {
+        "reasoning": True,
+        "limit": {"context": 200_000, "output": 8000},
+        "cost": {"input": 3, "output": 15},
+    }
+    return {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "{env:OPENAI_API_KEY}"},
+        "models": {model: details},
+    }
+
+
+def _with_signal(reply):
+    """Close a reply of points or answers as a model is told to. The `acp` backend insists on it."""
+    if isinstance(reply, str):
+        reply = Reply(reply)
+    if callable(reply) or reply.ending != "stop" or reply.calls:
+        return reply
+    if "###" not in reply.text or "SIGNAL" in reply.text:
+        return reply
+    return replace(reply, text=f"{reply.text}\nSIGNAL: CONTINUE\n")
 
 
 def failure(result):
@@ -101,7 +130,11 @@ class Seats:
             self.server.is_ollama = True
         if backend in _CLI_NAMES:
             self._allow_clis()
+        if backend == "acp":
+            return ["--reviewer", f"acp:{model_agent_command(self.server.url)}"]
         model = model or MODELS.get(backend, "some-model")
+        if backend == "opencode":
+            self._allow_opencode(model.partition("/")[2])
         flags = ["--reviewer", f"{backend}:{model}"]
         if backend == "compat":
             flags += ["--base-url", f"{self.server.url}/v1"]
@@ -109,8 +142,35 @@ class Seats:
 
     def review(self, backend, *replies, flags=(), model=None):
         """Run a headless review in which the server gives these replies in order."""
+        if backend == "acp":
+            replies = map(_with_signal, replies)
         self.server.queue(*replies)
         return self.cli(self.spec, *self.prepare(backend, model), "--json", *flags)
+
+    @property
+    def opencode_config(self):
+        """Return the path of the person's own config for OpenCode."""
+        return self.home.parent / ".config/opencode/opencode.json"
+
+    def configure_opencode(self, **settings):
+        """Write OpenCode's config, by default with the loopback server as its one provider."""
+        config = {
+            # OpenCode adds this line to any config that lacks it.
+            "$schema": "https://opencode.ai/config.json",
+            "provider": {"loopback": opencode_provider(self.server.url)},
+            **settings,
+        }
+        write(self.opencode_config, json.dumps(config))
+
+    def _allow_opencode(self, model):
+        self._allow_clis()
+        self.monkeypatch.setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
+        # It installs a package whenever it starts. This makes that fail at once.
+        self.monkeypatch.setenv("npm_config_registry", self.server.url)
+        if not self.opencode_config.exists():
+            self.configure_opencode(
+                provider={"loopback": opencode_provider(self.server.url, model)}
+            )
 
     def _allow_clis(self):
         """Put the real CLIs on the PATH, but only where they can reach no other machine."""

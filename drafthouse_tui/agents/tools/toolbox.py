@@ -58,6 +58,8 @@ class Toolbox:
         self.rewrite: Callable[[str], str] = str
         """Undoes an escape that the prompt needed on its way to the agent."""
         self.calls = 0
+        self.is_finished = False
+        """Whether the agent's latest move was a `finish` that was accepted."""
         self._check = check
         self._owed = owed
         self._source = source
@@ -98,6 +100,7 @@ class Toolbox:
         self._answers = {}
         self._ending = {}
         self._sent_back = {}
+        self.is_finished = False
 
     async def call(self, name: str, arguments: Json) -> str:
         """Run one tool, and return what the agent is told. Raise `ToolError` to refuse the call."""
@@ -113,6 +116,7 @@ class Toolbox:
             text = await self._read_code(name, arguments)
             return self._redactor.clean(well_formed(text))
         async with self._one_at_a_time:
+            self.is_finished = False
             if name == RAISE_POINT:
                 await self._raise_point(arguments, schema_problems)
             elif name == ANSWER_POINT:
@@ -169,6 +173,7 @@ class Toolbox:
         missing = ", ".join(point_id for point_id in self._owed if point_id not in self._answers)
         if missing:
             raise ToolError(f"Not finished: {missing} still need {ANSWER_POINT}.")
+        self.is_finished = True
 
     async def _read_code(self, name: str, arguments: Json) -> str:
         source = self._source

@@ -1,0 +1,102 @@
+"""Tells from a reply's own text whether it is whole, since `end_turn` does not."""
+
+from enum import Enum, auto
+
+from drafthouse_tui.agents.base import Request
+from drafthouse_tui.protocol.choices import outcome_in
+from drafthouse_tui.protocol.json_form.decoding import decode_object, looks_like_json
+from drafthouse_tui.protocol.moves import Answer, Garbled, NewPoint
+from drafthouse_tui.protocol.parsing.scanner import Key, Kind, scan
+from drafthouse_tui.protocol.reasoning import without_reasoning
+from drafthouse_tui.protocol.replies import read_reply
+from drafthouse_tui.protocol.tools import FINISH
+
+END_MARK = "END OF NOTES"
+_DECORATION = "*_`#-=.[] \t\r\n"
+
+
+class Ending(Enum):
+    """Says how a call's reply was asked to end."""
+
+    FINISH_CALL = auto()
+    SIGNAL_LINE = auto()
+    CLOSED_JSON = auto()
+    OUTCOME_LINE = auto()
+    END_MARK = auto()
+    """A free reading has no ending of its own, so it is asked for this one."""
+
+
+ENDING_WORDS = {
+    Ending.FINISH_CALL: f"a call of the review tool `{FINISH}`",
+    Ending.SIGNAL_LINE: "a SIGNAL line",
+    Ending.CLOSED_JSON: "the brace that closes its JSON",
+    Ending.OUTCOME_LINE: "an OUTCOME line",
+    Ending.END_MARK: f"a line that says only {END_MARK}",
+}
+
+
+def ending_for(request: Request) -> Ending:
+    """Return how the reply to this request must end."""
+    if request.schema is not None:
+        return Ending.CLOSED_JSON
+    if request.turn_input.is_consultation:
+        asks_for_outcome = "`OUTCOME:`" in request.prompt.task
+        return Ending.OUTCOME_LINE if asks_for_outcome else Ending.END_MARK
+    if request.toolbox and FINISH in request.toolbox.tools:
+        return Ending.FINISH_CALL
+    return Ending.SIGNAL_LINE
+
+
+def is_closed(text: str, ending: Ending) -> bool:
+    """Return whether a text shows that its writer got to the end.
+
+    An agent may keep to another form than it was asked for, and the engine reads any of them.
+    """
+    text = without_reasoning(text)
+    is_json = ending is Ending.CLOSED_JSON or looks_like_json(text)
+    if is_json and _ends_in_object(text):
+        return True
+    last_line = text.rstrip().rpartition("\n")[2]
+    if ending is Ending.END_MARK:
+        return is_end_mark(last_line)
+    if ending is Ending.OUTCOME_LINE:
+        return bool(outcome_in(last_line))
+    return _ends_in_signal(text)
+
+
+def breaks_off(message: str, ending: Ending) -> bool:
+    """Return whether a message that another follows at once must have been cut.
+
+    Some agents send a remark as a message of its own. Moves with no ending are no remark.
+    """
+    if ending in (Ending.OUTCOME_LINE, Ending.END_MARK):
+        return False
+    return holds_moves(message) and not is_closed(message, ending)
+
+
+def is_end_mark(line: str) -> bool:
+    """Return whether a line is the one that closes a free reading."""
+    return line.strip(_DECORATION).upper() == END_MARK
+
+
+def holds_moves(text: str) -> bool:
+    """Return whether a text has points or answers, or what may be the start of one."""
+    if any(isinstance(move, NewPoint | Answer | Garbled) for move in read_reply(text)):
+        return True
+    lines = scan(without_reasoning(text)).lines
+    return any(line.kind in (Kind.HEADING, Kind.FIND) for line in lines)
+
+
+def _ends_in_object(text: str) -> bool:
+    """Return whether the text's first brace opens a whole object, with only a sign-off after it."""
+    from_brace = text[text.find("{") :]
+    return decode_object(from_brace) is not None and not holds_moves(text.rpartition("}")[2])
+
+
+def _ends_in_signal(text: str) -> bool:
+    """Return whether the text has a SIGNAL line, with no more than a sign-off after it."""
+    lines = scan(text).lines
+    signals = [n for n, line in enumerate(lines) if line.key is Key.SIGNAL and line.fields[0].value]
+    if not signals:
+        return False
+    return not holds_moves("\n".join(line.text for line in lines[signals[-1] + 1 :]))
