@@ -8,10 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, assert_never
 
+from drafthouse_tui.checks.citations import NO_CODE, CitationChecker
 from drafthouse_tui.checks.drafts import JudgedDraft
 from drafthouse_tui.checks.fixes import JudgedFix
 from drafthouse_tui.checks.new_points import PointRaiser
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.citations import Citation
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.vocabulary import Signal, Verdict
 from drafthouse_tui.protocol.moves import (
@@ -108,10 +110,13 @@ class MovePolicy(Protocol):
 class MoveIntake:
     """Adds the events for one turn's moves to its draft, and collects what was wrong with them."""
 
-    def __init__(self, draft: Draft, raiser: PointRaiser, policy: MovePolicy) -> None:
+    def __init__(
+        self, draft: Draft, raiser: PointRaiser, policy: MovePolicy, code: CitationChecker = NO_CODE
+    ) -> None:
         self._draft = draft
         self._raiser = raiser
         self._policy = policy
+        self._code = code
         self.faults: list[Fault] = []
         self.objections: dict[str, str] = {}
         """What the author could still mend, by ID for an answer and by title for a new point."""
@@ -162,11 +167,12 @@ class MoveIntake:
             self.objections[point.title] = named.reason
             self._set_aside(named, point_id=None, text=f"{point.title}\n{point.body}")
             return
-        if missing := self._raiser.raise_point(named.id, named.point):
+        citations = self._check_citations(point.title, [point.title, point.location, point.body])
+        if missing := self._raiser.raise_point(named.id, named.point, citations=citations):
             quote = one_line(missing[0], _LONGEST_EXCERPT)
-            self.objections[point.title] = f'the quote "{quote}" is not in the spec'
+            self._object(point.title, f'the quote "{quote}" is not in the spec')
         elif objection := self._raiser.objection_to_location(named.point):
-            self.objections[point.title] = objection
+            self._object(point.title, objection)
         if point.flaw:
             problem = f'the point "{one_line(point.title, _LONGEST_EXCERPT)}": {point.flaw}'
             self.find_fault(Fault(problem), warning=f"{problem}, so it counts as {point.priority}")
@@ -184,15 +190,29 @@ class MoveIntake:
         if isinstance(fix, TrustedFix):
             self._enter_trusted_fix(answer, fix)
             return
+        citations = self._check_citations(point_id, [answer.body, answer.ask, *answer.options])
         if isinstance(fix, JudgedDraft):
-            self._enter_verdict_on_draft(answer, answer.stance, fix)
+            self._enter_verdict_on_draft(answer, answer.stance, fix, citations)
             return
-        self._draft.add(answer_event(self._draft, answer, answer.stance, fix))
+        self._draft.add(answer_event(self._draft, answer, answer.stance, fix, citations))
         if fix and fix.fault and not fix.held_back:
-            self.objections[point_id] = fix.fault
+            self._object(point_id, fix.fault)
             self.faults.append(Fault(fix.fault, point_id))
 
-    def _enter_verdict_on_draft(self, answer: Answer, stance: Stance, found: JudgedDraft) -> None:
+    def _check_citations(self, title_or_id: str, texts: Iterable[str]) -> tuple[Citation, ...]:
+        """Check what a move cites. A failure is no fault, since it is not worth a paid call."""
+        citations = self._code.citations_in("\n".join(texts))
+        if objection := self._code.objection_to(citations):
+            self._object(title_or_id, objection)
+        return citations
+
+    def _object(self, title_or_id: str, objection: str) -> None:
+        earlier = self.objections.get(title_or_id)
+        self.objections[title_or_id] = f"{earlier}; and {objection}" if earlier else objection
+
+    def _enter_verdict_on_draft(
+        self, answer: Answer, stance: Stance, found: JudgedDraft, citations: tuple[Citation, ...]
+    ) -> None:
         """Add a verdict on an author's draft, after the proof of it. The author decides alone."""
         draft = self._draft
         point_id = answer.point_id
@@ -206,6 +226,7 @@ class MoveIntake:
             reason=without_evidence_lines(answer.body) if found.diff else answer.body,
             headway=found.headway,
             diff=found.diff if found.headway else "",
+            citations=citations,
         )
         draft.add(verdict)
 
@@ -235,7 +256,11 @@ class MoveIntake:
 
 
 def answer_event(
-    draft: Draft, answer: Answer, stance: Stance, fix: JudgedFix | None = None
+    draft: Draft,
+    answer: Answer,
+    stance: Stance,
+    fix: JudgedFix | None = None,
+    citations: tuple[Citation, ...] = (),
 ) -> ev.AgentAnswer:
     """Return the event for an answer with a clear stance, without adding it to the draft."""
     stamp = draft.stamp()
@@ -258,9 +283,10 @@ def answer_event(
                 relies_on=fix.relies_on,
                 undoes=fix.undoes,
                 against_ruling=fix.against_ruling,
+                citations=citations,
             )
         case Stance.REJECTED:
-            return ev.Rejected(**stamp, id=point_id, rationale=answer.body)
+            return ev.Rejected(**stamp, id=point_id, rationale=answer.body, citations=citations)
         case Stance.ESCALATED:
             options = answer.options[:MOST_OPTIONS]
             return ev.Escalated(
@@ -270,11 +296,17 @@ def answer_event(
                 options=options,
                 ask=answer.ask,
                 decides=decides,
+                citations=citations,
             )
         case Stance.RESOLVED | Stance.ACCEPTED | Stance.CONTESTED:
             verdict = Verdict[stance.name]
             return ev.Confirmation(
-                **stamp, id=point_id, verdict=verdict, reason=answer.body, decides=decides
+                **stamp,
+                id=point_id,
+                verdict=verdict,
+                reason=answer.body,
+                decides=decides,
+                citations=citations,
             )
         case _:
             assert_never(stance)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from drafthouse_tui.checks.citations import NO_CODE, CitationChecker
 from drafthouse_tui.checks.disturbances import report_disturbances
 from drafthouse_tui.checks.drafts import JudgedDraft, judge_verdict
 from drafthouse_tui.checks.fixes import EditJudge, JudgedFix, judge_claims
@@ -52,10 +53,15 @@ class MoveChecker:
     """
 
     def __init__(
-        self, draft: Draft, start: TurnView, document_at_seq: Callable[[int], Document]
+        self,
+        draft: Draft,
+        start: TurnView,
+        document_at_seq: Callable[[int], Document],
+        code: CitationChecker = NO_CODE,
     ) -> None:
         self._draft = draft
         self._start = start
+        self._code = code
         self._document_at_seq = document_at_seq
         self._document = read_document(draft.spec, start.document.syntax)
         self._person_edits = PersonEdits(start, self._document)
@@ -80,7 +86,7 @@ class MoveChecker:
         carried = self._number_new_points([move for move in moves if isinstance(move, NewPoint)])
         self._judge_fixes()
         raiser = PointRaiser(draft, self._document, self._document_at_seq)
-        intake = MoveIntake(draft, raiser, policy=self)
+        intake = MoveIntake(draft, raiser, policy=self, code=self._code)
 
         # Notes come before the points that were made of them, and assumptions after the fixes
         # that rest on them.

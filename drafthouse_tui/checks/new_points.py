@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.citations import Citation
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.repeats import Likeness, RulingMatcher
 from drafthouse_tui.debate.rulings import inherited_words, own_words, standing_rulings
@@ -30,7 +31,13 @@ class PointRaiser:
         self._document = document
         self._document_at_seq = document_at_seq
 
-    def raise_point(self, point_id: str, point: NewPoint, carried_from: str = "") -> list[str]:
+    def raise_point(
+        self,
+        point_id: str,
+        point: NewPoint,
+        carried_from: str = "",
+        citations: tuple[Citation, ...] = (),
+    ) -> list[str]:
         """Add a point under this ID, and return those of its quotes that are not in the spec."""
         offsets: dict[str, int | None] = {}
         for quote in point.quotes:
@@ -55,6 +62,7 @@ class PointRaiser:
             offsets=tuple(offsets.values()),
             heading_offset=heading_offset(self._document, location),
             carried_from=carried_from,
+            citations=citations,
         )
         self._draft.add(raised)
         self._link_to_ruling(raised)

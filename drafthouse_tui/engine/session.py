@@ -42,7 +42,9 @@ from drafthouse_tui.store.record import Record
 from drafthouse_tui.store.source import ReviewSource
 
 if TYPE_CHECKING:
+    from drafthouse_tui.engine.cited_code import CitedFile
     from drafthouse_tui.engine.run.consultations import Consultations
+    from drafthouse_tui.views.citations import Cited
 
 __all__ = [
     "ApplyConflictError",
@@ -113,6 +115,13 @@ class Session:
         """Raise `InputError`, with the reason, if the person cannot act on this review."""
         if reason := self.reader.why_read_only:
             raise InputError(reason)
+
+    async def cited_file(self, cited: "Cited") -> "CitedFile":
+        """Return a cited file as it is now, and what has become of the cited lines."""
+        # This loads what checks citations, which a review that is only opened seldom needs.
+        from drafthouse_tui.engine.cited_code import read_cited_file
+
+        return await asyncio.to_thread(read_cited_file, self.source, cited)
 
     # The loop that takes the agents' turns.
 

@@ -5,6 +5,7 @@ Programs depend on every field: add to it, and never change it. `make schemas` p
 
 from typing import Any, Literal
 
+from drafthouse_tui.debate.citations import CitationVerdict
 from drafthouse_tui.debate.events import CallEnded, Evidence
 from drafthouse_tui.debate.outcome import model_notice, momentum, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
@@ -26,6 +27,7 @@ from drafthouse_tui.spec.document import read_document
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.point_places import PointPlace, PointPlaces
 from drafthouse_tui.store.source import ReviewSource, own_file_path
+from drafthouse_tui.views.citations import Cited, cited_in
 from drafthouse_tui.views.entries import describe
 
 _COST_DECIMALS = 6
@@ -93,6 +95,16 @@ class ResemblanceReport(Frozen):
     text: str
 
 
+class CitationReport(Frozen):
+    """Names some lines of code that an entry of a thread cites, and says whether they existed."""
+
+    entry: str
+    file: str
+    line: int
+    last_line: int
+    verdict: CitationVerdict
+
+
 class PointReport(Frozen):
     """Describes a point as it stands, with its thread."""
 
@@ -107,6 +119,7 @@ class PointReport(Frozen):
     grounded: bool
     outdated: bool
     evidence: list[Evidence]
+    citations: list[CitationReport]
     seat: int | None
     duplicates: list[str]
     repeats: RepeatReport | None
@@ -260,6 +273,7 @@ def _point(point: Point, place: PointPlace, state: State, review_id: str) -> Poi
         grounded=raised.grounded,
         outdated=point.outdated is not None,
         evidence=list(point.last_fix.evidence) if point.last_fix else [],
+        citations=[_citation(cited) for cited in cited_in(point.thread)],
         seat=raised.seat,
         duplicates=list(point.duplicates),
         repeats=_repeat(point, review_id),
@@ -273,6 +287,17 @@ def _point(point: Point, place: PointPlace, state: State, review_id: str) -> Poi
         asks_for=point.asks_for,
         options=list(point.options),
         thread=[_entry(entry) for entry in point.standing_thread],
+    )
+
+
+def _citation(cited: Cited) -> CitationReport:
+    citation = cited.citation
+    return CitationReport(
+        entry=cited.entry.id,
+        file=citation.file,
+        line=citation.line,
+        last_line=citation.last_line,
+        verdict=citation.verdict,
     )
 
 

@@ -14,6 +14,7 @@ from drafthouse_tui.debate.vocabulary import Decision, Role, Status
 from drafthouse_tui.protocol.templating import bullets, fill, headed_sections
 from drafthouse_tui.spec.diff import hunks_of
 from drafthouse_tui.text import fenced, one_line, quoted
+from drafthouse_tui.views.citations import citation_facts
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.remarks import outdated_words
 
@@ -133,7 +134,9 @@ def _ruling(about: str, decision: Decision, reason: str) -> str:
 
 def _finding(point: Point) -> str:
     heading = f'"{one_line(point.title)}" ({point.id}, in {one_line(point.raised.location)})'
-    return f"{heading}\n{quoted(point.raised.body)}"
+    facts = [f"{label}: {value}" for label, value in citation_facts(point.raised.citations)]
+    said = "\n".join([*facts, point.raised.body])
+    return f"{heading}\n{quoted(said)}"
 
 
 def _edits_since_fix(point: Point, state: State) -> list[str]:

@@ -11,7 +11,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from drafthouse_tui.protocol.parsing.tag_mentions import TagInText
+from drafthouse_tui.protocol.tag_mentions import TagInText
 
 _OPENING_TAGS = {
     "</think>": "<think>",

@@ -5,6 +5,7 @@ from collections import Counter
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Entry, Point
 from drafthouse_tui.debate.vocabulary import Headway, Role, Verdict
+from drafthouse_tui.views.citations import citation_facts
 from drafthouse_tui.views.event_words import event_words
 from drafthouse_tui.views.facts import Fact, FactKind, Wording
 from drafthouse_tui.views.terms import FLAG_REASONS, status_word
@@ -30,6 +31,8 @@ def describe(entry: Entry) -> Wording:
     wording = event_words(event)
     if entry.warning:
         return Wording("set aside", wording.body, (Fact(FactKind.WHY, entry.warning),))
+    if isinstance(event, ev.CitingEvent) and event.citations:
+        wording = wording._replace(facts=wording.facts + citation_facts(event.citations))
     if (
         entry.status
         and isinstance(event, ev.Confirmation)

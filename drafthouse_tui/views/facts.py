@@ -18,6 +18,8 @@ class FactKind(Enum):
     CARRIED_FROM = "Was"
     QUOTE = "Quote"
     NOT_GROUNDED = "Not grounded"
+    CITED_CODE = "Cited lines exist"
+    CITATION_NOT_FOUND = "Citation not found"
     FLAGGED = "Flagged"
     OPTION = "Option"
     ASKS_FOR = "Asks"

@@ -12,6 +12,7 @@ from drafthouse_tui.debate.events import Assumption
 from drafthouse_tui.debate.state import AuthorChoice, Point, State
 from drafthouse_tui.debate.vocabulary import Decision, FlagCause, Role
 from drafthouse_tui.views.choices import choice_words
+from drafthouse_tui.views.citations import cited_in, failure_words
 from drafthouse_tui.views.terms import FLAG_REASONS, RULING_VERBS, earlier_point_name
 
 GIVEN_UP = "A blocker, given up with no change to the text."
@@ -25,6 +26,7 @@ class RemarkKind(Enum):
     FOUND_ALONE = auto()
     FOUND_BY_SEVERAL = auto()
     NOT_GROUNDED = auto()
+    CITATION_NOT_FOUND = auto()
     OUTDATED = auto()
     EARLIER_RULING = auto()
     CHOICE = auto()
@@ -91,7 +93,7 @@ def warning_remarks(point: Point, state: State) -> list[Remark]:
         remarks.append(_GIVEN_UP)
     if not point.raised.grounded:
         remarks.append(_NOT_GROUNDED)
-    return remarks + earlier_ruling_remarks(point)
+    return remarks + citation_remarks(point) + earlier_ruling_remarks(point)
 
 
 def passage_remarks(point: Point, state: State) -> list[Remark]:
@@ -104,6 +106,16 @@ def passage_remarks(point: Point, state: State) -> list[Remark]:
     if not point.raised.grounded:
         remarks.append(_NOT_GROUNDED)
     return remarks
+
+
+def citation_remarks(point: Point) -> list[Remark]:
+    """Return a remark for each citation in the point's thread that was not found."""
+    remarks = []
+    for entry, citation in cited_in(point.thread):
+        if not citation.is_found:
+            prefix = f"The {entry.event.role}'s citation was not found: "
+            remarks.append(Remark(RemarkKind.CITATION_NOT_FOUND, failure_words(citation), prefix))
+    return list(dict.fromkeys(remarks))
 
 
 def flag_remarks(point: Point, prefix: str = "Flagged: ") -> list[Remark]:

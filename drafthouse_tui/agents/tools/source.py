@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from drafthouse_tui.files.privacy import known_to_git, may_hold_secrets
 from drafthouse_tui.protocol.tools import LINES_A_PAGE
-from drafthouse_tui.text import one_line
+from drafthouse_tui.text import one_line, split_lines
 
 _LARGEST_FILE_BYTES = 2_000_000
 _MOST_FILES = 50_000
@@ -31,10 +31,20 @@ class Source:
     def __init__(self, root: Path) -> None:
         self._root = root
 
+    @cached_property
+    def names(self) -> list[str]:
+        """Return the path of each of its files within the folder, as first listed."""
+        names = sorted(known_to_git(self._root) or self._walked())[:_MOST_FILES]
+        return [name for name in names if self._is_shareable(self._root / name)]
+
+    def lines(self, name: str) -> list[str] | None:
+        """Return a file's lines, or None if it is not one of its files, or cannot be read."""
+        return self._read_lines(name) if name in self.names else None
+
     def offers(self, path: Path) -> bool:
         """Return whether this is one of its files, or a folder that holds some."""
         inside = self._resolved_inside(path)
-        return inside is not None and any(Path(name).is_relative_to(inside) for name in self._files)
+        return inside is not None and any(Path(name).is_relative_to(inside) for name in self.names)
 
     def list_source(self, pattern: str) -> str:
         """Return the names of the files in a folder, or that match a glob, one on each line."""
@@ -43,11 +53,11 @@ class Source:
     def read_source(self, path: str, first_line: int) -> str:
         """Return one page of a file with its lines numbered, or raise `SourceError`."""
         name = str(PurePosixPath(path))
-        if name not in self._files:
+        if name not in self.names:
             raise SourceError(
                 "There is no such file, or it is ignored or may hold secrets. See list_source."
             )
-        lines = self._lines(name)
+        lines = self._read_lines(name)
         if lines is None:
             raise SourceError("That file is binary, too large or unreadable.")
         start = max(0, first_line - 1)
@@ -66,14 +76,9 @@ class Source:
 
     def _hits(self, wanted: str, pattern: str) -> Iterator[str]:
         for name in self._matching(pattern):
-            for number, line in enumerate(self._lines(name) or (), 1):
+            for number, line in enumerate(self._read_lines(name) or (), 1):
                 if wanted in line.casefold():
                     yield f"{name}:{number}: {one_line(line, _LONGEST_SEARCH_HIT)}"
-
-    @cached_property
-    def _files(self) -> list[str]:
-        names = sorted(known_to_git(self._root) or self._walked())[:_MOST_FILES]
-        return [name for name in names if self._is_shareable(self._root / name)]
 
     def _resolved_inside(self, path: Path) -> Path | None:
         """Return the path relative to the root, links followed, or None if it leads outside."""
@@ -90,11 +95,11 @@ class Source:
         # The star of `fnmatch` crosses folders, so it does the work of "**/".
         pattern = pattern.removeprefix("./").replace("**/", "*").rstrip("/")
         if pattern in ("", "."):
-            return self._files
+            return self.names
         folder = f"{pattern}/"
-        return [name for name in self._files if fnmatch(name, pattern) or name.startswith(folder)]
+        return [name for name in self.names if fnmatch(name, pattern) or name.startswith(folder)]
 
-    def _lines(self, name: str) -> list[str] | None:
+    def _read_lines(self, name: str) -> list[str] | None:
         """Return a file's lines, or None if it is binary, too large or unreadable."""
         try:
             with (self._root / name).open("rb") as file:
@@ -103,7 +108,8 @@ class Source:
             return None
         if len(data) > _LARGEST_FILE_BYTES or b"\0" in data:
             return None
-        return data.decode(errors="replace").split("\n")
+        text = data.decode("utf-8-sig", errors="replace")
+        return [line.rstrip("\r\n") for line in split_lines(text)]
 
     def _walked(self) -> list[str]:
         """Return the files that are not hidden, for a folder that git knows nothing of."""

@@ -16,7 +16,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from drafthouse_tui.debate.events.base import BaseEvent
+from drafthouse_tui.debate.events.base import BaseEvent, CitingEvent
 from drafthouse_tui.debate.events.notes import (
     Answered,
     AnyNoteEvent,
@@ -114,6 +114,7 @@ __all__ = [
     "CallEnded",
     "Change",
     "ChoicesConfirmed",
+    "CitingEvent",
     "ClaimChecked",
     "Comment",
     "Configured",

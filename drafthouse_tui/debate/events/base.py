@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from drafthouse_tui.debate.citations import Citation
 from drafthouse_tui.debate.vocabulary import Role, SpeechAct
 from drafthouse_tui.models import Frozen
 
@@ -24,3 +25,10 @@ class BaseEvent(Frozen):
     def speech_act(self) -> SpeechAct:
         """Return what the event does in the conversation, as `debate.md` labels it."""
         return SpeechAct.EVENT
+
+
+class CitingEvent(BaseEvent):
+    """An agent said something in which it may have cited the code."""
+
+    citations: tuple[Citation, ...] = ()
+    """It is empty for an agent that could read no code."""

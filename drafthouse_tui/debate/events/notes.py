@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from drafthouse_tui.debate.events.base import BaseEvent
+from drafthouse_tui.debate.events.base import BaseEvent, CitingEvent
 from drafthouse_tui.debate.vocabulary import Decision, Reception, SpeechAct
 from drafthouse_tui.models import FailureKind
 
@@ -33,7 +33,7 @@ class Asked(QuestionEvent):
         return SpeechAct.QUERY
 
 
-class Answered(QuestionEvent):
+class Answered(CitingEvent, QuestionEvent):
     """The reviewer answered a person's question."""
 
     event: Literal["question_answered"] = "question_answered"

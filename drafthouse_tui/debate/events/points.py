@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from drafthouse_tui.debate.events.base import BaseEvent
+from drafthouse_tui.debate.events.base import BaseEvent, CitingEvent
 from drafthouse_tui.debate.vocabulary import (
     Advice,
     Decision,
@@ -33,7 +33,7 @@ class PointEvent(BaseEvent):
     id: str
 
 
-class Raised(PointEvent):
+class Raised(CitingEvent, PointEvent):
     """A reviewer or a person raised a point, or an agent's question for the person became one."""
 
     event: Literal["issue_raised"] = "issue_raised"
@@ -61,7 +61,7 @@ class Raised(PointEvent):
         return SpeechAct.QUERY
 
 
-class FixAttempt(PointEvent):
+class FixAttempt(CitingEvent, PointEvent):
     """The implementer claimed to have changed the spec for a point, and the claim was judged."""
 
     rationale: str = ""
@@ -154,7 +154,7 @@ class Revised(FixAttempt):
     event: Literal["issue_revised"] = "issue_revised"
 
 
-class Rejected(PointEvent):
+class Rejected(CitingEvent, PointEvent):
     """The implementer disagreed with a point, and left the spec as it was."""
 
     event: Literal["issue_rejected"] = "issue_rejected"
@@ -166,7 +166,7 @@ class Rejected(PointEvent):
         return SpeechAct.DECLINE
 
 
-class Escalated(PointEvent):
+class Escalated(CitingEvent, PointEvent):
     """An agent or a person flagged a point for the person to decide."""
 
     event: Literal["issue_escalated"] = "issue_escalated"
@@ -185,7 +185,7 @@ class Escalated(PointEvent):
         return SpeechAct.HANDOFF
 
 
-class Confirmation(PointEvent):
+class Confirmation(CitingEvent, PointEvent):
     """The reviewer gave a verdict on the implementer's answer."""
 
     event: Literal["confirmation"] = "confirmation"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from drafthouse_tui.agents.base import AgentFailure, AgentSpec
 from drafthouse_tui.audit.ledger import Decided, Stage
+from drafthouse_tui.checks.citations import CitationChecker
 from drafthouse_tui.checks.intake import Fault
 from drafthouse_tui.checks.moves import MoveChecker
 from drafthouse_tui.checks.replies import points_left_in_notes, why_too_much, why_unreadable
@@ -15,6 +16,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.strategies import Strategies
 from drafthouse_tui.debate.vocabulary import CallResult, Role
+from drafthouse_tui.engine.cited_code import citation_checker
 from drafthouse_tui.engine.run.call import Call, fail_turn, turn_draft
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.protocol.moves import Move
@@ -68,13 +70,15 @@ class TurnCommitter:
         self.held: HeldReply | None = None
         self._strategies = strategies
         self._in_panel = in_panel
+        self._code: CitationChecker | None = None
+        """It is kept for the turn, since listing the files of a large project takes a while."""
 
     def objections(
         self, agent: AgentSpec, turn_input: TurnInput, moves: Sequence[Move], record: Record
     ) -> Mapping[str, str]:
         """Return what a commit of these moves would object to, for a tool to answer from."""
         draft = record.draft_of(turn_input.turn, agent.label)
-        checker = MoveChecker(draft, turn_input, record.document_at_seq)
+        checker = self._checker(draft, agent, turn_input, record)
         checker.check(self.faulty.mended_by(moves) if self.faulty else moves)
         return checker.objections
 
@@ -89,7 +93,7 @@ class TurnCommitter:
             return fail_turn(call, AgentFailure(FailureKind.OUTPUT_LIMIT, excess), record)
         if faults := why_unreadable(moves, turn_input):
             return self._ask_for_repair(FaultyReply(call, moves, faults, is_unusable=True), record)
-        draft, faults = _checked(call, moves, record)
+        draft, faults = self._checked(call, moves, record)
         if faults:
             return self._ask_for_repair(FaultyReply(call, moves, faults), record)
         if self._in_panel:
@@ -106,7 +110,7 @@ class TurnCommitter:
         if faults := _why_still_unreadable(moves, repair, turn_input):
             return fail_turn(call, _unreadable_failure(call, faults[0]), record)
         # A reply that is to be held is checked too, so that one that breaks the check fails here.
-        draft, _ = _checked(call, moves, record)
+        draft, _ = self._checked(call, moves, record)
         if self._in_panel:
             return self._hold(call, moves, record)
         return self._complete(call, draft, record)
@@ -116,13 +120,26 @@ class TurnCommitter:
         if self.held is None:
             return None
         call = self.held.call
-        draft, _ = _checked(call, self.held.moves, record)
+        draft, _ = self._checked(call, self.held.moves, record)
         reason = (
             f"The reply of seat {call.plan.turn_input.turn.seat} is taken, in order of seat, "
             "so that IDs do not depend on speed."
         )
         decision = Decided(stage=Stage.AGGREGATION, reason=reason, cause=call.dispatch)
         return self._complete(call, draft, record, [decision])
+
+    def _checked(self, call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
+        """Return a draft with the call and its moves' events, and what is wrong with those."""
+        draft = turn_draft(call, CallResult.USED, record)
+        checker = self._checker(draft, call.plan.agent, call.plan.turn_input, record)
+        return draft, checker.check(moves)
+
+    def _checker(
+        self, draft: Draft, agent: AgentSpec, turn_input: TurnInput, record: Record
+    ) -> MoveChecker:
+        if self._code is None:
+            self._code = citation_checker(record.manifest.setup, agent, turn_input)
+        return MoveChecker(draft, turn_input, record.document_at_seq, self._code)
 
     def _ask_for_repair(self, reply: FaultyReply, record: Record) -> Step | None:
         said = replace(reply.call, chunks=[_words_of(reply.call)], toolbox=None)
@@ -163,13 +180,6 @@ class TurnCommitter:
 
 def _words_of(call: Call) -> str:
     return without_reasoning(call.reply, call.plan.turn_input.document.text)
-
-
-def _checked(call: Call, moves: list[Move], record: Record) -> tuple[Draft, list[Fault]]:
-    """Return a draft with the call and the events of its moves, and what is wrong with those."""
-    draft = turn_draft(call, CallResult.USED, record)
-    checker = MoveChecker(draft, call.plan.turn_input, record.document_at_seq)
-    return draft, checker.check(moves)
 
 
 def _why_still_unreadable(

@@ -19,6 +19,7 @@ from drafthouse_tui.store.source import StoredReview, own_file_path
 from drafthouse_tui.text import sha256, visible
 from drafthouse_tui.views.choices import choice_words
 from drafthouse_tui.views.entries import describe
+from drafthouse_tui.views.remarks import citation_remarks
 
 Json = dict[str, Any]
 
@@ -87,6 +88,7 @@ def _result(point: Point) -> Json:
     paragraphs = [
         f"{point.title} ({point.id}, {status})",
         point.raised.body,
+        *map(str, citation_remarks(point)),
         *map(choice_words, point.choices),
     ]
     is_suppressed = point.status.finished and not is_resolved

@@ -17,6 +17,7 @@ _FOR_A_POINT = (
     Action.TAKE_RULING,
     Action.TAKE_BACK,
     Action.DIFF,
+    Action.OPEN_CODE,
     Action.COMMENT,
     Action.PRIORITY,
     Action.REOPEN,
@@ -29,7 +30,7 @@ _FOR_A_POINT = (
     Action.FOLD,
 )
 _FOR_A_PASSAGE = (Action.RAISE_POINT, Action.ASK, Action.DIFF, Action.EDIT, Action.COPY)
-_FOR_A_QUESTION = (Action.RAISE_POINT, Action.ASK, Action.COPY, Action.FOLD)
+_FOR_A_QUESTION = (Action.RAISE_POINT, Action.ASK, Action.OPEN_CODE, Action.COPY, Action.FOLD)
 
 
 @dataclass

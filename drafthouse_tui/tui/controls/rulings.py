@@ -9,6 +9,7 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.text import count
 from drafthouse_tui.tui.base_app import BaseApp
+from drafthouse_tui.tui.controls.code import CodeControls
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.controls.handoff import HandOffs
 from drafthouse_tui.tui.deciding.asking import Asker
@@ -39,6 +40,7 @@ class RulingControls:
     selection: Selection
     unsent: UnsentTexts
     hand_offs: HandOffs
+    code: CodeControls
 
     def __post_init__(self) -> None:
         self._recorder = Recorder(self.app, self.session, self.unsent)
@@ -101,6 +103,7 @@ class RulingControls:
             Asker(self.session, self.calls),
             self.unsent,
             self.hand_offs.offer,
+            self.code.open,
             self._clear_selection,
         )
         self.jobs.show_dialog(dialog)

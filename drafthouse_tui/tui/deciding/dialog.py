@@ -36,7 +36,14 @@ _Job = Callable[[], Awaitable[None]]
 HandOff = Callable[[str, Callable[[], None]], Awaitable[None]]
 """Offers to hand off the point with this ID, and calls the function once it has been sent."""
 
-_KEYS = (*keys.DECIDE, *keys.RULE, *keys.CHOICE, Action.TAKE_RULING, Action.TAKE_BACK)
+_KEYS = (
+    *keys.DECIDE,
+    *keys.RULE,
+    *keys.CHOICE,
+    Action.TAKE_RULING,
+    Action.TAKE_BACK,
+    Action.OPEN_CODE,
+)
 # These are offered even where other letters begin an answer.
 _BESIDE_TYPING = (Action.WRITE_RULING, Action.TAKE_BACK)
 _SEND = "send"
@@ -63,11 +70,13 @@ class DecisionDialog(DecisionFrame):
         asker: Asker,
         unsent: UnsentTexts,
         hand_off: HandOff,
+        open_code: Callable[[str], Awaitable[None]],
         clear_selection: _Job,
     ) -> None:
         super().__init__(sitting, news, unsent)
         self._asker = asker
         self._hand_off = hand_off
+        self._open_code = open_code
         self._clear_selection = clear_selection
         self._guard = KeyGuard()
         self._is_choosing_option = False
@@ -221,6 +230,8 @@ class DecisionDialog(DecisionFrame):
             self._amend(action)
         elif action is Action.SKIP:
             await self._skip()
+        elif action is Action.OPEN_CODE:
+            await self._open_code(point.id)
         elif action is Action.HAND_OFF:
             skip = partial(self._skip, is_handed_off=True)
             await self._hand_off(point.id, partial(self._run_in_turn, skip))

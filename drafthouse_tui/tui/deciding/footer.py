@@ -96,11 +96,15 @@ def ruling_hints(point: Point, state: State) -> list[Hint]:
     return [*hints, hint("with a reason", Action.DISMISS_BECAUSE, Action.DEFER_BECAUSE)]
 
 
-def other_hints(*, has_answer: bool, has_next: bool, can_take_back: bool) -> list[Hint]:
+def other_hints(
+    *, has_answer: bool, cites_code: bool, has_next: bool, can_take_back: bool
+) -> list[Hint]:
     """Return the keys that decide nothing by themselves."""
     hints = [hint("follow up" if has_answer else "ask", Action.DISCUSS)]
     if has_answer:
         hints.append(hint("use the answer", Action.ADOPT_ANSWER))
+    if cites_code:
+        hints.append(hint("cited code", Action.OPEN_CODE))
     if has_next:
         hints.append(hint("skip", Action.SKIP))
     if can_take_back:

@@ -21,6 +21,7 @@ from drafthouse_tui.tui.dialogs.dialog import BORDER_CELLS, Dialog
 from drafthouse_tui.tui.services.unsent_names import RULING_TEXTS, PointText
 from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.tui.widgets.hints import Hints
+from drafthouse_tui.views.citations import cited_under
 
 # The notice line, and two rows of keys.
 _FOOTER_ROWS = 3
@@ -144,6 +145,7 @@ class DecisionFrame(Dialog[None]):
         self._ruling_hints.show(footer.ruling_hints(sitting.point, sitting.state))
         hints = footer.other_hints(
             has_answer=drafts.last_answered(sitting.point, sitting.state) is not None,
+            cites_code=bool(cited_under(sitting.point.id, sitting.state)),
             has_next=bool(sitting.queue.ahead(sitting.state)),
             can_take_back=can_take_back and not offers_take_back,
         )

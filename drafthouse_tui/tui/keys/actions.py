@@ -87,6 +87,7 @@ class Action(StrEnum):
 
     ESCALATE = "escalate", Group.POINT, "e", "Decide the point, flagging it if need be"
     ACTIONS = "actions", Group.POINT, "enter", "List what can be done with the selection"
+    OPEN_CODE = "open_code", Group.POINT, "g", "Go to the code that the point cites"
     COMMENT = "comment", Group.POINT, "c", "Comment on the point"
     PRIORITY = "priority", Group.POINT, "!", "Change the point's priority"
     REOPEN = "reopen", Group.POINT, "O", "Reopen the point"

@@ -35,6 +35,11 @@ FIXED_IN_FILE = (
     FixedKey("y", "copy"),
     FixedKey("escape,q", "close"),
 )
+FIXED_IN_CODE = (
+    FixedKey("n,j", "step(1)"),
+    FixedKey("p,k", "step(-1)"),
+    *FIXED_IN_FILE,
+)
 
 # Dialogs. Each has the keys of `FIXED_IN_DIALOG` as well as its own.
 FIXED_IN_DIALOG = (FixedKey("escape", "back"),)

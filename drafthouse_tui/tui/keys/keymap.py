@@ -36,7 +36,7 @@ _LIST_KEYS = {"choosing in a list": "up,down,j,k,enter,escape"}
 _CONTEXTS = (
     _Context((*REVIEW, *SCROLL, *PASSAGE), {}),
     _Context(
-        (*DECIDE, *RULE, *CHOICE, Action.TAKE_RULING, Action.TAKE_BACK, *SCROLL),
+        (*DECIDE, *RULE, *CHOICE, Action.TAKE_RULING, Action.TAKE_BACK, Action.OPEN_CODE, *SCROLL),
         {"closing a dialog": "escape"},
     ),
     _Context((*BATCH, *RULE), _LIST_KEYS),
@@ -68,6 +68,7 @@ NEWER_ACTIONS = (
     Action.RECHECK,
     Action.SOURCE,
     Action.OPEN_IMAGE,
+    Action.OPEN_CODE,
 )
 _MODIFIERS = {"ctrl", "shift", "alt"}
 

@@ -3,14 +3,18 @@
 Pygments is slow to load, so it is imported only when there is something to colour.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.tui.render.rows import styled
+from drafthouse_tui.text import visible
+from drafthouse_tui.tui.render.rows import Piece, Row, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
 
 if TYPE_CHECKING:
@@ -19,6 +23,48 @@ if TYPE_CHECKING:
 
 # Past this many characters, colouring would hold up the screen for longer than it is worth.
 _LONGEST_COLOURED = 20_000
+# A whole file is coloured on a thread, so the person only waits for it.
+_LONGEST_FILE_COLOURED = 300_000
+_LONGEST_LINE_SHOWN = 2000
+
+
+@dataclass(frozen=True)
+class CodeLine(Piece):
+    """Shows one line of a file."""
+
+    tokens: tuple[tuple["_TokenType", str], ...]
+
+    def plain(self) -> str:
+        """Return the line, for a search."""
+        return "".join(text for _, text in self.tokens)
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        """Return the line in its colours. An empty one is a space, or it would count as a gap."""
+        parts = [(text, _style_of(kind, palette)) for kind, text in self.tokens]
+        rows = wrapped(styled(*parts), width)
+        return rows if rows and rows[0] else [[Segment(" ")], *rows[1:]]
+
+
+def code_lines(file_name: str, lines: Sequence[str]) -> list[CodeLine]:
+    """Return a piece for each line of a file, in the language that its name suggests."""
+    from pygments.lexers import find_lexer_class_for_filename
+    from pygments.lexers.special import TextLexer
+
+    # Pygments would take a lone carriage return for the end of a line.
+    code = "".join(visible(_cut_if_long(line)) + "\n" for line in lines)
+    language = find_lexer_class_for_filename(file_name.rpartition("/")[2])
+    if language is None or len(code) > _LONGEST_FILE_COLOURED:
+        language = TextLexer
+    tokens_by_line: list[list[tuple[_TokenType, str]]] = [[]]
+    for kind, text in language(stripnl=False).get_tokens(code):
+        first, *later = text.split("\n")
+        tokens_by_line[-1].append((kind, first))
+        tokens_by_line += [[(kind, part)] for part in later]
+    return [CodeLine(tuple(tokens)) for tokens in tokens_by_line[: len(lines)]]
+
+
+def _cut_if_long(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE_SHOWN else f"{line[:_LONGEST_LINE_SHOWN]}…"
 
 
 def coloured(code: str, info: str, palette: Palette) -> Text:

@@ -34,6 +34,7 @@ _ALARMING_FACTS = (
     FactKind.NOT_PROVEN,
     FactKind.HELD_BACK,
     FactKind.NOT_GROUNDED,
+    FactKind.CITATION_NOT_FOUND,
     FactKind.FLAGGED,
     FactKind.FAULT,
     FactKind.WHY,

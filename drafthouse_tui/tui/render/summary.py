@@ -312,7 +312,7 @@ def _remark_style(kind: RemarkKind, palette: Palette) -> Style:
     match kind:
         case RemarkKind.FLAGGED | RemarkKind.GIVEN_UP:
             return palette.warning
-        case RemarkKind.NOT_GROUNDED | RemarkKind.EARLIER_RULING:
+        case RemarkKind.NOT_GROUNDED | RemarkKind.CITATION_NOT_FOUND | RemarkKind.EARLIER_RULING:
             return palette.warning
         case RemarkKind.FOUND_BY_SEVERAL:
             return palette.role(Role.REVIEWER)

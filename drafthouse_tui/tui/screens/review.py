@@ -18,6 +18,7 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui import keys
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.applying import ApplyControls
+from drafthouse_tui.tui.controls.code import CodeControls
 from drafthouse_tui.tui.controls.documents import DocumentControls
 from drafthouse_tui.tui.controls.drafts import DraftControls
 from drafthouse_tui.tui.controls.handler import Controls, Handler, Handlers
@@ -122,6 +123,7 @@ class ReviewScreen(Screen[Session | None]):
         selection = self._selection
         unsent = self._unsent
         hand_offs = HandOffs(app, session, jobs, config.handoff)
+        code = CodeControls(session, panes, jobs)
         # The bars show the state of these three.
         self._time = TimeControls(app, session, panes, jobs, scrubber, calls, self._leave)
         self._run = RunControls(app, session, jobs, calls, unsent)
@@ -133,8 +135,9 @@ class ReviewScreen(Screen[Session | None]):
             self._revising,
             DraftControls(app, session, scrubber, self._own_files),
             RulingControls(
-                app, session, panes, jobs, scrubber, calls, selection, unsent, hand_offs
+                app, session, panes, jobs, scrubber, calls, selection, unsent, hand_offs, code
             ),
+            code,
             PointControls(session, jobs, scrubber, selection, unsent),
             PassageControls(app, session, panes, jobs, scrubber, calls, selection, unsent),
             OpinionControls(app, session, jobs, calls, selection, unsent),

@@ -115,6 +115,7 @@ class ReviewHints:
         hints = []
         if self.is_available(Action.ESCALATE):
             hints.append(hint(self._escalate_label(), Action.ESCALATE))
+        hints += self._if_available("cited code", Action.OPEN_CODE)
         hints += self._if_available("as before", Action.TAKE_RULING)
         if question := self.selection.question:
             if question.answer and not question.became:

@@ -10,6 +10,8 @@ from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.render.details import speech_rows
 from drafthouse_tui.tui.render.rows import Piece, Row, hanging, prefixed, styled, with_code, wrapped
 from drafthouse_tui.tui.themes import Palette
+from drafthouse_tui.views.citations import citation_facts
+from drafthouse_tui.views.facts import FactKind
 from drafthouse_tui.views.terms import RECEPTIONS
 
 _NAME_WIDTH = len("Reviewer  ")
@@ -55,6 +57,9 @@ class _Reply(Piece):
             rows += wrapped(styled((RECEPTIONS[answer.outcome], palette.muted)), width)
         if answer.text != answer.proposal:
             rows += speech_rows(answer.text, width, palette)
+        for fact in citation_facts(answer.citations):
+            style = palette.muted if fact.kind is FactKind.CITED_CODE else palette.warning
+            rows += wrapped(styled((f"{fact.label}: {one_line(fact.text)}", style)), width)
         if answer.proposal:
             proposal = styled((_PROPOSALS[answer.decision], palette.warning + palette.bold))
             proposal.append_text(with_code(one_line(answer.proposal), palette))

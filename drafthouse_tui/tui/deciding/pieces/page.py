@@ -36,6 +36,7 @@ from drafthouse_tui.views.remarks import (
     RemarkKind,
     assumption_remarks,
     choice_remarks,
+    citation_remarks,
     passage_remarks,
 )
 from drafthouse_tui.views.terms import speaker, status_word
@@ -43,6 +44,7 @@ from drafthouse_tui.views.terms import speaker, status_word
 _FEWEST_QUESTION_ROWS = 2
 _REMARK_TONES = {
     RemarkKind.NOT_GROUNDED: Tone.WARNING,
+    RemarkKind.CITATION_NOT_FOUND: Tone.WARNING,
     RemarkKind.CHOICE: Tone.CODE,
     RemarkKind.CONFIRMED_CHOICE: Tone.CODE,
     RemarkKind.ASSUMPTION: Tone.CODE,
@@ -138,8 +140,9 @@ def page_for(point: Point, state: State, document: Document, room: Room) -> Page
     gap_rows = 1
     spare_rows = room.rows - gap_rows - sum(map(room.rows_of, [title, *answers]))
     question = replace(whole, most_rows=max(_FEWEST_QUESTION_ROWS, spare_rows))
+    not_found = _remark_pieces(citation_remarks(point))
     if asks_to_confirm(point):
-        return Page([title, question, *answers], _change_pieces(point, state))
+        return Page([title, question, *answers], [*not_found, *_change_pieces(point, state)])
 
     is_whole = room.rows_of(question) == room.rows_of(whole)
     statements = _statements(last_words(point), point.question if is_whole else "", state)
@@ -148,6 +151,7 @@ def page_for(point: Point, state: State, document: Document, room: Room) -> Page
     # The rest of its assumptions are shown as choices.
     assumptions = [each for each in point.assumptions if each.text in point.other_assumptions]
     background = [
+        *not_found,
         *passage_pieces(document, passages(state.marks, point.id)),
         *_remark_pieces(passage_remarks(point, state)),
         *[each for each in statements if each not in also_asked],
