@@ -117,7 +117,8 @@ class ToolLoop:
 
     def _priced(self, usage: Usage) -> Usage:
         """Price a request by itself, since a sum would fall in the dearer tier of long prompts."""
-        cost = prices.cost_of(self._agent, usage)
+        # With no count the cost is unknown, and not nothing.
+        cost = prices.cost_of(self._agent, usage) if usage.input_tokens else usage.cost_usd
         return usage.model_copy(update={"cost_usd": cost, "context_tokens": usage.input_tokens})
 
     def _total_with(self, usage: Usage) -> Usage:

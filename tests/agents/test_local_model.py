@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.support.agents import failure, write
 from tests.support.reviews import SPEC
 from tests.support.screen import new_record, on_screen
 
@@ -42,3 +43,19 @@ def test_a_spec_too_long_for_the_model_is_refused_and_not_cut(cli, spec, agent_n
     result = cli(spec, "--reviewer", agent_name, "--base-url", f"{URL}/v1", "--json")
     assert result.outcome == "incomplete"
     assert result.events("turn_failed")[0]["kind"] == "context_too_long"
+
+
+@pytest.mark.parametrize(
+    ("setting", "kind", "way_out"),
+    [
+        ('effort = "none"\nmax_tokens = 2', "output_limit", "raise max_tokens"),
+        ('effort = "low"', "bad_request", "Change effort"),
+        ('source = "."', "bad_request", "--source none"),
+    ],
+)
+def test_a_setting_that_the_model_cannot_meet_is_named(cli, spec, home, setting, kind, way_out):
+    agent = f'backend = "ollama"\nmodel = "smol"\nbase_url = "{URL}"'
+    write(home / "config.toml", f"[agents.mine]\n{agent}\n{setting}")
+    result = cli(spec, "--reviewer", "mine", "--json")
+    assert failure(result) == kind
+    assert way_out in result.json["reason"]

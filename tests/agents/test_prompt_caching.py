@@ -1,8 +1,12 @@
 """Checks that each vendor's prompt cache is used only where it pays, and is cleaned up."""
 
+import threading
+import time
+from types import SimpleNamespace
+
 import pytest
 
-from drafthouse_tui.agents.api import gemini
+from drafthouse_tui.agents.api import cache_marks, gemini
 from tests.support.agents import failure
 from tests.support.model_server import Reply
 from tests.support.reviews import (
@@ -119,3 +123,72 @@ def test_gemini_deletes_its_cache_after_a_failure(seats, server, spec):
     spec.write_text(LONG_SPEC)
     assert failure(seats.review("gemini", Reply("No.", "refusal"))) == "refused"
     assert cache_actions(server) == ["create", "delete"]
+
+
+MARKS = [("anthropic", "cache_control"), ("openai", "breakpoint"), ("gemini", "cachedContent")]
+PANEL = ["--pattern", "panel", "--lens", "security", "--lens", "simplicity", "--lens", "coherence"]
+
+
+def marked(server, mark):
+    return [mark in server.sent(at) for at in range(len(server.requests))]
+
+
+@pytest.mark.parametrize(("backend", "mark"), MARKS)
+@pytest.mark.parametrize(
+    "flags", [["--rounds", 0], ["--implementer", "none"], ["--reply-format", "json"]]
+)
+def test_a_turn_that_none_like_it_follows_writes_nothing(seats, server, spec, backend, mark, flags):
+    spec.write_text(LONG_SPEC)
+    assert seats.review(backend, APPROVE, flags=[*flags, "--brief", "Goals."]).outcome == "clean"
+    assert marked(server, mark) == [False]
+    assert server.cache_log == []
+
+
+@pytest.mark.parametrize(("backend", "mark"), MARKS)
+def test_the_final_check_does_not_write_its_spec(seats, server, spec, backend, mark):
+    spec.write_text(LONG_SPEC)
+    assert seats.review(backend, *CLEAN_REVIEW, flags=["--rounds", 1]).outcome == "clean"
+    assert marked(server, mark) == [True, True, False]
+
+
+def test_after_a_turn_that_outlasts_the_cache_the_spec_is_not_written_again(
+    seats, server, monkeypatch
+):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(cache_marks, "monotonic", lambda: clock.now)
+
+    def think_for_six_minutes():
+        clock.now += 360
+        return Reply(point())
+
+    seats.review("anthropic", think_for_six_minutes, *CLEAN_REVIEW[1:], flags=["--brief", "Goals."])
+    assert marked(server, '"5m"') == [True, False, False]
+    assert marked(server, '"1h"') == [True, True, True]
+
+
+@pytest.mark.parametrize(("backend", "mark"), MARKS[:2])
+def test_a_panel_waits_for_its_first_members_cache_and_then_runs_together(
+    seats, server, backend, mark
+):
+    seen_before_first_word = []
+    the_others = threading.Barrier(2, timeout=30)
+
+    def first():
+        time.sleep(0.5)
+        seen_before_first_word.append(len(server.requests))
+        return Reply(APPROVE)
+
+    def other():
+        the_others.wait()
+        return Reply(APPROVE)
+
+    assert seats.review(backend, first, other, flags=[*PANEL, "--rounds", 0]).outcome == "clean"
+    assert seen_before_first_word == [1]
+    assert marked(server, mark) == [True] * 3
+
+
+def test_a_panel_makes_one_gemini_cache(seats, server, spec):
+    spec.write_text(LONG_SPEC)
+    assert seats.review("gemini", APPROVE, flags=[*PANEL, "--rounds", 0]).outcome == "clean"
+    assert cache_actions(server) == ["create", "delete"]
+    assert marked(server, "cachedContent") == [True] * 3

@@ -7,7 +7,7 @@ import pytest
 
 from drafthouse_tui.agents import router
 from drafthouse_tui.agents.api import http
-from tests.support.agents import APIS
+from tests.support.agents import APIS, failure
 from tests.support.model_server import Reply
 from tests.support.reviews import (
     APPROVE,
@@ -17,22 +17,31 @@ from tests.support.reviews import (
     point,
 )
 
+REAL_BACKOFF = router.BACKOFF_SECONDS
 
-@pytest.mark.parametrize("backend", APIS)
-def test_a_retry_waits_for_as_long_as_the_server_asks(seats, monkeypatch, backend):
-    waits = []
+
+@pytest.fixture
+def waits(monkeypatch):
+    """Skip every wait, and return the list of how long each would have been."""
+    skipped = []
     sleep = router.asyncio.sleep
 
     def skip_wait(seconds):
-        waits.append(seconds)
+        if seconds:
+            skipped.append(seconds)
         return sleep(0)
 
     monkeypatch.setattr(router.asyncio, "sleep", skip_wait)
+    return skipped
+
+
+@pytest.mark.parametrize("backend", APIS)
+def test_a_retry_waits_for_as_long_as_the_server_asks(seats, waits, backend):
     result = seats.review(
         backend, Reply("Slow down", status=429, headers={"retry-after": "17"}), APPROVE
     )
     assert result.outcome == "clean"
-    assert [wait for wait in waits if wait] == [17]
+    assert waits == [17]
     assert "trying again in 17 s" in result.err
 
 
@@ -71,3 +80,41 @@ def test_words_about_errors_are_not_errors(review):
     )
     result = review("--rounds", 0, r1=point("HTTP 429 is not retried") + prose)
     assert result.statuses == {"R1-01": "open"}
+
+
+DAILY = [{"violations": [{"quotaId": "GenerateRequestsPerDayPerProject"}]}, {"retryDelay": "0s"}]
+SPEND_LIMIT = {"error_code": "enforced_spend_limit_reached"}
+
+
+@pytest.mark.parametrize(
+    ("backend", "reply", "kind"),
+    [
+        (
+            "anthropic",
+            Reply("No", status=429, code="rate_limit_error", details=SPEND_LIMIT),
+            "quota",
+        ),
+        ("anthropic", Reply("No", status=503, headers={"x-should-retry": "false"}), "server"),
+        ("openai", Reply(ending="error", code="invalid_prompt"), "refused"),
+        ("gemini", Reply("No", status=429, details=DAILY), "quota"),
+        ("compat", Reply(frames=({"error": {"code": 402, "message": "No"}},)), "quota"),
+    ],
+)
+def test_an_error_that_will_not_pass_is_not_tried_again(seats, server, backend, reply, kind):
+    assert failure(seats.review(backend, reply)) == kind
+    assert len(server.requests) == 1
+
+
+def test_an_overloaded_server_is_given_most_of_a_minute(seats, monkeypatch, waits):
+    monkeypatch.setattr(router, "BACKOFF_SECONDS", REAL_BACKOFF)
+    overloaded = Reply("Overloaded", status=529, headers={})
+    assert seats.review("anthropic", overloaded, overloaded, APPROVE).outcome == "clean"
+    assert waits == [10, 40]
+
+
+@pytest.mark.parametrize(("words", "seconds"), [("11 s", 11), ("1m11.5s", 71.5), ("250ms", 0.25)])
+def test_a_wait_that_is_named_inside_a_stream_is_kept(seats, waits, words, seconds):
+    message = f"Rate limit reached. Please try again in {words}."
+    limited = Reply(ending="error", code="rate_limit_exceeded", details=message)
+    assert seats.review("openai", limited, APPROVE).outcome == "clean"
+    assert waits == [seconds]

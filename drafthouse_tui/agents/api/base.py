@@ -34,7 +34,7 @@ class Extra:
 
     name: str
     complaint: str
-    """A regular expression for a server's refusal of it, in `http.Rejection.complaint`."""
+    """A regular expression for a server's refusal of it. See `http.Rejection.mentions`."""
 
 
 Extras = Sequence[Extra]
@@ -71,18 +71,23 @@ class ApiBackend(Backend):
                         yield event
                 return
             except http.Rejection as rejection:
-                self._refused.add(_refused_extra(rejection, extras, request))
+                blamed = [extra for extra in extras if rejection.mentions(extra.complaint)]
+                if not blamed:
+                    raise _with_way_out(rejection, self.spec, request) from None
+                self._refused.add(blamed[0])
 
 
-def _refused_extra(rejection: http.Rejection, extras: Extras, request: Request) -> Extra:
-    """Return the extra that the server objects to. Raise the failure if it is something else."""
-    for extra in extras:
-        if re.search(extra.complaint, rejection.complaint, re.IGNORECASE):
-            return extra
-    if request.toolbox and re.search("tool|function", rejection.complaint, re.IGNORECASE):
+def _with_way_out(rejection: http.Rejection, agent: AgentSpec, request: Request) -> AgentFailure:
+    """Return the failure, with advice on the person's own setting if the server blames that."""
+    if request.toolbox and rejection.mentions("tool|function"):
         advice = "If this model cannot call tools, it cannot read the code: use --source none."
-        raise AgentFailure(rejection.kind, f"{rejection} {advice}") from rejection
-    raise rejection
+    elif agent.max_tokens and rejection.mentions(r"max_?\w*tokens|in the completion"):
+        advice = "Lower max_tokens in the agent's config."
+    elif agent.effort and rejection.mentions("effort|think"):
+        advice = "Change effort in the agent's config, or leave it out."
+    else:
+        return rejection
+    return AgentFailure(rejection.kind, f"{rejection.said} {advice}")
 
 
 def tool_call(call_id: str, name: str, arguments: object) -> ToolCall:

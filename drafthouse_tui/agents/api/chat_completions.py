@@ -22,7 +22,7 @@ _OLD_LIMIT_NAME = Extra("the limit as max_tokens", r"use .?max_completion_tokens
 _USAGE = Extra("a count of tokens", r"stream_options|include_usage")
 _REASONING_KEPT = Extra("its reasoning sent back", r"messages.*reasoning")
 # Servers count the limit against their context, the account's credit or its tokens a minute.
-_ROOM = Extra("room for thinking", r"^413|tokens|context")
+_ROOM = Extra("room for thinking", r"answered 413|tokens|context")
 
 
 def chat_extras(agent: AgentSpec) -> Extras:

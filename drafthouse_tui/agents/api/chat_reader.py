@@ -76,9 +76,9 @@ class ChatReader:
         return events
 
     def _add_to_call(self, piece: Json) -> None:
-        """Add a piece to its call. Some servers give no index or no ID, or always index 0."""
+        """Add a piece of a tool call to the call that it belongs to."""
         call = self._call_at.get(piece.get("index"))
-        if call is None or piece.get("id") not in (None, "", call["id"]):
+        if call is None or _starts_another(piece, call):
             call_id = piece.get("id") or f"call_{len(self._request.exchanges)}_{len(self._calls)}"
             call = {"id": call_id, "type": "function", "function": {"name": "", "arguments": ""}}
             self._calls.append(call)
@@ -92,6 +92,13 @@ class ChatReader:
         # Google puts the signature of the model's thinking here, and wants it back.
         if signature := piece.get("extra_content"):
             call["extra_content"] = signature
+
+
+def _starts_another(piece: Json, call: Json) -> bool:
+    """Return whether a piece is a new call. Some servers give all the same index, or none."""
+    if piece.get("id"):
+        return bool(piece["id"] != call["id"])
+    return piece.get("index") is None and bool((piece.get("function") or {}).get("name"))
 
 
 def _content(content: object) -> list[Text | Thinking]:

@@ -76,8 +76,15 @@ _STOPPED_BY_FULL_CONTEXT = ("model_context_window_exceeded", "model_length")
 class Rejection(AgentFailure):
     """Ends a request that the server turned away for something in it, before any work was done."""
 
-    complaint = ""
-    """The status, the parameter that the server blames, and its words."""
+    def __init__(self, kind: FailureKind, said: str, advice: str, parameter: object) -> None:
+        """Take the sentence that gives the server's status and words, and the field it blames."""
+        super().__init__(kind, f"{said} {advice}")
+        self.said = said
+        self._parameter = parameter or ""
+
+    def mentions(self, pattern: str) -> bool:
+        """Return whether a regular expression is found in that sentence, or in the field's name."""
+        return re.search(pattern, f"{self.said} {self._parameter}", re.IGNORECASE) is not None
 
 
 def read_key(variable: str) -> str:
@@ -118,12 +125,10 @@ def status_failure(
             transient=headers.get("x-should-retry") != "false",
             retry_after=_retry_after(headers, error),
         )
-    message = f"{said} {_LASTING_ADVICE[kind].format(credentials=credentials)}"
-    if status not in _FAULTS_OF_A_REQUEST:
-        return AgentFailure(kind, message)
-    rejection = Rejection(kind, message)
-    rejection.complaint = f"{status} {error.get('param') or ''} {reason}"
-    return rejection
+    advice = _LASTING_ADVICE[kind].format(credentials=credentials)
+    if status in _FAULTS_OF_A_REQUEST:
+        return Rejection(kind, said, advice, error.get("param"))
+    return AgentFailure(kind, f"{said} {advice}")
 
 
 def _codes_in(error: Mapping[str, object]) -> list[str]:

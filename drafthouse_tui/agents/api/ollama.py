@@ -15,10 +15,18 @@ from drafthouse_tui.agents.addresses import host_of, proxy_for
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.api.base import Extra, Extras, proper_end, tool_call
 from drafthouse_tui.agents.api.chat_completions import chat_tools
-from drafthouse_tui.agents.base import AgentSpec, End, Request, StreamEvent, Text, Thinking
+from drafthouse_tui.agents.base import (
+    AgentFailure,
+    AgentSpec,
+    End,
+    Request,
+    StreamEvent,
+    Text,
+    Thinking,
+)
 from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.agents.tool_loop import reading_allowance
-from drafthouse_tui.models import Usage
+from drafthouse_tui.models import FailureKind, Usage
 
 if TYPE_CHECKING:
     import httpx2
@@ -33,6 +41,11 @@ _CONTEXT_STEP = 8192
 _BYTES_PER_TOKEN = 3
 _CONNECT_SECONDS = 10
 _LIST_SECONDS = 2
+
+_OUT_OF_ROOM = (
+    "The reply, with any thinking, ran out of room, so none of it counts. In the agent's config, "
+    "raise max_tokens and any context_window, or lower effort. Then resume."
+)
 
 _THINK_LEVELS = {"minimal": "low", "xhigh": "high", "max": "high"}
 # Most models can only have their thinking on or off.
@@ -64,7 +77,7 @@ class Server:
                 response = await client.get(url, headers=self._headers, timeout=_CONNECT_SECONDS)
             for loaded in response.json()["models"] or []:
                 self._context_sizes[_untagged(loaded["name"])] = loaded.get("context_length") or 0
-        except (httpx2.ConnectError, httpx2.TimeoutException) as error:
+        except (httpx2.ConnectError, httpx2.ProxyError, httpx2.TimeoutException) as error:
             raise connection_failure(self.address, error) from error
         except (httpx2.HTTPError, ValueError, LookupError, TypeError):
             return False
@@ -224,6 +237,8 @@ class _Reader:
 
     def end(self, last_part: Json) -> End:
         """Return the end of a whole message, or raise `AgentFailure` if it stopped early."""
+        if last_part.get("done_reason") == "length":
+            raise AgentFailure(FailureKind.OUTPUT_LIMIT, _OUT_OF_ROOM)
         if last_part.get("done_reason") != "stop":
             raise http.stop_failure(str(last_part.get("done_reason")))
         functions = [call["function"] for call in self._message["tool_calls"]]

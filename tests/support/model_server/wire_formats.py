@@ -147,7 +147,7 @@ def _responses_reasoning(thought):
 
 def _responses_call(name, arguments, body):
     ids = {"id": f"fc_{_new_id()}", "call_id": f"call_{_new_id()}"}
-    if "read_source" in offered_tools(body):
+    if '"name": "exec"' not in json.dumps(body):
         function = {"name": _tool_name(name, body), "arguments": _arguments_text(arguments)}
         return {"type": "function_call", **ids, **function}
     # Codex calls every tool from a script.
