@@ -32,13 +32,15 @@ def cited_in(entries: Iterable[Entry]) -> list[Cited]:
 
 
 def cited_under(subject: str, state: State) -> list[Cited]:
-    """Return all that is cited under a question, or under a point and the questions about it."""
-    if question := state.questions.get(subject):
-        return cited_in(question.thread)
-    entries = list(state.points[subject].thread) if subject in state.points else []
+    """Return each place cited under a question, or a point and the questions about it, once."""
+    owner = state.points.get(subject) or state.questions.get(subject)
+    entries = list(owner.thread) if owner else []
     for question in state.conversation_on(subject):
         entries += question.thread
-    return cited_in(entries)
+    first_uses: dict[Citation, Cited] = {}
+    for cited in cited_in(entries):
+        first_uses.setdefault(cited.citation, cited)
+    return list(first_uses.values())
 
 
 def citation_facts(citations: Sequence[Citation]) -> tuple[Fact, ...]:

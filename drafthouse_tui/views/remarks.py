@@ -109,13 +109,17 @@ def passage_remarks(point: Point, state: State) -> list[Remark]:
 
 
 def citation_remarks(point: Point) -> list[Remark]:
-    """Return a remark for each citation in the point's thread that was not found."""
-    remarks = []
+    """Return a remark for each role whose citations in the point's thread were not all found."""
+    failures: dict[Role, list[str]] = {}
     for entry, citation in cited_in(point.thread):
         if not citation.is_found:
-            prefix = f"The {entry.event.role}'s citation was not found: "
-            remarks.append(Remark(RemarkKind.CITATION_NOT_FOUND, failure_words(citation), prefix))
-    return list(dict.fromkeys(remarks))
+            failures.setdefault(entry.event.role, []).append(failure_words(citation))
+    remarks = []
+    for role, places in failures.items():
+        text = "; ".join(dict.fromkeys(places))
+        prefix = f"Cited by the {role}, but not found: "
+        remarks.append(Remark(RemarkKind.CITATION_NOT_FOUND, text, prefix))
+    return remarks
 
 
 def flag_remarks(point: Point, prefix: str = "Flagged: ") -> list[Remark]:

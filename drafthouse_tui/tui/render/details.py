@@ -47,6 +47,7 @@ _FACTS_TO_WEIGH = (
     FactKind.PROPOSED_DISMISSAL,
     FactKind.PROPOSED_DEFERRAL,
 )
+_FACTS_ABOUT_THE_WORDS = (FactKind.CITED_CODE, FactKind.CITATION_NOT_FOUND)
 _LONGEST_BRIEF_QUOTE = 100
 _LONGEST_BRIEF_CHANGE = 160
 _LONGEST_OPENING = 50
@@ -94,6 +95,8 @@ def entry_details(
     for fact in _brief_facts(entry) if brief else wording.facts:
         if fact.kind is FactKind.QUOTE:
             facts += _quote_rows(fact.text, width, palette, brief=brief and _is_marked(event))
+        elif fact.kind in _FACTS_ABOUT_THE_WORDS:
+            body += _fact_rows(fact, width, palette)
         else:
             facts += _fact_rows(fact, width, palette)
     if with_edits and isinstance(event, ev.Change):

@@ -18,7 +18,7 @@ from drafthouse_tui.models import Usage
 from drafthouse_tui.tui.services.alerts import Alerts
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
-from drafthouse_tui.tui.widgets.models.meter import Meter
+from drafthouse_tui.tui.widgets.models.meter import THINKING, Meter
 from drafthouse_tui.tui.widgets.panes import Panes
 
 
@@ -113,7 +113,7 @@ def _busy_with(event: Text | Thinking | Activity | Reset, until_now: str) -> str
     """Return what an agent is doing other than writing. A mere sign of life changes nothing."""
     match event:
         case Thinking(text) if text:
-            return "thinking"
+            return THINKING
         case Activity(text) if text:
             return text
         case Text(text) | Reset(text) if text.strip():

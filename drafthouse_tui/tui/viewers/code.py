@@ -57,7 +57,8 @@ class CodeView(TextView):
     def painted(self, position: Position, row: Row) -> Row:
         """Return the row, on the background of a passage if it is cited."""
         if position.piece + 1 in self._cited and self.palette.has_backgrounds:
-            row = list(Segment.apply_style(row, post_style=self.palette.passage))
+            whole_row = Segment.adjust_line_length(row, self.text_width)
+            row = list(Segment.apply_style(whole_row, post_style=self.palette.passage))
         return super().painted(position, row)
 
 

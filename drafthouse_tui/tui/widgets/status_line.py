@@ -23,7 +23,7 @@ from drafthouse_tui.text import count, one_line, short_count
 from drafthouse_tui.tui.render.rows import styled
 from drafthouse_tui.tui.themes import Palette
 from drafthouse_tui.tui.widgets.canvas import Canvas
-from drafthouse_tui.tui.widgets.models.meter import Headway, Meter
+from drafthouse_tui.tui.widgets.models.meter import THINKING, Headway, Meter
 from drafthouse_tui.views.costs import cost_words, input_words
 from drafthouse_tui.views.terms import OUTCOME_NAMES
 
@@ -253,6 +253,10 @@ def _turn_under_way(status: ReviewStatus, turn: Turn, palette: Palette) -> _Word
     quietest = min(meters, key=lambda meter: meter.last_heard, default=None)
     if quietest and now - quietest.last_heard >= QUIET_SECONDS:
         silence = _duration(now - quietest.last_heard)
+        if quietest.busy_with == THINKING:
+            # Summaries of thinking come in bursts, so a pause between them is no cause for alarm.
+            words = f"{quietest.name} {THINKING}, quiet for {silence}{afterwards}"
+            return _Words(words, palette.role(turn.role))
         return _Words(f"{quietest.name} quiet for {silence}{afterwards}", palette.warning)
     if len(meters) > 1:
         writer = f"{len(meters)} reviewers"

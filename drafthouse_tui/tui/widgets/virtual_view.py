@@ -225,8 +225,16 @@ class VirtualView(Canvas, can_focus=True):
             return range(0)
         return self._rows.thumb(self._shown[0], self._shown[-1], self._painted_size.height)
 
+    @property
+    def text_width(self) -> int:
+        """Return how many cells a row may take, between the gutter and the scrollbar."""
+        return self._text_width_in(self.size.width)
+
+    def _text_width_in(self, view_width: int) -> int:
+        return max(_NARROWEST_TEXT, view_width - self.GUTTER - _RIGHT_MARGIN)
+
     def _rows_of(self, piece: Piece, view_width: int) -> list[Row]:
-        text_width = max(_NARROWEST_TEXT, view_width - self.GUTTER - _RIGHT_MARGIN)
+        text_width = self._text_width_in(view_width)
         rows = self._rendered.get((piece, text_width))
         if rows is None:
             rows = piece.render(text_width, self.palette) or [[]]

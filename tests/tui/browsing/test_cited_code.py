@@ -87,9 +87,9 @@ async def test_a_failed_citation_is_marked_and_the_decision_dialog_opens_the_cod
     async with reopened(stored, (180, 50), write=True) as driver:
         await driver.select("R1-01")
         await driver.sees("Citation not found: src/gone.py:1", driver.panes.debate)
-        await driver.sees("citation was not found: src/gone.py:1", driver.panes.summary)
+        await driver.sees("but not found: src/gone.py:1", driver.panes.summary)
         await driver.press("e")
-        await driver.sees("The reviewer's citation was not found: src/gone.py:1 (no such file")
+        await driver.sees("Cited by the reviewer, but not found: src/gone.py:1 (no such file")
         await driver.press("g")
         await driver.sees("def charge():")
         await driver.press("escape")

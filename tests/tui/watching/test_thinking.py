@@ -3,6 +3,7 @@
 from drafthouse_tui.agents.base import Activity, Reset, Text, Thinking
 from drafthouse_tui.engine.progress import Streamed
 from drafthouse_tui.engine.run.caller import TURN_KEY
+from drafthouse_tui.tui.widgets import status_line
 from tests.support.reviews import point
 from tests.support.screen import new_record, on_screen
 
@@ -20,7 +21,9 @@ async def test_a_drafted_point_becomes_thinking_when_the_reasoning_ends(spec, ag
         assert "think>" not in driver.words()
 
 
-async def test_thinking_and_reading_stay_when_the_text_is_voided_in_silence(spec, agent):
+async def test_thinking_and_reading_stay_when_the_text_is_voided_in_silence(
+    spec, agent, monkeypatch
+):
     agent.says(r1="I will look at the code.<<WAIT never>>")
     async with on_screen(new_record(spec, agent.name)) as driver:
 
@@ -32,6 +35,9 @@ async def test_thinking_and_reading_stay_when_the_text_is_voided_in_silence(spec
         stream(Thinking("**Checking retries**\n\nIt **may** hang."), Thinking("**Next step**\n\n"))
         await driver.sees("Checking retries It may hang. Next step", driver.panes.debate)
         await driver.sees("reviewer thinking")
+        with monkeypatch.context() as patches:
+            patches.setattr(status_line, "QUIET_SECONDS", 0)
+            await driver.sees("reviewer thinking, quiet for 0:0")
         stream(Reset(""), Activity("reading src/pay.py"), Activity())
         await driver.sees("reviewer reading src/pay.py")
         stream(Text('{"points": [{"title": "Real", "location": "§1", "body": "It'))

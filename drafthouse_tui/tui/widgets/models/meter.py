@@ -8,6 +8,8 @@ from typing import NamedTuple
 from drafthouse_tui.debate.vocabulary import CallPurpose
 from drafthouse_tui.models import Usage
 
+THINKING = "thinking"
+
 
 @dataclass
 class Meter:
@@ -21,7 +23,7 @@ class Meter:
     """Roughly how much of the model's context the prompt takes."""
     usage: Usage | None = None
     busy_with: str = ""
-    """What the agent last did, such as "thinking", unless that was to write its reply."""
+    """What the agent last did, such as `THINKING`, unless that was to write its reply."""
     started: float = field(default_factory=time.monotonic)
     last_heard: float = field(default_factory=time.monotonic)
 
