@@ -23,6 +23,7 @@ from drafthouse_tui.debate.vocabulary import (
     Support,
 )
 from drafthouse_tui.engine.actions.person import user_name
+from drafthouse_tui.engine.cited_code import citation_checker
 from drafthouse_tui.engine.progress import ProgressListener
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.call import Call, CallPlan, latest_input
@@ -32,6 +33,7 @@ from drafthouse_tui.protocol import consultations
 from drafthouse_tui.protocol.answers import answer_schema, read_answer
 from drafthouse_tui.protocol.choices import Chosen, choice_schema, read_choice
 from drafthouse_tui.protocol.json_form import Schema
+from drafthouse_tui.protocol.reasoning import without_reasoning
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import one_line
@@ -68,7 +70,8 @@ class _Inquiry:
 
     def commit_reply(self, call: Call, record: Record) -> Step | None:
         """Commit the choice in a whole reply, or that it has none."""
-        chosen = read_choice(call.reply, self.consultation.choices)
+        spec = call.plan.turn_input.document.text
+        chosen = read_choice(call.reply, self.consultation.choices, spec)
         if chosen is None:
             return self.commit_failure(call, _unclear_failure(call.reply), record)
         draft = record.draft(self.role, call.plan.agent.label)
@@ -102,12 +105,15 @@ class _QuestionInquiry:
 
     def commit_reply(self, call: Call, record: Record) -> Step:
         """Commit the answer in a whole reply, or that it has none."""
-        answer = read_answer(call.reply, may_propose=self.consultation.may_propose)
+        turn_input = call.plan.turn_input
+        may_propose = self.consultation.may_propose
+        answer = read_answer(call.reply, may_propose=may_propose, spec=turn_input.document.text)
         if answer is None:
             message = f"The reply gave no answer. {_what_it_said(call.reply)}"
             return self.commit_failure(call, AgentFailure(FailureKind.UNREADABLE, message), record)
         draft = record.draft(self.role, call.plan.agent.label)
         call.put_on_record(draft, CallResult.USED)
+        code = citation_checker(record.manifest.setup, call.plan.agent, turn_input)
         answered = ev.Answered(
             **draft.stamp(),
             question=self.question_id,
@@ -115,6 +121,7 @@ class _QuestionInquiry:
             text=answer.text,
             proposal=answer.proposal,
             decision=answer.decision,
+            citations=code.citations_in(answer.text),
         )
         draft.add(answered)
         return record.commit(draft, StepKind.ANSWER)
@@ -321,4 +328,5 @@ def _unclear_failure(reply: str) -> AgentFailure:
 
 
 def _what_it_said(reply: str) -> str:
+    reply = without_reasoning(reply)
     return f'It said: "{one_line(reply, _LONGEST_QUOTE)}"' if reply.strip() else "It was empty."

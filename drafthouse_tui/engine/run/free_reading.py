@@ -38,7 +38,7 @@ async def read_freely(caller: Caller, turn_input: TurnInput, cause: int) -> bool
 
 
 def _commit_notes(call: Call, record: Record) -> Step:
-    notes = read_notes(call.reply)
+    notes = read_notes(call.reply, call.plan.turn_input.document.text)
     if notes is None:
         failure = AgentFailure(FailureKind.UNREADABLE, "The free reading came back empty.")
         return fail_turn(call, failure, record)

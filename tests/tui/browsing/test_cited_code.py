@@ -97,6 +97,17 @@ async def test_a_failed_citation_is_marked_and_the_decision_dialog_opens_the_cod
         assert driver.statuses["R1-01"] == "flagged"
 
 
+async def test_an_answer_to_a_question_has_its_citations_checked(stored, server):
+    server.queue("See src/pay.py:201 and src/pay.py:999.")
+    async with reopened(stored, write=True) as driver:
+        await driver.select("R1-02")
+        await driver.press("e", "a")
+        await driver.type("Where?")
+        await driver.sees("Citation not found: src/pay.py:999")
+        await driver.press("g")
+        await driver.sees("def charge():")
+
+
 async def test_a_review_from_elsewhere_opens_no_file(stored, tmp_path):
     copy = shutil.copytree(stored, tmp_path / "received")
     async with reopened(copy) as driver:
