@@ -2,28 +2,57 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-_SECRET_NAME = re.compile(r"(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"(API[-_]?KEY|[-_]KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION|BEARER_TOKEN_\w+)$", re.IGNORECASE
+)
+_HEADER = re.compile(r"([\w-]+):[ \t]*([^\n,]+)")
+_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/\s]+)@")
+_SCHEME = re.compile(r"^(Bearer|Basic) +", re.IGNORECASE)
 # Anything shorter is a placeholder or an ordinary word, and replacing it would damage a reply.
 _SHORTEST_SECRET = 12
 
+# The secrets that were read from files, each with its name. Any thread may add to it.
+_remembered: dict[str, str] = {}
 
-def _secrets(key_variables: Collection[str | None] = ()) -> dict[str, str]:
-    """Map each secret in the environment to the name of its variable. A path is no secret."""
+
+def remember_secret(name: str, value: object) -> None:
+    """Have every `Redactor`, even one that exists already, remove a secret from a file."""
+    _remembered.update(_secrets_among({name: value}, [name]))
+
+
+def remember_secrets(values: Mapping[str, object]) -> None:
+    """Do as `remember_secret` for those of these variables or headers that hold a secret."""
+    _remembered.update(_secrets_among(values))
+
+
+def _secrets_among(
+    values: Mapping[str, object], key_variables: Collection[str | None] = ()
+) -> dict[str, str]:
+    """Map each secret in these values to the name that it is under. A path is no secret."""
     secrets = {}
-    for name, raw_value in os.environ.items():
-        if name not in key_variables and not _SECRET_NAME.search(name):
-            continue
-        value = raw_value.strip()
-        if len(value) >= _SHORTEST_SECRET and not value.startswith("/"):
-            secrets[value] = name
+    for name, raw_value in values.items():
+        value = str(raw_value).strip()
+        if name in key_variables or _SECRET_NAME.search(name):
+            found = [_SCHEME.sub("", value)]
+        elif name.endswith("_HEADERS"):
+            found = list(_secrets_among(dict(_HEADER.findall(value))))
+        else:
+            found = _URL_PASSWORD.findall(value) if _is_address(name) else []
+        for secret in found:
+            if len(secret) >= _SHORTEST_SECRET and not secret.startswith("/"):
+                secrets[secret] = name
     return secrets
+
+
+def _is_address(name: str) -> bool:
+    return name.upper().endswith(("_PROXY", "BASE_URL"))
 
 
 def variable_within(text: str) -> str | None:
     """Return the name of a secret variable whose value is in this text, or None."""
-    for value, name in _secrets().items():
+    for value, name in _secrets_among(os.environ).items():
         if value in text:
             return name
     return None
@@ -34,10 +63,15 @@ class Redactor:
 
     def __init__(self, *key_variables: str | None) -> None:
         """Treat these variables as secret, beside those whose names say that they are."""
-        secrets = _secrets(key_variables)
-        # Longest first, since one secret may contain another.
-        self._secrets = {value: secrets[value] for value in sorted(secrets, key=len, reverse=True)}
+        self._of_environment = _secrets_among(os.environ, key_variables)
         self._pending = ""
+
+    @property
+    def _secrets(self) -> dict[str, str]:
+        # A backend reads its files only once its first call is under way.
+        secrets = _remembered | self._of_environment
+        # Longest first, since one secret may contain another.
+        return {value: secrets[value] for value in sorted(secrets, key=len, reverse=True)}
 
     def clean(self, text: str) -> str:
         """Return a whole text without its secrets."""

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.agents import CLIS, KEY, write
+from tests.support.agents import CLIS, VENDORS, write
 from tests.support.model_server import Reply, calling
 from tests.support.reviews import APPROVE, SPEC, git, point, processes_under, wait_for
 
@@ -182,42 +182,13 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
 def test_with_no_login_and_no_key_it_stops_before_anything_is_made(seats, home, backend):
     flags = seats.prepare(backend)
     (home.parent / ".codex/config.toml").unlink()
-    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"):
-        seats.monkeypatch.delenv(name)
+    for vendor in VENDORS.values():
+        seats.monkeypatch.delenv(vendor.key_variable)
+        seats.monkeypatch.delenv(vendor.url_variable)
     result = seats.cli(seats.spec, *flags)
     assert result.code == 2, result.err
     assert "is not logged in" in result.err, result.err
     assert not home.exists(), result.err
-
-
-@pytest.mark.agent_cli
-@pytest.mark.parametrize("asked", [False, True])
-def test_beside_a_subscription_the_key_pays_only_if_asked(seats, server, asked):
-    seats.prepare("claude")
-    login = {
-        "accessToken": "dummy-subscription-token",
-        "expiresAt": 4102444800000,
-        "scopes": ["user:inference"],
-        "subscriptionType": "max",
-    }
-    write(seats.home.parent / ".claude/.credentials.json", json.dumps({"claudeAiOauth": login}))
-    config = '[agents.mine]\nbackend = "claude"\n'
-    if asked:
-        config += 'key_variable = "ANTHROPIC_API_KEY"'
-    seats.configure(config)
-    server.queue(Reply(APPROVE, thought="Hmm."))
-    result = seats.cli(seats.spec, "--reviewer", "mine", "--json")
-    assert result.outcome == "clean", result.err
-    headers = str([request["headers"] for request in server.requests])
-    assert (KEY in headers) == asked
-    assert ("dummy-subscription-token" in headers) == (not asked)
-    if asked:
-        payer = "the key in ANTHROPIC_API_KEY."
-    else:
-        payer = "your Claude subscription (not the key in ANTHROPIC_API_KEY)."
-    assert f"paid by {payer}" in result.err
-    assert "Estimate: $" in result.err
-    assert result.json["calls"][0]["context_window"] >= 200_000
 
 
 @pytest.mark.agent_cli
@@ -244,14 +215,6 @@ def test_codex_spends_the_key_that_the_screen_names(seats, server):
     server.queue(APPROVE)
     assert "paid by the key in MINE" in seats.cli(seats.spec, "--reviewer", "a").err
     assert "the-key-that-was-named" in str(server.requests[0]["headers"])
-
-
-@pytest.mark.agent_cli
-def test_a_key_in_settings_that_a_turn_does_not_load_is_no_login(seats):
-    flags = seats.prepare("claude")
-    seats.monkeypatch.delenv("ANTHROPIC_API_KEY")
-    write(seats.home.parent / ".claude/settings.json", json.dumps({"apiKeyHelper": "printf dummy"}))
-    assert "is not logged in" in seats.cli(seats.spec, *flags).err
 
 
 @pytest.mark.agent_cli

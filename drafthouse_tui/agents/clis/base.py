@@ -1,19 +1,16 @@
-"""Holds what the agent CLIs share: a login, a private folder, our tools and JSON lines."""
+"""Holds what the agent CLIs share: a route, a private folder, our tools and JSON lines."""
 
 import asyncio
 import json
-import os
-import shlex
+import re
 import shutil
-import subprocess
-from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
-from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import (
     Account,
@@ -24,26 +21,14 @@ from drafthouse_tui.agents.base import (
     Request,
     StreamEvent,
 )
+from drafthouse_tui.agents.clis.routes.prefixed import prefixed_route
+from drafthouse_tui.agents.clis.routes.route import Json, Route, Variables
 from drafthouse_tui.agents.process import Exited, require_program, run_process
-from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.agents.workspace import own_folder, served_tools
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
 
-Json = dict[str, Any]
-Variables = Mapping[str, str | None]
-"""Changes to the environment. None removes a variable."""
-
-_LOGIN_CHECK_SECONDS = 20
 _LONGEST_LINE = 64_000_000
-
-
-@dataclass(frozen=True)
-class Login:
-    """Says who pays for a CLI's calls, and which keys it must be given or denied for that."""
-
-    payer: str
-    variables: Variables = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -71,21 +56,20 @@ class Reader(Protocol):
 class AgentCli(Backend):
     """Runs a vendor's coding agent once for each call, with no tools but ours.
 
-    A subclass sets the constants, and implements `own_login`, `launch` and `reader`.
+    A subclass sets the constants, and implements `own_route`, `launch` and `reader`.
     """
 
     PROGRAM: str
     PACKAGE: str
     """The npm package that installs it."""
-    VENDOR: str
-    URL_VARIABLE: str
-    """The variable that points it at a server other than its vendor's."""
+    URL_VARIABLE: str | None = None
+    """The variable that points it at a server other than its vendor's, if it has one."""
     HOW_TO_LOG_IN: str
+    SIGNS_OF_LIFE: re.Pattern[str] | None = None
+    """The lines of stderr that it is asked for only to show that its server is still sending."""
 
     def __init__(self, spec: AgentSpec) -> None:
         super().__init__(spec)
-        self.key_variables = declaration_of(spec.backend).key_variables
-        """Those that the CLI would spend from. The first is where a key is handed to it."""
         if spec.prefix:
             require_program(spec.prefix[0])
         elif shutil.which(self.PROGRAM) is None:
@@ -95,8 +79,8 @@ class AgentCli(Backend):
             )
         http.require_configured_key(spec)
 
-    def own_login(self) -> str | None:
-        """Return who pays when the CLI is given no key, or None if it is not logged in."""
+    def own_route(self) -> Route:
+        """Return the route that the person's set-up on this machine leads to."""
         raise NotImplementedError
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
@@ -111,72 +95,21 @@ class AgentCli(Backend):
         """Return a new reader for one run. `folder` is the one that `launch` was given."""
         raise NotImplementedError
 
-    def destination(self) -> str:
-        """Return the vendor's name, or the host of the server that stands in for it."""
-        url = os.environ.get(self.URL_VARIABLE)
-        return host_of(url) if url else self.VENDOR
-
     def account(self) -> Account:
         """Name where the CLI sends the spec, and who pays. This may run the CLI to find out."""
-        if self.spec.prefix:
-            destination = f"{self.PROGRAM} behind '{shlex.join(self.spec.prefix)}'"
-        else:
-            destination = f"{self.destination()}, through {self.PROGRAM}"
-        return Account(destination, self.login.payer)
+        through = "" if self.spec.prefix else f", through {self.PROGRAM}"
+        return Account(self.route.destination + through, self.route.payer.words)
 
     @cached_property
-    def login(self) -> Login:
-        """Work out who pays. This may block, and raises `InputError` if nobody can.
-
-        Left alone, a CLI prefers a key in the environment to its subscription. Here a key pays only
-        if the config names it, or if there is no login.
-        """
-        no_keys: Variables = dict.fromkeys(self.key_variables)
-        present = [name for name in self.key_variables if http.read_key(name)]
-        if named := self.spec.key_variable:
-            only_that_key = {**no_keys, self.key_variables[0]: http.read_key(named)}
-            return Login(f"the key in {named}", only_that_key)
+    def route(self) -> Route:
+        """Find the route. This may block, and raises `InputError` if there is no safe one."""
         if self.spec.prefix:
-            return Login("its login there", no_keys)
-        if payer := self.own_login():
-            if present:
-                payer += f" (not the key in {present[0]})"
-            return Login(payer, no_keys)
-        if present:
-            payer = f"the key in {present[0]}, since {self.PROGRAM} is not logged in"
-            return Login(payer, self.key_given(present[0]))
-        raise InputError(f"{self.PROGRAM} is not logged in. {self.HOW_TO_LOG_IN}")
-
-    def key_given(self, variable: str) -> Variables:
-        """Return the variables that make the CLI use the key in this one."""
-        return {self.key_variables[0]: http.read_key(variable)}
-
-    def ask(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        """Put a quick question to the CLI, with no keys, and away from any project's settings."""
-        environment = {
-            name: value for name, value in os.environ.items() if name not in self.key_variables
-        }
-        try:
-            return subprocess.run(
-                [self.PROGRAM, *arguments],
-                cwd=os.sep,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=_LOGIN_CHECK_SECONDS,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            command = shlex.join([self.PROGRAM, *arguments])
-            raise InputError(
-                f"'{command}' gave no answer, so it is not known who would pay. Run it yourself."
-            ) from error
+            return prefixed_route(self.spec, self.PROGRAM, self.URL_VARIABLE)
+        return self.own_route()
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
         """Run the CLI in an empty folder, serve it the request's tools, and yield its reply."""
-        login = await asyncio.to_thread(lambda: self.login)
+        route = await asyncio.to_thread(lambda: self.route)
         prefix = self.spec.prefix
         async with AsyncExitStack() as stack:
             folder = stack.enter_context(own_folder(request.workspace))
@@ -185,30 +118,42 @@ class AgentCli(Backend):
             shared_folder = None if prefix else folder
             launch = self.launch(request, shared_folder, tools)
             reader = self.reader(shared_folder)
+            # What a review needs of the CLI beats what the person's settings files say.
+            private_variables = {**route.variables, **launch.variables}
             output = run_process(
                 [self.PROGRAM, *launch.arguments],
                 launch.stdin,
                 directory=str(folder / "run"),
                 variables=launch.variables,
-                private_variables=login.variables,
+                private_variables=private_variables,
                 prefix=prefix,
                 on_life=request.on_life,
             )
             items = await stack.enter_async_context(aclosing(_json_lines(output)))
             async for item in items:
                 yield Activity()
-                events = reader.finish(item) if isinstance(item, Exited) else reader.read(item)
+                if isinstance(item, Exited):
+                    events = reader.finish(self._without_signs_of_life(item))
+                else:
+                    events = reader.read(item)
                 for event in events:
                     yield event
+
+    def _without_signs_of_life(self, ending: Exited) -> Exited:
+        if self.SIGNS_OF_LIFE is None:
+            return ending
+        return replace(ending, stderr_tail=self.SIGNS_OF_LIFE.sub("", ending.stderr_tail).strip())
 
     def failure(self, status: int | None, error: object, *, retried: bool = True) -> AgentFailure:
         """Return the failure for an error that the CLI got from its server.
 
         It is final if the CLI has `retried` by itself.
         """
-        credentials = f"the login of {self.PROGRAM}"
+        payer = self.route.payer
+        credentials = f"the login of {self.PROGRAM}" if payer.is_login else payer.words
         failure = http.status_failure(status or http.IN_STREAM, error, credentials)
-        advice = f" {self.HOW_TO_LOG_IN}" if failure.kind is FailureKind.AUTH else ""
+        needs_login = failure.kind is FailureKind.AUTH and payer.is_login
+        advice = f" {self.HOW_TO_LOG_IN}" if needs_login else ""
         return AgentFailure(
             failure.kind,
             f"{failure}{advice}",

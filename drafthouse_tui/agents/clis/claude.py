@@ -1,13 +1,12 @@
 """Implements `claude`: Claude Code."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
 from drafthouse_tui.agents.api import http
-from drafthouse_tui.agents.api.anthropic import read_usage
+from drafthouse_tui.agents.api.anthropic import read_usage, refusal_words
 from drafthouse_tui.agents.base import (
     Activity,
     AgentFailure,
@@ -18,16 +17,11 @@ from drafthouse_tui.agents.base import (
     Text,
     Thinking,
 )
-from drafthouse_tui.agents.clis.base import (
-    AgentCli,
-    Json,
-    Launch,
-    Variables,
-    error_within,
-)
+from drafthouse_tui.agents.clis.base import AgentCli, Launch, error_within
+from drafthouse_tui.agents.clis.routes import claude, claude_providers
+from drafthouse_tui.agents.clis.routes.route import Json, Route
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.agents.workspace import SERVER_NAME
-from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 
 _STREAM_ARGUMENTS = (
@@ -38,18 +32,22 @@ _STREAM_ARGUMENTS = (
     "--output-format",
     "stream-json",
     "--include-partial-messages",
+    # Left alone, it asks for the model's thinking to be left out.
+    "--thinking-display=summarized",
 )
-# No settings, hooks or servers but ours, and no built-in tool: it reads code through our tools.
+# No servers but ours, and no built-in tool: it reads code through our tools.
 _ISOLATION_ARGUMENTS = (
     "--no-session-persistence",
     "--disable-slash-commands",
-    "--restricted",
     "--strict-mcp-config",
     "--permission-mode",
     "dontAsk",
     "--tools",
     "",
 )
+# There the person's settings are loaded, for their route, but with hooks and plugins turned off.
+_BEHIND_PREFIX_ARGUMENTS = ("--safe-mode", "--setting-sources=user")
+_NEAREST_EFFORT = {"none": "low", "minimal": "low"}
 # Left alone it retries for three minutes, and saves notes about the folder that it ran in.
 _VARIABLES = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
 # After these it would ask the model to go on, or try another model: more money, for a reply in
@@ -63,49 +61,56 @@ class ClaudeBackend(AgentCli):
 
     PROGRAM = "claude"
     PACKAGE = "@anthropic-ai/claude-code"
-    VENDOR = "Anthropic"
-    URL_VARIABLE = "ANTHROPIC_BASE_URL"
-    HOW_TO_LOG_IN = "To log in, run: claude auth login"
+    URL_VARIABLE = claude_providers.URL_VARIABLE
+    HOW_TO_LOG_IN = claude.HOW_TO_LOG_IN
 
-    def own_login(self) -> str | None:
-        """Ask Claude Code who pays when it is given no key. None if it is not logged in."""
-        # Restricted as a turn is, or it would report a key in settings that a turn does not load.
-        status = error_within(self.ask("--restricted", "auth", "status").stdout)
-        if not isinstance(status, dict):
-            raise InputError(
-                "'claude auth status' gave an answer that is not understood. Upgrade Claude Code."
-            )
-        if not status.get("loggedIn"):
-            return None
-        provider = status.get("apiProvider", "firstParty")
-        if provider != "firstParty":
-            return f"your {provider} account"
-        by_key = "key" in str(status.get("authMethod")).lower() or status.get("apiKeySource")
-        return "the API key that Claude Code keeps" if by_key else "your Claude subscription"
-
-    def key_given(self, variable: str) -> Variables:
-        """Leave the key in its own variable, since a token and a key are sent differently."""
-        return {variable: os.environ[variable]}
+    def own_route(self) -> Route:
+        """Return the route that Claude Code's settings and the environment lead to."""
+        return claude.claude_route(self.spec)
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
-        """Put the system prompt and our tools on the command line, and the rest on stdin."""
+        """Put the system prompt and our tools on the command line, and the rest on stdin.
+
+        The route goes in a file, since it may hold secrets.
+        """
         prompt = request.prompt
+        variables = self._variables()
         arguments = [*_STREAM_ARGUMENTS, *_ISOLATION_ARGUMENTS, "--system-prompt", prompt.system]
+        if folder:
+            arguments += ["--restricted", "--settings", str(self._write_settings(folder))]
+        else:
+            arguments += _BEHIND_PREFIX_ARGUMENTS
         if tools:
             servers = {"mcpServers": {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}}
             arguments += ["--mcp-config", json.dumps(servers)]
             arguments += ["--allowedTools", f"mcp__{SERVER_NAME}"]
         if self.spec.model:
             arguments.append(f"--model={self.spec.model}")
-        if self.spec.effort:
-            arguments.append(f"--effort={self.spec.effort}")
         # Without client_composed, "@path" attaches that file and "/word" runs a command.
         message = {
             "type": "user",
             "client_composed": True,
             "message": {"role": "user", "content": prompt.user},
         }
-        return Launch(arguments, json.dumps(message) + "\n", _VARIABLES)
+        return Launch(arguments, json.dumps(message) + "\n", variables)
+
+    def _variables(self) -> dict[str, str]:
+        """Return the variables for what a review needs, and for what the agent's config says."""
+        variables = dict(_VARIABLES)
+        if effort := self.spec.effort:
+            # Not --effort, which loses to this variable if the person has it set.
+            variables["CLAUDE_CODE_EFFORT_LEVEL"] = _NEAREST_EFFORT.get(effort, effort)
+        if self.spec.max_tokens:
+            variables["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(self.spec.max_tokens)
+        return variables
+
+    def _write_settings(self, folder: Path) -> Path:
+        settings = self.route.settings
+        variables = settings["env"] | self._variables()
+        path = folder / "settings.json"
+        path.touch(mode=0o600)
+        path.write_text(json.dumps(settings | {"env": variables}), encoding="utf-8")
+        return path
 
     def reader(self, folder: Path | None) -> "_Reader":
         """Return a new reader for one run."""
@@ -136,9 +141,7 @@ class _Reader:
             case "stream_event", _:
                 yield from self._read_stream(event["event"])
             case "system", "api_retry":
-                status = event.get("error_status")
-                if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-                    raise self._backend.failure(status, event.get("error"))
+                # Even a refused login can pass: another copy of it may have renewed the token.
                 seconds = event.get("retry_delay_ms", 0) / 1000
                 yield from self._reset(f"trying again in {seconds:.0f} s ({event.get('error')})")
             case "result", _:
@@ -178,7 +181,8 @@ class _Reader:
         self._usage += Usage(output_tokens=counts.get("output_tokens") or 0)
         yield self._usage
         if reason in _STOPPED_FOR_GOOD:
-            raise http.stop_failure(reason)
+            details = event["delta"].get("stop_details") or {}
+            raise http.stop_failure(reason, refusal_words(details))
         if self._text:
             self._finished_text += self._text + "\n\n"
             yield Text("\n\n")

@@ -4,15 +4,12 @@ It gives no deltas, so whole messages and its activity are shown.
 """
 
 import json
-import os
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
 
-from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import (
     Activity,
@@ -23,10 +20,11 @@ from drafthouse_tui.agents.base import (
     Text,
     Thinking,
 )
-from drafthouse_tui.agents.clis.base import AgentCli, Json, Launch, Login, error_within
+from drafthouse_tui.agents.clis.base import AgentCli, Launch, error_within
+from drafthouse_tui.agents.clis.routes import codex, codex_settings
+from drafthouse_tui.agents.clis.routes.route import Json, Route
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.agents.workspace import SERVER_NAME
-from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind, Usage
 
 _ARGUMENTS = (
@@ -58,15 +56,18 @@ _SETTINGS: Json = {
     "agents.enabled": False,
     "notify": [],
 }
+# It prints nothing while the model works. This has it log, on stderr, each event that it receives.
+_VARIABLES = {"RUST_LOG": "error,codex_api::sse=trace"}
+# Codex's own default for the newest of these is low, which is little for a review.
+_OPENAI_REASONING_MODEL = re.compile(r"gpt-[5-9]")
+_DEFAULT_EFFORT = "medium"
+_NEAREST_EFFORT = {"none": "low", "minimal": "low"}
+_SUMMARY = "model_reasoning_summary"
 _STATUS = re.compile(r"\b(?:unexpected status|last status:) (\d{3})\b")
 _STOPPED = re.compile(r"Incomplete response returned, reason: (\w+)")
 _NO_CREDIT = re.compile(r"usage limit|[Qq]uota exceeded")
-_NOT_MENDED_BY_RETRY = (
-    FailureKind.AUTH,
-    FailureKind.BAD_REQUEST,
-    FailureKind.OUTPUT_LIMIT,
-    FailureKind.REFUSED,
-)
+# After these it would pay for the same reply five times more.
+_NOT_MENDED_BY_RETRY = (FailureKind.OUTPUT_LIMIT, FailureKind.REFUSED)
 
 
 class CodexBackend(AgentCli):
@@ -74,75 +75,20 @@ class CodexBackend(AgentCli):
 
     PROGRAM = "codex"
     PACKAGE = "@openai/codex"
-    VENDOR = "OpenAI"
-    URL_VARIABLE = "OPENAI_BASE_URL"
-    HOW_TO_LOG_IN = "To log in, run: codex login"
+    HOW_TO_LOG_IN = codex.HOW_TO_LOG_IN
+    SIGNS_OF_LIFE = re.compile(r"^.*\b(TRACE|DEBUG)\b.* codex_api::sse.*\n?", re.MULTILINE)
+
+    asks_for_summaries = True
+    """It is False once a server has refused to summarise the model's reasoning."""
 
     @cached_property
     def _config(self) -> Json:
-        """Read Codex's own config.toml. Behind a prefix, the one on this machine does not apply."""
-        path = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser() / "config.toml"
-        if self.spec.prefix:
-            return {}
-        try:
-            return tomllib.loads(path.read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            return {}
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"Codex's own settings in {path} cannot be read ({error}). Mend that file."
-            ) from None
+        """Read Codex's own config. Behind a prefix, the one on this machine does not apply."""
+        return {} if self.spec.prefix else codex_settings.read_config()
 
-    @property
-    def _own_provider(self) -> Json | None:
-        """Return the provider that Codex's config chooses, or None if it uses OpenAI's login."""
-        name = self._config.get("model_provider", "openai")
-        try:
-            providers = self._config.get("model_providers", {})
-            provider = {"name": name, **providers.get(name, {})}
-        except (AttributeError, TypeError):
-            raise InputError(
-                "model_provider and model_providers in Codex's own config.toml cannot be read. "
-                "Mend them."
-            ) from None
-        if name == "openai" or provider.get("requires_openai_auth"):
-            return None
-        return provider
-
-    @cached_property
-    def login(self) -> Login:
-        """Work out who pays. A provider in Codex's own config has its own key or account."""
-        provider = self._own_provider
-        if provider is None:
-            return super().login
-        its_variable = provider.get("env_key")
-        named = self.spec.key_variable
-        if named and not its_variable:
-            raise InputError(
-                f"Codex's provider {provider['name']} has no env_key, "
-                f"so it cannot use the key in {named}."
-            )
-        if named:
-            return Login(f"the key in {named}", {str(its_variable): http.read_key(named)})
-        if its_variable:
-            return Login(f"the key in {its_variable}, as Codex's settings say")
-        return Login(f"your {provider['name']} account")
-
-    def destination(self) -> str:
-        """Return the server or the provider that Codex's own config chooses, or else OpenAI."""
-        provider = self._own_provider or {"base_url": self._config.get("openai_base_url")}
-        if url := provider.get("base_url"):
-            return host_of(url)
-        return provider.get("name") or super().destination()
-
-    def own_login(self) -> str | None:
-        """Ask Codex who pays when it is given no key. None if it is not logged in."""
-        status = self.ask("login", "status")
-        if status.returncode != 0:
-            return None
-        if "ChatGPT" in status.stdout + status.stderr:
-            return "your ChatGPT plan"
-        return "the API key that Codex keeps"
+    def own_route(self) -> Route:
+        """Return the route that Codex's config and the environment lead to."""
+        return codex.codex_route(self.spec, self._config)
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
         """Override Codex's settings on the command line, and put the prompt on stdin.
@@ -151,8 +97,13 @@ class CodexBackend(AgentCli):
         """
         settings = _SETTINGS | {f"features.{name}": False for name in _FEATURES_OFF}
         settings["mcp_servers"] = self._mcp_servers(tools)
-        if self.spec.effort:
-            settings["model_reasoning_effort"] = self.spec.effort
+        settings |= self.route.settings
+        if effort := self._effort():
+            settings["model_reasoning_effort"] = effort
+        if not self.asks_for_summaries:
+            settings[_SUMMARY] = "none"
+        elif _SUMMARY not in self._config:
+            settings[_SUMMARY] = "auto"
         if folder:
             system_file = folder / "system.md"
             system_file.write_text(request.prompt.system, encoding="utf-8")
@@ -163,7 +114,20 @@ class CodexBackend(AgentCli):
         if self.spec.model:
             arguments.append(f"--model={self.spec.model}")
         stdin = request.prompt.user if folder else request.prompt.text
-        return Launch([*arguments, "-"], stdin)
+        return Launch([*arguments, "-"], stdin, _VARIABLES)
+
+    def _effort(self) -> str | None:
+        """Return the effort to ask for, or None to leave it to Codex's own config."""
+        model = self.spec.model or self._config.get("model")
+        effort = self.spec.effort
+        if model and not _OPENAI_REASONING_MODEL.match(model):
+            return effort
+        if effort:
+            return _NEAREST_EFFORT.get(effort, effort)
+        # Behind a prefix it may have a config that cannot be seen from here.
+        if self.spec.prefix or "model_reasoning_effort" in self._config:
+            return None
+        return _DEFAULT_EFFORT
 
     def _mcp_servers(self, tools: Sequence[str] | None) -> Json:
         """Add our server, and turn off the person's own, which may be able to write."""
@@ -209,14 +173,15 @@ class _Reader:
             case "item.completed", "reasoning":
                 yield Thinking(item["text"] + "\n")
             case "error", _:
-                # This is not fatal in itself: it also announces each reconnection.
+                # This is not fatal in itself. It also announces each reconnection, and those
+                # include a WebSocket that was refused, after which it goes on over HTTP.
                 message = str(event.get("message"))
                 failure = self._failure(message)
                 if failure.kind in _NOT_MENDED_BY_RETRY:
                     raise failure
                 yield Activity(message)
             case "turn.failed", _:
-                raise self._failure(str(event["error"].get("message")))
+                raise self._final_failure(str(event["error"].get("message")))
             case "turn.completed", _:
                 self._completed = True
                 counts = event.get("usage") or {}
@@ -226,6 +191,15 @@ class _Reader:
                     cache_write_tokens=counts.get("cache_write_input_tokens", 0),
                     output_tokens=counts.get("output_tokens", 0),
                 )
+
+    def _final_failure(self, message: str) -> AgentFailure:
+        """Return the failure of the turn, which is worth a retry if only summaries were refused."""
+        failure = self._failure(message)
+        blames_summaries = failure.kind is FailureKind.BAD_REQUEST and "summar" in message
+        if blames_summaries and self._backend.asks_for_summaries:
+            self._backend.asks_for_summaries = False
+            return AgentFailure(failure.kind, str(failure), transient=True, retry_after=0)
+        return failure
 
     def _failure(self, message: str) -> AgentFailure:
         """Classify an error. Codex's have no fields, only fixed sentences around the provider's."""

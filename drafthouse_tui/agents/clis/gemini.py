@@ -1,7 +1,6 @@
 """Implements `gemini-cli`: Google's Gemini CLI."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
@@ -9,7 +8,9 @@ from pathlib import Path
 
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text
-from drafthouse_tui.agents.clis.base import AgentCli, Json, Launch, Login, error_within
+from drafthouse_tui.agents.clis.base import AgentCli, Launch, error_within
+from drafthouse_tui.agents.clis.routes import gemini
+from drafthouse_tui.agents.clis.routes.route import Json, Route
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.agents.workspace import SERVER_NAME
 from drafthouse_tui.models import FailureKind, Usage
@@ -47,16 +48,13 @@ _VARIABLES = {
     "GEMINI_TELEMETRY_LOG_PROMPTS": "false",
     "GEMINI_TELEMETRY_USE_COLLECTOR": "false",
 }
+# It prints nothing while the model thinks. This has Node log, on stderr, each read from a socket.
+_LIFE_VARIABLES = {"NODE_DEBUG": "net"}
 _FINISH_REASONS = re.compile(r'"finish_reasons":\s*\[([^\]]*)\]')
 _FINISHED = ("stop", "tool_call")
 # A whole reply ends in its SIGNAL line, or in the brace that closes its JSON, perhaps in a fence.
 _PROPER_ENDING = re.compile(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$")
 _TAIL_KEPT = 1000
-
-# The login that its settings choose, on a line that is not commented out.
-_SELECTED_LOGIN = re.compile(r'^[^/\n]*?"selectedType"\s*:\s*"([\w-]+)"', re.MULTILINE)
-_BY_KEY = "gemini-api-key"
-_PAYERS = {_BY_KEY: "the API key that Gemini CLI keeps", "oauth-personal": "your Google account"}
 
 _NOT_LOGGED_IN_EXIT = 41
 # The HTTP status, as a field of the error object that it prints.
@@ -81,28 +79,14 @@ class GeminiCliBackend(AgentCli):
 
     PROGRAM = "gemini"
     PACKAGE = "@google/gemini-cli"
-    VENDOR = "Google"
-    URL_VARIABLE = "GOOGLE_GEMINI_BASE_URL"
-    HOW_TO_LOG_IN = "Set GEMINI_API_KEY, or run gemini once and sign in."
+    URL_VARIABLE = gemini.URL_VARIABLE
+    HOW_TO_LOG_IN = gemini.HOW_TO_LOG_IN
+    # An entry goes on over the lines that are indented, or that close a bracket.
+    SIGNS_OF_LIFE = re.compile(r"^NET \d+: .*(\n[ \]}].*)*\n?", re.MULTILINE)
 
-    def own_login(self) -> str | None:
-        """Return who pays when it is given no key, or None if it has no login of its own.
-
-        It has no command for this, so its settings are read. They may contain comments, so they are
-        not read as JSON.
-        """
-        home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home())
-        try:
-            settings = (home / ".gemini" / "settings.json").read_text(errors="replace")
-        except OSError:
-            return None
-        selected = _SELECTED_LOGIN.search(settings)
-        if selected is None:
-            return None
-        method = selected[1]
-        if method == _BY_KEY and any(os.environ.get(name) for name in self.key_variables):
-            return None
-        return _PAYERS.get(method, f"your {method} account")
+    def own_route(self) -> Route:
+        """Return the route that Gemini CLI's settings and the environment lead to."""
+        return gemini.gemini_route(self.spec)
 
     def launch(self, request: Request, folder: Path | None, tools: Sequence[str] | None) -> Launch:
         """Put the prompt on stdin, with its at signs escaped, and the rest in files.
@@ -123,10 +107,11 @@ class GeminiCliBackend(AgentCli):
             if request.toolbox:
                 request.toolbox.rewrite = _unescaped
         if folder is None:
-            return Launch([*arguments, "--skip-trust"], text)
+            return Launch([*arguments, "--skip-trust"], text, _LIFE_VARIABLES)
         self._write_files(folder, request.prompt.system, tools)
         variables = {
             **_VARIABLES,
+            **_LIFE_VARIABLES,
             "GEMINI_SYSTEM_MD": str(folder / "system.md"),
             "GEMINI_TELEMETRY_OUTFILE": str(folder / _LOG),
         }
@@ -134,14 +119,14 @@ class GeminiCliBackend(AgentCli):
 
     def _write_files(self, folder: Path, system_prompt: str, tools: Sequence[str] | None) -> None:
         """Write the settings, the policy and the system prompt for one run."""
-        settings = dict(_SETTINGS)
-        if _uses_key(self.login):
-            settings["security"] = {"auth": {"selectedType": _BY_KEY}}
+        settings = _SETTINGS | self.route.settings
         if tools:
             settings["mcpServers"] = {SERVER_NAME: {"command": tools[0], "args": tools[1:]}}
         (folder / "run" / ".gemini").mkdir()
         files = {
             "run/.gemini/settings.json": json.dumps(settings),
+            # This ends its search for a .env, which could undo the route.
+            "run/.gemini/.env": "",
             "policy.toml": _POLICY,
             "system.md": system_prompt,
         }
@@ -151,10 +136,6 @@ class GeminiCliBackend(AgentCli):
     def reader(self, folder: Path | None) -> "_Reader":
         """Return a new reader for one run, which checks the log if that is within reach."""
         return _Reader(self, folder / _LOG if folder else None)
-
-
-def _uses_key(login: Login) -> bool:
-    return any(login.variables.values())
 
 
 def _unescaped(text: str) -> str:

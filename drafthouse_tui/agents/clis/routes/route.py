@@ -1,0 +1,114 @@
+"""Defines a route, and holds the steps that finding one has in common for every CLI."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from drafthouse_tui.agents.addresses import host_of, through_proxy
+from drafthouse_tui.errors import InputError
+
+Json = dict[str, Any]
+Variables = Mapping[str, str | None]
+"""Changes to the environment. None removes a variable."""
+
+_ANSWER_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Payer:
+    """Says who pays for a CLI's calls, and which keys it must be given for that."""
+
+    words: str
+    """Finishes "paid by ..."."""
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    is_login: bool = False
+    """Whether logging in again may mend a refusal."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Says where a CLI sends its requests."""
+
+    name: str
+    """The vendor's or the cloud's name, or the host of the server that stands in for it."""
+    url: str
+    proxy: str | None = field(default=None, repr=False)
+
+    @property
+    def words(self) -> str:
+        """Return the words that finish "The spec goes to ..."."""
+        return through_proxy(self.name, self.proxy)
+
+
+@dataclass(frozen=True)
+class Route:
+    """Holds what the person is told of a CLI's calls, and what makes the CLI keep to that."""
+
+    destination: str
+    payer: Payer
+    variables: Variables = field(default_factory=dict, repr=False)
+    """They may hold secrets, so they never go on a command line."""
+    settings: Json = field(default_factory=dict, repr=False)
+    """What the run must be given, in the CLI's own form for settings."""
+
+
+def is_within(url: str, domains: Sequence[str]) -> bool:
+    """Return whether a URL is a secure one, in one of these domains."""
+    host = "." + host_of(url).lower().removesuffix(":443")
+    return url.startswith("https://") and any(host.endswith(f".{domain}") for domain in domains)
+
+
+def require_url(url: str, setting: str) -> None:
+    """Raise `InputError` unless this is a server's address. `setting` says where it was found."""
+    try:
+        parts = urlsplit(url)
+        is_usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_usable = False
+    if not is_usable:
+        raise InputError(
+            f"{setting} must be a URL that starts with https:// or http://. Mend it, or remove it."
+        )
+
+
+def login_would_leak(login: str, url: str, setting: str, way_out: str) -> InputError:
+    """Return the error for an address that has no credential of its own, but would get a login."""
+    return InputError(
+        f"{setting} sends the spec to {host_of(url)}, which has no key of its own, so it would be "
+        f"sent {login}. {way_out}"
+    )
+
+
+def project_would_be_bypassed(source: str, theirs: str, ours: str, own_file: str) -> InputError:
+    """Return the error for a project that chooses a route, since its settings are never loaded."""
+    return InputError(
+        f"This project chooses {theirs}, in {source}. A project's settings are not loaded for a "
+        f"review, which would use {ours} instead. To take the project's route, copy it to "
+        f"{own_file}. To take your own, run drafthouse from a folder outside the project."
+    )
+
+
+def ask(command: Sequence[str], variables: Variables) -> subprocess.CompletedProcess[str]:
+    """Put a quick question to a CLI, away from any project's settings."""
+    merged = {**os.environ, **variables}
+    try:
+        return subprocess.run(
+            command,
+            cwd=os.sep,
+            env={name: value for name, value in merged.items() if value is not None},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_ANSWER_SECONDS,
+            check=False,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise InputError(
+            f"'{shlex.join(command)}' gave no answer, so it is not known who would pay. "
+            f"Check that {command[0]} works by itself."
+        ) from error
