@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+from drafthouse_tui.agents.acp.opencode.settings import mark_as_installed
 from tests.support.acp_agents import model_agent_command
 from tests.support.model_server import ModelServer, Reply
 from tests.support.reviews import Cli
@@ -165,8 +166,8 @@ class Seats:
     def _allow_opencode(self, model):
         self._allow_clis()
         self.monkeypatch.setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
-        # It installs a package whenever it starts. This makes that fail at once.
-        self.monkeypatch.setenv("npm_config_registry", self.server.url)
+        # As it is for anybody who has run it before.
+        mark_as_installed(self.opencode_config.parent)
         if not self.opencode_config.exists():
             self.configure_opencode(
                 provider={"loopback": opencode_provider(self.server.url, model)}

@@ -63,7 +63,7 @@ class AcpBackend(Backend):
     async def _run(self, request: Request, emit: Emit) -> None:
         with own_folder(request.workspace) as folder:
             async with served_tools(request.toolbox) as tools:
-                await self.converse(Run(request, folder.absolute() / "run", tools, emit))
+                await self.converse(Run(request, folder.resolve() / "run", tools, emit))
 
 
 def not_proxied(*hosts: str) -> dict[str, str]:

@@ -1,18 +1,27 @@
 """Answers what an agent asks of us: our own tools are allowed, and all else is refused."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from acp import RequestError, schema
 
 from drafthouse_tui.agents.acp.base import Run
-from drafthouse_tui.agents.acp.permissions import is_ours, is_titled_as_ours
+from drafthouse_tui.agents.acp.permissions import (
+    ToolCall,
+    is_ours,
+    is_titled_as_ours,
+    may_prove_ours,
+)
 from drafthouse_tui.agents.base import Activity
 from drafthouse_tui.text import one_line
 
 _LONGEST_TITLE = 100
 _METHOD_NOT_FOUND = -32601
+ARGUMENTS_SECONDS = 5.0
+"""How long to wait for the arguments of a call that has only our tool's title."""
 
 
 class Client:
@@ -25,17 +34,18 @@ class Client:
         self.last_refusal = ""
         """What the agent last asked for in vain."""
         self._emit = run.emit
-        self._tools = run.request.toolbox.tools if run.request.toolbox else {}
+        self._tools = run.request.tools
         self._calls = defaultdict[str, dict[str, Any]](dict)
+        self._call_updated = asyncio.Event()
 
     async def session_update(self, session_id: str, update: object, **_: object) -> None:
         """Pass an update on, and show the start of any tool call that is not ours."""
         if isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
             call = self._note(update)
+            self._call_updated.set()
             # Our own tools report themselves, in better words.
-            if isinstance(update, schema.ToolCallStart) and not is_titled_as_ours(
-                call, self._tools
-            ):
+            reports_itself = is_titled_as_ours(call, self._tools)
+            if isinstance(update, schema.ToolCallStart) and not reports_itself:
                 self._emit(Activity(f"calling {one_line(update.title, _LONGEST_TITLE)}"))
         if self.on_update:
             self.on_update(session_id, update)
@@ -45,6 +55,7 @@ class Client:
     ) -> schema.RequestPermissionResponse:
         """Allow one call of our own tools, and refuse any other."""
         call = self._note(tool_call)
+        await self._wait_for_arguments(call)
         if is_ours(call, self._tools):
             wanted = "allow_once"
         else:
@@ -58,6 +69,14 @@ class Client:
             )
         outcome = schema.AllowedOutcome(outcome="selected", option_id=chosen.option_id)
         return schema.RequestPermissionResponse(outcome=outcome)
+
+    async def _wait_for_arguments(self, call: ToolCall) -> None:
+        """Give the agent a moment to say more. OpenCode asks before it shows the arguments."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ARGUMENTS_SECONDS):
+                while may_prove_ours(call, self._tools):
+                    self._call_updated.clear()
+                    await self._call_updated.wait()
 
     async def _refuse_file(self, path: str, **_: object) -> NoReturn:
         self._refuse(f"access to {path}")

@@ -10,6 +10,8 @@ from drafthouse_tui.agents.imports import import_on_thread
 from drafthouse_tui.agents.process import require_program
 
 _NOT_CONFINED = "which is not confined by DraftHouse and may write files or run commands unasked"
+# Gemini CLI starts no MCP server in a folder that it does not trust. Ours is empty.
+_TRUST_THE_FOLDER = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
 
 
 class AcpCommandBackend(AcpBackend):
@@ -51,7 +53,7 @@ class AcpCommandBackend(AcpBackend):
         if "/" in program:
             program = self._located(program)
         command = [program, *map(self._located, arguments)]
-        variables = {**not_proxied(), "PWD": str(run.folder)}
+        variables = {**not_proxied(), **_TRUST_THE_FOLDER, "PWD": str(run.folder)}
         return Launch(self._program, command, str(run.folder), variables)
 
     def _located(self, word: str) -> str:

@@ -1,5 +1,6 @@
 """Tells from a reply's own text whether it is whole, since `end_turn` does not."""
 
+import re
 from enum import Enum, auto
 
 from drafthouse_tui.agents.base import Request
@@ -13,6 +14,7 @@ from drafthouse_tui.protocol.tools import FINISH
 
 END_MARK = "END OF NOTES"
 _DECORATION = "*_`#-=.[] \t\r\n"
+_ALL_IN_A_FENCE = re.compile(r"\s*```\w*\n(?P<inside>.*)```\s*", re.DOTALL)
 
 
 class Ending(Enum):
@@ -42,7 +44,7 @@ def ending_for(request: Request) -> Ending:
     if request.turn_input.is_consultation:
         asks_for_outcome = "`OUTCOME:`" in request.prompt.task
         return Ending.OUTCOME_LINE if asks_for_outcome else Ending.END_MARK
-    if request.toolbox and FINISH in request.toolbox.tools:
+    if FINISH in request.tools:
         return Ending.FINISH_CALL
     return Ending.SIGNAL_LINE
 
@@ -88,14 +90,16 @@ def holds_moves(text: str) -> bool:
 
 
 def _ends_in_object(text: str) -> bool:
-    """Return whether the text's first brace opens a whole object, with only a sign-off after it."""
-    from_brace = text[text.find("{") :]
-    return decode_object(from_brace) is not None and not holds_moves(text.rpartition("}")[2])
+    """Return whether the text's first brace opens a whole object, with only remarks around it."""
+    before, brace, rest = text.partition("{")
+    after = rest.rpartition("}")[2]
+    return decode_object(brace + rest) is not None and not holds_moves(before + after)
 
 
 def _ends_in_signal(text: str) -> bool:
     """Return whether the text has a SIGNAL line, with no more than a sign-off after it."""
-    lines = scan(text).lines
+    fenced = _ALL_IN_A_FENCE.fullmatch(text)
+    lines = scan(fenced["inside"] if fenced else text).lines
     signals = [n for n, line in enumerate(lines) if line.key is Key.SIGNAL and line.fields[0].value]
     if not signals:
         return False

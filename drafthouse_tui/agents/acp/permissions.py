@@ -32,6 +32,11 @@ def is_ours(call: ToolCall, tools: Mapping[str, Tool]) -> bool:
     return tool is not None and _are_arguments_of(tool, call.get("rawInput"))
 
 
+def may_prove_ours(call: ToolCall, tools: Mapping[str, Tool]) -> bool:
+    """Return whether the call has our tool's title, and lacks the arguments to bear that out."""
+    return is_titled_as_ours(call, tools) and not call.get("rawInput") and not is_ours(call, tools)
+
+
 def is_titled_as_ours(call: ToolCall, tools: Mapping[str, Tool]) -> bool:
     """Return whether its title names one of our tools. That is enough only for what is shown."""
     title = call.get("title") or ""

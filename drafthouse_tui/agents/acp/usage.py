@@ -25,8 +25,9 @@ class Meter:
     def usage(self) -> Usage:
         """Return all that has been reported so far."""
         counts = self._of_session or self._of_prompts
-        # Some agents count every request that a prompt led to, and some only the last.
-        may_be_short = self._has_called_tools and self._of_session is None
+        # Some agents count every request that a prompt led to, and some only the last. A cost is
+        # always for the whole session.
+        may_be_short = self._has_called_tools and not (self._of_session or self._cost_usd)
         return counts.model_copy(
             update={
                 "cost_usd": self._cost_usd,
@@ -71,7 +72,7 @@ def _tokens_of(counts: schema.Usage | schema.CumulativeUsage) -> Usage:
     if beyond in (read + written, read + written + thoughts):
         sent += read + written
         beyond -= read + written
-    if beyond == thoughts:
+    if beyond == thoughts or thoughts > received:
         received += thoughts
     return Usage(
         input_tokens=sent, cached_tokens=read, cache_write_tokens=written, output_tokens=received

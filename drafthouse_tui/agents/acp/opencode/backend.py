@@ -58,34 +58,26 @@ class OpenCodeBackend(AcpBackend):
                 await session.choose(Category.EFFORT, self.spec.effort)
             elif session.offers(Category.EFFORT, _MODELS_OWN_EFFORT):
                 await session.choose(Category.EFFORT, _MODELS_OWN_EFFORT)
-            await take_turn(
-                session,
-                run,
-                url=f"http://{_HOST}:{port}",
-                login=(_USER, password),
-                context_window=route.context_window,
-            )
+            await take_turn(session, run, route, f"http://{_HOST}:{port}", (_USER, password))
 
 
 def _launch(run: Run, route: Route, agent: str, port: int, password: str) -> Launch:
-    toolbox = run.request.toolbox
     config = settings.confining_config(
         model=route.model,
         agent=agent,
         system_prompt=run.request.prompt.system,
-        tools=toolbox.tools if toolbox else (),
+        tools=run.request.tools,
         servers=route.own_servers,
     )
     variables = {
-        **settings.VARIABLES,
+        **settings.isolate(run.folder),
         **_proxy_variables(route),
         settings.CONFIG_VARIABLE: config,
-        "PWD": str(run.folder),
         # It always opens an HTTP server, through which any user here could run commands.
         "OPENCODE_SERVER_USERNAME": _USER,
         "OPENCODE_SERVER_PASSWORD": password,
     }
-    # --pure leaves out the person's plugins. The other flags beat `server` in their config.
+    # --pure runs no plugins. The other flags beat `server` in their config.
     command = [PROGRAM, "acp", "--pure", f"--hostname={_HOST}", f"--port={port}", "--no-mdns"]
     return Launch(PROGRAM, command, str(run.folder), variables)
 

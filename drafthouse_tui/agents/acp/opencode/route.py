@@ -13,14 +13,9 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from drafthouse_tui.agents.acp.opencode.settings import (
-    CONFIG_VARIABLE,
-    VARIABLES,
-    Json,
-    given_config,
-)
+from drafthouse_tui.agents.acp.opencode.settings import Json, isolate
 from drafthouse_tui.agents.addresses import host_of, proxy_for, through_proxy
-from drafthouse_tui.agents.base import Account
+from drafthouse_tui.agents.base import Account, Price
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import one_line
 
@@ -69,7 +64,8 @@ class Route:
     url: str | None
     """None where only the provider's own client knows it."""
     payer: str
-    context_window: int | None
+    price: Price
+    """What OpenCode reckons with. It is 0 for a model whose price it does not know."""
     own_servers: tuple[str, ...]
     """The names of the MCP servers in the person's config."""
 
@@ -127,7 +123,11 @@ def _ask_for_route(model: str) -> Route:
         model=model,
         url=_address(provider, options, details["api"], credential),
         payer=credential.value.format(provider),
-        context_window=int(details["limit"]["context"]) or None,
+        price=Price(
+            input=details["cost"]["input"],
+            output=details["cost"]["output"],
+            context_window=int(details["limit"]["context"]) or None,
+        ),
         own_servers=tuple(config.get("mcp", {})),
     )
 
@@ -187,11 +187,11 @@ def _credential(provider: str, options: Json) -> _Credential:
 
 def _ask(*arguments: str) -> str:
     """Run a command of OpenCode's that calls no model, away from any project's settings."""
-    merged = {**os.environ, **VARIABLES, CONFIG_VARIABLE: json.dumps(given_config())}
-    environment = {name: value for name, value in merged.items() if value is not None}
     command = " ".join([PROGRAM, *arguments])
     # Its output goes to a file, since it may exit before a pipe has taken all of it.
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        merged = {**os.environ, **isolate(Path(folder).resolve())}
+        environment = {name: value for name, value in merged.items() if value is not None}
         try:
             result = subprocess.run(
                 [PROGRAM, *arguments, "--pure"],
@@ -212,7 +212,9 @@ def _ask(*arguments: str) -> str:
 
 
 def _complaint(command: str, stderr: bytes) -> str:
-    said = one_line(_COLOUR.sub("", stderr.decode(errors="replace")), _LONGEST_ERROR)
+    text = _COLOUR.sub("", stderr.decode(errors="replace"))
+    # After this mark it quotes the faulty file, with any key in it.
+    said = one_line(text.partition("--- JSONC Input")[0], _LONGEST_ERROR).removesuffix(":")
     if missing := re.search(r"Provider not found: (\S+)", said):
         return (
             f"OpenCode has no provider '{missing[1]}' that is ready. "

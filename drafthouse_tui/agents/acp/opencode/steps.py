@@ -15,7 +15,7 @@ from drafthouse_tui.agents.acp import failures
 from drafthouse_tui.agents.acp.reply import PARAGRAPH_BREAK, broken_stream
 from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import AgentFailure
-from drafthouse_tui.models import FailureKind, Usage
+from drafthouse_tui.models import FailureKind
 
 _NAME = "OpenCode"
 _GOOD_ENDS = ("stop", "tool-calls")
@@ -73,7 +73,7 @@ class Step(BaseModel):
     @property
     def has_run_a_tool(self) -> bool:
         """Return whether a tool call in it got through."""
-        return any(part.state.get("status") == "completed" for part in self.parts)
+        return any(part.state.get("status") in ("running", "completed") for part in self.parts)
 
 
 _MESSAGES = TypeAdapter(list[Step])
@@ -82,23 +82,6 @@ _MESSAGES = TypeAdapter(list[Step])
 def read_steps(messages: bytes) -> list[Step]:
     """Return the model's steps among a session's messages, or raise `ValidationError`."""
     return [step for step in _MESSAGES.validate_json(messages) if step.info.role == "assistant"]
-
-
-def usage_of(steps: Sequence[Step], context_window: int | None) -> Usage:
-    """Add up what the steps have used. A cost of 0 means that OpenCode knows no price."""
-    total = Usage(context_window=context_window)
-    for step in steps:
-        tokens = step.info.tokens
-        sent = tokens.input + tokens.cache.read + tokens.cache.write
-        total += Usage(
-            input_tokens=sent,
-            cached_tokens=tokens.cache.read,
-            cache_write_tokens=tokens.cache.write,
-            output_tokens=tokens.output + tokens.reasoning,
-            context_tokens=sent,
-        )
-    cost = sum(step.info.cost for step in steps)
-    return total.model_copy(update={"cost_usd": cost or None})
 
 
 def text_after_retries(steps: Sequence[Step]) -> str | None:
