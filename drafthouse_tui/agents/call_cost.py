@@ -69,7 +69,7 @@ class CallCost:
             # A CLI that reports its own cost does so only at a proper end.
             cost = prices.cost_of(prices.with_likely_model(agent), usage)
             estimated = usage.input_tokens > 0
-        elif cost is not None and estimated:
+        elif cost is not None and self._estimated.estimated:
             extra = prices.cost_of(prices.with_likely_model(agent), self._estimated)
             cost = None if extra is None else cost + extra
         return usage.model_copy(

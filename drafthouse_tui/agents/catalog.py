@@ -201,7 +201,9 @@ def _source_of(settings: AgentSettings) -> bool | str | None:
         raise InputError("Behind a prefix an agent cannot read the code. Leave its source out.")
     if not isinstance(settings.source, str):
         return settings.source
-    return source_folder(path_from(config_path().parent, settings.source))
+    return source_folder(
+        path_from(config_path().parent, settings.source), "take source out of the agent's config"
+    )
 
 
 def _reply_format(

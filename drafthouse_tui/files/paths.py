@@ -16,10 +16,10 @@ def path_from(folder: Path, name: str) -> Path:
     raise InputError(f"'{name}' is not a path. Check the setting.")
 
 
-def source_folder(path: Path) -> str:
+def source_folder(path: Path, way_out: str = "use --source none") -> str:
     """Return the real path of a folder of code, or raise `InputError` if it is no folder."""
     if not os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         raise InputError(
-            f"The source {path} is not a folder. Name the code's folder, or use --source none."
+            f"The source {path} is not a folder. Name the code's folder, or {way_out}."
         )
     return str(path.resolve())

@@ -186,6 +186,7 @@ def test_a_stream_that_breaks_is_still_counted(seats):
     usage = result.json["usage"]
     assert usage["estimated"]
     assert usage["input_tokens"] > 1000
+    assert usage["cost_usd"] > 0
 
 
 def test_a_large_free_reading_at_the_output_limit_counts_for_nothing(seats, server):
