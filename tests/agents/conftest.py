@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.routes import Network, Proxy, Witness
+from tests.support.routes import Network
+from tests.support.routes_servers import Proxy, Witness
 
 
 @pytest.fixture

@@ -21,14 +21,12 @@ from tests.support.routes import (
     OPENAI_GATEWAY,
     OTHER,
     PROXY,
-    bedrock_approval,
     claude_file,
-    code_assist_approval,
     codex_config,
     codex_provider,
     gemini_settings,
-    vertex_approval,
 )
+from tests.support.routes_servers import bedrock_approval, code_assist_approval, vertex_approval
 
 pytestmark = pytest.mark.agent_cli
 
@@ -200,6 +198,12 @@ CODEX = {
     "OPENAI_BASE_URL and its key": Case(
         shell=OPENAI_GATEWAY | {"HTTP_PROXY": PROXY},
         files=NO_LOGIN,
+        carries="gateway",
+        paid_by="the key in OPENAI_API_KEY, since codex is not logged in",
+    ),
+    "OPENAI_BASE_URL, and the vendor's key in .env": Case(
+        shell=OPENAI_GATEWAY,
+        files=NO_LOGIN | {"~/.codex/.env": "OPENAI_API_KEY=dummy-vendor"},
         carries="gateway",
         paid_by="the key in OPENAI_API_KEY, since codex is not logged in",
     ),

@@ -154,6 +154,20 @@ CASES = [
     ),
     refused(
         "codex",
+        "a key where only a plan is allowed",
+        "forced_login_method",
+        MINE,
+        codex_config('forced_login_method = "chatgpt"'),
+        NAMED_KEY,
+    ),
+    refused(
+        "codex",
+        "a wrong type",
+        "mcp_servers must hold names and their values",
+        files=codex_config("mcp_servers = false"),
+    ),
+    refused(
+        "codex",
         "a profile",
         "no longer takes a profile",
         files=codex_config('profile = "work"\n[profiles.work]\nmodel_provider = "ours"'),

@@ -155,6 +155,7 @@ def test_a_prefix_that_passes_the_environment_on_gives_a_gateway_no_login(networ
     result = network.review()
     assert result.outcome == "clean", result.err
     assert ("or the key in ANTHROPIC_AUTH_TOKEN" in result.err) == has_token
+    assert ("without ANTHROPIC_BASE_URL" in result.err) != has_token
     assert ("dummy-gateway" in str(network.gateway.heard)) == has_token
     assert "dummy-subscription" not in str(network.gateway.heard)
 

@@ -161,6 +161,7 @@ class _Reader:
     def __init__(self, backend: CodexBackend) -> None:
         self._backend = backend
         self._completed = False
+        self._asked_for_summaries = backend.asks_for_summaries
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
         """Yield what one line of Codex's output means."""
@@ -196,7 +197,7 @@ class _Reader:
         """Return the failure of the turn, which is worth a retry if only summaries were refused."""
         failure = self._failure(message)
         blames_summaries = failure.kind is FailureKind.BAD_REQUEST and "summar" in message
-        if blames_summaries and self._backend.asks_for_summaries:
+        if blames_summaries and self._asked_for_summaries:
             self._backend.asks_for_summaries = False
             return AgentFailure(failure.kind, str(failure), transient=True, retry_after=0)
         return failure

@@ -1,13 +1,13 @@
 """Finds Codex's route. Codex follows its own config, so most of this only reads along."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from urllib.parse import urlsplit
 
 from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.agents.clis.routes import codex_settings
-from drafthouse_tui.agents.clis.routes.layers import Layer, shell
+from drafthouse_tui.agents.clis.routes.layers import Layer, Layers, shell
 from drafthouse_tui.agents.clis.routes.proxies import proxy_exceptions, proxy_to
 from drafthouse_tui.agents.clis.routes.route import (
     Json,
@@ -35,8 +35,16 @@ _PLAN_URL = "https://chatgpt.com/backend-api/codex"
 _DOMAINS = ("openai.com", "chatgpt.com")
 _LOCAL_PORTS = {"ollama": "11434", "lmstudio": "1234"}
 _BEDROCK = "amazon-bedrock"
-# The settings with which a provider gets a credential of its own, other than from a variable.
-_OWN_CREDENTIALS = ("experimental_bearer_token", "auth", "gateway_oauth", "aws")
+# The settings with which a provider gets a credential of its own.
+_IN_PLACE_OF_LOGIN = ("env_key", "experimental_bearer_token")
+_OWN_CREDENTIALS = (
+    *_IN_PLACE_OF_LOGIN,
+    "auth",
+    "aws",
+    "gateway_oauth",
+    "http_headers",
+    "env_http_headers",
+)
 
 
 class _Login(Enum):
@@ -44,6 +52,19 @@ class _Login(Enum):
 
     CHATGPT = "your ChatGPT plan"
     API_KEY = "the API key that Codex keeps"
+
+
+@dataclass(frozen=True)
+class _Key:
+    """Says where a key was found."""
+
+    source: Layer
+    variable: str
+
+    @property
+    def words(self) -> str:
+        """Return the words that finish "paid by ..."."""
+        return f"the key in {self.source.naming(self.variable)}"
 
 
 def codex_route(spec: AgentSpec, config: Json) -> Route:
@@ -75,14 +96,12 @@ class _Finder:
     def route(self) -> Route:
         """Return the route. This may run Codex, to ask for its login."""
         url = self._configured_url()
-        has_own_credential = any(
-            self._provider.get(name) for name in ("env_key", *_OWN_CREDENTIALS)
-        )
+        has_own_credential = any(self._provider.get(name) for name in _IN_PLACE_OF_LOGIN)
         takes_login = self._id == _BUILT_IN or self._provider.get("requires_openai_auth")
         if takes_login and not has_own_credential:
             return self._openai_route(url)
         # Whichever provider it uses, Codex asks that address about the account that is logged in.
-        if self._gateway(self._config.get("chatgpt_base_url")) and _login() is _Login.CHATGPT:
+        if _is_gateway(self._config.get("chatgpt_base_url")) and _login() is _Login.CHATGPT:
             raise self._leak_to_chatgpt_url()
         return self._route_to(url or _API_URL, self._provider_payer())
 
@@ -108,9 +127,6 @@ class _Finder:
         if self._id == _BUILT_IN:
             return "openai_base_url in Codex's config.toml"
         return f"The base_url of '{self._id}' in Codex's config.toml"
-
-    def _gateway(self, url: str | None) -> bool:
-        return bool(url) and not is_within(str(url), _DOMAINS)
 
     def _provider_payer(self) -> Payer:
         """Work out who pays a provider that gets no OpenAI login."""
@@ -145,27 +161,39 @@ class _Finder:
     def _openai_route(self, url: str) -> Route:
         """Return the route of a provider that takes OpenAI's login, or a key in its place."""
         if self._named:
-            return self._key_route(url, shell(), self._named)
-        sources = {name: self._layers.source(name) for name in (_OWN_KEY, _SHARED_KEY)}
-        keys = [(source, name) for name, source in sources.items() if source and source.key(name)]
+            return self._key_route(url, _Key(shell(), self._named))
+        key = self._first_key()
         login = _login()
-        if login is None and not keys:
-            raise InputError(f"codex is not logged in. {HOW_TO_LOG_IN}")
         if login is None:
-            return self._key_route(url, *keys[0], why=", since codex is not logged in")
-        if self._gateway(url) and keys and (login is _Login.CHATGPT or keys[0][1] == _OWN_KEY):
-            return self._key_route(url, *keys[0])
+            if key is None:
+                raise InputError(f"codex is not logged in. {HOW_TO_LOG_IN}")
+            return self._key_route(url, key, why=", since codex is not logged in")
+        # A key that Codex keeps may be the gateway's, but a ChatGPT login never is.
+        if key and _is_gateway(url) and (login is _Login.CHATGPT or key.variable == _OWN_KEY):
+            return self._key_route(url, key)
         if login is _Login.CHATGPT:
             self._require_plan_at_openai(url)
-        unused = f" (not the key in {keys[0][0].naming(keys[0][1])})" if keys else ""
+        unused = f" (not {key.words})" if key else ""
         own_url = _PLAN_URL if login is _Login.CHATGPT else _API_URL
         return self._route_to(url or own_url, Payer(login.value + unused, is_login=True))
 
+    def _first_key(self) -> _Key | None:
+        """Return the key that would pay in place of a login. One beside an address is preferred."""
+        candidates = (
+            (self._layers.source(_OWN_KEY), _OWN_KEY),
+            (self._layers.source(_SHARED_URL), _SHARED_KEY),
+            (self._layers.source(_SHARED_KEY), _SHARED_KEY),
+        )
+        for source, variable in candidates:
+            if source and source.key(variable):
+                return _Key(source, variable)
+        return None
+
     def _require_plan_at_openai(self, url: str) -> None:
-        if self._gateway(url):
+        if _is_gateway(url):
             way_out = f"Put that server's key in {_OWN_KEY} (any word, if it needs none)."
             raise login_would_leak("your ChatGPT login", url, self._url_setting(), way_out)
-        if self._gateway(self._config.get("chatgpt_base_url")):
+        if _is_gateway(self._config.get("chatgpt_base_url")):
             raise self._leak_to_chatgpt_url()
 
     def _leak_to_chatgpt_url(self) -> InputError:
@@ -174,12 +202,17 @@ class _Finder:
             f"{host_of(self._config['chatgpt_base_url'])}. Remove it, or run: codex logout"
         )
 
-    def _key_route(self, url: str, source: Layer, variable: str, why: str = "") -> Route:
-        """Return the route on which the key in this variable goes to the address that it is for."""
-        payer = Payer(
-            f"the key in {source.naming(variable)}{why}", {_OWN_KEY: source.key(variable)}
-        )
-        its_url = "" if variable == _OWN_KEY else self._layers.url(_SHARED_URL)
+    def _key_route(self, url: str, key: _Key, why: str = "") -> Route:
+        """Return the route on which this key goes to the address that it is for."""
+        variable = key.variable
+        if self._config.get("forced_login_method") == "chatgpt":
+            raise InputError(
+                "forced_login_method in Codex's config.toml allows only a ChatGPT login, so the "
+                f"key in {variable} cannot pay. Remove that setting, or use another agent."
+            )
+        payer = Payer(key.words + why, {_OWN_KEY: key.source.key(variable)})
+        nearest_first = Layers([key.source, *self._layers.strongest_first])
+        its_url = "" if variable == _OWN_KEY else nearest_first.url(_SHARED_URL)
         if not its_url or host_of(its_url) == host_of(url or _API_URL):
             return self._route_to(url or _API_URL, payer)
         if not url and self._id == _BUILT_IN:
@@ -211,9 +244,14 @@ class _Finder:
 
     def _unused_url_note(self, url: str) -> str:
         shared_url = self._layers.get(_SHARED_URL)
-        if not self._gateway(shared_url) or host_of(shared_url) == host_of(url):
+        if not _is_gateway(shared_url) or host_of(shared_url) == host_of(url):
             return ""
         return f" (not to the address in {_SHARED_URL})"
+
+
+def _is_gateway(url: str | None) -> bool:
+    """Return whether this is an address, and not one of OpenAI's own."""
+    return bool(url) and not is_within(str(url), _DOMAINS)
 
 
 def _require_no_secret_in(url: str) -> None:

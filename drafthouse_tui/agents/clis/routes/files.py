@@ -34,7 +34,8 @@ def unreadable(path: Path, cause: object) -> InputError:
 
 def _read_text(path: Path) -> str:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        # A link to a device, such as /dev/zero, may have no end.
+        text = "" if path.is_char_device() else path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return ""
     except OSError as error:
@@ -86,7 +87,9 @@ def _bare_value(assignment: re.Match[str]) -> str:
 def table_in(settings: Json, path: Path, *keys: str) -> Json:
     """Return the table under these keys in a file's settings. One that is absent is empty."""
     for key in keys:
-        settings = settings.get(key) or {}
+        if settings.get(key) is None:
+            return {}
+        settings = settings[key]
         if not isinstance(settings, dict):
             raise unreadable(path, f"{key} must hold names and their values")
     return settings

@@ -63,7 +63,7 @@ def _layers(folders: Sequence[Path], project_settings: Sequence[Layer]) -> Layer
         os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.parent / "system-defaults.json"
     )
     candidates = [folder / name for folder in folders for name in (".gemini/.env", ".env")]
-    dotenvs = [path for path in candidates if path.exists()]
+    dotenvs = [path for path in candidates if os.access(path, os.F_OK)]
     return Layers(
         [
             replace(_settings_layer(system), is_fixed=True),

@@ -22,11 +22,13 @@ def prefixed_route(spec: AgentSpec, program: str, url_variable: str | None) -> R
     url = layers.url(url_variable) if url_variable else ""
     payer = _payer(spec, key_variables, has_address=bool(url))
     variables: dict[str, str | None] = {**dict.fromkeys(key_variables), **payer.keys}
-    if url_variable and not payer.keys:
+    destination = f"{program} behind '{shlex.join(spec.prefix)}'"
+    if url_variable and url and not payer.keys:
         variables[url_variable] = None
+        destination += f" (without {url_variable}, which has no key beside it)"
     elif is_loopback(url):
         variables |= proxy_exceptions(Place(program, url), layers)
-    return Route(f"{program} behind '{shlex.join(spec.prefix)}'", payer, variables)
+    return Route(destination, payer, variables)
 
 
 def _payer(spec: AgentSpec, key_variables: Sequence[str], *, has_address: bool) -> Payer:
