@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from drafthouse_tui.errors import InputError
 
+EVERY_HOST = "*"
+
 
 def host_of(url: str) -> str:
     """Return a URL's host and port, without any password, to show to a person."""
@@ -28,6 +30,18 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def exempts(entry: str, url: str) -> bool:
+    """Return whether an entry of NO_PROXY, which is a host, a domain or a network, has this URL."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host) in ipaddress.ip_network(entry.strip("[]"), strict=False)
+    except ValueError:
+        pass
+    domain = entry.lower().lstrip("*.")
+    names = (host, host_of(url).lower())
+    return entry == EVERY_HOST or any(f".{name}".endswith(f".{domain}") for name in names)
+
+
 def proxy_for(url: str) -> str | None:
     """Return the URL of the proxy that the person has set for this address, or None.
 
@@ -40,7 +54,9 @@ def proxy_for(url: str) -> str | None:
 
     proxies = getproxies()
     proxy = proxies.get(url.partition(":")[0].lower()) or proxies.get("all")
-    if not proxy or proxy_bypass(host_of(url)):
+    exceptions = proxies.get("no", "").replace(",", " ").split()
+    # `proxy_bypass` has the system's own exceptions on macOS, but knows nothing of networks.
+    if not proxy or any(exempts(entry, url) for entry in exceptions) or proxy_bypass(host_of(url)):
         return None
     if "://" not in proxy:
         return f"http://{proxy}"

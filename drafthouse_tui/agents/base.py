@@ -44,6 +44,8 @@ class AgentSpec(Frozen):
     """Its name in the record and on screen."""
     config_name: str | None = None
     """Its `[agents.NAME]` table, unless flags changed it. A resume reads the table again."""
+    based_on: str | None = None
+    """That table, if flags did change it. A resume reads its effort, limits and source again."""
     model: str = ""
     effort: str | None = None
     max_tokens: int | None = None
@@ -198,6 +200,14 @@ class ToolsCalled(End):
     message: Any
     """All that the model said, in the form in which its API wants it back."""
     calls: tuple[ToolCall, ...]
+
+
+@dataclass(frozen=True)
+class AskedAgain(End):
+    """Says that an API has been given the results of its tools, in another request of the call."""
+
+    tokens: int
+    """About how large that request is."""
 
 
 StreamEvent = Text | Thinking | Activity | Reset | Usage | End

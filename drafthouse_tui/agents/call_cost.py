@@ -30,8 +30,9 @@ class CallCost:
         self._reported = usage
         self._bytes_since_report = 0
 
-    def next_request(self) -> None:
-        """Note that an API's request has ended in tool calls, so that another one follows."""
+    def next_request(self, tokens: int) -> None:
+        """Note that an API's request has ended in tool calls, and that one of this size follows."""
+        self.prompt_tokens = tokens
         self._input_counted = False
         self._bytes_since_report = 0
 

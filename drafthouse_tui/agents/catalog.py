@@ -90,6 +90,8 @@ class AgentCatalog:
             # it back into that.
             if name in self.agents and url is None and reply_format is None:
                 agent = agent.model_copy(update={"config_name": name})
+            elif name in self.agents:
+                agent = agent.model_copy(update={"based_on": name})
             agents.append(self._with_limits(agent, settings))
         return agents
 
@@ -101,7 +103,18 @@ class AgentCatalog:
         if agent.config_name is not None and agent.config_name in self.agents:
             (configured,) = self.resolve([agent.config_name])
             return configured.model_copy(update={"directory": agent.directory})
-        return self._with_limits(agent, AgentSettings(backend=agent.backend))
+        table = self.agents.get(agent.based_on or "")
+        if table is None:
+            # Leave to read the code was given by a table, and goes with it.
+            agent = agent.model_copy(update={"source": False if agent.source is False else None})
+            return self._with_limits(agent, AgentSettings(backend=agent.backend))
+        today = {
+            "source": _source_of(table),
+            "effort": table.effort,
+            "max_tokens": table.max_tokens,
+            "context_window": table.context_window,
+        }
+        return self._with_limits(agent.model_copy(update=today), table)
 
     def _with_limits(self, agent: AgentSpec, own: AgentSettings) -> AgentSpec:
         """Add the price and the time limits. The agent's own limits beat the general ones."""

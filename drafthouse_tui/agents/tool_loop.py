@@ -14,6 +14,7 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import (
     AgentFailure,
     AgentSpec,
+    AskedAgain,
     End,
     Exchange,
     Request,
@@ -27,9 +28,8 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.registry import Kind, declaration_of
 from drafthouse_tui.models import FailureKind, Usage
-from drafthouse_tui.protocol.json_form.decoding import looks_like_json
 from drafthouse_tui.protocol.prompts import Prompt
-from drafthouse_tui.protocol.reasoning import without_reasoning
+from drafthouse_tui.protocol.steps import joined_steps
 
 if TYPE_CHECKING:
     from drafthouse_tui.agents.tools.toolbox import Toolbox
@@ -71,8 +71,10 @@ class ToolLoop:
         self._send = send
         self._started = monotonic()
         self._characters_left = reading_allowance(agent, request.prompt)
+        self._texts: list[str] = []
+        """What the model wrote in each step that has ended."""
         self._kept_text = ""
-        """What counts of the text of the steps that have ended."""
+        """What counts of those."""
         self._earlier_usage: Usage | None = None
         self._step_text = ""
         self._step_usage: Usage | None = None
@@ -84,13 +86,20 @@ class ToolLoop:
             async with aclosing(self._step()) as events:
                 async for event in events:
                     yield event
-            for event in self._settle_text():
+            end = self._step_end
+            for event in self._settle_text(has_ended=not isinstance(end, ToolsCalled)):
                 yield event
-            end = self._step_end or End()
-            yield end
             if not isinstance(end, ToolsCalled):
+                yield End()
                 return
             await self._answer(end)
+            yield AskedAgain(self._size_of_request())
+
+    def _size_of_request(self) -> int:
+        """Guess how many tokens the next request has."""
+        request = self._request
+        results = [result.text for exchange in request.exchanges for result in exchange.results]
+        return prices.rough_tokens("".join([request.prompt.text, *self._texts, *results]))
 
     async def _step(self) -> AsyncGenerator[StreamEvent, None]:
         """Make one request, and pass on all but its end."""
@@ -124,23 +133,19 @@ class ToolLoop:
     def _total_with(self, usage: Usage) -> Usage:
         return self._earlier_usage + usage if self._earlier_usage else usage
 
-    def _settle_text(self) -> list[StreamEvent]:
-        """Keep what counts of the step's text, and return the events that withdraw the rest."""
-        goes_on = isinstance(self._step_end, ToolsCalled)
-        if not goes_on and not self._kept_text:
-            return []
-        text = without_reasoning(self._step_text, self._request.turn_input.document.text)
-        # "Let me look" before a JSON reply would make it unreadable.
-        if goes_on and self._request.schema and not looks_like_json(text):
-            text = ""
-        events: list[StreamEvent] = []
-        self._kept_text += text
-        if text != self._step_text:
-            events = [Reset(""), Text(self._kept_text)]
-        if goes_on and text:
-            self._kept_text += "\n\n"
-            events.append(Text("\n\n"))
-        return events
+    def _settle_text(self, *, has_ended: bool) -> list[StreamEvent]:
+        """Return the events that turn the text so far into the text that counts."""
+        streamed = self._kept_text + self._step_text
+        self._texts.append(self._step_text)
+        self._kept_text = joined_steps(
+            self._texts,
+            self._request.turn_input.document.text,
+            as_json=self._request.schema is not None,
+            has_ended=has_ended,
+        )
+        if self._kept_text.startswith(streamed):
+            return [Text(self._kept_text.removeprefix(streamed))]
+        return [Reset(""), Text(self._kept_text)]
 
     async def _answer(self, called: ToolsCalled) -> None:
         """Run the tool calls, and make the next request of their results."""

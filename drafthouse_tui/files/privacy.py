@@ -5,11 +5,12 @@ Git runs here with the person's own config, since that is where their global exc
 
 import os
 import subprocess
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
 
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.repositories import repository_around
 from drafthouse_tui.text import one_line
 
 _SECRET_FILES = (
@@ -47,13 +48,55 @@ def may_hold_secrets(path: PurePath) -> bool:
     return any(fnmatch(path.name.lower(), pattern) for pattern in _SECRET_FILES)
 
 
-def known_to_git(folder: Path) -> list[str]:
-    """Return the files under a folder that git does not ignore, or none if git cannot say."""
+def unignored_files(folder: Path) -> Iterator[PurePath]:
+    """Yield the path within a folder of each file that git does not ignore.
+
+    Each repository inside it, such as a submodule, has its own say. Where git has none, hidden
+    files are left out. Where git cannot say, nothing is yielded, since a guess could send a
+    private file.
+    """
+    repository = repository_around(folder)
+    names = _known_to_git(repository, folder) if repository else None
+    if names is None:
+        yield from _walked(folder)
+        return
+    for name in names:
+        if _is_repository(folder / name):
+            yield from (name / inner for inner in unignored_files(folder / name))
+        else:
+            yield name
+
+
+def _known_to_git(repository: Path, folder: Path) -> list[PurePath] | None:
+    """Return what git lists under a folder, or None if the folder is nothing to git."""
+    # Left to find the repository itself, git refuses one that has another owner, as in a container.
+    location = (f"--git-dir={repository / '.git'}", f"--work-tree={repository}")
+    everything = ("--cached", "--others", "--exclude-standard")
     try:
-        listed = _run_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        listed = _run_git(folder, *location, "ls-files", "-z", *everything)
     except (OSError, subprocess.SubprocessError):
         return []
-    return _names(listed.stdout)
+    if listed.returncode != 0:
+        return None if b"not a git repository" in listed.stderr else []
+    names = [PurePath(name) for name in _names(listed.stdout)]
+    # A folder that git ignores whole is here only because the person has named it.
+    return names if names or _is_repository(folder) else None
+
+
+def _walked(folder: Path) -> Iterator[PurePath]:
+    for parent, subfolders, files in os.walk(folder):
+        place = Path(parent).relative_to(folder)
+        visible = [name for name in sorted(subfolders) if not name.startswith(".")]
+        repositories = [name for name in visible if _is_repository(Path(parent, name))]
+        # `os.walk` enters only the folders that are left in this list.
+        subfolders[:] = [name for name in visible if name not in repositories]
+        yield from (place / name for name in files if not name.startswith("."))
+        for name in repositories:
+            yield from (place / name / inner for inner in unignored_files(Path(parent, name)))
+
+
+def _is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git") and not folder.is_symlink()
 
 
 def ignored_by_git(repository: Path, paths: Collection[Path]) -> set[Path]:

@@ -21,6 +21,8 @@ _OPENING_TAGS = {
     "</seed:think>": "<seed:think>",
     "[/THINK]": "[THINK]",
     "◁/think▷": "◁think▷",
+    "<channel|>": "<|channel>",
+    "<|channel|>final<|message|>": "<|channel|>analysis<|message|>",
 }
 _CLOSING_TAG = re.compile("|".join(re.escape(tag) for tag in _OPENING_TAGS))
 _ANY_OPENING = "|".join(re.escape(tag) for tag in _OPENING_TAGS.values())

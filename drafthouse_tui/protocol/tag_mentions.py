@@ -18,7 +18,7 @@ _ESCAPE = re.compile(r"\\.")
 _QUOTATION_MARK = re.compile('["“”]')
 
 _QUOTING_LINE = re.compile(
-    r"(?: {4}|\t)|\s*+[>|#]|\W*+(?:quote|location|evidence|option|decides|ask)[*_`]*:",
+    r"\s*+[>|#]|\W*+(?:quote|location|evidence|option|decides|ask)[*_`]*:",
     re.IGNORECASE,
 )
 _SENTENCE_GOES_ON = re.compile(r"""["'*_]*+[.,;:!?)\]”’\\]|["'*_]++(?:\s|$)|'s\b|-\w""")
@@ -82,7 +82,10 @@ class TagInText:
             bool(_START_OF_A_REPLY.match(self.before)),
             not is_glued and not _START_OF_A_REPLY.match(self.after),
         ]
-        return self._interrupts_a_sentence() or doubts.count(True) >= _DOUBTS_THAT_KEEP
+        # The last two alone are also true of reasoning in Markdown before a chatty reply.
+        has_cause = self.is_in_spec or reasoning_has_ended
+        is_in_doubt = has_cause and doubts.count(True) >= _DOUBTS_THAT_KEEP
+        return self._interrupts_a_sentence() or is_in_doubt
 
     def _interrupts_a_sentence(self) -> bool:
         has_ended = self.before.rstrip().endswith(_ENDS_OF_A_SENTENCE)
@@ -99,6 +102,10 @@ class TagInText:
         return self.line_after.startswith(" ") and self.line_after.lstrip()[:1].islower()
 
     def _is_on_a_quoting_line(self) -> bool:
+        is_indented = self.line_before.startswith(("    ", "\t"))
+        # Reasoning often ends in a nested list, so indented words alone are no sign of code.
+        if is_indented and (self.is_in_spec or not self.line_before.strip()):
+            return True
         return bool(_QUOTING_LINE.match(self.line_before))
 
     def _is_between(self, mark: re.Pattern[str]) -> bool:

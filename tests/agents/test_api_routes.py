@@ -143,8 +143,9 @@ def test_a_gateways_token_goes_to_no_other_address(seats, server, other, has_key
 
 
 @pytest.mark.parametrize("backend", ["anthropic", "openai"])
-def test_a_gateways_headers_go_to_no_other_address(seats, server, other, backend):
-    seats.monkeypatch.setenv(f"{backend.upper()}_CUSTOM_HEADERS", f"X-Gateway-Key: {TOKEN}")
+@pytest.mark.parametrize("header", ["X-Gateway-Key", "authorization", "x-api-key"])
+def test_a_gateways_headers_go_to_no_other_address(seats, server, other, backend, header):
+    seats.monkeypatch.setenv(f"{backend.upper()}_CUSTOM_HEADERS", f"{header}: {TOKEN}")
     seats.review(backend, APPROVE)
     result = seats.review(backend, APPROVE, flags=["--base-url", other.url, "--fresh"])
     assert f"goes to {other.host};" in result.err
@@ -164,7 +165,6 @@ def test_a_redirect_is_not_followed(seats, other, backend):
     ("backend", "model", "goes_to"),
     [
         ("ollama", "big:cloud", "Ollama's cloud"),
-        ("ollama", "renamed", "ollama.example"),
         ("compat", "renamed", "ollama.example"),
     ],
 )
@@ -176,3 +176,19 @@ def test_a_model_that_ollama_only_passes_on_is_not_called_local(
     result = seats.review(backend, APPROVE, model=model)
     assert f"goes to {goes_to}, through the Ollama at 127.0.0.1" in result.err
     assert "paid by your Ollama account" in result.err
+
+
+def test_a_cloud_model_under_a_local_name_is_not_taken_to_be_free(seats, server):
+    server.ollama_model = {"name": "renamed:latest", "remote_host": "https://ollama.example"}
+    result = seats.review("ollama", APPROVE, model="renamed")
+    assert result.code == 2
+    assert "neither local nor free" in result.err
+
+
+@pytest.mark.parametrize(
+    ("exceptions", "is_exempt"), [("a, 10.0.0.0/8", True), ("10.2.0.0/16", False)]
+)
+def test_no_proxy_may_name_a_network(seats, proxy, exceptions, is_exempt):
+    seats.monkeypatch.setenv("NO_PROXY", exceptions)
+    flags = ["--reviewer", "openai", "--base-url", "http://10.1.2.3/v1", "--estimate"]
+    assert ("by way of the proxy" not in seats.cli(seats.spec, *flags).out) == is_exempt

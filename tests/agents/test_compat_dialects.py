@@ -77,3 +77,20 @@ def test_ollamas_last_line_needs_no_newline_but_must_be_whole(seats, is_whole):
     result = seats.review("ollama", Reply(frames=frames))
     assert result.outcome == ("clean" if is_whole else "incomplete")
     assert is_whole or failure(result) == "cut_off"
+
+
+def test_a_busy_ollama_is_not_taken_for_a_server_that_may_cut_the_prompt(seats, server):
+    server.busy_answers = 1
+    assert seats.review("ollama", APPROVE).outcome == "clean"
+    assert [request["path"] for request in server.requests] == ["/api/chat"]
+
+
+def test_a_gateways_comments_do_not_break_gemini(seats):
+    last = {"content": {"parts": [{"text": APPROVE}]}, "finishReason": "STOP"}
+    frames = (b": keep-alive\r\n\r\n", {"candidates": [last]})
+    assert seats.review("gemini", Reply(frames=frames)).outcome == "clean"
+
+
+def test_a_server_that_takes_no_schema_is_told_the_way_out(seats, server):
+    server.refusals["json_schema"] = Reply("response_format is not supported", status=400)
+    assert "--reply-format markdown" in seats.review("compat", APPROVE).json["reason"]

@@ -8,7 +8,7 @@ from drafthouse_tui.agents import tool_loop
 from tests.support.agents import APIS, KEY, failure, write
 from tests.support.model_server import Reply, calling
 from tests.support.model_server.wire_formats import offered_tools
-from tests.support.reviews import APPROVE, CLEAN_REVIEW, SPEC, git, point
+from tests.support.reviews import APPROVE, CLEAN_REVIEW, SPEC, fix, git, point
 
 every_api = pytest.mark.parametrize("backend", APIS)
 CODE = "TIMEOUT = 'never'"
@@ -289,3 +289,45 @@ def test_geminis_tools_go_into_the_cache_that_both_roles_use(seats, server, code
     assert sorted(offered_tools(cache)) == SOURCE_TOOLS
     is_cached = ["cachedContent" in request["body"] for request in server.requests]
     assert is_cached == [True, True, True, True, False]
+
+
+@pytest.mark.parametrize("later_config", ["source = false", "", None])
+@pytest.mark.parametrize("flags", [[], ["--reply-format", "markdown"]])
+def test_leave_that_is_taken_back_is_gone_on_resume(seats, server, code, flags, later_config):
+    table = '[agents.mine]\nbackend = "openai"\n'
+    seats.configure(f"{table}source = true")
+    server.queue(Reply("No", status=401), APPROVE)
+    seats.cli(seats.spec, "--reviewer", "mine", *flags)
+    seats.configure("" if later_config is None else table + later_config)
+    assert seats.cli("resume", "last", "--json").outcome == "clean"
+    assert [tools_in(request) for request in server.requests] == [SOURCE_TOOLS, []]
+
+
+@pytest.mark.parametrize(("form", "reply"), [("markdown", point()), ("json", JSON_POINT)])
+def test_a_point_that_is_written_again_after_reading_is_raised_once(seats, code, form, reply):
+    flags = [*one_turn(code), "--reply-format", form]
+    result = seats.review("openai", calling("list_source", reply), reply, flags=flags)
+    assert result.statuses == {"R1-01": "open"}
+
+
+def test_a_fix_that_is_written_again_after_reading_replaces_its_draft(seats, server, code):
+    draft = calling("list_source", fix(replace="at most 99 s"))
+    replies = [CLEAN_REVIEW[0], draft, *CLEAN_REVIEW[1:]]
+    result = seats.review("openai", *replies, flags=["--source", code])
+    assert result.outcome == "clean"
+    assert len(server.requests) == 4
+    assert "at most 30 s" in result.file("spec.md")
+
+
+def test_a_tool_call_in_mid_thought_does_not_make_the_thought_a_move(seats, code):
+    flags = [*one_turn(code), "--reply-format", "markdown"]
+    replies = [calling("list_source", point("Draft")), f"No.\n</think>\n{point('Real')}"]
+    result = seats.review("compat", *replies, flags=flags)
+    assert [each["title"] for each in result.json["points"]] == ["Real"]
+
+
+def test_a_cut_request_is_estimated_with_all_that_had_been_read(seats, server, code):
+    big = calling("read_source", path="src/big.py")
+    result = seats.review("openai", big, Reply(point(), "cut"), flags=one_turn(code))
+    assert len(server.requests) == 4
+    assert result.json["usage"]["input_tokens"] > 3 * 40_000

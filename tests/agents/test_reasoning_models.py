@@ -95,6 +95,7 @@ def test_a_setting_goes_as_the_nearest_that_the_vendor_takes(
     [
         ("anthropic", "", "summarized", "thinking.display: Extra inputs are not permitted", ""),
         ("anthropic", "", "64000", "max_tokens: 64000 > 32000", '"max_tokens": 32000'),
+        ("anthropic", 'effort = "max"', "128000", "max_tokens: too many", '"max_tokens": 64000'),
         ("openai", "", '"summary"', "You must be verified to generate reasoning summaries.", ""),
         ("gemini", "", "houghts", "Thinking is not enabled for this model", ""),
         ("gemini", 'effort = "max"', "XHIGH", "Thinking level XHIGH is not supported", '"HIGH"'),

@@ -41,6 +41,9 @@ REASONINGS = [
     f"[THINK]{DRAFT}[/THINK]",
     f"◁think▷{DRAFT}◁/think▷",
     "</think>\n\n",
+    f"{DRAFT}- Check:\n    - drop it.</think>\n",
+    f"<|channel>thought\n{DRAFT}No.<channel|>",
+    f"<|channel|>analysis<|message|>{DRAFT}No.<|end|><|start|>assistant<|channel|>final<|message|>",
 ]
 REPLIES = [
     REAL,
@@ -68,6 +71,7 @@ def test_reasoning_is_left_out_of_a_review_of_a_chat_template_too():
 
 def test_a_reply_may_open_with_chatter_or_think_in_its_middle():
     assert titles(f"{DRAFT}</think>\n\nHere is my review.\n\n{REAL}") == ["Real"]
+    assert titles(f"## Analysis\n{DRAFT}No.\n</think>\n\nIt is sound.\n{APPROVE}") == []
     assert titles(f"{REAL}<think>\n{DRAFT}</think>\n{point('Next')}") == ["Real", "Next"]
 
 

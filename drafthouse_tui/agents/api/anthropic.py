@@ -33,12 +33,14 @@ _TOKEN_VARIABLE = "ANTHROPIC_AUTH_TOKEN"
 
 # Thinking counts as output. Only the models that take the highest efforts take the largest limit.
 _MAX_TOKENS = 64_000
-_MAX_TOKENS_BY_EFFORT = {"xhigh": 128_000, "max": 128_000}
+_MAX_TOKENS_AT_HIGHEST_EFFORTS = 128_000
+_HIGHEST_EFFORTS = ("xhigh", "max")
 _MAX_TOKENS_OF_OLDER_MODELS = 32_000
 _NEAREST_EFFORT = {"none": "low", "minimal": "low"}
 _BEFORE_ADAPTIVE_THINKING = re.compile(r"claude-3|claude-[a-z]+-4(-[0-5])?(-\d{8})?$")
 _SUMMARIES = Extra("summaries of its thinking", r"thinking")
 _ROOM = Extra("room for thinking", r"max_tokens")
+_MOST_ROOM = Extra("all the room that there is", r"max_tokens")
 
 _FINISHED = ("end_turn", "stop_sequence", "tool_use")
 # The field of a block that each kind of delta adds to.
@@ -84,7 +86,9 @@ class AnthropicBackend(VendorBackend):
 
     def extras(self) -> Extras:
         """Ask for summaries where the model can give them, and for more room than older ones."""
-        extras = [] if self.spec.max_tokens else [_ROOM]
+        extras = []
+        if not self.spec.max_tokens:
+            extras = [_MOST_ROOM, _ROOM] if self.spec.effort in _HIGHEST_EFFORTS else [_ROOM]
         if not _BEFORE_ADAPTIVE_THINKING.search(self.spec.model):
             extras.append(_SUMMARIES)
         return extras
@@ -128,12 +132,15 @@ class AnthropicBackend(VendorBackend):
 
         # A token is sent as a bearer's, and a key in a header of its own.
         is_token = self.key_variable.endswith("_AUTH_TOKEN")
-        omitted: Any = dict.fromkeys(self.headers_to_omit(), anthropic.omit)
+        if is_token:
+            headers = self.headers("authorization", f"Bearer {self.key}", anthropic.omit)
+        else:
+            headers = self.headers("x-api-key", self.key, anthropic.omit)
         return anthropic.AsyncAnthropic(
             api_key=None if is_token else self.key,
             auth_token=self.key if is_token else None,
             base_url=self.base_url,
-            default_headers=omitted,
+            default_headers=headers,
             http_client=client_for(self.base_url, request.on_life),
             max_retries=0,
             timeout=None,
@@ -163,8 +170,10 @@ class AnthropicBackend(VendorBackend):
         return options
 
     def _max_tokens(self, extras: Extras) -> int:
+        if _MOST_ROOM in extras:
+            return _MAX_TOKENS_AT_HIGHEST_EFFORTS
         if _ROOM in extras:
-            return _MAX_TOKENS_BY_EFFORT.get(self.spec.effort or "", _MAX_TOKENS)
+            return _MAX_TOKENS
         return self.spec.max_tokens or _MAX_TOKENS_OF_OLDER_MODELS
 
 

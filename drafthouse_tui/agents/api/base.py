@@ -6,6 +6,7 @@ import re
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Any
 
 from drafthouse_tui.agents.addresses import host_of, proxy_for, through_proxy
 from drafthouse_tui.agents.api import http
@@ -85,6 +86,8 @@ def _with_way_out(rejection: http.Rejection, agent: AgentSpec, request: Request)
         advice = "Lower max_tokens in the agent's config."
     elif agent.effort and rejection.mentions("effort|think"):
         advice = "Change effort in the agent's config, or leave it out."
+    elif request.schema and rejection.mentions("schema|response_format"):
+        advice = "If this server takes no JSON schema, use --reply-format markdown."
     else:
         return rejection
     return AgentFailure(rejection.kind, f"{rejection.said} {advice}")
@@ -147,12 +150,18 @@ class VendorBackend(ApiBackend):
         """Return where the key is looked for, in this order, unless the config names a variable."""
         return declaration_of(self.spec.backend).key_variables
 
-    def headers_to_omit(self) -> list[str]:
-        """Return the names of the headers that are meant for a gateway which is not being used."""
+    def headers(self, key_header: str, key_value: str, omit: object) -> dict[str, Any]:
+        """Return what undoes the SDK's headers for a gateway, if that is not being used.
+
+        `omit` is the SDK's mark for a header to leave out. That can take the key's with it, so
+        the key's is given again.
+        """
         if not self.leaves_gateway:
-            return []
+            return {}
         lines = os.environ.get(self.HEADERS_VARIABLE, "").split("\n")
-        return [line.partition(":")[0].strip() for line in lines if ":" in line]
+        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+        others = [name for name in names if name.lower() != key_header]
+        return dict.fromkeys(others, omit) | {key_header: key_value}
 
     def account(self) -> Account:
         """Name the vendor, or the server that stands in for it, and the key's variable."""

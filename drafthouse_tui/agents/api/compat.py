@@ -11,6 +11,7 @@ from drafthouse_tui.agents.base import Account, AgentSpec, Request, StreamEvent
 from drafthouse_tui.agents.catalog import is_local
 from drafthouse_tui.agents.prices import is_free
 from drafthouse_tui.agents.registry import declaration_of
+from drafthouse_tui.errors import InputError
 
 
 class CompatBackend(ApiBackend):
@@ -29,6 +30,11 @@ class CompatBackend(ApiBackend):
         """Name the server, and whoever pays for it. An Ollama may only pass the spec on."""
         destination = through_proxy(host_of(self._url), proxy_for(self._url))
         if remote := self._remote_runner():
+            if is_free(self.spec):
+                raise InputError(
+                    f"{self.spec.label} runs at {remote}, so it is neither local nor free. Use "
+                    f'its cloud name, or put its price in the config: [prices."{self.spec.model}"].'
+                )
             return Account(f"{remote}, through the Ollama at {destination}", "your Ollama account")
         if self._key:
             return Account(destination, f"the key in {self._key_variable}")

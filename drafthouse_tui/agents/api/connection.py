@@ -49,6 +49,29 @@ class _WatchedStream(httpx2.AsyncByteStream):
         await self._stream.aclose()
 
 
+async def drop_comments(response: httpx2.Response) -> None:
+    """Take the comments out of a stream of events, for an SDK that breaks on a gateway's pings."""
+    chunks = response.aiter_bytes
+
+    async def without_comments() -> AsyncIterator[bytes]:
+        async for line in lines_of(chunks()):
+            if not line.startswith(b":"):
+                yield line + b"\n"
+
+    if "event-stream" in response.headers.get("content-type", ""):
+        response.aiter_bytes = without_comments  # type: ignore[method-assign,assignment]
+
+
+async def lines_of(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Split on newlines alone: `aiter_lines` also splits on U+0085, which JSON may hold raw."""
+    rest = b""
+    async for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            yield line
+    yield rest
+
+
 def connection_failure(url: str, error: BaseException) -> AgentFailure:
     """Return the failure for a server that could not be reached, or that could not be trusted."""
     proxy = proxy_for(url)

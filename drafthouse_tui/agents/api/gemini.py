@@ -174,10 +174,15 @@ class GeminiBackend(VendorBackend):
         import httpx2
         from google.genai import Client, errors
 
-        from drafthouse_tui.agents.api.connection import client_for, connection_failure
+        from drafthouse_tui.agents.api.connection import (
+            client_for,
+            connection_failure,
+            drop_comments,
+        )
 
         try:
             async with client_for(self.base_url, on_life) as connection:
+                connection.event_hooks["response"].append(drop_comments)
                 options: Any = {
                     "base_url": self.base_url,
                     "httpx_async_client": connection,

@@ -41,6 +41,7 @@ _CONTEXT_STEP = 8192
 _BYTES_PER_TOKEN = 3
 _CONNECT_SECONDS = 10
 _LIST_SECONDS = 2
+_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
 
 _OUT_OF_ROOM = (
     "The reply, with any thinking, ran out of room, so none of it counts. In the agent's config, "
@@ -64,7 +65,7 @@ class Server:
         """The context that each model was found loaded with, or was last asked for."""
 
     async def is_ollama(self) -> bool:
-        """Ask whether the server is an Ollama. Raises `AgentFailure` if nothing answers."""
+        """Ask whether the server is an Ollama. Raises `AgentFailure` if it cannot say just now."""
         await import_on_thread("drafthouse_tui.agents.api.connection")
         import httpx2
 
@@ -75,6 +76,8 @@ class Server:
         try:
             async with client_for(self.address) as client:
                 response = await client.get(url, headers=self._headers, timeout=_CONNECT_SECONDS)
+            if response.status_code in _BUSY:
+                await self._raise_for_status(response)
             for loaded in response.json()["models"] or []:
                 self._context_sizes[_untagged(loaded["name"])] = loaded.get("context_length") or 0
         except (httpx2.ConnectError, httpx2.ProxyError, httpx2.TimeoutException) as error:
@@ -166,19 +169,17 @@ def _untagged(model: str) -> str:
 
 
 async def _json_lines(response: "httpx2.Response") -> AsyncGenerator[Json, None]:
-    """Split on newlines alone: `aiter_lines` also splits on U+0085, which JSON may hold raw."""
-    rest = b""
-    async for chunk in response.aiter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            if line.strip():
-                yield json.loads(line)
-    try:
-        last = json.loads(rest)
-    except ValueError:
-        # The stream ended at a newline, or was cut inside a line.
-        return
-    yield last
+    """Yield each line's JSON, up to a line that is cut short or is none."""
+    from drafthouse_tui.agents.api.connection import lines_of
+
+    async for line in lines_of(response.aiter_bytes()):
+        if not line.strip():
+            continue
+        try:
+            part = json.loads(line)
+        except ValueError:
+            return
+        yield part
 
 
 def _body(agent: AgentSpec, request: Request, extras: Extras) -> Json:

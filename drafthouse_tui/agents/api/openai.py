@@ -108,13 +108,13 @@ class OpenAIBackend(VendorBackend):
 
         body = self._options(request, extras) | _cache_options(request, extras)
         body["input"] = _input(request, marks if _CACHE_OPTIONS in extras else Marks())
-        omitted = dict.fromkeys(self.headers_to_omit(), omit)
+        headers = self.headers("authorization", f"Bearer {self.key}", omit)
         reader = _Reader(request, self.key_variable)
         async with (
             openai_client(
                 request, base_url=self.base_url, key=self.key, key_variable=self.key_variable
             ) as client,
-            await client.responses.create(stream=True, extra_headers=omitted, **body) as stream,
+            await client.responses.create(stream=True, extra_headers=headers, **body) as stream,
         ):
             async for typed_event in stream:
                 event = typed_event.to_dict(warnings=False)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cached_property
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
-from drafthouse_tui.files.privacy import known_to_git, may_hold_secrets
+from drafthouse_tui.files.privacy import may_hold_secrets, unignored_files
 from drafthouse_tui.protocol.tools import LINES_A_PAGE
 from drafthouse_tui.text import one_line, split_lines
 
@@ -34,8 +34,8 @@ class Source:
     @cached_property
     def names(self) -> list[str]:
         """Return the path of each of its files within the folder, as first listed."""
-        names = sorted(known_to_git(self._root) or self._walked())[:_MOST_FILES]
-        return [name for name in names if self._is_shareable(self._root / name)]
+        listed = set(islice(unignored_files(self._root), _MOST_FILES))
+        return sorted(str(name) for name in listed if self._is_shareable(self._root / name, listed))
 
     def lines(self, name: str) -> list[str] | None:
         """Return a file's lines, or None if it is not one of its files, or cannot be read."""
@@ -63,7 +63,7 @@ class Source:
         start = max(0, first_line - 1)
         end = start + LINES_A_PAGE
         numbered = enumerate(lines[start:end], start + 1)
-        rows = [f"{number}\t{line[:_LONGEST_LINE]}" for number, line in numbered]
+        rows = [f"{number}\t{_shortened(line)}" for number, line in numbered]
         if end < len(lines):
             rows.append(f"(It goes on: {len(lines)} lines in all.)")
         return "\n".join(rows)
@@ -86,10 +86,12 @@ class Source:
         root = Path(os.path.realpath(self._root))
         return real.relative_to(root) if real.is_relative_to(root) else None
 
-    def _is_shareable(self, path: Path) -> bool:
-        """Return whether this is a file, really inside the root, of no kind that holds secrets."""
+    def _is_shareable(self, path: Path, listed: set[PurePath]) -> bool:
+        """Return whether this really is one of the listed files, of no kind that holds secrets."""
         inside = self._resolved_inside(path)
-        return inside is not None and not may_hold_secrets(inside) and path.is_file()
+        if inside is None or inside not in listed:
+            return False
+        return not may_hold_secrets(inside) and path.is_file()
 
     def _matching(self, pattern: str) -> list[str]:
         # The star of `fnmatch` crosses folders, so it does the work of "**/".
@@ -111,19 +113,9 @@ class Source:
         text = data.decode("utf-8-sig", errors="replace")
         return [line.rstrip("\r\n") for line in split_lines(text)]
 
-    def _walked(self) -> list[str]:
-        """Return the files that are not hidden, for a folder that git knows nothing of."""
-        names: list[str] = []
-        for folder, subfolders, files in os.walk(self._root):
-            # `os.walk` enters only the folders that are left in this list.
-            subfolders[:] = _not_hidden(subfolders) if len(names) < _MOST_FILES else []
-            relative = Path(folder).relative_to(self._root)
-            names += [str(relative / name) for name in _not_hidden(files)]
-        return names
 
-
-def _not_hidden(names: list[str]) -> list[str]:
-    return [name for name in names if not name.startswith(".")]
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} (the line goes on)"
 
 
 def _listing(rows: list[str], *, if_empty: str) -> str:

@@ -18,12 +18,12 @@ from drafthouse_tui.agents import prices
 from drafthouse_tui.agents.base import (
     Activity,
     AgentFailure,
+    AskedAgain,
     End,
     Request,
     Reset,
     Text,
     Thinking,
-    ToolsCalled,
 )
 from drafthouse_tui.agents.call_cost import CallCost
 from drafthouse_tui.agents.router import Router
@@ -164,8 +164,8 @@ class Caller:
                     cost.report(event)
                     event = cost.total(replied=False)
                     self.review.costs_under_way[cost] = event.cost_usd or 0
-                elif isinstance(event, ToolsCalled):
-                    cost.next_request()
+                elif isinstance(event, AskedAgain):
+                    cost.next_request(event.tokens)
                 if not isinstance(event, End):
                     self.emit(Streamed(self.key, event))
 

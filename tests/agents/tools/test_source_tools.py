@@ -1,10 +1,12 @@
 """The source tools let an agent read a project's code, and none of its secrets."""
 
+import os
+
 import pytest
 
 from drafthouse_tui.agents.tools.source import Source, SourceError
 from tests.support.agents import write
-from tests.support.reviews import git
+from tests.support.reviews import commit_all, git
 
 
 @pytest.mark.parametrize("in_git", [True, False])
@@ -34,3 +36,41 @@ def test_agents_read_code_and_nothing_else(tmp_path, spec, in_git):
     ):
         with pytest.raises(SourceError):
             source.read_source(name, 1)
+
+
+def make_repository(root):
+    write(root / ".gitignore", "local.py\n.gitignore\n")
+    write(root / "core.py", "shared\n")
+    write(root / "local.py", "PASSWORD = 'hunter2'\n")
+    (root / "alias.py").symlink_to("local.py")
+    git(root, "init", "--quiet")
+    commit_all(root, "Start")
+    return root
+
+
+def test_each_repository_inside_the_folder_says_what_it_ignores(tmp_path):
+    outer = make_repository(tmp_path / "all/outer")
+    make_repository(outer / "submodule")
+    commit_all(outer, "Add a submodule")
+    make_repository(outer / "untracked")
+    inside = ["core.py", "submodule/core.py", "untracked/core.py"]
+    assert Source(outer).names == inside
+    assert Source(tmp_path / "all").names == [f"outer/{name}" for name in inside]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another owner")
+def test_a_repository_of_another_owner_still_has_its_say(tmp_path):
+    root = make_repository(tmp_path / "code")
+    os.chown(root, 1234, 1234)
+    assert Source(root).names == ["core.py"]
+
+
+def test_nothing_is_shared_if_git_cannot_say_what_it_ignores(tmp_path):
+    root = make_repository(tmp_path / "code")
+    (root / ".git/index").write_text("damaged")
+    assert Source(root).names == []
+
+
+def test_a_line_that_is_cut_says_so(tmp_path):
+    write(tmp_path / "code/long.py", "x" * 600)
+    assert Source(tmp_path / "code").read_source("long.py", 1).endswith("(the line goes on)")

@@ -81,6 +81,7 @@ class ModelServer(ThreadingHTTPServer):
         self.complaints = []
         self.refusals = {}
         self.is_ollama = False
+        self.busy_answers = 0
         self.ollama_model = {"name": "tiny:1b"}
         self.caches = {}
         self.caches_ever = {}
@@ -119,7 +120,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        if self.server.is_ollama and self.path in ("/api/ps", "/api/tags"):
+        if self.server.busy_answers and self.path == "/api/ps":
+            self.server.busy_answers -= 1
+            self._json({"error": "busy"}, 503)
+        elif self.server.is_ollama and self.path in ("/api/ps", "/api/tags"):
             self._json({"models": [self.server.ollama_model]})
         else:
             self._json({}, 404)

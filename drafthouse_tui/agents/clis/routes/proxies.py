@@ -4,12 +4,11 @@ Each CLI reads NO_PROXY in its own way, and none spares a loopback address by it
 understand a host that is named in full.
 """
 
-import ipaddress
 import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from drafthouse_tui.agents.addresses import host_of, is_loopback
+from drafthouse_tui.agents.addresses import EVERY_HOST, exempts, host_of, is_loopback
 from drafthouse_tui.agents.clis.routes.layers import Layers
 from drafthouse_tui.agents.clis.routes.route import Place
 from drafthouse_tui.errors import InputError
@@ -23,7 +22,6 @@ PROXY_VARIABLES = (
     "all_proxy",
 )
 _EXCEPTION_VARIABLES = ("NO_PROXY", "no_proxy")
-_EVERY_HOST = "*"
 
 
 def proxy_to(url: str, layers: Layers, variables: Sequence[str]) -> str | None:
@@ -32,7 +30,7 @@ def proxy_to(url: str, layers: Layers, variables: Sequence[str]) -> str | None:
     Raises `InputError` if settings that cannot be overridden put a proxy before a loopback server.
     """
     proxy = next((layers.get(name) for name in variables if layers.get(name)), None)
-    if proxy is None or any(_covers(entry, url) for entry in _exceptions(layers)):
+    if proxy is None or any(exempts(entry, url) for entry in _exceptions(layers)):
         return None
     if not is_loopback(url):
         return proxy if "://" in proxy else f"http://{proxy}"
@@ -50,8 +48,8 @@ def proxy_exceptions(place: Place, layers: Layers) -> dict[str, str]:
     has_proxies = any(layers.get(name) for name in PROXY_VARIABLES)
     if place.proxy or not (has_proxies or is_loopback(place.url)):
         return {}
-    if _EVERY_HOST in entries:
-        return dict.fromkeys(_EXCEPTION_VARIABLES, _EVERY_HOST)
+    if EVERY_HOST in entries:
+        return dict.fromkeys(_EXCEPTION_VARIABLES, EVERY_HOST)
     host = urlsplit(place.url).hostname or ""
     spellings = [host, f"[{host}]"] if ":" in host else [host]
     return dict.fromkeys(_EXCEPTION_VARIABLES, ",".join(dict.fromkeys([*entries, *spellings])))
@@ -65,15 +63,3 @@ def _fixed_variables(layers: Layers) -> list[str]:
 def _exceptions(layers: Layers) -> list[str]:
     names = _fixed_variables(layers) or _EXCEPTION_VARIABLES
     return re.findall(r"[^,\s]+", ",".join(layers.get(name) for name in names))
-
-
-def _covers(entry: str, url: str) -> bool:
-    """Return whether an entry of NO_PROXY, which is a host, a domain or a network, has this URL."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host) in ipaddress.ip_network(entry.strip("[]"), strict=False)
-    except ValueError:
-        pass
-    domain = entry.lower().lstrip("*.")
-    names = (host, host_of(url).lower())
-    return entry == _EVERY_HOST or any(f".{name}".endswith(f".{domain}") for name in names)
