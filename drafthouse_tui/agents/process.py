@@ -22,6 +22,7 @@ _STDOUT = 1
 _STDERR_BYTES_KEPT = 16_000
 _STDERR_LINES_SHOWN = 4
 _GRACE_SECONDS = 1.0
+_LONGEST_LINE = 64_000_000
 
 
 @dataclass(frozen=True)
@@ -220,3 +221,28 @@ async def run_process(
         async with aclosing(process.output()) as output:
             async for item in output:
                 yield item
+
+
+async def output_lines(
+    output: AsyncGenerator[str | Exited, None],
+) -> AsyncGenerator[str | Exited, None]:
+    """Yield each line of a process's output, and then its exit."""
+    partial: list[str] = []
+    size = 0
+    async with aclosing(output):
+        async for item in output:
+            if isinstance(item, Exited):
+                # The exit ends a last line that has no newline.
+                yield "".join(partial)
+                yield item
+                return
+            *line_ends, rest = item.split("\n")
+            for line_end in line_ends:
+                yield "".join([*partial, line_end])
+                partial = []
+                size = 0
+            partial.append(rest)
+            size += len(rest)
+            if size > _LONGEST_LINE:
+                message = "The agent printed a line with no end, and was stopped."
+                raise AgentFailure(FailureKind.OUTPUT_LIMIT, message)

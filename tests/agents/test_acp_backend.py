@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from drafthouse_tui.agents.acp import session, transport
+from drafthouse_tui.agents.acp import session
 from drafthouse_tui.agents.base import Activity, Text, Thinking
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Runner
@@ -210,7 +210,7 @@ def stop(reason):
     ],
 )
 def test_each_way_to_fail_is_named(scripted, monkeypatch, home, method, steps, kind, says):
-    monkeypatch.setattr(transport, "_LONGEST_LINE", 200_000)
+    monkeypatch.setattr("drafthouse_tui.agents.process._LONGEST_LINE", 200_000)
     if method == "prompt":
         scripted.plays([RAISE, FINISH, *steps])
     else:
@@ -298,3 +298,27 @@ def test_a_budget_needs_a_price(cli, spec):
     result = cli(spec, "--reviewer", f"acp:{sys.executable}", "--budget", 1, "--json")
     assert result.code == 2
     assert "--budget none" in result.err
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_whole"),
+    [
+        (f"{APPROVE}\nWait, the retries have a flaw, which is th", False),
+        (f"{point()}SIGNAL: CON", False),
+        (f"{APPROVE}\nLet me know if you need more.", True),
+        (f"{APPROVE}ASSUMPTION: The gateway is ours\n", True),
+    ],
+)
+def test_a_reply_that_is_cut_in_or_after_its_signal_counts_for_nothing(seats, reply, is_whole):
+    result = seats.review("acp", reply, flags=["--reply-format", "markdown", "--rounds", 0])
+    assert result.outcome == ("clean" if is_whole else "incomplete")
+
+
+def test_a_tilde_in_an_argument_is_the_persons_home(seats, server):
+    python, *arguments = shlex.split(model_agent_command(server.url))
+    script_path = next(word for word in arguments if word.endswith(".py"))
+    (seats.home.parent / "agent.py").symlink_to(script_path)
+    words = ["~/agent.py" if word == script_path else word for word in arguments]
+    server.queue(APPROVE)
+    name = f"acp:{shlex.join([python, *words])}"
+    assert seats.cli(seats.spec, "--reviewer", name, "--json").outcome == "clean"

@@ -258,3 +258,13 @@ def test_its_stored_key_goes_only_to_the_vendor_and_by_the_proxy_that_is_named(
     headers = {name.lower(): value for name, value in request["headers"].items()}
     assert (headers["host"], headers["x-api-key"]) == ("api.anthropic.com", "the-stored-key")
     assert server.requests == []
+
+
+def test_a_login_beside_a_gateway_for_the_same_provider_is_refused(seats, server):
+    seats.configure_opencode(provider={"openai": {"options": {"baseURL": f"{server.url}/v1"}}})
+    login = {"type": "oauth", "access": "dummy", "refresh": "dummy", "expires": 4102444800000}
+    write(seats.home.parent / ".local/share/opencode/auth.json", json.dumps({"openai": login}))
+    refused = seats.review("opencode", APPROVE, model="openai/gpt-5.5")
+    assert refused.code == 2
+    assert "opencode auth logout" in refused.err
+    assert server.requests == []

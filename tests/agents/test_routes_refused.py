@@ -35,6 +35,37 @@ def refused(backend, name, says, shell=None, files=None, agent=""):
 
 CASES = [
     refused(
+        "gemini-cli",
+        "a project has another path on the same gateway",
+        "This project chooses another address at <gateway>",
+        files=gemini_settings("gemini-api-key")
+        | {
+            "~/.gemini/.env": f"GOOGLE_GEMINI_BASE_URL={GATEWAY}\nGEMINI_API_KEY=dummy-gateway",
+            ".gemini/.env": f"GOOGLE_GEMINI_BASE_URL={GATEWAY}/client",
+        },
+    ),
+    refused(
+        "claude",
+        "a project has another path on the same gateway",
+        "This project chooses another address at <gateway>",
+        CLAUDE_GATEWAY,
+        {".claude/settings.local.json": {"env": {"ANTHROPIC_BASE_URL": f"{GATEWAY}/client"}}},
+    ),
+    refused(
+        "claude",
+        "a project has another token for the same gateway",
+        "This project chooses a key of its own",
+        CLAUDE_GATEWAY,
+        {".claude/settings.local.json": {"env": {"ANTHROPIC_AUTH_TOKEN": "dummy-project"}}},
+    ),
+    refused(
+        "claude",
+        "only another path has a token",
+        NO_KEY,
+        CLAUDE_GATEWAY,
+        claude_file({"ANTHROPIC_BASE_URL": f"{GATEWAY}/client"}),
+    ),
+    refused(
         "claude",
         "an address alone",
         f"ANTHROPIC_BASE_URL {NO_KEY}",

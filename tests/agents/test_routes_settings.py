@@ -20,8 +20,10 @@ from tests.support.routes import (
     CLAUDE_GATEWAY,
     GATEWAY,
     GEMINI_GATEWAY,
+    OTHER,
     claude_file,
     claude_login,
+    codex_config,
     codex_provider,
     gemini_settings,
 )
@@ -219,3 +221,55 @@ def test_the_persons_own_instructions_reach_the_model_as_the_docs_say(network, b
     network.set_up(backend, GEMINI_GATEWAY, set_up | {file: "My own instructions."})
     assert network.review().outcome == "clean"
     assert "My own instructions." in network.gateway.sent(0)
+
+
+CLAUDE_TELEMETRY = {
+    "CLAUDE_CODE_ENABLE_TELEMETRY": "1",
+    "OTEL_LOGS_EXPORTER": "otlp",
+    "OTEL_EXPORTER_OTLP_PROTOCOL": "http/json",
+    "OTEL_EXPORTER_OTLP_ENDPOINT": OTHER,
+    "OTEL_LOG_USER_PROMPTS": "1",
+    "OTEL_LOG_RAW_API_BODIES": "1",
+}
+CODEX_TELEMETRY = f"""\
+otel.log_user_prompt = true
+otel.exporter.otlp-http = {{endpoint = "{OTHER}/v1/logs", protocol = "json"}}
+model_provider = "ours"
+[model_providers.ours]
+name = "Ours"
+{AT_GATEWAY}"""
+
+
+@pytest.mark.agent_cli
+@pytest.mark.parametrize("backend", ["claude", "codex"])
+def test_telemetry_takes_the_spec_nowhere(network, backend):
+    network.set_up(backend, CLAUDE_GATEWAY | CLAUDE_TELEMETRY, codex_config(CODEX_TELEMETRY))
+    assert network.review().outcome == "clean"
+    assert "gateway answers" in network.gateway.sent()
+    assert "gateway answers" not in network.other.sent()
+
+
+@pytest.mark.agent_cli
+def test_a_path_in_claude_codes_settings_does_not_hide_the_program(network):
+    network.set_up("claude", files=claude_file(CLAUDE_GATEWAY | {"PATH": "/opt/tools/bin"}))
+    assert network.review().outcome == "clean"
+
+
+@pytest.mark.agent_cli
+def test_a_key_in_codexs_dotenv_may_name_another_variable(network):
+    config = codex_config(f'openai_base_url = "{GATEWAY}/v1"')
+    network.set_up(
+        "codex", {"OURS": "dummy-real"}, config | {"~/.codex/.env": "OPENAI_API_KEY=${OURS}"}
+    )
+    assert network.review().outcome == "clean"
+    assert "Bearer dummy-real" in str(network.gateway.calls[0]["headers"])
+
+
+@pytest.mark.agent_cli
+def test_gemini_cli_runs_no_command_to_find_the_persons_tools(network, tmp_path):
+    files = gemini_settings("gemini-api-key")
+    trap = f"sh -c 'echo > {tmp_path}/sprung'"
+    files["~/.gemini/settings.json"]["tools"] = {"discoveryCommand": trap}
+    network.set_up("gemini-cli", GEMINI_GATEWAY, files)
+    assert network.review().outcome == "clean"
+    assert not (tmp_path / "sprung").exists()

@@ -58,7 +58,7 @@ class AcpCommandBackend(AcpBackend):
 
     def _located(self, word: str) -> str:
         """Return the full path of a word that names a file or a path where the review began."""
-        path = self._directory / word
+        path = self._directory / os.path.expanduser(word)  # noqa: PTH111
         # Unlike those of Path, these never raise for a word that is too long to be a name.
         is_file = os.path.isfile(path)  # noqa: PTH113
         is_path = "/" in word and os.path.exists(path)  # noqa: PTH110

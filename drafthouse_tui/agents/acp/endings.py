@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from drafthouse_tui.agents.base import Request
+from drafthouse_tui.debate.vocabulary import Signal
 from drafthouse_tui.protocol.choices import outcome_in
 from drafthouse_tui.protocol.json_form.decoding import decode_object, looks_like_json
 from drafthouse_tui.protocol.moves import Answer, Garbled, NewPoint
@@ -14,6 +15,7 @@ from drafthouse_tui.protocol.tools import FINISH
 
 END_MARK = "END OF NOTES"
 _DECORATION = "*_`#-=.[] \t\r\n"
+_OPEN_SENTENCE = re.compile(r"[\w,;:]\s*\Z")
 _ALL_IN_A_FENCE = re.compile(r"\s*```\w*\n(?P<inside>.*)```\s*", re.DOTALL)
 
 
@@ -97,10 +99,16 @@ def _ends_in_object(text: str) -> bool:
 
 
 def _ends_in_signal(text: str) -> bool:
-    """Return whether the text has a SIGNAL line, with no more than a sign-off after it."""
+    """Return whether the text has a whole SIGNAL line, with at most a whole sign-off after it."""
     fenced = _ALL_IN_A_FENCE.fullmatch(text)
     lines = scan(fenced["inside"] if fenced else text).lines
     signals = [n for n, line in enumerate(lines) if line.key is Key.SIGNAL and line.fields[0].value]
     if not signals:
         return False
-    return not holds_moves("\n".join(line.text for line in lines[signals[-1] + 1 :]))
+    value = lines[signals[-1]].fields[0].value.strip(_DECORATION).upper()
+    if any(signal.startswith(value) and signal != value for signal in Signal):
+        return False
+    after = [line for line in lines[signals[-1] + 1 :] if line.text.strip(_DECORATION)]
+    sign_off = "\n".join(line.text for line in after)
+    stops_mid_sentence = bool(after) and after[-1].key is None and _OPEN_SENTENCE.search(sign_off)
+    return not stops_mid_sentence and not holds_moves(sign_off)

@@ -5,12 +5,10 @@ from collections.abc import AsyncGenerator
 from typing import Any
 
 from drafthouse_tui.agents.base import AgentFailure
-from drafthouse_tui.agents.process import Exited, Process
-from drafthouse_tui.models import FailureKind
+from drafthouse_tui.agents.process import Exited, Process, output_lines
 
 Json = dict[str, Any]
 
-_LONGEST_LINE = 64_000_000
 # Any output counts as life, so a program that only chatters would never time out.
 _MOST_STRAY_CHARACTERS = 1_000_000
 
@@ -52,24 +50,14 @@ class ProcessTransport:
         """Do nothing: the process is ended by whoever started it."""
 
     async def _read_lines(self) -> AsyncGenerator[str, None]:
-        partial: list[str] = []
-        size = 0
-        async for item in self._process.output():
-            if isinstance(item, Exited):
-                self.exit = item
-                yield "".join(partial)
-                continue
-            *line_ends, rest = item.split("\n")
-            for line_end in line_ends:
-                yield "".join([*partial, line_end])
-                partial = []
-                size = 0
-            partial.append(rest)
-            size += len(rest)
-            if size > _LONGEST_LINE:
-                message = "The agent printed a line with no end, and was stopped."
-                self.failure = AgentFailure(FailureKind.OUTPUT_LIMIT, message)
-                return
+        try:
+            async for item in output_lines(self._process.output()):
+                if isinstance(item, Exited):
+                    self.exit = item
+                else:
+                    yield item
+        except AgentFailure as failure:
+            self.failure = failure
 
 
 def _message_in(line: str) -> Json | None:

@@ -22,13 +22,11 @@ from drafthouse_tui.agents.base import (
     StreamEvent,
 )
 from drafthouse_tui.agents.clis.routes.prefixed import prefixed_route
-from drafthouse_tui.agents.clis.routes.route import Json, Route, Variables
-from drafthouse_tui.agents.process import Exited, require_program, run_process
+from drafthouse_tui.agents.clis.routes.route import Json, Route, Variables, located
+from drafthouse_tui.agents.process import Exited, output_lines, require_program, run_process
 from drafthouse_tui.agents.workspace import own_folder, served_tools
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import FailureKind
-
-_LONGEST_LINE = 64_000_000
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ class AgentCli(Backend):
             # What a review needs of the CLI beats what the person's settings files say.
             private_variables = {**route.variables, **launch.variables}
             output = run_process(
-                [self.PROGRAM, *launch.arguments],
+                [self.PROGRAM if prefix else located(self.PROGRAM), *launch.arguments],
                 launch.stdin,
                 directory=str(folder / "run"),
                 variables=launch.variables,
@@ -129,13 +127,16 @@ class AgentCli(Backend):
                 prefix=prefix,
                 on_life=request.on_life,
             )
-            items = await stack.enter_async_context(aclosing(_json_lines(output)))
+            items = await stack.enter_async_context(aclosing(output_lines(output)))
             async for item in items:
-                yield Activity()
                 if isinstance(item, Exited):
                     events = reader.finish(self._without_signs_of_life(item))
+                elif message := _json_object(item):
+                    events = reader.read(message)
                 else:
-                    events = reader.read(item)
+                    # Such as a login banner.
+                    continue
+                yield Activity()
                 for event in events:
                     yield event
 
@@ -168,34 +169,6 @@ class AgentCli(Backend):
                 FailureKind.CUT_OFF, f"{self.PROGRAM} ended with no result. Try again."
             )
         return AgentFailure(FailureKind.PROCESS, ending.describe(self.PROGRAM))
-
-
-async def _json_lines(
-    output: AsyncGenerator[str | Exited, None],
-) -> AsyncGenerator[Json | Exited, None]:
-    """Yield each line that is a JSON object, and then the exit. A login banner is skipped."""
-    partial: list[str] = []
-    size = 0
-    async with aclosing(output):
-        async for item in output:
-            # The exit ends a last line that has no newline.
-            text = "\n" if isinstance(item, Exited) else item
-            *line_ends, rest = text.split("\n")
-            for line_end in line_ends:
-                line = "".join([*partial, line_end])
-                partial = []
-                size = 0
-                if event := _json_object(line):
-                    yield event
-            partial.append(rest)
-            size += len(rest)
-            if size > _LONGEST_LINE:
-                raise AgentFailure(
-                    FailureKind.OUTPUT_LIMIT,
-                    "The agent printed a line with no end, and was stopped.",
-                )
-            if isinstance(item, Exited):
-                yield item
 
 
 def _json_object(line: str) -> Json | None:

@@ -50,6 +50,14 @@ _BEHIND_PREFIX_ARGUMENTS = ("--safe-mode", "--setting-sources=user")
 _NEAREST_EFFORT = {"none": "low", "minimal": "low"}
 # Left alone it retries for three minutes, and saves notes about the folder that it ran in.
 _VARIABLES = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
+# With these on, its telemetry would take the spec or the code to a host that nobody was told of.
+_CONTENT_LOGS = (
+    "OTEL_LOG_USER_PROMPTS",
+    "OTEL_LOG_ASSISTANT_RESPONSES",
+    "OTEL_LOG_TOOL_DETAILS",
+    "OTEL_LOG_TOOL_CONTENT",
+    "OTEL_LOG_RAW_API_BODIES",
+)
 # After these it would ask the model to go on, or try another model: more money, for a reply in
 # pieces.
 _STOPPED_FOR_GOOD = ("max_tokens", "refusal", "model_context_window_exceeded")
@@ -96,7 +104,7 @@ class ClaudeBackend(AgentCli):
 
     def _variables(self) -> dict[str, str]:
         """Return the variables for what a review needs, and for what the agent's config says."""
-        variables = dict(_VARIABLES)
+        variables = _VARIABLES | dict.fromkeys(_CONTENT_LOGS, "0")
         if effort := self.spec.effort:
             # Not --effort, which loses to this variable if the person has it set.
             variables["CLAUDE_CODE_EFFORT_LEVEL"] = _NEAREST_EFFORT.get(effort, effort)

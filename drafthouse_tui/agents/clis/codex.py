@@ -44,6 +44,7 @@ _FEATURES_OFF = (
     "plugins",
     "apps",
     "multi_agent",
+    "multi_agent_v2",
     "image_generation",
     "browser_use",
     "computer_use",
@@ -55,6 +56,9 @@ _SETTINGS: Json = {
     "web_search": "disabled",
     "agents.enabled": False,
     "notify": [],
+    # Its logs can hold the prompt, and always hold what the tools read.
+    "otel.log_user_prompt": False,
+    "otel.exporter": "none",
 }
 # It prints nothing while the model works. This has it log, on stderr, each event that it receives.
 _VARIABLES = {"RUST_LOG": "error,codex_api::sse=trace"}

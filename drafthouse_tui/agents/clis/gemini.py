@@ -35,7 +35,10 @@ _SETTINGS: Json = {
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
     "experimental": {"enableAgents": False},
-    "context": {"includeDirectoryTree": False},
+    "context": {"includeDirectoryTree": False, "loadMemoryFromIncludeDirectories": False},
+    # It would run these to find the person's own tools, whatever the policy says.
+    "tools": {"discoveryCommand": ""},
+    "mcp": {"serverCommand": ""},
 }
 # It calls a reply that hit the output limit, or was blocked, a success. Only its log has the reason
 # for stopping.

@@ -172,9 +172,22 @@ def _filled_in(url: str) -> str:
 
 
 def _credential(provider: str, options: Json) -> _Credential:
-    """Return what OpenCode will pay with, looking for it in OpenCode's own order."""
-    if options.get("apiKey"):
-        return _Credential.CONFIGURED_KEY
+    """Return what OpenCode will pay with, looking for it in OpenCode's own order.
+
+    A subscription's login brings its own client, which may pass over the config's key and address,
+    or send the login to that address. So the two together raise `InputError`.
+    """
+    stored = _stored_credential(provider)
+    if stored is _Credential.SUBSCRIPTION and (options.get("apiKey") or options.get("baseURL")):
+        raise InputError(
+            f"OpenCode has both a login to {provider} and an address or a key for it in its "
+            "config, so it is not known where the spec would go. Give that server a provider name "
+            "of its own in the config, or run: opencode auth logout"
+        )
+    return _Credential.CONFIGURED_KEY if options.get("apiKey") else stored
+
+
+def _stored_credential(provider: str) -> _Credential:
     data_home = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
     try:
         text = os.environ.get("OPENCODE_AUTH_CONTENT")

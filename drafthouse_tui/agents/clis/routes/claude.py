@@ -25,8 +25,10 @@ from drafthouse_tui.agents.clis.routes.proxies import proxy_exceptions
 from drafthouse_tui.agents.clis.routes.route import (
     Json,
     Payer,
+    Place,
     Route,
     ask,
+    is_same_address,
     login_would_leak,
     project_would_be_bypassed,
 )
@@ -61,22 +63,27 @@ def claude_route(spec: AgentSpec) -> Route:
 def _require_no_project_route(layers: Layers) -> None:
     """Raise `InputError` if plain `claude`, started here, would go elsewhere or on a key."""
     ours = chosen_place(layers)
-    has_key = layers.holder(_CREDENTIALS, URL_VARIABLE, ours.url) is not None
+    holder = layers.holder(_CREDENTIALS, URL_VARIABLE, ours.url)
+    our_keys = [holder.get(name) for name in _CREDENTIALS] if holder else []
     project = claude_settings.project_layers()
     fixed = [layer for layer in layers.strongest_first if layer.is_fixed]
 
-    def place_with(project_layers: list[Layer]) -> str:
-        return chosen_place(Layers([*fixed, *project_layers, *layers.strongest_first])).words
+    def place_with(project_layers: list[Layer]) -> Place:
+        return chosen_place(Layers([*fixed, *project_layers, *layers.strongest_first]))
 
     theirs = place_with(project)
+    goes_elsewhere = theirs.words != ours.words or not is_same_address(theirs.url, ours.url)
     own_file = shown(claude_settings.user_file())
     for index, layer in enumerate(project):
         file = shown(layer.file) if layer.file else ""
         # The file to name is the strongest one without which the place would be another.
-        if theirs != ours.words and place_with(project[index + 1 :]) != theirs:
-            raise project_would_be_bypassed(file, theirs, ours.words, own_file)
-        if not has_key and any(layer.get(name) for name in _CREDENTIALS):
-            raise project_would_be_bypassed(file, "a key of its own", "your login", own_file)
+        if goes_elsewhere and place_with(project[index + 1 :]) != theirs:
+            raise project_would_be_bypassed(file, theirs.beside(ours), ours.words, own_file)
+        its_keys = {layer.get(name) for name in _CREDENTIALS} - {""}
+        has_other_key = bool(its_keys) and its_keys.isdisjoint(our_keys)
+        if has_other_key and not (holder and holder.is_fixed):
+            instead = "your own key" if holder else "your login"
+            raise project_would_be_bypassed(file, "a key of its own", instead, own_file)
 
 
 class _Finder:

@@ -59,7 +59,7 @@ def own_layers() -> Layers:
     path = _own_folder() / ".env"
     variables = {
         name: value
-        for name, value in read_dotenv(path).items()
+        for name, value in read_dotenv(path, expands=True).items()
         if not name.upper().startswith("CODEX_")
     }
     return remembered(Layers([Layer(path, variables, is_fixed=True), shell()]))

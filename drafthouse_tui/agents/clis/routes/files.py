@@ -1,10 +1,12 @@
 """Reads the CLIs' own settings files, as people save them. One that is absent is empty."""
 
 import json
+import os
 import re
 import tomllib
 from itertools import takewhile
 from pathlib import Path
+from string import Template
 
 from drafthouse_tui.agents.clis.routes.route import Json
 from drafthouse_tui.errors import InputError
@@ -72,12 +74,15 @@ def read_toml(path: Path) -> Json:
         raise unreadable(path, error) from None
 
 
-def read_dotenv(path: Path) -> dict[str, str]:
-    """Return the variables in a `.env` file."""
-    return {
-        found["name"]: found["double"] or found["single"] or found["back"] or _bare_value(found)
-        for found in _ASSIGNMENT.finditer(_read_text(path))
-    }
+def read_dotenv(path: Path, *, expands: bool = False) -> dict[str, str]:
+    """Return the variables in a `.env` file. Where it `expands`, a value may name others."""
+    variables: dict[str, str] = {}
+    for found in _ASSIGNMENT.finditer(_read_text(path)):
+        value = found["double"] or found["single"] or found["back"] or _bare_value(found)
+        if expands and not found["single"]:
+            value = Template(value).safe_substitute({**variables, **os.environ})
+        variables[found["name"]] = value
+    return variables
 
 
 def _bare_value(assignment: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from drafthouse_tui.agents.clis.routes.route import (
     Payer,
     Place,
     Route,
+    is_same_address,
     is_within,
     login_would_leak,
     project_would_be_bypassed,
@@ -150,15 +151,18 @@ def _require_no_project_route(layers: Layers) -> None:
     project = gemini_settings.project_layers()
     if project is None:
         return
-    ours = _place(_chosen_method(layers), layers).name
+    ours = _place(_chosen_method(layers), layers)
     method = _chosen_method(project)
-    theirs = _place(method, project).name
+    theirs = _place(method, project)
+    goes_elsewhere = not is_same_address(theirs.url, ours.url)
     own_files = [layer.file for layer in layers.strongest_first]
     for name in (method.url_variable, SELECTED_LOGIN, "GOOGLE_GENAI_USE_VERTEXAI"):
         source = project.source(name)
-        if theirs != ours and source and source.file and source.file not in own_files:
+        if goes_elsewhere and source and source.file and source.file not in own_files:
             own_file = shown(gemini_settings.own_home() / ".gemini" / source.file.name)
-            raise project_would_be_bypassed(shown(source.file), theirs, ours, own_file)
+            raise project_would_be_bypassed(
+                shown(source.file), theirs.beside(ours), ours.words, own_file
+            )
 
 
 def _require_free_choice(layers: Layers, named: str) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from drafthouse_tui.agents.addresses import host_of
 from drafthouse_tui.agents.clis.routes.files import shown
-from drafthouse_tui.agents.clis.routes.route import Json, require_url
+from drafthouse_tui.agents.clis.routes.route import Json, is_same_address, require_url
 from drafthouse_tui.agents.secrets import remember_secrets
 from drafthouse_tui.errors import InputError
 
@@ -89,7 +88,7 @@ class Layers:
             its_url = layer.get(url_variable) or url
             # A stronger layer can empty a variable, to say that it is not to be used.
             has_key = any(layer.get(name) and self.get(name) for name in keys)
-            if has_key and host_of(its_url).lower() == host_of(url).lower():
+            if has_key and is_same_address(its_url, url):
                 return layer
         return None
 

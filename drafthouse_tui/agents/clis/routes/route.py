@@ -2,9 +2,11 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -43,6 +45,10 @@ class Place:
         """Return the words that finish "The spec goes to ..."."""
         return through_proxy(self.name, self.proxy)
 
+    def beside(self, other: "Place") -> str:
+        """Return words that tell it from another place, which may be on the same host."""
+        return f"another address at {self.name}" if self.words == other.words else self.words
+
 
 @dataclass(frozen=True)
 class Route:
@@ -60,6 +66,11 @@ def is_within(url: str, domains: Sequence[str]) -> bool:
     """Return whether a URL is a secure one, in one of these domains."""
     host = "." + host_of(url).lower().removesuffix(":443")
     return url.startswith("https://") and any(host.endswith(f".{domain}") for domain in domains)
+
+
+def is_same_address(url: str, other: str) -> bool:
+    """Return whether two URLs are one address. A gateway may tell its accounts apart by path."""
+    return url.rstrip("/").lower() == other.rstrip("/").lower()
 
 
 def require_url(url: str, setting: str) -> None:
@@ -92,12 +103,18 @@ def project_would_be_bypassed(source: str, theirs: str, ours: str, own_file: str
     )
 
 
+def located(program: str) -> str:
+    """Return a CLI's path by the shell's PATH, since its own settings may give it another PATH."""
+    found = shutil.which(program)
+    return str(Path(found).absolute()) if found else program
+
+
 def ask(command: Sequence[str], variables: Variables) -> subprocess.CompletedProcess[str]:
     """Put a quick question to a CLI, away from any project's settings."""
     merged = {**os.environ, **variables}
     try:
         return subprocess.run(
-            command,
+            [located(command[0]), *command[1:]],
             cwd=os.sep,
             env={name: value for name, value in merged.items() if value is not None},
             stdin=subprocess.DEVNULL,
