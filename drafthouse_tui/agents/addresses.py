@@ -17,6 +17,15 @@ def host_of(url: str) -> str:
     return host or "an address that is no URL"
 
 
+def is_server_url(url: str) -> bool:
+    """Return whether a text is an address that an HTTP request can be sent to."""
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
 def is_loopback(url: str) -> bool:
     """Return whether a URL names this very machine."""
     try:

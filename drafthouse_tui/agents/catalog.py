@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt
 
-from drafthouse_tui.agents.addresses import is_loopback
+from drafthouse_tui.agents.addresses import is_loopback, is_server_url
 from drafthouse_tui.agents.base import IDLE_SECONDS, AgentSpec, Price
 from drafthouse_tui.agents.registry import (
     ANY_SERVER,
@@ -295,13 +295,9 @@ def _address_of(server: LocalServer) -> str:
 
 
 def _checked_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
+    if not is_server_url(url):
         raise InputError(f"The server's address must be a URL, such as {_EXAMPLE_URL}.")
+    parts = urlsplit(url)
     if parts.username or parts.password or parts.query:
         raise InputError(
             "The server's address is stored with the review, so it cannot hold a password or a "

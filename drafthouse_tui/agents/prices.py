@@ -45,7 +45,7 @@ def cost_of(agent: AgentSpec, usage: Usage) -> float | None:
     if is_free(agent):
         return 0.0
     if agent.price:
-        return _cost_at(agent.price, usage)
+        return cost_at(agent.price, usage)
     if usage.cost_usd is not None:
         return usage.cost_usd
     listed = _listed(agent.backend, agent.model, usage)
@@ -78,7 +78,8 @@ def context_window(agent: AgentSpec) -> int | None:
     return listed.context_window if listed else None
 
 
-def _cost_at(price: Price, usage: Usage) -> float:
+def cost_at(price: Price, usage: Usage) -> float:
+    """Return what this usage costs in dollars, at these prices."""
     plain_tokens = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
     read_price = price.input if price.cached_input is None else price.cached_input
     write_price = price.input if price.cache_write is None else price.cache_write

@@ -105,6 +105,12 @@ def require_program(program: str, directory: Path = Path()) -> None:
         )
 
 
+def environment_with(changes: Mapping[str, str | None]) -> dict[str, str]:
+    """Return our environment with these changes, for a child. None removes a variable."""
+    merged = {**os.environ, **changes}
+    return {name: value for name, value in merged.items() if value is not None}
+
+
 def _with_prefix(
     prefix: Sequence[str], command: Sequence[str], variables: Mapping[str, str | None]
 ) -> list[str]:
@@ -169,8 +175,7 @@ async def start_process(
     removed. Private ones are never put on a command line, where others could read them.
     `on_life` is called for any output, that on stderr too.
     """
-    merged = {**os.environ, **variables, **(private_variables or {})}
-    environment = {name: value for name, value in merged.items() if value is not None}
+    environment = environment_with({**variables, **(private_variables or {})})
     if prefix:
         command = _with_prefix(prefix, command, variables)
     with watchdog() as report_group:

@@ -89,9 +89,13 @@ class Rejection(AgentFailure):
 
 def read_key(variable: str) -> str:
     """Return the key in a variable, or "" if there is none. A garbled one raises `InputError`."""
-    key = os.environ.get(variable, "").strip()
+    return checked_key(os.environ.get(variable, "").strip(), variable)
+
+
+def checked_key(key: str, place: str) -> str:
+    """Return a key, or raise `InputError` if it is garbled. `place` says where it was found."""
     if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
+        raise InputError(f"{place} holds characters that no key has. Copy the key again.")
     return key
 
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from drafthouse_tui.agents.acp.opencode.settings import Json, isolate
 from drafthouse_tui.agents.addresses import host_of, proxy_for, through_proxy
 from drafthouse_tui.agents.base import Account, Price
+from drafthouse_tui.agents.process import environment_with
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.text import one_line
 
@@ -203,8 +204,7 @@ def _ask(*arguments: str) -> str:
     command = " ".join([PROGRAM, *arguments])
     # Its output goes to a file, since it may exit before a pipe has taken all of it.
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
-        merged = {**os.environ, **isolate(Path(folder).resolve())}
-        environment = {name: value for name, value in merged.items() if value is not None}
+        environment = environment_with(isolate(Path(folder).resolve()))
         try:
             result = subprocess.run(
                 [PROGRAM, *arguments, "--pure"],

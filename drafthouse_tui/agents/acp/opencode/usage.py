@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from drafthouse_tui.agents.acp.opencode.steps import Step
 from drafthouse_tui.agents.base import Price
-from drafthouse_tui.agents.prices import BYTES_PER_TOKEN
+from drafthouse_tui.agents.prices import BYTES_PER_TOKEN, cost_at
 from drafthouse_tui.models import Usage
-
-_TOKENS_PER_PRICE = 1_000_000
 
 
 class StepMeter:
@@ -44,10 +42,9 @@ class StepMeter:
         return _sum(self.counted, self._estimate(self._uncounted_bytes))
 
     def _estimate(self, bytes_received: int) -> Usage:
-        sent = self._prompt_tokens
         received = bytes_received // BYTES_PER_TOKEN
-        cost = (sent * self._price.input + received * self._price.output) / _TOKENS_PER_PRICE
-        return Usage(input_tokens=sent, output_tokens=received, cost_usd=cost, estimated=True)
+        usage = Usage(input_tokens=self._prompt_tokens, output_tokens=received, estimated=True)
+        return usage.model_copy(update={"cost_usd": cost_at(self._price, usage)})
 
 
 def _size_of(text: str) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from drafthouse_tui.agents.api.http import checked_key
 from drafthouse_tui.agents.clis.routes.files import shown
 from drafthouse_tui.agents.clis.routes.route import Json, is_same_address, require_url
 from drafthouse_tui.agents.secrets import remember_secrets
-from drafthouse_tui.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,7 @@ class Layer:
 
     def key(self, name: str) -> str:
         """Return the key in a variable, or "". A garbled one raises `InputError`."""
-        key = self.get(name)
-        if not (key.isascii() and key.isprintable()):
-            raise InputError(
-                f"{self.naming(name)} holds characters that no key has. Copy the key again."
-            )
-        return key
+        return checked_key(self.get(name), self.naming(name))
 
     def naming(self, name: str) -> str:
         """Name one of its variables so that the person can find it."""

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from drafthouse_tui.agents.addresses import host_of, through_proxy
+from drafthouse_tui.agents.addresses import host_of, is_server_url, through_proxy
+from drafthouse_tui.agents.process import environment_with
 from drafthouse_tui.errors import InputError
 
 Json = dict[str, Any]
@@ -75,12 +75,7 @@ def is_same_address(url: str, other: str) -> bool:
 
 def require_url(url: str, setting: str) -> None:
     """Raise `InputError` unless this is a server's address. `setting` says where it was found."""
-    try:
-        parts = urlsplit(url)
-        is_usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        is_usable = False
-    if not is_usable:
+    if not is_server_url(url):
         raise InputError(
             f"{setting} must be a URL that starts with https:// or http://. Mend it, or remove it."
         )
@@ -111,12 +106,11 @@ def located(program: str) -> str:
 
 def ask(command: Sequence[str], variables: Variables) -> subprocess.CompletedProcess[str]:
     """Put a quick question to a CLI, away from any project's settings."""
-    merged = {**os.environ, **variables}
     try:
         return subprocess.run(
             [located(command[0]), *command[1:]],
             cwd=os.sep,
-            env={name: value for name, value in merged.items() if value is not None},
+            env=environment_with(variables),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
