@@ -19,6 +19,7 @@ examples:
   drafthouse doctor                        see which agents you can use
   drafthouse design.md --reviewer claude   review your own document
   drafthouse specs/sending/                review a folder as one design
+  drafthouse --pr 42 --reviewer claude     review a GitHub pull request
   drafthouse open design.md                go back to that file's latest review
   drafthouse apply last                    write the latest review's fixes
 
@@ -134,6 +135,13 @@ COMMANDS = {
     "export": CommandHelp(
         "print a review or its rulings, to share them",
         "To save it, redirect the output:\n  drafthouse export last --format html > review.html",
+    ),
+    "post": CommandHelp(
+        "post a review's comments to its pull request",
+        "It makes one pending review, for you to submit on GitHub. Each point that you\n"
+        "kept goes on its lines, or in the review's body if those are outside the diff.\n"
+        "After a recheck, it posts the follow-ups. Nothing is ever posted twice.\n\n"
+        "To keep, drop or reword the points first, run 'drafthouse open ID' and press K.",
     ),
     "fork": CommandHelp(
         "copy a review up to an earlier round, to try again",
