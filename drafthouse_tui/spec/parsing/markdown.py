@@ -20,8 +20,10 @@ _YAML_KEY = re.compile(r"^[\w\"'-][^\n]*:", re.MULTILINE)
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
 _BEFORE_HEADING = re.compile(r"\n(?=#{1,6}[ \t])")
 
-_parse_chunk = CachingParser(lambda text, _styles: parse_blocks(text))
-_parse_mdx_chunk = CachingParser(lambda text, _styles: parse_commonmark(text, Syntax.MDX))
+_parse_chunk: ChunkParser = CachingParser(lambda text, _styles: parse_blocks(text))
+_parse_mdx_chunk: ChunkParser = CachingParser(
+    lambda text, _styles: parse_commonmark(text, Syntax.MDX)
+)
 
 
 def parse_markdown(text: str) -> list[Chunk]:

@@ -2,9 +2,10 @@
 
 import re
 from itertools import groupby
+from typing import NamedTuple
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk
-from drafthouse_tui.spec.parsing.chunks import CachingParser, HeadingStyles
+from drafthouse_tui.spec.parsing.chunks import CachingParser
 from drafthouse_tui.spec.parsing.plain_headings import Heading, headings_in
 from drafthouse_tui.text import split_lines
 
@@ -16,6 +17,13 @@ _LAID_OUT = re.compile(r"[-=_]{4}|\+--|--[+>]|^\s*\||\S(?:[ ]{4}|\t)|(?:\.[ ]?){
 _ITEM_MARK = re.compile(r"^\s*(?:[-*+•o]|\(?\w{1,3}[.)]|\[[\w.-]+\])\s+")
 
 
+class _HeadingShape(NamedTuple):
+    """Holds a heading without its place, so that a section which only moves is not parsed again."""
+
+    height: int
+    level: int
+
+
 def parse_plain(text: str) -> list[Chunk]:
     """Return the chunks of a text, cut at its headings. The last ends with a line break."""
     if not text.endswith("\n"):
@@ -25,21 +33,21 @@ def parse_plain(text: str) -> list[Chunk]:
         headings.insert(0, Heading(offset=0, height=0, level=0))
     ends = [*(heading.offset for heading in headings[1:]), len(text)]
     return [
-        _parse_chunk(text[heading.offset : end], (str(heading.height), str(heading.level)))
+        _parse_chunk(text[heading.offset : end], _HeadingShape(heading.height, heading.level))
         for heading, end in zip(headings, ends, strict=True)
     ]
 
 
 @CachingParser
-def _parse_chunk(text: str, heading: HeadingStyles) -> Chunk:
+def _parse_chunk(text: str, heading: _HeadingShape) -> Chunk:
     """Parse one section's own text, given the height and the level of its heading."""
     lines = split_lines(text)
-    start, level = map(int, heading)
-    start = min(start, len(lines))
+    start = min(heading.height, len(lines))
     blocks = []
     if start:
         words = [line for line in lines[:start] if any(map(str.isalnum, line))]
-        blocks.append(Block(BlockKind.HEADING, 0, start, level, " ".join("".join(words).split())))
+        title = " ".join("".join(words).split())
+        blocks.append(Block(BlockKind.HEADING, 0, start, heading.level, title))
     for is_blank, run in groupby(lines[start:], key=str.isspace):
         paragraph = list(run)
         if not is_blank:

@@ -65,7 +65,7 @@ _BEFORE_FRESH_START = re.compile(rf"\n{_BLANK}{_FRESH_START}")
 # What these open may hold empty lines, and nothing shows that it is still open.
 _MAY_SPAN_A_CUT = re.compile(r":::|<table|<TABLE|^(?:im|ex)port\s", re.MULTILINE)
 
-_parse_other = CachingParser(lambda text, _styles: parse_commonmark(text))
+_parse_other = CachingParser[None](lambda text, _context: parse_commonmark(text))
 
 
 def parse_blocks(text: str) -> Chunk:
@@ -126,9 +126,9 @@ def _other_blocks_at(text: str, start: int) -> Chunk:
     while cut := _BEFORE_FRESH_START.search(text, reach):
         if _MAY_SPAN_A_CUT.search(text, start, cut.end()):
             break
-        chunk = _parse_other(text[start : cut.end()])
+        chunk = _parse_other(text[start : cut.end()], None)
         if chunk.ends_cleanly:
             return chunk
         # The blank line is inside a fence or the like. Doubling keeps the work linear.
         reach = cut.end() + len(chunk.text)
-    return _parse_other(text[start:])
+    return _parse_other(text[start:], None)
