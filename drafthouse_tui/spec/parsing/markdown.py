@@ -3,7 +3,12 @@
 import re
 
 from drafthouse_tui.spec.blocks import Block, BlockKind, Chunk, Syntax
-from drafthouse_tui.spec.parsing.chunks import CachingParser, ChunkParser, parse_in_chunks
+from drafthouse_tui.spec.parsing.chunks import (
+    CachingParser,
+    ChunkParser,
+    HeadingStyles,
+    parse_in_chunks,
+)
 from drafthouse_tui.spec.parsing.commonmark import parse_commonmark
 from drafthouse_tui.spec.parsing.simple_markdown import parse_blocks
 
@@ -20,8 +25,8 @@ _YAML_KEY = re.compile(r"^[\w\"'-][^\n]*:", re.MULTILINE)
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
 _BEFORE_HEADING = re.compile(r"\n(?=#{1,6}[ \t])")
 
-_parse_chunk: ChunkParser = CachingParser(lambda text, _styles: parse_blocks(text))
-_parse_mdx_chunk: ChunkParser = CachingParser(
+_parse_chunk = CachingParser[HeadingStyles](lambda text, _styles: parse_blocks(text))
+_parse_mdx_chunk = CachingParser[HeadingStyles](
     lambda text, _styles: parse_commonmark(text, Syntax.MDX)
 )
 
