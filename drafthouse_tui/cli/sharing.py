@@ -54,11 +54,12 @@ def watch(arguments: Namespace) -> int:
     return 0
 
 
-def mcp(_: Namespace) -> int:
+def mcp(arguments: Namespace) -> int:
     """Serve a coding agent over stdin and stdout, until it goes."""
     import asyncio
 
+    from drafthouse_tui.interop.mcp.limits import Terms
     from drafthouse_tui.interop.mcp.server import serve
 
-    asyncio.run(serve())
+    asyncio.run(serve(Terms(arguments.reviewer, arguments.budget)))
     return 0

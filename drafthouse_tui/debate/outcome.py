@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.rulings import file_that_ruled
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn, waiting_for_author
+from drafthouse_tui.debate.turn_order import (
+    budget_stop,
+    next_turn,
+    turn_awaiting_client,
+    waiting_for_author,
+)
 from drafthouse_tui.debate.vocabulary import (
     DEMO_ACTOR,
     RULES_ACTOR,
@@ -89,8 +94,10 @@ def _why_incomplete(state: State) -> str:
     which_turn = f"{_whose_turn(state, turn.role, turn.seat)} in round {turn.round}"
     if stop := budget_stop(state):
         return f"{which_turn} is on hold. {stop}"
-    if state.failures:
-        return " ".join(failure_words(state, failure) for failure in state.failures)
+    if turn_awaiting_client(state):
+        return f"{which_turn} waits for the coding agent that has this seat, over MCP."
+    if failures := [failure for failure in state.failures if not failure.is_absence]:
+        return " ".join(failure_words(state, failure) for failure in failures)
     return f"{which_turn} has not completed."
 
 

@@ -179,9 +179,9 @@ class State:
 
     @property
     def breakdown(self) -> ev.TurnFailed | None:
-        """Return the first failure that is more than the person's quitting."""
+        """Return the first failure that is more than the person's quitting, or a client's."""
         for failure in self.failures:
-            if failure.kind is not FailureKind.INTERRUPTED:
+            if failure.kind is not FailureKind.INTERRUPTED and not failure.is_absence:
                 return failure
         return None
 

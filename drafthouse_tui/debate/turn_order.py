@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import CallResult, Role
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, CallResult, Role
 from drafthouse_tui.text import dollars
 
 
@@ -95,6 +95,24 @@ def has_text_to_review(state: State) -> bool:
 def waiting_for_author(state: State) -> list[Point]:
     """Return the points that only the author's next draft can take further."""
     return state.waiting_for(Role.IMPLEMENTER) if state.settings.author_revises else []
+
+
+def has_client_seat(state: State) -> bool:
+    """Say whether a coding agent sits in this review, over MCP."""
+    return CLIENT_ACTOR in (*state.settings.reviewers, state.settings.implementer)
+
+
+def is_clients_turn(state: State, turn: Turn) -> bool:
+    """Say whether a turn belongs to such a coding agent, so that no other process can take it."""
+    return state.settings.agent_of(turn.seat) == CLIENT_ACTOR
+
+
+def turn_awaiting_client(state: State) -> Turn | None:
+    """Return the next turn, if the review waits for nothing but a coding agent to take it."""
+    turn = next_turn(state)
+    if turn is None or state.breakdown or budget_stop(state):
+        return None
+    return turn if is_clients_turn(state, turn) else None
 
 
 def budget_stop(state: State) -> str | None:

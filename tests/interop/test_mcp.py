@@ -142,6 +142,7 @@ async def test_a_client_cannot_rule_apply_spend_more_or_name_a_command_or_a_url(
             "list_reviews",
             "read_points",
             "read_spec",
+            "read_page",
         }
         for arguments, says in (
             ({"reviewer": "command:cat"}, "configured agents"),
@@ -167,8 +168,11 @@ async def test_a_disconnect_frees_all_that_it_held(connect, spec, agent, home, c
         if not seat:
             await asyncio.to_thread(wait_for, (agent.folder / "pid").exists)
     assert not has_writer(home / "reviews" / review)
-    assert "interrupted" in cli("show", review, "--json").json["reason"]
+    reason = cli("show", review, "--json").json["reason"]
     if seat:
+        assert "waits for the coding agent" in reason
+        assert "failed" not in reason
         assert "over MCP" in cli("resume", review).err
     else:
+        assert "interrupted" in reason
         assert not is_alive((agent.folder / "pid").read_text())

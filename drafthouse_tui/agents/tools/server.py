@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, Protocol, cast
@@ -55,6 +55,10 @@ class Tools(Protocol):
     def tools(self) -> Mapping[str, Tool]:
         """Return the tools on offer, by name."""
 
+    @property
+    def reading_tools(self) -> Collection[str]:
+        """Return the names of those that change nothing, which a client may call unasked."""
+
     async def call(self, name: str, arguments: dict[str, Any]) -> str:
         """Run one tool, and return what the agent is told. Raise `ToolError` to refuse the call."""
 
@@ -63,12 +67,11 @@ def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
     """Return an MCP server for these tools, ready to be run on any transport."""
 
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=name, description=tool.description, input_schema=tool.schema)
-                for name, tool in toolbox.tools.items()
-            ]
-        )
+        tools = [
+            _listed(name, tool, only_reads=name in toolbox.reading_tools)
+            for name, tool in toolbox.tools.items()
+        ]
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(
         _context: object, params: types.CallToolRequestParams
@@ -85,6 +88,13 @@ def server_of(toolbox: Tools, instructions: str | None = None) -> Server[Any]:
 
     return Server(
         "drafthouse", instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def _listed(name: str, tool: Tool, *, only_reads: bool) -> types.Tool:
+    annotations = types.ToolAnnotations(read_only_hint=True) if only_reads else None
+    return types.Tool(
+        name=name, description=tool.description, input_schema=tool.schema, annotations=annotations
     )
 
 

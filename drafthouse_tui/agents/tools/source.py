@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePath, PurePosixPath
 
+from drafthouse_tui.agents.tools.sizes import rows_that_fit
 from drafthouse_tui.files.privacy import may_hold_secrets, unignored_files
 from drafthouse_tui.protocol.tools import LINES_A_PAGE
 from drafthouse_tui.text import one_line, split_lines
@@ -63,8 +64,8 @@ class Source:
         start = max(0, first_line - 1)
         end = start + LINES_A_PAGE
         numbered = enumerate(lines[start:end], start + 1)
-        rows = [f"{number}\t{_shortened(line)}" for number, line in numbered]
-        if end < len(lines):
+        rows = rows_that_fit(f"{number}\t{_shortened(line)}" for number, line in numbered)
+        if start + len(rows) < len(lines):
             rows.append(f"(It goes on: {len(lines)} lines in all.)")
         return "\n".join(rows)
 
@@ -119,7 +120,7 @@ def _shortened(line: str) -> str:
 
 
 def _listing(rows: list[str], *, if_empty: str) -> str:
-    shown = rows[:_ROWS_LISTED]
-    if len(rows) > _ROWS_LISTED:
+    shown = rows_that_fit(rows[:_ROWS_LISTED])
+    if len(rows) > len(shown):
         shown.append("(There are more. Narrow the pattern.)")
     return "\n".join(shown) or if_empty

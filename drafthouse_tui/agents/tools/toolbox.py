@@ -6,7 +6,7 @@ object to.
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from drafthouse_tui.agents.secrets import Redactor
@@ -81,6 +81,11 @@ class Toolbox:
         if self._source:
             tools |= SOURCE_TOOLS
         return tools
+
+    @property
+    def reading_tools(self) -> Collection[str]:
+        """Return the names of the tools that change nothing."""
+        return SOURCE_TOOLS.keys()
 
     @property
     def reply(self) -> str:

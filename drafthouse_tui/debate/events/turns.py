@@ -3,8 +3,18 @@
 from typing import Literal
 
 from drafthouse_tui.debate.events.base import BaseEvent
-from drafthouse_tui.debate.vocabulary import CallPurpose, CallResult, Convergence, Outcome, Signal
+from drafthouse_tui.debate.vocabulary import (
+    CLIENT_ACTOR,
+    CallPurpose,
+    CallResult,
+    Convergence,
+    Outcome,
+    Signal,
+)
 from drafthouse_tui.models import FailureKind, Usage
+
+# The client left, took too long, or was never connected to the process that ran the review.
+_ABSENCES = (FailureKind.INTERRUPTED, FailureKind.TIMEOUT, FailureKind.SETUP)
 
 
 class Judged(BaseEvent):
@@ -67,6 +77,11 @@ class TurnFailed(BaseEvent):
     event: Literal["turn_failed"] = "turn_failed"
     kind: FailureKind
     message: str
+
+    @property
+    def is_absence(self) -> bool:
+        """Say whether an MCP client has only not taken its turn, which then still waits for it."""
+        return self.actor == CLIENT_ACTOR and self.kind in _ABSENCES
 
 
 class TurnBrokenOff(TurnFailed):

@@ -1,35 +1,88 @@
 """Checks what a client asks for against what the person allows, and seats the client."""
 
 import os
+import shlex
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from drafthouse_tui.agents.base import AgentSpec
 from drafthouse_tui.config.files import Config
+from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Seat, Setup
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Role
+from drafthouse_tui.engine.start.requests import StartReview
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.files.original import Design, OriginalFolder
 from drafthouse_tui.files.reading import read_bytes
+from drafthouse_tui.files.repositories import real_path, repository_around
 from drafthouse_tui.protocol.moves import ReplyFormat
 from drafthouse_tui.store.catalog import find_review, is_own
 from drafthouse_tui.store.spec_search import SPEC_SUFFIXES
+from drafthouse_tui.text import count, well_formed
 
+_A_SPEC = f"a file that ends in {', '.join(SPEC_SUFFIXES)}"
 _CLIENT = AgentSpec(
     backend=CLIENT_ACTOR, label=CLIENT_ACTOR, reply_format=ReplyFormat.TOOLS, idle_timeout=3600
 )
 
 
-def spec_path(name: str) -> Path:
+@dataclass(frozen=True)
+class Terms:
+    """Holds what the person set on the command line, for every review that the client starts."""
+
+    reviewer: str | None = None
+    """Reviews unless the client names another agent."""
+    budget: float | Literal[False] | None = None
+
+
+def design_request(spec: str | None, text: str | None, flags: Flags) -> StartReview:
+    """Return the request to review the design that a client has named, or has sent."""
+    if spec is not None and text is None:
+        return StartReview(_spec_path(spec), flags)
+    if spec is not None or text is None:
+        raise InputError("Give either 'spec', which is a path, or the design itself as 'text'.")
+    if not text.strip():
+        raise InputError("'text' is empty, so there is nothing to review.")
+    return StartReview(Path("-"), flags, piped=well_formed(text).encode(), encoding="utf-8")
+
+
+def _spec_path(name: str) -> Path:
     """Return the path that a client named, unless it leads to a file that is not a spec."""
-    if "\0" not in name:
-        # Path.expanduser raises for an unknown user.
+    if name and "\0" not in name:
+        # Path.expanduser raises for an unknown user, and Path.is_dir for a name that is too long.
         path = Path(os.path.expanduser(name))  # noqa: PTH111
-        if path.resolve().suffix.lower() in SPEC_SUFFIXES:
-            # This refuses a folder and a REF:PATH, which could bring in files of any kind.
+        if os.path.isdir(path):  # noqa: PTH112
+            return path
+        if _is_spec(path):
+            # This refuses a REF:PATH, which could bring in files of any kind.
             read_bytes(path, most=0)
             return path
-    suffixes = ", ".join(SPEC_SUFFIXES)
-    raise InputError(f"Only a spec can be reviewed from here: a file that ends in {suffixes}.")
+    raise InputError(f"Only a spec can be reviewed from here: a folder, or {_A_SPEC}.")
+
+
+def check_documents(design: Design) -> None:
+    """Refuse a folder through which a client could read files that are no part of a design.
+
+    Beside its specs, a design in a repository may have files of other kinds, such as a contract.
+    """
+    original = design.original
+    if not isinstance(original, OriginalFolder):
+        return
+    others = [name for name, file in original.files.items() if not _is_spec(Path(file.path))]
+    if len(others) == len(original.files):
+        raise InputError(f"That folder has no spec, which is {_A_SPEC}.")
+    if others and repository_around(Path(original.path)) is None:
+        raise InputError(
+            f"That folder is in no git repository, and has {count(len(others), 'file')} that no "
+            "spec's extension marks as a document. Name one spec, or ask the person to run: "
+            f"drafthouse review {shlex.quote(original.path)}"
+        )
+
+
+def _is_spec(path: Path) -> bool:
+    return real_path(path).suffix.lower() in SPEC_SUFFIXES
 
 
 def review_folder(name: str) -> Path:

@@ -1,96 +1,70 @@
-"""Carries out one client's tool calls.
-
-A review is held only while it runs, so that the person can rule on it afterwards.
-"""
+"""Carries out one client's tool calls."""
 
 import asyncio
 import json
 import os
 import signal
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from mcp.server.stdio import stdio_server
 
-from drafthouse_tui.agents.base import Request
-from drafthouse_tui.agents.client import SEAT, ClientSeat
 from drafthouse_tui.agents.secrets import Redactor
 from drafthouse_tui.agents.tools.server import server_of
+from drafthouse_tui.agents.tools.sizes import fits_one_result
 from drafthouse_tui.agents.tools.toolbox import ToolError, problems_with
 from drafthouse_tui.config.files import load_config
 from drafthouse_tui.config.flags import Flags
-from drafthouse_tui.debate.state import State
+from drafthouse_tui.debate.outcome import model_notice
 from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
-from drafthouse_tui.engine.start.requests import OpenReview, StartReview
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.interop.mcp import limits
-from drafthouse_tui.interop.mcp.tools import INSTRUCTIONS, LONGEST_WAIT_SECONDS, TOOLS
-from drafthouse_tui.interop.report import report
-from drafthouse_tui.protocol.prompts import documents_text
-from drafthouse_tui.protocol.tools import MOVE_TOOLS, Tool
-from drafthouse_tui.store.catalog import all_reviews
-from drafthouse_tui.store.listing import ReviewRow, review_row
-from drafthouse_tui.store.lock import has_writer
-from drafthouse_tui.store.source import open_source
+from drafthouse_tui.interop.mcp.pages import PagedResult, PagedResults
+from drafthouse_tui.interop.mcp.runs import ClientTurn, Run
+from drafthouse_tui.interop.mcp.snapshots import (
+    Json,
+    latest_reviews,
+    latest_spec,
+    status_of,
+    take_snapshot,
+)
+from drafthouse_tui.interop.mcp.tools import (
+    INSTRUCTIONS,
+    LONGEST_WAIT_SECONDS,
+    READING_TOOLS,
+    TOOLS,
+)
+from drafthouse_tui.protocol.tools import FINISH, MOVE_TOOLS, Tool
+from drafthouse_tui.text import well_formed
 
-Json = dict[str, Any]
 _Handler = Callable[[Json], Awaitable[Json | str]]
 """Takes a tool's arguments, which have passed its schema, and returns its result."""
 
 _POLL_SECONDS = 0.1
-_MOST_LISTED = 20
 _AGENT_ARGUMENTS = ("reviewer", "implementer")
-_STATUS_FIELDS = ("id", "running", "outcome", "reason", "notice", "round", "warnings", "usage")
-_POINT_FIELDS = ("id", "status", "priority", "title")
-
-
-@dataclass
-class _Run:
-    """Holds a review that runs in this process, and the client's seat in it."""
-
-    seat: ClientSeat = field(default_factory=ClientSeat)
-    task: asyncio.Task[None] | None = None
-    problem: str | None = None
-    """What ended the run, if an error did."""
-
-    @property
-    def waiting_turn(self) -> Request | None:
-        """Return the turn that waits for the client, if there is one."""
-        return None if self.seat.finished.is_set() else self.seat.request
-
-    async def run(self, session: Session) -> None:
-        """Run the review until it stops, and then let go of it."""
-        try:
-            await session.run()
-        except Exception as error:
-            self.problem = Redactor().clean(str(error))
-        finally:
-            session.close()
-
-
-class _Snapshot(NamedTuple):
-    """Holds a review as it stood when it was read."""
-
-    state: State
-    report: Json
+_HOW_TO_GET_A_MODEL = (
+    "Tell the person so. They can set 'reviewer' in DraftHouse's config, "
+    "or start this server with --reviewer."
+)
 
 
 class ReviewTools:
-    """Holds the handler of each tool in `TOOLS`, and the reviews that the client has started."""
+    """Holds the handler of each tool in `TOOLS`, and the reviews that the client has named."""
 
-    def __init__(self) -> None:
-        self._runs: dict[str, _Run] = {}
+    def __init__(self, terms: limits.Terms) -> None:
+        self._terms = terms
+        self._runs: dict[str, Run] = {}
+        self._paged = PagedResults()
         self.handlers: dict[str, _Handler] = {
             "start_review": self._start_review,
             "follow_review": self._follow_review,
             "read_points": self._read_points,
             "read_spec": self._read_spec,
+            "read_page": self._read_page,
             "resume_review": self._resume_review,
             "list_reviews": self._list_reviews,
         }
@@ -102,93 +76,102 @@ class ReviewTools:
         """Return the descriptions that the client is given, by name."""
         return TOOLS
 
+    @property
+    def reading_tools(self) -> Collection[str]:
+        """Return the names of the tools that change nothing."""
+        return READING_TOOLS
+
     async def call(self, name: str, arguments: Json) -> str:
-        """Run a tool and return its result as text. Every failure is raised as `ToolError`."""
+        """Run a tool, and return its result or else its first page. A failure is a `ToolError`."""
         if name not in TOOLS:
             raise ToolError(f"There is no tool called {name}.")
         if invalid := problems_with(arguments, TOOLS[name].schema):
             raise ToolError(f"Nothing was done. {invalid}")
         try:
-            result = await self.handlers[name](arguments)
+            text = _as_text(await self.handlers[name](arguments))
         except ToolError:
             raise
         except DraftHouseError as error:
             raise ToolError(Redactor().clean(str(error))) from error
         except Exception as error:
             raise ToolError(Redactor().clean(f"DraftHouse broke: {error!r}")) from error
-        return result if isinstance(result, str) else json.dumps(result, indent=1)
+        return text if fits_one_result(text) else self._paged.add(text).fetch(1)
 
     async def close(self) -> None:
         """End every call under way, and let go of every review."""
-        tasks = [run.task for run in self._runs.values() if run.task]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.gather(*(run.close() for run in self._runs.values()))
+
+    def _run_of(self, folder: Path) -> Run:
+        return self._runs.setdefault(folder.name, Run(folder))
 
     async def _start_review(self, arguments: Json) -> Json:
-        path = limits.spec_path(arguments["spec"])
         config = load_config()
         seat = arguments.get("seat")
         agents = {role: name for role, name in arguments.items() if role in _AGENT_ARGUMENTS}
         limits.check_agents(agents, seat, config)
-        reviewer = agents.get("reviewer")
+        reviewer = agents.get("reviewer", self._terms.reviewer)
         flags = Flags(
             reviewer=[reviewer] if reviewer else [],
             implementer=agents.get("implementer"),
+            budget=self._terms.budget,
             brief=arguments.get("brief"),
         )
-        request = StartReview(path, flags)
+        request = limits.design_request(arguments.get("spec"), arguments.get("text"), flags)
         adjust = partial(limits.adjusted_setup, seat=seat, rounds=arguments.get("rounds"))
+        notes = []
 
         def start() -> Session:
             planned = starting.plan(request, config, adjust)
-            return Session.of(starting.begin(request, planned))
+            limits.check_documents(planned.design)
+            session = Session.of(starting.begin(request, planned))
+            if notice := model_notice(session.reader.state):
+                notes.append(f"{notice} {_HOW_TO_GET_A_MODEL}")
+            notes.extend(session.notes)
+            return session
 
-        return await self._launch(start)
+        run = await Run.start(start)
+        self._runs[run.folder.name] = run
+        return {"review": run.folder.name, "notes": notes}
 
     async def _resume_review(self, arguments: Json) -> Json:
-        def resume() -> Session:
-            request = OpenReview(limits.review_folder(arguments["review"]), Flags())
-            return Session.of(starting.prepare(request, load_config()))
-
-        return await self._launch(resume)
-
-    async def _launch(self, open_session: Callable[[], Session]) -> Json:
-        """Open a review on another thread, and leave it running in the background."""
-        run = _Run()
-        SEAT.set(run.seat)
-        opening = asyncio.ensure_future(asyncio.to_thread(open_session))
-        try:
-            session = await asyncio.shield(opening)
-        except asyncio.CancelledError:
-            # The thread cannot be stopped, and the review that it opens would stay locked.
-            opening.add_done_callback(_close_if_opened)
-            raise
-        run.task = asyncio.create_task(run.run(session))
-        self._runs[session.reader.id] = run
-        return {"review": session.reader.id, "notes": session.notes}
+        run = self._run_of(limits.review_folder(arguments["review"]))
+        notes = await run.resume()
+        return {"review": run.folder.name, "notes": notes}
 
     async def _follow_review(self, arguments: Json) -> Json:
-        folder = limits.review_folder(arguments["review"])
+        run = self._run_of(limits.review_folder(arguments["review"]))
         deadline = time.monotonic() + arguments.get("wait_seconds", LONGEST_WAIT_SECONDS)
-        run = self._runs.get(folder.name, _Run())
-        while has_writer(folder) and run.waiting_turn is None:
-            if time.monotonic() >= deadline:
-                break
+        while True:
+            is_last_look = run.waiting_turn is not None or time.monotonic() >= deadline
+            # While this process runs the review, there is no need to read it at each commit.
+            if is_last_look or not run.is_running:
+                snapshot, is_running = await run.look()
+                needs_ruling = arguments.get("wait_for_ruling") and snapshot.state.needing_person
+                if is_last_look or not (is_running or needs_ruling):
+                    break
             await asyncio.sleep(_POLL_SECONDS)
-        snapshot = await asyncio.to_thread(_take_snapshot, folder)
-        turn = run.waiting_turn
-        return {
-            **_only(_STATUS_FIELDS, snapshot.report),
-            "points": [_only(_POINT_FIELDS, point) for point in snapshot.report["points"]],
-            "for_the_person": _commands_for_the_person(snapshot, folder.name),
-            "error": run.problem,
-            "your_turn": turn.prompt.text if turn else None,
-        }
+        status = status_of(snapshot) | {"running": is_running, "error": run.problem}
+        return self._with_turn(status, run.waiting_turn)
+
+    def _with_turn(self, status: Json, turn: ClientTurn | None) -> Json:
+        """Add the prompt of the client's turn to a status, or how to fetch it if it is long."""
+        if turn is None:
+            return status | {"your_turn": None}
+        whole = status | {"your_turn": turn.prompt}
+        if fits_one_result(_as_text(whole)):
+            turn.was_sent_whole = True
+            return whole
+        directions = self._pages_of(turn).directions()
+        return status | {"your_turn": f"It is your turn, and its prompt is long. {directions}"}
+
+    def _pages_of(self, turn: ClientTurn) -> PagedResult:
+        if turn.pages is None:
+            turn.pages = self._paged.add(well_formed(turn.prompt))
+        return turn.pages
 
     async def _read_points(self, arguments: Json) -> Json:
         folder = limits.review_folder(arguments["review"])
-        snapshot = await asyncio.to_thread(_take_snapshot, folder)
+        snapshot = await asyncio.to_thread(take_snapshot, folder)
         points = snapshot.report["points"]
         if (name := arguments.get("point")) is not None:
             point_id = find_point(snapshot.state, name).id
@@ -196,33 +179,39 @@ class ReviewTools:
         return {"points": points}
 
     async def _read_spec(self, arguments: Json) -> str:
-        return await asyncio.to_thread(_latest_spec, limits.review_folder(arguments["review"]))
+        return await asyncio.to_thread(latest_spec, limits.review_folder(arguments["review"]))
+
+    async def _read_page(self, arguments: Json) -> str:
+        # JSON Schema counts 2.0 as an integer.
+        return self._paged.named(arguments["result"]).fetch(int(arguments["page"]))
 
     async def _list_reviews(self, _arguments: Json) -> Json:
-        reviews = await asyncio.to_thread(_latest_reviews)
+        reviews = await asyncio.to_thread(latest_reviews)
         return {"reviews": reviews, "agents": limits.allowed_agents(load_config())}
 
     async def _make_move(self, name: str, arguments: Json) -> str:
         """Pass a move on to the turn that waits for the client."""
         move = dict(arguments)
-        folder = limits.review_folder(move.pop("review"))
-        run = self._runs.get(folder.name, _Run())
+        run = self._run_of(limits.review_folder(move.pop("review")))
         turn = run.waiting_turn
-        if turn is None or turn.toolbox is None:
+        if turn is None or turn.request.toolbox is None:
             raise InputError("It is not your turn in this review. follow_review says when it is.")
-        answer = await turn.toolbox.call(name, move)
-        if name != "finish":
+        if name == FINISH and not turn.was_fetched:
+            how = turn.pages.directions() if turn.pages else "Call follow_review for it."
+            raise InputError(f"Not finished: you have not read this turn's whole prompt. {how}")
+        answer = await turn.request.toolbox.call(name, move)
+        if name != FINISH:
             return answer
-        run.seat.finished.set()
+        run.end_turn()
         return "Your turn has ended. Call follow_review."
 
 
-async def serve() -> None:
+async def serve(terms: limits.Terms) -> None:
     """Serve on stdin and stdout, until the client goes or a signal arrives.
 
     Then every call under way is ended, and every review is let go.
     """
-    tools = ReviewTools()
+    tools = ReviewTools(terms)
     server = server_of(tools, INSTRUCTIONS)
     # The event loop keeps only a weak reference to a task.
     stopping: set[asyncio.Task[None]] = set()
@@ -244,44 +233,8 @@ async def serve() -> None:
         await tools.close()
 
 
-def _close_if_opened(opening: asyncio.Future[Session]) -> None:
-    if not opening.exception():
-        opening.result().close()
-
-
-def _take_snapshot(folder: Path) -> _Snapshot:
-    # Asked first, so that a review that has just ended is not called stopped at an earlier step.
-    was_running = has_writer(folder)
-    with open_source(folder) as source:
-        full_report = report(source, source.steps[-1])
-        return _Snapshot(source.state, full_report | {"running": was_running})
-
-
-def _latest_spec(folder: Path) -> str:
-    with open_source(folder) as source:
-        document = source.document_at(source.steps[-1])
-        if document.is_joined:
-            return documents_text(document, source.state.settings.spec_name)
-        return document.text
-
-
-def _latest_reviews() -> list[Json]:
-    rows = [review_row(folder) for folder in all_reviews()[:_MOST_LISTED]]
-    return [
-        {"id": row.folder.name, "spec": row.original, "outcome": row.outcome}
-        for row in rows
-        if isinstance(row, ReviewRow)
-    ]
-
-
-def _commands_for_the_person(snapshot: _Snapshot, review_id: str) -> list[str]:
-    commands = []
-    if snapshot.state.needing_person or snapshot.state.to_confirm:
-        commands.append(f"drafthouse open {review_id}")
-    if snapshot.report["unapplied_changes"]:
-        commands.append(f"drafthouse apply {review_id}")
-    return commands
-
-
-def _only(names: tuple[str, ...], fields: Json) -> Json:
-    return {name: fields[name] for name in names}
+def _as_text(result: Json | str) -> str:
+    """Return a result as it is sent. ASCII escapes would make most scripts far longer."""
+    if isinstance(result, str):
+        return well_formed(result)
+    return well_formed(json.dumps(result, indent=1, ensure_ascii=False))
