@@ -1,17 +1,28 @@
-"""Reads what the clones and worktrees of the person's repository have in common."""
+"""Reads who the person is to git, and what the clones of their repository have in common."""
 
 import os
 import re
+import subprocess
 from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import unquote
 
 from drafthouse_tui.errors import StorageError
 from drafthouse_tui.git.commands import NO_FETCHING, run_git
+from drafthouse_tui.text import one_line
 
 # Walking to the first commit of a very large repository takes many seconds.
 _DEEPEST_LOOK = 2000
 _HOSTED = re.compile(r"(?:[\w+]+://)?(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+/|:|/)(?P<path>.*)")
+
+
+def git_name(place: Path) -> str:
+    """Return the `user.name` that git has at a file or folder, or nothing if it has none."""
+    folder = next(filter(os.path.isdir, [place, *place.parents]), place)
+    # This is the one command that is meant to see the person's config, so it is not isolated.
+    command = ["git", "-C", str(folder), "config", "--get", "user.name"]
+    finished = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return one_line(finished.stdout.decode(errors="replace"))
 
 
 def landmark_commits(root: Path) -> tuple[str, ...]:

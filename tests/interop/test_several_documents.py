@@ -62,5 +62,6 @@ def test_an_export_names_the_documents_of_a_fix(review_folder, cli, form):
     review_folder(**REPLIES)
     text = cli("export", "last", "--format", form).out
     assert "Documents: design.md, specs/send/spec.md, tasks.md." in text
-    assert text.replace("&gt;", ">").replace("\\>", ">").count("specs/send/spec.md > Retries") == 2
+    threads = text.partition("<details>")[2] if form == "md" else text.replace("&gt;", ">")
+    assert threads.count("specs/send/spec.md > Retries") == 2
     assert "document: " not in text

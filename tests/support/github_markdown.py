@@ -31,6 +31,8 @@ class Rendered(HTMLParser):
         super().__init__()
         self.tags: list[str] = []
         self.languages: list[str] = []
+        # Each tag, with the tags that are open around it.
+        self.elements: list[tuple[tuple[str, ...], str]] = []
         # Each stretch of text, with the tags that are open around it.
         self.texts: list[tuple[tuple[str, ...], str]] = []
         self.open_tags: list[str] = []
@@ -47,6 +49,7 @@ class Rendered(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.tags.append(tag)
+        self.elements.append((tuple(self.open_tags), tag))
         self.languages += [value for name, value in attrs if name == "lang"]
         self.open_tags.append(tag)
 

@@ -40,11 +40,15 @@ def test_every_client_names_a_deferred_point(review, cli):
         resumed.events("review_stopped")[-1]["reason"],
         ending_alert(state_in(folder)).message,
         cli("show", "last").out,
-        *(cli("export", "last", "--format", form).out for form in ("md", "html", "sarif")),
+        cli("export", "last", "--format", "sarif").out,
     ]
     for text in texts:
         assert "Nothing blocks. Deferred: R1-02." in text.replace("\\", "")
         assert "none remains" not in text
+    for form in ("md", "html"):
+        record = cli("export", "last", "--format", form).out
+        assert "Nothing blocks, but 1 point is deferred." in record
+        assert "R1-02" in record.partition("Deferred")[2]
     assert cli("verify", "last").code == 0
 
 

@@ -1,8 +1,14 @@
 """Exports a review as one web page that needs nothing else: no script, font or request."""
 
-from drafthouse_tui.debate.outcome import standing
 from drafthouse_tui.debate.state import Entry, Point, State
-from drafthouse_tui.interop.export.outline import byline, closing_lists, groups, preface, remarks
+from drafthouse_tui.interop.export.outline import (
+    byline,
+    closing_lists,
+    groups,
+    provenance,
+    remarks,
+    signed_result,
+)
 from drafthouse_tui.interop.export.spec_html import SPEC_STYLE, spec_html, text_html
 from drafthouse_tui.spec.diff import Hunk, hunks_of
 from drafthouse_tui.spec.document import File
@@ -43,14 +49,14 @@ _HEAD = (
 def to_html(source: ReviewSource) -> str:
     """Return the page: the outcome, a table of points, each thread, and the revised spec."""
     state = source.state
-    result = standing(state)
+    result = signed_result(source)
     title = text_html(f"Review of {spec_label_of(source)}")
-    outcome = result.outcome.replace("_", " ")
+    outcome = f'<strong class="{result.outcome}">{result.headline}.</strong>'
     parts = [
         _HEAD,
         f"<title>{title}</title><style>{_STYLE}{SPEC_STYLE}</style><h1>{title}</h1>",
-        f'<p><strong class="{result.outcome}">{outcome}</strong>. {text_html(result.reason)}</p>',
-        *map(_muted, preface(source)),
+        f"<p>{outcome} {text_html(result.reason)}</p>",
+        *map(_muted, [*result.cautions, *provenance(source)]),
         _table(state),
     ]
     for heading, points in groups(state):

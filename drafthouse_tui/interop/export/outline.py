@@ -1,15 +1,17 @@
 """Decides what the Markdown and HTML exports both say, in the order that a reader wants it."""
 
-from drafthouse_tui.debate.outcome import model_notice
+from dataclasses import replace
+
 from drafthouse_tui.debate.state import Entry, Point, State
 from drafthouse_tui.debate.vocabulary import Role, Status
 from drafthouse_tui.spec.joined import is_joined, parted
-from drafthouse_tui.store.source import ReviewSource
+from drafthouse_tui.store.source import ReviewSource, own_file_path
 from drafthouse_tui.text import count
 from drafthouse_tui.views.choices import CHOICES_HEADING, choice_lines
 from drafthouse_tui.views.costs import cost_words
 from drafthouse_tui.views.entries import describe
 from drafthouse_tui.views.remarks import export_remarks
+from drafthouse_tui.views.result import Item, Result, Topic, result_of
 
 _GROUPS = {
     "Needs a decision": (Status.FLAGGED,),
@@ -18,6 +20,26 @@ _GROUPS = {
     "Rejected": (Status.ACCEPTED, Status.DISMISSED),
     "Deferred": (Status.DEFERRED,),
 }
+# A record is read by others than the person who ruled.
+_HEADINGS = {Topic.WAITING: "Needs a decision", Topic.DECIDED_BY_YOU: "Rulings"}
+_TOPICS_OF_RULINGS = (Topic.DECIDED_BY_YOU, Topic.DEFERRED)
+
+
+def signed_result(source: ReviewSource) -> Result:
+    """Return what came of a review, with each ruling signed by the person who made it."""
+    state = source.state
+    result = result_of(state, has_stopped=True, has_own_file=own_file_path(source) is not None)
+    parts = []
+    for part in result.parts:
+        if part.topic in _TOPICS_OF_RULINGS:
+            part = replace(part, items=tuple(_signed(item, state) for item in part.items))
+        parts.append(part)
+    return replace(result, parts=tuple(parts))
+
+
+def heading_of(topic: Topic) -> str:
+    """Return the heading that a part of the result has in a record."""
+    return _HEADINGS.get(topic, topic.value)
 
 
 def groups(state: State) -> list[tuple[str, list[Point]]]:
@@ -31,15 +53,13 @@ def groups(state: State) -> list[tuple[str, list[Point]]]:
     return found
 
 
-def preface(source: ReviewSource) -> list[str]:
+def provenance(source: ReviewSource) -> list[str]:
     """Return the sentences on who reviewed what, what it cost, and what is left to apply."""
     state = source.state
     spec = source.spec_at(source.steps[-1])
     lines = []
     if is_joined(spec):
         lines.append(f"Documents: {', '.join(parted(spec))}.")
-    if notice := model_notice(state):
-        lines.append(notice)
     reviewers = ", ".join(dict.fromkeys(state.settings.reviewers))
     answerer = "the author" if state.settings.author_revises else state.settings.implementer
     who = f"Reviewed by {reviewers}, and answered by {answerer}"
@@ -49,8 +69,6 @@ def preface(source: ReviewSource) -> list[str]:
     lines.append(f"{who}, in {count(state.round, 'round')}. Cost: {cost}.")
     if unapplied := ", ".join(point.id for point in state.unapplied_points):
         lines.append(f"Not applied to the file yet: the fixes for {unapplied}.")
-    if state.converged:
-        lines.append(f"The judge ended the debate as converged: {state.converged.reason}")
     return lines
 
 
@@ -80,3 +98,10 @@ def closing_lists(state: State) -> list[tuple[str, list[str]]]:
         "Warnings": list(state.warnings),
     }
     return [(heading, items) for heading, items in lists.items() if items]
+
+
+def _signed(item: Item, state: State) -> Item:
+    ruling = state.points[item.point_id].ruling if item.point_id else None
+    if ruling is None or ruling.role is not Role.PERSON:
+        return item
+    return replace(item, caveat=f"ruled by {ruling.actor}")
