@@ -6,10 +6,12 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from markdown_it import MarkdownIt
 
+from drafthouse_tui.text import sha256
 from tests.support.debates import DEBATE_WITH_MARKUP, LIVE_MARKUP
-from tests.support.reviews import SPEC
+from tests.support.github_markdown import Rendered
+from tests.support.outside_tools import outside_tool
+from tests.support.reviews import SPEC, point
 
 
 @pytest.fixture
@@ -39,9 +41,9 @@ def test_a_decision_record_has_the_rejected_points_keeps_text_as_text_and_has_no
     reviewed, cli, form
 ):
     said = cli("export", "last", "--format", form).out
-    page = Page(MarkdownIt("commonmark").enable("table").render(said) if form == "md" else said)
+    page = Page(Rendered(said).html if form == "md" else said)
     for words in (
-        "Rejected",
+        "withdrawn",
         "It is the house value.",
         "Option 2: Hold for review",
         LIVE_MARKUP.replace("\x1b", "␛"),
@@ -86,12 +88,28 @@ def test_sarif_says_when_the_review_did_not_finish(review, cli):
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
-def outside_tool(variable):
-    """Return the program that an environment variable names, or skip the test."""
-    program = os.environ.get(variable)
-    if not program:
-        pytest.skip(f"{variable} is not set; .ci/export-checkers installs that program")
-    return program
+def test_sarif_has_what_github_asks_for_and_tells_points_on_one_line_apart(review, cli, spec):
+    def run():
+        return cli("export", "last", "--format", "sarif").json["runs"][0]
+
+    def fingerprints():
+        return [result["partialFingerprints"] for result in run()["results"]]
+
+    line = "The call 🙂 waits until the gateway answers."
+    spec.write_bytes(f"\ufeff# Payments\r\n\r\n{line}\r\n".encode())
+    review("--implementer", "none", r1=point("It can hang") + point("Nobody is told of a failure"))
+    (rule,) = run()["tool"]["driver"]["rules"]
+    assert rule["fullDescription"]["text"]
+    assert rule["help"]["text"]
+    regions = [result["locations"][0]["physicalLocation"]["region"] for result in run()["results"]]
+    whole_line = {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": len(line) + 2}
+    assert regions == [whole_line, whole_line]
+
+    before = fingerprints()
+    assert before[0]["point/v1"] == sha256("It can hang\nwaits until the gateway answers")
+    assert before[0]["primaryLocationLineHash"] != before[1]["primaryLocationLineHash"]
+    spec.write_text(f"# Payments\n\nMore.\n\n{line}\n")
+    assert fingerprints() == before
 
 
 @pytest.mark.export_checker

@@ -5,6 +5,7 @@ It describes the person's own file, and not the working copy.
 
 import json
 import re
+from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Outcome, Priority, Role, Status
 from drafthouse_tui.engine.queries import fixes_lost_from
 from drafthouse_tui.git.project import TrackedFile
+from drafthouse_tui.spec.document import Document
 from drafthouse_tui.store.point_places import PointPlace, PointPlaces
 from drafthouse_tui.store.source import StoredReview, own_file_path
 from drafthouse_tui.text import sha256, visible
@@ -31,6 +33,14 @@ _RULE = {
     "id": "spec-point",
     "name": "SpecPoint",
     "shortDescription": {"text": "A reviewer's point against the spec."},
+    "fullDescription": {
+        "text": "A reviewer found a fault in this passage of a design. Most reviewers are models, "
+        "which can be wrong."
+    },
+    "help": {
+        "text": "Read the point, and change the passage if it is right. If it is not, dismiss it "
+        "with 'drafthouse decide', and commit what 'drafthouse export --format rulings' prints."
+    },
 }
 # In SARIF's plain text, brackets make a link and braces a placeholder.
 _LINK_MARKS = re.compile(r"[\\\[\]]")
@@ -49,6 +59,7 @@ def to_sarif(review: StoredReview) -> str:
     run = {
         "tool": {"driver": {"name": "DraftHouse", "version": __version__, "rules": [_RULE]}},
         "invocations": [invocation],
+        "columnKind": "utf16CodeUnits",
         "results": _results(review),
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
@@ -61,6 +72,7 @@ def _results(review: StoredReview) -> list[Json]:
     not_in_file = {point.id for point in state.unapplied_points}
     not_in_file.update(fixes_lost_from(review, own_file.text))
     results = []
+    seen: Counter[str] = Counter()
     for point in state.points.values():
         relied_on = point.last_fix.relies_on if point.last_fix else ()
         # A fault whose fix has reached the file is no longer in it.
@@ -68,9 +80,15 @@ def _results(review: StoredReview) -> list[Json]:
             continue
         place = places.of(point)
         # Code scanning shows no result that lacks a file.
-        artifact = {"uri": _uri(review, place.file or own_file.files[0].name)}
-        location = {"physicalLocation": {"artifactLocation": artifact, "region": _region(place)}}
-        results.append({**_result(point), "locations": [location]})
+        file = own_file.file_named(place.file) if place.file else own_file.files[0]
+        location = {
+            "artifactLocation": {"uri": _uri(review, place.file or own_file.files[0].name)},
+            "region": _region(place, file.document if file else None),
+        }
+        result = _result(point)
+        result["locations"] = [{"physicalLocation": location}]
+        result["partialFingerprints"] = _fingerprints(point, seen)
+        results.append(result)
     return results
 
 
@@ -96,9 +114,6 @@ def _result(point: Point) -> Json:
         "ruleId": _RULE["id"],
         "level": _LEVELS[point.priority],
         "message": _message("\n\n".join(paragraphs)),
-        "partialFingerprints": {
-            "point/v1": sha256("\n".join([point.raised.title, *point.raised.quotes]))
-        },
         "suppressions": [_suppression(point)] if is_suppressed else [],
         "properties": {
             "id": point.id,
@@ -107,6 +122,14 @@ def _result(point: Point) -> Json:
             "decides": [visible(text) for text in point.decides],
         },
     }
+
+
+def _fingerprints(point: Point, seen: Counter[str]) -> Json:
+    """Return what tells a point from the others, wherever its lines move, and count it as seen."""
+    digest = sha256("\n".join([point.raised.title, *point.raised.quotes]))
+    seen[digest] += 1
+    # GitHub reads only the second. It would otherwise hash the line, which points can share.
+    return {"point/v1": digest, "primaryLocationLineHash": f"{digest[:16]}:{seen[digest]}"}
 
 
 def _suppression(point: Point) -> Json:
@@ -123,8 +146,16 @@ def _message(text: str) -> Json:
     return {"text": _BRACES.sub(r"\g<0>\g<0>", without_links)}
 
 
-def _region(place: PointPlace) -> Json:
-    """Return a point's lines in the person's file, or line 1 if they are not known."""
-    if place.first_line is None:
-        return {"startLine": 1}
-    return {"startLine": place.first_line, "endLine": place.last_line}
+def _region(place: PointPlace, document: Document | None) -> Json:
+    """Return a point's whole lines in the person's file, or line 1 if they are not known."""
+    first_line = place.first_line or 1
+    last_line = place.last_line or first_line
+    last_text = document.source(last_line - 1, last_line).rstrip("\r\n") if document else ""
+    # A code unit of UTF-16 is two bytes, and the end column is the one after the last.
+    end_column = len(last_text.encode("utf-16-le", "surrogatepass")) // 2 + 1
+    return {
+        "startLine": first_line,
+        "startColumn": 1,
+        "endLine": last_line,
+        "endColumn": end_column,
+    }
