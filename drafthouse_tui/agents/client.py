@@ -1,7 +1,8 @@
 """Implements `mcp-client`: the seat of a coding agent that is connected to `drafthouse mcp`."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from drafthouse_tui.agents.base import Account, Backend, End, Request, StreamEvent
@@ -20,15 +21,30 @@ class ClientSeat:
 SEAT: ContextVar[ClientSeat] = ContextVar("the seat of the client for which this review runs")
 
 
+def is_client_connected() -> bool:
+    """Return whether this code runs for an MCP client, which can then take its turns."""
+    return SEAT.get(None) is not None
+
+
+@contextmanager
+def supposing_a_client() -> Iterator[None]:
+    """Let a `with` block ask who pays for a review's agents, though its client is elsewhere."""
+    token = SEAT.set(ClientSeat())
+    try:
+        yield
+    finally:
+        SEAT.reset(token)
+
+
 class ClientBackend(Backend):
     """Waits while the connected coding agent takes the turn through its tools."""
 
     def account(self) -> Account:
         """Name the coding agent. Raises `InputError` outside its own MCP session."""
-        if SEAT.get(None) is None:
+        if not is_client_connected():
             raise InputError(
-                "A coding agent had this seat, over MCP. "
-                "Let it resume, or name another agent for the seat."
+                "A coding agent has a seat in this review, over MCP. Ask it to resume the review, "
+                "or give the seat to another agent with --reviewer or --implementer."
             )
         return Account(
             destination="the coding agent that asked for this review",

@@ -6,7 +6,7 @@ from argparse import Namespace
 from contextlib import closing
 
 from drafthouse_tui.cli.asking import can_ask, confirm_writes_elsewhere
-from drafthouse_tui.cli.output import next_command
+from drafthouse_tui.cli.output import next_step
 from drafthouse_tui.debate.outcome import outcome_of
 from drafthouse_tui.debate.rulings import with_question
 from drafthouse_tui.debate.state import Point, State
@@ -30,7 +30,8 @@ CONFLICT = 1
 
 def decide(arguments: Namespace) -> int:
     """Rule on one point or confirm its choices, and print what to run next."""
-    with closing(Session.open(find_review(arguments.id), write=True)) as session:
+    with closing(Session.join(find_review(arguments.id))) as session:
+        session.require_writable()
         point = find_point(session.source.state, arguments.point)
         if arguments.confirm:
             step = asyncio.run(session.confirm(point.id))
@@ -41,10 +42,11 @@ def decide(arguments: Namespace) -> int:
     print(one_line(f"{point.id} {ruling.verb}. {ruling.body}"))
     for fact in ruling.facts:
         print(f"  {one_line(fact.text)}")
-    if command := next_command(step.state, session.reader.id):
-        print(f"Next: {command}")
+    state = session.source.state
+    if words := next_step(state, session.reader.id, is_running=session.is_held_elsewhere):
+        print(f"Next: {words}")
     else:
-        print(f"The review is now {outcome_of(step.state)}.")
+        print(f"The review is now {outcome_of(state)}.")
     return 0
 
 

@@ -26,7 +26,7 @@ _INDENT = "  "
 
 
 def run_headless(session: Session, hook: str | None) -> bool:
-    """Run the review until it stops, and then the hook. Return False if a signal ended it."""
+    """Run the review, let go of it, and run the hook. Return False if a signal ended it."""
     reader = session.reader
     _say(f"Review {reader.id} of {spec_label_of(session.source)}")
     if notice := model_notice(reader.state):
@@ -39,7 +39,8 @@ def run_headless(session: Session, hook: str | None) -> bool:
     except asyncio.CancelledError:
         return False
     finally:
-        session.finish()
+        # The hook may take a minute, or act on the review itself.
+        session.close()
     if hook:
         try:
             asyncio.run(run_hook(hook, ending_alert(reader.state), reader.id, reader.state))
@@ -93,7 +94,7 @@ def _entry_lines(entry: Entry, state: State) -> list[str]:
         return [f"{GLYPHS[entry.status]} {point.id} {verb}: {point.title}"]
     if isinstance(event, ev.CallEnded):
         return [f"! {fault}" for fault in event.faults]
-    if isinstance(event, ev.TurnFailed):
+    if isinstance(event, ev.TurnFailed) and not event.is_absence:
         return [f"! {state.settings.name_of(event.role, event.seat)} failed: {event.message}"]
     if isinstance(event, ev.Linked | ev.Judged | ev.Routed):
         return [f"· {describe(entry).verb}: {event.reason}"]

@@ -6,8 +6,10 @@ from drafthouse_tui.debate.outcome import model_notice, outcome_of, standing
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.debate.turn_order import (
     budget_stop,
+    has_client_seat,
     next_turn,
     rounds_to_go_on,
+    turn_awaiting_client,
     waiting_for_author,
 )
 from drafthouse_tui.debate.vocabulary import Outcome
@@ -83,12 +85,31 @@ def print_result(source: ReviewSource) -> None:
             lines.append(f"Revised spec: {source.folder / source.manifest.spec_file}")
         if own_file_path(source):
             lines.append(f"To take it:   drafthouse apply {review_id}")
-    command = None if source.is_foreign else next_command(state, review_id)
-    if command:
-        lines.append(f"Next:         {command}")
+    words = None if source.is_foreign else next_step(state, review_id, is_running=source.is_running)
+    if words:
+        lines.append(f"Next:         {words}")
     if warning := source.why_files_are_stale():
         lines.append(warning)
     print(visible("\n".join(lines)))
+
+
+def next_step(state: State, review_id: str, *, is_running: bool) -> str | None:
+    """Return who goes on with a review or else the command that would, or None if it is done.
+
+    `is_running` says that another process holds it.
+    """
+    turn = next_turn(state)
+    if turn is None or budget_stop(state):
+        return next_command(state, review_id)
+    ask_client = f"If the coding agent has stopped, ask it to resume {review_id}."
+    if turn_awaiting_client(state):
+        waits = f"the {turn.role}'s turn, which waits for your coding agent."
+        return waits if is_running else f"{waits} {ask_client}"
+    if is_running:
+        return f"the {turn.role}'s turn, in the process that is running the review."
+    if has_client_seat(state):
+        return f"the {turn.role}'s turn. {ask_client}"
+    return next_command(state, review_id)
 
 
 def next_command(state: State, review_id: str) -> str | None:

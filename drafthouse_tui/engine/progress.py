@@ -54,9 +54,14 @@ class Committed:
 
 
 @dataclass(frozen=True)
+class CaughtUp:
+    """Says that the review was read again, because another process had added to it."""
+
+
+@dataclass(frozen=True)
 class RunnerChanged:
-    """Says that the loop paused, went on, or ran out of work."""
+    """Says that the loop paused, went on or ran out of work, or that the holder changed."""
 
 
-ProgressEvent = CallStarted | Streamed | MovesMade | Committed | RunnerChanged
+ProgressEvent = CallStarted | Streamed | MovesMade | Committed | CaughtUp | RunnerChanged
 ProgressListener = Callable[[ProgressEvent], None]

@@ -63,7 +63,7 @@ class Reader:
 
     @property
     def writable(self) -> bool:
-        """Return whether this process holds the review, and so may add to it."""
+        """Return whether the person can act on the review from this process."""
         return False
 
     @property

@@ -5,17 +5,19 @@ imports nothing from `engine.actions` or `engine.run`.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from drafthouse_tui.agents.client import supposing_a_client
 from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.audit.ledger import Acted, Decided
 from drafthouse_tui.audit.trail import CallTrail, trail
 from drafthouse_tui.config.manifest import Manifest
 from drafthouse_tui.debate.strategies import Advise
 from drafthouse_tui.debate.turn_order import Turn, budget_stop, has_text_to_review, rounds_to_go_on
-from drafthouse_tui.debate.vocabulary import Decision, Priority, Role
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, Decision, Priority, Role
 from drafthouse_tui.engine.actions import applying, drafts, person, revisions
 from drafthouse_tui.engine.actions.applying import (
     Applied,
@@ -34,6 +36,9 @@ from drafthouse_tui.engine.progress import ProgressEvent, ProgressListener
 from drafthouse_tui.engine.reader import Reader
 from drafthouse_tui.engine.review import Review
 from drafthouse_tui.engine.run.runner import Mode, Runner
+from drafthouse_tui.engine.sharing import actions
+from drafthouse_tui.engine.sharing.access import Access
+from drafthouse_tui.engine.start.estimate import payers
 from drafthouse_tui.engine.start.gathering import gather_again
 from drafthouse_tui.engine.start.starting import OpenedReview
 from drafthouse_tui.errors import InputError
@@ -43,6 +48,7 @@ from drafthouse_tui.store.source import ReviewSource
 
 if TYPE_CHECKING:
     from drafthouse_tui.engine.cited_code import CitedFile
+    from drafthouse_tui.engine.commenting import Commenting
     from drafthouse_tui.engine.run.consultations import Consultations
     from drafthouse_tui.views.citations import Cited
 
@@ -68,20 +74,33 @@ class Session:
     raises `InputError`, as every action does if the review is read-only. Actions that give the
     agents work also start an idle loop, but never end a pause.
 
+    The review's lock is taken when it is needed. If another process has it, an action that is one
+    of `engine.sharing.actions` is handed to that process, and any other is refused.
+
     To look at the review, async code uses `reader` and blocking code uses `source`. Whoever makes
     a session must close it.
     """
 
     def __init__(
-        self, source: ReviewSource, mode: Mode = Mode.IDLE, notes: Sequence[str] = ()
+        self,
+        source: ReviewSource,
+        mode: Mode = Mode.IDLE,
+        notes: Sequence[str] = (),
+        *,
+        only_looks: bool = False,
     ) -> None:
         self.source = source
         self.notes = list(notes)
         """What the person should know before the review runs."""
         self._listeners: list[ProgressListener] = []
-        # Another tool's review has neither of these, and can only be looked at.
-        self._review = Review(source) if isinstance(source, Record) else None
-        self._runner = Runner(self._review, self._emit, mode) if self._review else None
+        # Another tool's review has none of these, and can only be looked at.
+        self._review: Review | None = None
+        self._runner: Runner | None = None
+        self._access: Access | None = None
+        if isinstance(source, Record):
+            self._review = Review(source, only_looks=only_looks)
+            self._runner = Runner(self._review, self._emit, mode)
+            self._access = Access(self._review, self._runner, self._emit)
         self.reader: Reader = self._review or Reader(source)
 
     @classmethod
@@ -92,18 +111,19 @@ class Session:
     @classmethod
     def open(cls, folder: Path, *, write: bool) -> "Session":
         """Open a stored review with its loop idle. This blocks, and `write` takes the lock."""
-        return cls(Record.open(folder, write=write))
+        return cls(Record.open(folder, write=write), only_looks=not write)
+
+    @classmethod
+    def join(cls, folder: Path) -> "Session":
+        """Open a stored review to act on it, even if another process runs it. This blocks."""
+        return cls(Record.open(folder, write=False))
 
     def listen(self, listener: ProgressListener) -> None:
         """Have a function called with each piece of progress, on the event loop."""
         self._listeners.append(listener)
 
-    def finish(self) -> None:
-        """Block until every commit is made. After that, only `source` and `close` may be used."""
-        self.reader.finish()
-
     def close(self) -> None:
-        """Block until every commit is made, and then let go of the review."""
+        """Block until every commit is made, and let go of the review. `source` stays readable."""
         self.reader.close()
 
     @property
@@ -115,6 +135,25 @@ class Session:
         """Raise `InputError`, with the reason, if the person cannot act on this review."""
         if reason := self.reader.why_read_only:
             raise InputError(reason)
+
+    def require_free(self) -> None:
+        """Raise `InputError`, with the reason, unless this process can be the review's writer."""
+        self._access_to_act().require_free()
+
+    @property
+    def can_serve(self) -> bool:
+        """Return whether `serve` can be used, which a review that stays read-only rules out."""
+        return self._review is not None and self._review.may_hold
+
+    @property
+    def is_held_elsewhere(self) -> bool:
+        """Return whether another process held the review at the last look, which `serve` renews."""
+        return self._review is not None and self._review.other_holder is not None
+
+    def who_pays(self) -> str:
+        """Say in a line who pays for each agent. This may block, or raise `InputError`."""
+        with supposing_a_client():
+            return payers(self.manifest.setup)
 
     async def cited_file(self, cited: "Cited") -> "CitedFile":
         """Return a cited file as it is now, and what has become of the cited lines."""
@@ -138,15 +177,18 @@ class Session:
     @property
     def has_work(self) -> bool:
         """Return whether the loop would call an agent, were it running."""
-        return self.reader.writable and self._need_runner().has_work
+        return self.can_serve and not self.is_held_elsewhere and self._need_runner().has_work
 
     async def run(self) -> None:
         """Take turns until none is due, one fails, the budget is spent, or the person pauses."""
-        await self._need_runner().run()
+        await self._need_access().run()
 
     async def serve(self) -> None:
-        """Run, and run again whenever an action allows it, until this is cancelled."""
-        await self._need_runner().serve()
+        """Run whenever an action allows it, until this is cancelled.
+
+        While the loop is idle, this gives up the lock, and follows what other processes write.
+        """
+        await self._need_access().serve()
 
     def pause(self) -> None:
         """Stop the loop once the turn under way has finished."""
@@ -180,78 +222,78 @@ class Session:
 
     async def add_round(self) -> Step | None:
         """Allow one more round, or return None if the cap does not hold the review back."""
-        is_capped = rounds_to_go_on(self.reader.state) is not None
-        return await self._act(person.add_round, sets_going=is_capped)
+        self.require_writable()
+        if rounds_to_go_on(self.reader.state) is None:
+            return None
+        return await self._perform(actions.AddRound())
 
     async def steer(self, note: str) -> None:
         """Leave a note for whichever agent takes the next turn."""
-        await self._act(lambda record: person.steer(record, note))
+        await self._perform(actions.Steer(note))
 
     # Points and questions.
 
     async def rule(self, point_ids: Sequence[str], decision: Decision, text: str = "") -> Step:
         """Give one ruling on each of these points. A fix with no text sides with the reviewer."""
-        return await self._commit(
-            lambda record: person.rule(record, point_ids, decision, text), sets_going=True
-        )
+        return await self._commit(actions.Rule(tuple(point_ids), decision, text))
 
     async def take_back(self) -> Step:
         """Take back the `rulings_to_take_back`. This does not start an idle loop."""
-        return await self._commit(person.take_back)
+        return await self._commit(actions.TakeBack())
 
     async def confirm(self, point_id: str, seen: Sequence[str] | None = None) -> Step:
         """Agree to what a point's fixes decided and assumed, or only to the choices in `seen`."""
-        return await self._commit(lambda record: person.confirm(record, point_id, seen))
+        choices = None if seen is None else tuple(seen)
+        return await self._commit(actions.Confirm(point_id, choices))
 
     async def flag(self, point_id: str) -> None:
         """Flag a point for the person's decision, unless it is flagged or finished."""
-        await self._act(lambda record: person.flag(record, point_id))
+        await self._perform(actions.Flag(point_id))
 
     async def comment(self, point_id: str, text: str) -> None:
         """Add the person's words to a point's thread, without moving the point."""
-        await self._act(lambda record: person.comment(record, point_id, text))
+        await self._perform(actions.Comment(point_id, text))
 
     async def reprioritise(self, point_id: str, priority: Priority) -> None:
         """Give a point another priority, which may change whether it blocks."""
-        await self._act(lambda record: person.reprioritise(record, point_id, priority))
+        await self._perform(actions.Reprioritise(point_id, priority))
 
     async def reopen(self, point_id: str, reason: str = "") -> None:
         """Send a finished point back to the implementer."""
-        await self._act(lambda record: person.reopen(record, point_id, reason), sets_going=True)
+        await self._perform(actions.Reopen(point_id, reason))
 
     async def hand_off(self, point_id: str, destination: str, response: str = "") -> None:
         """Note that a point was sent to someone else. The client does the sending."""
-        await self._act(lambda record: person.hand_off(record, point_id, destination, response))
+        await self._perform(actions.HandOff(point_id, destination, response))
 
     async def raise_point(self, passage: Passage | None, text: str, priority: Priority) -> Step:
         """Raise the person's own point, whose title is the first sentence of `text`."""
-        return await self._commit(
-            lambda record: person.raise_point(record, passage, text, priority), sets_going=True
-        )
+        selection = actions.Selection(passage.step.commit, *passage.span) if passage else None
+        return await self._commit(actions.RaisePoint(selection, text, priority))
 
     async def ask(self, passage: Passage | None, text: str, follows: str | None = None) -> Step:
         """Put a question on record. `answer_question` has the reviewer answer it.
 
         With `follows`, the ID of an earlier question, it continues that conversation.
         """
-        return await self._commit(lambda record: person.ask(record, passage, text, follows))
+        return await self._commit_here(lambda record: person.ask(record, passage, text, follows))
 
     async def ask_about(self, point_id: str, text: str) -> Step:
         """Put a question about a point on record, as the next in the conversation on it."""
-        return await self._commit(lambda record: person.ask_about(record, point_id, text))
+        return await self._commit_here(lambda record: person.ask_about(record, point_id, text))
 
     async def raise_question(self, question_id: str, title: str, priority: Priority) -> Step:
         """Turn a question, with its answer, into a point."""
-        return await self._commit(
-            lambda record: person.raise_question(record, question_id, title, priority),
-            sets_going=True,
-        )
+        return await self._commit(actions.RaiseQuestion(question_id, title, priority))
 
     # Calls that the person asks for, beside the loop. Their progress has the subject's ID as key.
 
     def require_model(self, role: Role) -> None:
-        """Raise `InputError` unless a model has this role, and the budget allows it a call."""
+        """Raise `InputError` unless a model has this role, and this process may call it."""
         agent = self.manifest.setup.agent_for(role)
+        if agent.backend == CLIENT_ACTOR:
+            raise InputError("A coding agent has that seat, over MCP. Ask it in its own window.")
+        self.require_free()
         if not declaration_of(agent.backend).has_model:
             raise InputError(
                 "The built-in rules cannot answer a question. "
@@ -270,21 +312,21 @@ class Session:
 
     async def answer_question(self, question_id: str) -> None:
         """Have the reviewer answer a question that is on record."""
-        calls = self._consultations(question_id)
-        cause = await calls.at_request(f"The person asked {question_id}.")
-        await calls.answer_question(question_id, cause)
+        async with self._consulting(question_id) as calls:
+            cause = await calls.at_request(f"The person asked {question_id}.")
+            await calls.answer_question(question_id, cause)
 
     async def arbitrate(self, point_id: str) -> None:
         """Ask the judge which side of a point is right: twice, with the sides in each order."""
-        calls = self._consultations(point_id)
-        cause = await calls.at_request(f"The person asked for {point_id} to be arbitrated.")
-        await calls.advise(point_id, cause)
+        async with self._consulting(point_id) as calls:
+            cause = await calls.at_request(f"The person asked for {point_id} to be arbitrated.")
+            await calls.advise(point_id, cause)
 
     async def check_claim(self, point_id: str, claim: str) -> None:
         """Ask the judge whether the spec supports a claim about a point."""
-        calls = self._consultations(point_id)
         reason = f"The person asked for a claim about {point_id} to be checked."
-        await calls.check_claim(point_id, claim, await calls.at_request(reason))
+        async with self._consulting(point_id) as calls:
+            await calls.check_claim(point_id, claim, await calls.at_request(reason))
 
     # The working copy.
 
@@ -293,15 +335,15 @@ class Session:
 
         Without `favour`, it raises `ConflictError` if a turn has changed the same words.
         """
-        return await self._act(lambda record: revisions.edit(record, started_from, edited, favour))
+        return await self._perform(actions.Edit(started_from, edited, favour))
 
     async def merge(self, favour: Side | None = None) -> Step:
         """Take in the changes to the person's own file. Conflicts are treated as in `edit`."""
-        return await self._commit(lambda record: revisions.merge_original(record, favour))
+        return await self._commit(actions.Merge(favour))
 
     async def recheck(self) -> TakenDraft:
         """Take in the author's new draft, from where the review's text came, to be checked."""
-        self.require_writable()
+        self.require_free()
         design = await asyncio.to_thread(gather_again, self.manifest.original)
         taken = await self._act_with_result(lambda record: drafts.take_draft(record, design))
         if self.mode is Mode.IDLE and has_text_to_review(self.reader.state):
@@ -316,11 +358,11 @@ class Session:
 
     async def revert(self, point_id: str) -> None:
         """Take a point's latest fix out of the working copy, and flag the point."""
-        await self._act(lambda record: revisions.revert(record, point_id))
+        await self._perform(actions.Revert(point_id))
 
     async def overrule(self, point_id: str) -> None:
         """Take all of a point's fixes out of the working copy, with the choices that they made."""
-        await self._act(lambda record: revisions.overrule(record, point_id))
+        await self._perform(actions.Overrule(point_id))
 
     # The person's own file. These may raise `MissingFileError` or `ApplyConflictError`.
 
@@ -332,7 +374,9 @@ class Session:
 
     async def preview_apply(self, without: Sequence[str]) -> ApplyPreview:
         """Return the diff that an apply would make to the person's file."""
-        return await self._need_review().run(lambda record: applying.preview_apply(record, without))
+        review = self._need_review()
+        async with self._access_to_act().holding():
+            return await review.run(lambda record: applying.preview_apply(record, without))
 
     async def apply_plan(self, plan: Plan) -> Applied:
         """Write a plan to the person's file. Use `apply` if the loop may have run since."""
@@ -352,6 +396,15 @@ class Session:
     async def undo(self, moved_to: Path | None = None) -> Undone:
         """Take the last apply out of the person's file."""
         return await self._act_with_result(lambda record: applying.undo(record, moved_to))
+
+    # Comments for the author.
+
+    @property
+    def commenting(self) -> "Commenting":
+        """Return what curates the review's comments, and posts them to its pull request."""
+        from drafthouse_tui.engine.commenting import Commenting
+
+        return Commenting(self._need_review(), self._act)
 
     # The history.
 
@@ -383,23 +436,43 @@ class Session:
             raise InputError(self.source.why_read_only)
         return self._runner
 
-    def _consultations(self, key: str) -> "Consultations":
+    def _need_access(self) -> Access:
+        if self._access is None:
+            raise InputError(self.source.why_read_only)
+        return self._access
+
+    def _access_to_act(self) -> Access:
+        self.require_writable()
+        return self._need_access()
+
+    @asynccontextmanager
+    async def _consulting(self, key: str) -> AsyncIterator["Consultations"]:
         # A review that is only looked at never loads what calls agents.
         from drafthouse_tui.engine.run.consultations import Consultations
 
-        self.require_writable()
-        return Consultations(self._need_review(), self._emit, key)
+        async with self._access_to_act().holding():
+            yield Consultations(self._need_review(), self._emit, key)
+
+    async def _perform(self, action: actions.Action) -> Step | None:
+        """Have an action carried out by whichever process holds the review."""
+        return await self._access_to_act().perform(action)
+
+    async def _commit(self, action: actions.Action) -> Step:
+        """Perform an action that always makes a step."""
+        step = await self._perform(action)
+        assert step is not None
+        return step
 
     async def _act(
         self, action: Callable[[Record], Step | None], *, sets_going: bool = False
     ) -> Step | None:
-        """Run an action on the git thread, and tell the listeners and the loop about its step."""
-        self.require_writable()
-        return await self._need_runner().act(action, sets_going=sets_going)
+        """Run an action on this process's git thread, and tell the listeners and the loop of it."""
+        async with self._access_to_act().holding():
+            return await self._need_runner().act(action, sets_going=sets_going)
 
-    async def _commit(self, action: Callable[[Record], Step], *, sets_going: bool = False) -> Step:
-        """Run an action that always makes a step."""
-        step = await self._act(action, sets_going=sets_going)
+    async def _commit_here(self, action: Callable[[Record], Step]) -> Step:
+        """Run an action that always makes a step, and that cannot be handed over."""
+        step = await self._act(action)
         assert step is not None
         return step
 

@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from contextlib import suppress
 from functools import lru_cache
+from itertools import dropwhile
 from pathlib import Path
 
 from drafthouse_tui.audit.journal import Journal
+from drafthouse_tui.audit.ledger import Sealed, load_line
 from drafthouse_tui.config.manifest import Manifest, load_manifest
 from drafthouse_tui.debate.fold import empty_state
 from drafthouse_tui.debate.state import State
@@ -17,6 +19,7 @@ from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.store.catalog import is_own
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.loading import LatestTexts, LoadedReview, load_review
+from drafthouse_tui.store.trailers import LAST_SEQ_TRAILER
 from drafthouse_tui.views.markdown import DEBATE_HEADER
 
 _TEXTS_KEPT = 8
@@ -91,6 +94,14 @@ class RecordReader:
         steps = self.steps
         index = bisect_left(steps, seq, key=lambda step: step.state.seq)
         return steps[min(index, len(steps) - 1)]
+
+    def step_that_noted(self, words: str) -> Step | None:
+        """Return the first step whose lines in the ledger have these plain words, if one does."""
+        lines = self.journal.ledger.lines
+        for text in dropwhile(lambda line: words not in line, lines):
+            if isinstance(seal := load_line(text), Sealed):
+                return self.step_at_seq(int(seal.trailers[LAST_SEQ_TRAILER]))
+        return None
 
     def manifest_at(self, step: Step) -> Manifest:
         """Return the manifest, with the agents and settings, as it was after a step."""

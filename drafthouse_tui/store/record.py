@@ -1,14 +1,15 @@
 """Creates, opens, forks and closes a stored review."""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from drafthouse_tui.audit.ledger import Decided, Stage
 from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
+from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.outcome import notice_headline, outcome_of
 from drafthouse_tui.debate.turn_order import next_turn, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
@@ -43,6 +44,7 @@ class Record(RecordWriter):
 
     def __init__(self, folder: Path, manifest: Manifest, lock: WriterLock | None) -> None:
         super().__init__(Repository(folder), manifest, lock, clock=_now)
+        self._noted: tuple[Decided, ...] = ()
 
     @classmethod
     def create(
@@ -100,9 +102,7 @@ class Record(RecordWriter):
             record = cls(folder, loaded.manifest, lock)
             record._take_in(loaded)
             if write:
-                record._repository.clear_stale_locks()
-                record._repository.refresh_files()
-                recover(record)
+                record._clear_up()
         except BaseException:
             if lock:
                 lock.release()
@@ -131,6 +131,28 @@ class Record(RecordWriter):
     def close(self) -> None:
         """Give up the writer's lock, and end the git process. The record can still be read."""
         self._repository.close()
+        self.release_lock()
+
+    def take_lock(self) -> None:
+        """Become the writer, as `open` does, and take in what others have written meanwhile."""
+        if self.writable:
+            return
+        if self.is_foreign:
+            raise InputError(FROM_ELSEWHERE)
+        lock = WriterLock(self.folder)
+        try:
+            self.catch_up()
+            # A writer that was killed may have added to the journal, and made no commit.
+            self.journal.load(self.journal.ledger.text)
+            self._lock = lock
+            self._clear_up()
+        except BaseException:
+            self._lock = None
+            lock.release()
+            raise
+
+    def release_lock(self) -> None:
+        """Let another process write to the review, if this one was the writer."""
         if self._lock is None:
             return
         try:
@@ -138,6 +160,19 @@ class Record(RecordWriter):
         finally:
             self._lock.release()
             self._lock = None
+
+    @contextmanager
+    def noting(self, decision: Decided) -> Iterator[None]:
+        """Have any commit that is made in a `with` block put this line in the ledger too."""
+        self._noted = (decision,)
+        try:
+            yield
+        finally:
+            self._noted = ()
+
+    def commit(self, draft: Draft, kind: StepKind, decisions: Sequence[Decided] = ()) -> Step:
+        """Store a draft as the next step, with what `noting` adds to its `decisions`."""
+        return super().commit(draft, kind, [*decisions, *self._noted])
 
     def overview(self) -> Overview:
         """Sum up the latest step, for a list of reviews."""
@@ -161,6 +196,12 @@ class Record(RecordWriter):
             is_fork=self.is_fork,
             is_demo=DEMO_ACTOR in state.settings.reviewers,
         )
+
+    def _clear_up(self) -> None:
+        """Finish what a writer that crashed has left undone."""
+        self._repository.clear_stale_locks()
+        self._repository.refresh_files()
+        recover(self)
 
     def _commit_start(self, spec: str, inherited: Sequence[ev.BaseEvent]) -> None:
         draft = self.draft(Role.ENGINE, ENGINE_ACTOR, round_number=0)

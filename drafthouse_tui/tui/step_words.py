@@ -50,7 +50,7 @@ def step_words(step: Step) -> str:
     """Return what happened in a step, in a few words, such as "5 fixed, 1 rejected"."""
     for entry in step.entries:
         if isinstance(entry.event, TurnFailed):
-            return one_line(entry.event.message, _LONGEST_FAILURE)
+            return one_line(describe(entry).body, _LONGEST_FAILURE)
         if isinstance(entry.event, Forked):
             return f"a new review, from {one_line(entry.event.parent)}"
     if step.kind in _DESCRIPTIONS:

@@ -1,14 +1,16 @@
 """Holds a review's one loop. Running by itself and stepping differ only in what they allow."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from drafthouse_tui.agents.client import is_client_connected
 from drafthouse_tui.audit.ledger import Decided, Stage
+from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.strategies import STANDARD, AskSupervisor, Strategies, TakeTurns, Work
-from drafthouse_tui.debate.turn_order import Turn
+from drafthouse_tui.debate.turn_order import Turn, has_client_seat, is_clients_turn
 from drafthouse_tui.debate.vocabulary import ENGINE_ACTOR
 from drafthouse_tui.engine.progress import Committed, ProgressListener, RunnerChanged
 from drafthouse_tui.engine.review import Review
@@ -67,14 +69,38 @@ class Runner:
         self._step_allowed = False
         self._hold: _Hold | None = None
         self._wake = asyncio.Event()
+        self._has_client = is_client_connected()
 
     @property
     def has_work(self) -> bool:
         """Return whether it would do anything, were it not paused."""
         state = self._review.state
-        if self._strategies.stop(state).value:
+        if self._strategies.stop(state).value or self._waits_for_client(state):
             return False
         return self._strategies.admit(state, False).value
+
+    @property
+    def may_work(self) -> bool:
+        """Return whether the person has set it running, or has allowed it a step."""
+        return self.mode is Mode.RUNNING or self._step_allowed
+
+    @property
+    def is_gathering_rulings(self) -> bool:
+        """Return whether the person has begun to rule under a hold, which stops new work."""
+        return self._hold is not None and self._hold.stops_work
+
+    @property
+    def is_due_to_run(self) -> bool:
+        """Return whether `run` would start some work at this moment."""
+        return self.may_work and self.has_work and not self.is_gathering_rulings
+
+    def _waits_for_client(self, state: State) -> bool:
+        """Say whether the next work is the turn of an MCP client that is not connected here."""
+        if self._has_client or not has_client_seat(state):
+            return False
+        work = self._strategies.route(state).value
+        turns = work.turns if isinstance(work, TakeTurns) else ()
+        return any(is_clients_turn(state, turn) for turn in turns)
 
     async def run(self) -> None:
         """Work until nothing is due, a turn fails, the budget is spent, or the person pauses."""
@@ -103,11 +129,11 @@ class Runner:
         stop = strategies.stop(state)
         if stop.value:
             return _NoWork(stop.reason)
-        hold = self._hold
-        if hold and hold.stops_work and not self._step_allowed:
+        if self._waits_for_client(state):
+            return _NoWork("The next turn is a coding agent's, which takes it over MCP.")
+        if self.is_gathering_rulings and not self._step_allowed:
             return _NoWork("The person is still deciding.")
-        is_paused = self.mode is not Mode.RUNNING and not self._step_allowed
-        admitted = strategies.admit(state, is_paused)
+        admitted = strategies.admit(state, not self.may_work)
         record.journal.log(Decided(stage=Stage.ACTIVATION, reason=admitted.reason))
         if not admitted.value:
             return _NoWork(admitted.reason)
@@ -145,11 +171,11 @@ class Runner:
             if not went_well and self.mode is Mode.RUNNING:
                 self.mode = Mode.IDLE
 
-    async def serve(self) -> None:
-        """Run, and run again whenever the person's controls or rulings allow it."""
+    async def serve(self, run: Callable[[], Awaitable[None]]) -> None:
+        """Call `run` now, and whenever the person's controls or rulings may allow work."""
         while True:
             self._wake.clear()
-            await self.run()
+            await run()
             await self._wake.wait()
 
     def pause(self) -> None:

@@ -45,12 +45,12 @@ class ApplyControls:
 
     def _can_apply(self) -> bool:
         reader = self.session.reader
-        if not reader.writable or not reader.state.changes:
+        if not reader.writable or self.session.is_held_elsewhere or not reader.state.changes:
             return False
         return bool(self.session.manifest.original.path)
 
     async def _open_dialog(self) -> None:
-        self.session.require_writable()
+        self.session.require_free()
         step = self.session.reader.steps[-1]
         state = step.state
         if not state.changes:

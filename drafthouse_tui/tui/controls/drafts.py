@@ -26,7 +26,8 @@ class DraftControls:
     def _expects_a_draft(self) -> bool:
         """Say whether a new draft is how this review goes on. The key works in any other too."""
         reader = self.session.reader
-        if not reader.writable or self.session.has_work or self.session.turn:
+        is_busy = self.session.has_work or self.session.turn or self.session.is_held_elsewhere
+        if is_busy or not reader.writable:
             return False
         original = self.session.manifest.original
         is_the_authors = reader.state.settings.author_revises or bool(original.reference)

@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 
 from drafthouse_tui.debate.outcome import standing
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn, rounds_to_go_on
+from drafthouse_tui.debate.turn_order import (
+    budget_stop,
+    next_turn,
+    rounds_to_go_on,
+    turn_awaiting_client,
+)
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
@@ -43,7 +48,8 @@ class RunControls:
         """Return the failure that a retry might mend, if the loop has stopped on one."""
         reader = self.session.reader
         state = reader.state
-        if self.session.turn or not reader.writable or budget_stop(state):
+        is_out_of_reach = not reader.writable or self.session.is_held_elsewhere
+        if self.session.turn or is_out_of_reach or budget_stop(state):
             return None
         if self.calls.storage_error:
             return self.calls.storage_error
@@ -61,11 +67,16 @@ class RunControls:
         self.session.step()
 
     def _require_work(self) -> None:
-        self.session.require_writable()
-        if not self.session.has_work:
-            raise InputError(budget_stop(self.session.reader.state) or "No turn is due.")
+        self.session.require_free()
+        if self.session.has_work:
+            return
+        state = self.session.reader.state
+        if turn_awaiting_client(state):
+            raise InputError("The next turn is your coding agent's. Ask it to resume the review.")
+        raise InputError(budget_stop(state) or "No turn is due.")
 
     def _retry(self) -> None:
+        self.session.require_free()
         if self.problem is None:
             raise InputError("No turn has failed.")
         self.session.retry()

@@ -6,7 +6,7 @@ from drafthouse_tui.agents.base import Reset, Text
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Question
 from drafthouse_tui.debate.vocabulary import CallPurpose
-from drafthouse_tui.engine.progress import CallStarted, Committed, ProgressEvent, Streamed
+from drafthouse_tui.engine.progress import CallStarted, CaughtUp, Committed, ProgressEvent, Streamed
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 
 
@@ -30,6 +30,8 @@ class News:
                 self._replies[key] = ""
             case Committed(key=key):
                 self._replies.pop(key or "", None)
+            case CaughtUp():
+                pass
             case _:
                 return
         if self.on_change:

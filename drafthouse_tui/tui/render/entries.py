@@ -197,7 +197,8 @@ class EntryPiece(Piece):
         what = f"{entry.thread_id} {verb}" if entry.thread_id else verb
         if entry.warning:
             return f"! {what}", palette.warning + palette.bold
-        if isinstance(event, ev.TurnFailed | ev.Unanswered):
+        is_absence = isinstance(event, ev.TurnFailed) and event.is_absence
+        if isinstance(event, ev.TurnFailed | ev.Unanswered) and not is_absence:
             return f"! {what}", palette.bad + palette.bold
         if isinstance(event, ev.Noted):
             arrow = "▸" if self.folded else "▾"

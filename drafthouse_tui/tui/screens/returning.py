@@ -76,7 +76,7 @@ def _captions(review: Unfinished) -> list[Caption]:
         captions.append(Caption(one_line(review.elsewhere), Tone.WARNING))
     if row.in_use:
         captions.append(
-            Caption("Another process has it open, so you can only watch.", Tone.WARNING)
+            Caption("Another process is running it. You can still decide.", Tone.WARNING)
         )
     if review.passed_flags:
         passed = ", ".join(review.passed_flags)

@@ -9,9 +9,8 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from drafthouse_tui.config.files import Config
-from drafthouse_tui.debate.turn_order import budget_stop, next_turn
+from drafthouse_tui.debate.turn_order import budget_stop, next_turn, turn_awaiting_client
 from drafthouse_tui.engine.session import Session
-from drafthouse_tui.engine.start.estimate import payers
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.text import one_line
@@ -94,7 +93,7 @@ class ReviewScreen(Screen[Session | None]):
         self.scrubber = Scrubber(session, self.panes, self.jobs, self.guide)
         alerts = Alerts(reader.id, config, app.terminal, self.jobs)
         self.calls = LiveCalls(session, self.panes, self.jobs, self.scrubber, alerts)
-        self._follower = Follower(reader, self.jobs, self.scrubber, alerts)
+        self._follower = Follower(session, self.jobs, self.scrubber, alerts)
         self._selection = Selection(app, session, self.panes)
         self._own_files = OwnFileWatcher(session, self.jobs)
         self._unsent = UnsentTexts(reader.folder)
@@ -104,6 +103,7 @@ class ReviewScreen(Screen[Session | None]):
         # The guide hears first, so that it has let go of a reply before the panes show its step.
         session.listen(self.guide.on_progress)
         session.listen(self.calls.on_progress)
+        session.listen(self._follower.on_progress)
 
         self.controls = self._make_controls(config)
         self._handlers: dict[Action, Handler] = {}
@@ -203,14 +203,14 @@ class ReviewScreen(Screen[Session | None]):
 
     async def _open(self) -> None:
         reader = self.session.reader
-        if reader.writable:
+        if self.session.can_serve:
             # This is first, so that a quick answer is in the first frame and nothing moves later.
             self.jobs.start(self._say_who_pays(), "payers")
         self._original_length = len(await reader.spec_at(reader.steps[0]))
         await self.scrubber.load_panes()
         if self._first_place:
             self.panes.take_over(self._first_place)
-        if not reader.writable:
+        if not self.session.can_serve:
             await self._follower.start()
             return
         self.jobs.start(self.calls.serve(), "engine")
@@ -220,7 +220,7 @@ class ReviewScreen(Screen[Session | None]):
     async def _say_who_pays(self) -> None:
         """Name who pays, also for a review that was only opened, since one key can set it going."""
         try:
-            line = await asyncio.to_thread(payers, self.session.manifest.setup)
+            line = await asyncio.to_thread(self.session.who_pays)
         except InputError as error:
             line = str(error)
         self._payers.show(one_line(line))
@@ -305,7 +305,7 @@ class ReviewScreen(Screen[Session | None]):
             growth=len(document.text) / self._original_length - 1 if document else 0,
             meters=tuple(self.calls.meters.values()),
             speed=self._time.speed if self._time.is_playing else None,
-            runs_elsewhere=self._follower.runs_elsewhere,
+            runs_elsewhere=self._follower.is_held_elsewhere,
         )
 
     def _trouble_text(self) -> str:
@@ -321,8 +321,15 @@ class ReviewScreen(Screen[Session | None]):
     def _offer_text(self) -> str:
         news = self._own_files.news
         if not news:
-            return ""
+            return self._words_on_absent_client()
         key = app_of(self).key
         if self.session.reader.state.settings.author_revises:
             return f"{news} {key(Action.RECHECK)} has the reviewer check the new draft."
         return f"{news} {key(Action.MERGE)} merges that in."
+
+    def _words_on_absent_client(self) -> str:
+        reader = self.session.reader
+        turn = turn_awaiting_client(reader.state)
+        if turn is None or self._follower.is_held_elsewhere or not reader.writable:
+            return ""
+        return f"The {turn.role} is your coding agent. If it has stopped, ask it to resume."

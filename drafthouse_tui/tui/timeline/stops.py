@@ -116,9 +116,11 @@ def _kind_of(step: Step, before: Step) -> StopKind:
 
 
 def _is_breakdown(entry: Entry) -> bool:
-    """Return whether a turn failed here, for a reason other than that the person quit."""
+    """Return whether a turn failed here, for a reason other than that someone left."""
     event = entry.event
-    return isinstance(event, TurnFailed) and event.kind is not FailureKind.INTERRUPTED
+    if not isinstance(event, TurnFailed):
+        return False
+    return event.kind is not FailureKind.INTERRUPTED and not event.is_absence
 
 
 def _counts_of(step: Step) -> list[str]:

@@ -15,7 +15,13 @@ from rich.text import Text
 
 from drafthouse_tui.debate.outcome import notice_headline, outcome_of
 from drafthouse_tui.debate.state import State
-from drafthouse_tui.debate.turn_order import Turn, budget_stop, next_turn, waiting_for_author
+from drafthouse_tui.debate.turn_order import (
+    Turn,
+    budget_stop,
+    next_turn,
+    turn_awaiting_client,
+    waiting_for_author,
+)
 from drafthouse_tui.debate.vocabulary import CallPurpose, Outcome, Role
 from drafthouse_tui.engine.session import Mode
 from drafthouse_tui.models import Usage
@@ -31,6 +37,7 @@ QUIET_SECONDS = 10
 """An agent that has sent nothing for this long is said to be quiet."""
 
 _GAP = "   "
+_WAITS_FOR_CLIENT = "waiting for the coding agent"
 _LONGEST_SPEC_NAME = 40
 _LONGEST_FOLDER = 24
 _LONGEST_ACTIVITY = 36
@@ -128,6 +135,8 @@ def window_title(status: ReviewStatus) -> str:
     is_going_on = status.mode is Mode.RUNNING and next_turn(state) and not budget_stop(state)
     if state.needing_person:
         situation = _needs_you(state)
+    elif turn_awaiting_client(state):
+        situation = _WAITS_FOR_CLIENT
     elif status.turn or is_going_on:
         situation = "reviewing"
     elif _only_waits_for_author(state):
@@ -176,7 +185,7 @@ def _left_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
 def _right_parts(status: ReviewStatus, palette: Palette) -> list[_Part]:
     return _those_with_words(
         (9, _model_warning(status.state, palette)),
-        (6, _read_only(status, palette)),
+        (6, _who_has_it(status, palette)),
         (1, _growth(status, palette)),
         (2, _context(status, palette)),
         (0, _tokens(status, palette)),
@@ -232,7 +241,9 @@ def _why_idle(status: ReviewStatus, palette: Palette) -> _Words:
     if due is None:
         outcome = outcome_of(state)
         return _Words(OUTCOME_NAMES[outcome], palette.outcome(outcome) + palette.bold)
-    if not status.writable and not failure:
+    if turn_awaiting_client(state):
+        return _Words(_WAITS_FOR_CLIENT, palette.role(due.role))
+    if (status.runs_elsewhere or not status.writable) and not failure:
         text = f"following: {due.role} next" if status.runs_elsewhere else "incomplete"
         return _Words(text, palette.warning)
     if budget_stop(state):
@@ -307,9 +318,9 @@ def _step_on_show(round_number: int, speed: float | None, palette: Palette) -> _
     return _Words(f" {doing} {place} ", palette.reverse)
 
 
-def _read_only(status: ReviewStatus, palette: Palette) -> _Words | None:
+def _who_has_it(status: ReviewStatus, palette: Palette) -> _Words | None:
     if status.writable:
-        return None
+        return _Words("runs elsewhere", palette.muted) if status.runs_elsewhere else None
     text = "read-only, in use elsewhere" if status.runs_elsewhere else "read-only"
     return _Words(text, palette.muted)
 
