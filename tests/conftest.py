@@ -14,7 +14,9 @@ from hypothesis import HealthCheck, settings
 from drafthouse_tui.agents import router
 from tests.support.agents import Seats
 from tests.support.designs import DOCUMENTS, write_files
+from tests.support.github import github  # noqa: F401
 from tests.support.model_server import ModelServer
+from tests.support.pull_requests import pull  # noqa: F401
 from tests.support.reviews import SPEC, Agent, Cli
 
 settings.register_profile(

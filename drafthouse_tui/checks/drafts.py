@@ -20,6 +20,7 @@ from drafthouse_tui.text import one_line
 
 DocumentAtSeq = Callable[[int], Document]
 
+_ANSWERS_IN_WORDS = ev.Comment | ev.AuthorReplied
 _WAY_OUT = "Name a section that changed as EVIDENCE of RESOLVED, or answer CONTESTED"
 
 
@@ -80,7 +81,7 @@ def _why_not_withdrawn(point: Point, found: JudgedDraft) -> str | None:
         return f"{point.id} cannot be withdrawn, since the person holds to it. {_WAY_OUT}"
     if point.status is Status.FLAGGED:
         return f"{point.id} cannot be withdrawn, since it waits for the person. {_WAY_OUT}"
-    comments = [event for event in point.accepted_events if isinstance(event, ev.Comment)]
+    comments = [event for event in point.accepted_events if isinstance(event, _ANSWERS_IN_WORDS)]
     if found.evidence or any(comment.seq > point.baseline_seq for comment in comments):
         return None
     return f"{point.id} cannot be withdrawn, since nobody has answered it. {_WAY_OUT}"

@@ -47,7 +47,7 @@ def _preview_of_design(request: StartReview) -> Preview | None:
     # Unlike pathlib, os.path raises no error for a name that is too long or closed to us.
     may_be_at_a_ref = ":" in str(path) and not os.path.exists(path)  # noqa: PTH110
     # Only the engine can ask git for a document, or name those of several arguments.
-    if request.more or may_be_at_a_ref:
+    if request.more or may_be_at_a_ref or request.pull_request is not None:
         return _PANES_ONLY
     if os.path.isdir(path):  # noqa: PTH112
         with suppress(InputError, OSError):

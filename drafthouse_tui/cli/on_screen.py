@@ -33,6 +33,16 @@ _FRAMES_A_SECOND = 240
 def launch_request_from(arguments: Namespace) -> LaunchRequest | WatchWorkspace | None:
     """Return the review that a command asks to start or open, or None for any other command."""
     match arguments.command:
+        case "review" if arguments.pr is not None:
+            return StartReview(
+                spec=Path(),
+                flags=_flags(arguments),
+                fresh=arguments.fresh,
+                since=arguments.since,
+                encoding=arguments.encoding,
+                more=tuple(arguments.specs),
+                pull_request=arguments.pr,
+            )
         case "review":
             return StartReview(
                 spec=arguments.specs[0],

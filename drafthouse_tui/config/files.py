@@ -107,19 +107,23 @@ def load_config() -> Config:
     if not data:
         # With nothing to check, a launch is spared the building of the validator.
         return Config.model_construct()
-    return _validated(Config, data, path)
+    return _validated(Config, data, str(path))
 
 
 def load_project_config(path: Path) -> tuple[ProjectConfig, list[str]]:
-    """Read a repository's file. Also return the keys that only the person's own file may set.
+    """Read a repository's file from disk, as `project_config` does."""
+    return project_config(read_toml(path), str(path))
+
+
+def project_config(data: dict[str, Any], name: str) -> tuple[ProjectConfig, list[str]]:
+    """Check a repository's file. Also return the keys that only the person's own file may set.
 
     Those are left out of the settings.
     """
-    data = read_toml(path)
     personal = Config.model_fields.keys() - ProjectConfig.model_fields.keys()
     left_out = [key for key in data if key in personal]
     kept = {key: value for key, value in data.items() if key not in personal}
-    return _validated(ProjectConfig, kept, path), left_out
+    return _validated(ProjectConfig, kept, name), left_out
 
 
 def repository_of(path: Path) -> Path | None:
@@ -150,13 +154,13 @@ def remember_reviewer(name: str) -> None:
         ) from error
 
 
-def _validated(kind: type[_C], data: dict[str, Any], path: Path) -> _C:
+def _validated(kind: type[_C], data: dict[str, Any], name: str) -> _C:
     try:
         return kind.model_validate(data, strict=True)
     except ValidationError as error:
         # Values are never repeated: one may be a key that was put in the wrong place.
         problems = dict.fromkeys(_problem(details) for details in error.errors())
-        raise InputError(f"{path}: {' '.join(problems)} Correct that file.") from None
+        raise InputError(f"{name}: {' '.join(problems)} Correct that file.") from None
 
 
 def _problem(error: ErrorDetails) -> str:

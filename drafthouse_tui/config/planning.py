@@ -6,6 +6,7 @@ starts from its stored `Setup`, and only flags are laid over that.
 """
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -35,6 +36,9 @@ from drafthouse_tui.files.paths import path_from, source_folder
 from drafthouse_tui.text import one_line, well_formed
 
 _LONGEST_VALUE_SHOWN = 60
+_NOT_OFFERED = (
+    "it names something that is missing, ignored, outside the repository or may hold secrets"
+)
 
 
 @dataclass
@@ -44,6 +48,17 @@ class Planned:
     setup: Setup
     notes: list[str] = field(default_factory=list)
     """Such as the settings that were passed over, and why."""
+
+
+@dataclass(frozen=True)
+class BaseBranch:
+    """Holds the repository's file as a pull request's base has it. It stands in for any on disk."""
+
+    file_name: str
+    settings: ProjectConfig = field(default_factory=ProjectConfig)
+    personal_keys: Sequence[str] = ()
+    context: tuple[tuple[str, str], ...] | None = None
+    """The documents that its `context` names, unless one of them may not be read."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,9 @@ class _NamedAgents:
     judge: AgentSpec | None
 
 
-def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
+def plan_review(
+    spec_path: Path, flags: Flags, config: Config, base: BaseBranch | None = None
+) -> Planned:
     """Return the set-up of a new review, or raise `InputError` if its settings cannot work."""
     repository = repository_of(spec_path)
     config_folder = config_path().parent
@@ -87,10 +104,10 @@ def plan_review(spec_path: Path, flags: Flags, config: Config) -> Planned:
     setup = with_seats(setup, flags, lens_folder)
 
     setup = _overlaid(setup, config, config_folder, notes)
-    if repository and (repository / PROJECT_FILE).exists():
-        project, project_notes = _project_layer(repository, setup)
-        setup = _overlaid(setup, project, repository, notes)
-        notes += project_notes
+    if base:
+        setup = _with_base_branch(setup, base, repository, notes)
+    elif repository and (repository / PROJECT_FILE).exists():
+        setup = _with_project_file(setup, repository, notes)
     return Planned(_with_flags(setup, flags, notes), notes)
 
 
@@ -213,49 +230,80 @@ def _context_document(path: Path, notes: list[str]) -> tuple[str, str]:
     return name, text
 
 
-def _project_layer(repository: Path, own: Setup) -> tuple[ProjectConfig, list[str]]:
-    """Return the settings that the repository's file may make, and notes on all that it asks for.
+def _with_project_file(own: Setup, repository: Path, notes: list[str]) -> Setup:
+    """Lay the repository's file over the person's own set-up."""
+    # Few reviews have this file, so the rest need not import the tools.
+    from drafthouse_tui.agents.tools.source import Source
 
-    The file may be a stranger's, so it cannot spend or share more than the person's `own` set-up.
-    """
     path = repository / PROJECT_FILE
     project, personal_keys = load_project_config(path)
     excesses = _excesses(project, repository, own)
+    code = Source(repository)
+    if not all(code.offers(path_from(repository, name)) for name in project.context or []):
+        excesses["context"] = _NOT_OFFERED
     allowed = project.model_copy(update=dict.fromkeys(excesses))
+    setup = _overlaid(own, allowed, repository, notes)
+    notes += _notes_on_project(str(path), allowed, personal_keys, excesses)
+    return setup
 
+
+def _with_base_branch(
+    own: Setup, base: BaseBranch, repository: Path | None, notes: list[str]
+) -> Setup:
+    """Lay the base branch's file over the person's own set-up. `repository` is their clone."""
+    excesses = _excesses(base.settings, repository, own)
+    if base.settings.context and base.context is None:
+        excesses["context"] = _NOT_OFFERED
+    allowed = base.settings.model_copy(update=dict.fromkeys(excesses))
+    # Its documents are those of the branch, and not those of whatever is checked out.
+    but_context = allowed.model_copy(update={"context": None})
+    setup = _overlaid(own, but_context, repository or Path(), notes)
+    if allowed.context is not None:
+        setup = setup.changed(context=base.context or ())
+    notes += _notes_on_project(base.file_name, allowed, base.personal_keys, excesses)
+    return setup
+
+
+def _notes_on_project(
+    name: str, allowed: ProjectConfig, personal_keys: Sequence[str], excesses: dict[str, str]
+) -> list[str]:
+    """Return what to say of all that a repository's file asks for."""
     ignored = dict.fromkeys(personal_keys, "only your own config can set that") | excesses
-    notes = [f"Ignored '{key}' in {path}: {reason}." for key, reason in ignored.items()]
+    notes = [f"Ignored '{key}' in {name}: {reason}." for key, reason in ignored.items()]
     used = [
         f"{key} = {one_line(str(value), _LONGEST_VALUE_SHOWN)}"
         for key, value in allowed
         if value is not None
     ]
     if used:
-        notes.append(f"From {path}, unless a flag says otherwise: {'; '.join(used)}")
-    return allowed, notes
+        notes.append(f"From {name}, unless a flag says otherwise: {'; '.join(used)}")
+    return notes
 
 
-def _excesses(project: ProjectConfig, repository: Path, own: Setup) -> dict[str, str]:
-    """Map each key that would spend or share too much to the reason for ignoring it."""
-    # Few reviews have this file, so the rest need not import the tools.
-    from drafthouse_tui.agents.tools.source import Source
+def _excesses(project: ProjectConfig, repository: Path | None, own: Setup) -> dict[str, str]:
+    """Map each limit or folder of code that is too much to the reason for ignoring it.
 
+    The file may be a stranger's, so it cannot spend or share more than the person's `own` set-up.
+    """
     cannot_raise = "it cannot raise that"
-    not_offered = (
-        "it names something that is missing, ignored, outside the repository or may hold secrets"
-    )
     reasons = {}
     if project.rounds is not None and project.rounds > own.rounds:
         reasons["rounds"] = cannot_raise
     if project.budget and own.budget_usd and project.budget > own.budget_usd:
         reasons["budget"] = cannot_raise
-    code = Source(repository)
-    if not all(code.offers(path_from(repository, name)) for name in project.context or []):
-        reasons["context"] = not_offered
-    if project.source:
-        folder = path_from(repository, project.source)
-        if not code.offers(folder):
-            reasons["source"] = not_offered
-        elif not (own.source and Path(os.path.realpath(folder)).is_relative_to(own.source)):
-            reasons["source"] = "it is outside the code that your own config shares"
+    if project.source and (reason := _reason_against_source(project.source, repository, own)):
+        reasons["source"] = reason
     return reasons
+
+
+def _reason_against_source(name: str, repository: Path | None, own: Setup) -> str | None:
+    from drafthouse_tui.agents.tools.source import Source
+
+    if repository is None:
+        return "this folder is no clone of that repository"
+    folder = path_from(repository, name)
+    if not Source(repository).offers(folder):
+        return _NOT_OFFERED
+    if not (own.source and Path(os.path.realpath(folder)).is_relative_to(own.source)):
+        return "it is outside the code that your own config shares"
+    return None

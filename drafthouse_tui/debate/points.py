@@ -70,6 +70,8 @@ def _objection_to_finding(point: Point, event: ev.PointFinding) -> str | None:
             return f"{point.id} is {_state_word(point)}, and rests on no fix"
         case ev.Recommended() | ev.ClaimChecked():
             return None if event.role is Role.JUDGE else "only a judge may do that"
+        case ev.AuthorReplied():
+            return None if event.role is Role.ENGINE else "only a pull request has replies"
         case ev.QuestionAdded():
             return None
         case _:
@@ -202,7 +204,7 @@ def _after_person_action(point: Point, event: ev.PersonAction) -> Point:
             return _with_confirmed(point, event.choices)
         case ev.Reprioritised():
             return replace(point, priority=event.priority)
-        case ev.Comment() | ev.HandedOff():
+        case ev.Comment() | ev.HandedOff() | ev.Curated() | ev.Reworded() | ev.Posted():
             return point
         case _:
             assert_never(event)
@@ -222,7 +224,7 @@ def _after_finding(point: Point, event: ev.PointFinding) -> Point:
             return replace(point, resembles=event)
         case ev.Recommended():
             return replace(point, advice=event)
-        case ev.QuestionAdded() | ev.ClaimChecked():
+        case ev.QuestionAdded() | ev.ClaimChecked() | ev.AuthorReplied():
             return point
         case _:
             assert_never(event)

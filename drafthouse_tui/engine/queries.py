@@ -1,11 +1,11 @@
 """Answers questions about a review's points and fixes, and changes nothing."""
 
-from drafthouse_tui.debate.events import FixAttempt
 from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.protocol.parsing.point_ids import point_ids
 from drafthouse_tui.spec.editing.edits import replayed
 from drafthouse_tui.spec.merging.carrying import carry_change
+from drafthouse_tui.store.fixes import text_before
 from drafthouse_tui.store.source import ReviewSource
 
 
@@ -16,20 +16,6 @@ def find_point(state: State, name: str) -> Point:
         return state.points[named[0]]
     known = f"Its points are {', '.join(state.points)}." if state.points else "It has no points."
     raise InputError(f"This review has no point '{name}'. {known}")
-
-
-def text_before(source: ReviewSource, fix: FixAttempt) -> str:
-    """Return the working copy just before a fix, with the earlier fixes of its turn in it."""
-    steps = source.steps
-    index = next(index for index, step in enumerate(steps) if fix.seq in step.state.changes)
-    previous = steps[index - 1]
-    earlier_edits = [
-        edit
-        for seq, change in steps[index].state.changes.items()
-        if previous.state.seq < seq < fix.seq
-        for edit in change.edits
-    ]
-    return replayed(source.spec_at(previous), earlier_edits)
 
 
 def spec_without(source: ReviewSource, point_ids: list[str]) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from drafthouse_tui.files.pull_request import PullRequest
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.models import Frozen
 from drafthouse_tui.spec.decode import DecodedSpec, LineEnds, decode_spec, is_unicode
@@ -22,6 +23,8 @@ class _Origin(Frozen):
     """The git ref that it is read from, if the review is of `REF:PATH` and not of the files."""
     commit: str = ""
     """The commit that `reference` named when it was last read."""
+    pull_request: PullRequest | None = None
+    """The pull request whose head that commit was, if it is read from one."""
 
     @property
     def is_folder(self) -> bool:

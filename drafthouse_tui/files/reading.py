@@ -61,12 +61,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
     """Return the table in a TOML file. A file that is missing or blank has an empty one."""
-    text = read_text(path, encoding)
+    return parse_toml(read_text(path, encoding), str(path))
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    """Return the table in the text of the TOML file that has this name."""
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         advice = _toml_advice(text, str(error))
-        raise InputError(f"{path} is not valid TOML: {error}. {advice}") from None
+        raise InputError(f"{name} is not valid TOML: {error}. {advice}") from None
 
 
 def _toml_advice(text: str, error: str) -> str:

@@ -167,6 +167,8 @@ def entry_text(entry: Entry) -> str:
     is_withdrawal = isinstance(event, ev.Confirmation) and entry.status is Status.ACCEPTED
     verb = Status.ACCEPTED if is_withdrawal and not entry.warning else wording.verb
     lines = [f"The {who}, in round {event.round}: {verb}."]
+    if isinstance(event, ev.AuthorReplied):
+        lines = [fill("author_reply").strip()]
     facts = [f"{label}: {value}" for label, value in wording.facts]
     said = "\n".join([*facts, wording.body]).strip()
     if said:

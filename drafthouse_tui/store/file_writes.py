@@ -12,6 +12,7 @@ from pathlib import Path
 
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.errors import DraftHouseError, InputError, StorageError
+from drafthouse_tui.files.original import Origin
 from drafthouse_tui.files.swap import SwapGroup
 from drafthouse_tui.git.commands import NoRoomError
 from drafthouse_tui.spec.merging.carrying import carry_change
@@ -130,6 +131,16 @@ def _take_back_or_finish(record: RecordWriter, intent: Intent) -> bool:
     return recover(record) is None
 
 
+def _to_follow(record: RecordWriter, intent: Intent) -> Origin:
+    """Return where the review is to read its next draft from, once the files are written."""
+    original = record.manifest.original
+    if original.pull_request:
+        return original
+    moved = original.moved_to(intent.path)
+    # The fixes are now in the files, so a review of a git ref follows those from here on.
+    return moved if intent.is_undo else moved.model_copy(update={"reference": "", "commit": ""})
+
+
 def _commit(record: RecordWriter, intent: Intent) -> None:
     """Commit the intent's event, and the text that the next apply merges from."""
     draft = record.draft(Role.PERSON, intent.actor)
@@ -137,12 +148,8 @@ def _commit(record: RecordWriter, intent: Intent) -> None:
     # That text may have moved on since the intent was written, so both changes are kept.
     base_then = record.original_text(record.step_at_seq(intent.seq))
     base = carry_change(base_then, intent.base, record.original_text()).favouring_theirs
-    original = record.manifest.original.moved_to(intent.path)
-    if not intent.is_undo:
-        # The fixes are now in the files, so a review of a git ref follows those from here on.
-        original = original.model_copy(update={"reference": "", "commit": ""})
     try:
-        record.commit_original(draft, StepKind.ACTION, base, original)
+        record.commit_original(draft, StepKind.ACTION, base, _to_follow(record, intent))
     except StorageError:
         # Git can fail after it has moved `main`, and the git of a killed DraftHouse can get there
         # first.

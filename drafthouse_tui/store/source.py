@@ -86,6 +86,12 @@ class StoredReview(ReviewSource, Protocol):
     def document(self, text: str) -> Document:
         """Parse any text in the markup of this review's spec."""
 
+    def manifest_at(self, step: Step) -> Manifest:
+        """Return the manifest as it was after a step."""
+
+    def original_text(self, step: Step | None = None) -> str:
+        """Return what the person's file and the working copy last had in common, up to a step."""
+
 
 def open_source(folder: Path) -> AbstractContextManager[StoredReview]:
     """Open a stored review for reading, for the length of a `with` block. It takes no lock."""

@@ -205,7 +205,32 @@ def _handed_off(event: ev.HandedOff) -> Wording:
     return Wording("handed off", event.response, (Fact(FactKind.HANDED_TO, event.destination),))
 
 
+@event_words.register
+def _curated(event: ev.Curated) -> Wording:
+    what = "follow-up" if event.follow_up else "comment"
+    return Wording(f"{what} kept" if event.kept else f"{what} dropped")
+
+
+@event_words.register
+def _reworded(event: ev.Reworded) -> Wording:
+    if not event.text:
+        return Wording("rewording taken back")
+    return Wording("reworded for the author", event.text, abbreviation="reworded")
+
+
+@event_words.register
+def _posted(event: ev.Posted) -> Wording:
+    verb = "posted" if event.submitted else "posted as pending"
+    return Wording(verb, facts=(Fact(FactKind.HANDED_TO, event.url),))
+
+
 # What DraftHouse notices about a point.
+
+
+@event_words.register
+def _author_replied(event: ev.AuthorReplied) -> Wording:
+    author = Fact(FactKind.ORIGIN, event.author)
+    return Wording("the author replied", event.text, (author,), abbreviation="replied to")
 
 
 @event_words.register
@@ -434,6 +459,8 @@ def _call_ended(call: ev.CallEnded) -> Wording:
 
 @event_words.register
 def _turn_failed(event: ev.TurnFailed) -> Wording:
+    if event.is_absence:
+        return Wording("turn waits", "The coding agent that has this seat has not taken it yet.")
     verb = "turn interrupted" if event.kind is FailureKind.INTERRUPTED else "turn failed"
     return Wording(verb, event.message)
 

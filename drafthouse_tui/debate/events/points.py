@@ -290,6 +290,49 @@ class HandedOff(PointEvent):
         return SpeechAct.HANDOFF
 
 
+class Curated(PointEvent):
+    """A person chose whether the author is to be sent a comment. It moves nothing."""
+
+    event: Literal["issue_curated"] = "issue_curated"
+    kept: bool
+    follow_up: str = ""
+    """Names the follow-up that it is about. It is empty for the point's first comment."""
+
+
+class Reworded(PointEvent):
+    """A person wrote their own words for the author, in place of a drafted comment."""
+
+    event: Literal["issue_reworded"] = "issue_reworded"
+    text: str
+    """Empty brings the drafted words back."""
+    follow_up: str = ""
+    """Names the follow-up that it is about. It is empty for the point's first comment."""
+
+
+class Posted(PointEvent):
+    """A person posted a point's comment, or a follow-up to it, on a pull request."""
+
+    event: Literal["issue_posted"] = "issue_posted"
+    url: str
+    """The address of the review there."""
+    submitted: bool
+    """Otherwise that review was left pending, for the person to submit."""
+
+
+class AuthorReplied(PointEvent):
+    """The author of a pull request answered a point there. It moves nothing, and is no ruling."""
+
+    event: Literal["author_replied"] = "author_replied"
+    author: str
+    text: str
+    url: str
+
+    @property
+    def speech_act(self) -> SpeechAct:
+        """Return RESPONSE, since it answers the point."""
+        return SpeechAct.RESPONSE
+
+
 class Recommended(PointEvent):
     """The judge advised the person on a flagged point.
 
@@ -346,10 +389,21 @@ class Resembles(PointEvent):
 
 AgentAnswer = Fixed | Qualified | Rejected | Escalated | Confirmation
 """An answer to a point. A person can escalate too."""
-PersonAction = Ruling | ChoicesConfirmed | Comment | Reprioritised | Reopened | Reverted | HandedOff
+Curation = Curated | Reworded | Posted
+"""What a person does with the comment that the author is to get."""
+PersonAction = (
+    Ruling | ChoicesConfirmed | Comment | Reprioritised | Reopened | Reverted | HandedOff | Curation
+)
 """What only a person may do to a point."""
 PointFinding = (
-    Revised | FixDisturbed | Repeated | Resembles | QuestionAdded | Recommended | ClaimChecked
+    Revised
+    | FixDisturbed
+    | Repeated
+    | Resembles
+    | QuestionAdded
+    | Recommended
+    | ClaimChecked
+    | AuthorReplied
 )
 """What DraftHouse, the judge or an agent adds to a point, apart from an answer."""
 AnyPointEvent = Raised | AgentAnswer | PersonAction | TakenBack | PointFinding

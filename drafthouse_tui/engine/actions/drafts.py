@@ -38,15 +38,20 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     Fixes that were never applied stay in the working copy, except where the author has changed the
     same words.
     """
+    replies = _take_replies(record, design)
     draft = new_draft(record)
-    merged = merge(record.original_text(), draft.spec, design.text)
+    last_draft = _last_draft(record)
+    merged = merge(last_draft, draft.spec, design.text)
     text = merged.favouring_theirs
     is_new = not _same_but_for_spacing(draft.spec, text) or _has_unchecked_edits(record.state)
-    if not is_new and not _has_unjudged_answers(record):
+    if not is_new and not _has_unjudged_answers(record) and not _has_unread_replies(record.state):
         _follow_move(record, design)
         place = place_of_origin(design.original)
         note = f"The draft in {place} has nothing new since the review last took it in."
-        return TakenDraft(None, [*design.notes, note])
+        if design.original.pull_request and not _same_but_for_spacing(last_draft, design.text):
+            note = f"The draft in {place} has the review's own fixes, and nothing else that is new."
+        step = record.steps[-1] if replies else None
+        return TakenDraft(step, [*design.notes, *replies, note])
     before = record.document(draft.spec)
     after = record.document(text)
     last_number = max((earlier.draft or 1 for earlier in record.state.drafts), default=1)
@@ -62,14 +67,49 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     make_change(draft, event, text)
     reconsider_revisions(draft, before, after, record.document_at_seq)
     step = record.commit_original(draft, StepKind.ACTION, design.text, _to_keep(record, design))
-    return TakenDraft(step, [*design.notes, *_notes_on(event, merged, design)])
+    notes = _notes_on(event, merged, design) if is_new or not replies else []
+    return TakenDraft(step, [*design.notes, *replies, *notes])
+
+
+def _last_draft(record: Record) -> str:
+    """Return the text that the new draft grew from. An apply does not change a pull request."""
+    if record.manifest.original.pull_request is None:
+        return record.original_text()
+    from drafthouse_tui.forge.authors_text import AuthorsText
+
+    return AuthorsText.of(record).text
+
+
+def _take_replies(record: Record, design: Design) -> list[str]:
+    """Commit what a pull request's author has newly replied, and return a note of it."""
+    if design.original.pull_request is None:
+        return []
+    from drafthouse_tui.forge.replies import DraftWithReplies, add_replies
+
+    draft = new_draft(record)
+    if isinstance(design, DraftWithReplies):
+        add_replies(draft, design.conversation)
+    point_ids = [event.id for event in draft.events if isinstance(event, ev.AuthorReplied)]
+    if not point_ids:
+        return []
+    record.commit(draft, StepKind.ACTION)
+    return [f"Took in the author's replies to {', '.join(dict.fromkeys(point_ids))}."]
+
+
+def _has_unread_replies(state: State) -> bool:
+    """Say whether the author has replied to an unfinished point since the last draft."""
+    last_draft = state.drafts[-1].seq if state.drafts else 0
+    events = [event for point in state.unfinished for event in point.accepted_events]
+    return any(isinstance(event, ev.AuthorReplied) and event.seq > last_draft for event in events)
 
 
 def _follow_move(record: Record, design: Design) -> None:
     """Note where an unchanged design is now, if it was read from another path or another ref."""
     known = record.manifest.original
     now = _to_keep(record, design)
-    if place_of_origin(now) != place_of_origin(known):
+    # Comments are posted against a pull request's commit, by the lines of its diff.
+    is_pushed_to = (now.commit, now.pull_request) != (known.commit, known.pull_request)
+    if place_of_origin(now) != place_of_origin(known) or (now.pull_request and is_pushed_to):
         record.commit_original(new_draft(record), StepKind.SETTINGS, design.text, now)
 
 

@@ -10,11 +10,12 @@ from drafthouse_tui.debate.marks import Mark, MarkKind
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.vocabulary import EditSource
 from drafthouse_tui.engine.actions.person import new_draft
-from drafthouse_tui.engine.queries import find_point, text_before
+from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import edits_between, replayed
 from drafthouse_tui.spec.merging.merge import Conflict, merge
+from drafthouse_tui.store.fixes import text_before
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import count

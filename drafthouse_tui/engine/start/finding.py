@@ -28,9 +28,16 @@ class OpenFound(OpenReview):
 def latest_review_of(design: Design) -> tuple[Path, Manifest] | None:
     """Return the folder and manifest of a design's latest review. One of this very copy wins."""
     reviews = list(reviews_of(design).items())
+    # A review that cannot be posted is no use for a pull request, and the other way round.
+    address = _pull_request_of(design.original)
+    reviews = [review for review in reviews if _pull_request_of(review[1].original) == address]
     here = [review for review in reviews if is_same_copy(review[1].original, design.original)]
     candidates = here or reviews
     return candidates[-1] if candidates else None
+
+
+def _pull_request_of(original: Origin) -> str | None:
+    return original.pull_request.address.url if original.pull_request else None
 
 
 def is_same_copy(one: Origin, other: Origin) -> bool:

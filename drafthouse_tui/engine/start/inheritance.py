@@ -20,7 +20,7 @@ from drafthouse_tui.engine.start.inheritance_notes import (
     note_on_reviews,
     notes_on_passed_over,
 )
-from drafthouse_tui.engine.start.rulings_file.finding import Site, find_rulings
+from drafthouse_tui.engine.start.rulings_file.finding import Found, Site, find_rulings
 from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.files.original import Design
 from drafthouse_tui.spec.blocks import Syntax
@@ -51,7 +51,7 @@ def inheritance(design: Design) -> Inheritance:
         return Inheritance()
     history = history_of(design)
     site = Site(design)
-    found = find_rulings(site, design.original.commit, history.drafts)
+    found = _committed_rulings(site, history)
     document = read_document(design.text, Syntax.of(design.original.name))
     shared = [ruling for rulings in found.rulings.values() for ruling in rulings]
     with ExitStack() as open_records:
@@ -68,6 +68,15 @@ def inheritance(design: Design) -> Inheritance:
     if site.usual_path in found.emptied:
         notes.append(f"The rulings file {one_line(site.name_of(site.usual_path))} is empty.")
     return Inheritance([*rulings, *settled], [*notes, *found.notes])
+
+
+def _committed_rulings(site: Site, history: History) -> Found:
+    original = site.design.original
+    if original.pull_request is None:
+        return find_rulings(site, original.commit, history.drafts)
+    from drafthouse_tui.engine.start.rulings_file.base_branch import rulings_on_base_branch
+
+    return rulings_on_base_branch(site, original.pull_request)
 
 
 def open_reviews(

@@ -23,6 +23,8 @@ class StartReview:
     """The spec's encoding, if the person has named it."""
     more: tuple[Path, ...] = ()
     """The other files and folders of the design. Any of these, and `spec`, may be `REF:PATH`."""
+    pull_request: str | None = None
+    """The number or URL of a pull request. Then `spec` is unused, and `more` narrows the review."""
 
 
 @dataclass(frozen=True)

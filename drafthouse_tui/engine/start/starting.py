@@ -11,7 +11,7 @@ from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.config.files import Config, remember_reviewer
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Setup
-from drafthouse_tui.config.planning import plan_resume, plan_review
+from drafthouse_tui.config.planning import Planned, plan_resume, plan_review
 from drafthouse_tui.debate.turn_order import has_text_to_review
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR
 from drafthouse_tui.engine.actions.drafts import take_draft
@@ -77,8 +77,10 @@ def plan(
     require_git()
     # Otherwise the design might be read while only some of its files have a fix.
     warnings = recover_interrupted_applies()
+    if request.pull_request is not None and request.since is not None:
+        raise InputError("--pr already concentrates on what has changed. Leave out --since.")
     design = gather(request)
-    settings = plan_review(_a_file_of(design, request), request.flags, config)
+    settings = _settings_for(design, request, config)
     context = (*design.standing_rules, *settings.setup.context)
     setup = adjust(settings.setup).changed(fresh=request.fresh, context=context)
     notes = [*warnings, *design.notes, *settings.notes]
@@ -91,6 +93,15 @@ def plan(
         notes += since.notes
     notes += estimate_review(setup, design.text).lines
     return PlannedReview(design, setup, notes, since)
+
+
+def _settings_for(design: Design, request: StartReview, config: Config) -> Planned:
+    path = _a_file_of(design, request)
+    if design.original.pull_request is None:
+        return plan_review(path, request.flags, config)
+    from drafthouse_tui.engine.start.pull_request_setup import plan_for_pull_request
+
+    return plan_for_pull_request(design, path, request.flags, config)
 
 
 def _a_file_of(design: Design, request: StartReview) -> Path:
@@ -175,6 +186,8 @@ def _recheck(request: Recheck, config: Config) -> OpenedReview:
     record = Record.open(request.folder, write=True)
     with _closed_on_error(record):
         original = record.manifest.original
+        if request.moved_to and original.pull_request:
+            raise InputError("A review of a pull request follows its head. Leave out --to.")
         if request.moved_to:
             original = original.moved_to(str(request.moved_to.absolute()))
         design = gather_again(original, request.reference)

@@ -96,6 +96,9 @@ def _described(
 def _recheck(source: StoredReview, design: Design, flags: Flags) -> Recheck | None:
     """Return the request to check a new draft, if there is one where the review would look."""
     original = source.manifest.original
+    if original.pull_request:
+        # The author may have replied, even if the text is as it was.
+        return Recheck(source.folder, flags)
     reference = _other_reference(original, design.original)
     draft = design
     if not reference and not is_same_copy(original, design.original):

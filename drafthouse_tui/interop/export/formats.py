@@ -11,22 +11,29 @@ RULINGS = "rulings"
 
 
 class Format(StrEnum):
-    """Names a form of export. The value is what `--format` takes, and the suffix of its files."""
+    """Names a form of export. The value is what `--format` takes."""
 
     MARKDOWN = "md"
     HTML = "html"
     SARIF = "sarif"
+    COMMENTS = "comments"
+
+    @property
+    def suffix(self) -> str:
+        """Return what the name of a file in this form ends in, after a dot."""
+        return "comments.md" if self is Format.COMMENTS else self.value
 
 
 def exported(folder: Path, form: Format) -> str:
     """Return the export of the review that is stored in a folder. This blocks."""
     # The screen names the formats long before it needs to write one.
-    from drafthouse_tui.interop.export import html, markdown, sarif
+    from drafthouse_tui.interop.export import comments, html, markdown, sarif
 
     renderers: dict[Format, Callable[[StoredReview], str]] = {
         Format.MARKDOWN: markdown.to_markdown,
         Format.HTML: html.to_html,
         Format.SARIF: sarif.to_sarif,
+        Format.COMMENTS: comments.to_comments,
     }
     with open_source(folder) as source:
         return renderers[form](source)

@@ -29,7 +29,7 @@ def lone_file(
 ) -> Design:
     """Return the design that is this one file."""
     text, original = _decoded(tree, path, data, encoding, earlier)
-    source = {"reference": tree.reference, "commit": tree.commit}
+    source = {"reference": tree.reference, "commit": tree.commit, "pull_request": tree.pull_request}
     return Design(text, original.model_copy(update=source))
 
 
@@ -72,14 +72,14 @@ class Documents:
         self._layouts = {path: recognise(tree, path) for path in dict.fromkeys([root, *folders])}
         self._entries = self._find()
         paths = [entry.path for entry in self._entries.values()]
-        self.rules = find_rules(tree, self._layouts.values(), paths)
+        self.rules = find_rules(tree.trusted, self._layouts.values(), paths)
         check_sizes([*self._entries.values(), *self.rules.files.values()], root)
         for name, entry in self._entries.items():
             self.left_out.pop(name, None)
             if reason := self._read(name, entry):
                 self.left_out[name] = reason
         check_texts({self._entries[name]: text for name, text in self._texts.items()}, root)
-        self.rules.read(tree)
+        self.rules.read(tree.trusted)
 
     def design(self, order: Sequence[str], selected: tuple[str, ...], notes: list[str]) -> Design:
         """Return them as a design, in this order."""
@@ -90,6 +90,7 @@ class Documents:
             left_out=tuple(map(well_formed, self.left_out)),
             reference=self._tree.reference,
             commit=self._tree.commit,
+            pull_request=self._tree.pull_request,
         )
         text = joined({name: self._texts[name] for name in order})
         return Design(text, original, tuple(self.rules.texts.items()), notes)

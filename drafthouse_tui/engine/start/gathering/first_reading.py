@@ -20,6 +20,10 @@ from drafthouse_tui.files.original import Design
 
 def gather(request: StartReview) -> Design:
     """Return the design that a request names, or raise `InputError`."""
+    if request.pull_request is not None:
+        from drafthouse_tui.engine.start.gathering.pull_request import read_pull_request
+
+        return read_pull_request(request.pull_request, request.more, request.encoding)
     arguments = [request.spec, *request.more]
     if request.more and Path("-") in arguments:
         raise InputError(

@@ -1,19 +1,17 @@
 """Reads another draft of a design that is under review, from its files or from a commit."""
 
-from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
 from drafthouse_tui.engine.start.gathering.errors import NotAtReferenceError, UnknownReferenceError
+from drafthouse_tui.engine.start.gathering.next_draft import next_draft
 from drafthouse_tui.engine.start.gathering.trees import CommitTree, DiskTree, Entry, Kind, Tree
-from drafthouse_tui.engine.start.gathering.wording import notes_on_left_out, some_of
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, Original, OriginalFolder
 from drafthouse_tui.files.reading import is_blank
 from drafthouse_tui.files.repositories import real_path
-from drafthouse_tui.text import well_formed
 
 
 def gather_again(original: Origin, reference: str | None = None) -> Design:
@@ -26,6 +24,12 @@ def gather_again(original: Origin, reference: str | None = None) -> Design:
             "This spec came on stdin, so there is no file to read again. "
             "Save it to a file, and start a review of that."
         )
+    if original.pull_request:
+        from drafthouse_tui.engine.start.gathering.pull_request import read_again
+
+        if reference is not None:
+            raise InputError("A review of a pull request follows its head. Leave out --at.")
+        return read_again(original, original.pull_request)
     if reference is None and not original.reference:
         return _read(DiskTree(), original)
     path = real_path(original.path)
@@ -70,8 +74,7 @@ def _read_folder(tree: Tree, original: OriginalFolder) -> Design:
         documents = Documents(tree, root, [*named, *kept], earlier=original.files)
     if not documents.files:
         raise _nothing_left(tree, root)
-    order = _in_earlier_order(documents.files, _under_present_names(original, documents))
-    return documents.design(order, original.selected, _notes_on_changes(documents, original))
+    return next_draft(documents, original, original.selected)
 
 
 def _find(tree: Tree, paths: list[Path]) -> list[Entry]:
@@ -96,35 +99,3 @@ def _nothing_left(tree: Tree, path: Path) -> InputError:
         f"{path} is gone, or is empty. If it was moved, give 'drafthouse recheck' --to PATH. "
         "If it is in a commit, name that with --at REF."
     )
-
-
-def _under_present_names(original: OriginalFolder, documents: Documents) -> list[str]:
-    """Return the earlier documents' names. One that was only renamed keeps its place in them."""
-    added = {
-        file.sha256: name for name, file in documents.files.items() if name not in original.files
-    }
-    return [
-        name if name in documents.files else added.pop(file.sha256, name)
-        for name, file in original.files.items()
-    ]
-
-
-def _in_earlier_order(names: Collection[str], earlier: Collection[str]) -> list[str]:
-    """Return the names with each new one in its place, and the known ones as they were ordered."""
-    known = (name for name in earlier if name in names)
-    return [next(known) if name in earlier else name for name in names]
-
-
-def _notes_on_changes(documents: Documents, original: OriginalFolder) -> list[str]:
-    notes = []
-    if new := [name for name in documents.files if name not in original.files]:
-        notes.append(f"New in this draft: {some_of(new)}.")
-    if gone := [name for name in original.files if name not in documents.files]:
-        notes.append(f"Gone from this draft: {some_of(gone)}.")
-    known = set(original.left_out)
-    newly_left_out = {
-        name: reason
-        for name, reason in documents.left_out.items()
-        if well_formed(name) not in known
-    }
-    return notes + notes_on_left_out(newly_left_out)

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     LFS_POINTER = "Git LFS pointer"
     SPECIAL = "pipe or device"
     EMPTY = "empty"
+    NO_DESIGN = "seldom a design"
     IGNORED = "ignored by git"
     SECRET = "may hold secrets"
     NOT_TEXT = "not text"

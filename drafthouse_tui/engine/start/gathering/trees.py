@@ -12,6 +12,7 @@ from pathlib import Path
 from drafthouse_tui.engine.start.gathering.errors import NoRepositoryError, UnknownReferenceError
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.privacy import ignored_by_git
+from drafthouse_tui.files.pull_request import PullRequest
 from drafthouse_tui.files.reading import read_bytes
 from drafthouse_tui.files.repositories import real_path, repository_around
 from drafthouse_tui.git.listing import list_commit
@@ -57,6 +58,12 @@ class Tree(ABC):
 
     reference = ""
     commit = ""
+    pull_request: PullRequest | None = None
+
+    @property
+    def trusted(self) -> "Tree":
+        """Return the tree that holds the rules by which this one's documents are judged."""
+        return self
 
     @abstractmethod
     def find(self, paths: Collection[Path]) -> dict[Path, Entry]:
@@ -98,7 +105,7 @@ class DiskTree(Tree):
                 # Something may be there, and reading it will say what is wrong.
                 found[path] = Entry(path, Kind.FILE, 0)
             else:
-                found[path] = Entry(path, _kind_of(status.st_mode), status.st_size)
+                found[path] = Entry(path, kind_of(status.st_mode), status.st_size)
         return found
 
     def children(self, folders: Collection[Path]) -> list[Entry]:
@@ -134,8 +141,33 @@ class DiskTree(Tree):
         return ignored_by_git(repository, paths) - {repository}
 
 
-class CommitTree(Tree):
-    """Holds the files of one commit. It must be closed."""
+class CommittedTree(Tree):
+    """Holds the files of one commit, wherever that is kept."""
+
+    def read(self, entry: Entry, most: int = MAX_SPEC_BYTES + 1) -> bytes:
+        """Return the first bytes of a file, or raise `InputError` for what is not one."""
+        if entry.kind is not Kind.FILE:
+            raise InputError(
+                f"{self.label(entry.path)} is a {entry.kind.name.lower()}, so the commit does not "
+                "hold its text. Name the file that does."
+            )
+        return self._content(entry)[:most]
+
+    def real(self, path: Path) -> Path:
+        """Return the path as it is, since a commit's links are never followed."""
+        return path
+
+    def ignored(self, folder: Path, paths: Collection[Path]) -> set[Path]:
+        """Return nothing, since git never ignores what is committed."""
+        return set()
+
+    @abstractmethod
+    def _content(self, entry: Entry) -> bytes:
+        """Return all the bytes of a file."""
+
+
+class CommitTree(CommittedTree):
+    """Holds the files of one commit of the person's own repository. It must be closed."""
 
     def __init__(self, folder: Path, reference: str) -> None:
         """Look up a ref in the repository around `folder`."""
@@ -173,22 +205,8 @@ class CommitTree(Tree):
         # A tree that was made by hand can have an entry that leads out of it.
         return [each for each in entries if each.path.parent in parents and each.path.name != ".."]
 
-    def read(self, entry: Entry, most: int = MAX_SPEC_BYTES + 1) -> bytes:
-        """Return the first bytes of a file, or raise `InputError` for what is not one."""
-        if entry.kind is not Kind.FILE:
-            raise InputError(
-                f"{self.label(entry.path)} is a {entry.kind.name.lower()}, so the commit does not "
-                "hold its text. Name the file that does."
-            )
-        return self._objects.blob(entry.object_id)[:most]
-
-    def real(self, path: Path) -> Path:
-        """Return the path as it is, since a commit's links are never followed."""
-        return path
-
-    def ignored(self, folder: Path, paths: Collection[Path]) -> set[Path]:
-        """Return nothing, since git never ignores what is committed."""
-        return set()
+    def _content(self, entry: Entry) -> bytes:
+        return self._objects.blob(entry.object_id)
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -197,7 +215,7 @@ class CommitTree(Tree):
         if not names:
             return []
         rows = list_commit(self.root, self.commit, names)
-        return [Entry(row.path, _kind_of(row.mode), row.size, row.object_id) for row in rows]
+        return [Entry(row.path, kind_of(row.mode), row.size, row.object_id) for row in rows]
 
 
 def each_once(tree: Tree, entries: Iterable[Entry]) -> list[Entry]:
@@ -208,13 +226,14 @@ def each_once(tree: Tree, entries: Iterable[Entry]) -> list[Entry]:
     return list(by_real_path.values())
 
 
-def _kind_of(mode: int) -> Kind:
+def kind_of(mode: int) -> Kind:
+    """Return what sort of thing has this mode, on disk or in git."""
     return _KINDS_BY_MODE.get(stat.S_IFMT(mode), Kind.SPECIAL)
 
 
 def _entry_on_disk(path: Path) -> Entry:
     status = path.lstat()
-    kind = _kind_of(status.st_mode)
+    kind = kind_of(status.st_mode)
     if kind is Kind.FOLDER and os.path.lexists(path / ".git"):
         kind = Kind.SUBMODULE
     return Entry(path, kind, status.st_size)

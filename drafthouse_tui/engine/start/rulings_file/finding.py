@@ -1,6 +1,6 @@
 """Finds the rulings files that are meant for a design, on disk or in a commit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from drafthouse_tui.engine.start.rulings_file.form import Contents, parse
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, OriginalFolder
 from drafthouse_tui.files.reading import is_blank
+from drafthouse_tui.files.repositories import real_path
 from drafthouse_tui.spec.decode import decode_spec
 from drafthouse_tui.spec.likeness import Kinship, Prose
 from drafthouse_tui.store.designs import still_holds
@@ -34,6 +35,8 @@ class Site:
         self.place = real_place(design.original)
         self.repository = repository_of(design.original)
         self.top = self.repository or self.place.parent
+        if design.original.pull_request:
+            self.top = real_path(design.original.pull_request.root)
 
     def name_of(self, path: Path) -> str:
         """Return a path from the top of the repository, or else from the design's own folder."""
@@ -84,6 +87,29 @@ def find_rulings(site: Site, commit: str, other_drafts: Sequence[Prose]) -> Foun
         return _Reader(site, tree, other_drafts).read_all()
 
 
+def rulings_files_in(tree: Tree, folders: Iterable[Path]) -> list[Entry]:
+    """Return what these folders have that is named like a rulings file, in order of path."""
+    entries = []
+    for folder in folders:
+        # A folder may be gone, or closed to listing while its files can still be read.
+        with suppress(InputError):
+            entries += tree.children([folder])
+    named = [entry for entry in entries if entry.path.name.lower().endswith(_ENDING)]
+    files = [entry for entry in named if entry.kind is not Kind.FOLDER]
+    return sorted(files, key=lambda entry: entry.path)
+
+
+def text_of(tree: Tree, entry: Entry, name: str) -> str:
+    """Return the text of a rulings file, which is empty if the file is blank."""
+    if entry.size > _LARGEST_FILE:
+        raise InputError(
+            f"{one_line(name)} is over 2 MB, which is too large for a rulings file. "
+            "Shorten it, or leave it out with --fresh."
+        )
+    data = tree.read(entry)
+    return "" if is_blank(data) else decode_spec(data, one_line(name)).text
+
+
 class _Reader:
     """Goes through the files of one tree that are named like rulings files."""
 
@@ -96,20 +122,11 @@ class _Reader:
 
     def read_all(self) -> Found:
         """Return what they hold for the design."""
-        for entry in sorted(self._entries(), key=lambda entry: entry.path):
+        for entry in rulings_files_in(self._tree, self._site.folders):
             if why_not := self._take(entry):
                 name = one_line(self._site.name_of(entry.path))
                 self._found.notes.append(f"The rulings file {name} was not used: {why_not}.")
         return self._found
-
-    def _entries(self) -> list[Entry]:
-        entries = []
-        for folder in self._site.folders:
-            # A folder may be gone, or closed to listing while its files can still be read.
-            with suppress(InputError):
-                entries += self._tree.children([folder])
-        named = [entry for entry in entries if entry.path.name.lower().endswith(_ENDING)]
-        return [entry for entry in named if entry.kind is not Kind.FOLDER]
 
     def _take(self, entry: Entry) -> str | None:
         """Keep a file's rulings if they are the design's. Return why not, if that is news."""
@@ -120,7 +137,7 @@ class _Reader:
             return "it is a link or a device, and only a plain file is read"
         text = ""
         try:
-            text = self._text_of(entry, name)
+            text = text_of(self._tree, entry, name)
             contents = parse(text, one_line(name)) if text else None
         except InputError:
             if is_usual or f'"{site.name_of(site.place)}"' in text:
@@ -137,15 +154,6 @@ class _Reader:
             self._found.rulings[entry.path] = contents.rulings(name)
             return None
         return _WHY_NOT[kinship] if is_addressed else None
-
-    def _text_of(self, entry: Entry, name: str) -> str:
-        if entry.size > _LARGEST_FILE:
-            raise InputError(
-                f"{one_line(name)} is over 2 MB, which is too large for a rulings file. "
-                "Shorten it, or leave it out with --fresh."
-            )
-        data = self._tree.read(entry)
-        return "" if is_blank(data) else decode_spec(data, one_line(name)).text
 
     def _is_for_another_draft(self, contents: Contents) -> bool:
         kinships = (draft.kinship(contents.fingerprint) for draft in self._other_drafts)
