@@ -112,6 +112,19 @@ def test_sarif_has_what_github_asks_for_and_tells_points_on_one_line_apart(revie
     assert fingerprints() == before
 
 
+@pytest.mark.github_cli
+def test_a_pull_request_is_exported_with_no_clone(github, agent, cli):
+    github.repository.push({"docs/design.md": SPEC})
+    agent.says(r1=point())
+    cli("review", "--pr", github.url, "--reviewer", agent.name, "--json")
+    cli("post", "last", "--submit")
+    (result,) = cli("export", "last", "--format", "sarif").json["runs"][0]["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("docs/design.md", 5)
+    for form in ("md", "html"):
+        assert "round 1: posted" in cli("export", "last", "--format", form).out
+
+
 @pytest.mark.export_checker
 def test_the_sarif_passes_microsofts_validator(reviewed, cli, tmp_path):
     def errors(text):

@@ -4,8 +4,10 @@ It describes the person's own file, and not the working copy.
 """
 
 import json
+import os
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -80,9 +82,10 @@ def _results(review: StoredReview) -> list[Json]:
             continue
         place = places.of(point)
         # Code scanning shows no result that lacks a file.
-        file = own_file.file_named(place.file) if place.file else own_file.files[0]
+        name = place.file or own_file.files[0].name
+        file = own_file.file_named(name)
         location = {
-            "artifactLocation": {"uri": _uri(review, place.file or own_file.files[0].name)},
+            "artifactLocation": {"uri": quote(_path_of(review, name), errors="surrogateescape")},
             "region": _region(place, file.document if file else None),
         }
         result = _result(point)
@@ -92,12 +95,15 @@ def _results(review: StoredReview) -> list[Json]:
     return results
 
 
-def _uri(review: StoredReview, document: str) -> str:
+def _path_of(review: StoredReview, document: str) -> str:
     """Return a document's path from the top of its repository, or else its bare name."""
+    original = review.manifest.original
+    if original.pull_request:
+        # It may have been reviewed with no clone.
+        return os.path.relpath(Path(original.path, document), original.pull_request.root)
     path = own_file_path(review)
     tracked = TrackedFile.at(path / document) if path else None
-    name = tracked.name if tracked else document or review.manifest.spec_name
-    return quote(name, errors="surrogateescape")
+    return tracked.name if tracked else document or review.manifest.spec_name
 
 
 def _result(point: Point) -> Json:
