@@ -51,11 +51,14 @@ def suggestions_for(
     for name, old_text in parted(authors.text).items():
         if old_text != new_texts[name]:
             path = authors.path_of(name)
-            suggestions += _between(path, _lines_of(old_text), _lines_of(new_texts[name]))
+            suggestions += suggestions_between(
+                path, _lines_of(old_text), _lines_of(new_texts[name])
+            )
     return suggestions
 
 
-def _between(path: str, old: list[str], new: list[str]) -> list[Suggestion]:
+def suggestions_between(path: str, old: list[str], new: list[str]) -> list[Suggestion]:
+    """Return the suggestions that turn one version of a document's lines into another."""
     runs: list[Run] = []
     for run in map(_with_a_line, changed_lines(old, new)):
         # GitHub cannot apply two suggestions that share a line, and neighbours read better as one.
