@@ -53,9 +53,9 @@ def test_only_design_documents_are_taken_from_every_page_of_files(pull):
         "docs/old.md": None,
     }
     base = {PATH: BASE, "docs/old.md": "# Old\n", "docs/same.md": "# Same\n"}
-    pull.open(base, {**code, **others, PATH: HEAD, "docs/zz later/störage.md": OTHER})
+    pull.open(base, {**code, **others, PATH: HEAD, "docs/zz später/history.md": OTHER})
     result = pull.review(r1=APPROVE)
-    assert result.json["documents"] == ["design.md", "zz later/störage.md"]
+    assert result.json["documents"] == ["design.md", "zz später/history.md"]
     assert "CHANGELOG.md, requirements.txt (seldom a design)" in result.err
     assert ".github/template.md (hidden)" in result.err
 

@@ -51,6 +51,19 @@ def test_a_ruling_is_signed_by_who_made_it_and_not_by_who_exports(review, cli, m
     assert "RulingsR1-02 Nobody owns refunds (ruled by first_login)" in shown
 
 
+def test_a_ruling_keeps_the_git_name_in_a_clone(review, cli, tmp_path):
+    settings = Path.home() / ".gitconfig"
+    settings.write_text("[user]\nname = Näme <Who> Ruled\n")
+    folder = review(**REPAIRED_DEBATE).folder
+    cli("decide", "last", "R1-02", "--defer")
+    settings.write_text("[user]\nname = Another\n")
+    git(tmp_path, "clone", "-q", folder, "clone")
+    page = Rendered(cli("export", tmp_path / "clone", "--format", "md").out)
+    assert "Näme <Who> Ruled, round 2: deferred" in page.within("strong")
+    assert "ruled by Näme <Who> Ruled" in "".join(page.outside("details"))
+    assert cli("verify", tmp_path / "clone").code == 0
+
+
 def test_the_git_name_is_that_of_the_designs_own_repository(tmp_path):
     assert git_name(tmp_path) == ""
     (Path.home() / ".gitconfig").write_text("[user]\nname = Näme at home\n")

@@ -113,7 +113,10 @@ def undo(record: Record, moved_to: Path | None = None) -> Undone:
         step = None
     else:
         intent = Intent(
-            actor=user_name(), seq=record.state.seq, path=str(plan.path), base=plan.base
+            actor=user_name(record.manifest),
+            seq=record.state.seq,
+            path=str(plan.path),
+            base=plan.base,
         )
         step = write_and_record(record, intent, plan.writes)
     documents = _documents(plan.writes)
@@ -133,7 +136,7 @@ def _write(record: Record, plan: Plan) -> Step | None:
     before = {change.old.label: change.old.data for change in plan.changes}
     after = {change.new.label: change.new.data for change in plan.changes}
     intent = Intent(
-        actor=user_name(),
+        actor=user_name(record.manifest),
         seq=record.state.seq,
         path=str(plan.path),
         base=plan.wanted,

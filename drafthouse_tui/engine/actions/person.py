@@ -4,8 +4,10 @@ import getpass
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from drafthouse_tui.config.manifest import Manifest
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.marks import Mark, MarkKind, marks_after, passages
@@ -15,6 +17,7 @@ from drafthouse_tui.debate.turn_order import rounds_to_go_on
 from drafthouse_tui.debate.vocabulary import Decision, Priority, Role, Status
 from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.errors import InputError
+from drafthouse_tui.git.identity import git_name
 from drafthouse_tui.spec.document import Span
 from drafthouse_tui.spec.locations import heading_offset, name_of
 from drafthouse_tui.store.history import Step, StepKind
@@ -264,8 +267,10 @@ def raise_question(record: Record, question_id: str, title: str, priority: Prior
     )
 
 
-def user_name() -> str:
-    """Return the login name, under which the person's actions are recorded."""
+def user_name(manifest: Manifest) -> str:
+    """Return the name under which the person's actions are recorded: git's, or else their login."""
+    if name := git_name(Path(manifest.original.path or ".")):
+        return name
     try:
         return well_formed(getpass.getuser())
     except (KeyError, OSError):
@@ -274,7 +279,7 @@ def user_name() -> str:
 
 def new_draft(record: Record) -> Draft:
     """Begin a commit whose author is the person."""
-    return record.draft(Role.PERSON, user_name())
+    return record.draft(Role.PERSON, user_name(record.manifest))
 
 
 def _commit_new_point(

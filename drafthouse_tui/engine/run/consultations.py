@@ -151,7 +151,7 @@ class Consultations:
 
     async def at_request(self, reason: str) -> int:
         """Put on record that the person asked for a call, and return that line as its cause."""
-        decision = Decided(stage=Stage.ROUTING, reason=reason, by=user_name())
+        decision = Decided(stage=Stage.ROUTING, reason=reason, by=user_name(self._review.manifest))
         return await self._review.announce(decision)
 
     async def answer_question(self, question_id: str, cause: int) -> None:

@@ -14,10 +14,10 @@ from drafthouse_tui.engine.start.gathering.trees import Entry, Kind, Tree
 from drafthouse_tui.files.home import home
 from drafthouse_tui.forge.contents import ChangedFile
 
+# In small letters, the last five could as well name the design of a feature.
 _HOUSEKEEPING = re.compile(
-    r"change(log|s)|history|news|release[-_]?notes|licen[cs]e|copying|notice|authors|contributors"
-    r"|contributing|code[-_]of[-_]conduct",
-    re.IGNORECASE,
+    r"(?i:changelog|release[-_]?notes|licen[cs]e|copying|contributing|code[-_]of[-_]conduct)"
+    r"|CHANGES|HISTORY|NEWS|NOTICE|AUTHORS"
 )
 # The one hidden folder in which people keep designs.
 _KIRO_FOLDER = ".kiro"
