@@ -3,6 +3,7 @@
 import asyncio
 import codecs
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -23,6 +24,15 @@ _STDERR_BYTES_KEPT = 16_000
 _STDERR_LINES_SHOWN = 4
 _GRACE_SECONDS = 1.0
 _LONGEST_LINE = 64_000_000
+# Set for every agent that we start, and so for any hook which that agent runs.
+_AGENT_MARK = "DRAFTHOUSE_STARTED_AGENT"
+# A coding agent that starts DraftHouse passes these on. With them, a CLI that we start would take
+# itself for a part of that session, and could send it messages.
+_OF_A_HOST_SESSION = re.compile(
+    r"CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT|ENV_FILE|PROJECT_DIR|PLUGIN_(ROOT|DATA))"
+    r"|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|(SESSION|CHILD|MESSAGING|LAUNCHED_BY|STARTER)_\w+)"
+    r"|CODEX_(THREAD|SESSION)_ID|GEMINI_(SESSION_ID|PROJECT_DIR|PLANS_DIR|CWD)"
+)
 
 
 @dataclass(frozen=True)
@@ -106,9 +116,18 @@ def require_program(program: str, directory: Path = Path()) -> None:
 
 
 def environment_with(changes: Mapping[str, str | None]) -> dict[str, str]:
-    """Return our environment with these changes, for a child. None removes a variable."""
-    merged = {**os.environ, **changes}
+    """Return our environment with these changes, for a child. None removes a variable.
+
+    It has nothing of the session of a coding agent that started DraftHouse.
+    """
+    own = {name: os.environ[name] for name in os.environ if not _OF_A_HOST_SESSION.fullmatch(name)}
+    merged = {**own, **changes}
     return {name: value for name, value in merged.items() if value is not None}
+
+
+def is_under_an_agent() -> bool:
+    """Tell whether this process was started by an agent that is itself taking part in a review."""
+    return _AGENT_MARK in os.environ
 
 
 def _with_prefix(
@@ -175,7 +194,7 @@ async def start_process(
     removed. Private ones are never put on a command line, where others could read them.
     `on_life` is called for any output, that on stderr too.
     """
-    environment = environment_with({**variables, **(private_variables or {})})
+    environment = environment_with({**variables, **(private_variables or {}), _AGENT_MARK: "1"})
     if prefix:
         command = _with_prefix(prefix, command, variables)
     with watchdog() as report_group:

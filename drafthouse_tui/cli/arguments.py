@@ -11,7 +11,7 @@ from pathlib import Path
 from drafthouse_tui import __version__
 from drafthouse_tui.cli import flag_values
 from drafthouse_tui.cli.help_texts import COMMANDS, EXAMPLES, INTRODUCTION
-from drafthouse_tui.cli.host_flags import add_mcp_flags
+from drafthouse_tui.cli.host_flags import add_hook_arguments, add_mcp_flags, add_setup_arguments
 from drafthouse_tui.cli.run_flags import add_run_flags
 from drafthouse_tui.errors import InputError
 
@@ -100,6 +100,8 @@ def build_parser() -> ArgumentParser:
     _add_fork_flags(commands["fork"])
     _add_evidence_arguments(commands["evidence"])
     _add_watch_arguments(commands["watch"])
+    add_setup_arguments(commands["setup"])
+    add_hook_arguments(commands["hook"])
     add_mcp_flags(commands["mcp"])
     commands["completion"].add_argument(
         "shell", choices=("bash", "zsh", "fish"), help="the shell that you use"

@@ -172,10 +172,22 @@ COMMANDS = {
         "It follows that tool's workspace as it grows, and changes nothing in it. For\n"
         "a review made by DraftHouse, use 'drafthouse open ID'.",
     ),
+    "setup": CommandHelp(
+        "let your coding agent have its plans reviewed",
+        "It gives the agent a skill and DraftHouse's MCP server. It shows what it will\n"
+        "change, touches only its own entries, and on a terminal asks first. Each run\n"
+        "replaces what the last one wrote, so a run without --hook turns the hook off.",
+    ),
+    "hook": CommandHelp(
+        "review a plan; 'setup --hook' has your agent run this",
+        "It reads the agent's event on stdin, and prints the answer as JSON. It never\n"
+        "approves a plan. The exit code is 0 even if the plan could not be reviewed:\n"
+        "the answer then says so.",
+    ),
     "mcp": CommandHelp(
         "let your coding agent use DraftHouse as an MCP server",
-        "It speaks the Model Context Protocol on stdin and stdout. Add 'drafthouse mcp'\n"
-        "to your coding agent's MCP servers, and that agent will start it.",
+        "It speaks the Model Context Protocol on stdin and stdout. To add it to your\n"
+        "coding agent's MCP servers, run 'drafthouse setup'.",
     ),
     "completion": CommandHelp(
         "print a tab-completion script for your shell",

@@ -53,6 +53,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> int:
     # Each import waits until it is needed, so that --help and the first frame are quick.
+    if argv and argv[0] == "hook":
+        from drafthouse_tui.cli.plan_hook import hook
+
+        # It parses its own flags, since a host would take the exit code of bad usage for a veto.
+        return hook(argv)
     arguments = parse_arguments(argv)
     from drafthouse_tui.cli.on_screen import has_terminal, launch_request_from, show_on_screen
     from drafthouse_tui.engine.start.requests import WatchWorkspace
@@ -105,13 +110,15 @@ def _looking_commands() -> dict[str, _Command]:
 
 def _engine_commands() -> dict[str, _Command]:
     """Return the commands that import the engine or the agents."""
-    from drafthouse_tui.cli import acting, doctor
+    from drafthouse_tui.cli import acting, doctor, host_setup, posting
 
     return {
         "decide": acting.decide,
         "fork": acting.fork,
         "apply": acting.apply,
+        "post": posting.post,
         "doctor": doctor.doctor,
+        "setup": host_setup.setup,
     }
 
 

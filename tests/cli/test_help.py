@@ -30,4 +30,4 @@ def test_the_text_that_is_printed_as_written_fits_80_columns(command):
 def test_the_examples_parse():
     examples = re.findall(r"^  drafthouse (.+?)  ", EXAMPLES, re.MULTILINE)
     commands = [parse_arguments(shlex.split(example)).command for example in examples]
-    assert commands == ["demo", "doctor", "review", "review", "open", "apply"]
+    assert commands == ["demo", "doctor", "review", "review", "review", "open", "apply"]

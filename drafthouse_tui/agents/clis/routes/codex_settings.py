@@ -11,7 +11,8 @@ SYSTEM_FOLDER = Path("/etc/codex")
 _TEXT_SETTINGS = ("model", "model_provider", "openai_base_url", "chatgpt_base_url")
 
 
-def _own_folder() -> Path:
+def own_folder() -> Path:
+    """Return the folder of the person's own config."""
     return Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
 
 
@@ -23,7 +24,7 @@ def read_config() -> Json:
     config: Json = {}
     weakest_first = (
         SYSTEM_FOLDER / "config.toml",
-        _own_folder() / "config.toml",
+        own_folder() / "config.toml",
         SYSTEM_FOLDER / "managed_config.toml",
     )
     for path in weakest_first:
@@ -56,7 +57,7 @@ def _merged(weaker: Json, stronger: Json) -> Json:
 
 def own_layers() -> Layers:
     """Return Codex's variables. Its `.env` overrides the shell, but cannot set those of its own."""
-    path = _own_folder() / ".env"
+    path = own_folder() / ".env"
     variables = {
         name: value
         for name, value in read_dotenv(path, expands=True).items()
