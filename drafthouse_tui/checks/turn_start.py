@@ -1,7 +1,6 @@
 """Describes what a turn began from, and finds what a person has edited under it since."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Protocol
 
 from drafthouse_tui.debate.state import State
@@ -13,10 +12,7 @@ from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
 
 
 class TurnView(Protocol):
-    """Gives what the author of some moves had in front of them.
-
-    A call's `TurnInput` is one. For a turn that no call made, use `TurnStart`.
-    """
+    """Gives what the author of some moves had in front of them, as a `TurnInput` does."""
 
     @property
     def turn(self) -> Turn:
@@ -29,15 +25,6 @@ class TurnView(Protocol):
     @property
     def document(self) -> Document:
         """Return the spec when the turn began."""
-
-
-@dataclass(frozen=True)
-class TurnStart:
-    """Holds the least that a `TurnView` needs."""
-
-    turn: Turn
-    state: State
-    document: Document
 
 
 class PersonEdits:

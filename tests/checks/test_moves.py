@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 
 from drafthouse_tui.checks import fates
 from drafthouse_tui.checks.moves import MoveChecker
-from drafthouse_tui.checks.turn_start import TurnStart
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.fold import empty_state
 from drafthouse_tui.debate.turn_order import next_turn
 from drafthouse_tui.protocol.moves import Answer, NewPoint, Stance
+from drafthouse_tui.protocol.prompts import TurnInput
 from drafthouse_tui.spec.document import Document, read_document
 from drafthouse_tui.spec.editing.edits import Edit
 
@@ -22,7 +22,7 @@ def take_turn(state, spec, moves):
     turn = next_turn(state)
     draft = Draft(state, spec, turn.role, "author", turn.round, NOW)
     document = read_document(spec)
-    checker = MoveChecker(draft, TurnStart(turn, state, document), lambda seq: document)
+    checker = MoveChecker(draft, TurnInput(turn, state, document), lambda seq: document)
     assert checker.check(moves) == []
     draft.add(ev.TurnCompleted(**draft.stamp(), seen_seq=state.seq))
     return draft, checker

@@ -15,7 +15,8 @@ from drafthouse_tui.protocol.moves import (
     Settle,
     Stance,
 )
-from drafthouse_tui.protocol.parsing.parser import MarkdownReplyParser, parse_markdown_reply
+from drafthouse_tui.protocol.parsing.parser import MarkdownReplyParser, parse_scanned_reply
+from drafthouse_tui.protocol.parsing.scanner import scan
 from drafthouse_tui.protocol.replies import read_reply
 from drafthouse_tui.spec.editing.edits import Edit
 from tests.support.reviews import answer, edit, escalate, fix, point
@@ -210,7 +211,7 @@ def test_the_moves_do_not_depend_on_how_the_stream_is_chunked(fragments, sizes):
         for size in [*sizes, 1]:
             moves += parser.feed(text[offset : offset + size])
             offset += size
-    assert moves + parser.finish() == parse_markdown_reply(text)
+    assert moves + parser.finish() == parse_scanned_reply(scan(text))
 
 
 def test_a_location_after_a_dropped_title_does_not_crash():

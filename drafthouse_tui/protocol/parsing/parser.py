@@ -19,7 +19,6 @@ from drafthouse_tui.protocol.parsing.scanner import (
     Line,
     ScannedText,
     Scanner,
-    scan,
 )
 from drafthouse_tui.protocol.parsing.unread_points import is_markdown_example, points_in
 
@@ -63,13 +62,8 @@ class MarkdownReplyParser:
         return moves + self._reader.finish(self._scanner.unclosed)
 
 
-def parse_markdown_reply(text: str) -> list[Move]:
-    """Return the moves of a whole reply, in order, with its repeats still in them."""
-    return parse_scanned_reply(scan(text))
-
-
 def parse_scanned_reply(reply: ScannedText) -> list[Move]:
-    """Do as `parse_markdown_reply` does, for a reply whose lines are already labelled."""
+    """Return the moves of a whole reply, in order, with its repeats still in them."""
     reader = _LineReader()
     return reader.read(reply.written_lines) + reader.finish(reply.unclosed)
 
