@@ -1,6 +1,6 @@
 """Names and describes a step, for the timeline and whatever else refers to one."""
 
-from drafthouse_tui.debate.events import Edited, Forked, TurnFailed
+from drafthouse_tui.debate.events import AuthorReplied, Edited, Forked, TurnFailed
 from drafthouse_tui.debate.vocabulary import Role
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.text import one_line
@@ -25,6 +25,11 @@ def draft_of(step: Step) -> Edited | None:
     return None
 
 
+def has_authors_replies(step: Step) -> bool:
+    """Tell whether a step took in what the author of a pull request has replied."""
+    return any(isinstance(entry.event, AuthorReplied) for entry in step.entries)
+
+
 def step_name(step: Step) -> str:
     """Return when a step was taken and by whom, such as "round 2, implementer"."""
     if step.kind is StepKind.START:
@@ -38,6 +43,8 @@ def step_author(step: Step) -> str:
     """Return who took a step, such as "you" or "reviewer 2", or else which draft it is."""
     if draft := draft_of(step):
         return f"draft {draft.draft}"
+    if has_authors_replies(step):
+        return "the author"
     if step.kind is StepKind.OUTSIDE:
         return "git"
     is_one_of_several = len(step.state.settings.seats) > 1 and step.seat

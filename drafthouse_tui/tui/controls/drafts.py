@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from textual.worker import Worker
+
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.own_files import OwnFileWatcher
 from drafthouse_tui.tui.services.scrubber import Scrubber
 
@@ -16,8 +19,10 @@ class DraftControls:
 
     app: BaseApp
     session: Session
+    jobs: Jobs
     scrubber: Scrubber
     own_files: OwnFileWatcher
+    _fetching: Worker[None] | None = None
 
     def handlers(self) -> Handlers:
         """Return the handler of the recheck key."""
@@ -34,6 +39,17 @@ class DraftControls:
         return bool(original.path) and is_the_authors
 
     async def _recheck(self) -> None:
+        self.session.require_free()
+        pull_request = self.session.manifest.original.pull_request
+        if pull_request is None:
+            await self._take_draft()
+            return
+        # This takes several requests, and the keys must not wait for those.
+        self.app.toast(f"Asking GitHub for the head of {pull_request.address.name}, and replies…")
+        if self._fetching is None or self._fetching.is_finished:
+            self._fetching = self.jobs.start(self._take_draft(), "recheck")
+
+    async def _take_draft(self) -> None:
         taken = await self.session.recheck()
         # Changes that are too slight to make a draft are no longer worth offering.
         self.own_files.changed = []

@@ -19,6 +19,7 @@ _FOR_A_POINT = (
     Action.DIFF,
     Action.OPEN_CODE,
     Action.COMMENT,
+    Action.COMMENTS,
     Action.PRIORITY,
     Action.REOPEN,
     Action.REVERT,

@@ -25,6 +25,7 @@ class Group(Enum):
     CHOICE = auto()
     # Each in its own dialog or screen.
     BATCH = auto()
+    CURATE = auto()
     DIFF = auto()
     HOME = auto()
 
@@ -124,6 +125,7 @@ class Action(StrEnum):
     APPLY = "apply", Group.SPEC, "a", "Apply the fixes to your own file, or undo that"
     COPY = "copy", Group.SPEC, "y", "Copy the selection, or the result"
     EXPORT = "export", Group.SPEC, "S", "Save the review as a file to share"
+    COMMENTS = "comments", Group.SPEC, "K", "Choose the comments for the author, and send them"
 
     PAUSE = "pause", Group.RUN, "space", "Pause once this turn has finished, or go on"
     STEP = "step", Group.RUN, "s", "Take a single turn, then pause"
@@ -186,6 +188,16 @@ class Action(StrEnum):
     TICK = "tick", Group.BATCH, "space", "Tick or untick the point"
     TICK_ALL = "tick_all", Group.BATCH, "a", "Tick all, or none"
 
+    KEEP_COMMENT = "keep_comment", Group.CURATE, "a", "Keep the comment, and go to the next"
+    DROP_COMMENT = (
+        "drop_comment",
+        Group.CURATE,
+        "d",
+        "Drop the comment, which dismisses an unfinished point",
+    )
+    REWORD_COMMENT = "reword_comment", Group.CURATE, "w", "Put the comment in your own words"
+    POST = "post", Group.CURATE, "p", "Post the kept comments to the pull request, after asking"
+
     NEXT_CHANGE = "next_change", Group.DIFF, "n,j", "Go to the next change"
     PREVIOUS_CHANGE = "previous_change", Group.DIFF, "p,k", "Go to the change before"
     DIFF_BACK = "diff_back", Group.DIFF, "[", "End a step earlier"
@@ -217,6 +229,23 @@ DECIDE = _actions_in(Group.DECIDE)
 RULE = _actions_in(Group.RULE)
 CHOICE = _actions_in(Group.CHOICE)
 BATCH = _actions_in(Group.BATCH)
+CURATE = _actions_in(Group.CURATE)
+IN_COMMENTS = (
+    *CURATE,
+    *ANYWHERE,
+    Action.COMMENTS,
+    Action.DESELECT,
+    Action.NEXT_POINT,
+    Action.PREVIOUS_POINT,
+    Action.NEXT_PANE,
+    Action.PREVIOUS_PANE,
+    Action.RAISE_POINT,
+    Action.COPY,
+    Action.EXPORT,
+    Action.RETRY,
+    Action.PAGE_UP,
+    Action.PAGE_DOWN,
+)
 DIFF = _actions_in(Group.DIFF)
 HOME = _actions_in(Group.HOME)
 REVIEW = _actions_in(
@@ -232,6 +261,7 @@ GROUPS = {
     "With a passage selected (up and down move by block)": PASSAGE,
     "In the decision dialog": (*DECIDE, *RULE, *CHOICE),
     "In a batch, as well": BATCH,
+    "In the comments for the author": CURATE,
     "In a diff": DIFF,
     "At home": HOME,
 }

@@ -57,6 +57,11 @@ FIXED_IN_PROMPT = (
     FixedKey("enter", "send"),
     FixedKey("tab", "next_priority"),
 )
+FIXED_IN_REWORDING = (
+    FixedKey("enter", "save"),
+    FixedKey("ctrl+r", "restore"),
+    FixedKey("ctrl+g", "edit"),
+)
 FIXED_IN_HELP = (FixedKey("question_mark,q", "back"),)
 FIXED_IN_MENU = (FixedKey("enter", "choose"),)
 FIXED_IN_FINDER = (

@@ -12,9 +12,11 @@ from drafthouse_tui.tui.keys.actions import (
     BATCH,
     BY_ID,
     CHOICE,
+    CURATE,
     DECIDE,
     DIFF,
     HOME,
+    IN_COMMENTS,
     PASSAGE,
     REVIEW,
     RULE,
@@ -40,6 +42,7 @@ _CONTEXTS = (
         {"closing a dialog": "escape"},
     ),
     _Context((*BATCH, *RULE), _LIST_KEYS),
+    _Context((*IN_COMMENTS, *SCROLL), {}),
     _Context((*DIFF, *SCROLL), {}),
     _Context((*HOME, *ANYWHERE), _LIST_KEYS),
 )
@@ -69,6 +72,8 @@ NEWER_ACTIONS = (
     Action.SOURCE,
     Action.OPEN_IMAGE,
     Action.OPEN_CODE,
+    Action.COMMENTS,
+    *CURATE,
 )
 _MODIFIERS = {"ctrl", "shift", "alt"}
 

@@ -24,7 +24,7 @@ from drafthouse_tui.tui.render.rows import (
     with_code,
     wrapped,
 )
-from drafthouse_tui.tui.step_words import draft_of
+from drafthouse_tui.tui.step_words import draft_of, has_authors_replies
 from drafthouse_tui.tui.themes import Palette, Tone
 from drafthouse_tui.views.costs import usage_words
 from drafthouse_tui.views.entries import describe
@@ -249,6 +249,8 @@ def _heading_pieces(step: Step) -> list[Piece]:
         return [Caption(_settings_words(step), gap=step.kind is StepKind.SETTINGS)]
     if draft := draft_of(step):
         return [TurnHeading(step.round, step.role, step.actor, name=f"draft {draft.draft}")]
+    if has_authors_replies(step):
+        return [TurnHeading(step.round, Role.ENGINE, "", name="the author")]
     if step.kind is StepKind.ACTION and step.role is Role.ENGINE:
         return [TurnHeading(step.round, step.role, "", name="carried over")]
     note = "sent back for repair" if step.kind is StepKind.REPAIR_ASKED else ""

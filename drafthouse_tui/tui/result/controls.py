@@ -15,6 +15,7 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.store.source import own_file_path
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
+from drafthouse_tui.tui.curating.next_step import invitation, is_of_pull_request
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.services.follower import Follower
 from drafthouse_tui.tui.services.jobs import Jobs
@@ -33,6 +34,7 @@ _LEAVE_IT_IN_VIEW = frozenset(
         Action.APPLY,
         Action.RECHECK,
         Action.EXPORT,
+        Action.COMMENTS,
         Action.TAKE_BACK,
         Action.DIFF,
         Action.AUDIT,
@@ -201,12 +203,16 @@ class ResultControls:
 
     def _fill(self) -> None:
         if self.view:
-            self.view.show(self._result(), self._session.reader.spec_label)
+            key = app_of(self._screen).key(Action.COMMENTS)
+            next_step = invitation(self._session, key) if self.has_stopped else ""
+            self.view.show(self._result(), self._session.reader.spec_label, next_step)
 
     def _result(self) -> "Result":
         from drafthouse_tui.views.result import result_of
 
         has_own_file = own_file_path(self._session.source) is not None
+        # The fixes to a pull request reach its author as suggestions, and are not applied.
+        has_own_file = has_own_file and not is_of_pull_request(self._session)
         state = self._session.reader.state
         return result_of(state, has_stopped=self.has_stopped, has_own_file=has_own_file)
 

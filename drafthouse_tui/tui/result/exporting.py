@@ -23,6 +23,7 @@ _LABELS_AND_HOTKEYS = {
     Format.MARKDOWN: ("Markdown, with every thread and diff", "m"),
     Format.HTML: ("One web page, with the revised spec", "h"),
     Format.SARIF: ("SARIF, for code-scanning tools", "s"),
+    Format.COMMENTS: ("The kept comments, for the author", "c"),
 }
 
 
@@ -49,10 +50,7 @@ class ExportControls:
                 "Only a review that DraftHouse stored can be exported. "
                 f"To copy this one's result, press {show} and then {copy}."
             )
-        try:
-            folder = Path.cwd()
-        except OSError as error:
-            raise self._cannot_write("the current folder", error) from None
+        folder = self._current_folder()
         paths = {form: _unused_path(folder, self.session.reader.id, form) for form in Format}
         items = [
             Item(form, label, paths[form].name, hotkey)
@@ -62,12 +60,23 @@ class ExportControls:
         above = [Caption(f"As a new file in {folder}"), Caption("")]
         self.jobs.show_dialog(Menu("Export the review", items, above), partial(self._save, paths))
 
+    async def save_as(self, form: Format) -> None:
+        """Write one form of export to a new file in the current folder, with no menu."""
+        await self._write(form, _unused_path(self._current_folder(), self.session.reader.id, form))
+
+    def _current_folder(self) -> Path:
+        try:
+            return Path.cwd()
+        except OSError as error:
+            raise self._cannot_write("the current folder", error) from None
+
     async def _save(self, paths: dict[Format, Path], chosen: str) -> None:
         if chosen == RULINGS:
             await self._save_rulings()
-            return
-        form = Format(chosen)
-        path = paths[form]
+        else:
+            await self._write(Format(chosen), paths[Format(chosen)])
+
+    async def _write(self, form: Format, path: Path) -> None:
         text = await asyncio.to_thread(exported, self.session.reader.folder, form)
         try:
             await asyncio.to_thread(_write_new_file, path, text)
@@ -100,11 +109,11 @@ class ExportControls:
 
 
 def _unused_path(folder: Path, review_id: str, form: Format) -> Path:
-    path = folder / f"{review_id}.{form}"
+    path = folder / f"{review_id}.{form.suffix}"
     number = 1
     while lexists(path):
         number += 1
-        path = folder / f"{review_id}-{number}.{form}"
+        path = folder / f"{review_id}-{number}.{form.suffix}"
     return path
 
 

@@ -40,11 +40,13 @@ _SHARE_TONES = {
 }
 
 
-def result_pieces(result: Result, spec_name: str) -> list[Piece]:
+def result_pieces(result: Result, spec_name: str, next_step: str) -> list[Piece]:
     """Return everything that the result view shows, from top to bottom."""
     pieces: list[Piece] = [_Headline(result.outcome, result.headline, spec_name)]
     pieces.append(Caption(result.reason, Tone.PLAIN))
     pieces += [Caption(caution, Tone.WARNING) for caution in result.cautions]
+    if next_step:
+        pieces.append(Caption(next_step, Tone.PRIMARY, bold=True, gap=True))
     pieces.append(_Figures(result.shares, result.size, result.costs))
     for part in result.parts:
         pieces.append(_Heading(part.topic, len(part.items), part.note))

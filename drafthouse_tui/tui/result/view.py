@@ -35,9 +35,9 @@ class ResultView(VirtualView):
         """Keep to the panes whenever they move, as they do for a zoom or a new width."""
         self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self.cover_panes())
 
-    def show(self, result: Result, spec_name: str) -> None:
+    def show(self, result: Result, spec_name: str, next_step: str) -> None:
         """Replace what is shown, and keep the place that the person has scrolled to."""
-        self.set_pieces(result_pieces(result, spec_name))
+        self.set_pieces(result_pieces(result, spec_name, next_step))
 
     @property
     def is_beside_spec(self) -> bool:

@@ -33,6 +33,7 @@ from drafthouse_tui.tui.controls.run import RunControls
 from drafthouse_tui.tui.controls.time import TimeControls
 from drafthouse_tui.tui.controls.view import ViewControls
 from drafthouse_tui.tui.controls.widths import WidthControls
+from drafthouse_tui.tui.curating.controls import CommentControls
 from drafthouse_tui.tui.following.guide import Guide
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.result.controls import ResultControls
@@ -124,16 +125,19 @@ class ReviewScreen(Screen[Session | None]):
         unsent = self._unsent
         hand_offs = HandOffs(app, session, jobs, config.handoff)
         code = CodeControls(session, panes, jobs)
-        # The bars show the state of these three.
+        # The bars show the state of these four.
         self._time = TimeControls(app, session, panes, jobs, scrubber, calls, self._leave)
         self._run = RunControls(app, session, jobs, calls, unsent)
         self._revising = RevisingControls(app, session, panes, jobs, scrubber, self._own_files)
+        self._comments = CommentControls(
+            app, session, panes, jobs, scrubber, unsent, self.action_do
+        )
         return [
             self,
             self._time,
             self._run,
             self._revising,
-            DraftControls(app, session, scrubber, self._own_files),
+            DraftControls(app, session, jobs, scrubber, self._own_files),
             RulingControls(
                 app, session, panes, jobs, scrubber, calls, selection, unsent, hand_offs, code
             ),
@@ -143,6 +147,7 @@ class ReviewScreen(Screen[Session | None]):
             OpinionControls(app, session, jobs, calls, selection, unsent),
             ApplyControls(app, session, jobs),
             ExportControls(app, session, jobs),
+            self._comments,
             self.result,
             ViewControls(app, panes, jobs, self._search),
             DocumentControls(app, session, panes, jobs),
@@ -288,6 +293,7 @@ class ReviewScreen(Screen[Session | None]):
         self._trouble.show(self._trouble_text())
         self._offer.show(self._offer_text())
         self.result.update()
+        self._comments.update()
         self._update_hints()
 
     def _progress(self) -> ReviewStatus:

@@ -7,6 +7,7 @@ from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.spec.document import Span
+from drafthouse_tui.tui.curating.next_step import is_of_pull_request, what_is_next
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm, waiting_ids
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.result.controls import ResultControls
@@ -47,6 +48,7 @@ class ReviewHints:
             hints = [*self._for_getting_around(), *self._for_selection(), *self._for_reading()]
             hints += self._if_available("take back", Action.TAKE_BACK)
             if result.has_stopped:
+                hints += self._for_the_author()
                 hints.append(hint("result", Action.RESULT))
             hints += self._for_review()
         return [*hints, hint("help", Action.HELP)]
@@ -57,6 +59,7 @@ class ReviewHints:
     def _for_result(self) -> list[Hint]:
         """Return the keys that take the review further, and then those that share it."""
         hints = self._if_available("retry", Action.RETRY)
+        hints += self._for_the_author()
         if self.is_available(Action.ESCALATE):
             hints.append(hint(self._escalate_label(), Action.ESCALATE))
         hints += self._if_available("one more round", Action.ADD_ROUND)
@@ -67,8 +70,13 @@ class ReviewHints:
         hints += self._if_available("take back", Action.TAKE_BACK)
         return [*hints, hint("quit", Action.QUIT)]
 
+    def _for_the_author(self) -> list[Hint]:
+        if not self.is_available(Action.COMMENTS):
+            return []
+        return [hint(what_is_next(self.session), Action.COMMENTS)]
+
     def _for_applying(self) -> list[Hint]:
-        if not self.session.reader.state.unapplied_points:
+        if not self.session.reader.state.unapplied_points or is_of_pull_request(self.session):
             return []
         return self._if_available("apply", Action.APPLY)
 

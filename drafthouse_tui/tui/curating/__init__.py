@@ -1,0 +1,1 @@
+"""Lets the person choose and word the comments for a design's author, and send them."""

@@ -1,0 +1,82 @@
+"""Holds the dialog that says what a post would do, and waits for the person's word."""
+
+from enum import StrEnum, auto
+
+from textual import events
+
+from drafthouse_tui.forge.posts import Post
+from drafthouse_tui.text import one_line
+from drafthouse_tui.tui.deciding.key_guard import Intent, KeyGuard
+from drafthouse_tui.tui.dialogs.menu import Item, Menu
+from drafthouse_tui.tui.render.rows import Caption
+from drafthouse_tui.tui.themes import Tone
+
+_TOO_SOON = "nothing was sent, as the key came too soon; wait a second"
+
+
+class Sending(StrEnum):
+    """Lists what the person can do with a post."""
+
+    PENDING = auto()
+    PUBLISH = auto()
+    CANCEL = auto()
+
+
+class PostDialog(Menu):
+    """Closes with a `Sending`. No letter chooses, and nor does a key that was held or early."""
+
+    def __init__(self, post: Post) -> None:
+        self._question = f"Post to {post.pull_request.address.name}?"
+        # Publishing is never the choice that Enter alone makes.
+        selected = Sending.PENDING if post.pieces else Sending.CANCEL
+        super().__init__(self._question, _items(post), _captions(post), selected)
+        self._guard = KeyGuard()
+        self._guard.note_new_point()
+
+    def begin(self) -> None:
+        """Size the box, and distrust keys until it has been on show for a moment."""
+        super().begin()
+        self.call_after_refresh(self._note_shown)
+
+    def _note_shown(self) -> None:
+        self._guard.note_keys_drained()
+        self._guard.note_change()
+
+    def on_key(self, event: events.Key) -> None:
+        """Take a letter as a sign that the person is typing, and has not seen the question."""
+        if event.is_printable and event.key not in ("j", "k"):
+            self._guard.note_change()
+
+    def close(self, result: str | None) -> None:
+        """Close, unless that would send something by a key or a click that was not meant."""
+        sends = result in (Sending.PENDING, Sending.PUBLISH)
+        if sends and self._guard.judge("choose") is not Intent.MEANT:
+            self.set_heading(f"{self._question} · {_TOO_SOON}")
+        else:
+            super().close(result)
+
+
+def _captions(post: Post) -> list[Caption]:
+    address = post.pull_request.address
+    captions = [Caption(one_line(address.url), Tone.PRIMARY)]
+    if post.pieces:
+        captions.append(Caption(f"To send: {post.summary}.", Tone.PLAIN, bold=True, gap=True))
+    if post.waiting:
+        waiting = (
+            f"Your pending review there has {', '.join(post.waiting)}. "
+            "Publishing sends that too, with all that you have added to it."
+        )
+        captions.append(Caption(waiting, Tone.PLAIN, gap=True))
+    for caution in filter(None, [*post.notes, post.why_not_submitted]):
+        captions.append(Caption(one_line(caution), Tone.WARNING, gap=True))
+    return [*captions, Caption(" ")]
+
+
+def _items(post: Post) -> list[Item]:
+    items = []
+    if post.pieces:
+        label = "Add to your pending review" if post.waiting else "Post as a pending review"
+        items.append(Item(Sending.PENDING, label, "only you see it, until you submit it"))
+    if not post.why_not_submitted:
+        items.append(Item(Sending.PUBLISH, "Publish it now", "the author and everyone else see it"))
+    return [*items, Item(Sending.CANCEL, "Cancel")]
