@@ -68,6 +68,8 @@ def step_words(step: Step) -> str:
     if draft := draft_of(step):
         origin = f"taken in from {one_line(draft.reference)}" if draft.reference else "taken in"
         return f"{origin}, {tally(tuple(moves))}" if moves else origin
+    if has_authors_replies(step):
+        return f"replied to {', '.join(dict.fromkeys(entry.point_id or '' for entry in moves))}"
     if step.role is Role.PERSON and len(moves) == 1 and step.kind is StepKind.ACTION:
         return f"{moves[0].point_id} {describe(moves[0]).verb}"
     return tally(step.entries) or "no moves"

@@ -11,7 +11,9 @@ from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.themes import Tone
 
-_TOO_SOON = "nothing was sent, as the key came too soon; wait a second"
+_TOO_SOON = Caption(
+    "Nothing was sent, as that came too soon. Pause, and choose again.", Tone.WARNING
+)
 
 
 class Sending(StrEnum):
@@ -26,10 +28,11 @@ class PostDialog(Menu):
     """Closes with a `Sending`. No letter chooses, and nor does a key that was held or early."""
 
     def __init__(self, post: Post) -> None:
-        self._question = f"Post to {post.pull_request.address.name}?"
+        question = f"Post to {post.pull_request.address.name}?"
+        self._captions = _captions(post)
         # Publishing is never the choice that Enter alone makes.
         selected = Sending.PENDING if post.pieces else Sending.CANCEL
-        super().__init__(self._question, _items(post), _captions(post), selected)
+        super().__init__(question, _items(post), [*self._captions, Caption(" ")], selected)
         self._guard = KeyGuard()
         self._guard.note_new_point()
 
@@ -51,7 +54,8 @@ class PostDialog(Menu):
         """Close, unless that would send something by a key or a click that was not meant."""
         sends = result in (Sending.PENDING, Sending.PUBLISH)
         if sends and self._guard.judge("choose") is not Intent.MEANT:
-            self.set_heading(f"{self._question} · {_TOO_SOON}")
+            self.list.show([*self._captions, _TOO_SOON, *self.items], self.list.selected)
+            self.fit()
         else:
             super().close(result)
 
@@ -69,7 +73,7 @@ def _captions(post: Post) -> list[Caption]:
         captions.append(Caption(waiting, Tone.PLAIN, gap=True))
     for caution in filter(None, [*post.notes, post.why_not_submitted]):
         captions.append(Caption(one_line(caution), Tone.WARNING, gap=True))
-    return [*captions, Caption(" ")]
+    return captions
 
 
 def _items(post: Post) -> list[Item]:

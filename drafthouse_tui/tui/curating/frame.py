@@ -26,10 +26,9 @@ from drafthouse_tui.tui.widgets.list_view import ListView
 from drafthouse_tui.tui.widgets.text_view import TextView
 
 _SIDE_BY_SIDE_FROM = 110
-# How many times the terminal's height is that of the list, at its tallest.
+# The list takes at most a half of the terminal's height, or a fifth if it is above the comment.
 _SHARE_FOR_LIST_BESIDE = 2
 _SHARE_FOR_LIST_ABOVE = 5
-_SHARE_FOR_BACKGROUND_ABOVE = 8
 
 
 class _CommentList(ListView):
@@ -121,8 +120,7 @@ class CommentsFrame(Screen[None]):
         pieces = list_pieces(self.outbox, with_remarks=self._is_wide)
         self.list.show(pieces, select or self.list.selected)
         self.list.border_subtitle = styled(tally(self.outbox))
-        share = _SHARE_FOR_LIST_BESIDE if self._is_wide else _SHARE_FOR_LIST_ABOVE
-        self.list.fit_height(self._list_width, self.app.size.height // share)
+        self.list.fit_height(self._list_width, self._most_list_rows)
         self._heading.show(self._heading_words())
         self._problem.show(self._problem_words())
         self._caution.show(self._caution_words())
@@ -134,7 +132,7 @@ class CommentsFrame(Screen[None]):
         comment = self.selected_comment
         post = self.outbox.outgoing.post
         page = pages.Page("Nothing to send", [])
-        title = "Not sent"
+        title = "About"
         about: list[Piece] = []
         if comment:
             page = pages.comment_page(comment, self.outbox)
@@ -149,8 +147,10 @@ class CommentsFrame(Screen[None]):
         self.sent.set_pieces(page.pieces, top)
         self.about.border_title = styled(title)
         self.about.set_pieces(about, top)
-        rows_above = self.app.size.height // _SHARE_FOR_BACKGROUND_ABOVE + BORDER_CELLS
-        self.about.styles.height = "1fr" if self._is_wide else rows_above
+        if self._is_wide:
+            self.about.styles.height = "1fr"
+        else:
+            self.about.fit_height(self._list_width, self._most_list_rows)
         self.hints.show(self._hints())
 
     @property
@@ -161,6 +161,11 @@ class CommentsFrame(Screen[None]):
     def _list_width(self) -> int:
         width = self.app.size.width
         return (width // 2 if self._is_wide else width) - BORDER_CELLS
+
+    @property
+    def _most_list_rows(self) -> int:
+        share = _SHARE_FOR_LIST_BESIDE if self._is_wide else _SHARE_FOR_LIST_ABOVE
+        return self.app.size.height // share
 
     def _unsaved_words(self, comment: Comment) -> list[Piece]:
         if unsent_name(comment) not in self._unsent.texts:

@@ -113,7 +113,7 @@ def list_pieces(outbox: Outbox, *, with_remarks: bool) -> list[Piece]:
         )
         pieces.append(row)
     post = outbox.outgoing.post
-    if post and post.pieces:
+    if post and outbox.has_body:
         pieces.append(_BodyRow(len(post.going(Where.BODY))))
     return pieces or [Caption("The review has no points.")]
 
@@ -132,7 +132,7 @@ def tally(outbox: Outbox) -> str:
 def _word_for(comment: Comment, standing: Standing) -> str:
     if standing is Standing.KEPT and comment.rewording:
         return "reworded"
-    if standing is Standing.KEPT and comment.stage is Stage.FOLLOW_UP:
+    if comment.stage is Stage.FOLLOW_UP:
         return "follow-up"
     return standing.value
 

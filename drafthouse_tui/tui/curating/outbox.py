@@ -71,6 +71,11 @@ class Outbox:
         self._drafted_from: tuple[str, Conversation | None] | None = None
         self._drafting = asyncio.Lock()
 
+    @property
+    def has_body(self) -> bool:
+        """Tell whether a review's body would be posted, as it is with anything new."""
+        return self.outgoing.post is not None and bool(self.outgoing.post.pieces)
+
     def standing_of(self, comment: Comment) -> Standing:
         """Return what is to become of a comment."""
         post = self.outgoing.post
@@ -125,12 +130,12 @@ class Outbox:
         self._conversation = None
 
     async def _look(self) -> None:
-        await self.catch_up()
         try:
+            await self.catch_up()
             self._conversation = await self.commenting.look()
+            await self.catch_up()
         except DraftHouseError as error:
             self.look_failure = one_line(str(error))
-        await self.catch_up()
         self.request = None
         self._on_change()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.forge.comments import Comment
 from drafthouse_tui.forge.posts import Post
+from drafthouse_tui.forge.suggestions import Suggestion
 from drafthouse_tui.interop.export.comments import comment_text
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.curating.listing import remark_on
@@ -14,6 +15,7 @@ from drafthouse_tui.tui.curating.next_step import last_posting
 from drafthouse_tui.tui.curating.outbox import Outbox, Standing
 from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.render.details import speech_rows
+from drafthouse_tui.tui.render.diffs import word_diff
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, prefixed, styled, wrapped
 from drafthouse_tui.tui.themes import Palette, Tone
 
@@ -56,6 +58,20 @@ class _Reply(Piece):
         heading = wrapped(styled(name, (", the author, replied", palette.warning)), width)
         bar = styled(("│ ", palette.warning))
         return heading + prefixed(speech_rows(self.text, width - bar.cell_len, palette), bar, bar)
+
+
+@dataclass(frozen=True)
+class _Change(Piece):
+    """Shows word by word what a suggestion would change, which its whole lines hide."""
+
+    suggestion: Suggestion
+
+    def render(self, width: int, palette: Palette) -> list[Row]:
+        suggestion = self.suggestion
+        words = f"What it suggests at {one_line(suggestion.path)}:{suggestion.lines}"
+        heading = wrapped(styled((words, palette.primary + palette.bold)), width)
+        change = word_diff("\n".join(suggestion.old), "\n".join(suggestion.new), palette)
+        return [[], *heading, *wrapped(change, width)]
 
 
 def body_page(post: Post) -> Page:
@@ -105,7 +121,7 @@ def _posted_page(comment: Comment, standing: Standing) -> Page:
 
 
 def background(comment: Comment, outbox: Outbox, *, is_brief: bool) -> list[Piece]:
-    """Return the remark on a comment, the author's replies, newest first, and the passage."""
+    """Return a comment's remark, the author's replies (newest first), its passage and fix."""
     point = comment.point
     pieces: list[Piece] = []
     if remark := remark_on(comment, outbox.standing_of(comment)):
@@ -118,6 +134,8 @@ def background(comment: Comment, outbox: Outbox, *, is_brief: bool) -> list[Piec
     if excerpts:
         # The excerpt's own heading counts lines in the working copy, and not as the author does.
         place = Caption(one_line(comment.place), Tone.PRIMARY, bold=True, gap=bool(pieces))
-        return [*pieces, place, *excerpts[1:]]
-    quotes = [Caption(f"“{one_line(quote)}”", Tone.PLAIN) for quote in point.raised.quotes]
-    return [*pieces, *(quotes or [Caption("It quotes no passage.")])]
+        pieces += [place, *excerpts[1:]]
+    else:
+        quotes = [Caption(f"“{one_line(quote)}”", Tone.PLAIN) for quote in point.raised.quotes]
+        pieces += quotes or [Caption("It quotes no passage.")]
+    return [*pieces, *map(_Change, comment.suggestions)]

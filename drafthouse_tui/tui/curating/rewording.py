@@ -67,22 +67,22 @@ class RewordDialog(Dialog[str]):
 
     async def action_save(self) -> None:
         """Close with what is written."""
-        await self._take_in_keys()
+        await self.composer.take_in_keys()
         self.close(self.composer.text)
 
     async def action_back(self) -> None:
         """Close, and keep what is written for later."""
-        await self._take_in_keys()
+        await self.composer.take_in_keys()
         self.close(None)
 
     async def action_restore(self) -> None:
         """Put the drafted words back in the box."""
-        await self._take_in_keys()
+        await self.composer.take_in_keys()
         self._replace(self._drafted)
 
     async def action_edit(self) -> None:
         """Lend the words to the person's editor, and put what comes back in the box."""
-        await self._take_in_keys()
+        await self.composer.take_in_keys()
         try:
             with TemporaryDirectory(prefix="drafthouse-") as folder:
                 await self._edit_in(Path(folder, "comment.md"))
@@ -103,9 +103,3 @@ class RewordDialog(Dialog[str]):
         composer.history.checkpoint()
         composer.replace(visible(text), (0, 0), composer.document.end)
         composer.move_cursor(composer.document.end)
-
-    async def _take_in_keys(self) -> None:
-        """Wait until the keys that were typed ahead have reached the box."""
-        reached = asyncio.Event()
-        if self.composer.call_later(reached.set):
-            await reached.wait()

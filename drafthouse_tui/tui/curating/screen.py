@@ -124,7 +124,9 @@ class CommentsScreen(CommentsFrame):
     async def _if_meant(self, action: Action, job: _Job) -> None:
         """Run a job, unless its key was held, or pressed before the comment could be seen."""
         intent = self._guard.judge(action)
-        if intent is Intent.MEANT:
+        comment = self.selected_comment
+        only_moves_on = action is Action.KEEP_COMMENT and comment is not None and comment.kept
+        if intent is Intent.MEANT or only_moves_on:
             await job()
         elif intent is Intent.DOUBTFUL:
             await self._guard.wait_for_repeat()
@@ -152,17 +154,13 @@ class CommentsScreen(CommentsFrame):
         await self.outbox.commenting.drop(comment)
         message = f"{point_id} is dropped."
         if self._is_finished(point_id) and not comment.point.status.finished:
-            keep = app_of(self).key(Action.KEEP_COMMENT)
-            message = f"{point_id} is dropped, which dismisses it. {keep} on it undoes both."
+            message = f"{point_id} is dropped, which dismisses it. Keeping it undoes that."
         await self._go_on(message)
 
     async def _go_on(self, message: str) -> None:
         """Select the row after the one that was just decided. The last stays selected."""
         await self.outbox.catch_up()
-        comments = self.outbox.outgoing.comments
-        post = self.outbox.outgoing.post
-        has_body_row = post is not None and bool(post.pieces)
-        if has_body_row or self.list.selected != comments[-1].point.id:
+        if self.outbox.has_body or self.list.selected != self.outbox.outgoing.comments[-1].point.id:
             self.list.move(1)
         self._guard.note_new_point()
         self.app.call_later(self._guard.note_keys_drained)

@@ -179,7 +179,7 @@ class DecisionDialog(DecisionFrame):
     async def action_back(self) -> None:
         """Stop writing and keep the draft or, if the person is not writing, leave."""
         if self._writing.draft:
-            await self._writing.take_in_keys()
+            await self._writing.composer.take_in_keys()
             self._stop_writing()
         elif self._is_choosing_option:
             self._is_choosing_option = False
@@ -250,7 +250,7 @@ class DecisionDialog(DecisionFrame):
         return key if self._takes_typing and is_a_letter and action not in _BESIDE_TYPING else ""
 
     async def _enter(self) -> None:
-        await self._writing.take_in_keys()
+        await self._writing.composer.take_in_keys()
         await self._catch_up()
         draft = self._writing.draft
         intent = self._guard.judge(_SEND)

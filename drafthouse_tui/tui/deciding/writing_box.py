@@ -1,6 +1,5 @@
 """Holds the part of the decision dialog in which the person writes, and sees what is stored."""
 
-import asyncio
 from dataclasses import dataclass
 
 from textual.containers import Vertical
@@ -48,12 +47,6 @@ class WritingBox(Vertical):
         self.draft = None
         self.composer.switch_to(None)
         self.display = False
-
-    async def take_in_keys(self) -> None:
-        """Wait until the keys that were typed ahead have reached the box."""
-        reached = asyncio.Event()
-        if self.composer.call_later(reached.set):
-            await reached.wait()
 
     def fit(self, point: Point, width: int, most: int) -> int:
         """Bring the words to be stored up to date, and return the rows that the box then takes."""

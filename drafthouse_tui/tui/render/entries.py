@@ -229,6 +229,7 @@ def step_pieces(step: Step) -> list[Piece]:
     for entry in step.entries:
         if _is_worth_showing(entry, step):
             pieces.append(_entry_piece(entry, step))
+    pieces += _posting_pieces(step)
     for call in step.calls:
         # A call with faults has an entry on show, which gives its usage.
         if call.usage.input_tokens and not call.faults:
@@ -257,6 +258,16 @@ def _heading_pieces(step: Step) -> list[Piece]:
     seat = step.seat
     name = step.state.settings.name_of(step.role, seat) if seat else ""
     return [TurnHeading(step.round, step.role, step.actor, note=note, name=name)]
+
+
+def _posting_pieces(step: Step) -> list[Piece]:
+    """Say once what a step posted, since each of its entries has the same address."""
+    postings = [entry.event for entry in step.entries if isinstance(entry.event, ev.Posted)]
+    if not postings:
+        return []
+    verb = "Published" if postings[0].submitted else "Posted as pending"
+    point_ids = ", ".join(posting.id for posting in postings)
+    return [Caption(f"{verb}: {point_ids}", Tone.PLAIN), Caption(one_line(postings[0].url))]
 
 
 def _settings_words(step: Step) -> str:
@@ -305,6 +316,8 @@ def _is_worth_showing(entry: Entry, step: Step) -> bool:
     event = entry.event
     if isinstance(event, ev.Revised) and not entry.warning:
         # It is shown under the verdict that follows it.
+        return False
+    if isinstance(event, ev.Posted) and not entry.warning:
         return False
     if entry.point_id or entry.warning:
         return True

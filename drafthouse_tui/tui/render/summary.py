@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.state import Entry, Point, Question, State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn, waiting_for_author
@@ -322,10 +323,12 @@ def _remark_style(kind: RemarkKind, palette: Palette) -> Style:
 
 def _entry_rows(entry: Entry, state: State, width: int, palette: Palette) -> list[Row]:
     role = entry.event.role
-    byline = styled(
-        (speaker(role).capitalize(), palette.role(role) + palette.bold),
-        (f" {describe(entry).verb}, round {entry.event.round}", palette.muted),
-    )
+    who = (speaker(role).capitalize(), palette.role(role) + palette.bold)
+    verb = describe(entry).verb
+    if isinstance(entry.event, ev.AuthorReplied):
+        who = ("The author", palette.bold)
+        verb = "replied"
+    byline = styled(who, (f" {verb}, round {entry.event.round}", palette.muted))
     details = entry_details(
         entry, width, palette, brief=True, names_documents=state.settings.has_documents
     )

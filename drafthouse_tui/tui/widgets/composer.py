@@ -1,5 +1,6 @@
 """Holds the box that the person writes in."""
 
+import asyncio
 from typing import ClassVar
 
 from textual import events, on
@@ -61,6 +62,12 @@ class Composer(TextArea):
         """Put this text in place of what is here, with the cursor after it."""
         self.load_text(text)
         self.move_cursor(self.document.end)
+
+    async def take_in_keys(self) -> None:
+        """Wait until the keys that were typed ahead have reached the box."""
+        reached = asyncio.Event()
+        if self.call_later(reached.set):
+            await reached.wait()
 
     def keep(self, detail: str, value: str) -> None:
         """Save something that goes with the text, such as a choice, and is dropped with it."""
