@@ -176,6 +176,12 @@ def test_behind_a_prefix_it_replies_in_markdown(seats, server, tmp_path, backend
     server.queue(Reply(point(priority="LOW") + "And the worst is tha", "length"))
     cut_short = seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--json")
     assert cut_short.outcome == "incomplete"
+    if backend == "gemini-cli":
+        server.queue("Refunds worry me.\nEND OF NOTES", point() + "SIGNAL: CONTINUE")
+        seats.cli(seats.spec, "--reviewer", "far", "--rounds", 0, "--thorough")
+        assert "END OF NOTES" in server.sent(-2)
+        assert "Refunds worry me." in server.sent(-1)
+        assert "END OF NOTES" not in server.sent(-1)
 
 
 @every_cli

@@ -1,12 +1,13 @@
 """Checks how long a call waits after a rate limit, and when it pauses the review instead."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from types import SimpleNamespace
 
 import pytest
 
-from drafthouse_tui.agents import router
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import router, server_errors
 from tests.support.agents import APIS, failure
 from tests.support.model_server import Reply
 from tests.support.reviews import (
@@ -22,16 +23,17 @@ REAL_BACKOFF = router.BACKOFF_SECONDS
 
 @pytest.fixture
 def waits(monkeypatch):
-    """Skip every wait, and return the list of how long each would have been."""
+    """Skip every wait of the router's, and return the list of how long each would have been."""
     skipped = []
-    sleep = router.asyncio.sleep
 
     def skip_wait(seconds):
         if seconds:
             skipped.append(seconds)
-        return sleep(0)
+        return asyncio.sleep(0)
 
-    monkeypatch.setattr(router.asyncio, "sleep", skip_wait)
+    monkeypatch.setattr(
+        router, "asyncio", SimpleNamespace(sleep=skip_wait, wait_for=asyncio.wait_for)
+    )
     return skipped
 
 
@@ -47,11 +49,13 @@ def test_a_retry_waits_for_as_long_as_the_server_asks(seats, waits, backend):
 
 def test_the_forms_of_retry_after():
     soon = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
-    assert http.status_failure(429, {}, "", {"retry-after": soon}).retry_after > 3000
-    assert http.status_failure(429, {}, "", {"retry-after-ms": "250"}).retry_after == 0.25
+    assert server_errors.status_failure(429, {}, "", {"retry-after": soon}).retry_after > 3000
+    assert server_errors.status_failure(429, {}, "", {"retry-after-ms": "250"}).retry_after == 0.25
     gemini_body = {"error": {"details": [{"retryDelay": "7s"}]}}
-    assert http.status_failure(429, gemini_body, "").retry_after == 7
-    assert http.status_failure(429, {}, "", {"retry-after": "whenever"}).retry_after is None
+    assert server_errors.status_failure(429, gemini_body, "").retry_after == 7
+    assert (
+        server_errors.status_failure(429, {}, "", {"retry-after": "whenever"}).retry_after is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from acp import RequestError
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.models import FailureKind
 from drafthouse_tui.text import one_line
@@ -28,7 +28,7 @@ def error_failure(error: RequestError, program: str) -> AgentFailure:
     if status:
         return server_failure(status, said, program)
     # With no status, the words may still tell of a spec that is too long, or of a bad key.
-    kind = http.status_failure(HTTPStatus.BAD_REQUEST, said, program).kind
+    kind = server_errors.status_failure(HTTPStatus.BAD_REQUEST, said, program).kind
     if kind is not FailureKind.BAD_REQUEST:
         return server_failure(HTTPStatus.BAD_REQUEST, said, program)
     message = f'{program} gave up: "{said}". Check that it works by itself, then resume.'
@@ -37,7 +37,7 @@ def error_failure(error: RequestError, program: str) -> AgentFailure:
 
 def server_failure(status: int, body: object, program: str) -> AgentFailure:
     """Return the failure for an error of the agent's server. The agent has done its own retries."""
-    failure = http.status_failure(status, body, f"the login of {program}")
+    failure = server_errors.status_failure(status, body, f"the login of {program}")
     return AgentFailure(failure.kind, str(failure))
 
 
@@ -48,7 +48,7 @@ def stop_failure(reason: str, program: str) -> AgentFailure:
         return AgentFailure(FailureKind.CUT_OFF, message)
     if reason == "cancelled":
         return AgentFailure(FailureKind.CUT_OFF, f"{program} cancelled its own turn. Try again.")
-    return http.stop_failure(reason)
+    return server_errors.stop_failure(reason)
 
 
 def _words_of(error: RequestError) -> str:

@@ -3,8 +3,8 @@
 from acp import schema
 
 from drafthouse_tui.agents.acp.base import Emit
-from drafthouse_tui.agents.acp.endings import Ending, breaks_off, is_end_mark
 from drafthouse_tui.agents.base import AgentFailure, Text, Thinking
+from drafthouse_tui.agents.endings import Ending, breaks_off, is_end_mark
 from drafthouse_tui.models import FailureKind
 
 PARAGRAPH_BREAK = "\n\n"

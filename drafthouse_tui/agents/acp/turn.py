@@ -3,17 +3,18 @@
 from acp import schema
 
 from drafthouse_tui.agents.acp.base import Run
-from drafthouse_tui.agents.acp.endings import (
+from drafthouse_tui.agents.acp.reply import Reply
+from drafthouse_tui.agents.acp.session import Session
+from drafthouse_tui.agents.acp.usage import Meter
+from drafthouse_tui.agents.base import Activity, AgentFailure
+from drafthouse_tui.agents.endings import (
     ENDING_WORDS,
     Ending,
     ending_for,
     holds_moves,
     is_closed,
+    with_end_asked_for,
 )
-from drafthouse_tui.agents.acp.reply import Reply
-from drafthouse_tui.agents.acp.session import Session
-from drafthouse_tui.agents.acp.usage import Meter
-from drafthouse_tui.agents.base import Activity, AgentFailure
 from drafthouse_tui.agents.prices import rough_tokens
 from drafthouse_tui.models import FailureKind
 
@@ -42,9 +43,7 @@ class _Turn:
     async def take(self) -> None:
         ending_words = ENDING_WORDS[self._ending]
         # It starts with our own words, so the agent never takes a spec's "/word" for a command.
-        text = self._run.request.prompt.text
-        if self._ending is Ending.END_MARK:
-            text += f"\nWhen you have said it all, end with {ending_words}.\n"
+        text = with_end_asked_for(self._run.request.prompt.text, self._ending)
         try:
             await self._prompt(text)
             if not self._is_whole() and self._can_go_on():

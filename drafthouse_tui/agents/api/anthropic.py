@@ -5,8 +5,8 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.addresses import host_of
-from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.api.base import Extra, Extras, VendorBackend, proper_end, tool_call
 from drafthouse_tui.agents.api.cache_marks import CacheMarker, Marks
 from drafthouse_tui.agents.base import (
@@ -20,6 +20,7 @@ from drafthouse_tui.agents.base import (
     Thinking,
     ToolUse,
 )
+from drafthouse_tui.agents.keys import read_key
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.models import Usage
 
@@ -74,9 +75,9 @@ class AnthropicBackend(VendorBackend):
     def usual_key_variables(self) -> Sequence[str]:
         """Pair a gateway with its token, since a key beside it is most likely Anthropic's own."""
         if not self.leaves_gateway:
-            has_gateway_token = self.gateway_url and http.read_key(_TOKEN_VARIABLE)
+            has_gateway_token = self.gateway_url and read_key(_TOKEN_VARIABLE)
             return (_TOKEN_VARIABLE,) if has_gateway_token else super().usual_key_variables()
-        if http.read_key(_TOKEN_VARIABLE) and not http.read_key(_KEY_VARIABLE):
+        if read_key(_TOKEN_VARIABLE) and not read_key(_KEY_VARIABLE):
             raise InputError(
                 f"{_TOKEN_VARIABLE} goes with {host_of(self.gateway_url)}, the address in "
                 f"{self.URL_VARIABLE}, so it is not sent to {host_of(self.base_url)}. "
@@ -119,7 +120,7 @@ class AnthropicBackend(VendorBackend):
                         yield reader.end()
                         return
         except anthropic.APIStatusError as error:
-            raise http.status_failure(
+            raise server_errors.status_failure(
                 error.status_code, error.body, self.key_variable, error.response.headers
             ) from error
         except (anthropic.APIConnectionError, httpx2.TransportError) as error:
@@ -241,7 +242,9 @@ class _Reader:
     def end(self) -> End:
         """Return the end of a whole message, or raise `AgentFailure` if it stopped early."""
         if self.stop_reason not in _FINISHED:
-            raise http.stop_failure(str(self.stop_reason), refusal_words(self._stop_details))
+            raise server_errors.stop_failure(
+                str(self.stop_reason), refusal_words(self._stop_details)
+            )
         calls = []
         for block in self._blocks:
             if block["type"] == "tool_use":

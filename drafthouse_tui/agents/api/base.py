@@ -8,8 +8,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.addresses import host_of, proxy_for, through_proxy
-from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import (
     Account,
     AgentFailure,
@@ -22,6 +22,7 @@ from drafthouse_tui.agents.base import (
     ToolsCalled,
 )
 from drafthouse_tui.agents.imports import import_on_thread
+from drafthouse_tui.agents.keys import read_key
 from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.errors import InputError
 
@@ -35,7 +36,7 @@ class Extra:
 
     name: str
     complaint: str
-    """A regular expression for a server's refusal of it. See `http.Rejection.mentions`."""
+    """A regular expression for a server's refusal of it. See `server_errors.Rejection.mentions`."""
 
 
 Extras = Sequence[Extra]
@@ -71,14 +72,16 @@ class ApiBackend(Backend):
                     async for event in events:
                         yield event
                 return
-            except http.Rejection as rejection:
+            except server_errors.Rejection as rejection:
                 blamed = [extra for extra in extras if rejection.mentions(extra.complaint)]
                 if not blamed:
                     raise _with_way_out(rejection, self.spec, request) from None
                 self._refused.add(blamed[0])
 
 
-def _with_way_out(rejection: http.Rejection, agent: AgentSpec, request: Request) -> AgentFailure:
+def _with_way_out(
+    rejection: server_errors.Rejection, agent: AgentSpec, request: Request
+) -> AgentFailure:
     """Return the failure, with advice on the person's own setting if the server blames that."""
     if request.toolbox and rejection.mentions("tool|function"):
         advice = "If this model cannot call tools, it cannot read the code: use --source none."
@@ -108,7 +111,7 @@ def proper_end(request: Request, message: object, calls: Sequence[ToolCall]) -> 
     if not calls:
         return End()
     if request.toolbox is None:
-        raise http.stop_failure("it called a tool, and has none")
+        raise server_errors.stop_failure("it called a tool, and has none")
     return ToolsCalled(message, tuple(calls))
 
 
@@ -133,8 +136,8 @@ class VendorBackend(ApiBackend):
         if not re.match(r"https?://[^/]", self.base_url, re.IGNORECASE):
             raise InputError(f"{self.URL_VARIABLE} must be a URL that starts with https://.")
         candidates = (spec.key_variable,) if spec.key_variable else self.usual_key_variables()
-        self.key_variable = next(filter(http.read_key, candidates), candidates[0])
-        self.key = http.read_key(self.key_variable)
+        self.key_variable = next(filter(read_key, candidates), candidates[0])
+        self.key = read_key(self.key_variable)
         if not self.key:
             raise InputError(
                 f"The {spec.backend} agent needs a key. Set {self.key_variable}, "

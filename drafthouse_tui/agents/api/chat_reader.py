@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.api.base import proper_end, tool_call
 from drafthouse_tui.agents.base import End, Request, StreamEvent, Text, Thinking
 from drafthouse_tui.models import Usage
@@ -45,9 +45,9 @@ class ChatReader:
     def end(self) -> End:
         """Return the end of a whole message, or raise `AgentFailure` if it stopped early."""
         if self._refusal:
-            raise http.stop_failure("refusal", self._refusal)
+            raise server_errors.stop_failure("refusal", self._refusal)
         if self.stop_reason not in _FINISHED:
-            raise http.stop_failure(str(self.stop_reason))
+            raise server_errors.stop_failure(str(self.stop_reason))
         calls = []
         for sent in self._calls:
             function = sent["function"]

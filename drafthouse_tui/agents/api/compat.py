@@ -4,11 +4,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from drafthouse_tui.agents.addresses import host_of, proxy_for, through_proxy
-from drafthouse_tui.agents.api import http, ollama
+from drafthouse_tui.agents.api import ollama
 from drafthouse_tui.agents.api.base import ApiBackend, Extras
 from drafthouse_tui.agents.api.chat_completions import chat_extras, stream_chat
 from drafthouse_tui.agents.base import Account, AgentSpec, Request, StreamEvent
 from drafthouse_tui.agents.catalog import is_local
+from drafthouse_tui.agents.keys import read_key, require_configured_key
 from drafthouse_tui.agents.prices import is_free
 from drafthouse_tui.agents.registry import declaration_of
 from drafthouse_tui.errors import InputError
@@ -21,10 +22,10 @@ class CompatBackend(ApiBackend):
         super().__init__(spec)
         self._url = spec.base_url or ""
         self._key_variable = spec.key_variable or declaration_of(spec.backend).key_variables[0]
-        self._key = http.read_key(self._key_variable)
+        self._key = read_key(self._key_variable)
         self._server = ollama.Server(self._url, self._key, self._key_variable)
         self._is_ollama = False
-        http.require_configured_key(spec)
+        require_configured_key(spec)
 
     def account(self) -> Account:
         """Name the server, and whoever pays for it. An Ollama may only pass the spec on."""

@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.api.base import Extra, Extras, VendorBackend, proper_end, tool_call
 from drafthouse_tui.agents.base import (
     AgentFailure,
@@ -194,7 +194,7 @@ class GeminiBackend(VendorBackend):
                     yield client
         except errors.APIError as error:
             headers = getattr(error.response, "headers", None)
-            raise http.status_failure(
+            raise server_errors.status_failure(
                 error.code, error.details, self.key_variable, headers
             ) from error
         except (httpx2.TransportError, OSError) as error:
@@ -249,14 +249,14 @@ def _translated(chunk: "GenerateContentResponse") -> list[StreamEvent]:
 def _end_in(chunk: "GenerateContentResponse", request: Request, parts: list["Part"]) -> End | None:
     """Return the end of a whole message if this chunk has it, or raise if it stopped early."""
     if chunk.prompt_feedback and chunk.prompt_feedback.block_reason:
-        raise http.stop_failure("refusal", chunk.prompt_feedback.block_reason.value)
+        raise server_errors.stop_failure("refusal", chunk.prompt_feedback.block_reason.value)
     candidate = chunk.candidates[0] if chunk.candidates else None
     reason = candidate.finish_reason if candidate else None
     # The SDK follows a continuation by itself.
     if candidate is None or reason is None or reason.value == "CONTINUATION":
         return None
     if reason.value != "STOP":
-        raise http.stop_failure(reason.value, candidate.finish_message or "")
+        raise server_errors.stop_failure(reason.value, candidate.finish_message or "")
     functions = [part.function_call for part in parts if part.function_call]
     calls = [tool_call(each.id or "", each.name or "", each.args) for each in functions]
     # The signatures of its thinking must go back, in the parts that they came in.

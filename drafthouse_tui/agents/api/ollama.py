@@ -11,8 +11,8 @@ from collections.abc import AsyncGenerator
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.addresses import host_of, proxy_for
-from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.api.base import Extra, Extras, proper_end, tool_call
 from drafthouse_tui.agents.api.chat_completions import chat_tools
 from drafthouse_tui.agents.base import (
@@ -128,7 +128,9 @@ class Server:
                 await self._raise_for_status(sent)
                 async for part in _json_lines(sent):
                     if "error" in part:
-                        raise http.status_failure(http.IN_STREAM, part, self._key_variable)
+                        raise server_errors.status_failure(
+                            server_errors.IN_STREAM, part, self._key_variable
+                        )
                     for event in reader.read(part):
                         yield event
                     if part.get("done"):
@@ -161,7 +163,9 @@ class Server:
             body = response.json()
         except ValueError:
             body = response.text
-        raise http.status_failure(response.status_code, body, self._key_variable, response.headers)
+        raise server_errors.status_failure(
+            response.status_code, body, self._key_variable, response.headers
+        )
 
 
 def _untagged(model: str) -> str:
@@ -241,7 +245,7 @@ class _Reader:
         if last_part.get("done_reason") == "length":
             raise AgentFailure(FailureKind.OUTPUT_LIMIT, _OUT_OF_ROOM)
         if last_part.get("done_reason") != "stop":
-            raise http.stop_failure(str(last_part.get("done_reason")))
+            raise server_errors.stop_failure(str(last_part.get("done_reason")))
         functions = [call["function"] for call in self._message["tool_calls"]]
         calls = [tool_call("", each["name"], each.get("arguments")) for each in functions]
         return proper_end(self._request, self._message, calls)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.api.base import Extra, Extras, VendorBackend, proper_end, tool_call
 from drafthouse_tui.agents.api.cache_marks import CacheMarker, Marks
 from drafthouse_tui.agents.base import (
@@ -62,14 +62,16 @@ async def openai_client(
         try:
             yield client
         except openai.APIStatusError as error:
-            raise http.status_failure(
+            raise server_errors.status_failure(
                 error.status_code, error.body, key_variable, error.response.headers
             ) from error
         except (openai.APIConnectionError, httpx2.TransportError) as error:
             raise connection_failure(base_url, error) from error
         except openai.APIError as error:
             body = error.body or error.message
-            raise http.status_failure(http.IN_STREAM, body, key_variable) from error
+            raise server_errors.status_failure(
+                server_errors.IN_STREAM, body, key_variable
+            ) from error
 
 
 class OpenAIBackend(VendorBackend):
@@ -229,7 +231,9 @@ class _Reader:
             case "response.refusal.delta" | "response.refusal.done":
                 self._refusal = event.get("refusal", "")
             case "error":
-                raise http.status_failure(http.IN_STREAM, event, self._key_variable)
+                raise server_errors.status_failure(
+                    server_errors.IN_STREAM, event, self._key_variable
+                )
             case kind if kind in _LAST_EVENTS:
                 return [_usage(event["response"].get("usage") or {})]
         return []
@@ -238,12 +242,14 @@ class _Reader:
         """Return the end of a whole response, or raise `AgentFailure` if it stopped early."""
         response = last_event["response"]
         if response.get("error"):
-            raise http.status_failure(http.IN_STREAM, response, self._key_variable)
+            raise server_errors.status_failure(
+                server_errors.IN_STREAM, response, self._key_variable
+            )
         if self._refusal is not None:
-            raise http.stop_failure("refusal", self._refusal)
+            raise server_errors.stop_failure("refusal", self._refusal)
         if last_event["type"] != "response.completed":
             details = response.get("incomplete_details") or {}
-            raise http.stop_failure(str(details.get("reason") or response.get("status")))
+            raise server_errors.stop_failure(str(details.get("reason") or response.get("status")))
         calls = [
             tool_call(item["call_id"], item["name"], item.get("arguments"))
             for item in self._items

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.base import (
     Account,
     Activity,
@@ -23,6 +23,7 @@ from drafthouse_tui.agents.base import (
 )
 from drafthouse_tui.agents.clis.routes.prefixed import prefixed_route
 from drafthouse_tui.agents.clis.routes.route import Json, Route, Variables, located
+from drafthouse_tui.agents.keys import require_configured_key
 from drafthouse_tui.agents.process import Exited, output_lines, require_program, run_process
 from drafthouse_tui.agents.workspace import own_folder, served_tools
 from drafthouse_tui.errors import InputError
@@ -75,7 +76,7 @@ class AgentCli(Backend):
                 f"{self.PROGRAM} was not found on the PATH. "
                 f"Install it: npm install -g {self.PACKAGE}"
             )
-        http.require_configured_key(spec)
+        require_configured_key(spec)
 
     def own_route(self) -> Route:
         """Return the route that the person's set-up on this machine leads to."""
@@ -89,8 +90,8 @@ class AgentCli(Backend):
         """
         raise NotImplementedError
 
-    def reader(self, folder: Path | None) -> Reader:
-        """Return a new reader for one run. `folder` is the one that `launch` was given."""
+    def reader(self, request: Request, folder: Path | None) -> Reader:
+        """Return a new reader for one run. It takes what `launch` was given."""
         raise NotImplementedError
 
     def account(self) -> Account:
@@ -115,7 +116,7 @@ class AgentCli(Backend):
             # Behind a prefix the CLI runs somewhere else, and cannot see the folder.
             shared_folder = None if prefix else folder
             launch = self.launch(request, shared_folder, tools)
-            reader = self.reader(shared_folder)
+            reader = self.reader(request, shared_folder)
             # What a review needs of the CLI beats what the person's settings files say.
             private_variables = {**route.variables, **launch.variables}
             output = run_process(
@@ -152,7 +153,9 @@ class AgentCli(Backend):
         """
         payer = self.route.payer
         credentials = f"the login of {self.PROGRAM}" if payer.is_login else payer.words
-        failure = http.status_failure(status or http.IN_STREAM, error, credentials)
+        failure = server_errors.status_failure(
+            status or server_errors.IN_STREAM, error, credentials
+        )
         needs_login = failure.kind is FailureKind.AUTH and payer.is_login
         advice = f" {self.HOW_TO_LOG_IN}" if needs_login else ""
         return AgentFailure(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.api.anthropic import read_usage, refusal_words
 from drafthouse_tui.agents.base import (
     Activity,
@@ -120,7 +120,7 @@ class ClaudeBackend(AgentCli):
         path.write_text(json.dumps(settings | {"env": variables}), encoding="utf-8")
         return path
 
-    def reader(self, folder: Path | None) -> "_Reader":
+    def reader(self, request: Request, folder: Path | None) -> "_Reader":
         """Return a new reader for one run."""
         return _Reader(self)
 
@@ -190,7 +190,7 @@ class _Reader:
         yield self._usage
         if reason in _STOPPED_FOR_GOOD:
             details = event["delta"].get("stop_details") or {}
-            raise http.stop_failure(reason, refusal_words(details))
+            raise server_errors.stop_failure(reason, refusal_words(details))
         if self._text:
             self._finished_text += self._text + "\n\n"
             yield Text("\n\n")
@@ -229,7 +229,7 @@ class _Reader:
         if result is None or ending.code != 0:
             raise self._backend.exit_failure(ending)
         if result.get("stop_reason") not in _FINISHED:
-            raise http.stop_failure(str(result.get("stop_reason")))
+            raise server_errors.stop_failure(str(result.get("stop_reason")))
         # After a cut stream it may fetch the last message whole, with no deltas.
         last_message = str(result.get("result") or "")
         if last_message and last_message.strip() not in self._finished_text:
@@ -242,6 +242,6 @@ class _Reader:
         status = result.get("api_error_status")
         if result.get("api_error") == "no_credential":
             status = HTTPStatus.UNAUTHORIZED
-        if status in (None, http.IN_STREAM) and self._last_message_unfinished:
+        if status in (None, server_errors.IN_STREAM) and self._last_message_unfinished:
             return AgentFailure(FailureKind.CUT_OFF, f'claude lost the reply: "{said}". Try again.')
         return self._backend.failure(status, error_within(said))

@@ -10,7 +10,7 @@ from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
 
-from drafthouse_tui.agents.api import http
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.base import (
     Activity,
     AgentFailure,
@@ -146,7 +146,7 @@ class CodexBackend(AgentCli):
             }
         return servers
 
-    def reader(self, folder: Path | None) -> "_Reader":
+    def reader(self, request: Request, folder: Path | None) -> "_Reader":
         """Return a new reader for one run."""
         return _Reader(self)
 
@@ -209,7 +209,7 @@ class _Reader:
     def _failure(self, message: str) -> AgentFailure:
         """Classify an error. Codex's have no fields, only fixed sentences around the provider's."""
         if stopped := _STOPPED.search(message):
-            return http.stop_failure(stopped[1])
+            return server_errors.stop_failure(stopped[1])
         if status := _STATUS.search(message):
             return self._backend.failure(int(status[1]), error_within(message))
         if message.startswith("{"):

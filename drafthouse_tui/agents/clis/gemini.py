@@ -6,11 +6,26 @@ from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
-from drafthouse_tui.agents.api import http
-from drafthouse_tui.agents.base import Activity, AgentFailure, End, Request, StreamEvent, Text
+from drafthouse_tui.agents import server_errors
+from drafthouse_tui.agents.base import (
+    Activity,
+    AgentFailure,
+    End,
+    Request,
+    Reset,
+    StreamEvent,
+    Text,
+)
 from drafthouse_tui.agents.clis.base import AgentCli, Launch, error_within
 from drafthouse_tui.agents.clis.routes import gemini
 from drafthouse_tui.agents.clis.routes.route import Json, Route
+from drafthouse_tui.agents.endings import (
+    ENDING_WORDS,
+    Ending,
+    ending_for,
+    is_closed,
+    with_end_asked_for,
+)
 from drafthouse_tui.agents.process import Exited
 from drafthouse_tui.agents.workspace import SERVER_NAME
 from drafthouse_tui.models import FailureKind, Usage
@@ -55,9 +70,6 @@ _VARIABLES = {
 _LIFE_VARIABLES = {"NODE_DEBUG": "net"}
 _FINISH_REASONS = re.compile(r'"finish_reasons":\s*\[([^\]]*)\]')
 _FINISHED = ("stop", "tool_call")
-# A whole reply ends in its SIGNAL line, or in the brace that closes its JSON, perhaps in a fence.
-_PROPER_ENDING = re.compile(r"SIGNAL\b[^\n]*\s*$|\}[`\s]*$")
-_TAIL_KEPT = 1000
 
 _NOT_LOGGED_IN_EXIT = 41
 # The HTTP status, as a field of the error object that it prints.
@@ -104,7 +116,10 @@ class GeminiCliBackend(AgentCli):
             "--approval-mode=default",
             f"--allowed-mcp-server-names={allowed_server}",
         ]
-        text = request.prompt.user if folder else request.prompt.text
+        if folder:
+            text = request.prompt.user
+        else:
+            text = with_end_asked_for(request.prompt.text, ending_for(request))
         if "@" in text:
             text = text.replace("@", "\\@") + "\n" + _AT_NOTE
             if request.toolbox:
@@ -136,9 +151,9 @@ class GeminiCliBackend(AgentCli):
         for name, content in files.items():
             (folder / name).write_text(content, encoding="utf-8")
 
-    def reader(self, folder: Path | None) -> "_Reader":
+    def reader(self, request: Request, folder: Path | None) -> "_Reader":
         """Return a new reader for one run, which checks the log if that is within reach."""
-        return _Reader(self, folder / _LOG if folder else None)
+        return _Reader(self, request, folder / _LOG if folder else None)
 
 
 def _unescaped(text: str) -> str:
@@ -148,14 +163,15 @@ def _unescaped(text: str) -> str:
 class _Reader:
     """Turns Gemini CLI's events into ours. `log` is None behind a prefix."""
 
-    def __init__(self, backend: GeminiCliBackend, log: Path | None) -> None:
+    def __init__(self, backend: GeminiCliBackend, request: Request, log: Path | None) -> None:
+        self._request = request
         self._log = log
         self._backend = backend
         self._result: Json | None = None
         self._problem = ""
         self._pending_backslash = ""
         """One that ended a delta, and may turn out to escape an at sign."""
-        self._tail = ""
+        self._text = ""
 
     def read(self, event: Json) -> Iterator[StreamEvent]:
         """Yield what one line of Gemini CLI's output means."""
@@ -163,7 +179,7 @@ class _Reader:
             case "init":
                 yield Activity("working")
             case "message" if event.get("role") == "assistant":
-                self._tail = (self._tail + event["content"])[-_TAIL_KEPT:]
+                self._text += event["content"]
                 text = self._pending_backslash + event["content"]
                 self._pending_backslash = "\\" if text.endswith("\\") else ""
                 yield Text(_unescaped(text.removesuffix(self._pending_backslash)))
@@ -182,15 +198,26 @@ class _Reader:
         # It can exit 0 after an error, and call a run that it gave up on a success.
         if result.get("status") != "success" or ending.code != 0 or self._problem:
             raise self._failure(result.get("error") or {}, ending)
-        if self._log is not None:
-            _require_finish_in_log(self._log)
-        elif not _PROPER_ENDING.search(self._tail):
-            # With the log out of reach, the only sign is that the reply ends as it was told to.
-            raise AgentFailure(
-                FailureKind.CUT_OFF, "The reply has no closing SIGNAL line, so it may be cut short."
-            )
         yield Text(self._pending_backslash)
+        if self._log is None:
+            yield from self._require_closed_text()
+        else:
+            _require_finish_in_log(self._log)
         yield End()
+
+    def _require_closed_text(self) -> Iterator[StreamEvent]:
+        """With the log out of reach, the only sign is that the reply ends as it was told to."""
+        text = _unescaped(self._text)
+        ending = ending_for(self._request)
+        if not is_closed(text, ending):
+            raise AgentFailure(
+                FailureKind.CUT_OFF,
+                f"The reply does not end with {ENDING_WORDS[ending]}, so it may be cut short.",
+            )
+        if ending is Ending.END_MARK:
+            # The mark is no part of the reply.
+            yield Reset("")
+            yield Text(text.rstrip().rpartition("\n")[0])
 
     def _failure(self, error: Json, ending: Exited) -> AgentFailure:
         message = str(error.get("message") or self._problem)
@@ -235,4 +262,4 @@ def _require_finish_in_log(log: Path) -> None:
         )
     early = [reason for reason in reasons if reason.lower() not in _FINISHED]
     if early:
-        raise http.stop_failure(early[-1])
+        raise server_errors.stop_failure(early[-1])

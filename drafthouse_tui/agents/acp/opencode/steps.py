@@ -11,9 +11,9 @@ from http import HTTPStatus
 
 from pydantic import BaseModel, TypeAdapter
 
+from drafthouse_tui.agents import server_errors
 from drafthouse_tui.agents.acp import failures
 from drafthouse_tui.agents.acp.reply import PARAGRAPH_BREAK, broken_stream
-from drafthouse_tui.agents.api import http
 from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.models import FailureKind
 
@@ -102,7 +102,7 @@ def failure_in(steps: Sequence[Step]) -> AgentFailure | None:
             if not step.has_run_a_tool:
                 return broken_stream(_NAME)
         elif finish and finish not in _GOOD_ENDS:
-            return http.stop_failure(finish.replace("-", "_"))
+            return server_errors.stop_failure(finish.replace("-", "_"))
     return None
 
 
@@ -116,9 +116,9 @@ def _failure_of(error: _Error) -> AgentFailure:
     status = error.data.get("statusCode")
     match error.name:
         case "ContentFilterError":
-            return http.stop_failure("content_filter")
+            return server_errors.stop_failure("content_filter")
         case "MessageOutputLengthError":
-            return http.stop_failure("length")
+            return server_errors.stop_failure("length")
         case "ContextOverflowError":
             body = {"message": message, "code": "context_length_exceeded"}
             return failures.server_failure(HTTPStatus.BAD_REQUEST, body, _NAME)
@@ -130,7 +130,7 @@ def _failure_of(error: _Error) -> AgentFailure:
         case "APIError":
             advice = "Check that the provider's server is up, then try again."
             return AgentFailure(FailureKind.CONNECTION, f'OpenCode gave up: "{message}". {advice}')
-    return failures.server_failure(http.IN_STREAM, message, _NAME)
+    return failures.server_failure(server_errors.IN_STREAM, message, _NAME)
 
 
 def _body_of(error: _Error) -> object:

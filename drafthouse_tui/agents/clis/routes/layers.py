@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from drafthouse_tui.agents.api.http import checked_key
 from drafthouse_tui.agents.clis.routes.files import shown
 from drafthouse_tui.agents.clis.routes.route import Json, is_same_address, require_url
+from drafthouse_tui.agents.keys import checked_key
 from drafthouse_tui.agents.secrets import remember_secrets
 
 

@@ -1,14 +1,12 @@
-"""Reads keys, and says what a server's errors and its reasons for stopping mean."""
+"""Says what a server's errors and its reasons for stopping mean."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
-from drafthouse_tui.agents.base import AgentFailure, AgentSpec
-from drafthouse_tui.errors import InputError
+from drafthouse_tui.agents.base import AgentFailure
 from drafthouse_tui.models import FailureKind
 
 IN_STREAM = 200
@@ -85,26 +83,6 @@ class Rejection(AgentFailure):
     def mentions(self, pattern: str) -> bool:
         """Return whether a regular expression is found in that sentence, or in the field's name."""
         return re.search(pattern, f"{self.said} {self._parameter}", re.IGNORECASE) is not None
-
-
-def read_key(variable: str) -> str:
-    """Return the key in a variable, or "" if there is none. A garbled one raises `InputError`."""
-    return checked_key(os.environ.get(variable, "").strip(), variable)
-
-
-def checked_key(key: str, place: str) -> str:
-    """Return a key, or raise `InputError` if it is garbled. `place` says where it was found."""
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{place} holds characters that no key has. Copy the key again.")
-    return key
-
-
-def require_configured_key(agent: AgentSpec) -> None:
-    """Raise `InputError` if the config names a key variable for the agent, and it is empty."""
-    if agent.key_variable and not read_key(agent.key_variable):
-        raise InputError(
-            f"The config says that {agent.label} uses the key in {agent.key_variable}. Set it."
-        )
 
 
 def status_failure(

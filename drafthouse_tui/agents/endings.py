@@ -1,4 +1,4 @@
-"""Tells from a reply's own text whether it is whole, since `end_turn` does not."""
+"""Tells from a reply's own text whether it is whole, for an agent that does not say so."""
 
 import re
 from enum import Enum, auto
@@ -49,6 +49,13 @@ def ending_for(request: Request) -> Ending:
     if FINISH in request.tools:
         return Ending.FINISH_CALL
     return Ending.SIGNAL_LINE
+
+
+def with_end_asked_for(prompt: str, ending: Ending) -> str:
+    """Return the prompt, with a request for the end mark if it has no ending of its own."""
+    if ending is not Ending.END_MARK:
+        return prompt
+    return f"{prompt}\nWhen you have said it all, end with {ENDING_WORDS[ending]}.\n"
 
 
 def is_closed(text: str, ending: Ending) -> bool:
