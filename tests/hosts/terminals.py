@@ -13,7 +13,7 @@ import pyte
 import pytest
 
 # Found before any test has narrowed the PATH.
-_PROGRAMS = {name: shutil.which(name) for name in ("bash", "tmux", "zellij")}
+_PROGRAMS = {name: shutil.which(name) for name in ("bash", "tmux")}
 _WHERE_IS_THE_CURSOR = b"\x1b[6n"
 _GIVE_UP_SECONDS = 90
 

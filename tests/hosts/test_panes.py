@@ -9,8 +9,12 @@ import pytest
 
 from tests.hosts.events import claude_event
 from tests.hosts.terminals import Tmux
-from tests.support.agents import write
-from tests.support.reviews import CLEAN_REVIEW, is_alive
+from tests.support.agents import CLI_PATH, write
+from tests.support.reviews import CLEAN_REVIEW, escalate, fix, is_alive, point, wait_for
+from tests.support.terminal import Terminal
+
+# .ci/agent-clis installs tmux.
+pytestmark = pytest.mark.agent_cli
 
 REVISED = "waits at most 30 s"
 POPUP = "quit to hand the plan back"
@@ -18,6 +22,8 @@ POPUP = "quit to hand the plan back"
 
 @pytest.fixture
 def tmux(leftovers):
+    if not CLI_PATH:
+        pytest.skip("tmux is tested together with the agent CLIs, by .ci/agent-clis")
     return Tmux(leftovers, "sleep", "600")
 
 
@@ -52,9 +58,21 @@ def message_of(hook, screen=None):
     return json.loads(printed)["systemMessage"]
 
 
-def test_with_nobody_attached_it_runs_unseen(start_hook, tmux, agent, plan):
+def test_with_nobody_attached_it_runs_unseen_and_can_be_watched_and_ruled_on(
+    start_hook, cli, agent, plan, tmp_path, monkeypatch, leftovers
+):
+    second = point("Refunds have no deadline", location="§2", quote="handled later")
+    agent.says(r1=point() + second, i1=fix() + escalate("R1-02"))
+    agent.says(r2=f"<<WAIT go>>{CLEAN_REVIEW[2]}")
+    hook = start_hook()
+    wait_for(lambda: "r2" in agent.calls)
+    monkeypatch.setenv("DRAFTHOUSE_HOME", str(tmp_path / "other home"))
+    watcher = Terminal("open", "last")
+    leftovers.callback(watcher.close)
+    watcher.sees("Refunds have no deadline")
+    assert cli("decide", "last", "R1-02", "--dismiss").code == 0
     agent.release("go")
-    assert "was reviewed" in message_of(start_hook())
+    assert "2 points raised, and none remains" in message_of(hook)
     assert REVISED in plan.read_text()
 
 
@@ -74,7 +92,8 @@ def test_after_a_detach_it_goes_on_unseen(start_hook, tmux, agent, plan):
     screen = tmux.attach()
     hook = start_hook()
     screen.until(lambda: agent.calls)
-    assert POPUP in screen.text
+    for words in (POPUP, "─ Spec", "─ Debate", "─ Summary"):
+        screen.sees(words)
     screen.close()
     agent.release("go")
     assert "was reviewed" in message_of(hook)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from drafthouse_tui.text import one_line, quoted, well_formed
 
 _OPENING = "DraftHouse:"
-_NOTE = re.compile(rb"^> DraftHouse: .*\n?(?:>.*\n?)*(?:\r?\n)?", re.MULTILINE)
+_NOTE = re.compile(rb"^> DraftHouse: this plan was .*\n?(?:>.*\n?)*(?:\r?\n)?", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,10 @@ _SECONDS_TO_CLOSE = 15
 _POLL_SECONDS = 0.1
 _QUIT = b"quit"
 # These describe the terminal that a process is in, so the pane keeps its own.
-_TERMINAL_VARIABLES = ("TERM", "COLORTERM", "COLUMNS", "LINES")
+_TERMINAL_VARIABLES = ("TERM", "COLORTERM")
 _TERMINAL_PREFIXES = ("TERM_", "TERMINFO", "TMUX", "ZELLIJ", "KITTY_", "WEZTERM_")
+# The screen would take these over the real size of its pane.
+_SIZE_VARIABLES = ("COLUMNS", "LINES")
 
 
 def show_in_a_pane(review: Path) -> bool:
@@ -113,7 +115,7 @@ class LinkToHook:
         os.environ.clear()
         os.environ.update(own)
         for name, value in order["variables"].items():
-            if not _is_of_terminal(name):
+            if not _is_of_terminal(name) and name not in _SIZE_VARIABLES:
                 os.environ[name] = value
         os.chdir(order["folder"])
         threading.Thread(target=self._stop_with_hook, daemon=True).start()
