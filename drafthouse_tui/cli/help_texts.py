@@ -99,7 +99,7 @@ COMMANDS = {
     "open": CommandHelp(
         "browse a review on the screen, and decide its points",
         "No agent is called until you decide a point or tell the review to go on. If\n"
-        "another process is running the review, you can watch it but not change it.\n\n"
+        "another process is running the review, your decisions are handed to it.\n\n"
         "A name that starts just one ID is taken as that ID. If you mean a file or a\n"
         "folder of that name, put ./ before it.",
     ),
@@ -121,8 +121,8 @@ COMMANDS = {
     "decide": CommandHelp(
         "decide a point without opening the screen",
         "This only records your decision. To have the agents carry it out, run\n"
-        "'drafthouse resume ID'. To see the points and their options, run\n"
-        "'drafthouse show ID'.\n\n"
+        "'drafthouse resume ID', unless another process is running the review. To see\n"
+        "the points and their options, run 'drafthouse show ID'.\n\n"
         "Your text is stored as you write it, and is read without the options, so\n"
         "say it in full. If the agent asked for a fact or a number, give it with --fix.",
     ),
