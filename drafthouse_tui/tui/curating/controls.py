@@ -17,9 +17,9 @@ from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.unsent import UnsentTexts
 from drafthouse_tui.tui.base_app import BaseApp
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
-from drafthouse_tui.tui.curating.next_step import is_for_an_author
 from drafthouse_tui.tui.dialogs.menu import Item, Menu
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.result.next_step import is_for_an_author
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.widgets.panes import Panes

@@ -16,7 +16,7 @@ from drafthouse_tui.forge.posts import Post
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.curating.next_step import last_posting
+from drafthouse_tui.tui.result.next_step import last_posting
 from drafthouse_tui.tui.services.jobs import Jobs
 
 

@@ -11,12 +11,12 @@ from drafthouse_tui.interop.export.comments import comment_text
 from drafthouse_tui.text import one_line
 from drafthouse_tui.tui.curating.listing import remark_on
 from drafthouse_tui.tui.curating.markup import markup_pieces
-from drafthouse_tui.tui.curating.next_step import last_posting
 from drafthouse_tui.tui.curating.outbox import Outbox, Standing
 from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.render.details import speech_rows
 from drafthouse_tui.tui.render.diffs import word_diff
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, prefixed, styled, wrapped
+from drafthouse_tui.tui.result.next_step import last_posting
 from drafthouse_tui.tui.themes import Palette, Tone
 
 _AS_POSTED = "Exactly what will be posted"

@@ -15,8 +15,8 @@ from drafthouse_tui.spec.document import Span
 from drafthouse_tui.store.source import own_file_path
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
-from drafthouse_tui.tui.curating.next_step import invitation, is_of_pull_request
 from drafthouse_tui.tui.keys import Action
+from drafthouse_tui.tui.result.next_step import invitation, is_of_pull_request
 from drafthouse_tui.tui.services.follower import Follower
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber

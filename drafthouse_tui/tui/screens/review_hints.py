@@ -7,10 +7,10 @@ from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.tui.curating.next_step import is_of_pull_request, what_is_next
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm, waiting_ids
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.result.controls import ResultControls
+from drafthouse_tui.tui.result.next_step import is_of_pull_request, what_is_next
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
