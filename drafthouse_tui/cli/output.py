@@ -101,14 +101,14 @@ def next_step(state: State, review_id: str, *, is_running: bool) -> str | None:
     turn = next_turn(state)
     if turn is None or budget_stop(state):
         return next_command(state, review_id)
-    ask_client = f"If the coding agent has stopped, ask it to resume {review_id}."
     if turn_awaiting_client(state):
-        waits = f"the {turn.role}'s turn, which waits for your coding agent."
-        return waits if is_running else f"{waits} {ask_client}"
+        step = f"the {turn.role}'s turn, which waits for your coding agent."
+        return step if is_running else f"{step} If that has stopped, ask it to resume {review_id}."
     if is_running:
         return f"the {turn.role}'s turn, in the process that is running the review."
     if has_client_seat(state):
-        return f"the {turn.role}'s turn. {ask_client}"
+        # `resume` refuses a review in which a client has a seat.
+        return f"the {turn.role}'s turn. If your coding agent has stopped, ask it to resume."
     return next_command(state, review_id)
 
 

@@ -404,7 +404,13 @@ class Session:
         """Return what curates the review's comments, and posts them to its pull request."""
         from drafthouse_tui.engine.commenting import Commenting
 
-        return Commenting(self._need_review(), self._act)
+        return Commenting(self._need_review(), self._act_on_comments)
+
+    async def _act_on_comments(self, action: Callable[[Record], Step | None]) -> Step | None:
+        # A post begins and ends with an action, and no other process may post in between.
+        if self.manifest.original.pull_request:
+            self._need_access().keep_until_closed()
+        return await self._act(action)
 
     # The history.
 

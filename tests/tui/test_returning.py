@@ -100,11 +100,11 @@ async def test_typed_flags_are_passed_on_or_said_to_be_for_a_new_review(unfinish
         assert driver.review.state.settings.rounds == 0
 
 
-async def test_a_review_in_use_is_only_watched(unfinished, spec):
+async def test_a_review_in_use_is_only_opened(unfinished, spec):
     spec.write_text(FIXED_SPEC)
     lock = WriterLock(unfinished)
     async with running(StartReview(spec, Flags(rounds=5))) as driver:
-        await driver.sees("you can only watch")
+        await driver.sees("Another process is running it")
         assert "Only a new review uses your --rounds." in driver.words()
         assert "new draft" not in driver.words()
         await driver.press("o")

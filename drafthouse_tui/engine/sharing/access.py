@@ -15,7 +15,7 @@ from drafthouse_tui.store.history import Step
 from drafthouse_tui.store.lock import ReviewBusyError, holder_of
 from drafthouse_tui.store.record import Record
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 
 
 class Access:
@@ -31,6 +31,7 @@ class Access:
         self._holds_lock = review.holds_lock
         """As it will be once the jobs that were given to the git thread are done."""
         self._users = 0
+        self._keeps_lock = False
 
     async def perform(self, action: Action) -> Step | None:
         """Have an action committed, by this process or by the one that holds the review."""
@@ -47,6 +48,10 @@ class Access:
                 raise self._busy_error()
             yield
 
+    def keep_until_closed(self) -> None:
+        """Do not give up the lock any more when the loop is idle."""
+        self._keeps_lock = True
+
     def require_free(self) -> None:
         """Raise `ReviewBusyError` if another process held the review at the last look."""
         if self._review.other_holder:
@@ -59,6 +64,7 @@ class Access:
                 async with _polling(self._answer_requests):
                     await self._runner.run()
                 # A request may have come in while the loop was winding up.
+                await self._answer_requests()
                 if not self._runner.is_due_to_run:
                     return
 
@@ -81,10 +87,11 @@ class Access:
         if self._holds_lock:
             await self._answer_requests()
             await self._let_go_if_idle()
-            return
-        self._look_at_holder()
-        if self._review.is_behind:
-            await self._catch_up(Record.catch_up)
+        # In the middle of taking the lock, this process would seem to be another holder.
+        elif not self._users:
+            self._look_at_holder()
+            if self._review.is_behind:
+                await self._catch_up(Record.catch_up)
 
     async def _answer_requests(self) -> None:
         await receiving.answer_requests(self._review.folder, self._runner)
@@ -92,7 +99,7 @@ class Access:
     async def _let_go_if_idle(self) -> None:
         """Give up the lock while the review is only looked at, so that others can run it."""
         runner = self._runner
-        if self._users or runner.is_gathering_rulings:
+        if self._users or self._keeps_lock or runner.is_gathering_rulings:
             return
         # The MCP server goes on with such a review, and so must be able to take it.
         is_for_client = has_client_seat(self._review.state) and not runner.has_work

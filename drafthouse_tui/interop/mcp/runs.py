@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from drafthouse_tui.agents.base import Request
@@ -21,7 +22,6 @@ from drafthouse_tui.debate.turn_order import budget_stop, has_client_seat, turn_
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
 from drafthouse_tui.engine.start.requests import OpenReview
-from drafthouse_tui.errors import DraftHouseError
 from drafthouse_tui.git.references import tip_of_main
 from drafthouse_tui.interop.mcp.pages import PagedResult
 from drafthouse_tui.interop.mcp.snapshots import Snapshot, take_snapshot
@@ -109,7 +109,9 @@ class Run:
             deadline = time.monotonic() + _PATIENCE_SECONDS
             while time.monotonic() < deadline:
                 with suppress(ReviewBusyError):
-                    return await self._reopen()
+                    session = await _open_for(self._seat, partial(_resumed, self.folder))
+                    self._begin(session)
+                    return session.notes
             self._commit_dealt_with = None
             snapshot = await self._latest()
             self._watch_if_seated(snapshot.state)
@@ -143,14 +145,6 @@ class Run:
             self._snapshot = snapshot
         return snapshot
 
-    async def _reopen(self) -> list[str]:
-        def reopen() -> Session:
-            return Session.of(starting.prepare(OpenReview(self.folder, Flags()), load_config()))
-
-        session = await _open_for(self._seat, reopen)
-        self._begin(session)
-        return session.notes
-
     def _begin(self, session: Session) -> None:
         self.problem = None
         self._running = asyncio.create_task(self._run(session))
@@ -182,7 +176,7 @@ class Run:
                 await self._take_up_if_due()
             except ReviewBusyError:
                 continue
-            except DraftHouseError as error:
+            except Exception as error:
                 self.problem = Redactor().clean(str(error))
                 self._commit_dealt_with = commit
 
@@ -190,7 +184,10 @@ class Run:
         async with self._opening:
             snapshot = await self._latest()
             if self._should_take_up(snapshot.step):
-                await self._reopen()
+                open_as_it_is = partial(Session.open, self.folder, write=True)
+                session = await _open_for(self._seat, open_as_it_is)
+                session.go_on()
+                self._begin(session)
             self._commit_dealt_with = snapshot.step.commit
 
     def _should_take_up(self, step: Step) -> bool:
@@ -203,6 +200,11 @@ class Run:
         # Another agent's turn that failed, or that the person broke off, is not paid for unasked.
         has_person_acted = step.kind is StepKind.ACTION and not state.breakdown
         return has_person_acted and has_client_seat(state) and _has_work(state)
+
+
+def _resumed(folder: Path) -> Session:
+    """Open a review with its agents as the config has them today, which may mend a failure."""
+    return Session.of(starting.prepare(OpenReview(folder, Flags()), load_config()))
 
 
 def _has_work(state: State) -> bool:

@@ -3,8 +3,12 @@
 import os
 
 import pytest
+from mcp import Client
 
+from drafthouse_tui.agents.secrets import Redactor
+from drafthouse_tui.agents.tools.server import server_of
 from drafthouse_tui.agents.tools.source import Source, SourceError
+from drafthouse_tui.agents.tools.toolbox import Toolbox
 from tests.support.agents import write
 from tests.support.reviews import commit_all, git
 
@@ -74,3 +78,25 @@ def test_nothing_is_shared_if_git_cannot_say_what_it_ignores(tmp_path):
 def test_a_line_that_is_cut_says_so(tmp_path):
     write(tmp_path / "code/long.py", "x" * 600)
     assert Source(tmp_path / "code").read_source("long.py", 1).endswith("(the line goes on)")
+
+
+def test_long_lines_make_a_shorter_page_which_no_agent_cli_cuts(tmp_path):
+    write(tmp_path / "code/words.txt", ("网关" * 100 + "\n") * 300)
+    source = Source(tmp_path / "code")
+    page = source.read_source("words.txt", 1)
+    hits = source.search("网关", "")
+    assert page.endswith("(It goes on: 300 lines in all.)")
+    assert hits.endswith("Narrow the pattern.)")
+    assert len(page.encode()) < 30_000
+    assert len(hits.encode()) < 30_000
+
+
+async def test_only_the_tools_that_read_code_are_marked_as_reading(tmp_path):
+    async def check(_moves):
+        return {}
+
+    toolbox = Toolbox(check, (), Source(tmp_path), print, Redactor())
+    async with Client(server_of(toolbox)) as client:
+        tools = (await client.list_tools()).tools
+    marked = {tool.name for tool in tools if tool.annotations and tool.annotations.read_only_hint}
+    assert marked == {"list_source", "read_source", "search_source"}
