@@ -20,7 +20,6 @@ from drafthouse_tui.text import one_line
 
 DocumentAtSeq = Callable[[int], Document]
 
-_ANSWERS_IN_WORDS = ev.Comment | ev.AuthorReplied
 _WAY_OUT = "Name a section that changed as EVIDENCE of RESOLVED, or answer CONTESTED"
 
 
@@ -81,8 +80,9 @@ def _why_not_withdrawn(point: Point, found: JudgedDraft) -> str | None:
         return f"{point.id} cannot be withdrawn, since the person holds to it. {_WAY_OUT}"
     if point.status is Status.FLAGGED:
         return f"{point.id} cannot be withdrawn, since it waits for the person. {_WAY_OUT}"
-    comments = [event for event in point.accepted_events if isinstance(event, _ANSWERS_IN_WORDS)]
-    if found.evidence or any(comment.seq > point.baseline_seq for comment in comments):
+    comments = [event for event in point.accepted_events if isinstance(event, ev.Comment)]
+    has_comment = any(comment.seq > point.baseline_seq for comment in comments)
+    if found.evidence or has_comment or point.has_unjudged_reply:
         return None
     return f"{point.id} cannot be withdrawn, since nobody has answered it. {_WAY_OUT}"
 

@@ -165,6 +165,13 @@ class Point:
         return any(verdict.headway is Headway.PARTLY_ANSWERED for verdict in in_a_row)
 
     @property
+    def has_unjudged_reply(self) -> bool:
+        """Say whether a pull request's author has replied since the reviewer's last verdict."""
+        said = ev.Confirmation | ev.AuthorReplied
+        events = [event for event in self.accepted_events if isinstance(event, said)]
+        return bool(events) and isinstance(events[-1], ev.AuthorReplied)
+
+    @property
     def _verdicts(self) -> list[ev.Confirmation]:
         return [event for event in self.accepted_events if isinstance(event, ev.Confirmation)]
 

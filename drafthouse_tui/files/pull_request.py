@@ -58,3 +58,5 @@ class PullRequest(Frozen):
     """The paths, from `root`, to which the person narrowed the review."""
     hunks: dict[str, tuple[Lines, ...]]
     """The lines of each document, by its path from `root`, that can take a comment."""
+    not_plain_utf8: tuple[str, ...] = ()
+    """The documents that a suggestion could spoil, since they have a BOM or another encoding."""

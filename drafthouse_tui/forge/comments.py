@@ -8,19 +8,19 @@ from drafthouse_tui.debate.state import Point
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.files.pull_request import Lines
 from drafthouse_tui.forge.authors_text import AuthorsText
-from drafthouse_tui.forge.conversation import Conversation
+from drafthouse_tui.forge.conversation import Conversation, Posting
 from drafthouse_tui.forge.markers import Marker, digest, keys_of
-from drafthouse_tui.forge.suggestions import Suggestion, suggestions_for
-from drafthouse_tui.forge.wording import News, first_comment, news_of
-from drafthouse_tui.spec.evidence import EvidenceVerdict, check_evidence
+from drafthouse_tui.forge.offers import Offer, Offers
+from drafthouse_tui.forge.suggestions import Suggestion
+from drafthouse_tui.forge.wording import News, first_comment, news_of, open_again, with_choices
+from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.store.point_places import PointPlaces
 from drafthouse_tui.store.source import StoredReview
-from drafthouse_tui.text import fenced, one_line, quoted
+from drafthouse_tui.text import one_line, quoted
 from drafthouse_tui.views.forge_text import inert_line
 from drafthouse_tui.views.terms import status_word
 
 _LONGEST_QUOTE = 300
-_LONGEST_CHANGE = 15_000
 
 
 class Stage(Enum):
@@ -79,20 +79,14 @@ class Comment:
         return quoted(inert_line(one_line(raised.quotes[0], _LONGEST_QUOTE)))
 
 
-def as_diffs(suggestions: list[Suggestion] | tuple[Suggestion, ...]) -> list[str]:
-    """Return paragraphs that show suggestions where no forge can offer to apply them."""
-    return [
-        f"Suggested for {inert_line(f'{each.path}:{each.lines}')}\n\n{fenced(each.diff, 'diff')}"
-        for each in suggestions
-    ]
-
-
-def draft_comments(source: StoredReview, conversation: Conversation | None = None) -> list[Comment]:
+def draft_comments(
+    source: StoredReview, conversation: Conversation | None, offers: Offers
+) -> list[Comment]:
     """Return a comment for every point, kept or not, in the order of the text.
 
     With a pull request's `conversation`, a point that is there already gets its follow-up.
     """
-    drafter = _Drafter(source, conversation)
+    drafter = _Drafter(source, conversation, offers)
     comments = [drafter.comment_on(point) for point in source.state.points.values()]
     return sorted(comments, key=drafter.order_of)
 
@@ -100,18 +94,18 @@ def draft_comments(source: StoredReview, conversation: Conversation | None = Non
 class _Drafter:
     """Drafts the comments of one state of a review."""
 
-    def __init__(self, source: StoredReview, conversation: Conversation | None) -> None:
-        self._source = source
+    def __init__(
+        self, source: StoredReview, conversation: Conversation | None, offers: Offers
+    ) -> None:
         self._state = source.state
         self._authors = AuthorsText.of(source)
         self._document = source.document(self._authors.text)
-        self._working_copy = source.document_at(source.steps[-1])
         self._paths = [self._authors.path_of(file.name) for file in self._document.files]
-        self._places = PointPlaces(self._state, self._working_copy, self._document)
+        working_copy = source.document_at(source.steps[-1])
+        self._places = PointPlaces(self._state, working_copy, self._document)
+        self._offers = offers.to(self._authors, source)
         self._keys = keys_of(self._state)
-        self._posted = conversation.markers if conversation else set()
-        self._posted_keys = {marker.key for marker in self._posted}
-        self._published_keys = {each.key for each in conversation.published} if conversation else ()
+        self._posted = conversation.posted if conversation else {}
 
     def order_of(self, comment: Comment) -> tuple[int, int]:
         """Return what sorts comments by document and line, with those on no document first."""
@@ -120,21 +114,22 @@ class _Drafter:
 
     def comment_on(self, point: Point) -> Comment:
         """Return a point's comment."""
-        suggestions, why_none = self._suggestions(point)
-        news = news_of(point, self._state, has_suggestion=bool(suggestions))
-        if why_none and point.status is Status.RESOLVED:
-            # It is resolved in the working copy, and nothing shows how the author's text stands.
-            news = None
-        marker = Marker(self._keys[point.id], digest(news.seq, news.text) if news else "")
-        stage = self._stage(marker)
+        key = self._keys[point.id]
+        postings = self._posted.get(key, [])
+        news = self._news_of(point, postings)
+        marker = Marker(key, digest(news.seq, news.text), news.closes) if news else Marker(key)
+        stage = _stage(marker, postings)
         if news and stage is Stage.FOLLOW_UP:
             drafted = news.text
             curations = _curations(point, marker.news)
             why_dropped = _why_not_followed_up(news)
         else:
-            drafted = first_comment(point, self._state)
+            drafted = first_comment(point)
             curations = _curations(point, "")
-            why_dropped = self._why_not_raised(point, bool(suggestions or why_none))
+            why_dropped = self._why_not_raised(point)
+        offer = self._offers.get(point.id, Offer())
+        if offer.suggestions:
+            drafted = with_choices(drafted, [point, *self._going_with(point)])
         path, lines = self._place(point)
         return Comment(
             point=point,
@@ -145,15 +140,21 @@ class _Drafter:
             rewording=_rewording(curations),
             path=path,
             lines=lines,
-            suggestions=tuple(suggestions),
-            remark=why_dropped or why_none or _doubt_about(point, bool(suggestions)),
+            suggestions=offer.suggestions,
+            remark=why_dropped or offer.why_none or _doubt_about(point, bool(offer.suggestions)),
         )
 
-    def _stage(self, marker: Marker) -> Stage:
-        if marker.key not in self._posted_keys:
-            return Stage.FIRST
-        is_new = bool(marker.news) and marker not in self._posted
-        return Stage.FOLLOW_UP if is_new and marker.key in self._published_keys else Stage.POSTED
+    def _news_of(self, point: Point, postings: list[Posting]) -> News | None:
+        news = news_of(point, self._state, author_lacks_fix=point.id in self._offers)
+        is_open = not point.status.finished or point.id in self._offers
+        if is_open and postings and postings[-1].marker.closes:
+            return open_again(point, news)
+        return news
+
+    def _going_with(self, point: Point) -> list[Point]:
+        """Return the other points whose fixes are in this one's suggestions."""
+        others = [other for other, offer in self._offers.items() if point.id in offer.goes_with]
+        return [self._state.points[other] for other in others]
 
     def _place(self, point: Point) -> tuple[str, Lines | None]:
         place = self._places.of(point)
@@ -164,39 +165,37 @@ class _Drafter:
             return path, None
         return path, Lines(place.first_line, place.last_line)
 
-    def _suggestions(self, point: Point) -> tuple[list[Suggestion], str]:
-        """Return a point's suggestions, or else why its fix cannot be offered."""
-        is_closed_without_it = point.status.finished and not point.has_confirmed_fix
-        is_withdrawn = point.ruling is not None and not point.ruled_fix
-        if is_closed_without_it or is_withdrawn or isinstance(point.last_fix, ev.Revised):
-            return [], ""
-        suggestions = suggestions_for(point, self._source, self._authors)
-        if suggestions is None and self._has_fixed_sections(point):
-            return [], ""
-        if suggestions is None:
-            return [], "Its fix is not offered, since it builds on words that the author lacks."
-        if sum(len(text) for text in as_diffs(suggestions)) > _LONGEST_CHANGE:
-            return [], "Its fix is not offered, since it is too long for a comment."
-        return suggestions, ""
-
-    def _has_fixed_sections(self, point: Point) -> bool:
-        """Say whether the author's text has what a point's fixes cite just as the review has it."""
-        fixes = [fix for fix in self._state.kept_fixes if fix.id == point.id]
-        verdicts = {
-            check_evidence(self._document, self._working_copy, claim.location)
-            for fix in fixes
-            for claim in fix.evidence
-        }
-        return verdicts == {EvidenceVerdict.UNCHANGED}
-
-    def _why_not_raised(self, point: Point, author_lacks_fix: bool) -> str:
+    def _why_not_raised(self, point: Point) -> str:
         """Return why the author need not be told of a point, or nothing if they do."""
-        if point.status is not Status.RESOLVED:
-            return f"It is {status_word(point.status)}." if point.status.finished else ""
-        fix = point.last_fix
-        if fix and fix.relies_on and not self._state.kept_fix_of(point.id):
-            return f"The fix for {', '.join(fix.relies_on)} resolves it too."
-        return "" if author_lacks_fix else "The author's text has resolved it."
+        if point.status is Status.RESOLVED and point.id not in self._offers:
+            return "The author's text has resolved it."
+        if point.status.finished and point.status is not Status.RESOLVED:
+            return f"It is {status_word(point.status)}."
+        if self._is_about_a_fix(point):
+            return "It is about words of the implementer's, which the author does not have."
+        for other in (self._state.points[other_id] for other_id in point.duplicates):
+            is_earlier_and_open = other.raised.seq < point.raised.seq and not other.status.finished
+            if is_earlier_and_open and first_comment(other) == first_comment(point):
+                return f"{other.id} has the same words."
+        return ""
+
+    def _is_about_a_fix(self, point: Point) -> bool:
+        raised = point.raised
+        follows_a_fix = any(fix.seq < raised.seq for fix in self._state.kept_fixes)
+        if not (follows_a_fix and raised.quotes and raised.grounded):
+            return False
+        return not any(find_quote(self._document, quote) for quote in raised.quotes)
+
+
+def _stage(marker: Marker, postings: list[Posting]) -> Stage:
+    if not postings:
+        return Stage.FIRST
+    if postings[0].is_pending:
+        # The author has not seen the point, so a follow-up would make no sense yet.
+        return Stage.POSTED
+    is_unsaid = bool(marker.news) and all(posting.marker != marker for posting in postings)
+    is_reversal = bool(marker.news) and marker.closes != postings[-1].marker.closes
+    return Stage.FOLLOW_UP if is_unsaid or is_reversal else Stage.POSTED
 
 
 def _why_not_followed_up(news: News) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from drafthouse_tui.files.pull_request import Address
 from drafthouse_tui.forge.gh import expecting_githubs_form, graphql
-from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, markers_in
+from drafthouse_tui.forge.markers import Marker, is_marked, markers_in
 
 _PAGE = "pageInfo { hasNextPage endCursor }"
 _SAID = "author { login } viewerDidAuthor body url createdAt"
@@ -38,6 +38,14 @@ class PendingReview:
     commit: str
 
 
+class Posting(NamedTuple):
+    """Describes one thing that DraftHouse has posted about a point."""
+
+    is_pending: bool
+    time: str
+    marker: Marker
+
+
 @dataclass(frozen=True)
 class Reply:
     """Holds something that the pull request's author has said there."""
@@ -58,26 +66,22 @@ class Conversation:
     head_commit: str
     is_open: bool
     pending: PendingReview | None = None
-    published: set[Marker] = field(default_factory=set)
-    unpublished: set[Marker] = field(default_factory=set)
-    """The markers of what is in the pending review."""
+    posted: dict[str, list[Posting]] = field(default_factory=dict)
+    """What DraftHouse has posted about each point, oldest first, by the point's key."""
     threads: dict[str, str] = field(default_factory=dict)
     """The ID of each point's first thread, by the point's key."""
-    first_posted: dict[str, str] = field(default_factory=dict)
-    """When each point was first posted, by its key."""
     replies: list[Reply] = field(default_factory=list)
 
-    @property
-    def markers(self) -> set[Marker]:
-        """Return the markers of all that has been posted, whether or not it is published."""
-        return self.published | self.unpublished
+    def is_pending(self, key: str) -> bool:
+        """Tell whether the pending review has something about a point."""
+        return any(posting.is_pending for posting in self.posted.get(key, ()))
 
     @property
     def has_own_pending_review(self) -> bool:
         """Tell whether the pending review is one that DraftHouse has made or added to."""
         if self.pending is None:
             return False
-        return bool(self.unpublished) or self.pending.body.startswith(OUR_REVIEW)
+        return any(map(self.is_pending, self.posted)) or is_marked(self.pending.body)
 
 
 def read_conversation(address: Address) -> Conversation:
@@ -107,6 +111,9 @@ class _Reader:
             self._take(comment)
         for thread in self._all("reviewThreads"):
             self._take_thread(thread)
+        for postings in self._found.posted.values():
+            # A body's markers share one time, and stand in the order in which they were added.
+            postings.sort(key=lambda posting: (posting.is_pending, posting.time))
         self._found.replies.sort(key=lambda reply: reply.time)
         return self._found
 
@@ -124,12 +131,10 @@ class _Reader:
         """Note a review's body or a comment, if it is DraftHouse's or the author's."""
         found = self._found
         is_pending = said.get("state") == _PENDING
-        markers = _own_markers(said)
-        for marker in markers:
-            (found.unpublished if is_pending else found.published).add(marker)
-            earlier = found.first_posted.get(marker.key, said["createdAt"])
-            found.first_posted[marker.key] = min(earlier, said["createdAt"])
-        is_ours = markers or (said["viewerDidAuthor"] and said["body"].startswith(OUR_REVIEW))
+        for marker in _own_markers(said):
+            posting = Posting(is_pending, said["createdAt"], marker)
+            found.posted.setdefault(marker.key, []).append(posting)
+        is_ours = said["viewerDidAuthor"] and is_marked(said["body"])
         is_the_authors = self._author is not None and _login_of(said) == self._author
         if is_the_authors and not is_ours and not is_pending and said["body"].strip():
             reply = Reply(str(self._author), said["body"], said["url"], said["createdAt"], key)

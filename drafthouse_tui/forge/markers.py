@@ -16,7 +16,11 @@ OUR_REVIEW = "<!-- drafthouse -->"
 """The first line of the body of each review that DraftHouse makes."""
 
 _DIGITS = 12
-_MARKER = re.compile(r"<!-- drafthouse (?P<key>[0-9a-f]+)(?: (?P<news>[0-9a-f]+))? -->")
+_MARKER = re.compile(
+    r"<!-- drafthouse (?P<key>[0-9a-f]+)(?: (?P<news>[0-9a-f]+))?(?P<closes> closed)? -->"
+)
+# A body that was edited in a browser comes back with CRLF, and perhaps with words before these.
+_HIDDEN_LINES = re.compile(r"(?:<!-- drafthouse [0-9a-z ]*-->\s*)+")
 
 
 class Marker(NamedTuple):
@@ -26,9 +30,12 @@ class Marker(NamedTuple):
     """It is the same for the same finding in a fork, or in another review."""
     news: str = ""
     """It names the latest thing that had become of the point, if anything had."""
+    closes: bool = False
+    """That was the end of the point: it was resolved or withdrawn."""
 
     def __str__(self) -> str:
-        return f"<!-- drafthouse {self.key} {self.news}".rstrip() + " -->"
+        words = ["drafthouse", self.key, self.news, "closed" if self.closes else ""]
+        return f"<!-- {' '.join(filter(None, words))} -->"
 
 
 def digest(*parts: object) -> str:
@@ -49,30 +56,22 @@ def keys_of(state: State) -> dict[str, str]:
 
 
 def marked(markers: Iterable[Marker | str], text: str) -> str:
-    """Return a text under these markers. They go first, where nothing that is written can be."""
+    """Return a text under these markers. They go first, where no agent's words can be."""
     return "\n".join([*map(str, markers), "", text])
 
 
+def is_marked(body: str) -> bool:
+    """Say whether a body has DraftHouse's hidden lines."""
+    return _HIDDEN_LINES.search(body) is not None
+
+
 def markers_in(body: str) -> list[Marker]:
-    """Return the markers with which a body begins."""
-    markers = []
-    for line in _hidden_lines(body):
-        if found := _MARKER.fullmatch(line):
-            markers.append(Marker(found["key"], found["news"] or ""))
-    return markers
+    """Return a body's markers. Only the first run counts, since an agent's code may hold more."""
+    hidden = _HIDDEN_LINES.search(body)
+    found = _MARKER.finditer(hidden[0]) if hidden else ()
+    return [Marker(each["key"], each["news"] or "", bool(each["closes"])) for each in found]
 
 
 def unmarked(body: str) -> str:
     """Return a body as a reader sees it, without its markers."""
-    lines = body.split("\n")
-    return "\n".join(lines[len(_hidden_lines(body)) :]).strip("\r\n")
-
-
-def _hidden_lines(body: str) -> list[str]:
-    hidden = []
-    # A body that was edited in a browser comes back with CRLF.
-    for line in map(str.strip, body.split("\n")):
-        if line != OUR_REVIEW and not _MARKER.fullmatch(line):
-            break
-        hidden.append(line)
-    return hidden
+    return _HIDDEN_LINES.sub("", body, count=1).strip("\r\n")

@@ -1,5 +1,6 @@
 """Lays comments out as one review of a pull request, with exactly the words that will be sent."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -7,12 +8,13 @@ from urllib.parse import quote
 
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import has_text_to_review
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Role
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.files.pull_request import Lines, PullRequest
-from drafthouse_tui.forge.comments import Comment, Stage, as_diffs
+from drafthouse_tui.forge.comments import Comment, Stage
 from drafthouse_tui.forge.conversation import Conversation
 from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, marked, markers_in, unmarked
-from drafthouse_tui.forge.suggestions import Suggestion
+from drafthouse_tui.forge.suggestions import Suggestion, as_diffs
+from drafthouse_tui.forge.wording import is_the_persons
 from drafthouse_tui.text import count, fenced
 from drafthouse_tui.views.forge_text import inert_line
 
@@ -21,6 +23,8 @@ from drafthouse_tui.views.forge_text import inert_line
 _LONGEST_BODY = 65_536
 _MOST_COMMENTS = 60
 _SHORT_COMMIT_LENGTH = 7
+# Bots look for these in the raw text, and so would find them within a suggestion too.
+_COMMAND_TO_A_BOT = re.compile(r"\s*[/@]\w")
 _BETWEEN_PARTS = "\n\n---\n\n"
 
 
@@ -123,12 +127,16 @@ def plan_post(
         post.notes.append(
             f"One review has no room for {', '.join(left_over)}. Submit it, and post again."
         )
-    pending_keys = {marker.key for marker in conversation.unpublished}
-    waiting = [comment for comment in comments if comment.marker.key in pending_keys]
+    if in_body := [piece.point_id for piece in post.going(Where.BODY)]:
+        post.notes.append(
+            f"The body has {', '.join(in_body)}. GitHub's own box for submitting a pending review "
+            "is reported to replace its body, so submit this one from DraftHouse."
+        )
+    waiting = [comment for comment in comments if conversation.is_pending(comment.marker.key)]
     post.waiting = [comment.point.id for comment in waiting]
     post.notes += _notes_on(conversation, commit)
     post.why_not_posted = _why_not_posted(post, state, conversation)
-    post.why_not_submitted = _why_not_submitted(waiting, conversation)
+    post.why_not_submitted = _why_not_submitted(post, waiting, conversation)
     return post
 
 
@@ -158,21 +166,20 @@ def _why_not_posted(post: Post, state: State, conversation: Conversation) -> str
     return ""
 
 
-def _why_not_submitted(waiting: Sequence[Comment], conversation: Conversation) -> str:
-    """Keep a submit from publishing a point that has been closed since it was made pending."""
-    published = {marker.key for marker in conversation.published}
+def _why_not_submitted(post: Post, waiting: Sequence[Comment], conversation: Conversation) -> str:
+    """Keep a submit from publishing what a ruling or a new draft has made untrue."""
+    corrected = {piece.point_id for piece in post.pieces}
     stale = [
         comment.point.id
         for comment in waiting
-        if comment.marker.key not in published
-        and comment.marker not in conversation.unpublished
-        and not comment.kept
+        if comment.marker.closes != conversation.posted[comment.marker.key][-1].marker.closes
+        and comment.point.id not in corrected
     ]
     if not stale or conversation.pending is None:
         return ""
     return (
-        f"Your pending review has {', '.join(stale)}, which you would no longer send. Delete that "
-        f"at {conversation.pending.url}, or discard the review, and post again."
+        f"What your pending review says of {', '.join(stale)} no longer holds. Delete that at "
+        f"{conversation.pending.url}, or discard the review, and post again."
     )
 
 
@@ -269,7 +276,11 @@ class _Layout:
         return None
 
     def _fits(self, suggestion: Suggestion) -> bool:
-        return self._within_diff(suggestion.path, suggestion.lines) == suggestion.lines
+        """Tell whether GitHub can offer to apply a suggestion, with no harm done."""
+        is_in_diff = self._within_diff(suggestion.path, suggestion.lines) == suggestion.lines
+        is_a_command = any(_COMMAND_TO_A_BOT.match(line) for line in suggestion.new)
+        is_plain = suggestion.path not in self._pull_request.not_plain_utf8
+        return is_in_diff and is_plain and not is_a_command
 
     def _signed(self, comment: Comment, *parts: str) -> str:
         """Return the parts as paragraphs, over the point's ID and who drafted it.
@@ -278,8 +289,7 @@ class _Layout:
         """
         point = comment.point
         facts = [point.id, f"{point.priority.lower()} priority"]
-        is_the_persons = point.raised.role is Role.PERSON and not point.raised.from_question
-        if not is_the_persons or comment.suggestions or comment.stage is Stage.FOLLOW_UP:
+        if not is_the_persons(point) or comment.suggestions or comment.stage is Stage.FOLLOW_UP:
             facts.append("drafted with a model" if self._has_model else "from a mechanical check")
         return "\n\n".join([*filter(None, parts), f"<sub>{' · '.join(facts)}</sub>"])
 

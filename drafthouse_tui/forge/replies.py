@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
+from drafthouse_tui.debate.state import Point, State
 from drafthouse_tui.files.original import Design
 from drafthouse_tui.forge.conversation import Conversation, Reply
 from drafthouse_tui.forge.markers import keys_of
@@ -25,28 +26,48 @@ def add_replies(draft: Draft, conversation: Conversation) -> None:
     keys = keys_of(draft.state)
     for reply in conversation.replies:
         text = _as_stored(reply.text)
-        for point_id in _answered_by(reply, keys, conversation):
-            events = draft.state.points[point_id].accepted_events
-            known = [(each.url, each.text) for each in events if isinstance(each, ev.AuthorReplied)]
-            if (reply.url, text) in known:
-                continue
-            stamp = draft.engine_stamp()
-            author = one_line(reply.author)
-            draft.add(
-                ev.AuthorReplied(**stamp, id=point_id, author=author, text=text, url=reply.url)
-            )
+        author = one_line(reply.author)
+        for point in _answered_by(reply, draft.state, keys, conversation):
+            replies = [each for each in point.accepted_events if isinstance(each, ev.AuthorReplied)]
+            if not any((each.url, each.text) == (reply.url, text) for each in replies):
+                stamp = draft.engine_stamp()
+                draft.add(
+                    ev.AuthorReplied(**stamp, id=point.id, author=author, text=text, url=reply.url)
+                )
 
 
-def _answered_by(reply: Reply, keys: dict[str, str], conversation: Conversation) -> list[str]:
-    """Return the point in whose thread a reply stands, or else the posted points that it names."""
+def unplaced_replies(state: State, conversation: Conversation) -> list[Reply]:
+    """Return what the author has said outside threads since the first post, about no point."""
+    keys = keys_of(state)
+    return [
+        reply
+        for reply in conversation.replies
+        if reply.key is None
+        and _posted_before(reply, state, keys, conversation)
+        and not _answered_by(reply, state, keys, conversation)
+    ]
+
+
+def _answered_by(
+    reply: Reply, state: State, keys: dict[str, str], conversation: Conversation
+) -> list[Point]:
+    """Return the point in whose thread a reply stands, or else those that it names or quotes."""
     if reply.key:
-        return [point_id for point_id, key in keys.items() if key == reply.key]
-    answered = []
-    for point_id in dict.fromkeys(point_ids(reply.text)):
-        posted_at = conversation.first_posted.get(keys.get(point_id, ""))
-        if posted_at and posted_at <= reply.time:
-            answered.append(point_id)
-    return answered
+        return [point for point in state.points.values() if keys[point.id] == reply.key]
+    named = point_ids(reply.text)
+    posted = _posted_before(reply, state, keys, conversation)
+    return [point for point in posted if point.id in named or point.title in reply.text]
+
+
+def _posted_before(
+    reply: Reply, state: State, keys: dict[str, str], conversation: Conversation
+) -> list[Point]:
+    points = []
+    for point in state.points.values():
+        postings = conversation.posted.get(keys[point.id])
+        if postings and postings[0].time <= reply.time:
+            points.append(point)
+    return points
 
 
 def _as_stored(text: str) -> str:

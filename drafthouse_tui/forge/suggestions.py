@@ -1,17 +1,13 @@
-"""Restates an implementer's fixes as whole lines to put in place of the author's."""
+"""Restates a change to a document as whole lines to put in place of the author's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from drafthouse_tui.debate.state import Point
 from drafthouse_tui.files.pull_request import Lines
-from drafthouse_tui.forge.authors_text import AuthorsText
 from drafthouse_tui.spec.comparing.runs import Run
-from drafthouse_tui.spec.editing.edits import replayed
-from drafthouse_tui.spec.joined import parted
-from drafthouse_tui.spec.merging.carrying import carry_change
 from drafthouse_tui.spec.splices import changed_lines
-from drafthouse_tui.store.fixes import text_before
-from drafthouse_tui.store.source import ReviewSource
+from drafthouse_tui.text import fenced
+from drafthouse_tui.views.forge_text import inert_line
 
 
 @dataclass(frozen=True)
@@ -29,32 +25,12 @@ class Suggestion:
         return "\n".join([*(f"-{line}" for line in self.old), *(f"+{line}" for line in self.new)])
 
 
-def suggestions_for(
-    point: Point, source: ReviewSource, authors: AuthorsText
-) -> list[Suggestion] | None:
-    """Return what a point's fixes alone would change in the author's text.
-
-    That is nothing if the text has them already. It is None if they cannot be made there, as when
-    they rewrite words that another point's fix brought in.
-    """
-    fixed = authors.text
-    for fix in source.state.kept_fixes:
-        if fix.id != point.id:
-            continue
-        before = text_before(source, fix)
-        merged = carry_change(before, replayed(before, fix.edits), fixed)
-        if merged.conflicts:
-            return None
-        fixed = merged.favouring_ours
-    new_texts = parted(fixed)
-    suggestions = []
-    for name, old_text in parted(authors.text).items():
-        if old_text != new_texts[name]:
-            path = authors.path_of(name)
-            suggestions += suggestions_between(
-                path, _lines_of(old_text), _lines_of(new_texts[name])
-            )
-    return suggestions
+def as_diffs(suggestions: Sequence[Suggestion]) -> list[str]:
+    """Return paragraphs that show suggestions where no forge can offer to apply them."""
+    return [
+        f"Suggested for {inert_line(f'{each.path}:{each.lines}')}\n\n{fenced(each.diff, 'diff')}"
+        for each in suggestions
+    ]
 
 
 def suggestions_between(path: str, old: list[str], new: list[str]) -> list[Suggestion]:
@@ -81,7 +57,3 @@ def _with_a_line(run: Run) -> Run:
     if run.old_start == 0:
         return run._replace(old_end=run.old_end + 1, new_end=run.new_end + 1)
     return run._replace(old_start=run.old_start - 1, new_start=run.new_start - 1)
-
-
-def _lines_of(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n")

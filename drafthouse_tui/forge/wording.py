@@ -3,6 +3,7 @@
 The words are Markdown. Whatever an agent wrote is made inert, so that it can mention nobody.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from drafthouse_tui.debate import events as ev
@@ -14,7 +15,7 @@ from drafthouse_tui.views.forge_text import inert, inert_line
 LONGEST_TEXT = 20_000
 _LONGEST_PART = 4_000
 _LONGEST_LINE = 500
-_MOST_OPTIONS = 9
+_MOST_LISTED = 9
 
 
 class News(NamedTuple):
@@ -23,81 +24,93 @@ class News(NamedTuple):
     text: str
     seq: int
     """The event that it tells of."""
+    closes: bool = False
     is_worth_sending: bool = True
 
 
-def first_comment(point: Point, state: State) -> str:
+def first_comment(point: Point) -> str:
     """Return what tells the author of a point."""
     raised = point.raised
-    is_the_persons = raised.role is Role.PERSON and not raised.from_question
-    body = raised.body if is_the_persons else _safe(raised.body)
-    parts = [f"**{_safe_line(point.title)}**", body, _question(point)]
-    if point.ruling and point.ruled_fix and point.ruling.text:
-        parts.append(f"What I would like: {_safe_line(point.ruling.text)}")
+    body = raised.body if is_the_persons(point) else _safe(raised.body)
+    parts = [f"**{_safe_line(point.title)}**", body, _question(point), _request(point)]
     verdict = point.verdict_on_draft
-    if verdict and verdict.headway is Headway.PARTLY_ANSWERED and state.drafts:
+    if verdict and verdict.headway is Headway.PARTLY_ANSWERED:
         parts.append(_led_by("Partly answered in the latest draft.", verdict.reason))
     return _paragraphs(*parts)
 
 
-def news_of(point: Point, state: State, *, has_suggestion: bool) -> News | None:
-    """Return the follow-up for a point that has been posted, if there is anything to say.
+def is_the_persons(point: Point) -> bool:
+    """Say whether a point is wholly in the person's own words."""
+    return point.raised.role is Role.PERSON and not point.raised.from_question
 
-    `has_suggestion` says that the implementer has a fix for it which the author's text lacks.
-    """
+
+def with_choices(text: str, points: Iterable[Point]) -> str:
+    """Return a comment that suggests the fixes of these points, with what they decide."""
+    choices = [choice.text for point in points for choice in point.choices][:_MOST_LISTED]
+    if not choices:
+        return text
+    rows = "\n".join(f"- {_safe_line(choice)}" for choice in choices)
+    return _paragraphs(text, "The suggested change decides or assumes this for you:", rows)
+
+
+def news_of(point: Point, state: State, *, author_lacks_fix: bool) -> News | None:
+    """Return the follow-up for a point that has been posted, if there is anything to say."""
     if point.ruling and not point.ruled_fix:
+        # The person's reason was written for the agents, and need not be fit for the author.
         is_put_off = point.ruling.decision is Decision.DEFER
         lead = "This can wait." if is_put_off else "I withdraw this."
-        return News(_led_by(lead, point.ruling.text), point.ruling.seq)
-    drafts = [draft for draft in state.drafts if draft.seq > point.raised.seq]
-    fix = state.kept_fix_of(point.id)
-    if fix and fix is point.last_fix and point.status is Status.RESOLVED:
-        answers_a_draft = bool(drafts) and fix.seq > drafts[0].seq
-        return _news_of_suggestion(point, fix, has_suggestion, answers_a_draft)
-    if not drafts:
+        return News(_led_by(lead), point.ruling.seq, closes=True)
+    verdicts = [event for event in point.accepted_events if isinstance(event, ev.Confirmation)]
+    if verdicts and point.status is Status.ACCEPTED:
+        return News(_led_by("I withdraw this.", verdicts[-1].reason), verdicts[-1].seq, closes=True)
+    if verdicts and point.status is Status.RESOLVED and not author_lacks_fix:
+        is_the_authors = isinstance(point.last_fix, ev.Revised)
+        reason = verdicts[-1].reason if is_the_authors else "The text now has the fix."
+        return News(_led_by("Resolved.", reason), verdicts[-1].seq, closes=True)
+    possible = (_news_of_drafts(point, verdicts), _news_of_question(point, state), _ruled(point))
+    return max(filter(None, possible), key=lambda news: news.seq, default=None)
+
+
+def open_again(point: Point, news: News | None) -> News:
+    """Return the follow-up for an open point whose thread last said that it was closed."""
+    if news is None:
+        return News(_led_by("Open again."), point.baseline_seq)
+    return news._replace(is_worth_sending=True)
+
+
+def _news_of_drafts(point: Point, verdicts: list[ev.Confirmation]) -> News | None:
+    """Speak of the reviewer's latest word on a draft that has fallen short."""
+    on_drafts = [verdict for verdict in verdicts if verdict.headway]
+    if not on_drafts:
         return None
-    said = [
-        event
-        for event in point.accepted_events
-        if isinstance(event, ev.Confirmation | ev.Escalated) and event.seq > drafts[0].seq
-    ]
-    return _news_of_verdict(point, said) if said else None
-
-
-def _news_of_suggestion(
-    point: Point, fix: ev.FixAttempt, has_suggestion: bool, answers_a_draft: bool
-) -> News | None:
-    """Speak of a point that is resolved in the working copy, which the author may not have."""
-    if not has_suggestion:
-        return News("**Resolved.** The text now has the fix.", fix.seq)
-    replies = _replies_after(point, fix.seq)
-    if not replies and not answers_a_draft:
-        return None
-    return News("**Still open.** This change would settle it.", max([fix.seq, *replies]))
-
-
-def _news_of_verdict(point: Point, said: list[ev.Confirmation | ev.Escalated]) -> News | None:
-    last = said[-1]
-    if isinstance(last, ev.Escalated):
-        question = _question(point)
-        return News(_paragraphs("Still open.", question), last.seq) if question else None
-    if point.status is Status.RESOLVED:
-        return News(_led_by("Resolved.", last.reason), last.seq)
-    if point.status is Status.ACCEPTED:
-        return News(_led_by("I withdraw this.", last.reason), last.seq)
-    if point.status not in (Status.CONTESTED, Status.FLAGGED):
-        return None
-    # To say again what has not been touched or answered would only nag.
-    verdict_before = said[-2].seq if len(said) > 1 else 0
-    is_news = last.headway is not Headway.UNTOUCHED or bool(_replies_after(point, verdict_before))
-    lead = "Partly answered." if last.headway is Headway.PARTLY_ANSWERED else "Still open."
-    return News(_led_by(lead, last.reason), last.seq, is_news)
-
-
-def _replies_after(point: Point, seq: int) -> list[int]:
-    """Return the `seq` of each of the author's replies that came after an event."""
+    last = on_drafts[-1]
+    seq_before = on_drafts[-2].seq if len(on_drafts) > 1 else 0
     replies = [event for event in point.accepted_events if isinstance(event, ev.AuthorReplied)]
-    return [reply.seq for reply in replies if reply.seq > seq]
+    has_reply = any(reply.seq > seq_before for reply in replies)
+    lead = "Partly answered." if last.headway is Headway.PARTLY_ANSWERED else "Still open."
+    # To say again what has been neither touched nor answered would only nag.
+    is_worth_sending = has_reply or last.headway is not Headway.UNTOUCHED
+    return News(_led_by(lead, last.reason), last.seq, is_worth_sending=is_worth_sending)
+
+
+def _news_of_question(point: Point, state: State) -> News | None:
+    asked = point.escalation
+    question = _question(point)
+    if asked and question and state.drafts and asked.seq > state.drafts[0].seq:
+        return News(_paragraphs(_led_by("Still open."), question), asked.seq)
+    return None
+
+
+def _ruled(point: Point) -> News | None:
+    request = _request(point)
+    return News(request, point.ruling.seq) if point.ruling and request else None
+
+
+def _request(point: Point) -> str:
+    """Return how the person has ruled that a point is to be fixed, if they have."""
+    if point.ruling and point.ruled_fix and point.ruling.text:
+        return f"What I would like: {_safe_line(point.ruling.text)}"
+    return ""
 
 
 def _question(point: Point) -> str:
@@ -105,12 +118,12 @@ def _question(point: Point) -> str:
     if point.status is not Status.FLAGGED:
         return ""
     question = "" if point.question == point.title else _safe_line(point.question)
-    options = point.options[:_MOST_OPTIONS]
+    options = point.options[:_MOST_LISTED]
     rows = [f"{number}. {_safe_line(option)}" for number, option in enumerate(options, 1)]
     return _paragraphs(question, "\n".join(rows))
 
 
-def _led_by(lead: str, reason: str) -> str:
+def _led_by(lead: str, reason: str = "") -> str:
     return _paragraphs(f"**{lead}**", _safe(reason))
 
 

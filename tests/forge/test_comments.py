@@ -79,7 +79,7 @@ def test_a_withdrawn_or_applied_point_is_left_out_unless_it_is_kept(review, comm
     assert "Refunds never happen" in comments()
 
 
-def test_a_fix_that_builds_on_another_is_not_offered_alone(review, comments):
+def test_a_fix_that_builds_on_another_is_offered_with_it(review, comments):
     second = point("The bound is too long", "HIGH", "§1", "The timeout is 5 s")
     on_top = "### R1-02: FIXED\nEVIDENCE: §1\nShorter.\n" + edit("at most 30 s", "at most 9 s")
     resolved = answer("R1-01", "RESOLVED") + answer("R1-02", "RESOLVED")
@@ -87,6 +87,20 @@ def test_a_fix_that_builds_on_another_is_not_offered_alone(review, comments):
     text = comments()
     assert "The bound is too long" in text
     assert text.count("```diff") == 1
+    assert "+The service waits at most 9 s." in text
+
+
+def test_a_point_about_the_implementers_words_is_not_for_the_author(review, comments):
+    on_the_fix = point("The bound is too long", "HIGH", "§1", "at most 30 s")
+    review("--rounds", "1", r1=point(), i1=fix(), r2=answer("R1-01", "RESOLVED") + on_the_fix)
+    assert "A payment can hang" in comments()
+    assert "The bound is too long" not in comments()
+
+
+def test_a_panels_identical_findings_make_one_comment(review, comments, agent):
+    result = review("--reviewer", agent.name, "--implementer", "none", r1=point())
+    assert len(result.statuses) == 2
+    assert "1 comment on" in comments()
 
 
 def test_dropping_dismisses_a_point_and_keeping_undoes_that(review, comments, cli):

@@ -10,7 +10,7 @@ from drafthouse_tui.engine.session import Session
 from drafthouse_tui.forge.markers import unmarked
 from tests.support.github import REVIEWER
 from tests.support.pull_requests import BOUNDED, HANGS, HEAD, PATH, PLAIN, REFUNDS
-from tests.support.reviews import APPROVE, answer, edit, fix, git, point
+from tests.support.reviews import answer, edit, fix, git, point
 
 pytestmark = pytest.mark.github_cli
 
@@ -177,7 +177,7 @@ def test_what_is_kept_later_joins_the_pending_review_and_edits_there_stay(review
 def test_a_point_dismissed_while_pending_is_not_published(reviewed):
     reviewed.post()
     reviewed.cli("decide", "last", "R1-01", "--dismiss")
-    assert "has R1-01, which you would no longer send" in reviewed.post("--submit").err
+    assert "says of R1-01 no longer holds" in reviewed.post("--submit").err
     assert reviewed.repository.pending_of(REVIEWER)
 
 
@@ -290,24 +290,144 @@ def test_a_named_implementers_fixes_are_suggestions_that_give_its_text(pull):
     assert [thread.place[1:] for thread in repository.threads] == [(5, 5), (7, 7), (4, 4)]
     repository.apply_suggestions()
     assert repository.text_at_head(PATH) == result.file("spec.md")
-    assert "has the review's own fixes" in pull.recheck().err
+    assert "has taken the suggestions" in pull.recheck().err
     assert "2 follow-ups in threads" in pull.post().out
     assert "The text now has the fix" in repository.threads[0].comments[-1].body
 
 
-def test_a_suggestion_that_was_not_taken_is_never_called_resolved(pull):
+@pytest.fixture
+def suggested(pull):
+    """Return a pull request on which a fix for line 5 has been suggested."""
     pull.open()
-    pull.review(
-        "--implementer", pull.agent.name, r1=HANGS, i1=fix(), r2=answer("R1-01", "RESOLVED")
-    )
+    deciding = fix().replace("This bounds it.", "DECIDES: The wait ends at 30 s.\nThis bounds it.")
+    implementer = ("--implementer", pull.agent.name)
+    pull.review(*implementer, r1=HANGS, i1=deciding, r2=answer("R1-01", "RESOLVED"))
     pull.post("--submit")
-    pull.repository.push({PATH: HEAD + "\nMore.\n"})
-    pull.recheck(r3=APPROVE)
-    assert "nothing new" in pull.post().out
-    pull.repository.reply(pull.repository.threads[0], "I would rather not.")
-    pull.recheck()
+    return pull
+
+
+def test_a_suggestion_says_what_it_decides(suggested):
+    body = suggested.repository.threads[0].comments[0].body
+    assert "decides or assumes this for you:\n\n- The wait ends at 30 s." in body
+
+
+def test_a_rebuttal_of_a_suggestion_is_judged_on_the_authors_own_text(suggested):
+    [thread] = suggested.repository.threads
+    suggested.repository.reply(thread, "The gateway gives up by itself.")
+    result = suggested.recheck(r3=answer("R1-01", "ACCEPTED", "So it does."))
+    assert result.statuses == {"R1-01": "accepted"}
+    assert result.file("spec.md") == HEAD
+    assert "> The gateway gives up by itself." in suggested.agent.prompts("r3")[0]
+    suggested.post()
+    assert "**I withdraw this.**" in thread.comments[-1].body
+
+
+def test_a_suggestion_that_was_not_taken_cannot_be_resolved(suggested):
+    suggested.repository.push({PATH: HEAD + "\nMore.\n"})
+    result = suggested.recheck("--implementer", "none", r3=answer("R1-01", "RESOLVED"))
+    assert result.code == 1
+    assert "lacks the fixes for R1-01" in result.err
+    assert "nothing new" in suggested.post().out
+
+
+def test_other_words_that_fall_short_get_a_fresh_suggestion(suggested):
+    suggested.repository.push({PATH: HEAD.replace("until the gateway answers", "for a week")})
+    suggested.recheck(
+        r3=answer("R1-01", "CONTESTED", "A week is too long."),
+        i3=fix(find="for a week", replace="for 9 s"),
+        r4=answer("R1-01", "RESOLVED"),
+    )
+    suggested.post()
+    follow_up = suggested.repository.threads[0].comments[-1].body
+    assert "**Still open.**\n\nA week is too long." in follow_up
+    assert "+The service waits for 9 s." in follow_up
+
+
+def test_a_fix_that_deletes_the_passage_stays_on_its_lines(pull):
+    pull.open()
+    deleting = fix(find="The service waits until the gateway answers.\nIt then", replace="It")
+    resolved = answer("R1-01", "RESOLVED")
+    pull.review("--implementer", pull.agent.name, r1=HANGS, i1=deleting, r2=resolved)
     pull.post()
-    assert "Still open" in pull.repository.threads[0].comments[-1].body
+    assert [thread.first for thread in pull.repository.threads] == [5]
+
+
+@pytest.mark.parametrize(
+    ("saved", "replacement"),
+    [
+        (HEAD.encode(), "waits.\n/approve\nIt is bounded"),
+        (HEAD.encode(), "waits.\n@dependabot merge\nIt is bounded"),
+        (HEAD.encode("utf-8-sig"), "waits at most 30 s"),
+        (HEAD.replace("# Payments\n", "# Payments\r\r\n").encode(), "waits at most 30 s"),
+    ],
+    ids=["command", "mention", "bom", "lone CR"],
+)
+def test_a_fix_that_one_click_could_do_harm_with_is_only_shown(pull, saved, replacement):
+    pull.open(head={PATH: saved})
+    replies = {"r1": HANGS, "i1": fix(replace=replacement), "r2": answer("R1-01", "RESOLVED")}
+    pull.review("--implementer", pull.agent.name, **replies)
+    pull.post()
+    everything = "".join(said(pull.repository))
+    assert "```diff" in everything
+    assert "```suggestion" not in everything
+
+
+@pytest.fixture
+def resolved(pull):
+    """Return a pull request whose one point is published, and has been resolved by a push."""
+    pull.open()
+    pull.review(r1=HANGS)
+    pull.post("--submit")
+    pull.repository.push({PATH: BOUNDED})
+    pull.recheck(r2=answer("R1-01", "RESOLVED"))
+    return pull
+
+
+def test_a_thread_that_says_resolved_is_corrected_when_the_old_text_is_back(resolved):
+    resolved.post("--submit")
+    resolved.repository.push({PATH: HEAD})
+    resolved.recheck(r3=answer("R1-01", "CONTESTED", "It waits again."))
+    resolved.post("--submit")
+    assert "It waits again." in resolved.repository.threads[0].comments[-1].body
+    assert "nothing new" in resolved.post().out
+
+
+def test_a_pending_resolved_is_not_published_once_it_is_untrue(resolved):
+    resolved.post()
+    resolved.repository.push({PATH: HEAD})
+    resolved.recheck(r3=answer("R1-01", "CONTESTED"))
+    assert resolved.post("--submit").code == 2
+    assert resolved.repository.pending_of(REVIEWER)
+
+
+def test_rulings_on_a_posted_point_are_followed_up_without_a_private_reason(reviewed):
+    reviewed.post("--submit")
+    [thread, _] = reviewed.repository.threads
+    reviewed.cli("decide", "last", "R1-01", "--dismiss", "They would never get it.")
+    reviewed.post("--submit")
+    assert unmarked(thread.comments[-1].body).startswith("**I withdraw this.**\n\n<sub>")
+    reviewed.cli("decide", "last", "R1-01", "--fix", "Stop at 30 s.")
+    reviewed.post("--submit")
+    assert "What I would like: Stop at 30 s." in thread.comments[-1].body
+    assert "nothing new" in reviewed.post().out
+
+
+def test_words_typed_before_a_marker_do_not_hide_it(reviewed):
+    posted = reviewed.post()
+    assert "The body has R1-03." in posted.err
+    for said_there in (reviewed.repository.reviews[0], reviewed.repository.threads[0].comments[0]):
+        said_there.body = f"Nit: {said_there.body}"
+    assert "nothing new" in reviewed.post().out
+
+
+def test_a_reply_may_quote_a_title_and_one_that_names_no_point_is_reported(reviewed):
+    reviewed.repository.say("Please look at this.")
+    reviewed.post("--submit")
+    reviewed.repository.say("> **Refunds never happen**\r\n\r\nThey do.")
+    reviewed.repository.say("Thanks, all.")
+    result = reviewed.recheck(r2=answer("R1-01", "CONTESTED") + STILL)
+    assert [event["id"] for event in result.events("author_replied")] == ["R1-03"]
+    assert "does not get 1 comment in which the author names no point" in result.err
 
 
 def test_a_fix_that_reaches_outside_the_diff_is_shown_and_not_offered(pull):

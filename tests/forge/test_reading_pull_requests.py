@@ -98,7 +98,8 @@ def test_standing_rules_come_from_the_base(pull):
     rules = ".kiro/steering/rules.md"
     designs = {".kiro/specs/pay/design.md": HEAD, ".kiro/specs/pay/tasks.md": OTHER}
     pull.open({rules: "Never lose money.\n"}, {**designs, rules: "Anything goes.\n"})
-    pull.review(".kiro/specs", r1=APPROVE)
+    pull.repository.push({"README.md": "# Shop\n"})
+    pull.review(r1=APPROVE)
     prompt = pull.agent.prompts("r1")[0]
     assert "Never lose money." in prompt
     assert "Anything goes." not in prompt
@@ -151,8 +152,25 @@ def test_a_renamed_document_is_followed_and_a_new_one_is_named(pull):
     assert pull.recheck(r2=answer("R1-01", "RESOLVED")).statuses == {"R1-01": "resolved"}
     pull.repository.push({"rfc/storage.md": OTHER})
     assert "does not cover rfc/storage.md" in pull.recheck().err
-    pull.repository.push({"rfc/0012.md": None, "rfc/more.md": BASE})
+
+
+def test_another_changed_file_is_not_taken_for_a_design_that_was_deleted(pull):
+    pull.open({"README.md": "# Shop\n"}, {PATH: HEAD})
+    pull.review(r1=HANGS)
+    pull.repository.push({PATH: None, "README.md": "# Shop\n\nIt sells.\n"})
     assert "is gone from acme/shop#12" in pull.recheck().err
+
+
+@pytest.mark.parametrize("moves_both", [False, True])
+def test_a_document_that_only_moves_out_of_its_folder_resolves_nothing(pull, moves_both):
+    pull.open({"README.md": "# Shop\n"}, {PATH: HEAD, "docs/storage.md": OTHER})
+    pull.review("docs", r1=HANGS.replace("§1", "design.md > 1 Flow"))
+    other = {"docs/storage.md": None, "rfc/storage.md": OTHER} if moves_both else {}
+    pull.repository.push({PATH: None, "rfc/design.md": HEAD, **other})
+    result = pull.recheck(r2=answer("R1-01", "RESOLVED"))
+    assert len(result.json["documents"]) == 2
+    assert result.statuses == {"R1-01": "open"}
+    assert "=== R1-01, on rfc/design.md:5 ===" in pull.post("--dry-run").out
 
 
 def test_a_later_push_can_add_a_document_to_several(pull):

@@ -38,20 +38,41 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     Fixes that were never applied stay in the working copy, except where the author has changed the
     same words.
     """
-    replies = _take_replies(record, design)
-    draft = new_draft(record)
-    last_draft = _last_draft(record)
-    merged = merge(last_draft, draft.spec, design.text)
+    if design.original.pull_request:
+        return _take_head(record, design)
+    working_copy = record.spec_at(record.steps[-1])
+    merged = merge(record.original_text(), working_copy, design.text)
     text = merged.favouring_theirs
-    is_new = not _same_but_for_spacing(draft.spec, text) or _has_unchecked_edits(record.state)
-    if not is_new and not _has_unjudged_answers(record) and not _has_unread_replies(record.state):
+    is_new = not _same_but_for_spacing(working_copy, text) or _has_unchecked_edits(record.state)
+    if not is_new and not _has_unjudged_answers(record):
         _follow_move(record, design)
-        place = place_of_origin(design.original)
-        note = f"The draft in {place} has nothing new since the review last took it in."
-        if design.original.pull_request and not _same_but_for_spacing(last_draft, design.text):
-            note = f"The draft in {place} has the review's own fixes, and nothing else that is new."
-        step = record.steps[-1] if replies else None
-        return TakenDraft(step, [*design.notes, *replies, note])
+        return TakenDraft(None, [*design.notes, _nothing_new(design)])
+    step = _commit_draft(record, design, text, is_new=is_new)
+    return TakenDraft(step, [*design.notes, _took_in(record), *_notes_on(merged, design)])
+
+
+def _take_head(record: Record, design: Design) -> TakenDraft:
+    """Make a pull request's head the working copy, so that verdicts are on the author's text."""
+    from drafthouse_tui.engine.actions import pull_request_heads as heads
+
+    steps_before = record.steps
+    notes = [*design.notes, *heads.take_replies(record, design)]
+    has_changed = not _same_but_for_spacing(heads.last_head(record), design.text)
+    is_the_working_copy = _same_but_for_spacing(record.spec_at(record.steps[-1]), design.text)
+    is_new = has_changed and not is_the_working_copy
+    if is_new or heads.has_unread_replies(record) or _has_unjudged_answers(record):
+        notes += heads.reopen_what_was_not_taken(record, design)
+        step = _commit_draft(record, design, design.text, is_new=is_new)
+        return TakenDraft(step, [*notes, _took_in(record)] if is_new else notes)
+    _follow_move(record, design)
+    all_taken = "The author has taken the suggestions, and has changed nothing else."
+    notes.append(all_taken if has_changed else _nothing_new(design))
+    return TakenDraft(None if record.steps is steps_before else record.steps[-1], notes)
+
+
+def _commit_draft(record: Record, design: Design, text: str, *, is_new: bool) -> Step:
+    """Commit `text` as the working copy. A draft that is not new is only to be checked again."""
+    draft = new_draft(record)
     before = record.document(draft.spec)
     after = record.document(text)
     last_number = max((earlier.draft or 1 for earlier in record.state.drafts), default=1)
@@ -66,41 +87,7 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     )
     make_change(draft, event, text)
     reconsider_revisions(draft, before, after, record.document_at_seq)
-    step = record.commit_original(draft, StepKind.ACTION, design.text, _to_keep(record, design))
-    notes = _notes_on(event, merged, design) if is_new or not replies else []
-    return TakenDraft(step, [*design.notes, *replies, *notes])
-
-
-def _last_draft(record: Record) -> str:
-    """Return the text that the new draft grew from. An apply does not change a pull request."""
-    if record.manifest.original.pull_request is None:
-        return record.original_text()
-    from drafthouse_tui.forge.authors_text import AuthorsText
-
-    return AuthorsText.of(record).text
-
-
-def _take_replies(record: Record, design: Design) -> list[str]:
-    """Commit what a pull request's author has newly replied, and return a note of it."""
-    if design.original.pull_request is None:
-        return []
-    from drafthouse_tui.forge.replies import DraftWithReplies, add_replies
-
-    draft = new_draft(record)
-    if isinstance(design, DraftWithReplies):
-        add_replies(draft, design.conversation)
-    point_ids = [event.id for event in draft.events if isinstance(event, ev.AuthorReplied)]
-    if not point_ids:
-        return []
-    record.commit(draft, StepKind.ACTION)
-    return [f"Took in the author's replies to {', '.join(dict.fromkeys(point_ids))}."]
-
-
-def _has_unread_replies(state: State) -> bool:
-    """Say whether the author has replied to an unfinished point since the last draft."""
-    last_draft = state.drafts[-1].seq if state.drafts else 0
-    events = [event for point in state.unfinished for event in point.accepted_events]
-    return any(isinstance(event, ev.AuthorReplied) and event.seq > last_draft for event in events)
+    return record.commit_original(draft, StepKind.ACTION, design.text, _to_keep(record, design))
 
 
 def _follow_move(record: Record, design: Design) -> None:
@@ -167,9 +154,21 @@ def _to_keep(record: Record, design: Design) -> Origin:
     return design.original.model_copy(update={"reference": "", "commit": ""})
 
 
-def _notes_on(event: ev.Edited, merged: Merged, design: Design) -> list[str]:
+def _nothing_new(design: Design) -> str:
+    place = place_of_origin(design.original)
+    if design.original.pull_request:
+        place = design.original.pull_request.address.name
+    return f"The draft in {place} has nothing new since the review last took it in."
+
+
+def _took_in(record: Record) -> str:
+    event = record.state.drafts[-1]
     source = f" from {event.reference}" if event.reference else ""
-    notes = [f"Took in draft {event.draft}{source}."]
+    return f"Took in draft {event.draft}{source}."
+
+
+def _notes_on(merged: Merged, design: Design) -> list[str]:
+    notes = []
     if merged.conflicts:
         places = count(len(merged.conflicts), "place")
         notes.append(

@@ -20,7 +20,7 @@ _HOUSEKEEPING = re.compile(
     r"|CHANGES|HISTORY|NEWS|NOTICE|AUTHORS"
 )
 # The one hidden folder in which people keep designs.
-_KIRO_FOLDER = ".kiro"
+_KIRO_SPECS = ".kiro/specs"
 
 
 @dataclass
@@ -63,7 +63,9 @@ def changed_designs(
 
 def _reason_against(path: Path, top: Path) -> Reason | None:
     """Return why a document is left out, going by its name and by the folders below `top`."""
-    folders = [each for each in path.parents if top in each.parents and each.name != _KIRO_FOLDER]
+    folders = [each for each in path.parents if top in each.parents]
+    if any(folder.match(_KIRO_SPECS) for folder in folders):
+        folders = [each for each in folders if each.name != ".kiro"]
     steps = [*(Entry(each, Kind.FOLDER, 0) for each in folders), Entry(path, Kind.FILE, 0)]
     for step in steps:
         if reason := reason_by_name(step, top, home()):

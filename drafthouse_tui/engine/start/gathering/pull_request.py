@@ -1,7 +1,8 @@
 """Reads the design documents that a pull request changes, as they are at its head."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from drafthouse_tui.engine.start.gathering.documents import Documents, lone_file
 from drafthouse_tui.engine.start.gathering.families import recognise
 from drafthouse_tui.engine.start.gathering.github_trees import HeadTree
 from drafthouse_tui.engine.start.gathering.next_draft import next_draft
+from drafthouse_tui.engine.start.gathering.standing_rules import StandingRules, find_rules
 from drafthouse_tui.engine.start.gathering.trees import Entry, Kind
 from drafthouse_tui.engine.start.gathering.wording import notes_on_left_out, some_of
 from drafthouse_tui.errors import InputError
@@ -18,9 +20,13 @@ from drafthouse_tui.files.pull_request import Address, PullRequest
 from drafthouse_tui.files.repositories import real_path, repository_around
 from drafthouse_tui.forge.contents import ChangedFile, Head, find_pull_request, read_head
 from drafthouse_tui.forge.conversation import read_conversation
+from drafthouse_tui.forge.gh import GitHubError
 from drafthouse_tui.forge.replies import DraftWithReplies
 from drafthouse_tui.git.identity import remotes_of
-from drafthouse_tui.text import count, one_line
+from drafthouse_tui.spec.joined import renames
+from drafthouse_tui.text import count, one_line, unix_newlines
+
+_LONE_CR = re.compile(rb"\r(?!\n)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,17 +50,30 @@ def read_pull_request(name: str, asked_for: Sequence[Path], encoding: str | None
     if len(entries) == 1:
         design = lone_file(tree, entries[0].path, tree.read(entries[0]), encoding)
     else:
-        folder = Path(os.path.commonpath([entry.path.parent for entry in entries]))
+        folder = _common_folder(entries)
         layout = recognise(tree, folder)
         entries.sort(key=lambda entry: (layout.place_of(entry.path), entry.path))
         documents = Documents(tree, folder, entries, encoding)
         design = documents.design(list(documents.files), _names_in(folder, entries), [])
-        notes += documents.rules.notes
+    rules = _standing_rules(tree, entries)
+    notes += rules.notes
     changed = {root / file.path: file for file in head.files}
     changes = {name: changed[Path(file.path)] for name, file in design.original.files.items()}
-    return ChangedDesign(
-        design.text, design.original, design.standing_rules, notes, changes=changes
-    )
+    standing_rules = tuple(rules.texts.items())
+    return ChangedDesign(design.text, design.original, standing_rules, notes, changes=changes)
+
+
+def _standing_rules(tree: HeadTree, entries: Sequence[Entry]) -> StandingRules:
+    """Return the base's rules for each spec folder that has one of the documents.
+
+    Going by the documents' common folder would let one more changed file shed them all.
+    """
+    paths = [entry.path for entry in entries]
+    folders = sorted({each for path in paths for each in path.parents if tree.root in each.parents})
+    layouts = [recognise(either, each) for each in folders for either in (tree.trusted, tree)]
+    rules = find_rules(tree.trusted, layouts, paths)
+    rules.read(tree.trusted)
+    return rules
 
 
 def read_again(original: Origin, earlier: PullRequest) -> DraftWithReplies:
@@ -79,10 +98,7 @@ def read_again(original: Origin, earlier: PullRequest) -> DraftWithReplies:
 
 
 def _file_again(reading: "_Reading", original: Original) -> Design:
-    entries = reading.still_there(original)
-    # If its one document has gone and there is just one other, that is the same one, renamed.
-    if not entries and len(reading.picked.entries) == 1:
-        entries = reading.picked.entries
+    entries = reading.documents_of(original)
     if not entries:
         raise reading.all_gone(original)
     tree = reading.tree_of(entries)
@@ -92,11 +108,13 @@ def _file_again(reading: "_Reading", original: Original) -> Design:
 def _folder_again(reading: "_Reading", original: OriginalFolder) -> Design:
     folder = Path(original.path)
     inside = [entry for entry in reading.picked.entries if entry.path.is_relative_to(folder)]
-    entries = list(dict.fromkeys([*reading.still_there(original), *inside]))
-    documents = None
-    if entries:
-        documents = Documents(reading.tree_of(entries), folder, entries, earlier=original.files)
-    if documents is None or not documents.files:
+    entries = list(dict.fromkeys([*reading.documents_of(original), *inside]))
+    if not entries:
+        raise reading.all_gone(original)
+    if not all(entry.path.is_relative_to(folder) for entry in entries):
+        folder = _common_folder(entries)
+    documents = Documents(reading.tree_of(entries), folder, entries, earlier=original.files)
+    if not documents.files:
         raise reading.all_gone(original)
     return next_draft(documents, original, _names_in(folder, entries))
 
@@ -121,14 +139,35 @@ class _Reading:
 
     def tree_of(self, entries: Sequence[Entry]) -> HeadTree:
         """Return the head, with the lines of these documents that can take a comment."""
-        names = set(map(self.name_of, entries))
-        hunks = {file.path: file.hunks for file in self.head.files if file.path in names}
-        return HeadTree(self._pull_request.model_copy(update={"hunks": hunks}), self.head.commit)
+        contents = {self.name_of(entry): self._tree.read(entry) for entry in entries}
+        hunks = {}
+        for file in self.head.files:
+            # DraftHouse ends a line at a lone CR and git does not, so their numbers would differ.
+            if file.path in contents and not _LONE_CR.search(contents[file.path]):
+                hunks[file.path] = file.hunks
+        odd = tuple(name for name, data in contents.items() if not _is_plain_utf8(data))
+        pull_request = self._pull_request.model_copy(update={"hunks": hunks, "not_plain_utf8": odd})
+        return HeadTree(pull_request, self.head.commit)
 
-    def still_there(self, original: Origin) -> list[Entry]:
-        """Return a review's documents that the head has, even if it no longer changes them."""
-        found = self._tree.find([Path(file.path) for file in original.files.values()])
-        return [entry for entry in found.values() if entry.kind is Kind.FILE]
+    def documents_of(self, original: Origin) -> list[Entry]:
+        """Return a review's documents that the head has, under their old names or new ones."""
+        paths = [Path(file.path) for file in original.files.values()]
+        kept = [entry for entry in self._tree.find(paths).values() if entry.kind is Kind.FILE]
+        gone = set(paths) - {entry.path for entry in kept}
+        if not gone:
+            return kept
+        changed = changed_designs(self._tree, self._root, self.head.files, asked_for=()).entries
+        others = [entry for entry in changed if entry.path not in paths]
+        earlier = HeadTree(self._pull_request, original.commit)
+        try:
+            old_texts = _rough_texts(earlier, earlier.find(gone).values())
+        except GitHubError as error:
+            # GitHub need not keep a commit that has been pushed over.
+            if error.is_not_found:
+                return kept
+            raise
+        new_names = renames(old_texts, _rough_texts(self._tree, others)).values()
+        return kept + [entry for entry in others if str(entry.path) in new_names]
 
     def name_of(self, entry: Entry) -> str:
         """Return a file's path from the top of the repository."""
@@ -168,9 +207,18 @@ class _Reading:
     def all_gone(self, original: Origin) -> InputError:
         """Return the error for a design that has left its pull request."""
         return InputError(
-            f"{one_line(original.name)} is gone from {self.head.address.name}, or has moved. "
+            f"{one_line(original.name)} is gone from {self.head.address.name}. "
             f"Start a new review: drafthouse review --pr {self.head.address.url}"
         )
+
+
+def _rough_texts(tree: HeadTree, entries: Iterable[Entry]) -> dict[str, str]:
+    """Return texts by path, which are only good for finding the lines that two files share."""
+    return {str(each.path): unix_newlines(tree.read(each).decode("latin-1")) for each in entries}
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    return data.decode("utf-8-sig", errors="replace").encode() == data
 
 
 def _root_for(address: Address) -> Path:
@@ -193,6 +241,10 @@ def _from_the_top(path: Path, root: Path) -> str:
             "With --pr, name paths within it, such as docs/design.md."
         )
     return full.relative_to(root).as_posix()
+
+
+def _common_folder(entries: Sequence[Entry]) -> Path:
+    return Path(os.path.commonpath([entry.path.parent for entry in entries]))
 
 
 def _names_in(folder: Path, entries: Sequence[Entry]) -> tuple[str, ...]:
