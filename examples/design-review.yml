@@ -87,8 +87,7 @@ jobs:
 
           drafthouse export last --format md >>"$GITHUB_STEP_SUMMARY"
           # GitHub ignores suppressions, and would open an alert for a point that was dismissed.
-          drafthouse export last --format sarif |
-            jq '.runs[].results |= map(select(.suppressions == []))' >"$RUNNER_TEMP/review.sarif"
+          drafthouse export last --format sarif --omit-suppressed >"$RUNNER_TEMP/review.sarif"
           # The upload of a review that broke off would close the alerts of the one before it.
           finished=$(jq '.runs[0].invocations[0].executionSuccessful' "$RUNNER_TEMP/review.sarif")
           echo "upload=$finished" >>"$GITHUB_OUTPUT"

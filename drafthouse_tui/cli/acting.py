@@ -43,7 +43,7 @@ def decide(arguments: Namespace) -> int:
     for fact in ruling.facts:
         print(f"  {one_line(fact.text)}")
     state = session.source.state
-    if words := next_step(state, session.reader.id, is_running=session.is_held_elsewhere):
+    if words := next_step(session.source, is_running=session.is_held_elsewhere):
         print(f"Next: {words}")
     else:
         print(f"The review is now {outcome_of(state)}.")

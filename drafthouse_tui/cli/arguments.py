@@ -253,6 +253,12 @@ def _add_export_flags(command: ArgumentParser) -> None:
         "is each point that you kept with its file and line, and rulings is a file of your "
         "decisions to commit, which later reviews read (default: md)",
     )
+    command.add_argument(
+        "--omit-suppressed",
+        action="store_true",
+        help="leave withdrawn, dismissed and deferred points out of the SARIF, for GitHub, which "
+        "would open an alert for each",
+    )
 
 
 def _add_post_flags(command: ArgumentParser) -> None:

@@ -78,27 +78,36 @@ def print_result(source: ReviewSource) -> None:
     review_id = source.folder.name
     lines = result_lines(state)
     lines.append(f"Summary:      {source.folder / 'summary.md'}")
-    if source.manifest and source.spec_at(source.steps[-1]) != source.original_text():
+    has_changes = source.spec_at(source.steps[-1]) != source.original_text()
+    if source.manifest and has_changes and not _is_of_pull_request(source):
         if state.settings.has_documents:
             lines.append(f"Changes:      drafthouse apply {review_id} --patch")
         else:
             lines.append(f"Revised spec: {source.folder / source.manifest.spec_file}")
         if own_file_path(source):
             lines.append(f"To take it:   drafthouse apply {review_id}")
-    words = None if source.is_foreign else next_step(state, review_id, is_running=source.is_running)
-    if words:
+    if not source.is_foreign and (words := next_step(source, is_running=source.is_running)):
         lines.append(f"Next:         {words}")
     if warning := source.why_files_are_stale():
         lines.append(warning)
     print(visible("\n".join(lines)))
 
 
-def next_step(state: State, review_id: str, *, is_running: bool) -> str | None:
+def _is_of_pull_request(source: ReviewSource) -> bool:
+    return source.manifest is not None and source.manifest.original.pull_request is not None
+
+
+def next_step(source: ReviewSource, *, is_running: bool) -> str | None:
     """Return who goes on with a review or else the command that would, or None if it is done.
 
     `is_running` says that another process holds it.
     """
+    state = source.state
+    review_id = source.folder.name
     turn = next_turn(state)
+    may_have_comments = state.points and (not state.last_posted or state.has_draft_since_posting)
+    if turn is None and may_have_comments and _is_of_pull_request(source):
+        return f"drafthouse post {review_id}, or to curate first: drafthouse open {review_id}"
     if turn is None or budget_stop(state):
         return next_command(state, review_id)
     if turn_awaiting_client(state):

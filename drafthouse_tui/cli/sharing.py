@@ -9,19 +9,22 @@ from contextlib import closing
 from pathlib import Path
 
 from drafthouse_tui.cli.output import print_json, result_lines
+from drafthouse_tui.errors import InputError
 from drafthouse_tui.store.catalog import find_review
 from drafthouse_tui.text import count, visible
 
 
 def export(arguments: Namespace) -> int:
-    """Print a review as Markdown, HTML, SARIF or a rulings file, in UTF-8 whatever the locale."""
+    """Print a review in one of the forms of export, in UTF-8 whatever the locale."""
     from drafthouse_tui.interop.export.formats import RULINGS, Format, exported
 
+    if arguments.omit_suppressed and arguments.format != Format.SARIF:
+        raise InputError("--omit-suppressed is for --format sarif. Add that, or leave it out.")
     folder = find_review(arguments.id)
     if arguments.format == RULINGS:
         text = _rulings_file(folder)
     else:
-        text = exported(folder, Format(arguments.format))
+        text = exported(folder, Format(arguments.format), omit_suppressed=arguments.omit_suppressed)
     sys.stdout.buffer.write(text.encode())
     return 0
 

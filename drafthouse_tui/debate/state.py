@@ -140,7 +140,6 @@ class State:
     failures: tuple[ev.TurnFailed, ...] = ()
     """The failures of turns that are still due, in order of seat."""
     stopped: ev.Stopped | None = None
-    last_entry: Entry | None = None
 
     @property
     def rounds_ended(self) -> int:
@@ -171,6 +170,17 @@ class State:
             if event.seq > draft_seq and is_an_agents and not is_silence:
                 answers.append(event)
         return answers
+
+    @property
+    def last_posted(self) -> int:
+        """Return the `seq` of the latest posting on a pull request, or 0."""
+        postings = (point.last_posting for point in self.points.values())
+        return max((posting.seq for posting in postings if posting), default=0)
+
+    @property
+    def has_draft_since_posting(self) -> bool:
+        """Say whether comments have been posted, and a recheck has come since."""
+        return bool(self.drafts) and 0 < self.last_posted < self.drafts[-1].seq
 
     @property
     def known_cost(self) -> float:

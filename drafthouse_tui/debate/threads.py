@@ -165,6 +165,12 @@ class Point:
         return any(verdict.headway is Headway.PARTLY_ANSWERED for verdict in in_a_row)
 
     @property
+    def last_posting(self) -> ev.Posted | None:
+        """Return the latest time that this review posted something about it, if it ever did."""
+        postings = [event for event in self.accepted_events if isinstance(event, ev.Posted)]
+        return postings[-1] if postings else None
+
+    @property
     def has_unjudged_reply(self) -> bool:
         """Say whether a pull request's author has replied since the reviewer's last verdict."""
         said = ev.Confirmation | ev.AuthorReplied

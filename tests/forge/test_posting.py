@@ -92,6 +92,12 @@ def test_from_review_to_post_to_a_new_push_to_recheck(reviewed):
     assert reviewed.cli("verify", "last").code == 0
 
 
+def test_the_next_step_is_to_post_and_then_to_recheck(reviewed):
+    assert "Next:         drafthouse post design-" in reviewed.cli("resume", "last").out
+    reviewed.post("--submit")
+    assert "Next:         drafthouse recheck design-" in reviewed.cli("resume", "last").out
+
+
 def test_a_dry_run_prints_every_word_that_is_then_posted(reviewed):
     shown = reviewed.post("--dry-run")
     assert reviewed.github.writes == []

@@ -182,3 +182,9 @@ def test_the_page_shows_its_text_and_runs_nothing_in_chromium(reviewed, cli, tmp
     assert "<img src=x>" in dom.text
     assert {"script", "img", "link", "iframe"}.isdisjoint(dom.tags)
     assert dom.tags.count("article") == 4
+
+
+def test_sarif_can_leave_out_what_github_would_alert_on_although_it_is_closed(reviewed, cli):
+    (run,) = cli("export", "last", "--format", "sarif", "--omit-suppressed").json["runs"]
+    assert [result["properties"]["id"] for result in run["results"]] == ["R1-01", "R1-02", "R1-04"]
+    assert "is for --format sarif" in cli("export", "last", "--omit-suppressed").err

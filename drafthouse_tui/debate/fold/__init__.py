@@ -47,8 +47,8 @@ def fold(state: State, events: Iterable[ev.BaseEvent]) -> tuple[State, tuple[Ent
         seq = max(seq, event.seq)
         round_number = max(round_number, event.round)
     if entries:
-        # No rule reads these three, so one copy of the state serves all the events.
-        state = replace(state, seq=seq, round=round_number, last_entry=entries[-1])
+        # No rule reads these two, so one copy of the state serves all the events.
+        state = replace(state, seq=seq, round=round_number)
     return state, tuple(entries)
 
 

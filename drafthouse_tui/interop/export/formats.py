@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
 from drafthouse_tui.store.source import StoredReview, open_source
@@ -24,7 +25,7 @@ class Format(StrEnum):
         return "comments.md" if self is Format.COMMENTS else self.value
 
 
-def exported(folder: Path, form: Format) -> str:
+def exported(folder: Path, form: Format, *, omit_suppressed: bool = False) -> str:
     """Return the export of the review that is stored in a folder. This blocks."""
     # The screen names the formats long before it needs to write one.
     from drafthouse_tui.interop.export import comments, html, markdown, sarif
@@ -32,7 +33,7 @@ def exported(folder: Path, form: Format) -> str:
     renderers: dict[Format, Callable[[StoredReview], str]] = {
         Format.MARKDOWN: markdown.to_markdown,
         Format.HTML: html.to_html,
-        Format.SARIF: sarif.to_sarif,
+        Format.SARIF: partial(sarif.to_sarif, omit_suppressed=omit_suppressed),
         Format.COMMENTS: comments.to_comments,
     }
     with open_source(folder) as source:

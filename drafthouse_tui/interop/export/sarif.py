@@ -49,7 +49,7 @@ _LINK_MARKS = re.compile(r"[\\\[\]]")
 _BRACES = re.compile(r"[{}]")
 
 
-def to_sarif(review: StoredReview) -> str:
+def to_sarif(review: StoredReview, *, omit_suppressed: bool = False) -> str:
     """Return a SARIF log with one result for each fault that the person's file still has."""
     state = review.state
     result = standing(state)
@@ -58,11 +58,14 @@ def to_sarif(review: StoredReview) -> str:
         "executionSuccessful": result.outcome is not Outcome.INCOMPLETE,
         "toolExecutionNotifications": [{"message": _message(note)} for note in notes if note],
     }
+    results = _results(review)
+    if omit_suppressed:
+        results = [each for each in results if not each["suppressions"]]
     run = {
         "tool": {"driver": {"name": "DraftHouse", "version": __version__, "rules": [_RULE]}},
         "invocations": [invocation],
         "columnKind": "utf16CodeUnits",
-        "results": _results(review),
+        "results": results,
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 

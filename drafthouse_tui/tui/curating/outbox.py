@@ -16,7 +16,6 @@ from drafthouse_tui.forge.posts import Post
 from drafthouse_tui.spec.document import Document, Span
 from drafthouse_tui.store.history import Step
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.result.next_step import last_posting
 from drafthouse_tui.tui.services.jobs import Jobs
 
 
@@ -79,7 +78,7 @@ class Outbox:
     def standing_of(self, comment: Comment) -> Standing:
         """Return what is to become of a comment."""
         post = self.outgoing.post
-        if post is None and last_posting(comment.point):
+        if post is None and comment.point.last_posting:
             return Standing.UNKNOWN
         if post and comment.stage is Stage.POSTED:
             return Standing.PENDING if comment.point.id in post.waiting else Standing.POSTED

@@ -16,7 +16,6 @@ from drafthouse_tui.tui.deciding.pieces.passage import passage_pieces
 from drafthouse_tui.tui.render.details import speech_rows
 from drafthouse_tui.tui.render.diffs import word_diff
 from drafthouse_tui.tui.render.rows import Caption, Piece, Row, prefixed, styled, wrapped
-from drafthouse_tui.tui.result.next_step import last_posting
 from drafthouse_tui.tui.themes import Palette, Tone
 
 _AS_POSTED = "Exactly what will be posted"
@@ -115,7 +114,7 @@ def comment_page(comment: Comment, outbox: Outbox) -> Page:
 
 def _posted_page(comment: Comment, standing: Standing) -> Page:
     pieces: list[Piece] = [Caption(_WHERE_IT_IS[standing], Tone.PLAIN)]
-    if posting := last_posting(comment.point):
+    if posting := comment.point.last_posting:
         pieces.append(Caption(one_line(posting.url), Tone.PRIMARY, gap=True))
     return Page("Sent already", pieces)
 

@@ -1,7 +1,5 @@
 """Says whether the comments for the author are how a review goes on, and what to call them."""
 
-from drafthouse_tui.debate import events as ev
-from drafthouse_tui.debate.state import Point
 from drafthouse_tui.engine.session import Session
 
 
@@ -19,17 +17,9 @@ def is_for_an_author(session: Session) -> bool:
     return state.settings.author_revises or is_of_pull_request(session)
 
 
-def last_posting(point: Point) -> ev.Posted | None:
-    """Return the latest time that this review posted something on a point, if it ever did."""
-    postings = [event for event in point.accepted_events if isinstance(event, ev.Posted)]
-    return postings[-1] if postings else None
-
-
 def what_is_next(session: Session) -> str:
     """Return what the person would go to the comments for, in a word."""
-    last_posted = _last_posted(session)
-    drafts = session.reader.state.drafts
-    return "follow-ups" if last_posted and drafts and drafts[-1].seq > last_posted else "comments"
+    return "follow-ups" if session.reader.state.has_draft_since_posting else "comments"
 
 
 def invitation(session: Session, key: str) -> str:
@@ -37,13 +27,7 @@ def invitation(session: Session, key: str) -> str:
     if not is_for_an_author(session):
         return ""
     what = what_is_next(session)
-    if what == "comments" and _last_posted(session):
+    if what == "comments" and session.reader.state.last_posted:
         return f"{key} shows what you have posted to the pull request, and what you have not."
     sending = "post" if is_of_pull_request(session) else "copy or save"
     return f"Next: {key} shows the {what} for the author, to keep, drop, reword and {sending}."
-
-
-def _last_posted(session: Session) -> int:
-    """Return the `seq` of the review's latest posting, or 0."""
-    postings = map(last_posting, session.reader.state.points.values())
-    return max((posting.seq for posting in postings if posting), default=0)

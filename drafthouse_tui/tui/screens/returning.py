@@ -71,7 +71,7 @@ def _captions(review: Unfinished) -> list[Caption]:
         fixed = count(row.unapplied, "point")
         captions.append(Caption(f"Fixes for {fixed} have not been applied.", Tone.PLAIN))
     verb = "has changed" if review.has_changed else "has not changed"
-    captions.append(Caption(f"Your text {verb} since.", Tone.PLAIN))
+    captions.append(Caption(f"The text {verb} since.", Tone.PLAIN))
     if review.elsewhere:
         captions.append(Caption(one_line(review.elsewhere), Tone.WARNING))
     if row.in_use:
