@@ -24,6 +24,7 @@ from drafthouse_tui.agents.registry import (
     offered_backends,
 )
 from drafthouse_tui.agents.secrets import variable_within
+from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path
 from drafthouse_tui.files.paths import path_from, source_folder
@@ -100,6 +101,9 @@ class AgentCatalog:
 
         That is how a corrected model, price or timeout comes to count on resume.
         """
+        if agent.backend == CLIENT_ACTOR:
+            # The config has no say in it, and its general time limits are far too short for it.
+            return agent
         if agent.config_name is not None and agent.config_name in self.agents:
             (configured,) = self.resolve([agent.config_name])
             return configured.model_copy(update={"directory": agent.directory})

@@ -5,10 +5,9 @@ import sys
 from argparse import Namespace
 from dataclasses import asdict
 
-from drafthouse_tui.engine.sharing.listed_seats import WAITS_FOR_CLIENT, waits_for_client
 from drafthouse_tui.git.commands import require_git
 from drafthouse_tui.store.catalog import all_reviews
-from drafthouse_tui.store.listing import ReviewRow, Unreadable, review_row
+from drafthouse_tui.store.listing import WAITS_FOR_CLIENT, ReviewRow, Unreadable, review_row
 from drafthouse_tui.text import one_line
 
 _HEADINGS = ("ID", "OUTCOME", "ROUND", "POINTS", "FOR YOU", "STARTED", "SPEC")
@@ -53,7 +52,7 @@ def _cells(review: ReviewRow | Unreadable) -> tuple[str, ...]:
 
 
 def _outcome(review: ReviewRow) -> str:
-    if waits_for_client(review):
+    if review.waits_for_client:
         return f"{review.outcome} ({WAITS_FOR_CLIENT})"
     if review.in_use:
         return f"{review.outcome} (in use)"

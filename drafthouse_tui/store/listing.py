@@ -14,6 +14,8 @@ from drafthouse_tui.store.overview import Overview, cache_overview, cached_overv
 from drafthouse_tui.store.places import place_of
 from drafthouse_tui.views.terms import spec_label
 
+WAITS_FOR_CLIENT = "waits for coding agent"
+
 
 @dataclass(frozen=True)
 class ReviewRow(Overview):
@@ -64,6 +66,7 @@ def review_row(folder: Path) -> ReviewRow | Unreadable:
         for_author=overview.for_author,
         unapplied=overview.unapplied,
         turn_due=overview.turn_due,
+        waits_for_client=overview.waits_for_client,
         cost=overview.cost,
         notice=overview.notice,
         is_fork=overview.is_fork,

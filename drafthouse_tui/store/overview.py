@@ -44,6 +44,8 @@ class Overview:
     unapplied: int
     """How many points have a fix that was never applied."""
     turn_due: Role | None
+    waits_for_client: bool
+    """That turn belongs to the seat of an MCP client."""
     cost: str
     notice: str | None
     """A warning about the models that took part."""
@@ -91,6 +93,7 @@ def _load(body: str) -> Overview:
         for_author=stored["for_author"],
         unapplied=stored["unapplied"],
         turn_due=Role(turn_due) if turn_due else None,
+        waits_for_client=stored["waits_for_client"],
         cost=stored["cost"],
         notice=stored["notice"],
         is_fork=stored["is_fork"],

@@ -11,7 +11,7 @@ from drafthouse_tui.config.manifest import Manifest, Setup
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.draft import Draft
 from drafthouse_tui.debate.outcome import notice_headline, outcome_of
-from drafthouse_tui.debate.turn_order import next_turn, waiting_for_author
+from drafthouse_tui.debate.turn_order import next_turn, turn_awaiting_client, waiting_for_author
 from drafthouse_tui.debate.vocabulary import DEMO_ACTOR, ENGINE_ACTOR, Role
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, Origin, OriginalFolder
@@ -191,6 +191,7 @@ class Record(RecordWriter):
             for_author=0 if turn else len(waiting_for_author(state)),
             unapplied=len(state.unapplied_points),
             turn_due=turn.role if turn else None,
+            waits_for_client=turn_awaiting_client(state) is not None,
             cost=cost_words(state),
             notice=notice_headline(state),
             is_fork=self.is_fork,

@@ -228,13 +228,15 @@ async def test_a_short_prompt_must_be_fetched_too(spec, agent):
     assert "have not read this turn's whole prompt" in refusal
 
 
-async def test_many_points_come_in_pages_that_add_up_to_the_json(spec, agent):
+async def test_many_points_stay_whole_json_which_names_pages_for_a_client_that_cuts(spec, agent):
     agent.says(
         r1="".join(point(f"Fault {number}") + "Why. " * 400 + "\n\n" for number in range(20))
     )
     async with connect(agent) as call:
         review = (await call("start_review", spec=str(spec), rounds=0))["review"]
         raised = (await call("follow_review", review=review))["points"]
-        first = await call("read_points", review=review)
-        assert first.startswith("[Page 1 of ")
-        assert len(json.loads(await call.whole(first))["points"]) == len(raised) == 20
+        read = await call("read_points", review=review)
+        assert len(read["points"]) == len(raised) == 20
+        assert 'read_page with result "P1"' in next(iter(read.values()))
+        first = await call("read_page", result="P1", page=1)
+        assert json.loads(await call.whole(first)) == {"points": read["points"]}

@@ -67,6 +67,7 @@ async def test_a_seat_waits_for_its_client_which_goes_on_once_it_is_back(spec, a
         assert "Refund at once" in (await call("follow_review", review=review))["your_turn"]
         await fix_as_implementer(call, review)
         assert (await call("follow_review", review=review))["outcome"] == "clean"
+    assert len(cli("show", review, "--json").events("review_configured")) == 1
 
 
 async def test_a_screen_that_only_looks_does_not_keep_a_client_from_resuming(spec, agent, home):

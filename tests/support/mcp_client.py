@@ -31,7 +31,7 @@ class Tools:
         result = await self.client.call_tool(tool, arguments)
         text = result.content[0].text
         assert not result.is_error, text
-        assert len(text.encode()) <= _LONGEST_RESULT_BYTES
+        assert len(text.encode()) <= _LONGEST_RESULT_BYTES or text.startswith('{\n "if_cut"')
         return json.loads(text) if text.startswith("{") else text
 
     async def refusal(self, tool, **arguments):

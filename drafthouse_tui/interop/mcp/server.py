@@ -88,14 +88,25 @@ class ReviewTools:
         if invalid := problems_with(arguments, TOOLS[name].schema):
             raise ToolError(f"Nothing was done. {invalid}")
         try:
-            text = _as_text(await self.handlers[name](arguments))
+            result = await self.handlers[name](arguments)
         except ToolError:
             raise
         except DraftHouseError as error:
             raise ToolError(Redactor().clean(str(error))) from error
         except Exception as error:
             raise ToolError(Redactor().clean(f"DraftHouse broke: {error!r}")) from error
-        return text if fits_one_result(text) else self._paged.add(text).fetch(1)
+        return self._fitted(result)
+
+    def _fitted(self, result: Json | str) -> str:
+        """Return a result as it is sent, so that a client which cuts it can get the rest."""
+        text = _as_text(result)
+        if fits_one_result(text):
+            return text
+        pages = self._paged.add(text)
+        if isinstance(result, str):
+            return pages.fetch(1)
+        # Programs parse this, so it stays whole. Every client that cuts a result keeps its start.
+        return _as_text({"if_cut": pages.directions(), **result})
 
     async def close(self) -> None:
         """End every call under way, and let go of every review."""

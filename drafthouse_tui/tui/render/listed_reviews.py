@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from drafthouse_tui.engine.sharing.listed_seats import WAITS_FOR_CLIENT, waits_for_client
-from drafthouse_tui.store.listing import ReviewRow, Unreadable
+from drafthouse_tui.store.listing import WAITS_FOR_CLIENT, ReviewRow, Unreadable
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.render.rows import Piece, Row, one_row, styled, wrapped
 from drafthouse_tui.tui.themes import Palette
@@ -66,7 +65,7 @@ def _headline(review: ReviewRow, width: int, palette: Palette) -> Text:
     if review.for_you:
         line.append(f" ⚑ {review.for_you} for you ", palette.alert)
         line.append(" ", palette.warning)
-    if waits_for_client(review):
+    if review.waits_for_client:
         line.append(WAITS_FOR_CLIENT, palette.warning)
     elif review.in_use:
         line.append("in use elsewhere", palette.warning)
