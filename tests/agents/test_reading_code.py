@@ -5,6 +5,7 @@ import json
 import pytest
 
 from drafthouse_tui.agents import tool_loop
+from drafthouse_tui.agents.tools.sizes import LONGEST_PAGE
 from tests.support.agents import APIS, KEY, failure, write
 from tests.support.model_server import Reply, calling
 from tests.support.model_server.wire_formats import offered_tools
@@ -330,4 +331,5 @@ def test_a_cut_request_is_estimated_with_all_that_had_been_read(seats, server, c
     big = calling("read_source", path="src/big.py")
     result = seats.review("openai", big, Reply(point(), "cut"), flags=one_turn(code))
     assert len(server.requests) == 4
-    assert result.json["usage"]["input_tokens"] > 3 * 40_000
+    tokens_in_a_page = LONGEST_PAGE // 4
+    assert result.json["usage"]["input_tokens"] > 3 * tokens_in_a_page

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from drafthouse_tui.engine.start.gathering import walking
+from drafthouse_tui.config.flags import Flags
+from drafthouse_tui.engine.start.gathering import gather, walking
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.original import Design, OriginalFolder
-from drafthouse_tui.interop.mcp.limits import spec_path
+from drafthouse_tui.interop.mcp.limits import check_documents, design_request
 from drafthouse_tui.spec.joined import parted
 from tests.engine.gathering.support import gathered, names, refusal, write_named
 from tests.support.designs import DOCUMENTS, write_files
@@ -226,4 +227,4 @@ def test_the_command_says_what_it_took_and_sends_nothing_else(review_folder, fol
 def test_an_mcp_client_cannot_reach_a_folder_that_is_named_like_a_spec(name):
     write_named("notes.md", "private.json")
     with pytest.raises(InputError):
-        spec_path(name)
+        check_documents(gather(design_request(name, None, Flags())))

@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from drafthouse_tui.engine.start.gathering.trees import Entry
-from drafthouse_tui.engine.start.gathering.wording import size_in_words, some_of
+from drafthouse_tui.engine.start.gathering.wording import size_in_words
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.decode import MAX_SPEC_BYTES
 from drafthouse_tui.spec.limits import MOST_DOCUMENTS, check_total
+from drafthouse_tui.text import one_line
 
 WAY_OUT = "Name a smaller folder, or only the files that you want reviewed."
 _LARGEST_SHOWN = 3
@@ -35,7 +36,7 @@ def check_texts(texts: Mapping[Entry, str], root: Path) -> None:
 def _largest(files: Collection[Entry], root: Path) -> str:
     largest = sorted(files, key=lambda file: (-file.size, file.path))[:_LARGEST_SHOWN]
     sizes = [f"{_name(file.path, root)} ({size_in_words(file.size)})" for file in largest]
-    return f"The largest found: {some_of(sizes)}."
+    return f"The largest found: {', '.join(map(one_line, sizes))}."
 
 
 def _name(path: Path, root: Path) -> str:
