@@ -51,7 +51,7 @@ SOURCE_TOOLS = {
         "List the files of the code that the spec is about.", object_of([], pattern=_PATTERN)
     ),
     READ_SOURCE: Tool(
-        f"Read a file of that code, {LINES_A_PAGE} lines at a time.",
+        f"Read a file of that code, up to {LINES_A_PAGE} lines at a time.",
         object_of(["path"], path=_text("As list_source gives it"), first_line={"type": "integer"}),
     ),
     SEARCH_SOURCE: Tool(
