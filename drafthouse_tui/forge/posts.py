@@ -16,7 +16,7 @@ from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, marked, markers_in,
 from drafthouse_tui.forge.suggestions import Suggestion, as_diffs
 from drafthouse_tui.forge.wording import is_the_persons
 from drafthouse_tui.text import count, fenced
-from drafthouse_tui.views.forge_text import inert_line
+from drafthouse_tui.views.forge_text import inert_line, stays_fenced
 
 # GitHub refuses a longer body. Reviews of about 100 comments have been seen to fail, and it allows
 # 80 new comments a minute.
@@ -239,7 +239,7 @@ class _Layout:
         others = [each for each in offered if each not in beside[:1]]
         parts = [comment.text, *map(_suggestion_block, beside[:1])]
         if others:
-            places = ", ".join(inert_line(f"{each.path}:{each.lines}") for each in others)
+            places = ", ".join(each.place for each in others)
             parts.append(f"The fix {'goes on' if beside else 'is suggested'} at {places}")
         lines = beside[0].lines if beside else lines
         pieces = [self._piece(comment, comment.path, lines, self._signed(comment, *parts))]
@@ -280,7 +280,7 @@ class _Layout:
         is_in_diff = self._within_diff(suggestion.path, suggestion.lines) == suggestion.lines
         is_a_command = any(_COMMAND_TO_A_BOT.match(line) for line in suggestion.new)
         is_plain = suggestion.path not in self._pull_request.not_plain_utf8
-        return is_in_diff and is_plain and not is_a_command
+        return is_in_diff and is_plain and not is_a_command and stays_fenced(suggestion.diff)
 
     def _signed(self, comment: Comment, *parts: str) -> str:
         """Return the parts as paragraphs, over the point's ID and who drafted it.

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from drafthouse_tui.files.pull_request import Lines
 from drafthouse_tui.spec.comparing.runs import Run
 from drafthouse_tui.spec.splices import changed_lines
-from drafthouse_tui.text import fenced
-from drafthouse_tui.views.forge_text import inert_line
+from drafthouse_tui.views.forge_text import inert_code, inert_line
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,11 @@ class Suggestion:
     new: tuple[str, ...]
 
     @property
+    def place(self) -> str:
+        """Return where it belongs, in Markdown."""
+        return inert_line(f"{self.path}:{self.lines}")
+
+    @property
     def diff(self) -> str:
         """Return the change as the rows of a diff."""
         return "\n".join([*(f"-{line}" for line in self.old), *(f"+{line}" for line in self.new)])
@@ -28,8 +32,7 @@ class Suggestion:
 def as_diffs(suggestions: Sequence[Suggestion]) -> list[str]:
     """Return paragraphs that show suggestions where no forge can offer to apply them."""
     return [
-        f"Suggested for {inert_line(f'{each.path}:{each.lines}')}\n\n{fenced(each.diff, 'diff')}"
-        for each in suggestions
+        f"Suggested for {each.place}\n\n{inert_code(each.diff, 'diff')}" for each in suggestions
     ]
 
 

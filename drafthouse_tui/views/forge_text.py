@@ -111,6 +111,11 @@ def inert_code(code: str, language: str = "") -> str:
     return quoted(block) if _SLASH_COMMAND.search(shown) else block
 
 
+def stays_fenced(code: str) -> bool:
+    """Say whether code can go in a fence just as it is, as a suggestion must."""
+    return not _FENCE_IN_CODE.search(code)
+
+
 @cache
 def _parser() -> "MarkdownIt":
     """Return a parser that knows only the forms that are kept."""

@@ -363,10 +363,11 @@ def test_a_fix_that_deletes_the_passage_stays_on_its_lines(pull):
     [
         (HEAD.encode(), "waits.\n/approve\nIt is bounded"),
         (HEAD.encode(), "waits.\n@dependabot merge\nIt is bounded"),
+        (HEAD.encode(), "waits.\n" + "`" * 300 + "\nIt is bounded"),
         (HEAD.encode("utf-8-sig"), "waits at most 30 s"),
         (HEAD.replace("# Payments\n", "# Payments\r\r\n").encode(), "waits at most 30 s"),
     ],
-    ids=["command", "mention", "bom", "lone CR"],
+    ids=["command", "mention", "endless fence", "bom", "lone CR"],
 )
 def test_a_fix_that_one_click_could_do_harm_with_is_only_shown(pull, saved, replacement):
     pull.open(head={PATH: saved})
