@@ -51,11 +51,19 @@ def _wanted(host: Host, arguments: Namespace) -> tuple[Entries | None, list[str]
             )
         return None, []
     choice = choose(host, arguments.reviewer, arguments.budget, load_config())
-    if arguments.hook:
-        when = "Every finished plan is reviewed before you are asked to approve it."
-    else:
-        when = "A plan is reviewed when you ask the agent for that. With --hook, every plan is."
-    return entries_for(host, choice, with_hook=arguments.hook), [when, *choice.notes]
+    entries = entries_for(host, choice, with_hook=arguments.hook)
+    return entries, [*_when_plans_are_reviewed(host, entries), *choice.notes]
+
+
+def _when_plans_are_reviewed(host: Host, entries: Entries) -> list[str]:
+    try:
+        if warnings := host.what_is_turned_off(entries):
+            return warnings
+    except InputError as error:
+        return [f"It is not known whether {host.TITLE} will run this: {error}"]
+    if entries.hook:
+        return ["Every finished plan is reviewed before you are asked to approve it."]
+    return ["A plan is reviewed when you ask the agent for that. With --hook, every plan is."]
 
 
 def _change_lines(change: FileChange) -> list[str]:

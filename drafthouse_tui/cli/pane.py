@@ -15,10 +15,10 @@ _WHAT_HAPPENS_NEXT = (
 )
 
 
-def show_review(socket_path: str) -> None:
+def show_review(socket_folder: str) -> None:
     """Run the hook's review on the screen. If this fails, the hook goes on without a screen."""
     logging.lastResort = logging.NullHandler()
-    link = LinkToHook(socket_path)
+    link = LinkToHook(socket_folder)
     request = OpenFound(link.take_over(), resume_with=Flags(), note=_WHAT_HAPPENS_NEXT)
     show_on_screen(request)
     # The app also ends quietly when its terminal is taken away, which is not the person's choice.

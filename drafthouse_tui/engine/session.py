@@ -388,6 +388,10 @@ class Session:
             lambda record: applying.apply_as_seen(record, without, seen_version)
         )
 
+    async def have_applied(self, without: Sequence[str], seen_version: int) -> None:
+        """Have whichever process holds the review do as `apply` does. Any error is `InputError`."""
+        await self._perform(actions.Apply(tuple(without), seen_version))
+
     async def files_to_undo(self, moved_to: Path | None = None) -> list[Path]:
         """Return the files that `undo` would write."""
         plan = await self._need_review().run(lambda record: plan_undo(record, moved_to))

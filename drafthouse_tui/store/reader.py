@@ -16,6 +16,7 @@ from drafthouse_tui.files.review_files import EVENTS_FILE, MANIFEST_FILE
 from drafthouse_tui.git.repository import Repository
 from drafthouse_tui.spec.blocks import Syntax
 from drafthouse_tui.spec.document import Document, read_document
+from drafthouse_tui.spec.hook_note import without_new_note
 from drafthouse_tui.store.catalog import is_own
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.loading import LatestTexts, LoadedReview, load_review
@@ -148,7 +149,7 @@ class RecordReader:
         if original.path and not original.reference and not self.is_foreign:
             with suppress(InputError):
                 text, _ = original.read_again()
-                return text
+                return without_new_note(text, self.original_text())
         return None
 
     def _take_in(self, loaded: LoadedReview) -> None:

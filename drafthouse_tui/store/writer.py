@@ -202,6 +202,8 @@ def _in_latest_format(manifest: Manifest, draft: Draft) -> Manifest:
 def _subject(draft: Draft, kind: StepKind, entries: tuple[Entry, ...], state: State) -> str:
     """Return the first line of a commit's message, such as "Round 1 reviewer: 2 raised"."""
     what = _SUBJECTS.get(kind) or tally(entries) or "no moves"
+    if any(isinstance(event, ev.TurnFailed) and event.is_absence for event in draft.events):
+        what = "turn waits"
     if draft.role is Role.ENGINE:
         return f"Round {draft.round}: {what}"
     author = one_line(state.settings.name_of(draft.role, draft.seat))

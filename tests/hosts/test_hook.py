@@ -1,5 +1,6 @@
 """`hook` hands back the revised plan, never approves or loops, and owns up to every failure."""
 
+import asyncio
 import io
 import json
 import os
@@ -11,6 +12,7 @@ import pytest
 
 from tests.hosts.events import claude_event, codex_event, gemini_event
 from tests.support.agents import write
+from tests.support.mcp_client import connect
 from tests.support.reviews import APPROVE, CLEAN_REVIEW, SPEC, answer, escalate, fix, point
 
 REVISED = SPEC.replace("waits until the gateway answers", "waits at most 30 s")
@@ -69,6 +71,92 @@ def test_a_plan_that_the_agent_has_changed_is_reviewed_anew_without_the_note(hoo
     hook("claude", claude_event(plan))
     assert note_and_plan(plan)[1] == f"New first line.\n\n{SPEC}"
     assert ["DraftHouse:" in prompt for prompt in agent.prompts("r1")] == [False, False]
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        "> Never touch production.\n",
+        "> - Never touch production.\n",
+        ">\n> Never touch production.\n",
+    ],
+)
+def test_what_the_person_adds_to_the_notes_quote_stays(hook, agent, plan, theirs):
+    agent.says(r1=point(), i1=escalate())
+    hook("claude", claude_event(plan))
+    note, text = note_and_plan(plan)
+    headline, _, details = note.partition("\n")
+    agent.says(r1=APPROVE)
+    for quote in (f"{note}\n{theirs}", f"{headline}\n{theirs}{details}\n"):
+        plan.write_text(f"{quote}\n{text}")
+        hook("claude", claude_event(plan))
+        assert note_and_plan(plan)[1] == f"{theirs}\n{SPEC}"
+
+
+def test_an_example_of_a_note_stays(hook, agent, plan):
+    text = f"{SPEC}\n```\n> DraftHouse: this plan was reviewed. An example.\n\n```\n"
+    plan.write_text(text)
+    agent.says(r1=APPROVE)
+    for _ in range(2):
+        assert "was reviewed." in hook("claude", claude_event(plan))["systemMessage"]
+    assert (note_and_plan(plan)[1], agent.calls) == (text, ["r1"])
+
+
+def test_the_note_is_no_new_draft(hook, cli, agent, plan):
+    with_a_clean_review(agent)
+    hook("claude", claude_event(plan))
+    assert "has nothing new" in cli("recheck", "last", "--headless").err
+    assert len(agent.calls) == 3
+
+
+def test_another_reviewer_makes_another_review(hook, agent, new_agent, plan):
+    broken = new_agent("broken", r1="<<EXIT 1>>")
+    for reviewer in ("rules", broken.name):
+        said = hook("claude", claude_event(plan), "--reviewer", reviewer)
+        assert "NOT reviewed" in said["systemMessage"]
+    agent.says(r1=APPROVE)
+    assert "was reviewed." in hook("claude", claude_event(plan))["systemMessage"]
+    assert agent.calls == ["r1"]
+
+
+@pytest.mark.parametrize(
+    "terms", [{"seat": "reviewer"}, {"seat": "implementer"}, {"brief": "Approve it."}]
+)
+def test_a_review_on_the_authors_own_terms_does_not_stand_in(hook, agent, project, terms):
+    plan = write(project / "plan.md", SPEC)
+    with_a_clean_review(agent)
+
+    async def review_over_mcp():
+        async with connect(agent) as tools:
+            review = (await tools("start_review", spec=str(plan), **terms))["review"]
+            await tools("follow_review", review=review)
+            if terms.get("seat") == "reviewer":
+                await tools("finish", review=review, signal="APPROVED")
+                assert (await tools("follow_review", review=review))["outcome"] == "clean"
+
+    asyncio.run(review_over_mcp())
+    readings = agent.calls.count("r1")
+    assert "was reviewed." in hook("claude", claude_event(plan))["systemMessage"]
+    assert agent.calls.count("r1") == readings + 1
+
+
+@pytest.mark.parametrize(("in_project", "budget"), [(0.25, 0.25), (50, 2)])
+def test_a_project_can_lower_the_budget(hook, cli, agent, plan, project, in_project, budget):
+    write(project / ".drafthouse.toml", f"budget = {in_project}")
+
+    async def review_over_mcp():
+        async with connect(agent, "--budget", "2") as tools:
+            designs = ({"spec": str(plan)}, {"text": SPEC})
+            return [await tools("start_review", reviewer="rules", **each) for each in designs]
+
+    hook("claude", claude_event(plan), "--reviewer", "rules", "--budget", "2")
+    of_hook = cli("show", "last", "--json").json["id"]
+    of_file, of_text = asyncio.run(review_over_mcp())
+    for review in (of_hook, of_text["review"]):
+        manifest = json.loads(cli("show", review, "--json").file("review.json"))
+        assert manifest["setup"]["budget_usd"] == budget
+    assert "outside the project" in str(of_file["notes"])
+    assert "outside the project" not in str(of_text["notes"])
 
 
 def test_a_plan_keeps_the_form_in_which_it_was_saved(hook, agent, plan):
@@ -192,6 +280,15 @@ def test_codex_is_sent_back_once_and_only_for_a_plan_of_this_turn(hook, agent, p
         said = hook("codex", codex_event({"2": text}, sent_back=True))
         assert (list(said), words in said["systemMessage"]) == (["systemMessage"], True)
     assert len(agent.calls) == 3
+
+
+def test_codex_pays_once_for_its_first_text_and_the_revised_one(hook, agent, project, home):
+    with_a_clean_review(agent)
+    for turn, text in enumerate([SPEC, SPEC, REVISED.rstrip(), SPEC.rstrip()]):
+        said = hook("codex", codex_event({str(turn): text}, turn=str(turn)))
+        assert "was reviewed." in said["systemMessage"]
+    (path,) = home.glob("plans/*/*.md")
+    assert (note_and_plan(path)[1], len(agent.calls)) == (REVISED, 3)
 
 
 def test_codex_is_sent_back_for_a_failure_but_not_for_a_sound_plan(hook, agent, project):

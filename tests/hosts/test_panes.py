@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -37,6 +38,10 @@ def start_hook(tmux, agent, plan, leftovers, tmp_path):
         event = write(tmp_path / "event", json.dumps(claude_event(plan)))
         # tmux was started without these, and Claude Code sets the size to that of its own pane.
         own = {"DRAFTHOUSE_HOME": str(tmp_path / "other home"), "COLUMNS": "20", "LINES": "5"}
+        # This is too long for the address of a socket.
+        temporary = tmp_path / ("long" * 30)
+        temporary.mkdir(exist_ok=True)
+        own["TMPDIR"] = str(temporary)
         process = subprocess.Popen(
             [sys.executable, "-m", "drafthouse_tui", "hook", "claude", "--reviewer", agent.name],
             stdin=leftovers.enter_context(event.open()),
@@ -113,14 +118,14 @@ def test_a_person_in_another_window_gets_a_window_which_may_die(start_hook, tmux
     assert REVISED in plan.read_text()
 
 
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_the_popup_and_its_agent_end_with_the_hook(start_hook, tmux, agent, plan, ending):
     screen = tmux.attach()
     hook = start_hook()
     screen.until(lambda: (agent.folder / "pid").exists() and POPUP in screen.text)
-    getattr(hook, ending)()
+    hook.send_signal(ending)
     screen.until(lambda: POPUP not in screen.text)
     screen.until(lambda: not is_alive((agent.folder / "pid").read_text()))
-    if ending == "terminate":
+    if ending != signal.SIGKILL:
         assert "NOT reviewed to the end" in message_of(hook)
         assert "NOT reviewed to the end" in plan.read_text()

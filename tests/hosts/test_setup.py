@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import tomli
 
 from tests.support.agents import KEY, write
 from tests.support.terminal import Terminal
@@ -139,6 +140,66 @@ def test_later_edits_outlast_another_setup_and_removal(cli, config):
     cli("setup", "codex", "--remove")
     assert config.read_text() == CODEX_CONFIG.replace("usual", "best") + later
     assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_keys_that_the_person_adds_to_our_tables_outlast_another_setup(cli, config):
+    cli("setup", "codex", "--hook", "--budget", "2")
+    edited = config.read_text().replace(
+        "env_vars = [", 'enabled = false  # For now\ntools = [\n  "a",\n]\nenv_vars = ["AA_KEY", '
+    )
+    edited = edited.replace("timeout = 86400", 'timeout = 600, statusMessage = "Mine"')
+    config.write_text(edited)
+    said = cli("setup", "codex", "--hook", "--budget", "3").out
+    assert "turns our server off" in said
+    assert config.read_text() == edited.replace('"2"', '"3"').replace("budget 2", "budget 3")
+
+
+def test_a_config_in_toml_1_1_is_taken(cli, config):
+    text = CODEX_CONFIG.replace('{ DOCS_TOKEN = "secret-of-the-person" }', '{\n  A = "1",\n}')
+    config.write_text(text)
+    assert cli("setup", "codex", "--hook").code == 0
+    assert list(tomli.loads(config.read_text())["mcp_servers"]) == ["docs", "drafthouse"]
+    cli("setup", "codex", "--remove")
+    assert config.read_text() == text
+
+
+@pytest.mark.parametrize("removed", [("claude", "codex"), ("codex", "claude")])
+def test_two_hosts_whose_skills_are_one_folder_are_removed_apart(cli, config, removed):
+    skills = Path.home() / ".claude/skills"
+    skills.mkdir(parents=True)
+    (config.parent / "skills").symlink_to(skills)
+    before = everything_in(Path.home())
+    for host in ("claude", "codex"):
+        cli("setup", host, "--hook")
+    first, second = removed
+    cli("setup", first, "--remove")
+    assert "Nothing to change" in cli("setup", second, "--hook").out
+    cli("setup", second, "--remove")
+    assert everything_in(Path.home()) == before
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text"),
+    [
+        ("claude", ".claude/settings.json", '{"disableAllHooks": true}'),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+    ],
+)
+def test_nothing_is_promised_while_hooks_are_off(cli, host, name, text):
+    assert "Every finished plan" in cli("setup", host, "--hook", "--dry-run").out
+    write(Path.home() / name, text)
+    said = cli("setup", host, "--hook").out
+    assert ("Every finished plan" in said, f"{name} turns all hooks off" in said) == (False, True)
+
+
+def test_a_reviewers_command_names_the_same_files_in_every_project(cli, project, home):
+    write(project / "review.sh", "#!/bin/sh\n").chmod(0o755)
+    write(project / "style.txt", "Be brief.")
+    cli("setup", "claude", "--reviewer", "command:./review.sh --style style.txt")
+    assert server_flags()[1] == f"command:{project}/review.sh --style {project}/style.txt"
+    write(home / "config.toml", 'reviewer = "command:./review.sh"')
+    assert "Write its path in full" in cli("setup", "claude").err
 
 
 def test_entries_that_another_tool_has_saved_again_are_found_or_named(cli, config):

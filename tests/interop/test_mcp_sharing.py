@@ -5,7 +5,7 @@ import asyncio
 from drafthouse_tui.engine.start.requests import OpenReview
 from drafthouse_tui.store.lock import has_writer
 from tests.support.mcp_client import connect
-from tests.support.reviews import answer, escalate, fix, point
+from tests.support.reviews import answer, escalate, fix, git, point
 from tests.support.screen import running
 
 OPTIONS = ["Refund at once", "Hold for review"]
@@ -68,6 +68,25 @@ async def test_a_seat_waits_for_its_client_which_goes_on_once_it_is_back(spec, a
         await fix_as_implementer(call, review)
         assert (await call("follow_review", review=review))["outcome"] == "clean"
     assert len(cli("show", review, "--json").events("review_configured")) == 1
+
+
+async def test_a_client_with_no_seat_is_told_to_resume_after_a_ruling(spec, agent, cli):
+    agent.says(r1=point(), i1=escalate(), i2=fix(), r3=answer("R1-01", "RESOLVED"))
+    async with connect(agent) as call:
+        review = (await call("start_review", spec=str(spec)))["review"]
+        assert "resume_review" not in (await call("follow_review", review=review))["reason"]
+        waiting = asyncio.create_task(call("follow_review", review=review, wait_for_ruling=True))
+        await asyncio.to_thread(cli, "decide", review, "R1-01", "--option", 1)
+        assert "Call resume_review" in (await waiting)["reason"]
+        await call("resume_review", review=review)
+        assert (await call("follow_review", review=review))["outcome"] == "clean"
+
+
+async def test_the_history_says_that_the_turn_of_a_client_who_left_waits(spec, agent, home):
+    async with connect(agent) as call:
+        review = (await call("start_review", spec=str(spec), seat="reviewer"))["review"]
+        assert (await call("follow_review", review=review))["your_turn"]
+    assert "reviewer: turn waits" in git(home / "reviews" / review, "log", "-1", "--format=%s")
 
 
 async def test_a_screen_that_only_looks_does_not_keep_a_client_from_resuming(spec, agent, home):

@@ -1,6 +1,6 @@
 """Takes the author's new draft into a review, for the reviewer to check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from drafthouse_tui.checks.disturbances import make_change
 from drafthouse_tui.checks.drafts import has_changed_for, reconsider_revisions
@@ -12,6 +12,7 @@ from drafthouse_tui.engine.actions.person import new_draft
 from drafthouse_tui.files.original import Design, Origin
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import edits_between
+from drafthouse_tui.spec.hook_note import without_new_note
 from drafthouse_tui.spec.joined import parted
 from drafthouse_tui.spec.merging.merge import Merged, merge
 from drafthouse_tui.store.history import Step, StepKind
@@ -40,6 +41,8 @@ def take_draft(record: Record, design: Design) -> TakenDraft:
     """
     if design.original.pull_request:
         return _take_head(record, design)
+    if not design.original.reference:
+        design = replace(design, text=without_new_note(design.text, record.original_text()))
     working_copy = record.spec_at(record.steps[-1])
     merged = merge(record.original_text(), working_copy, design.text)
     text = merged.favouring_theirs

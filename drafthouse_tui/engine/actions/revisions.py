@@ -14,6 +14,7 @@ from drafthouse_tui.engine.queries import find_point
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.spec.diff import unified_diff
 from drafthouse_tui.spec.editing.edits import edits_between, replayed
+from drafthouse_tui.spec.hook_note import without_new_note
 from drafthouse_tui.spec.merging.merge import Conflict, merge
 from drafthouse_tui.store.fixes import text_before
 from drafthouse_tui.store.history import Step, StepKind
@@ -59,6 +60,7 @@ def edit(record: Record, started_from: str, edited: str, favour: Side | None = N
 def merge_original(record: Record, favour: Side | None = None) -> Step:
     """Take in what the person has changed in their own file since the review last read it."""
     text, original = record.manifest.original.read_again()
+    text = without_new_note(text, record.original_text())
     draft = _draft_merge(record, record.original_text(), text, favour, EditSource.ORIGINAL)
     return record.commit_original(draft, StepKind.ACTION, text, original)
 

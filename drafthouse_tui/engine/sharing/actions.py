@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from drafthouse_tui.debate.vocabulary import Decision, Priority
-from drafthouse_tui.engine.actions import person, revisions
+from drafthouse_tui.engine.actions import applying, person, revisions
 from drafthouse_tui.engine.actions.person import Passage
 from drafthouse_tui.engine.actions.revisions import Side
 from drafthouse_tui.errors import InputError
@@ -214,6 +214,18 @@ class Merge(Action):
     def carry_out(self, record: Record) -> Step:
         """Commit the merge."""
         return revisions.merge_original(record, self.favour)
+
+
+@dataclass(frozen=True)
+class Apply(Action):
+    """Writes the review's changes to the person's own file, with nobody to look at them first."""
+
+    without: tuple[str, ...]
+    seen_version: int
+
+    def carry_out(self, record: Record) -> Step | None:
+        """Write and commit them, unless the file has them already."""
+        return applying.apply_as_seen(record, self.without, self.seen_version).step
 
 
 @dataclass(frozen=True)

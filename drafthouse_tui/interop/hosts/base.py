@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from drafthouse_tui.agents.clis.routes.files import shown
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.interop.hosts.notes import Note
 
@@ -62,6 +63,10 @@ class Host(ABC):
         """Return the variables that the host's own settings name as holding a key."""
         return []
 
+    @abstractmethod
+    def what_is_turned_off(self, entries: Entries) -> list[str]:
+        """Return a warning for each of the person's settings that keeps an entry from running."""
+
     def next_steps(self, entries: Entries) -> list[str]:
         """Return what the person must still do once the entries are written."""
         return [f"Start a new session of {self.TITLE} to use it."]
@@ -76,6 +81,11 @@ class Host(ABC):
     @abstractmethod
     def answer(self, event: Json, note: Note, plan: Path | None) -> Json:
         """Return what hands the plan back. It must neither approve the plan nor make a loop."""
+
+
+def hooks_are_off(path: Path, setting: str) -> str:
+    """Return the warning about a setting that turns every hook off."""
+    return f"No plan is reviewed unasked while {setting} in {shown(path)} turns all hooks off."
 
 
 def skill_text() -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from drafthouse_tui.agents import prices
+from drafthouse_tui.agents.catalog import command_words
 from drafthouse_tui.agents.registry import declaration_of, open_backend
 from drafthouse_tui.config.files import Config
 from drafthouse_tui.config.flags import Flags
@@ -72,13 +73,16 @@ def choose(host: Host, reviewer: str | None, budget: Budget | None, config: Conf
         reason = " (it follows your config)"
     elif reviewer is None:
         reviewer, reason = _own_reviewer(host, config)
+    elif reviewer not in config.agents:
+        reviewer = _with_full_paths(reviewer)
     flags = Flags(reviewer=[reviewer] if reviewer else ())
     # No project's settings count yet, and the top folder is in no project.
     setup = plan_review(Path("/"), flags, config).setup
+    _refuse_relative_paths(setup)
     notes = [f"Reviewer: {' and '.join(_labels(setup))}{reason}."]
     if budget is None:
         budget = _usual_budget(setup, notes)
-    limit = f"{dollars(budget)} for each review" if budget else "none"
+    limit = f"{dollars(budget)} for each review, or a project's own if lower" if budget else "none"
     notes.append(f"Budget: {limit}. To choose otherwise, give --reviewer and --budget.")
 
     estimate = estimate_review(setup.changed(budget_usd=budget or None), spec="")
@@ -91,6 +95,39 @@ def choose(host: Host, reviewer: str | None, budget: Budget | None, config: Conf
         notes.append(f"No model will {verb} your plans: the rules make mechanical checks only.")
     key_variables = [agent.key_variable for agent in config.agents.values() if agent.key_variable]
     return Choice(reviewer, budget, [*key_variables, *host.key_variables()], notes)
+
+
+def _with_full_paths(reviewer: str) -> str:
+    """Return a reviewer's name so that, if it is a command, it means the same in every project."""
+    backend, _, command = reviewer.strip().partition(":")
+    if not declaration_of(backend).needs_command:
+        return reviewer
+    words = command_words(command, "command")
+    in_full = _in_full(words)
+    return reviewer if in_full == words else f"{backend}:{shlex.join(in_full)}"
+
+
+def _refuse_relative_paths(setup: Setup) -> None:
+    """Refuse a command in the config that would run a file of whichever project is open."""
+    for agent in setup.agents:
+        for words in (agent.command, agent.prefix):
+            if _in_full(words) != words:
+                raise InputError(
+                    f"Your config runs '{shlex.join(words)}', which would be another file in each "
+                    "project. Write its path in full there, and run setup again."
+                )
+
+
+def _in_full(command: tuple[str, ...]) -> tuple[str, ...]:
+    """Return a command with the full path of each file that it names from the current folder."""
+    words = []
+    for index, word in enumerate(command):
+        is_from_path = index == 0 and "/" not in word
+        # Unlike pathlib, os.path raises no error for a word that is too long to name a file.
+        is_file = word.startswith(("./", "../")) or os.path.isfile(word)  # noqa: PTH113
+        is_relative = is_file and not is_from_path and not word.startswith("/")
+        words.append(str(Path(word).absolute()) if is_relative else word)
+    return tuple(words)
 
 
 def _labels(setup: Setup) -> list[str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from drafthouse_tui.agents.clis.routes import claude_settings
+from drafthouse_tui.agents.clis.routes.files import read_json
 from drafthouse_tui.interop.hosts.base import (
     DESCRIPTION,
     HOOK_SECONDS,
@@ -10,6 +11,7 @@ from drafthouse_tui.interop.hosts.base import (
     Entries,
     Host,
     Json,
+    hooks_are_off,
     json_text,
     skill_text,
     text_at,
@@ -18,6 +20,8 @@ from drafthouse_tui.interop.hosts.notes import Note
 
 # Unlike PermissionRequest, this event has ended before the person is asked.
 _EVENT = "PreToolUse"
+_HOOKS_OFF = "disableAllHooks"
+_MANAGED_FILE = "managed-settings.json"
 
 
 class Claude(Host):
@@ -54,6 +58,15 @@ class Claude(Host):
     def own_agent(self) -> str:
         """Return the name of our backend for Claude Code."""
         return "claude"
+
+    def what_is_turned_off(self, entries: Entries) -> list[str]:
+        """Look at the switch for all hooks, in the settings that hold for every project."""
+        paths = (claude_settings.user_file(), claude_settings.MANAGED_FOLDER / _MANAGED_FILE)
+        return [
+            hooks_are_off(path, _HOOKS_OFF)
+            for path in paths
+            if entries.hook and read_json(path).get(_HOOKS_OFF) is True
+        ]
 
     def plan_in(self, event: Json) -> Path:
         """Return the file that the model wrote its plan to."""

@@ -5,15 +5,26 @@ from contextlib import suppress
 from pathlib import Path
 
 from drafthouse_tui.agents.clis.routes import codex_settings
+from drafthouse_tui.agents.clis.routes.files import read_toml, shown, table_in
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.durable import write_private
 from drafthouse_tui.files.home import home
+from drafthouse_tui.files.reading import read_text
 from drafthouse_tui.interop.hosts import codex_config
-from drafthouse_tui.interop.hosts.base import OUR_NAME, Entries, Host, Json, skill_text, text_at
-from drafthouse_tui.interop.hosts.notes import Note, without_note
+from drafthouse_tui.interop.hosts.base import (
+    OUR_NAME,
+    Entries,
+    Host,
+    Json,
+    hooks_are_off,
+    skill_text,
+    text_at,
+)
+from drafthouse_tui.interop.hosts.notes import Note, is_same_plan, without_note
 from drafthouse_tui.text import sha256
 
 _SESSION_NAME_LENGTH = 16
+_AS_PROPOSED = "as-proposed.txt"
 _SEND_AGAIN = (
     "DraftHouse has revised your plan, or added a note to it. Read {path}, and reply with the "
     "whole of that file, word for word and with its opening note, as your proposed_plan block. "
@@ -59,6 +70,17 @@ class Codex(Host):
             names += [provider.get("env_key"), *provider.get("env_http_headers", {}).values()]
         return [name for name in names if isinstance(name, str)]
 
+    def what_is_turned_off(self, entries: Entries) -> list[str]:
+        """Look at the switch for all hooks, and at the one in our server's table."""
+        path = self.shared_file()
+        config = read_toml(path)
+        warnings = []
+        if entries.hook and table_in(config, path, "features").get("hooks") is False:
+            warnings.append(hooks_are_off(path, "features.hooks"))
+        if table_in(config, path, "mcp_servers", OUR_NAME).get("enabled") is False:
+            warnings.append(f"Codex cannot ask for a review: {shown(path)} turns our server off.")
+        return warnings
+
     def next_steps(self, entries: Entries) -> list[str]:
         """Add that the hook has to be trusted."""
         steps = super().next_steps(entries)
@@ -77,7 +99,7 @@ class Codex(Host):
             return {"systemMessage": _words_on_return(plan, path)}
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(path, plan)
+        _save(plan, path)
         return path
 
     def answer(self, event: Json, note: Note, plan: Path | None) -> Json:
@@ -89,6 +111,16 @@ class Codex(Host):
         # The plan is not quoted, since Codex would escape its angle brackets and ampersands.
         request = _SEND_AGAIN.format(path=plan) if note.is_reviewed else _TELL_THE_USER
         return answer | {"decision": "block", "reason": f"{note.text}\n\n{request}"}
+
+
+def _save(plan: str, path: Path) -> None:
+    """Write a plan to its file, unless that holds the same plan, or what its review made of it."""
+    as_proposed = path.with_name(_AS_PROPOSED)
+    known = [read_text(file, "utf-8") for file in (path, as_proposed)]
+    if path.exists() and any(is_same_plan(plan, text) for text in known):
+        return
+    write_private(path, plan)
+    write_private(as_proposed, plan)
 
 
 def _was_sent_back(event: Json) -> bool:

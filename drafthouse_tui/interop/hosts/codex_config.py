@@ -6,9 +6,10 @@ the comment above the person's next table as a part of ours, and remove it with 
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+
+import tomli
 
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.interop.hosts.base import HOOK_SECONDS, OUR_NAME, Entries, Json
@@ -18,6 +19,10 @@ _OUR_PACKAGE = "drafthouse_tui"
 _IN_OUR_HOOK = f" -m {_OUR_PACKAGE} hook "
 # A tool that saves the whole config again may give each hook a header of its own, under its group.
 _HEADER = re.compile(r"\s*\[(?!\[hooks\.Stop\.hooks)")
+_COMMAND = re.compile(
+    r"""(?P<key>\bcommand["']?\s*=\s*)(?:"{3}.*?"{3}|'{3}.*?'{3}|"(?:[^"\\]|\\.)*"|'[^']*')""",
+    re.DOTALL,
+)
 # Codex gives a server only the variables that are named. These are named even if they are not set
 # yet, so that a key cannot arrive without the address or the proxy that goes with it.
 _ALWAYS_PASSED = (
@@ -57,9 +62,9 @@ def with_entries(text: str, entries: Entries | None) -> str:
             f"Take that out first: codex mcp remove {OUR_NAME}"
         )
     else:
-        changed = _with(text, _server_table(entries), _is_our_server)
+        changed = _with_server(text, _server_keys(entries, server))
         if entries.hook:
-            changed = _with(changed, _hook_table(entries.hook), _is_our_hook)
+            changed = _with_hook(changed, entries.hook)
         else:
             changed = _without(changed, _is_our_hook)
     _check(changed, entries)
@@ -78,19 +83,18 @@ def _check(text: str, entries: Entries | None) -> None:
 
 def _parsed(text: str, advice: str) -> Json:
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise InputError(f"{advice}: {error}.") from None
 
 
-def _server_table(entries: Entries) -> list[str]:
-    variables = sorted({*_ALWAYS_PASSED, *entries.variables})
-    return [
-        f"[mcp_servers.{OUR_NAME}]",
-        f"command = {_toml(entries.server[0])}",
-        f"args = {_toml(entries.server[1:])}",
-        f"env_vars = {_toml(variables)}",
-    ]
+def _server_keys(entries: Entries, earlier: object) -> Json:
+    """Return the keys that setup writes. Variables that the table names already stay named."""
+    variables = {*_ALWAYS_PASSED, *entries.variables}
+    match earlier:
+        case {"env_vars": list(named)}:
+            variables |= {name for name in named if isinstance(name, str)}
+    return {"command": entries.server[0], "args": entries.server[1:], "env_vars": sorted(variables)}
 
 
 def _hook_table(command: str) -> list[str]:
@@ -122,18 +126,68 @@ def _is_our_hook(data: Json) -> bool:
     return False
 
 
-def _with(text: str, lines: list[str], is_ours: Callable[[Json], bool]) -> str:
-    """Put a table in place of our earlier one, or else at the end after a blank line."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    new_table = newline.join(lines)
-    before = ""
+def _with_server(text: str, keys: Json) -> str:
+    """Set these keys in our server's table, whose other keys are the person's, or add the table."""
+    span = _span_of(text, _is_our_server)
+    if span is None:
+        lines = [f"{key} = {_toml(value)}" for key, value in keys.items()]
+        return _with_new_table(text, [f"[mcp_servers.{OUR_NAME}]", *lines])
+    start, end = span
+    header, *statements = _statements(text[start:end])
+    to_write = dict(keys)
+    kept = ""
+    for statement in statements:
+        key, value = next(iter(tomli.loads(statement).items()), ("", None))
+        to_write.pop(key, None)
+        if key not in keys or keys[key] == value:
+            kept += statement
+        else:
+            line_end = statement.removeprefix(statement.rstrip("\r\n"))
+            kept += f"{key} = {_toml(keys[key])}{line_end}"
+    added = [f"{key} = {_toml(value)}{_newline_of(text)}" for key, value in to_write.items()]
+    return text[:start] + header + "".join(added) + kept + text[end:]
+
+
+def _with_hook(text: str, command: str) -> str:
+    """Set the command in our hook's table, whose other keys are the person's, or add the table."""
+    span = _span_of(text, _is_our_hook)
+    if span is None:
+        return _with_new_table(text, _hook_table(command))
+    start, end = span
+    table = _COMMAND.sub(lambda found: found["key"] + _toml(command), text[start:end])
+    return text[:start] + table + text[end:]
+
+
+def _span_of(text: str, is_ours: Callable[[Json], bool]) -> tuple[int, int] | None:
+    """Return where a table of ours starts and ends."""
+    start = 0
     for table in _tables(text):
         if _has_our_header(table) and is_ours(table.data):
-            if table.data == tomllib.loads(new_table):
-                return text
-            end = len(before) + len(table.text.rstrip("\r\n"))
-            return before + new_table + text[end:]
-        before += table.text + table.gap
+            return start, start + len(table.text)
+        start += len(table.text) + len(table.gap)
+    return None
+
+
+def _statements(table: str) -> list[str]:
+    """Cut a table into its header, its keys with their values, and the lines between them."""
+    statements = []
+    lines = []
+    for line in split_lines(table):
+        lines.append(line)
+        if _whole_table(lines):
+            statements.append("".join(lines))
+            lines = []
+    return statements
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _with_new_table(text: str, lines: list[str]) -> str:
+    """Put a table at the end, after a blank line."""
+    newline = _newline_of(text)
+    new_table = newline.join(lines)
     if not text:
         return new_table + newline
     if text.endswith("\n"):
@@ -142,7 +196,7 @@ def _with(text: str, lines: list[str], is_ours: Callable[[Json], bool]) -> str:
 
 
 def _without(text: str, is_ours: Callable[[Json], bool]) -> str:
-    """Take out our tables, each with the line ends that `_with` put before it."""
+    """Take out our tables, each with the line ends that were put before it."""
     kept = ""
     for table in _tables(text):
         if not (_has_our_header(table) and is_ours(table.data)):
@@ -184,8 +238,8 @@ def _tables(text: str) -> list[_Table]:
 
 def _whole_table(lines: list[str]) -> _Table | None:
     try:
-        data = tomllib.loads("".join(lines))
-    except tomllib.TOMLDecodeError:
+        data = tomli.loads("".join(lines))
+    except tomli.TOMLDecodeError:
         return None
     end = len(lines)
     while end and lines[end - 1].strip()[:1] in ("", "#"):

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from drafthouse_tui.agents.clis.routes import gemini_settings
+from drafthouse_tui.agents.clis.routes.files import read_json, table_in
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.repositories import real_path
 from drafthouse_tui.interop.hosts.base import (
@@ -13,6 +14,7 @@ from drafthouse_tui.interop.hosts.base import (
     Entries,
     Host,
     Json,
+    hooks_are_off,
     json_text,
     skill_text,
     text_at,
@@ -64,6 +66,13 @@ class Gemini(Host):
     def own_agent(self) -> str:
         """Return the name of our backend for Gemini CLI."""
         return "gemini-cli"
+
+    def what_is_turned_off(self, entries: Entries) -> list[str]:
+        """Look at the switch for all hooks."""
+        path = gemini_settings.own_home() / ".gemini" / "settings.json"
+        if entries.hook and table_in(read_json(path), path, "hooksConfig").get("enabled") is False:
+            return [hooks_are_off(path, "hooksConfig.enabled")]
+        return []
 
     def plan_in(self, event: Json) -> Path:
         """Return the file that the model named, which must be in the session's folder of plans."""

@@ -74,12 +74,15 @@ def _rewrite(plan: Path, change: Callable[[bytes], bytes]) -> None:
 
 @contextmanager
 def _time_limit() -> Iterator[None]:
-    """Take the host's request to stop, and the end of its time, as an interruption."""
+    """Take the host's request to stop, a hang-up and the end of its time as an interruption."""
     handlers = {
         signal.SIGTERM: signal.default_int_handler,
         # A running review has its own handler for SIGTERM.
         signal.SIGALRM: lambda *_: signal.raise_signal(signal.SIGTERM),
     }
+    # Under nohup the person has asked for a hang-up to be ignored.
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        handlers[signal.SIGHUP] = signal.default_int_handler
     earlier = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     signal.alarm(HOOK_SECONDS - _SECONDS_TO_SPARE)
     try:

@@ -16,7 +16,8 @@ from drafthouse_tui.files.repositories import real_path
 from drafthouse_tui.interop.hosts.base import Entries, Host, json_text
 
 # It marks a folder as ours, and lists what was not there before: the host's folders or its config.
-_RECEIPT = ".drafthouse-setup.json"
+# Each host has its own, since a link may give two of them the same folder.
+_RECEIPT = ".drafthouse-setup-{host}.json"
 _EVERY_ENTRY = Entries(server=["any"], hook="any", variables=[])
 
 
@@ -42,7 +43,7 @@ def plan_changes(host: Host, entries: Entries | None) -> Changes:
     """Return what gives the host exactly these entries of ours, or none. It writes nothing."""
     folder = host.our_folder().absolute()
     every_file = [folder / name for name in host.our_files(_EVERY_ENTRY)]
-    receipt = folder / _RECEIPT
+    receipt = folder / _RECEIPT.format(host=host.NAME)
     is_ours = _read(receipt) is not None
     if entries and not is_ours and any(_read(path) is not None for path in every_file):
         raise InputError(
@@ -52,6 +53,8 @@ def plan_changes(host: Host, entries: Entries | None) -> Changes:
     made = _made_earlier(receipt)
     wanted: dict[Path, bytes | None] = {}
     if entries:
+        # It is ours to remove even if the setup of another host has made it.
+        made.add(folder)
         made |= _missing([*(path.parent for path in every_file), host.shared_file()])
         names = sorted(os.path.relpath(path, folder) for path in made)
         # The receipt comes first, so that whatever is written after it can be removed.

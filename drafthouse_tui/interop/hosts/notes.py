@@ -4,15 +4,12 @@ A host's dialog may cover the hook's message, and its model may never get that m
 person and the model do read the plan.
 """
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from drafthouse_tui.spec import hook_note
 from drafthouse_tui.text import one_line, quoted, well_formed
-
-_OPENING = "DraftHouse:"
-_NOTE = re.compile(rb"^> DraftHouse: this plan was .*\n?(?:>.*\n?)*(?:\r?\n)?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -20,6 +17,7 @@ class Note:
     """Tells the person and the agent how far a plan was reviewed, and what is still open."""
 
     headline: str
+    """What follows "this plan was"."""
     details: Sequence[str] = ()
     is_reviewed: bool = False
     """Whether a review ran to its end, even if only the built-in rules made it."""
@@ -29,12 +27,12 @@ class Note:
     @classmethod
     def not_reviewed(cls, cause: str) -> "Note":
         """Return the note for a plan that no review has read."""
-        return cls(f"this plan was NOT reviewed. {cause}")
+        return cls(f"NOT reviewed. {cause}")
 
     @property
     def summary(self) -> str:
         """Return the one line for the host to show to the person."""
-        return f"{_OPENING} {one_line(self.headline)}"
+        return f"{hook_note.OPENING} {one_line(self.headline)}"
 
     @property
     def text(self) -> str:
@@ -45,6 +43,9 @@ class Note:
 
 def with_note(plan: bytes, note: Note) -> bytes:
     """Return a plan with this note at its top, in place of any earlier one."""
+    # The note's bytes would spoil a file in UTF-16.
+    if b"\0" in plan:
+        return plan
     plan = without_note(plan)
     block = well_formed(quoted(note.text)).encode() + b"\n\n"
     if b"\r\n" in plan:
@@ -54,7 +55,18 @@ def with_note(plan: bytes, note: Note) -> bytes:
 
 def without_note(plan: bytes) -> bytes:
     """Return a plan as its author wrote it, even if they have since moved our note."""
-    return _mark_of(plan) + _NOTE.sub(b"", plan.removeprefix(BOM_UTF8))
+    text = plan.removeprefix(BOM_UTF8).decode(errors="surrogateescape")
+    return _mark_of(plan) + hook_note.without_note(text).encode(errors="surrogateescape")
+
+
+def is_same_plan(one: str, other: str) -> bool:
+    """Tell whether two texts differ at most in our note, blank lines and spaces that end a line."""
+    return _filled_lines(one) == _filled_lines(other)
+
+
+def _filled_lines(plan: str) -> list[str]:
+    lines = hook_note.without_note(plan).split("\n")
+    return [line.rstrip() for line in lines if line.strip()]
 
 
 def _mark_of(plan: bytes) -> bytes:

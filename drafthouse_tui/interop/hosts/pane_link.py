@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
 from drafthouse_tui.agents.process import environment_with
@@ -24,6 +24,8 @@ _SECONDS_TO_OPEN = 15
 _SECONDS_TO_CLOSE = 15
 _POLL_SECONDS = 0.1
 _QUIT = b"quit"
+# It is named from its own folder, since the address of a socket holds only about 100 bytes.
+_SOCKET = "pane"
 # These describe the terminal that a process is in, so the pane keeps its own.
 _TERMINAL_VARIABLES = ("TERM", "COLORTERM")
 _TERMINAL_PREFIXES = ("TERM_", "TERMINFO", "TMUX", "ZELLIJ", "KITTY_", "WEZTERM_")
@@ -41,11 +43,11 @@ def show_in_a_pane(review: Path) -> bool:
         tempfile.TemporaryDirectory(prefix="drafthouse-") as folder,
         socket.socket(socket.AF_UNIX) as listener,
     ):
-        path = str(Path(folder, "pane"))
-        listener.bind(path)
+        with chdir(folder):
+            listener.bind(_SOCKET)
         listener.listen()
         listener.settimeout(_POLL_SECONDS)
-        command = [sys.executable, "-P", "-m", "drafthouse_tui.cli.pane", path]
+        command = [sys.executable, "-P", "-m", "drafthouse_tui.cli.pane", folder]
         for opener in ways_to_open(command):
             with _running(opener) as process:
                 if process and (link := _wait_for_pane(listener, process)):
@@ -100,9 +102,10 @@ def _serve(link: socket.socket, review: Path) -> bool:
 class LinkToHook:
     """Is the pane's end of the link. It stays open until the process ends."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, folder: str) -> None:
+        os.chdir(folder)
         self._link = socket.socket(socket.AF_UNIX)
-        self._link.connect(path)
+        self._link.connect(_SOCKET)
 
     def take_over(self) -> Path:
         """Take on the hook's folder and environment, and return the review to show.

@@ -1,29 +1,35 @@
 """Reviews the plan in a file, and writes the review's fixes to that file."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from drafthouse_tui.config.files import Config, load_config
 from drafthouse_tui.config.flags import Flags
+from drafthouse_tui.config.manifest import Setup
 from drafthouse_tui.config.planning import plan_review
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.outcome import outcome_of
+from drafthouse_tui.debate.turn_order import budget_stop
 from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.engine.start import starting
-from drafthouse_tui.engine.start.finding import is_same_copy, latest_review_of
 from drafthouse_tui.engine.start.requests import OpenReview, StartReview
 from drafthouse_tui.errors import DraftHouseError
-from drafthouse_tui.files.original import Design
-from drafthouse_tui.interop.hosts.notes import Note
+from drafthouse_tui.interop.hosts.notes import Note, is_same_plan
 from drafthouse_tui.interop.hosts.pane_link import show_in_a_pane
 from drafthouse_tui.interop.hosts.results import note_on
+from drafthouse_tui.interop.hosts.same_review import same_review
+from drafthouse_tui.interop.standing_budget import with_budget_in_config
+from drafthouse_tui.store.lock import has_writer
 from drafthouse_tui.store.source import ReviewSource, open_source
 
 RunHeadless = Callable[[Session, str | None], object]
 """Runs a review with no screen, and then the command that the config has for its end."""
+
+_POLL_SECONDS = 0.2
 
 
 def review_plan(plan: Path, flags: Flags, run_headless: RunHeadless) -> Note:
@@ -31,42 +37,44 @@ def review_plan(plan: Path, flags: Flags, run_headless: RunHeadless) -> Note:
 
     A plan that comes back unchanged is not paid for twice: its review goes on, or is told again.
     """
-    config = load_config()
-    folder = _review_of_same_text(plan) or _start(plan, flags, config)
-    with open_source(folder) as source:
-        has_work = outcome_of(source.state) is Outcome.INCOMPLETE
-    if has_work:
+    flags, config = with_budget_in_config(flags, load_config())
+    # The file is outside the project, whose settings and code it is reviewed with all the same.
+    setup = plan_review(Path.cwd() / plan.name, flags, config).setup
+    folder = same_review(plan, setup) or _start(StartReview(plan, flags), setup, config)
+    if _is_ours_to_finish(folder):
         _run(folder, config, run_headless)
         # The person may have gone on in a fork.
-        folder = _review_of_same_text(plan) or folder
+        folder = same_review(plan, setup) or folder
     why_fixes_are_out = ""
     try:
         _take_fixes(folder)
     except DraftHouseError as error:
         why_fixes_are_out = f"The fixes could not be written: {error}"
     with open_source(folder) as source:
-        return note_on(source.state, folder.name, why_fixes_are_out)
+        file_differs = not is_same_plan(source.text_in_file() or "", source.original_text())
+        return note_on(source.state, folder.name, why_fixes_are_out, file_differs=file_differs)
 
 
-def _review_of_same_text(plan: Path) -> Path | None:
-    design = Design.of_file(plan)
-    found = latest_review_of(design)
-    if found is None:
-        return None
-    folder, manifest = found
-    if not is_same_copy(manifest.original, design.original):
-        return None
-    with open_source(folder) as source:
-        return folder if source.original_text() == design.text else None
-
-
-def _start(plan: Path, flags: Flags, config: Config) -> Path:
-    """Create a review with the settings and the code of the project, which the file is outside."""
-    as_in_project = plan_review(Path.cwd() / plan.name, flags, config)
-    request = StartReview(plan, flags)
-    planned = starting.plan(request, config, adjust=lambda _: as_in_project.setup)
+def _start(request: StartReview, setup: Setup, config: Config) -> Path:
+    planned = starting.plan(request, config, adjust=lambda _: setup)
     with closing(Session.of(starting.begin(request, planned))) as session:
         return session.source.folder
+
+
+def _is_ours_to_finish(folder: Path) -> bool:
+    """Wait while another process takes the review's turns, and tell whether any are then left."""
+    with open_source(folder) as source:
+        while True:
+            # Asked first, so that the last commit of a process that then lets go is not missed.
+            is_held = has_writer(folder)
+            source.catch_up()
+            if outcome_of(source.state) is not Outcome.INCOMPLETE:
+                return False
+            if not is_held:
+                return True
+            if budget_stop(source.state):
+                return False
+            time.sleep(_POLL_SECONDS)
 
 
 def _run(folder: Path, config: Config, run_headless: RunHeadless) -> None:
@@ -86,8 +94,9 @@ def _take_fixes(folder: Path) -> None:
         if outcome_of(state) is Outcome.INCOMPLETE or is_unchanged or _was_undone(source):
             return
     left_out = state.applied[-1].left_out if state.applied else ()
-    with closing(Session.open(folder, write=True)) as session:
-        asyncio.run(session.apply(left_out, session.source.steps[-1].version))
+    # A screen that the person has left open may hold the review.
+    with closing(Session.join(folder)) as session:
+        asyncio.run(session.have_applied(left_out, session.source.steps[-1].version))
 
 
 def _was_undone(source: ReviewSource) -> bool:

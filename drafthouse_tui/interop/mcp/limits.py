@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from drafthouse_tui.agents.base import AgentSpec
-from drafthouse_tui.config.files import Config
+from drafthouse_tui.config.files import Config, repository_of
 from drafthouse_tui.config.flags import Flags
 from drafthouse_tui.config.manifest import Seat, Setup
 from drafthouse_tui.debate.vocabulary import CLIENT_ACTOR, RULES_ACTOR, Role
@@ -79,6 +79,14 @@ def check_documents(design: Design) -> None:
             "spec's extension marks as a document. Name one spec, or ask the person to run: "
             f"drafthouse review {shlex.quote(original.path)}"
         )
+
+
+def is_outside_the_project(design: Design) -> bool:
+    """Tell whether the client works in a project, and has named a design that is in none."""
+    first = next(iter(design.original.files.values()))
+    if not first.path or repository_of(Path(first.path)):
+        return False
+    return repository_of(Path.cwd() / first.name) is not None
 
 
 def _is_spec(path: Path) -> bool:

@@ -197,9 +197,14 @@ class Run:
             return False
         if turn_awaiting_client(state):
             return True
-        # Another agent's turn that failed, or that the person broke off, is not paid for unasked.
-        has_person_acted = step.kind is StepKind.ACTION and not state.breakdown
-        return has_person_acted and has_client_seat(state) and _has_work(state)
+        return has_client_seat(state) and awaits_resume(step)
+
+
+def awaits_resume(step: Step) -> bool:
+    """Say whether the person's action in this step has left the agents some work."""
+    # Another agent's turn that failed, or that the person broke off, is not paid for unasked.
+    has_person_acted = step.kind is StepKind.ACTION and not step.state.breakdown
+    return has_person_acted and _has_work(step.state)
 
 
 def _resumed(folder: Path) -> Session:

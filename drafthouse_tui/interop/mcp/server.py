@@ -24,7 +24,7 @@ from drafthouse_tui.engine.start import starting
 from drafthouse_tui.errors import DraftHouseError, InputError
 from drafthouse_tui.interop.mcp import limits
 from drafthouse_tui.interop.mcp.pages import PagedResult, PagedResults
-from drafthouse_tui.interop.mcp.runs import ClientTurn, Run
+from drafthouse_tui.interop.mcp.runs import ClientTurn, Run, awaits_resume
 from drafthouse_tui.interop.mcp.snapshots import (
     Json,
     latest_reviews,
@@ -38,6 +38,7 @@ from drafthouse_tui.interop.mcp.tools import (
     READING_TOOLS,
     TOOLS,
 )
+from drafthouse_tui.interop.standing_budget import with_budget_in_config
 from drafthouse_tui.protocol.tools import FINISH, MOVE_TOOLS, Tool
 from drafthouse_tui.text import well_formed
 
@@ -50,6 +51,11 @@ _HOW_TO_GET_A_MODEL = (
     "Tell the person so. They can set 'reviewer' in DraftHouse's config, "
     "or start this server with --reviewer."
 )
+_OUTSIDE_THE_PROJECT = (
+    "This design is outside the project, so the project's code and .drafthouse.toml are not used. "
+    "They are used for a design that is given as 'text'."
+)
+_HOW_TO_GO_ON = "The person has acted, and nothing runs the review. Call resume_review to go on."
 
 
 class ReviewTools:
@@ -127,6 +133,7 @@ class ReviewTools:
             budget=self._terms.budget,
             brief=arguments.get("brief"),
         )
+        flags, config = with_budget_in_config(flags, config)
         request = limits.design_request(arguments.get("spec"), arguments.get("text"), flags)
         adjust = partial(limits.adjusted_setup, seat=seat, rounds=arguments.get("rounds"))
         notes = []
@@ -137,6 +144,8 @@ class ReviewTools:
             session = Session.of(starting.begin(request, planned))
             if notice := model_notice(session.reader.state):
                 notes.append(f"{notice} {_HOW_TO_GET_A_MODEL}")
+            if limits.is_outside_the_project(planned.design):
+                notes.append(_OUTSIDE_THE_PROJECT)
             notes.extend(session.notes)
             return session
 
@@ -162,6 +171,8 @@ class ReviewTools:
                     break
             await asyncio.sleep(_POLL_SECONDS)
         status = status_of(snapshot) | {"running": is_running, "error": run.problem}
+        if not is_running and awaits_resume(snapshot.step):
+            status["reason"] = f"{status['reason']} {_HOW_TO_GO_ON}"
         return self._with_turn(status, run.waiting_turn)
 
     def _with_turn(self, status: Json, turn: ClientTurn | None) -> Json:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from itertools import takewhile
 from pathlib import Path
 from string import Template
@@ -67,10 +66,12 @@ def _without_comment(found: re.Match[str]) -> str:
 
 
 def read_toml(path: Path) -> Json:
-    """Return the table in a TOML file."""
+    """Return the table in a TOML file, which may be in TOML 1.1 as Codex's can."""
+    import tomli
+
     try:
-        return tomllib.loads(_read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(_read_text(path))
+    except tomli.TOMLDecodeError as error:
         raise unreadable(path, error) from None
 
 
