@@ -25,7 +25,8 @@ def setup(arguments: Namespace) -> int:
         _say(*_change_lines(change), "")
     _say(*notes)
     if not changes.files:
-        _say(f"Nothing to change: {host.TITLE} is already set up like this.")
+        how = "is already set up like this" if entries else "has nothing that setup wrote"
+        _say(f"Nothing to change: {host.TITLE} {how}.")
         return 0
     if arguments.dry_run:
         _say("This was a dry run, so nothing was changed.")

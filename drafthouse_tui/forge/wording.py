@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.state import Point, State
-from drafthouse_tui.debate.vocabulary import Decision, Headway, Role, Status
+from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Decision, Headway, Role, Status
 from drafthouse_tui.views.forge_text import inert, inert_line
 
 # With its suggestion, a comment must stay within the 65,536 characters that GitHub allows.
@@ -115,7 +115,10 @@ def _request(point: Point) -> str:
 
 def _question(point: Point) -> str:
     """Return what an agent asks about a flagged point, with the options, for the author."""
-    if point.status is not Status.FLAGGED:
+    asker = point.escalation.actor if point.escalation else None
+    # The rules ask about another's point only because they cannot judge it.
+    cannot_judge = asker == RULES_ACTOR and point.raised.actor != RULES_ACTOR
+    if point.status is not Status.FLAGGED or cannot_judge or is_the_persons(point):
         return ""
     question = "" if point.question == point.title else _safe_line(point.question)
     options = point.options[:_MOST_LISTED]

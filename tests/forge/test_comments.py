@@ -167,3 +167,11 @@ def test_suggestions_share_no_line_and_together_give_the_new_text(old, new):
         result[first - 1 : last] = suggestion.new
         next_line = first
     assert result == new
+
+
+def test_what_the_rules_ask_of_the_person_is_not_sent_to_the_author(review, comments, cli, spec):
+    review("--implementer", "none", r1=point())
+    drafted = comments()
+    spec.write_text(SPEC + "\nMore is planned.\n")
+    assert cli("recheck", "last", "--reviewer", "rules", "--json").statuses["R1-01"] == "flagged"
+    assert comments().partition("---")[0] == drafted.partition("---")[0]

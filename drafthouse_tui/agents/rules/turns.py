@@ -133,7 +133,9 @@ def _verdict(
     check = _check_of(point)
     if check is None:
         what = "draft" if draft else "answer"
-        reason = f"The rules use no model, so they cannot judge this {what}. Can you?"
+        reason = (
+            f"The rules use no model, so they cannot judge this {what}. Does it settle the point?"
+        )
         return _answer(point, Stance.ESCALATED, reason)
     if remaining := found[check]:
         reason = f"The check still finds:\n\n{listing(remaining, document)}"

@@ -13,7 +13,7 @@ from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.record import Record
 from drafthouse_tui.text import unix_newlines, well_formed
 
-_DROPPED = "It was not worth sending to the author."
+_DROPPED = "Dropped from the comments for the author."
 
 
 def keep(record: Record, comment: Comment) -> Step | None:

@@ -75,7 +75,8 @@ def _has_unchecked_fix(state: State, point_id: str) -> bool:
 def _open_point_words(point: Point) -> str:
     words = [f"{OPEN_POINT} {point.id} ({point.priority}, {status_word(point.status)})"]
     words.append(f"{point.title.rstrip('.')}.")
-    words.append(one_line(point.raised.body, _LONGEST_REASON))
+    if reason := one_line(point.raised.body, _LONGEST_REASON):
+        words.append(reason if reason.endswith((".", "?", "!", "…")) else f"{reason}.")
     if point.question:
         words.append(f"For the user to decide: {point.question}")
     words += [f"({number}) {option}" for number, option in enumerate(point.options, 1)]
