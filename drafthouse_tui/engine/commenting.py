@@ -11,7 +11,7 @@ from drafthouse_tui.files.pull_request import PullRequest
 from drafthouse_tui.forge.comments import Comment, draft_comments
 from drafthouse_tui.forge.conversation import Conversation, read_conversation
 from drafthouse_tui.forge.gh import GitHubError
-from drafthouse_tui.forge.offers import Offers
+from drafthouse_tui.forge.offers import Known
 from drafthouse_tui.forge.posts import Post, plan_post
 from drafthouse_tui.forge.sending import send
 from drafthouse_tui.store.history import Step
@@ -39,7 +39,7 @@ class Commenting:
     def __init__(self, review: Review, act: _Act) -> None:
         self._review = review
         self._act = act
-        self._offers = Offers()
+        self._known_offers: Known = {}
 
     @property
     def pull_request(self) -> PullRequest | None:
@@ -63,7 +63,9 @@ class Commenting:
 
     async def outgoing(self, conversation: Conversation | None) -> Outgoing:
         """Return the comments as they stand, given what `look` found. It makes no request."""
-        return await self._review.run(lambda record: _outgoing(record, conversation, self._offers))
+        return await self._review.run(
+            lambda record: _outgoing(record, conversation, self._known_offers)
+        )
 
     async def keep(self, comment: Comment) -> None:
         """Have a comment sent."""
@@ -119,8 +121,8 @@ def require_postable(post: Post, *, submit: bool) -> None:
         raise InputError("There is nothing new to post.")
 
 
-def _outgoing(record: Record, conversation: Conversation | None, offers: Offers) -> Outgoing:
-    comments = draft_comments(record, conversation, offers)
+def _outgoing(record: Record, conversation: Conversation | None, known: Known) -> Outgoing:
+    comments = draft_comments(record, conversation, known)
     original = record.manifest.original
     if conversation is None or original.pull_request is None:
         return Outgoing(comments, None)

@@ -1,6 +1,6 @@
 """Drafts a comment to the author for each point, and lays the person's curation over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from drafthouse_tui.debate import events as ev
@@ -10,9 +10,17 @@ from drafthouse_tui.files.pull_request import Lines
 from drafthouse_tui.forge.authors_text import AuthorsText
 from drafthouse_tui.forge.conversation import Conversation, Posting
 from drafthouse_tui.forge.markers import Marker, digest, keys_of
-from drafthouse_tui.forge.offers import Offer, Offers
+from drafthouse_tui.forge.offers import Known, Offer, Offers
 from drafthouse_tui.forge.suggestions import Suggestion
-from drafthouse_tui.forge.wording import News, first_comment, news_of, open_again, with_choices
+from drafthouse_tui.forge.wording import (
+    NEW_SUGGESTION,
+    News,
+    first_comment,
+    news_of,
+    open_again,
+    with_choices,
+    with_pointer,
+)
 from drafthouse_tui.spec.quotes import find_quote
 from drafthouse_tui.store.point_places import PointPlaces
 from drafthouse_tui.store.source import StoredReview
@@ -61,7 +69,7 @@ class Comment:
     @property
     def follow_up(self) -> str:
         """Return the name by which events know this follow-up, or nothing for a first comment."""
-        return self.marker.news if self.stage is Stage.FOLLOW_UP else ""
+        return _follow_up_name(self.marker, self.stage)
 
     @property
     def place(self) -> str:
@@ -80,22 +88,22 @@ class Comment:
 
 
 def draft_comments(
-    source: StoredReview, conversation: Conversation | None, offers: Offers
+    source: StoredReview, conversation: Conversation | None, known: Known
 ) -> list[Comment]:
     """Return a comment for every point, kept or not, in the order of the text.
 
     With a pull request's `conversation`, a point that is there already gets its follow-up.
     """
-    drafter = _Drafter(source, conversation, offers)
+    drafter = _Drafter(source, conversation, known)
     comments = [drafter.comment_on(point) for point in source.state.points.values()]
-    return sorted(comments, key=drafter.order_of)
+    return drafter.with_suggestions(sorted(comments, key=drafter.order_of))
 
 
 class _Drafter:
     """Drafts the comments of one state of a review."""
 
     def __init__(
-        self, source: StoredReview, conversation: Conversation | None, offers: Offers
+        self, source: StoredReview, conversation: Conversation | None, known: Known
     ) -> None:
         self._state = source.state
         self._authors = AuthorsText.of(source)
@@ -103,7 +111,9 @@ class _Drafter:
         self._paths = [self._authors.path_of(file.name) for file in self._document.files]
         working_copy = source.document_at(source.steps[-1])
         self._places = PointPlaces(self._state, working_copy, self._document)
-        self._offers = offers.to(self._authors, source)
+        self._maker = Offers(self._authors, source, known)
+        made = {point.id: self._maker.for_point(point) for point in self._state.points.values()}
+        self._offers = {point_id: offer for point_id, offer in made.items() if offer}
         self._keys = keys_of(self._state)
         self._posted = conversation.posted if conversation else {}
 
@@ -113,23 +123,25 @@ class _Drafter:
         return document, comment.lines.first if comment.lines else 0
 
     def comment_on(self, point: Point) -> Comment:
-        """Return a point's comment."""
+        """Return a point's comment, as yet with no suggestion."""
         key = self._keys[point.id]
         postings = self._posted.get(key, [])
-        news = self._news_of(point, postings)
-        marker = Marker(key, digest(news.seq, news.text), news.closes) if news else Marker(key)
-        stage = _stage(marker, postings)
-        if news and stage is Stage.FOLLOW_UP:
-            drafted = news.text
-            curations = _curations(point, marker.news)
-            why_dropped = _why_not_followed_up(news)
-        else:
-            drafted = first_comment(point)
-            curations = _curations(point, "")
-            why_dropped = self._why_not_raised(point)
         offer = self._offers.get(point.id, Offer())
-        if offer.suggestions:
-            drafted = with_choices(drafted, [point, *self._going_with(point)])
+        news = self._news_of(point, postings)
+        marker = Marker(key, fix=offer.name)
+        if news:
+            marker = marker._replace(news=digest(news.seq, news.text), closes=news.closes)
+        stage = _stage(marker, postings)
+        if stage is not Stage.FOLLOW_UP:
+            drafted = first_comment(point)
+            why_dropped = self._why_not_raised(point)
+        elif news and _has_news(marker, postings):
+            drafted = news.text
+            why_dropped = "" if _has_new_fix(marker, postings) else news.why_not_sent
+        else:
+            drafted = NEW_SUGGESTION
+            why_dropped = ""
+        curations = _curations(point, _follow_up_name(marker, stage))
         path, lines = self._place(point)
         return Comment(
             point=point,
@@ -140,9 +152,50 @@ class _Drafter:
             rewording=_rewording(curations),
             path=path,
             lines=lines,
-            suggestions=offer.suggestions,
+            suggestions=(),
             remark=why_dropped or offer.why_none or _doubt_about(point, bool(offer.suggestions)),
         )
+
+    def with_suggestions(self, comments: list[Comment]) -> list[Comment]:
+        """Give each comment its fix. Fixes that share a line go together, in the first kept one."""
+        finished = {each.point.id: self._carrying(each, [each]) for each in comments}
+        for group in self._groups(comments):
+            carrier = next((comment for comment in group if comment.kept), None)
+            carrying = self._carrying(carrier, group) if carrier and len(group) > 1 else None
+            if carrying is None or not carrying.suggestions:
+                continue
+            for comment in group:
+                drafted = with_pointer(comment.drafted, carrying.point)
+                finished[comment.point.id] = replace(comment, drafted=drafted)
+            finished[carrying.point.id] = carrying
+        return list(finished.values())
+
+    def _groups(self, comments: list[Comment]) -> list[list[Comment]]:
+        """Return the comments whose fixes are to be sent, in groups that share no line."""
+        groups: list[list[Comment]] = []
+        for comment in comments:
+            offer = self._offers.get(comment.point.id)
+            # The fix for a point on the implementer's own words is the last word on another fix.
+            is_sent = comment.kept or self._is_about_a_fix(comment.point)
+            if offer is None or not is_sent or comment.stage is Stage.POSTED:
+                continue
+            joined = [comment]
+            for group in list(groups):
+                if any(offer.overlaps(self._offers[other.point.id]) for other in group):
+                    groups.remove(group)
+                    joined += group
+            groups.append(sorted(joined, key=comments.index))
+        return groups
+
+    def _carrying(self, comment: Comment, group: list[Comment]) -> Comment:
+        """Return a comment with the suggestions of a group, and with what those decide."""
+        offers = [self._offers[each.point.id] for each in group if each.point.id in self._offers]
+        offer = self._maker.together(offers) if len(offers) > 1 else next(iter(offers), None)
+        if offer is None or not offer.suggestions:
+            return comment
+        point_ids = dict.fromkeys(fix.id for fix in offer.fixes)
+        drafted = with_choices(comment.drafted, [self._state.points[each] for each in point_ids])
+        return replace(comment, drafted=drafted, suggestions=offer.suggestions)
 
     def _news_of(self, point: Point, postings: list[Posting]) -> News | None:
         news = news_of(point, self._state, author_lacks_fix=point.id in self._offers)
@@ -150,11 +203,6 @@ class _Drafter:
         if is_open and postings and postings[-1].marker.closes:
             return open_again(point, news)
         return news
-
-    def _going_with(self, point: Point) -> list[Point]:
-        """Return the other points whose fixes are in this one's suggestions."""
-        others = [other for other, offer in self._offers.items() if point.id in offer.goes_with]
-        return [self._state.points[other] for other in others]
 
     def _place(self, point: Point) -> tuple[str, Lines | None]:
         place = self._places.of(point)
@@ -193,13 +241,22 @@ def _stage(marker: Marker, postings: list[Posting]) -> Stage:
     if postings[0].is_pending:
         # The author has not seen the point, so a follow-up would make no sense yet.
         return Stage.POSTED
-    is_unsaid = bool(marker.news) and all(posting.marker != marker for posting in postings)
-    is_reversal = bool(marker.news) and marker.closes != postings[-1].marker.closes
-    return Stage.FOLLOW_UP if is_unsaid or is_reversal else Stage.POSTED
+    is_due = _has_news(marker, postings) or _has_new_fix(marker, postings)
+    return Stage.FOLLOW_UP if is_due else Stage.POSTED
 
 
-def _why_not_followed_up(news: News) -> str:
-    return "" if news.is_worth_sending else "The author has not touched it, and has not replied."
+def _has_news(marker: Marker, postings: list[Posting]) -> bool:
+    is_unsaid = all(posting.marker.news != marker.news for posting in postings)
+    is_reversal = marker.closes != postings[-1].marker.closes
+    return bool(marker.news) and (is_unsaid or is_reversal)
+
+
+def _has_new_fix(marker: Marker, postings: list[Posting]) -> bool:
+    return bool(marker.fix) and all(posting.marker.fix != marker.fix for posting in postings)
+
+
+def _follow_up_name(marker: Marker, stage: Stage) -> str:
+    return marker.news + marker.fix if stage is Stage.FOLLOW_UP else ""
 
 
 def _doubt_about(point: Point, has_suggestion: bool) -> str:
@@ -220,14 +277,14 @@ def _curations(point: Point, follow_up: str) -> list[ev.Curated | ev.Reworded]:
 def _is_kept(point: Point, curations: list[ev.Curated | ev.Reworded], *, by_default: bool) -> bool:
     """Return the person's latest choice, unless they have ruled on the point since."""
     for event in reversed(curations):
-        if isinstance(event, ev.Curated) and event.seq > _last_moved_by_person(point):
+        if isinstance(event, ev.Curated) and event.seq > _last_ruled(point):
             return event.kept
     return by_default
 
 
-def _last_moved_by_person(point: Point) -> int:
-    moves = [each for each in point.accepted_events if isinstance(each, ev.Ruling | ev.Reopened)]
-    return moves[-1].seq if moves else 0
+def _last_ruled(point: Point) -> int:
+    rulings = [event.seq for event in point.accepted_events if isinstance(event, ev.Ruling)]
+    return max(rulings, default=0)
 
 
 def _rewording(curations: list[ev.Curated | ev.Reworded]) -> str:

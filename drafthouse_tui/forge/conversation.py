@@ -68,6 +68,8 @@ class Conversation:
     pending: PendingReview | None = None
     posted: dict[str, list[Posting]] = field(default_factory=dict)
     """What DraftHouse has posted about each point, oldest first, by the point's key."""
+    parts: set[Marker] = field(default_factory=set)
+    """The markers of the comments that only hold a further place of a fix."""
     threads: dict[str, str] = field(default_factory=dict)
     """The ID of each point's first thread, by the point's key."""
     replies: list[Reply] = field(default_factory=list)
@@ -123,7 +125,8 @@ class _Reader:
         if not markers:
             return
         key = markers[0].key
-        self._found.threads.setdefault(key, thread["id"])
+        if not markers[0].part:
+            self._found.threads.setdefault(key, thread["id"])
         for comment in comments:
             self._take(comment, key)
 
@@ -132,8 +135,11 @@ class _Reader:
         found = self._found
         is_pending = said.get("state") == _PENDING
         for marker in _own_markers(said):
-            posting = Posting(is_pending, said["createdAt"], marker)
-            found.posted.setdefault(marker.key, []).append(posting)
+            if marker.part:
+                found.parts.add(marker)
+            else:
+                posting = Posting(is_pending, said["createdAt"], marker)
+                found.posted.setdefault(marker.key, []).append(posting)
         is_ours = said["viewerDidAuthor"] and is_marked(said["body"])
         is_the_authors = self._author is not None and _login_of(said) == self._author
         if is_the_authors and not is_ours and not is_pending and said["body"].strip():

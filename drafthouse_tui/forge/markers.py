@@ -17,7 +17,8 @@ OUR_REVIEW = "<!-- drafthouse -->"
 
 _DIGITS = 12
 _MARKER = re.compile(
-    r"<!-- drafthouse (?P<key>[0-9a-f]+)(?: (?P<news>[0-9a-f]+))?(?P<closes> closed)? -->"
+    r"<!-- drafthouse (?P<key>\w+)(?: news (?P<news>\w+))?(?: fix (?P<fix>\w+))?"
+    r"(?: part (?P<part>\w+))?(?P<closes> closed)? -->"
 )
 # A body that was edited in a browser comes back with CRLF, and perhaps with words before these.
 _HIDDEN_LINES = re.compile(r"(?:<!-- drafthouse [0-9a-z ]*-->\s*)+")
@@ -30,12 +31,17 @@ class Marker(NamedTuple):
     """It is the same for the same finding in a fork, or in another review."""
     news: str = ""
     """It names the latest thing that had become of the point, if anything had."""
+    fix: str = ""
+    """It names the fix that was suggested, if one was."""
+    part: str = ""
+    """It names a further place of that fix, if the comment is only about that."""
     closes: bool = False
-    """That was the end of the point: it was resolved or withdrawn."""
+    """The news was the end of the point: it was resolved or withdrawn."""
 
     def __str__(self) -> str:
-        words = ["drafthouse", self.key, self.news, "closed" if self.closes else ""]
-        return f"<!-- {' '.join(filter(None, words))} -->"
+        names = {"news": self.news, "fix": self.fix, "part": self.part}
+        fields = "".join(f" {field} {name}" for field, name in names.items() if name)
+        return f"<!-- drafthouse {self.key}{fields}{' closed' if self.closes else ''} -->"
 
 
 def digest(*parts: object) -> str:
@@ -68,8 +74,8 @@ def is_marked(body: str) -> bool:
 def markers_in(body: str) -> list[Marker]:
     """Return a body's markers. Only the first run counts, since an agent's code may hold more."""
     hidden = _HIDDEN_LINES.search(body)
-    found = _MARKER.finditer(hidden[0]) if hidden else ()
-    return [Marker(each["key"], each["news"] or "", bool(each["closes"])) for each in found]
+    found = _MARKER.findall(hidden[0]) if hidden else ()
+    return [Marker(key, news, fix, part, bool(closes)) for key, news, fix, part, closes in found]
 
 
 def unmarked(body: str) -> str:

@@ -12,7 +12,7 @@ from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.files.pull_request import Lines, PullRequest
 from drafthouse_tui.forge.comments import Comment, Stage
 from drafthouse_tui.forge.conversation import Conversation
-from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, marked, markers_in, unmarked
+from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, digest, marked, markers_in, unmarked
 from drafthouse_tui.forge.suggestions import Suggestion, as_diffs
 from drafthouse_tui.forge.wording import is_the_persons
 from drafthouse_tui.text import count, fenced
@@ -172,7 +172,7 @@ def _why_not_submitted(post: Post, waiting: Sequence[Comment], conversation: Con
     stale = [
         comment.point.id
         for comment in waiting
-        if comment.marker.closes != conversation.posted[comment.marker.key][-1].marker.closes
+        if _is_out_of_date(conversation.posted[comment.marker.key][-1].marker, comment)
         and comment.point.id not in corrected
     ]
     if not stale or conversation.pending is None:
@@ -181,6 +181,13 @@ def _why_not_submitted(post: Post, waiting: Sequence[Comment], conversation: Con
         f"What your pending review says of {', '.join(stale)} no longer holds. Delete that at "
         f"{conversation.pending.url}, or discard the review, and post again."
     )
+
+
+def _is_out_of_date(pending: Marker, now: Comment) -> bool:
+    may_tell_of_a_ruling_taken_back = bool(now.point.taken_back and pending.news)
+    if may_tell_of_a_ruling_taken_back and pending.news != now.marker.news:
+        return True
+    return pending.closes != now.marker.closes
 
 
 class _Layout:
@@ -192,6 +199,7 @@ class _Layout:
         self._pull_request = pull_request
         self._commit = commit
         self._threads = conversation.threads
+        self._parts = conversation.parts
         self._has_model = any(actor != RULES_ACTOR for _, actor in state.heard_from)
 
     @property
@@ -246,7 +254,11 @@ class _Layout:
         for each in others:
             lead = f"For {comment.point.id}, at {inert_line(comment.place)}"
             text = self._signed(comment, lead, _suggestion_block(each))
-            pieces.append(self._piece(comment, each.path, each.lines, text))
+            marker = comment.marker._replace(part=digest(each))
+            if marker not in self._parts:
+                pieces.append(
+                    Piece(comment.point.id, marker, Where.LINES, text, each.path, each.lines)
+                )
         return pieces
 
     def _in_body(self, comment: Comment) -> Piece:

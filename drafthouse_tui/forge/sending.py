@@ -46,7 +46,8 @@ def _create(post: Post) -> PendingReview:
 
 def _add_to(pending: PendingReview, post: Post) -> None:
     address = post.pull_request.address
-    for piece in post.going(Where.LINES):
+    # A point counts as posted once its own comment is, so the other parts of its fix go first.
+    for piece in sorted(post.going(Where.LINES), key=lambda piece: not piece.marker.part):
         thread = _line_comment(piece, "startLine", "startSide")
         _change(address, pending, "addPullRequestReviewThread", "thread", thread)
     if post.going(Where.BODY):

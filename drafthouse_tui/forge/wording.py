@@ -13,6 +13,7 @@ from drafthouse_tui.views.forge_text import inert, inert_line
 
 # With its suggestion, a comment must stay within the 65,536 characters that GitHub allows.
 LONGEST_TEXT = 20_000
+NEW_SUGGESTION = "This change would settle it."
 _LONGEST_PART = 4_000
 _LONGEST_LINE = 500
 _MOST_LISTED = 9
@@ -25,7 +26,8 @@ class News(NamedTuple):
     seq: int
     """The event that it tells of."""
     closes: bool = False
-    is_worth_sending: bool = True
+    why_not_sent: str = ""
+    """Why it is not worth sending, unless the person says so."""
 
 
 def first_comment(point: Point) -> str:
@@ -53,6 +55,11 @@ def with_choices(text: str, points: Iterable[Point]) -> str:
     return _paragraphs(text, "The suggested change decides or assumes this for you:", rows)
 
 
+def with_pointer(text: str, carrier: Point) -> str:
+    """Return a comment whose fix is suggested in that of another point."""
+    return _paragraphs(text, f"The change that is suggested for {carrier.id} fixes this too.")
+
+
 def news_of(point: Point, state: State, *, author_lacks_fix: bool) -> News | None:
     """Return the follow-up for a point that has been posted, if there is anything to say."""
     if point.ruling and not point.ruled_fix:
@@ -68,14 +75,17 @@ def news_of(point: Point, state: State, *, author_lacks_fix: bool) -> News | Non
         reason = verdicts[-1].reason if is_the_authors else "The text now has the fix."
         return News(_led_by("Resolved.", reason), verdicts[-1].seq, closes=True)
     possible = (_news_of_drafts(point, verdicts), _news_of_question(point, state), _ruled(point))
-    return max(filter(None, possible), key=lambda news: news.seq, default=None)
+    reopenings = [event.seq for event in point.accepted_events if isinstance(event, ev.Reopened)]
+    since_reopened = [news for news in possible if news and news.seq > max(reopenings, default=0)]
+    return max(since_reopened, key=lambda news: news.seq, default=None)
 
 
 def open_again(point: Point, news: News | None) -> News:
     """Return the follow-up for an open point whose thread last said that it was closed."""
-    if news is None:
-        return News(_led_by("Open again."), point.baseline_seq)
-    return news._replace(is_worth_sending=True)
+    was_closed_here = any(entry.status and entry.status.finished for entry in point.thread)
+    why_not_sent = "" if was_closed_here else "Another review has closed its thread."
+    news = news or News(_led_by("Open again."), point.baseline_seq)
+    return news._replace(why_not_sent=why_not_sent)
 
 
 def _news_of_drafts(point: Point, verdicts: list[ev.Confirmation]) -> News | None:
@@ -89,8 +99,9 @@ def _news_of_drafts(point: Point, verdicts: list[ev.Confirmation]) -> News | Non
     has_reply = any(reply.seq > seq_before for reply in replies)
     lead = "Partly answered." if last.headway is Headway.PARTLY_ANSWERED else "Still open."
     # To say again what has been neither touched nor answered would only nag.
-    is_worth_sending = has_reply or last.headway is not Headway.UNTOUCHED
-    return News(_led_by(lead, last.reason), last.seq, is_worth_sending=is_worth_sending)
+    is_ignored = last.headway is Headway.UNTOUCHED and not has_reply
+    why_not_sent = "The author has not touched it, and has not replied." if is_ignored else ""
+    return News(_led_by(lead, last.reason), last.seq, why_not_sent=why_not_sent)
 
 
 def _news_of_question(point: Point, state: State) -> News | None:

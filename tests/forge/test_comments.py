@@ -1,18 +1,15 @@
 """`export --format comments` gives the author the points that the person has kept."""
 
-import asyncio
-from contextlib import closing
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drafthouse_tui.engine.session import Session
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.pull_request import Lines
 from drafthouse_tui.forge.contents import ChangedFile
 from drafthouse_tui.forge.suggestions import suggestions_between
 from tests.support.designs import REPLIES
+from tests.support.pull_requests import curate
 from tests.support.reviews import SPEC, answer, commit_all, edit, fix, git, point
 
 REFUNDS = point("Refunds never happen", "LOW", "§2", "handled later")
@@ -22,19 +19,6 @@ REFUNDS = point("Refunds never happen", "LOW", "§2", "handled later")
 def comments(cli):
     """Return a function that exports the latest review's comments."""
     return lambda: cli("export", "last", "--format", "comments").out
-
-
-def curate(folder, action, point_id, *words):
-    """Keep, drop or reword a point's comment, and return the point's status after that."""
-
-    async def act(commenting):
-        outgoing = await commenting.outgoing(None)
-        comment = next(each for each in outgoing.comments if each.point.id == point_id)
-        await getattr(commenting, action)(comment, *words)
-
-    with closing(Session.open(folder, write=True)) as session:
-        asyncio.run(act(session.commenting))
-        return session.source.state.points[point_id].status
 
 
 def test_each_point_is_under_its_file_and_line_in_the_order_of_the_text(review, comments):

@@ -9,7 +9,7 @@ from drafthouse_tui.engine.commenting import PostChangedError
 from drafthouse_tui.engine.session import Session
 from drafthouse_tui.forge.markers import unmarked
 from tests.support.github import REVIEWER
-from tests.support.pull_requests import BOUNDED, HANGS, HEAD, PATH, PLAIN, REFUNDS
+from tests.support.pull_requests import BOUNDED, HANGS, HEAD, PATH, PLAIN, REFUNDS, curate, said
 from tests.support.reviews import answer, edit, fix, git, point
 
 pytestmark = pytest.mark.github_cli
@@ -24,24 +24,6 @@ def reviewed(pull):
     pull.open()
     pull.result = pull.review(r1=THREE)
     return pull
-
-
-def said(repository):
-    """Return every text on the pull request, to compare with how it was before."""
-    comments = [comment.body for thread in repository.threads for comment in thread.comments]
-    return [*(review.body for review in repository.reviews), *comments]
-
-
-def curate(folder, action, point_id, *words):
-    """Keep, drop or reword a point's comment, as the screen does."""
-
-    async def act(commenting):
-        outgoing = await commenting.outgoing(await commenting.look())
-        comment = next(each for each in outgoing.comments if each.point.id == point_id)
-        await getattr(commenting, action)(comment, *words)
-
-    with closing(Session.open(folder, write=True)) as session:
-        asyncio.run(act(session.commenting))
 
 
 def test_from_review_to_post_to_a_new_push_to_recheck(reviewed):
@@ -416,6 +398,43 @@ def test_rulings_on_a_posted_point_are_followed_up_without_a_private_reason(revi
     reviewed.cli("decide", "last", "R1-01", "--fix", "Stop at 30 s.")
     reviewed.post("--submit")
     assert "What I would like: Stop at 30 s." in thread.comments[-1].body
+    assert "nothing new" in reviewed.post().out
+
+
+def act(folder, action, *arguments):
+    """Do something that only the screen offers."""
+    with closing(Session.open(folder, write=True)) as session:
+        asyncio.run(getattr(session, action)(*arguments))
+
+
+def test_a_pending_ruling_that_was_taken_back_is_not_published(reviewed):
+    reviewed.post("--submit")
+    reviewed.cli("decide", "last", "R1-01", "--fix", "Wrong idea.")
+    reviewed.post()
+    act(reviewed.result.folder, "take_back")
+    assert "says of R1-01 no longer holds" in reviewed.post("--submit").err
+
+
+def test_a_reopened_point_does_not_repeat_an_old_reason(pull):
+    pull.open()
+    folder = pull.review(r1=HANGS).folder
+    pull.post("--submit")
+    pull.repository.push({PATH: HEAD.replace("until the gateway answers", "for a week")})
+    pull.recheck(r2=answer("R1-01", "CONTESTED", "A week is too long."))
+    pull.repository.push({PATH: BOUNDED})
+    pull.recheck(r3=answer("R1-01", "RESOLVED"))
+    pull.post("--submit")
+    act(folder, "reopen", "R1-01")
+    pull.post("--submit")
+    assert unmarked(pull.repository.threads[0].comments[-1].body).startswith("**Open again.**")
+    assert "nothing new" in pull.post().out
+
+
+def test_a_second_review_does_not_reopen_a_thread_unasked(reviewed):
+    reviewed.post("--submit")
+    reviewed.cli("decide", "last", "R1-01", "--dismiss")
+    reviewed.post("--submit")
+    reviewed.review("--fresh")
     assert "nothing new" in reviewed.post().out
 
 

@@ -1,9 +1,12 @@
 """Holds a design that a pull request changes, and a way to review it through the stub."""
 
+import asyncio
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
 
+from drafthouse_tui.engine.session import Session
 from tests.support.reviews import point
 
 PATH = "docs/design.md"
@@ -74,3 +77,23 @@ class PullRequest:
 def pull(github, cli, agent):
     """Return a pull request that is still to be opened."""
     return PullRequest(github, cli, agent)
+
+
+def said(repository):
+    """Return every text on the pull request, to compare with how it was before."""
+    comments = [comment.body for thread in repository.threads for comment in thread.comments]
+    return [*(review.body for review in repository.reviews), *comments]
+
+
+def curate(folder, action, point_id, *words):
+    """Keep, drop or reword a point's comment, and return the point's status after that."""
+
+    async def act(commenting):
+        conversation = await commenting.look() if commenting.pull_request else None
+        outgoing = await commenting.outgoing(conversation)
+        comment = next(each for each in outgoing.comments if each.point.id == point_id)
+        await getattr(commenting, action)(comment, *words)
+
+    with closing(Session.open(folder, write=True)) as session:
+        asyncio.run(act(session.commenting))
+        return session.source.state.points[point_id].status

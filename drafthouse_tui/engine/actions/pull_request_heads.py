@@ -42,9 +42,9 @@ def has_unread_replies(record: Record) -> bool:
     """Say whether the author has replied, since the last draft, to a point that is open."""
     state = record.state
     last_draft = state.drafts[-1].seq if state.drafts else 0
-    offers = Offers().to(AuthorsText.of(record), record)
+    offers = Offers(AuthorsText.of(record), record, known={})
     points = [
-        each for each in state.points.values() if each.id in offers or not each.status.finished
+        each for each in state.points.values() if not each.status.finished or offers.for_point(each)
     ]
     events = [event for point in points for event in point.accepted_events]
     return any(isinstance(event, ev.AuthorReplied) and event.seq > last_draft for event in events)
@@ -52,9 +52,9 @@ def has_unread_replies(record: Record) -> bool:
 
 def reopen_what_was_not_taken(record: Record, design: Design) -> list[str]:
     """Reopen each point that rests on a fix which the new head lacks, and return a note of that."""
-    offers = Offers().to(replace(AuthorsText.of(record), text=design.text), record)
-    points = record.state.points
-    point_ids = [point_id for point_id in offers if points[point_id].status in RESTING_ON_A_FIX]
+    offers = Offers(replace(AuthorsText.of(record), text=design.text), record, known={})
+    resting = [point for point in record.state.points.values() if point.status in RESTING_ON_A_FIX]
+    point_ids = [point.id for point in resting if offers.for_point(point)]
     if not point_ids:
         return []
     draft = new_draft(record)

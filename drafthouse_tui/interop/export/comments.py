@@ -3,7 +3,6 @@
 from drafthouse_tui.debate.outcome import model_notice, standing
 from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome
 from drafthouse_tui.forge.comments import Comment, draft_comments
-from drafthouse_tui.forge.offers import Offers
 from drafthouse_tui.forge.suggestions import as_diffs
 from drafthouse_tui.store.source import StoredReview
 from drafthouse_tui.text import count, one_line, visible
@@ -12,7 +11,7 @@ from drafthouse_tui.views.forge_text import inert_line
 
 def to_comments(source: StoredReview) -> str:
     """Return the comments that the person has kept, in the order of the text."""
-    kept = [comment for comment in draft_comments(source, None, Offers()) if comment.kept]
+    kept = [comment for comment in draft_comments(source, None, known={}) if comment.kept]
     parts = [*map(comment_text, kept), _closing_words(source, len(kept))]
     return visible("\n\n---\n\n".join(parts)) + "\n"
 
