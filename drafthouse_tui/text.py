@@ -71,6 +71,11 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def filled_lines(text: str) -> list[str]:
+    """Return the lines that are not blank, each without the spaces that end it."""
+    return [line.rstrip() for line in text.split("\n") if line.strip()]
+
+
 def fenced(text: str, language: str = "") -> str:
     """Wrap `text` in a code fence that nothing in it can close."""
     lengths = [len(run) + 1 for run in _BACKTICK_RUN.findall(text)]

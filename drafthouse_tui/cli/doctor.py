@@ -16,14 +16,13 @@ from drafthouse_tui.config.files import (
     PROJECT_FILE,
     Config,
     load_config,
-    project_config,
+    load_project_config,
     repository_of,
 )
 from drafthouse_tui.debate.vocabulary import NO_IMPLEMENTER
 from drafthouse_tui.engine.start.estimate import account_words
 from drafthouse_tui.errors import InputError
 from drafthouse_tui.files.home import config_path, home
-from drafthouse_tui.files.reading import read_toml
 from drafthouse_tui.text import one_line
 
 _NAME_WIDTH = 12
@@ -91,7 +90,7 @@ def _check_project_config() -> None:
     if not path.exists():
         return
     try:
-        _, refused = project_config(read_toml(path), str(path))
+        _, refused = load_project_config(path)
     except InputError as error:
         _print_problem("project", str(error))
         return

@@ -13,7 +13,7 @@ from drafthouse_tui.debate.turn_order import (
     waiting_for_author,
 )
 from drafthouse_tui.debate.vocabulary import Outcome
-from drafthouse_tui.store.source import ReviewSource, own_file_path
+from drafthouse_tui.store.source import ReviewSource, is_of_pull_request, own_file_path
 from drafthouse_tui.text import one_line, visible
 from drafthouse_tui.views.choices import choice_words
 from drafthouse_tui.views.costs import usage_words
@@ -79,7 +79,7 @@ def print_result(source: ReviewSource) -> None:
     lines = result_lines(state)
     lines.append(f"Summary:      {source.folder / 'summary.md'}")
     has_changes = source.spec_at(source.steps[-1]) != source.original_text()
-    if source.manifest and has_changes and not _is_of_pull_request(source):
+    if source.manifest and has_changes and not is_of_pull_request(source):
         if state.settings.has_documents:
             lines.append(f"Changes:      drafthouse apply {review_id} --patch")
         else:
@@ -93,10 +93,6 @@ def print_result(source: ReviewSource) -> None:
     print(visible("\n".join(lines)))
 
 
-def _is_of_pull_request(source: ReviewSource) -> bool:
-    return source.manifest is not None and source.manifest.original.pull_request is not None
-
-
 def next_step(source: ReviewSource, *, is_running: bool) -> str | None:
     """Return who goes on with a review or else the command that would, or None if it is done.
 
@@ -106,7 +102,7 @@ def next_step(source: ReviewSource, *, is_running: bool) -> str | None:
     review_id = source.folder.name
     turn = next_turn(state)
     may_have_comments = state.points and (not state.last_posted or state.has_draft_since_posting)
-    if turn is None and may_have_comments and _is_of_pull_request(source):
+    if turn is None and may_have_comments and is_of_pull_request(source):
         return f"drafthouse post {review_id}, or to curate first: drafthouse open {review_id}"
     if turn is None or budget_stop(state):
         return next_command(state, review_id)

@@ -10,7 +10,7 @@ from drafthouse_tui.debate import events as ev
 from drafthouse_tui.debate.marks import Marks
 from drafthouse_tui.debate.threads import AuthorChoice, Entry, Outdated, Point, Question, Revocable
 from drafthouse_tui.debate.vocabulary import Decision, Pattern, Priority, Role, Status
-from drafthouse_tui.models import FailureKind, Usage
+from drafthouse_tui.models import Usage
 
 __all__ = [
     "AuthorChoice",
@@ -191,7 +191,7 @@ class State:
     def breakdown(self) -> ev.TurnFailed | None:
         """Return the first failure that is more than the person's quitting, or a client's."""
         for failure in self.failures:
-            if failure.kind is not FailureKind.INTERRUPTED and not failure.is_absence:
+            if failure.is_breakdown:
                 return failure
         return None
 

@@ -473,12 +473,10 @@ class Session:
         assert step is not None
         return step
 
-    async def _act(
-        self, action: Callable[[Record], Step | None], *, sets_going: bool = False
-    ) -> Step | None:
+    async def _act(self, action: Callable[[Record], Step | None]) -> Step | None:
         """Run an action on this process's git thread, and tell the listeners and the loop of it."""
         async with self._access_to_act().holding():
-            return await self._need_runner().act(action, sets_going=sets_going)
+            return await self._need_runner().act(action, sets_going=False)
 
     async def _commit_here(self, action: Callable[[Record], Step]) -> Step:
         """Run an action that always makes a step, and that cannot be handed over."""

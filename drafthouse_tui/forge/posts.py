@@ -8,13 +8,12 @@ from urllib.parse import quote
 
 from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import has_text_to_review
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR
 from drafthouse_tui.files.pull_request import Lines, PullRequest
 from drafthouse_tui.forge.comments import Comment, Stage
 from drafthouse_tui.forge.conversation import Conversation
 from drafthouse_tui.forge.markers import OUR_REVIEW, Marker, digest, marked, markers_in, unmarked
 from drafthouse_tui.forge.suggestions import Suggestion, as_diffs
-from drafthouse_tui.forge.wording import is_the_persons
+from drafthouse_tui.forge.wording import A_MODEL_HELPED, has_model_taken_part, is_the_persons
 from drafthouse_tui.text import count, fenced
 from drafthouse_tui.views.forge_text import inert_line, stays_fenced
 
@@ -200,12 +199,12 @@ class _Layout:
         self._commit = commit
         self._threads = conversation.threads
         self._parts = conversation.parts
-        self._has_model = any(actor != RULES_ACTOR for _, actor in state.heard_from)
+        self._has_model = has_model_taken_part(state)
 
     @property
     def opening(self) -> str:
         """Return the words with which the review says what it is of, and who wrote it."""
-        how = "A model helped to write this review, through DraftHouse."
+        how = A_MODEL_HELPED
         if not self._has_model:
             how = "DraftHouse's built-in rules helped to write this review. No model took part."
         return f"A review of the design as it is in {self._commit}. {how}"

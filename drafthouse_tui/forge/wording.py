@@ -13,6 +13,7 @@ from drafthouse_tui.views.forge_text import inert, inert_line
 
 # With its suggestion, a comment must stay within the 65,536 characters that GitHub allows.
 LONGEST_TEXT = 20_000
+A_MODEL_HELPED = "A model helped to write this review, through DraftHouse."
 NEW_SUGGESTION = "This change would settle it."
 _LONGEST_PART = 4_000
 _LONGEST_LINE = 500
@@ -39,6 +40,11 @@ def first_comment(point: Point) -> str:
     if verdict and verdict.headway is Headway.PARTLY_ANSWERED:
         parts.append(_led_by("Partly answered in the latest draft.", verdict.reason))
     return _paragraphs(*parts)
+
+
+def has_model_taken_part(state: State) -> bool:
+    """Say whether any turn was taken by something other than the built-in rules."""
+    return any(actor != RULES_ACTOR for _, actor in state.heard_from)
 
 
 def is_the_persons(point: Point) -> bool:

@@ -107,3 +107,8 @@ def own_file_path(source: ReviewSource) -> Path | None:
     if manifest is None or not manifest.original.path or source.is_foreign:
         return None
     return Path(manifest.original.path)
+
+
+def is_of_pull_request(source: ReviewSource) -> bool:
+    """Tell whether a review is of a pull request."""
+    return source.manifest is not None and source.manifest.original.pull_request is not None

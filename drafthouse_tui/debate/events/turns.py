@@ -83,6 +83,11 @@ class TurnFailed(BaseEvent):
         """Say whether an MCP client has only not taken its turn, which then still waits for it."""
         return self.actor == CLIENT_ACTOR and self.kind in _ABSENCES
 
+    @property
+    def is_breakdown(self) -> bool:
+        """Say whether it is more than that the person quit, or that a client is absent."""
+        return self.kind is not FailureKind.INTERRUPTED and not self.is_absence
+
 
 class TurnBrokenOff(TurnFailed):
     """A turn failed that the source of the review needed, whether or not our rules call for it.

@@ -18,7 +18,7 @@ from drafthouse_tui.spec.merging.merge import Merged, merge
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.store.places import place_of_origin
 from drafthouse_tui.store.record import Record
-from drafthouse_tui.text import count
+from drafthouse_tui.text import count, filled_lines
 
 _SHORT_COMMIT_LENGTH = 7
 
@@ -109,10 +109,7 @@ def _same_but_for_spacing(old: str, new: str) -> bool:
 
 
 def _filled_lines(text: str) -> dict[str, list[str]]:
-    lines = {}
-    for name, document in parted(text).items():
-        lines[name] = [line.rstrip() for line in document.split("\n") if line.strip()]
-    return lines
+    return {name: filled_lines(document) for name, document in parted(text).items()}
 
 
 def _has_unchecked_edits(state: State) -> bool:

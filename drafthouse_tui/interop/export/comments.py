@@ -1,9 +1,10 @@
 """Writes the kept points as comments, each under its file and line, for any forge or for email."""
 
 from drafthouse_tui.debate.outcome import model_notice, standing
-from drafthouse_tui.debate.vocabulary import RULES_ACTOR, Outcome
+from drafthouse_tui.debate.vocabulary import Outcome
 from drafthouse_tui.forge.comments import Comment, draft_comments
 from drafthouse_tui.forge.suggestions import as_diffs
+from drafthouse_tui.forge.wording import A_MODEL_HELPED, has_model_taken_part
 from drafthouse_tui.store.source import StoredReview
 from drafthouse_tui.text import count, one_line, visible
 from drafthouse_tui.views.forge_text import inert_line
@@ -33,8 +34,8 @@ def _closing_words(source: StoredReview, number: int) -> str:
     words = [f"{count(number, 'comment')} on {inert_line(source.manifest.spec_name)}{at}."]
     if notice := model_notice(state):
         words.append(notice)
-    elif any(actor != RULES_ACTOR for _, actor in state.heard_from):
-        words.append("A model helped to write this review, through DraftHouse.")
+    elif has_model_taken_part(state):
+        words.append(A_MODEL_HELPED)
     if standing(state).outcome is Outcome.INCOMPLETE:
         words.append("The review was not finished.")
     return " ".join(words)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drafthouse_tui.spec import hook_note
-from drafthouse_tui.text import one_line, quoted, well_formed
+from drafthouse_tui.text import filled_lines, one_line, quoted, well_formed
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,7 @@ def without_note(plan: bytes) -> bytes:
 
 def is_same_plan(one: str, other: str) -> bool:
     """Tell whether two texts differ at most in our note, blank lines and spaces that end a line."""
-    return _filled_lines(one) == _filled_lines(other)
-
-
-def _filled_lines(plan: str) -> list[str]:
-    lines = hook_note.without_note(plan).split("\n")
-    return [line.rstrip() for line in lines if line.strip()]
+    return filled_lines(hook_note.without_note(one)) == filled_lines(hook_note.without_note(other))
 
 
 def _mark_of(plan: bytes) -> bytes:

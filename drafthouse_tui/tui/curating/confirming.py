@@ -6,8 +6,9 @@ from textual import events
 
 from drafthouse_tui.forge.posts import Post
 from drafthouse_tui.text import one_line
-from drafthouse_tui.tui.deciding.key_guard import Intent, KeyGuard
-from drafthouse_tui.tui.dialogs.menu import Item, Menu
+from drafthouse_tui.tui.deciding.guarded_menu import GuardedMenu
+from drafthouse_tui.tui.deciding.key_guard import Intent
+from drafthouse_tui.tui.dialogs.menu import Item
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.themes import Tone
 
@@ -24,7 +25,7 @@ class Sending(StrEnum):
     CANCEL = auto()
 
 
-class PostDialog(Menu):
+class PostDialog(GuardedMenu):
     """Closes with a `Sending`. No letter chooses, and nor does a key that was held or early."""
 
     def __init__(self, post: Post) -> None:
@@ -33,17 +34,6 @@ class PostDialog(Menu):
         # Publishing is never the choice that Enter alone makes.
         selected = Sending.PENDING if post.pieces else Sending.CANCEL
         super().__init__(question, _items(post), [*self._captions, Caption(" ")], selected)
-        self._guard = KeyGuard()
-        self._guard.note_new_point()
-
-    def begin(self) -> None:
-        """Size the box, and distrust keys until it has been on show for a moment."""
-        super().begin()
-        self.call_after_refresh(self._note_shown)
-
-    def _note_shown(self) -> None:
-        self._guard.note_keys_drained()
-        self._guard.note_change()
 
     def on_key(self, event: events.Key) -> None:
         """Take a letter as a sign that the person is typing, and has not seen the question."""

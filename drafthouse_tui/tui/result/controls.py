@@ -12,11 +12,11 @@ from drafthouse_tui.debate.state import State
 from drafthouse_tui.debate.turn_order import budget_stop, next_turn
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.spec.document import Span
-from drafthouse_tui.store.source import own_file_path
+from drafthouse_tui.store.source import is_of_pull_request, own_file_path
 from drafthouse_tui.tui.base_app import app_of
 from drafthouse_tui.tui.controls.handler import Handler, Handlers
 from drafthouse_tui.tui.keys import Action
-from drafthouse_tui.tui.result.next_step import invitation, is_of_pull_request
+from drafthouse_tui.tui.result.next_step import invitation
 from drafthouse_tui.tui.services.follower import Follower
 from drafthouse_tui.tui.services.jobs import Jobs
 from drafthouse_tui.tui.services.scrubber import Scrubber
@@ -212,7 +212,7 @@ class ResultControls:
 
         has_own_file = own_file_path(self._session.source) is not None
         # The fixes to a pull request reach its author as suggestions, and are not applied.
-        has_own_file = has_own_file and not is_of_pull_request(self._session)
+        has_own_file = has_own_file and not is_of_pull_request(self._session.source)
         state = self._session.reader.state
         return result_of(state, has_stopped=self.has_stopped, has_own_file=has_own_file)
 

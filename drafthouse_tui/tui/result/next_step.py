@@ -1,12 +1,7 @@
 """Says whether the comments for the author are how a review goes on, and what to call them."""
 
 from drafthouse_tui.engine.session import Session
-
-
-def is_of_pull_request(session: Session) -> bool:
-    """Tell whether the review is of a pull request."""
-    manifest = session.source.manifest
-    return manifest is not None and manifest.original.pull_request is not None
+from drafthouse_tui.store.source import is_of_pull_request
 
 
 def is_for_an_author(session: Session) -> bool:
@@ -14,7 +9,7 @@ def is_for_an_author(session: Session) -> bool:
     state = session.reader.state
     if session.source.manifest is None or not state.points:
         return False
-    return state.settings.author_revises or is_of_pull_request(session)
+    return state.settings.author_revises or is_of_pull_request(session.source)
 
 
 def what_is_next(session: Session) -> str:
@@ -29,5 +24,5 @@ def invitation(session: Session, key: str) -> str:
     what = what_is_next(session)
     if what == "comments" and session.reader.state.last_posted:
         return f"{key} shows what you have posted to the pull request, and what you have not."
-    sending = "post" if is_of_pull_request(session) else "copy or save"
+    sending = "post" if is_of_pull_request(session.source) else "copy or save"
     return f"Next: {key} shows the {what} for the author, to keep, drop, reword and {sending}."

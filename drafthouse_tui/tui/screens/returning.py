@@ -7,8 +7,9 @@ from textual import events
 from drafthouse_tui.engine.start.unfinished import Unfinished
 from drafthouse_tui.text import count, one_line
 from drafthouse_tui.tui.base_app import app_of
-from drafthouse_tui.tui.deciding.key_guard import Intent, KeyGuard
-from drafthouse_tui.tui.dialogs.menu import Item, Menu
+from drafthouse_tui.tui.deciding.guarded_menu import GuardedMenu
+from drafthouse_tui.tui.deciding.key_guard import Intent
+from drafthouse_tui.tui.dialogs.menu import Item
 from drafthouse_tui.tui.render.rows import Caption
 from drafthouse_tui.tui.themes import Tone
 from drafthouse_tui.views.terms import OUTCOME_NAMES
@@ -26,24 +27,16 @@ class Answer(StrEnum):
     LEAVE = auto()
 
 
-class ReturningDialog(Menu):
+class ReturningDialog(GuardedMenu):
     """Says how a review was left, and closes with an `Answer`, or with None to leave."""
 
     def __init__(self, spec_label: str, review: Unfinished) -> None:
         heading = f"{one_line(spec_label, _LONGEST_NAME)} has an unfinished review"
         super().__init__(heading, _items(review), _captions(review))
-        self._guard = KeyGuard()
-        self._guard.note_new_point()
-
-    def begin(self) -> None:
-        """Size the box, and distrust keys until it has been on show for a moment."""
-        super().begin()
-        self.call_after_refresh(self._note_shown)
 
     def _note_shown(self) -> None:
         app_of(self).drop_held_keys()
-        self._guard.note_keys_drained()
-        self._guard.note_change()
+        super()._note_shown()
 
     def on_key(self, event: events.Key) -> None:
         """Keep a letter that was typed ahead from the menu, whose handler Textual runs next."""

@@ -7,10 +7,11 @@ from drafthouse_tui.debate.marks import changes_within
 from drafthouse_tui.debate.vocabulary import Status
 from drafthouse_tui.engine.session import Mode, Session
 from drafthouse_tui.spec.document import Span
+from drafthouse_tui.store.source import is_of_pull_request
 from drafthouse_tui.tui.deciding.queue import asks_to_confirm, waiting_ids
 from drafthouse_tui.tui.keys import Action
 from drafthouse_tui.tui.result.controls import ResultControls
-from drafthouse_tui.tui.result.next_step import is_of_pull_request, what_is_next
+from drafthouse_tui.tui.result.next_step import what_is_next
 from drafthouse_tui.tui.services.live_calls import LiveCalls
 from drafthouse_tui.tui.services.scrubber import Scrubber
 from drafthouse_tui.tui.services.selection import Selection
@@ -76,7 +77,8 @@ class ReviewHints:
         return [hint(what_is_next(self.session), Action.COMMENTS)]
 
     def _for_applying(self) -> list[Hint]:
-        if not self.session.reader.state.unapplied_points or is_of_pull_request(self.session):
+        has_fixes = bool(self.session.reader.state.unapplied_points)
+        if not has_fixes or is_of_pull_request(self.session.source):
             return []
         return self._if_available("apply", Action.APPLY)
 

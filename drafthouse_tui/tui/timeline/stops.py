@@ -8,7 +8,6 @@ from typing import NamedTuple
 from drafthouse_tui.debate.events import FixAttempt, Raised, Revised, TurnFailed
 from drafthouse_tui.debate.state import Entry
 from drafthouse_tui.debate.vocabulary import Role
-from drafthouse_tui.models import FailureKind
 from drafthouse_tui.store.history import Step, StepKind
 from drafthouse_tui.tui.step_words import step_author
 
@@ -117,10 +116,7 @@ def _kind_of(step: Step, before: Step) -> StopKind:
 
 def _is_breakdown(entry: Entry) -> bool:
     """Return whether a turn failed here, for a reason other than that someone left."""
-    event = entry.event
-    if not isinstance(event, TurnFailed):
-        return False
-    return event.kind is not FailureKind.INTERRUPTED and not event.is_absence
+    return isinstance(entry.event, TurnFailed) and entry.event.is_breakdown
 
 
 def _counts_of(step: Step) -> list[str]:
